@@ -1,0 +1,118 @@
+//! What an engine is asked, and what it answers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::Game;
+use super::rng::{hash_text, mix};
+
+/// The strongest level.
+pub(crate) const TOP_LEVEL: u8 = 10;
+
+/// How much work a search may do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Effort {
+    /// Fixed work, for a level from 1 to [`TOP_LEVEL`]. The answer depends on the request alone:
+    /// not on the machine, its threads, the clock or earlier searches.
+    Level(u8),
+    /// Full strength, answered by this time. Even when it has passed, the answer is a sound move.
+    Until(Instant),
+}
+
+/// What a search must find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// The best move and its score. Other moves may be left out of the ranking.
+    BestMove,
+    /// A score for every candidate.
+    EveryMove,
+}
+
+/// Raised when nobody waits for a search any more.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct StopFlag(Arc<AtomicBool>);
+
+impl StopFlag {
+    pub(crate) fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The terms of one search.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    pub effort: Effort,
+    pub goal: Goal,
+    /// The most threads to use, at least 1.
+    pub threads: usize,
+    /// Varies the choice among near-equal moves.
+    pub variety: Option<u64>,
+    /// Whether an opening book may answer.
+    pub book: bool,
+    pub stop: StopFlag,
+}
+
+impl Budget {
+    /// A search for the best move, on one thread.
+    pub(crate) fn new(effort: Effort) -> Budget {
+        Budget {
+            effort,
+            goal: Goal::BestMove,
+            threads: 1,
+            variety: None,
+            book: true,
+            stop: StopFlag::default(),
+        }
+    }
+
+    /// Whether the search must end now. It reads the clock, so ask about every 100 µs.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.stop.is_raised() || matches!(self.effort, Effort::Until(deadline) if Instant::now() >= deadline)
+    }
+}
+
+/// A move with its value.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ranked<M> {
+    pub chosen: M,
+    /// From the mover's side, in the game's own unit.
+    pub score: f64,
+    /// Whether the score is proven.
+    pub exact: bool,
+    /// The play that is expected, beginning with `chosen`.
+    pub line: Vec<M>,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ranking<M> {
+    /// Best first, and never empty.
+    pub moves: Vec<Ranked<M>>,
+    pub depth: u32,
+    pub nodes: u64,
+}
+
+/// A game that the service can play.
+pub(crate) trait Engine: Game {
+    /// Ranks `candidates`, which are some or all of the legal moves, and at least one.
+    fn search(&self, candidates: &[Self::Move], budget: &Budget) -> Ranking<Self::Move>;
+
+    /// Level 0's choice, as an index into `candidates`. It takes no time.
+    fn baseline(&self, candidates: &[Self::Move]) -> usize {
+        hashed_choice(self, candidates.len())
+    }
+
+    /// Unpacks the weights, so that the first search is on time. It takes some milliseconds at most.
+    fn warm_up() {}
+}
+
+/// An index below `count` that follows from the position.
+pub(crate) fn hashed_choice(game: &impl Game, count: usize) -> usize {
+    let mover = game.turn().map_or(0, |side| side as u64);
+    (mix(hash_text(&game.board()) ^ mover) % count as u64) as usize
+}

@@ -1,0 +1,116 @@
+//! What a game supplies to the service, beyond its rules and its engine.
+
+use super::console::Dialect;
+use super::engine::Engine;
+use super::rules::Rules;
+use super::svg::Picture;
+use super::{Record, Refusal, Settings, Side};
+
+/// A frozen list of tournament openings. Its name changes whenever its lines do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Openings {
+    pub name: &'static str,
+    /// A transcript on each line.
+    pub lines: &'static str,
+}
+
+impl Openings {
+    /// Every game begins at the usual start.
+    pub(crate) const BARE_START: Openings = Openings { name: "start", lines: "\n" };
+}
+
+/// A position that shows whether a bot works.
+pub(crate) struct Probe<G: Rules> {
+    /// What it tests, such as `endgame`.
+    pub name: &'static str,
+    /// A game whose side to move has a choice to make.
+    pub record: Record<G>,
+}
+
+/// One of the games in a file.
+pub(crate) struct FileGame<R> {
+    /// The line on which the game begins, from 1; `None` in a binary file.
+    pub line: Option<usize>,
+    /// A refusal names the line of the fault.
+    pub record: Result<R, Refusal>,
+}
+
+/// The games of a file, each read only when it is asked for.
+pub(crate) type FileGames<'a, R> = Box<dyn Iterator<Item = FileGame<R>> + 'a>;
+
+/// A file's content, as bytes and as decoded text.
+pub(crate) struct GameFile<'a> {
+    pub bytes: &'a [u8],
+    pub text: &'a str,
+}
+
+/// How well a file fits a game's formats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    No,
+    /// Its moves look like this game's.
+    Likely,
+    /// It names the game, or has a format that only this game uses.
+    Certain,
+}
+
+/// The board texts of the `fragment` bot protocol.
+pub(crate) trait FragmentCodec: Sync {
+    /// Checks that a request's board has exactly the protocol's form; the error names the cause.
+    fn check_board(&self, board: &str) -> Result<(), String>;
+
+    /// The reply that makes the move `chosen` on a checked board.
+    fn write_reply(&self, board: &str, side: Side, chosen: &str) -> String;
+
+    /// The move that a reply makes on a checked board. It may be illegal. The error says why the
+    /// reply is no move at all.
+    fn read_reply(&self, board: &str, side: Side, reply: &str) -> Result<String, String>;
+}
+
+/// An entry of the catalog.
+pub(crate) trait Hosted: Engine {
+    /// The game's name for people.
+    const TITLE: &'static str;
+    /// What the engine's scores measure.
+    const SCORE_UNIT: &'static str;
+    const VARIANTS: &'static [&'static str] = &[];
+    /// The protocols that `outflank bridge` speaks with this game's engines, the default first.
+    const DIALECTS: &'static [Dialect<Self>] = &[];
+    const FRAGMENT: Option<&'static dyn FragmentCodec> = None;
+
+    /// Fills in the settings that a new refereed game has by default.
+    fn settle_for_match(_settings: &mut Settings) {}
+
+    /// The balanced openings for these settings.
+    fn openings(settings: &Settings) -> Openings;
+
+    /// An opening move, both colours, an endgame, and whatever else bots of this game get wrong.
+    fn probes() -> Vec<Probe<Self>>;
+
+    /// A move that a referee makes without asking: there is no choice, or the game has to end.
+    fn automatic_move(&self) -> Option<Self::Move> {
+        None
+    }
+
+    fn recognise(file: &GameFile) -> Fit;
+
+    /// Splits a file into its games. A bad one does not hide those after it.
+    fn read_file<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Self>>;
+
+    /// The leaves of the game tree from the usual start, where the game has such a count.
+    fn perft(_depth: u32) -> Option<u64> {
+        None
+    }
+
+    /// Draws the position, with the move that led to it marked, and a spot for each place to click.
+    fn picture(&self, last: Option<&Self::Move>) -> Picture;
+
+    /// The spots of the picture that a person clicks, in order, to make a legal move: one sequence
+    /// for each way of making it. A move with none is offered as a button.
+    fn clicks(&self, chosen: &Self::Move) -> Vec<Vec<String>>;
+
+    /// Further named counts for a state, such as kings.
+    fn extra_counts(&self) -> Vec<(&'static str, super::BySide<u32>)> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,26 @@
+//! What all games share: the [`Game`] rules, and the [`Record`] that keeps a game's log.
+
+pub(crate) mod console;
+pub(crate) mod engine;
+mod event;
+pub(crate) mod hosted;
+mod outcome;
+mod record;
+mod refusal;
+mod replay;
+pub(crate) mod rng;
+pub(crate) mod rules;
+mod seed;
+mod setup;
+mod side;
+pub(crate) mod svg;
+pub(crate) mod text;
+
+pub use event::{Actor, Event};
+pub use outcome::{Outcome, Stop};
+pub use record::{Ply, Record};
+pub use refusal::Refusal;
+pub use rules::Game;
+pub use seed::Seed;
+pub use setup::{Settings, Setup};
+pub use side::{BySide, Side};

@@ -1,0 +1,215 @@
+//! A game with its history.
+
+use super::rules::Rules;
+use super::text::tidy;
+use super::{Event, Game, Outcome, Refusal, Seed, Setup, Side, Stop};
+
+/// One move of a game, and who made it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ply<M> {
+    /// The mover; for a ruling by the host, the side that was to move.
+    pub side: Side,
+    /// The move.
+    pub played: M,
+}
+
+/// A game from its start: the position, the event log, and the result.
+///
+/// A refused call changes nothing.
+#[derive(Clone, Debug)]
+pub struct Record<G: Rules> {
+    first: G,
+    game: G,
+    plies: Vec<Ply<G::Move>>,
+    events: Vec<Event>,
+    outcome: Option<Outcome>,
+    seed: Option<Seed>,
+    recorded_result: Option<String>,
+}
+
+impl<G: Game> Record<G> {
+    /// Starts a game.
+    pub fn start(setup: &Setup) -> Result<Self, Refusal> {
+        setup.settings.check_known(G::NAME, G::SETTINGS)?;
+        let mut events = Vec::new();
+        let game = G::start(setup, &mut events)?;
+        Ok(Record::begin(game, events, setup.seed.clone()))
+    }
+
+    /// A record of a game that has just started, with the events that its start logged.
+    pub(crate) fn begin(mut game: G, events: Vec<Event>, seed: Option<Seed>) -> Self {
+        if let Some(seed) = &seed {
+            game.roll(seed);
+        }
+        let first = game.clone();
+        let mut record =
+            Record { first, game, plies: Vec::new(), events, outcome: None, seed, recorded_result: None };
+        record.finish_if_over();
+        record
+    }
+
+    /// Reads one game: a move list that begins at `setup`, or a file in the game's usual format.
+    pub fn from_transcript(text: &str, setup: &Setup) -> Result<Self, Refusal> {
+        setup.settings.check_known(G::NAME, G::SETTINGS)?;
+        G::read_transcript(text, setup)
+    }
+
+    /// Makes a move for `side`.
+    pub fn play(&mut self, side: Side, chosen: G::Move) -> Result<(), Refusal> {
+        self.require_turn()?;
+        let played = self.game.play(side, &chosen, &mut self.events);
+        played.map_err(|refusal| refusal.with_legal(|| self.legal_text()))?;
+        self.plies.push(Ply { side, played: chosen });
+        if let Some(seed) = &self.seed {
+            self.game.roll(seed);
+        }
+        self.finish_if_over();
+        Ok(())
+    }
+
+    /// Makes a move given as text, for `side` or else the side to move. The text may also be
+    /// `resign`, `timeout` or `abandon`.
+    pub fn play_text(&mut self, side: Option<Side>, text: &str) -> Result<(), Refusal> {
+        let turn = self.require_turn()?;
+        let side = side.unwrap_or(turn);
+        let text = tidy(text);
+        let stops =
+            [("resign", Stop::Resign(side)), ("timeout", Stop::Timeout(side)), ("abandon", Stop::Abandon)];
+        if let Some((_, stop)) = stops.into_iter().find(|(word, _)| text.eq_ignore_ascii_case(word)) {
+            return self.stop(stop);
+        }
+        match self.game.read_move(text) {
+            Ok(chosen) => self.play(side, chosen),
+            Err(refusal) => {
+                super::rules::check_turn(side, turn)?;
+                Err(refusal.with_legal(|| self.legal_text()))
+            }
+        }
+    }
+
+    /// Ends the game without a move.
+    pub fn stop(&mut self, stop: Stop) -> Result<(), Refusal> {
+        self.concede(stop, None)
+    }
+
+    /// As [`Record::stop`], with one of the game's margins in place of the smallest.
+    pub(crate) fn concede(&mut self, stop: Stop, margin: Option<&'static str>) -> Result<(), Refusal> {
+        self.require_turn()?;
+        let mut event = match &stop {
+            Stop::Resign(side) => Event::player(*side, "resign", "resign"),
+            Stop::Timeout(side) => Event::system("timeout").with(G::TIMEOUT_KEY, side.letter()),
+            Stop::Forfeit(side, fault) => {
+                Event::system("forfeit").with("colour", side.letter()).with("fault", fault.as_str())
+            }
+            Stop::Abandon => Event::system("abandon"),
+        };
+        let mut outcome = stop.outcome();
+        let smallest = G::MARGINS.first().copied();
+        outcome.margin = outcome.winner.and(margin.or(smallest));
+        if outcome.margin.is_some() && outcome.margin != smallest {
+            event = event.with("margin", outcome.margin);
+        }
+        self.events.push(event);
+        self.finish(outcome);
+        Ok(())
+    }
+
+    /// Sets the roll to play, in a game without a seed. A roll that is already waiting must be the same.
+    pub fn give_dice(&mut self, dice: [u8; 2]) -> Result<(), Refusal> {
+        match self.game.dice() {
+            None => self.game.give_dice(dice),
+            Some([a, b]) if dice == [a, b] || dice == [b, a] => Ok(()),
+            Some(rolled) => {
+                Err(Refusal::mismatch(format!("`dice` is {dice:?}, but the roll is {rolled:?}.")))
+            }
+        }
+    }
+
+    /// The position now.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The position before the first move.
+    pub fn first_position(&self) -> &G {
+        &self.first
+    }
+
+    /// The side to move, or `None` once the game is over for any reason.
+    pub fn turn(&self) -> Option<Side> {
+        self.game.turn().filter(|_| self.outcome.is_none())
+    }
+
+    /// The moves that are open.
+    pub fn legal(&self) -> Vec<G::Move> {
+        if self.outcome.is_none() { self.game.legal() } else { Vec::new() }
+    }
+
+    /// The result, once the game is over.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    /// The moves so far. Turns that the rules forfeited are not among them.
+    pub fn plies(&self) -> &[Ply<G::Move>] {
+        &self.plies
+    }
+
+    /// The event log: the one form of a game that loses nothing. It never holds the seed.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The canonical transcript.
+    pub fn transcript(&self) -> String {
+        G::write_transcript(self)
+    }
+
+    /// The seed. Keep it from the players until the game is over.
+    pub fn seed(&self) -> Option<&Seed> {
+        self.seed.as_ref()
+    }
+
+    /// The result as the game's file wrote it, unchecked.
+    pub fn recorded_result(&self) -> Option<&str> {
+        self.recorded_result.as_deref()
+    }
+
+    pub(crate) fn set_recorded_result(&mut self, result: Option<String>) {
+        self.recorded_result = result;
+    }
+
+    pub(crate) fn legal_text(&self) -> Vec<String> {
+        self.legal().iter().map(ToString::to_string).collect()
+    }
+
+    /// Each move, with the position that its player faced.
+    pub(crate) fn history(&self) -> impl Iterator<Item = (G, &Ply<G::Move>)> {
+        self.plies.iter().scan(self.first.clone(), |game, ply| {
+            game.prepare_for(&ply.played);
+            let faced = game.clone();
+            game.play(ply.side, &ply.played, &mut Vec::new()).ok()?;
+            if let Some(seed) = &self.seed {
+                game.roll(seed);
+            }
+            Some((faced, ply))
+        })
+    }
+
+    pub(crate) fn require_turn(&self) -> Result<Side, Refusal> {
+        self.turn().ok_or_else(Refusal::game_over)
+    }
+
+    fn finish_if_over(&mut self) {
+        if let Some(outcome) = self.game.outcome() {
+            self.finish(outcome);
+        }
+    }
+
+    fn finish(&mut self, outcome: Outcome) {
+        let end = Event::system("game_end").with("winner", outcome.winner.map(Side::letter));
+        self.events.push(self.game.describe_end(end.with("result", outcome.reason)));
+        self.outcome = Some(outcome);
+    }
+}

@@ -1,0 +1,46 @@
+//! The frame that every game's picture shares.
+
+use std::fmt::{Arguments, Write};
+
+/// A board drawn as SVG. It uses presentation attributes only, so it needs no style sheet.
+pub(crate) struct Picture {
+    width: u32,
+    height: u32,
+    shapes: String,
+    spots: String,
+}
+
+impl Picture {
+    pub(crate) fn new(width: u32, height: u32) -> Picture {
+        Picture { width, height, shapes: String::new(), spots: String::new() }
+    }
+
+    /// Adds markup, which must hold no user's text.
+    pub(crate) fn draw(&mut self, markup: Arguments) {
+        self.shapes.write_fmt(markup).expect("a String takes any write");
+    }
+
+    /// Adds a short text, centred on a point.
+    pub(crate) fn label(&mut self, x: u32, y: u32, size: u32, colour: &str, text: impl std::fmt::Display) {
+        self.draw(format_args!(
+            r#"<text x="{x}" y="{y}" font-size="{size}" fill="{colour}" text-anchor="middle" dominant-baseline="central">{text}</text>"#
+        ));
+    }
+
+    /// Adds an invisible rectangle that a page can make clickable.
+    pub(crate) fn spot(&mut self, name: impl std::fmt::Display, x: u32, y: u32, width: u32, height: u32) {
+        self.spots += &format!(
+            r#"<rect data-spot="{name}" x="{x}" y="{y}" width="{width}" height="{height}" fill="none"/>"#
+        );
+    }
+
+    /// The whole document. `metadata` is carried as text for programs.
+    pub(crate) fn finish(self, title: &str, metadata: &str) -> String {
+        let Picture { width, height, shapes, spots } = self;
+        let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let (title, metadata) = (escape(title), escape(metadata));
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif"><title>{title}</title><metadata>{metadata}</metadata>{shapes}{spots}</svg>"#
+        )
+    }
+}

@@ -1,0 +1,1 @@
+//! Checkers's rules and notations.

@@ -1,0 +1,1 @@
+//! Go's rules and notations.

@@ -1,0 +1,6 @@
+//! The library, the service and the command line, tested from outside.
+
+mod backgammon;
+mod checkers;
+mod go;
+mod reversi;

@@ -1,0 +1,1 @@
+//! Reversi's rules and notations.
