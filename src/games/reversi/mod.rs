@@ -1,1 +1,34 @@
-//! Reversi.
+//! Reversi, with its historic opening or as Othello.
+//!
+//! ```
+//! use outflank::game::{Game, Record, Setup, Side};
+//! use outflank::reversi::{Reversi, Variant};
+//!
+//! let mut record = Record::<Reversi>::start(&Setup::default().with_variant(Variant::Othello))?;
+//! record.play_text(None, "f5")?;
+//! assert_eq!(record.game().disc("e5".parse()?), Some(Side::Black));
+//! assert_eq!(record.play_text(None, "a1").unwrap_err().code, "no_flip");
+//!
+//! let copy = Record::<Reversi>::from_events(record.events(), None)?;
+//! assert_eq!(copy.transcript(), "f5");
+//! assert_eq!(copy.game().counts().black, 4);
+//! # Ok::<(), outflank::game::Refusal>(())
+//! ```
+
+pub(crate) mod bits;
+mod board;
+mod dialects;
+pub(crate) mod engine;
+mod files;
+mod fragment;
+mod hosted;
+mod log;
+pub(crate) mod obf;
+pub(crate) mod perft;
+mod picture;
+mod rules;
+pub(crate) mod square;
+mod transcript;
+
+pub use rules::{Move, Reversi, Variant};
+pub use square::Square;

@@ -1,0 +1,90 @@
+//! The discs on the board, and the board as text.
+
+use super::bits::Discs;
+use super::square::{Square, Squares};
+use crate::game::text::{is_blank, quote};
+use crate::game::{BySide, Refusal, Side};
+
+/// Each side's discs. No square is in both sets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Board(BySide<u64>);
+
+impl Board {
+    pub(super) fn new(discs: Discs, mover: Side) -> Board {
+        Board(BySide::from_fn(|side| if side == mover { discs.own } else { discs.other }))
+    }
+
+    pub(super) fn seen_by(self, side: Side) -> Discs {
+        Discs { own: self.0[side], other: self.0[!side] }
+    }
+
+    pub(super) fn disc(self, square: Square) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.0[side] & square.bit() != 0)
+    }
+
+    pub(super) fn counts(self) -> BySide<u32> {
+        self.0.map(u64::count_ones)
+    }
+
+    /// The board with row 8 first, as Game::Reversi lists it; and the other way round.
+    pub(super) fn upside_down(self) -> Board {
+        Board(self.0.map(u64::swap_bytes))
+    }
+
+    /// 64 characters, with these for Black's and White's discs.
+    pub(super) fn spelled(self, letters: BySide<u8>) -> String {
+        let mut text = [b'.'; 64];
+        for side in Side::BOTH {
+            Squares(self.0[side]).for_each(|square| text[square.index()] = letters[side]);
+        }
+        String::from_utf8_lossy(&text).into_owned()
+    }
+
+    pub(super) fn text(self) -> String {
+        self.spelled(BySide { black: b'X', white: b'O' })
+    }
+
+    /// Reads a board in any accepted spelling, with the side to move if the text ends with one.
+    pub(super) fn read(text: &str) -> Result<(Board, Option<Side>), Refusal> {
+        let text = text.split(';').next().unwrap_or_default();
+        let (mut board, mut filled, mut first_letter) = (Board::default(), 0, None);
+        let is_lettered = |letter: char| matches!(letter, 'b' | 'B' | 'w' | 'W');
+        let mut trailing = "";
+        for (offset, letter) in text.char_indices().filter(|&(_, letter)| !is_blank(letter)) {
+            if filled >= 64 {
+                trailing = &text[offset..];
+                break;
+            }
+            let side = match letter {
+                'X' | 'x' | '*' | 'b' | 'B' => Side::Black,
+                'O' | 'o' | 'w' | 'W' => Side::White,
+                '.' | '-' | '…' => {
+                    filled += if letter == '…' { 3 } else { 1 };
+                    continue;
+                }
+                _ => {
+                    let (letter, square) = (quote(&letter.to_string()), Square::first_of(1 << filled));
+                    return Err(Refusal::bad_board(format!(
+                        "The board has {letter} on {square}: use X, O and `.`."
+                    )));
+                }
+            };
+            if is_lettered(*first_letter.get_or_insert(letter)) != is_lettered(letter) {
+                let square = Square::first_of(1 << filled);
+                return Err(Refusal::bad_board(format!(
+                    "The board mixes X and O, which run from a1, with b and w, which run from a8, on {square}."
+                )));
+            }
+            board.0[side] |= 1 << filled;
+            filled += 1;
+        }
+        // A 65th letter that touches the 64th is a miscount, not a side.
+        let stands_apart = text[..text.len() - trailing.len()].ends_with(is_blank);
+        let turn = if trailing.trim() == "*" { Some(Side::Black) } else { trailing.parse().ok() };
+        if filled != 64 || !(trailing.is_empty() || turn.is_some() && stands_apart) {
+            let squares = filled + trailing.chars().filter(|&letter| !is_blank(letter)).count();
+            return Err(Refusal::bad_board(format!("The board has {squares} squares, not 64.")));
+        }
+        Ok((if first_letter.is_some_and(is_lettered) { board.upside_down() } else { board }, turn))
+    }
+}

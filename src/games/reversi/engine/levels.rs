@@ -1,0 +1,53 @@
+//! The ladder of fixed strengths.
+
+use super::DISC;
+use super::deepen::Reach;
+use crate::games::reversi::square::Square;
+
+pub(super) struct Level {
+    pub reach: Reach,
+    /// How far, in [`DISC`]s, a whim can lift a move above a better one.
+    pub whim: i32,
+    pub uses_book: bool,
+}
+
+/// Levels 1 to 10: depth, empty squares solved, and whim in discs.
+const LADDER: [(u32, u32, i32); 10] = [
+    (1, 2, 44),
+    (1, 4, 25),
+    (1, 6, 15),
+    (2, 8, 10),
+    (2, 10, 5),
+    (3, 12, 2),
+    (5, 14, 1),
+    (8, 16, 0),
+    (12, 20, 0),
+    (22, 26, 0),
+];
+
+/// About a second's work.
+const MOST_NODES: u64 = 30_000_000;
+
+impl Level {
+    pub(super) fn numbered(level: u8) -> Level {
+        let (depth, solves_from, whim) = LADDER[usize::from(level).clamp(1, LADDER.len()) - 1];
+        Level {
+            reach: Reach { depth, solves_from, nodes: MOST_NODES },
+            whim: whim * DISC,
+            uses_book: level >= 9,
+        }
+    }
+
+    pub(super) const FULL_STRENGTH: Level = Level { reach: Reach::UNLIMITED, whim: 0, uses_book: true };
+}
+
+/// Level 0, the Friday Fragment's bot, takes the first legal square of this list.
+const BASELINE_ORDER: [u8; 64] = [
+    27, 28, 35, 36, 0, 7, 56, 63, 2, 5, 16, 23, 40, 47, 58, 61, 3, 4, 24, 32, 31, 39, 59, 60, 18, 21, 42, 45,
+    19, 20, 26, 29, 34, 37, 43, 44, 10, 11, 12, 13, 17, 22, 25, 30, 33, 38, 41, 46, 50, 51, 52, 53, 1, 6, 8,
+    15, 48, 55, 57, 62, 9, 14, 49, 54,
+];
+
+pub(super) fn baseline_rank(square: Square) -> Option<usize> {
+    BASELINE_ORDER.iter().position(|&index| usize::from(index) == square.index())
+}

@@ -1,0 +1,60 @@
+//! Solving positions exactly, however long it takes.
+
+use std::time::{Duration, Instant};
+
+use super::deepen::{Reach, Search};
+use super::root::RootMove;
+use super::table::Table;
+use super::{DISC, Knowledge};
+use crate::game::engine::{Budget, Effort};
+use crate::games::reversi::Move;
+use crate::games::reversi::bits::{Discs, InstructionSet};
+use crate::games::reversi::square::Squares;
+
+pub(crate) struct Solver {
+    set: InstructionSet,
+    knowledge: &'static Knowledge,
+    table: Table,
+    budget: Budget,
+}
+
+pub(crate) struct Solution {
+    /// `None` where the game is over.
+    pub best: Option<Move>,
+    /// The final disc difference with perfect play, for the side to move.
+    pub score: i32,
+    pub nodes: u64,
+}
+
+impl Solver {
+    /// `table_megabytes` is rounded down to a power of two.
+    pub(crate) fn new(set: InstructionSet, threads: usize, table_megabytes: usize) -> Solver {
+        const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
+        let budget = Budget { threads, ..Budget::new(Effort::Until(Instant::now() + CENTURY)) };
+        let table = Table::new(1 << table_megabytes.max(1).ilog2());
+        Solver { set, knowledge: Knowledge::embedded(), table, budget }
+    }
+
+    pub(crate) fn solve(&mut self, discs: Discs) -> Solution {
+        match (discs.legal(), discs.passed().legal()) {
+            (0, 0) => Solution { best: None, score: discs.final_score(), nodes: 0 },
+            (0, _) => {
+                let reply = self.solve(discs.passed());
+                Solution { best: Some(Move::Pass), score: -reply.score, ..reply }
+            }
+            (legal, _) => {
+                self.table.forget();
+                let Solver { set, knowledge, ref table, ref budget } = *self;
+                let search =
+                    Search { set, knowledge, table, budget, reach: Reach::UNLIMITED, wants_lines: false };
+                let findings = search.run(discs, Squares(legal).map(RootMove::new).collect());
+                let best = findings.moves[0];
+                Solution {
+                    best: Some(Move::Place(best.square)),
+                    score: best.score / DISC,
+                    nodes: findings.nodes,
+                }
+            }
+        }
+    }
+}

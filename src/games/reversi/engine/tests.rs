@@ -1,0 +1,146 @@
+//! The search against plain minimax, and against itself on other instruction sets and threads.
+
+use std::time::{Duration, Instant};
+
+use super::DISC;
+use super::patterns::Features;
+use super::player::search_with;
+use super::searcher::Pass;
+use super::solver::Solver;
+use crate::game::engine::{Budget, Effort, Goal};
+use crate::game::rng::Rng;
+use crate::games::reversi::Move;
+use crate::games::reversi::bits::{CENTRE, Discs, InstructionSet};
+use crate::games::reversi::square::Squares;
+
+fn minimax(discs: Discs) -> i32 {
+    match Squares(discs.legal()).map(|square| -minimax(discs.played(square))).max() {
+        Some(best) => best,
+        None if discs.passed().legal() == 0 => discs.final_score(),
+        None => -minimax(discs.passed()),
+    }
+}
+
+/// A position from random play, in which the mover has a move.
+fn random_position(empties: u32, rng: &mut Rng) -> Discs {
+    let mut discs = Discs::default();
+    while discs.empty_count() != empties || discs.legal() == 0 {
+        let moves: Vec<_> = Squares(discs.legal()).collect();
+        discs = match moves.len() {
+            0 if discs.passed().legal() == 0 => Discs::default(),
+            0 => discs.passed(),
+            count => discs.played(moves[rng.below(count)]),
+        };
+    }
+    discs
+}
+
+fn legal_moves(discs: Discs) -> Vec<Move> {
+    Squares(discs.legal()).map(Move::Place).collect()
+}
+
+#[test]
+fn an_exact_score_is_the_minimax_value_at_any_level_goal_and_deadline() {
+    let (mut rng, mut proven) = (Rng::new(1), 0);
+    for case in 0..400 {
+        let mut discs = random_position(1 + case % 10, &mut rng);
+        if case % 40 == 3 {
+            discs = Discs { own: discs.own & !CENTRE, other: discs.other & !CENTRE };
+        }
+        let effort = match case % 3 {
+            0 => Effort::Until(Instant::now() + Duration::from_micros(rng.below(300) as u64)),
+            _ => Effort::Level(1 + rng.below(10) as u8),
+        };
+        let goal = [Goal::BestMove, Goal::EveryMove][rng.below(2)];
+        let budget = Budget { goal, variety: Some(case.into()), ..Budget::new(effort) };
+        let findings = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget);
+        for root in findings.moves.iter().filter(|root| root.pass == Pass::Exact) {
+            assert_eq!(root.score, -minimax(discs.played(root.square)) * DISC, "{discs:?} {budget:?}");
+            proven += 1;
+        }
+        if findings.pass == Pass::Exact {
+            assert_eq!(findings.moves[0].score, minimax(discs) * DISC, "{discs:?} {budget:?}");
+        }
+    }
+    assert!(proven > 300, "only {proven} scores were proven");
+}
+
+/// Alpha-beta with no table, no evaluation and no special cases.
+fn plain_search(discs: Discs, mut alpha: i32, beta: i32) -> i32 {
+    if discs.legal() == 0 {
+        return if discs.passed().legal() == 0 {
+            discs.final_score()
+        } else {
+            -plain_search(discs.passed(), -beta, -alpha)
+        };
+    }
+    let mut children: Vec<Discs> = Squares(discs.legal()).map(|square| discs.played(square)).collect();
+    children.sort_by_cached_key(|child| child.legal().count_ones());
+    for child in children {
+        if alpha < beta {
+            alpha = alpha.max(-plain_search(child, -beta, -alpha));
+        }
+    }
+    alpha
+}
+
+#[test]
+fn deeper_endings_get_the_plain_score_on_every_instruction_set_and_thread_count() {
+    let mut rng = Rng::new(2);
+    for empties in [12, 13, 14, 15, 16, 17, 17] {
+        let discs = random_position(empties, &mut rng);
+        let expected = plain_search(discs, -65, 65);
+        for (set, threads) in InstructionSet::available().into_iter().flat_map(|set| [(set, 1), (set, 3)]) {
+            assert_eq!(
+                Solver::new(set, threads, 1).solve(discs).score,
+                expected,
+                "{discs:?} {set:?} {threads}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_search_that_is_cut_short_claims_no_false_proof() {
+    let mut rng = Rng::new(3);
+    let mut solver = Solver::new(InstructionSet::best(), 1, 4);
+    for case in 0..40 {
+        let discs = random_position(17 + case % 2, &mut rng);
+        let deadline = Instant::now() + Duration::from_micros(200 << (case % 8));
+        let budget = Budget { threads: 2, ..Budget::new(Effort::Until(deadline)) };
+        let best = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).moves[0];
+        if best.pass == Pass::Exact {
+            assert_eq!(best.score, -solver.solve(discs.played(best.square)).score * DISC, "{discs:?}");
+        }
+    }
+}
+
+#[test]
+fn a_level_does_the_same_work_on_every_instruction_set_whatever_came_before() {
+    let mut rng = Rng::new(4);
+    for (level, empties) in (1..=9).flat_map(|level| [(level, 45), (level, 15)]) {
+        let discs = random_position(empties, &mut rng);
+        let search = |set, effort| {
+            let budget = Budget { threads: 2, ..Budget::new(effort) };
+            let findings = search_with(set, discs, &legal_moves(discs), &budget);
+            (findings.moves[0].score, findings.lines, findings.nodes)
+        };
+        let first = search(InstructionSet::Portable, Effort::Level(level));
+        search(InstructionSet::best(), Effort::Until(Instant::now() + Duration::from_millis(5)));
+        for set in InstructionSet::available() {
+            assert_eq!(search(set, Effort::Level(level)), first, "level {level} on {set:?}");
+        }
+    }
+}
+
+#[test]
+fn features_follow_a_move_as_if_counted_afresh() {
+    let mut rng = Rng::new(5);
+    for empties in 1..60 {
+        let discs = random_position(empties, &mut rng);
+        for square in Squares(discs.legal()) {
+            let followed = Features::of(discs).after(square, discs.flipped_by(square));
+            assert_eq!(followed, Features::of(discs.played(square)));
+        }
+    }
+}
