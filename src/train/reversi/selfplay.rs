@@ -41,56 +41,61 @@ impl Sample {
 }
 
 /// Plays a batch of games, and writes its samples whole or not at all.
-pub(super) fn play_batch(
-    knowledge: &Knowledge,
-    depth: u32,
-    solves_from: u32,
-    seed: u64,
-    path: &Path,
-) -> io::Result<()> {
+pub(super) fn play_batch(knowledge: &Knowledge, depth: u32, solves_from: u32, seed: u64, path: &Path) -> io::Result<()> {
     let (mut player, mut rng, mut bytes) = (Player::new(knowledge, 1), Rng::new(seed), Vec::new());
-    for _ in 0..GAMES_PER_BATCH {
+    let mut games: Vec<_> = (0..GAMES_PER_BATCH).map(|_| SelfPlay::new(&mut rng)).collect();
+    // All games advance together, so that each stage's weights stay in the processor's cache.
+    for ply in 0..57 {
         player.table.age();
-        play_game(&player, depth, solves_from, &mut rng).iter().for_each(|sample| sample.write(&mut bytes));
+        games.iter_mut().for_each(|game| game.advance(ply, &player, depth, solves_from, &mut rng));
     }
+    games.into_iter().flat_map(SelfPlay::samples).for_each(|sample| sample.write(&mut bytes));
     let unfinished = path.with_extension("part");
     std::fs::write(&unfinished, bytes)?;
     std::fs::rename(unfinished, path)
 }
 
-fn play_game(player: &Player, depth: u32, solves_from: u32, rng: &mut Rng) -> Vec<Sample> {
-    // A fifth of the games play at random for long, so that lopsided positions are covered.
-    let random_plies = if rng.below(5) == 0 { rng.below(44) } else { 2 + rng.below(12) };
-    let mut position = Some(if rng.below(5) == 0 { PARALLEL } else { Discs::OTHELLO });
-    // Each sample, with the sign by which the next one's label bears on it: 0 after a random move.
-    let mut trail: Vec<(Sample, f32)> = Vec::new();
-    while let Some(discs) = position.filter(|discs| discs.empty_count() > 3) {
-        let (empties, ply) = (discs.empty_count(), 60 - discs.empty_count() as usize);
-        let is_random = ply < random_plies || rng.unit() < if empties <= solves_from { 0.15 } else { 0.04 };
-        let best = (ply + 2 >= random_plies).then(|| player.best(discs, depth, solves_from));
+struct SelfPlay {
+    random_plies: usize,
+    /// `None` once the game is over.
+    position: Option<Discs>,
+    /// Each sample, with the sign by which the next one's label bears on it: 0 where it does not.
+    trail: Vec<(Sample, f32)>,
+}
+
+impl SelfPlay {
+    fn new(rng: &mut Rng) -> SelfPlay {
+        // A fifth of the games play at random for long, so that lopsided positions are covered.
+        let random_plies = if rng.below(5) == 0 { rng.below(44) } else { 2 + rng.below(12) };
+        let start = if rng.below(5) == 0 { PARALLEL } else { Discs::OTHELLO };
+        SelfPlay { random_plies, position: Some(start), trail: Vec::new() }
+    }
+
+    fn advance(&mut self, ply: usize, player: &Player, depth: u32, solves_from: u32, rng: &mut Rng) {
+        let Some(discs) = self.position else { return };
+        let is_solved = discs.empty_count() <= solves_from;
+        let is_random = ply < self.random_plies || rng.unit() < if is_solved { 0.15 } else { 0.04 };
+        let best = (ply + 2 >= self.random_plies).then(|| player.best(discs, depth, solves_from));
         let square = best.filter(|_| !is_random).map_or_else(|| random_move(discs, rng), |best| best.square);
         let after = discs.played(square);
-        position = next_to_move(after);
+        self.position = next_to_move(after);
         if let Some(best) = best {
-            let link = match position {
-                Some(next) if square == best.square && empties > solves_from => {
-                    if next == after {
-                        -1.0
-                    } else {
-                        1.0
-                    }
-                }
-                _ => 0.0,
+            let link = match self.position.filter(|_| square == best.square && !is_solved) {
+                Some(next) if next == after => -1.0,
+                Some(_) => 1.0,
+                None => 0.0,
             };
-            trail.push((Sample { discs, label: best.score as f32 / DISC as f32 }, link));
+            self.trail.push((Sample { discs, label: best.score as f32 / DISC as f32 }, link));
         }
     }
-    let mut later = 0.0;
-    for (sample, link) in trail.iter_mut().rev() {
-        if *link != 0.0 {
-            sample.label += HINDSIGHT * (*link * later - sample.label);
-        }
-        later = sample.label;
+
+    fn samples(self) -> impl Iterator<Item = Sample> {
+        self.trail.into_iter().rev().scan(0.0, |later, (mut sample, link)| {
+            if link != 0.0 {
+                sample.label += HINDSIGHT * (link * *later - sample.label);
+            }
+            *later = sample.label;
+            Some(sample)
+        })
     }
-    trail.into_iter().map(|(sample, _)| sample).collect()
 }
