@@ -5,10 +5,25 @@
 // The engines and pictures are reached only through the service.
 #![cfg_attr(not(feature = "service"), allow(dead_code))]
 
+#[cfg(feature = "service")]
+mod cli;
 pub mod game;
 mod games;
+#[cfg(feature = "service")]
+mod http;
+#[cfg(feature = "service")]
+mod pool;
+#[cfg(feature = "service")]
+mod referee;
+#[cfg(feature = "service")]
+mod tournament;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub mod train;
+#[cfg(feature = "service")]
+mod wire;
 
+#[cfg(feature = "service")]
+#[doc(hidden)]
+pub use cli::main as run_command_line;
 pub use games::{backgammon, checkers, go, reversi};

@@ -1,3 +1,8 @@
 //! The `outflank` command.
 
-fn main() {}
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    outflank::run_command_line()
+}

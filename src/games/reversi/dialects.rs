@@ -9,17 +9,22 @@ use crate::game::{Game, Record, Setup, Side};
 pub(super) const GTP: Dialect<Reversi> = Dialect { name: "gtp", ask: ask_gtp };
 pub(super) const NBOARD: Dialect<Reversi> = Dialect { name: "nboard", ask: ask_nboard };
 
-/// GTP cannot set up a position, so the game is replayed from the start of Othello.
+/// Plain GTP cannot set up a position, so a game with another start than Othello's needs GRhino's extension.
 fn ask_gtp(record: &Record<Reversi>, _time: Duration, console: &mut dyn Console) -> Result<String, String> {
     let usual = Record::<Reversi>::start(&Setup::default().with_variant(Variant::Othello))
         .map_err(|refusal| refusal.detail)?;
     let first = record.first_position();
-    if (first.discs(), first.turn()) != (usual.game().discs(), usual.turn()) {
-        return Err("A GTP engine needs the whole game from the start of Othello: call this bot with the json protocol.".to_owned());
-    }
+    let turn = record.require_turn().map_err(|refusal| refusal.detail)?;
     gtp(console, "boardsize 8")?;
     gtp(console, "clear_board")?;
-    let turn = record.require_turn().map_err(|refusal| refusal.detail)?;
+    if (first.discs(), first.turn()) != (usual.game().discs(), usual.turn()) {
+        let (board, piece) =
+            (record.game().board().replace('.', "-"), if turn == Side::Black { 'X' } else { 'O' });
+        try_gtp(console, &format!("grhino-setup_board {board} {piece}"))?.map_err(|_| {
+            "This GTP engine needs the whole game from the start of Othello: call it with the json protocol.".to_owned()
+        })?;
+        return gtp(console, &format!("genmove {turn}"));
+    }
     let next_movers = record.plies().iter().skip(1).map(|ply| ply.side).chain([turn]);
     for (ply, next) in record.plies().iter().zip(next_movers) {
         gtp(console, &format!("play {} {}", ply.side, ply.played))?;

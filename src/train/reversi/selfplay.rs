@@ -41,7 +41,13 @@ impl Sample {
 }
 
 /// Plays a batch of games, and writes its samples whole or not at all.
-pub(super) fn play_batch(knowledge: &Knowledge, depth: u32, solves_from: u32, seed: u64, path: &Path) -> io::Result<()> {
+pub(super) fn play_batch(
+    knowledge: &Knowledge,
+    depth: u32,
+    solves_from: u32,
+    seed: u64,
+    path: &Path,
+) -> io::Result<()> {
     let (mut player, mut rng, mut bytes) = (Player::new(knowledge, 1), Rng::new(seed), Vec::new());
     let mut games: Vec<_> = (0..GAMES_PER_BATCH).map(|_| SelfPlay::new(&mut rng)).collect();
     // All games advance together, so that each stage's weights stay in the processor's cache.

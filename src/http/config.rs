@@ -1,0 +1,52 @@
+//! The server's settings.
+
+use std::num::NonZeroUsize;
+
+use crate::referee::address::AddressRule;
+use crate::wire::Limits;
+
+/// Which requests are logged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub(crate) enum Logging {
+    /// None
+    Off,
+    /// Those that the server failed or was too busy for
+    Warn,
+    /// Also all others, but for successful calls to /bot, /healthz and /metrics
+    Info,
+    /// All
+    Debug,
+}
+
+#[derive(Clone, clap::Args)]
+pub(crate) struct Config {
+    /// The address to listen on
+    #[arg(long, env = "OUTFLANK_BIND", default_value = "127.0.0.1:8080")]
+    pub bind: String,
+    /// Where bots may be besides public addresses: loopback, private or CIDR ranges, comma-separated
+    #[arg(long, env = "OUTFLANK_ALLOW_BOTS", value_name = "RANGES")]
+    pub allow_bots: Option<AddressRule>,
+    /// The bearer token for the routes that call bots
+    #[arg(long, env = "OUTFLANK_TOKEN", hide_env_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub token: Option<String>,
+    /// Searches at once [default: the number of cores]
+    #[arg(long, env = "OUTFLANK_SEARCH_SLOTS", value_name = "N")]
+    pub search_slots: Option<NonZeroUsize>,
+    /// The most threads that one timed search uses, where cores are idle
+    #[arg(long, env = "OUTFLANK_SEARCH_THREADS", value_name = "N", default_value = "8")]
+    pub search_threads: NonZeroUsize,
+    /// Threads that serve HTTP [default: the number of cores]
+    #[arg(long, env = "OUTFLANK_WORKERS", value_name = "N")]
+    pub workers: Option<NonZeroUsize>,
+    /// Which requests are logged, as JSON lines on standard error
+    #[arg(long, env = "OUTFLANK_LOG", default_value = "info")]
+    pub log: Logging,
+    /// Milliseconds of quiet after which a stream gets a `ping` line
+    #[arg(long, env = "OUTFLANK_PING_MS", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
+    pub ping_ms: u32,
+    /// Seconds that requests in flight get to finish after SIGTERM
+    #[arg(long, env = "OUTFLANK_GRACE_SECONDS", default_value_t = 25)]
+    pub grace_seconds: u64,
+    #[command(flatten)]
+    pub limits: Limits,
+}

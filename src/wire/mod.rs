@@ -1,0 +1,16 @@
+//! The JSON shapes that the routes, the command line and the bot protocol share.
+//!
+//! Doc comments here are the descriptions in the OpenAPI spec.
+
+pub(crate) mod bot;
+pub(crate) mod engine;
+pub(crate) mod json;
+pub(crate) mod limits;
+pub(crate) mod naming;
+pub(crate) mod problem;
+pub(crate) mod referee;
+pub(crate) mod state;
+pub(crate) mod tournament;
+
+pub(crate) use limits::Limits;
+pub(crate) use problem::Problem;

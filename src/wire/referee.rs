@@ -1,0 +1,228 @@
+//! Bots, refereed games and checks.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::json::Number;
+use super::naming::request_with_game;
+use super::state::{GameResult, State};
+use crate::game::Side;
+
+/// How a bot is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Protocol {
+    /// Reversi only: `GET ?board=&piece=`, answered with a board
+    Fragment,
+    /// `POST` of a JSON request, answered with a move
+    Json,
+}
+
+/// A remote bot or the built-in engine: exactly one of `url`, `level` and `time_ms`.
+#[derive(Clone, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Bot)]
+pub(crate) struct BotSpec {
+    /// By default the URL's host and path, or the engine's strength.
+    pub name: Option<String>,
+    /// Where the bot is. Its credentials and query values never appear in a reply or a log.
+    pub url: Option<String>,
+    /// By default `fragment` for Reversi, and `json` for the rest.
+    pub protocol: Option<Protocol>,
+    /// Sent with every call. Their values never appear in a reply or a log.
+    pub headers: Option<BTreeMap<String, String>>,
+    /// The games that it plays at once; by default 1.
+    #[schema(minimum = 1)]
+    pub concurrency: Option<u32>,
+    /// The built-in engine, at this level.
+    #[schema(maximum = 10)]
+    pub level: Option<u32>,
+    /// The built-in engine, with this time for each move.
+    #[schema(minimum = 1)]
+    pub time_ms: Option<u32>,
+    /// False turns the built-in engine's opening book off.
+    pub book: Option<bool>,
+}
+
+/// The clock's fields as a request gives them.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub(crate) struct ClockSpec {
+    /// Milliseconds for each move [default: 2000, without --clock-ms]
+    #[arg(long)]
+    pub time_ms: Option<u32>,
+    /// Milliseconds for all of a side's moves
+    #[arg(long)]
+    pub clock_ms: Option<u32>,
+    /// Milliseconds added to a side's clock after each move
+    #[arg(long)]
+    pub increment_ms: Option<u32>,
+    /// Milliseconds for one unscored call that wakes a sleeping bot; 0 for none [default: 30000]
+    #[arg(long)]
+    pub warmup_ms: Option<u32>,
+}
+
+/// Adds the clock's fields to the request that another macro declares.
+macro_rules! with_clock {
+    ($declare:ident! { $(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* } }) => {
+        $declare! {
+            $(#[$($attribute)*])*
+            struct $name {
+                $($fields)*
+                /// The time for each move. With no `clock_ms` either, it is 2000.
+                #[schema(minimum = 1)]
+                pub time_ms: Option<u32>,
+                /// The time for all of a side's moves.
+                #[schema(minimum = 1)]
+                pub clock_ms: Option<u32>,
+                /// Added to a side's `clock_ms` after each of its moves.
+                pub increment_ms: Option<u32>,
+                /// The time for one unscored call that wakes a sleeping bot; 0 for none. By default 0
+                /// for a single game, and 30,000 otherwise.
+                pub warmup_ms: Option<u32>,
+            }
+        }
+
+        impl $name {
+            pub(crate) fn clock(&self) -> $crate::wire::referee::ClockSpec {
+                let $name { time_ms, clock_ms, increment_ms, warmup_ms, .. } = *self;
+                $crate::wire::referee::ClockSpec { time_ms, clock_ms, increment_ms, warmup_ms }
+            }
+        }
+    };
+}
+pub(super) use with_clock;
+
+macro_rules! plain_request {
+    ($(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* }) => {
+        $(#[$($attribute)*])*
+        #[derive(Deserialize, ToSchema)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct $name { $($fields)* }
+    };
+}
+
+with_clock!(request_with_game! {
+    /// Two bots, a game to start from, and the clock.
+    struct RefereeRequest {
+        pub black: BotSpec,
+        pub white: BotSpec,
+    }
+});
+
+with_clock!(plain_request! {
+    /// A bot to check, and the clock that it has to keep.
+    struct CheckRequest {
+        pub bot: BotSpec,
+    }
+});
+
+request_with_game! {
+    /// A bot, and the game in which it is to move.
+    struct AskRequest {
+        pub bot: BotSpec,
+        /// The time for the move; by default 2000.
+        #[schema(minimum = 1)]
+        pub time_ms: Option<u32>,
+    }
+}
+
+/// The kinds of failure that lose a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum FaultCode {
+    IllegalMove,
+    BadReply,
+    Timeout,
+    Unreachable,
+    HttpStatus,
+}
+
+impl FaultCode {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            FaultCode::IllegalMove => "illegal_move",
+            FaultCode::BadReply => "bad_reply",
+            FaultCode::Timeout => "timeout",
+            FaultCode::Unreachable => "unreachable",
+            FaultCode::HttpStatus => "http_status",
+        }
+    }
+}
+
+/// What a bot did wrong.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Fault {
+    pub side: Side,
+    pub code: FaultCode,
+    /// What went wrong, and the protocol that was tried.
+    pub detail: String,
+    /// The position that the bot was sent.
+    pub board: String,
+    /// The moves that were open.
+    pub legal: Vec<String>,
+    /// At most 200 characters of what came back.
+    pub reply: Option<String>,
+}
+
+/// A move of a refereed game.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub(crate) struct TimedMove {
+    pub side: Side,
+    #[serde(rename = "move")]
+    #[schema(value_type = String)]
+    pub played: Box<str>,
+    /// The time that the bot took; 0 for a move that the referee made for it.
+    #[serde(default)]
+    #[schema(value_type = f64)]
+    pub ms: Number,
+}
+
+/// A refereed game.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct GameReport {
+    /// Black's name.
+    pub black: String,
+    /// White's name.
+    pub white: String,
+    pub result: GameResult,
+    pub transcript: String,
+    /// The seed, with which anyone can verify the dice.
+    pub seed: Option<String>,
+    /// Null unless a bot's failure ended the game.
+    pub fault: Option<Fault>,
+    /// Every move after the starting position.
+    pub moves: Vec<TimedMove>,
+    /// The finished game.
+    pub state: State,
+}
+
+/// One thing that a bot was tried on.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Check {
+    pub name: &'static str,
+    pub ok: bool,
+    /// For a failure: what was sent, what came back, and what was expected.
+    pub detail: String,
+}
+
+/// What is right and wrong with a bot.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct CheckReport {
+    /// Whether every check passed.
+    pub ok: bool,
+    pub checks: Vec<Check>,
+}
+
+/// One checked move from a bot.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct AskReply {
+    /// Null where the bot failed.
+    #[serde(rename = "move")]
+    pub chosen: Option<String>,
+    /// Null unless the bot failed.
+    pub fault: Option<Fault>,
+    /// The game after the move; unchanged where the bot failed.
+    pub state: State,
+}

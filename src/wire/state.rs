@@ -1,0 +1,170 @@
+//! A game's state, and the requests that return one.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::json::Number;
+use super::naming::request_with_game;
+use crate::game::{BySide, Event, Outcome, Side};
+use crate::games::any::AnyRecord;
+
+request_with_game! {
+    /// A game. With no `board`, `transcript` or `events`, it is new. A state is valid here as it stands.
+    struct StateRequest {}
+}
+
+request_with_game! {
+    /// A game, and a move to make in it.
+    struct PlayRequest {
+        /// One of `legal`, or `resign`, `timeout` or `abandon`.
+        #[serde(rename = "move")]
+        pub chosen: String,
+        /// Who moves. By default `turn`, or else the side to move.
+        pub side: Option<Side>,
+    }
+}
+
+/// A whole number for each side.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Counts {
+    pub black: u32,
+    pub white: u32,
+}
+
+impl From<BySide<u32>> for Counts {
+    fn from(BySide { black, white }: BySide<u32>) -> Counts {
+        Counts { black, white }
+    }
+}
+
+/// Each side's final score.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Score {
+    #[schema(value_type = f64)]
+    pub black: Number,
+    #[schema(value_type = f64)]
+    pub white: Number,
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub(crate) struct GameResult {
+    /// Null for a tie.
+    pub winner: Option<Side>,
+    /// `resign`, `timeout`, `forfeit`, `abandoned`, or one of the game's own, such as `score`.
+    pub reason: String,
+    /// Null unless the game reached its own end and has a score.
+    pub score: Option<Score>,
+    /// 2 for the loser, and 1 for everyone else.
+    pub places: Counts,
+    /// Backgammon: `single`, `gammon` or `backgammon`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin: Option<String>,
+}
+
+impl From<&Outcome> for GameResult {
+    fn from(outcome: &Outcome) -> GameResult {
+        GameResult {
+            winner: outcome.winner,
+            reason: outcome.reason.to_owned(),
+            score: outcome
+                .score
+                .map(|score| Score { black: Number(score.black), white: Number(score.white) }),
+            places: outcome.places().map(u32::from).into(),
+            margin: outcome.margin.map(str::to_owned),
+        }
+    }
+}
+
+/// Whether a game goes on.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    Active,
+    Finished,
+}
+
+/// Everything about a game. It can be sent back to any route as it stands.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub(crate) struct State {
+    /// The game's name.
+    pub game: &'static str,
+    /// Reversi: `historic` or `othello`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
+    /// Go: the board's size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<u8>,
+    /// Go: the points that White is given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>)]
+    pub komi: Option<Number>,
+    /// Go: Black's handicap stones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handicap: Option<u8>,
+    /// Go: `positional` or `simple`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ko: Option<String>,
+    pub status: Status,
+    /// `play`; Reversi's `opening`; or Go's `marking`.
+    pub phase: &'static str,
+    /// The side to move; null once the game is over.
+    pub turn: Option<Side>,
+    /// The position, as the game's board text.
+    pub board: String,
+    /// Backgammon: the roll to play, or null where there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<u32>>)]
+    pub dice: Option<Option<[u8; 2]>>,
+    /// The moves that are open. `resign` is always allowed, and never listed.
+    pub legal: Vec<String>,
+    /// Discs, pieces, pips or stones captured.
+    pub counts: Counts,
+    /// Checkers: the uncrowned pieces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub men: Option<Counts>,
+    /// Checkers: the crowned pieces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kings: Option<Counts>,
+    /// The moves, in the game's canonical text.
+    pub transcript: String,
+    /// The event log: the one form of a game that loses nothing.
+    pub events: Vec<Event>,
+    /// Shown at the end; in backgammon always, since the caller needs it to go on.
+    pub seed: Option<String>,
+    /// Null until the end.
+    pub result: Option<GameResult>,
+    /// The result as the game's file wrote it, unchecked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded_result: Option<String>,
+}
+
+impl State {
+    pub(crate) fn of(record: &dyn AnyRecord) -> State {
+        let (facts, settings, extra) = (record.kind().facts(), record.settings(), record.extra_counts());
+        let extra = |name: &str| extra.iter().find(|count| count.0 == name).map(|count| count.1.into());
+        let result = record.outcome().map(GameResult::from);
+        State {
+            game: facts.name,
+            variant: settings.variant,
+            size: settings.size,
+            komi: settings.komi.map(Number),
+            handicap: settings.handicap,
+            ko: settings.ko,
+            status: if result.is_some() { Status::Finished } else { Status::Active },
+            phase: record.phase(),
+            turn: record.turn(),
+            board: record.board(),
+            dice: facts.rolls_dice.then(|| record.dice()),
+            legal: record.legal(),
+            counts: record.counts().into(),
+            men: extra("men"),
+            kings: extra("kings"),
+            transcript: record.transcript(),
+            events: record.events().to_vec(),
+            seed: record.seed().filter(|_| facts.rolls_dice || result.is_some()).map(|seed| seed.to_hex()),
+            result,
+            recorded_result: record.recorded_result().map(str::to_owned),
+        }
+    }
+}
