@@ -4,3 +4,5 @@ mod backgammon;
 mod checkers;
 mod go;
 mod reversi;
+#[cfg(feature = "service")]
+mod service;

@@ -6,6 +6,7 @@ mod fit;
 mod openings;
 mod player;
 mod selfplay;
+mod tmp; // TEMP
 
 use std::path::PathBuf;
 
@@ -74,6 +75,7 @@ pub(super) enum Command {
         #[arg(long)]
         positions: usize,
     },
+    Tmp { file: PathBuf, sets: Vec<String> }, // TEMP
     /// Prints a list of level openings.
     Openings {
         /// Begin on the empty board.
@@ -147,6 +149,7 @@ pub(super) fn run(command: Command) -> Outcome {
                 std::fs::write(&file, book::text(&book))?;
             }
         }
+        Command::Tmp { file, sets } => tmp::run(file, sets), // TEMP
         Command::Openings { historic, count, seed } => {
             let start = if historic { Discs::default() } else { Discs::OTHELLO };
             println!("{}", openings::generate(&mut embedded(), start, count, seed).join("\n"));

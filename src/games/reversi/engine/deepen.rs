@@ -39,10 +39,10 @@ impl Reach {
             (empties.saturating_sub(tune(22, 11) as u32)).max(2).min(self.depth)
         };
         let selective = [
-            (tune(23, 17), tune(24, 8)),
-            (tune(25, 21), tune(26, 14)),
-            (tune(27, 25), tune(28, 21)),
-            (30, 28),
+            (tune(23, 17), tune(24, 6)),
+            (tune(25, 20), tune(26, 15)),
+            (tune(27, 25), tune(28, 20)),
+            (30, 26),
         ]
         .into_iter()
         .filter(|&(from, _)| empties >= from as u32);
@@ -105,6 +105,7 @@ impl Search<'_> {
             if run_together(&mut team[..members], discs, &mut moves, pass).is_err() {
                 break;
             }
+            if tune(39, 0) > 0 { eprintln!("{pass:?} {} {} n={}", moves[0].square, moves[0].score / 128, team[0].nodes); } // TEMP
             finished = pass;
             if self.budget.goal == Goal::EveryMove || pass == Pass::Midgame(1) {
                 moves[1..].sort_by_key(|root| Reverse(root.score));

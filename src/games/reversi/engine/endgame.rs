@@ -135,10 +135,10 @@ impl<K: Kernel> Searcher<'_, K> {
             let mut candidate = self.candidate(node, square);
             let replies = candidate.replies.count_ones() + (candidate.replies & CORNERS).count_ones();
             candidate.promise = -i32::from(candidate.estimate)
-                - replies as i32 * (tune(14, 200) + tune(15, 0) * (empties as i32 - 14));
+                - replies as i32 * (tune(14, 280) + tune(15, 0) * (empties as i32 - 14));
             list.push(candidate);
         }
-        let first = if pass == Pass::Exact { tune(16, 15) } else { tune(17, 18) } as u32;
+        let first = if pass == Pass::Exact { tune(16, 15) } else { tune(17, 16) } as u32;
         // Where every move will fail, their order does not matter.
         if empties >= first && node.estimate > (alpha - tune(18, 12)) * DISC {
             self.refine_order(node, 1 + (empties - first) / tune(19, 3) as u32, alpha * DISC, list)?;
@@ -150,7 +150,7 @@ impl<K: Kernel> Searcher<'_, K> {
 /// The fewest empty squares at which a node is worth the table and the evaluation.
 #[inline(always)]
 fn deep_from(pass: Pass) -> u32 {
-    (if pass == Pass::Exact { tune(20, 12) } else { tune(21, 10) }) as u32
+    (if pass == Pass::Exact { tune(20, 11) } else { tune(21, 10) }) as u32
 }
 
 #[inline(always)]

@@ -68,7 +68,7 @@ impl<K: Kernel> Searcher<'_, K> {
         }
         if beta - alpha == 1 && depth <= 3 {
             let spread = self.knowledge.spreads.midgame(node.discs.empty_count(), depth);
-            let margin = spread.estimate * self.knowledge.confidence / 10;
+            let margin = spread.estimate * (self.knowledge.confidence + tune(29, 0)) / 10;
             if node.estimate - margin >= beta {
                 return Ok(node.estimate - margin);
             } else if node.estimate + margin <= alpha {
@@ -113,7 +113,7 @@ impl<K: Kernel> Searcher<'_, K> {
         }
         if beta - alpha == 1 && depth > 3 {
             let spread = self.knowledge.spreads.midgame(node.discs.empty_count(), depth);
-            let (probe_depth, confidence) = (midgame_probe_depth(depth), self.knowledge.confidence);
+            let (probe_depth, confidence) = (midgame_probe_depth(depth), (self.knowledge.confidence + tune(29, 0)));
             if let Some(holds) = self.predict(node, probe_depth, spread, confidence, [alpha, beta])? {
                 return Ok(if holds { beta } else { alpha });
             }

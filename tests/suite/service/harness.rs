@@ -1,0 +1,152 @@
+//! Running the binary.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use reqwest::{Client, Method, RequestBuilder};
+use serde_json::Value;
+
+pub const START: &str = "...........................OX......XO...........................";
+
+pub fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_outflank"));
+    command.args(arguments);
+    command
+}
+
+/// Runs a command to its end: the exit code, the output and the errors.
+pub fn run(arguments: &[&str]) -> (i32, String, String) {
+    let output = command(arguments).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// A path for a test's own file, which does not exist yet.
+pub fn scratch(name: &str) -> String {
+    let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = std::fs::remove_file(&path);
+    path.to_str().unwrap().to_owned()
+}
+
+pub fn file(name: &str, content: impl AsRef<[u8]>) -> String {
+    let path = scratch(name);
+    std::fs::write(&path, content).unwrap();
+    path
+}
+
+/// A running `serve` or `bridge`, which ends when this is dropped.
+pub struct Server {
+    pub process: Child,
+    pub url: String,
+    client: Client,
+}
+
+impl Server {
+    /// A service that may call bots on loopback.
+    pub fn start() -> Server {
+        Server::with(&["--allow-bots", "loopback"])
+    }
+
+    pub fn with(flags: &[&str]) -> Server {
+        Server::spawn(command(&["serve", "--bind", "127.0.0.1:0", "--log", "off"]).args(flags))
+    }
+
+    pub fn spawn(command: &mut Command) -> Server {
+        let (mut process, mut line) = (command.stdout(Stdio::piped()).spawn().unwrap(), String::new());
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        #[allow(deprecated, reason = "reqwest wants a provider even for plain HTTP")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let client = Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        Server { process, url: line.split_whitespace().last().unwrap().to_owned(), client }
+    }
+
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.client.request(method, format!("{}{path}", self.url))
+    }
+
+    pub fn posting(&self, path: &str, body: &Value) -> RequestBuilder {
+        self.request(Method::POST, path).header("content-type", "application/json").body(body.to_string())
+    }
+
+    pub async fn text(&self, path: &str) -> String {
+        self.request(Method::GET, path).send().await.unwrap().text().await.unwrap()
+    }
+
+    /// The reply to a request that must succeed.
+    pub async fn post(&self, path: &str, body: Value) -> Value {
+        let response = self.posting(path, &body).send().await.unwrap();
+        let (status, text) = (response.status(), response.text().await.unwrap());
+        assert_eq!(status, 200, "{path} {body}: {text}");
+        serde_json::from_str(&text).unwrap()
+    }
+
+    /// The problem for a request that must be refused with this status and code.
+    pub async fn refuse(&self, path: &str, body: Value, status: u16, code: &str) -> Value {
+        problem(self.posting(path, &body), status, code).await
+    }
+
+    pub async fn stream(&self, path: &str, body: Value) -> reqwest::Response {
+        self.posting(path, &body).header("accept", "application/x-ndjson").send().await.unwrap()
+    }
+
+    /// Waits until the metrics have this line.
+    pub async fn await_metric(&self, line: &str) {
+        for _ in 0..1000 {
+            if self.text("/metrics").await.lines().any(|metric| metric == line) {
+                return;
+            }
+            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        }
+        panic!("the metrics never showed `{line}`");
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+pub async fn problem(request: RequestBuilder, status: u16, code: &str) -> Value {
+    let response = request.send().await.unwrap();
+    let (actual, content_type) = (response.status().as_u16(), response.headers()["content-type"].clone());
+    let problem: Value = serde_json::from_str(&response.text().await.unwrap()).unwrap();
+    assert_eq!(
+        (actual, &problem["status"], problem["code"].as_str()),
+        (status, &status.into(), Some(code)),
+        "{problem}"
+    );
+    assert_eq!(content_type, "application/problem+json");
+    problem
+}
+
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+#[track_caller]
+pub fn assert_mentions(value: &Value, text: &str) {
+    assert!(value.as_str().unwrap().contains(text), "{value} does not mention {text}");
+}
+
+/// A report without what differs from run to run.
+pub fn timeless(mut value: Value) -> Value {
+    match &mut value {
+        Value::Object(fields) => {
+            fields.retain(|key, _| !key.ends_with("ms"));
+            fields.values_mut().for_each(|field| *field = timeless(field.take()));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| *item = timeless(item.take())),
+        _ => {}
+    }
+    value
+}

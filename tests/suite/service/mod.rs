@@ -1,0 +1,11 @@
+//! The real binary, serving on port 0, with mocks on loopback for remote bots.
+
+mod bot;
+mod bots;
+mod command_line;
+mod every_game;
+mod harness;
+mod operation;
+mod referee;
+mod routes;
+mod tournament;
