@@ -1,1 +1,31 @@
-//! Checkers.
+//! Checkers, or English draughts.
+//!
+//! ```
+//! use outflank::checkers::Checkers;
+//! use outflank::game::{Game, Record, Setup};
+//!
+//! let mut record = Record::<Checkers>::from_transcript("1. 11-15 22-18", &Setup::default())?;
+//! assert_eq!(record.play_text(None, "9-13").unwrap_err().code, "must_capture");
+//! record.play_text(None, "15x22")?;
+//! assert_eq!(record.game().counts().white, 11);
+//! assert!(record.transcript().ends_with("1. 11-15 22-18 2. 15x22 *\n"));
+//! # Ok::<(), outflank::game::Refusal>(())
+//! ```
+
+pub(crate) mod board;
+pub(crate) mod course;
+pub(crate) mod engine;
+mod fen;
+mod hosted;
+mod notation;
+mod pdn;
+mod perft;
+mod picture;
+mod position;
+mod rules;
+mod square;
+
+pub use notation::Move;
+pub use position::Position;
+pub use rules::Checkers;
+pub use square::{Piece, Square};

@@ -1,0 +1,105 @@
+//! Board text: `B:W21,22:BK7`.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::{Piece, Position, Square};
+use crate::game::text::{is_blank, quote, tidy};
+use crate::game::{Refusal, Side};
+
+const FULL_SIDE: u32 = 12;
+
+impl Position {
+    /// Reads a FEN. The lists may come in either order, be empty, and hold ranges such as `1-12`. A
+    /// man on the crowning row stays a man.
+    pub fn from_fen(text: &str) -> Result<Position, Refusal> {
+        let bare = text.trim_matches(|letter| is_blank(letter) || letter == '"');
+        let fields: Vec<&str> = bare.strip_suffix('.').unwrap_or(bare).splitn(4, ':').map(tidy).collect();
+        let [turn, first, second] = fields[..] else {
+            return Err(Refusal::bad_board(format!(
+                "{} is not a FEN, which is the side to move and two lists, as in `B:W21,22:BK7`.",
+                quote(text)
+            )));
+        };
+        let Some((turn, "")) = leading_side(turn) else {
+            return Err(Refusal::bad_board(format!("A FEN begins with B or W, not {}.", quote(turn))));
+        };
+        let mut position = Position::empty(turn);
+        let mut listed = None;
+        for list in [first, second].into_iter().filter(|list| !list.is_empty()) {
+            let side = position.put_list(list)?;
+            if listed.replace(side) == Some(side) {
+                return Err(Refusal::bad_board(format!("The FEN has two lists for {side}.")));
+            }
+        }
+        Ok(position)
+    }
+
+    /// As [`Position::from_fen`], but it refuses more than twelve pieces a side.
+    pub fn from_fen_strict(text: &str) -> Result<Position, Refusal> {
+        let position = Position::from_fen(text)?;
+        for side in Side::BOTH {
+            let count = position.men(side) + position.kings(side);
+            if count > FULL_SIDE {
+                let cause =
+                    format!("The FEN gives {side} {count} pieces, but a side has {FULL_SIDE} at most.");
+                return Err(Refusal::bad_board(cause));
+            }
+        }
+        Ok(position)
+    }
+
+    /// Adds one side's pieces, and returns that side.
+    fn put_list(&mut self, list: &str) -> Result<Side, Refusal> {
+        let (side, entries) = leading_side(list).ok_or_else(|| {
+            Refusal::bad_board(format!("The FEN's list {} does not begin with B or W.", quote(list)))
+        })?;
+        for entry in entries.split(',').map(tidy).filter(|entry| !entry.is_empty()) {
+            let (piece, squares) = match entry.strip_prefix(['K', 'k']) {
+                Some(squares) => (Piece::King(side), squares),
+                None => (Piece::Man(side), entry),
+            };
+            let range = read_range(squares).ok_or_else(|| {
+                let cause = format!(
+                    "{} in {side}'s list is not a square from 1 to 32, or a range of them.",
+                    quote(entry)
+                );
+                Refusal::bad_board(cause)
+            })?;
+            for square in Square::all().filter(|square| range.contains(square)) {
+                if self.piece_at(square).is_some() {
+                    return Err(Refusal::bad_board(format!("The FEN lists square {square} twice.")));
+                }
+                self.put(square, piece);
+            }
+        }
+        Ok(side)
+    }
+}
+
+fn leading_side(field: &str) -> Option<(Side, &str)> {
+    let black = field.strip_prefix(['B', 'b']).map(|rest| (Side::Black, rest));
+    black.or_else(|| field.strip_prefix(['W', 'w']).map(|rest| (Side::White, rest)))
+}
+
+fn read_range(text: &str) -> Option<RangeInclusive<Square>> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = Square::from_number(tidy(first))?..=Square::from_number(tidy(last))?;
+    (!range.is_empty()).then_some(range)
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |side| if side == Side::Black { 'B' } else { 'W' };
+        write!(f, "{}", letter(self.turn))?;
+        for side in [Side::White, Side::Black] {
+            write!(f, ":{}", letter(side))?;
+            for (index, (square, piece)) in self.pieces(side).enumerate() {
+                let (comma, crown) =
+                    (if index > 0 { "," } else { "" }, if piece.is_king() { "K" } else { "" });
+                write!(f, "{comma}{crown}{square}")?;
+            }
+        }
+        Ok(())
+    }
+}
