@@ -1,0 +1,104 @@
+//! Matches between two settings of the engine, from the tournament openings.
+
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use super::material::Material;
+use crate::game::engine::{Budget, Effort, Engine, TOP_LEVEL};
+use crate::game::hosted::Hosted;
+use crate::game::rng::Rng;
+use crate::game::{Game, Record, Settings, Setup};
+use crate::games::checkers::engine::endings::Endings;
+use crate::games::checkers::{Checkers, Move};
+use crate::train::Outcome;
+use crate::train::duel::Duel;
+
+#[derive(clap::Args)]
+pub(in crate::train) struct Options {
+    /// A level such as `7`, or a time such as `100ms`. Put `material:` before it to count only material.
+    first: Player,
+    /// Likewise.
+    second: Player,
+    /// Each round is one opening, played with both colours.
+    #[arg(long, default_value_t = 100)]
+    rounds: usize,
+    /// Chooses the openings.
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Strength {
+    Level(u8),
+    Time(Duration),
+}
+
+#[derive(Clone)]
+struct Player {
+    strength: Strength,
+    material_only: bool,
+    moves: u64,
+    nodes: u64,
+    spent: Duration,
+}
+
+impl FromStr for Player {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Player, String> {
+        let bare = text.strip_prefix("material:").unwrap_or(text);
+        let strength = match bare.strip_suffix("ms") {
+            Some(time) => {
+                time.parse::<u32>().ok().map(|time| Strength::Time(Duration::from_millis(time.into())))
+            }
+            None => bare.parse().ok().filter(|&level| level <= TOP_LEVEL).map(Strength::Level),
+        };
+        let strength = strength.ok_or("write a level from 0 to 10, or a time such as 100ms")?;
+        Ok(Player { strength, material_only: bare != text, moves: 0, nodes: 0, spent: Duration::ZERO })
+    }
+}
+
+impl Player {
+    fn choose(&mut self, game: &Checkers) -> Move {
+        let (legal, began) = (game.legal(), Instant::now());
+        let budget = Budget::new(match self.strength {
+            Strength::Level(0) => return legal[game.baseline(&legal)],
+            Strength::Level(level) => Effort::Level(level),
+            Strength::Time(time) => Effort::Until(began + time),
+        });
+        let ranking = if self.material_only {
+            game.search_with(Material, &legal, &budget)
+        } else {
+            game.search(&legal, &budget)
+        };
+        self.moves += 1;
+        self.nodes += ranking.nodes;
+        self.spent += began.elapsed();
+        ranking.moves[0].chosen
+    }
+
+    fn summary(&self) -> String {
+        let moves = self.moves.max(1);
+        format!("{} nodes and {:.2?} a move", self.nodes / moves, self.spent.div_f64(moves as f64))
+    }
+}
+
+/// Prints the first player's score.
+pub(super) fn run(Options { mut first, mut second, rounds, seed }: Options) -> Outcome {
+    if rounds < 2 {
+        return Err("--rounds must be at least 2".into());
+    }
+    let mut openings: Vec<&str> = Checkers::openings(&Settings::default()).lines.lines().collect();
+    Rng::new(seed).shuffle(&mut openings);
+    Endings::get();
+    let mut duel = Duel::default();
+    for (round, opening) in (1..=rounds).zip(openings.iter().cycle()) {
+        let opening = Record::from_transcript(opening, &Setup::default())?;
+        duel.play_round(&opening, &mut |game| first.choose(game), &mut |game| second.choose(game));
+        if round % 10 == 0 {
+            eprintln!("so far: {duel}");
+        }
+    }
+    println!("{duel}; first: {}; second: {}", first.summary(), second.summary());
+    Ok(())
+}
