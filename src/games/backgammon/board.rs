@@ -1,0 +1,193 @@
+//! The three texts of a position: 26 counts, GNU Backgammon's position ID, and the XGID.
+
+use super::Dice;
+use super::position::{BAR, CHECKERS, OFF, Position, Team};
+use crate::game::text::{quote, tidy};
+use crate::game::{BySide, Refusal, Setup, Side};
+
+/// Black's bar, points 1 to 24 as White numbers them, and White's bar. White is positive.
+type Counts = [i32; BAR as usize + 1];
+
+const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const ID_LETTERS: usize = 14;
+
+/// A position, with its colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Board {
+    pub position: Position,
+    pub mover: Side,
+}
+
+/// What a board text says, before the side to move is known for certain.
+enum Parsed {
+    Coloured { teams: BySide<Team>, turn: Option<Side>, dice: Option<Dice> },
+    Relative(Position),
+}
+
+impl Board {
+    /// Reads a position to play from, and the roll that an XGID may hold.
+    pub(super) fn read(text: &str, setup: &Setup) -> Result<(Board, Option<Dice>), Refusal> {
+        let (board, dice) = match parse(text)? {
+            Parsed::Relative(position) => (Board { position, mover: setup.required_turn()? }, None),
+            Parsed::Coloured { teams, turn, dice } => {
+                let mover = turn.map_or_else(|| setup.required_turn(), Ok)?;
+                crate::game::rules::check_turn(setup.turn.unwrap_or(mover), mover)?;
+                (Board { position: Position { mover: teams[mover], opponent: teams[!mover] }, mover }, dice)
+            }
+        };
+        let can_move = |position: Position| (1..=6).any(|die| position.can_play(die));
+        if !can_move(board.position) && !can_move(board.position.flipped()) {
+            return Err(Refusal::bad_board("Neither side can ever move on this board."));
+        }
+        Ok((board, dice))
+    }
+
+    /// Whether `text` has these checkers.
+    pub(super) fn is_written_as(self, text: &str) -> Result<bool, Refusal> {
+        Ok(match parse(text)? {
+            Parsed::Coloured { teams, .. } => teams == self.teams(),
+            Parsed::Relative(position) => position == self.position,
+        })
+    }
+
+    pub(super) fn teams(self) -> BySide<Team> {
+        BySide::from_fn(|side| if side == self.mover { self.position.mover } else { self.position.opponent })
+    }
+
+    fn counts(self) -> Counts {
+        let BySide { black, white } = self.teams();
+        let on = |team: Team, place| if place == OFF { 0 } else { i32::from(team.count(place)) };
+        std::array::from_fn(|index| on(white, index as u8) - on(black, BAR - index as u8))
+    }
+
+    pub(super) fn text(self) -> String {
+        self.counts().map(|count| count.to_string()).join(",")
+    }
+
+    pub(super) fn position_id(self) -> String {
+        let (mut bits, mut length) = (0u128, 0);
+        for team in [self.position.opponent, self.position.mover] {
+            for place in 1..=BAR {
+                bits |= ((1 << team.count(place)) - 1) << length;
+                length += team.count(place) + 1;
+            }
+        }
+        let bytes = bits.swap_bytes();
+        (1..=ID_LETTERS)
+            .map(|letter| char::from(BASE64[(bytes >> (128 - 6 * letter)) as usize % 64]))
+            .collect()
+    }
+
+    pub(super) fn xgid(self, dice: Option<Dice>) -> String {
+        let letters = self.counts().map(|count| match count {
+            0 => '-',
+            1.. => char::from(b'A' + count as u8 - 1),
+            _ => char::from(b'a' + -count as u8 - 1),
+        });
+        let turn = if self.mover == Side::White { 1 } else { -1 };
+        let [first, second] = dice.map_or([0, 0], Dice::faces);
+        format!("XGID={}:0:0:{turn}:{first}{second}:0:0:0:0:10", String::from_iter(letters))
+    }
+}
+
+fn parse(text: &str) -> Result<Parsed, Refusal> {
+    let text = tidy(text);
+    let after_prefix = text.split_at_checked(5).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("xgid="));
+    let parsed = match after_prefix {
+        Some((_, xgid)) => parse_xgid(xgid),
+        None if text.contains(',') => parse_counts(text),
+        None if text.split(':').count() > 2 => parse_xgid(text),
+        None if text.len() == ID_LETTERS => parse_position_id(text),
+        None => Err(format!(
+            "{} is not 26 counts with commas between them, a position ID of {ID_LETTERS} letters, or an XGID",
+            quote(text)
+        )),
+    };
+    parsed.map_err(|cause| Refusal::bad_board(format!("The board cannot be read: {cause}.")))
+}
+
+fn parse_counts(text: &str) -> Result<Parsed, String> {
+    let count = |(index, field): (usize, &str)| {
+        let count = tidy(field).parse::<i16>().map(i32::from);
+        count.map_err(|_| format!("entry {index}, {}, is not a count of checkers", quote(tidy(field))))
+    };
+    let counts: Vec<i32> = text.split(',').enumerate().map(count).collect::<Result<_, _>>()?;
+    Ok(Parsed::Coloured { teams: teams(&counts)?, turn: None, dice: None })
+}
+
+fn parse_xgid(text: &str) -> Result<Parsed, String> {
+    let fields: Vec<&str> = text.splitn(6, ':').map(tidy).collect();
+    let count = |(index, letter): (usize, char)| match letter {
+        '-' => Ok(0),
+        'A'..='Z' => Ok(letter as i32 - 'A' as i32 + 1),
+        'a'..='z' => Ok('a' as i32 - letter as i32 - 1),
+        _ => Err(format!("entry {index} of the XGID, {letter:?}, is not a letter or `-`")),
+    };
+    let counts: Vec<i32> = fields[0].chars().enumerate().map(count).collect::<Result<_, _>>()?;
+    let turn = match fields.get(3).copied() {
+        None => None,
+        Some("1") => Some(Side::White),
+        Some("-1") => Some(Side::Black),
+        Some(other) => return Err(format!("the XGID's turn is {}, not 1 or -1", quote(other))),
+    };
+    let dice = match fields.get(4).copied() {
+        // The letters stand for cube actions.
+        None | Some("00" | "D" | "B" | "R" | "d" | "b" | "r") => None,
+        Some(dice) => {
+            Some(Dice::read(dice).ok_or_else(|| format!("the XGID's {} is not a roll", quote(dice)))?)
+        }
+    };
+    Ok(Parsed::Coloured { teams: teams(&counts)?, turn, dice })
+}
+
+/// For each side and place there is a 1 for each checker and then a 0. The side on roll is second.
+fn parse_position_id(text: &str) -> Result<Parsed, String> {
+    let mut bytes = 0u128;
+    for (index, letter) in text.chars().enumerate() {
+        let value = BASE64.iter().position(|&known| char::from(known) == letter);
+        let value = value.ok_or_else(|| format!("a position ID cannot hold {letter:?}"))?;
+        bytes |= (value as u128) << (122 - 6 * index);
+    }
+    let mut bits = bytes.swap_bytes();
+    let mut next_count = |_| {
+        let count = bits.trailing_ones();
+        bits >>= count + 1;
+        count as i32
+    };
+    let opponent = team("the side that waits", &mut next_count)?;
+    let mover = team("the side on roll", &mut next_count)?;
+    if let Some(point) = (1..BAR).find(|&point| mover.count(point) > 0 && opponent.count(BAR - point) > 0) {
+        return Err(format!("both sides have checkers on the mover's point {point}"));
+    }
+    if bits != 0 {
+        return Err("the position ID goes on after the last point".to_owned());
+    }
+    Ok(Parsed::Relative(Position { mover, opponent }))
+}
+
+fn teams(counts: &[i32]) -> Result<BySide<Team>, String> {
+    let counts: Counts = counts.try_into().map_err(|_| format!("it has {} entries, not 26", counts.len()))?;
+    if counts[0] > 0 {
+        return Err(
+            "the first entry is Black's bar, so it cannot hold White's checkers, which are positive".into()
+        );
+    }
+    if counts[usize::from(BAR)] < 0 {
+        return Err(
+            "the last entry is White's bar, so it cannot hold Black's checkers, which are negative".into()
+        );
+    }
+    let black = team("Black", |place| (-counts[usize::from(BAR - place)]).max(0))?;
+    let white = team("White", |place| counts[usize::from(place)].max(0))?;
+    Ok(BySide { black, white })
+}
+
+/// Asks for the count on each place in turn. The checkers that are left over have been borne off.
+fn team(owner: &str, count_on: impl FnMut(u8) -> i32) -> Result<Team, String> {
+    let counts: Vec<i32> = (1..=BAR).map(count_on).collect();
+    let total: i32 = counts.iter().sum();
+    if total > CHECKERS.into() {
+        return Err(format!("{owner} has {total} checkers, and the most is {CHECKERS}"));
+    }
+    Ok((1..=BAR).zip(counts).fold(Team::GONE, |team, (place, count)| team.moved(count as u8, OFF, place)))
+}

@@ -1,0 +1,154 @@
+//! Backgammon's entry in the catalog.
+
+use super::position::{BAR, OFF};
+use super::turn::{Place, orders};
+use super::{Backgammon, Turn, picture, transcript};
+use crate::game::hosted::{FileGame, FileGames, Fit, GameFile, Hosted, Openings, Probe};
+use crate::game::svg::Picture;
+use crate::game::{BySide, Game, Record, Settings, Setup};
+
+/// Each probe's name, and its position and roll as an XGID.
+const PROBES: [(&str, &str); 7] = [
+    ("opening", "-b----E-C---eE---c-e----B-:0:0:1:31"),
+    ("black", "-b---BD-B---eE---c-e----B-:0:0:-1:64"),
+    ("double", "-b---BD-B---eE---c-e----B-:0:0:-1:44"),
+    ("bar", "-b----E-C---eE---b-db---AA:0:0:1:53"),
+    // The 5 is blocked before and after either 6.
+    ("one_die", "-M---------b-b---b-b--A-A-:0:0:1:65"),
+    ("bearing_off", "-BBCBAB------------bbbcba-:0:0:-1:52"),
+    ("endgame", "-AA-A-----------------aab-:0:0:1:21"),
+];
+
+impl Hosted for Backgammon {
+    const TITLE: &'static str = "Backgammon";
+    const SCORE_UNIT: &'static str = "cubeless equity";
+
+    /// The dice give each game an opening of its own.
+    fn openings(_: &Settings) -> Openings {
+        Openings::BARE_START
+    }
+
+    fn probes() -> Vec<Probe<Self>> {
+        let probe = |(name, xgid): (&'static str, &str)| {
+            let setup = Setup { board: Some(format!("XGID={xgid}")), ..Setup::default() };
+            Probe { name, record: Record::start(&setup).expect("a probe is a valid position") }
+        };
+        PROBES.map(probe).into()
+    }
+
+    fn automatic_move(&self) -> Option<Turn> {
+        let position = self.board.position;
+        let is_stuck = self.dice?.faces().into_iter().all(|die| !position.can_play(die));
+        if is_stuck { self.legal().pop() } else { None }
+    }
+
+    fn recognise(file: &GameFile) -> Fit {
+        transcript::recognise(file.text)
+    }
+
+    fn read_file<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Self>> {
+        Box::new(transcript::split(file.text).map(|(line, script)| FileGame {
+            line: Some(line),
+            record: script.and_then(|script| script.replay(&Setup::default())),
+        }))
+    }
+
+    fn picture(&self, last: Option<&Turn>) -> Picture {
+        picture::draw(self, last)
+    }
+
+    /// Where each step starts and ends, as the notation names them.
+    fn clicks(&self, chosen: &Turn) -> Vec<Vec<String>> {
+        let mut clicks: Vec<Vec<String>> = Vec::new();
+        for steps in orders(self.board.position, chosen) {
+            let spots: Vec<_> =
+                steps.iter().flat_map(|step| [step.from, step.to]).map(|at| Place(at).to_string()).collect();
+            if !spots.is_empty() && !clicks.contains(&spots) {
+                clicks.push(spots);
+            }
+        }
+        clicks
+    }
+
+    fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)> {
+        let on = |place| self.board.teams().map(|team| team.count(place).into());
+        vec![("bar", on(BAR)), ("off", on(OFF))]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Side;
+
+    fn read_file(text: &str) -> Vec<(Option<usize>, Result<usize, String>)> {
+        let file = GameFile { bytes: text.as_bytes(), text };
+        assert_eq!(Backgammon::recognise(&file), Fit::Certain);
+        let turns = |record: Record<Backgammon>| record.plies().len();
+        let games = Backgammon::read_file(&file);
+        games.map(|game| (game.line, game.record.map(turns).map_err(|refusal| refusal.detail))).collect()
+    }
+
+    #[test]
+    fn a_bad_game_does_not_hide_the_next() {
+        let match_file =
+            "3 point match\n\n Game 1\n  1) 31: 8/5 6/4\n Game 2\n  1) 31: 8/5 6/5   42: 8/4 6/4\n";
+        let texts = format!(
+            "\n\n1. white 31: 8/5 6/5\n2. white 31: 8/5 6/5\n[seed {}]\n1. black 63: 24/15\n2. white 66: 13/7(4)\n",
+            "00".repeat(32)
+        );
+        for text in [match_file, &texts] {
+            let games = read_file(text);
+            assert!(
+                matches!(&games[0], (Some(3), Err(detail)) if detail.starts_with("Line 4: ")),
+                "{games:?}"
+            );
+            assert_eq!(games[1..], [(Some(5), Ok(2))]);
+        }
+    }
+
+    #[test]
+    fn other_games_files_are_not_recognised() {
+        for text in ["f5d6c3", "1. 11-15 23-19", "[Event \"x\"]\n1. e6 f4", "(;SZ[9];B[aa])", "B:W21:B1", ""]
+        {
+            assert_eq!(Backgammon::recognise(&GameFile { bytes: text.as_bytes(), text }), Fit::No, "{text}");
+        }
+    }
+
+    #[test]
+    fn every_probe_offers_a_choice_that_can_be_clicked() {
+        for Probe { name, record } in Backgammon::probes() {
+            let (game, legal) = (record.game(), record.legal());
+            assert!(legal.len() > 1 && game.automatic_move().is_none(), "{name}");
+            let svg = game.picture(None).finish("", "");
+            for turn in legal {
+                let clicks = game.clicks(&turn);
+                assert!(!clicks.is_empty(), "{name}: {turn}");
+                for spots in clicks {
+                    assert!(spots.iter().all(|spot| svg.contains(&format!("data-spot=\"{spot}\""))));
+                    let steps: Vec<String> = spots.chunks(2).map(|step| step.join("/")).collect();
+                    let clicked = game.read_move(&steps.join(" ")).unwrap();
+                    assert_eq!(clicked.applied_to(game.board.position), turn.applied_to(game.board.position));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn steps_can_be_clicked_in_any_order_that_is_legal() {
+        let mut record = Record::<Backgammon>::start(&Setup::default()).unwrap();
+        record.give_dice([2, 2]).unwrap();
+        let turn = record.game().read_move("24/20 6/4(2)").unwrap();
+        assert_eq!(record.game().clicks(&turn).len(), 6);
+    }
+
+    #[test]
+    fn a_referee_plays_only_a_turn_with_no_play() {
+        let closed_out = "0,0,0,0,0,0,14,0,0,0,0,0,0,0,0,0,0,0,0,-2,-2,-2,-2,-2,-2,1";
+        let mut record = Record::<Backgammon>::start(&Setup::from_board(closed_out, Side::White)).unwrap();
+        assert_eq!(record.game().automatic_move(), None);
+        record.give_dice([6, 1]).unwrap();
+        let turn = record.game().automatic_move().unwrap();
+        assert_eq!((turn.to_string(), record.game().clicks(&turn)), ("(no play)".to_owned(), vec![]));
+    }
+}

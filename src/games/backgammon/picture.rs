@@ -1,0 +1,177 @@
+//! The board as SVG. White's home is at the bottom right. The points are numbered, and their spots
+//! named, from the side of the player to move, as that player's moves are.
+
+use super::position::{BAR, OFF};
+use super::turn::Place;
+use super::{Backgammon, Dice, Turn};
+use crate::game::svg::Picture;
+use crate::game::{Game, Side};
+
+/// The width of a point, of the bar and of the tray.
+const LANE: u32 = 44;
+const FRAME: u32 = 28;
+const RADIUS: u32 = 19;
+/// The height of half of the playing field.
+const HALF: u32 = 230;
+const BAR_X: u32 = FRAME + 6 * LANE;
+const TRAY_X: u32 = FRAME + 13 * LANE + 14;
+const WIDTH: u32 = TRAY_X + LANE + 14;
+const HEIGHT: u32 = 2 * (FRAME + HALF);
+/// The most checkers that are drawn on a point. The top one then shows the count.
+const STACK: u32 = 5;
+
+const WOOD: &str = "#4a2f1d";
+const FELT: &str = "#1f5c46";
+const POINT_COLOURS: [&str; 2] = ["#d9c39a", "#a8452f"];
+const LETTERING: &str = "#f0e4c8";
+const MARK: &str = "#ffc933";
+
+/// A side's fill and outline.
+fn colours(side: Side) -> (&'static str, &'static str) {
+    match side {
+        Side::White => ("#f8f5ec", "#5c574b"),
+        Side::Black => ("#1d1d21", "#a9a9b3"),
+    }
+}
+
+/// Where a side's place is: a lane's left edge, and the half that it is in.
+#[derive(Clone, Copy)]
+struct Lane {
+    x: u32,
+    is_top: bool,
+}
+
+impl Lane {
+    fn of(side: Side, place: u8) -> Lane {
+        let is_white = side == Side::White;
+        match place {
+            OFF => Lane { x: TRAY_X, is_top: !is_white },
+            BAR => Lane { x: BAR_X, is_top: is_white },
+            point => {
+                let from_left = u32::from(if point > 12 { point - 13 } else { 12 - point });
+                Lane { x: FRAME + LANE * (from_left + from_left / 6), is_top: (point > 12) == is_white }
+            }
+        }
+    }
+
+    fn centre(self) -> u32 {
+        self.x + LANE / 2
+    }
+
+    /// The height that lies `depth` in from the picture's edge.
+    fn y(self, depth: u32) -> u32 {
+        if self.is_top { depth } else { HEIGHT - depth }
+    }
+
+    /// The centre of a stack's checker, from 0.
+    fn checker_y(self, index: u32) -> u32 {
+        self.y(FRAME + RADIUS + 2 + 2 * RADIUS * index.min(STACK - 1))
+    }
+}
+
+pub(super) fn draw(game: &Backgammon, last: Option<&Turn>) -> Picture {
+    let mut picture = Picture::new(WIDTH, HEIGHT);
+    let mover = game.board.mover;
+    draw_table(&mut picture, mover);
+    for side in Side::BOTH {
+        draw_borne_off(&mut picture, side, game.checkers(side, OFF).into());
+        for place in 1..=BAR {
+            draw_stack(&mut picture, side, place, game.checkers(side, place).into());
+        }
+        let bar = Lane::of(!side, BAR);
+        picture.label(bar.centre(), bar.y(FRAME / 2), 12, LETTERING, game.counts()[side]);
+    }
+    if let Some(turn) = last {
+        mark_arrivals(&mut picture, game, turn);
+    }
+    if let Some(dice) = game.dice {
+        draw_dice(&mut picture, mover, dice);
+    }
+    picture
+}
+
+fn draw_table(picture: &mut Picture, mover: Side) {
+    picture.draw(format_args!(r#"<rect width="{WIDTH}" height="{HEIGHT}" rx="10" fill="{WOOD}"/>"#));
+    for (x, width, fill) in
+        [(FRAME, 6 * LANE, FELT), (BAR_X + LANE, 6 * LANE, FELT), (TRAY_X, LANE, "#2f1d11")]
+    {
+        picture.draw(format_args!(
+            r#"<rect x="{x}" y="{FRAME}" width="{width}" height="{}" fill="{fill}"/>"#,
+            2 * HALF
+        ));
+    }
+    for point in 1..BAR {
+        let lane = Lane::of(Side::White, point);
+        let (base, tip, fill) = (lane.y(FRAME), lane.y(HALF - 10), POINT_COLOURS[usize::from(point % 2)]);
+        let (left, centre, right) = (lane.x + 1, lane.centre(), lane.x + LANE - 1);
+        picture
+            .draw(format_args!(r#"<path d="M{left} {base}L{centre} {tip}L{right} {base}z" fill="{fill}"/>"#));
+
+        let lane = Lane::of(mover, point);
+        picture.label(lane.centre(), lane.y(FRAME / 2), 14, LETTERING, point);
+        picture.spot(point, lane.x, if lane.is_top { FRAME } else { FRAME + HALF }, LANE, HALF);
+    }
+    for place in [BAR, OFF] {
+        picture.spot(Place(place), Lane::of(mover, place).x, FRAME, LANE, 2 * HALF);
+    }
+}
+
+fn draw_stack(picture: &mut Picture, side: Side, place: u8, count: u32) {
+    let (lane, (fill, outline)) = (Lane::of(side, place), colours(side));
+    for index in 0..count.min(STACK) {
+        let (x, y) = (lane.centre(), lane.checker_y(index));
+        picture.draw(format_args!(
+            r#"<g stroke="{outline}" fill="{fill}"><circle cx="{x}" cy="{y}" r="{}"/><circle cx="{x}" cy="{y}" r="12" stroke-opacity=".35"/></g>"#,
+            RADIUS - 1
+        ));
+    }
+    if count > STACK {
+        picture.label(lane.centre(), lane.checker_y(count), 16, colours(!side).0, count);
+    }
+}
+
+fn draw_borne_off(picture: &mut Picture, side: Side, count: u32) {
+    let (lane, (fill, outline)) = (Lane::of(side, OFF), colours(side));
+    for index in 0..count {
+        let (x, y) = (lane.x + 3, lane.y(FRAME + 8 + 13 * index) - 5);
+        picture.draw(format_args!(
+            r#"<rect x="{x}" y="{y}" width="{}" height="10" rx="3" fill="{fill}" stroke="{outline}"/>"#,
+            LANE - 6
+        ));
+    }
+}
+
+/// Rings the checkers that the last turn left on new points.
+fn mark_arrivals(picture: &mut Picture, game: &Backgammon, turn: &Turn) {
+    let side = !game.board.mover;
+    for point in 1..BAR {
+        let net = turn.steps().iter().map(|step| i32::from(step.to == point) - i32::from(step.from == point));
+        let arrived = u32::try_from(net.sum::<i32>()).unwrap_or(0);
+        let (lane, shown) = (Lane::of(side, point), u32::from(game.checkers(side, point)).min(STACK));
+        for index in shown.saturating_sub(arrived)..shown {
+            let (x, y) = (lane.centre(), lane.checker_y(index));
+            picture.draw(format_args!(
+                r#"<circle cx="{x}" cy="{y}" r="{}" fill="none" stroke="{MARK}" stroke-width="3"/>"#,
+                RADIUS - 2
+            ));
+        }
+    }
+}
+
+/// Each player throws into the half of the board on their right.
+fn draw_dice(picture: &mut Picture, mover: Side, dice: Dice) {
+    /// For each face, a bit for each of the nine places of a pip, row by row.
+    const PIPS: [u16; 6] = [0o020, 0o104, 0o124, 0o505, 0o525, 0o555];
+    let ((fill, outline), pip_colour) = (colours(mover), colours(!mover).0);
+    let middle = if mover == Side::White { BAR_X + 4 * LANE } else { FRAME + 3 * LANE };
+    for (face, x) in dice.faces().into_iter().zip([middle - 46, middle + 6]) {
+        let y = HEIGHT / 2 - 20;
+        picture.draw(format_args!(
+            r#"<rect x="{x}" y="{y}" width="40" height="40" rx="7" fill="{fill}" stroke="{outline}"/>"#
+        ));
+        for pip in (0..9).filter(|pip| PIPS[usize::from(face) - 1] >> pip & 1 == 1) {
+            let (x, y) = (x + 10 + pip % 3 * 10, y + 10 + pip / 3 * 10);
+            picture.draw(format_args!(r#"<circle cx="{x}" cy="{y}" r="3.6" fill="{pip_colour}"/>"#));
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! The game: whose turn it is, where its dice come from, and its log.
+
+use super::board::Board;
+use super::notation::Written;
+use super::position::{Position, Team};
+use super::turn::{distinct, sequences};
+use super::{Dice, Opening, Turn, dice, transcript};
+use crate::game::rules::{Rules, check_turn};
+use crate::game::{BySide, Event, Game, Outcome, Record, Refusal, Seed, Setup, Side};
+
+/// A backgammon position, with the side to move and the roll that it has to play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Backgammon {
+    pub(super) board: Board,
+    pub(super) dice: Option<Dice>,
+    turns_played: usize,
+    /// The first turns, whose dice were written down before there was a seed: a set opening.
+    pub(super) unseeded_turns: usize,
+}
+
+/// What a game's start depends on, besides its [`Setup`].
+#[derive(Default)]
+pub(super) struct Origin {
+    /// Who plays the first turn, where a record says so.
+    pub first: Option<Side>,
+    pub unseeded_turns: usize,
+    /// The hash of a seed that is not at hand.
+    pub seed_sha256: Option<String>,
+}
+
+impl Backgammon {
+    /// A side's checkers on a place, as that side numbers them: 0 is off the board, and 25 the bar.
+    pub fn checkers(&self, side: Side, place: u8) -> u8 {
+        if place <= super::position::BAR { self.board.teams()[side].count(place) } else { 0 }
+    }
+
+    /// GNU Backgammon's position ID, for the side to move.
+    pub fn position_id(&self) -> String {
+        self.board.position_id()
+    }
+
+    /// eXtreme Gammon's ID of a money game, with White as the lower player.
+    pub fn xgid(&self) -> String {
+        self.board.xgid(self.dice)
+    }
+
+    pub(super) fn begin(setup: &Setup, origin: Origin, log: &mut Vec<Event>) -> Result<Self, Refusal> {
+        let Origin { first, unseeded_turns, seed_sha256 } = origin;
+        let (board, dice) = match &setup.board {
+            Some(text) => Board::read(text, setup)?,
+            None => {
+                let thrown = setup.seed.as_ref().filter(|_| unseeded_turns == 0).map(Opening::from_seed);
+                let mover = setup.turn.or(thrown.map(|opening| opening.first)).or(first);
+                (Board { position: Position::START, mover: mover.unwrap_or(Side::White) }, None)
+            }
+        };
+        let mut start = Event::system("start");
+        if let Some(hash) = setup.seed.as_ref().map(Seed::sha256_hex).or(seed_sha256) {
+            start = start.with("seed_sha256", hash);
+        }
+        if setup.board.is_some() {
+            start = start.with("board", board.text());
+        }
+        // Without `first`, a bot, which has no seed, could not tell who won the opening throw.
+        let asked = setup.board.is_some() || setup.turn.is_some();
+        start = start.with(if asked { "turn" } else { "first" }, board.mover.letter());
+        if unseeded_turns > 0 {
+            start = start.with("unseeded_turns", unseeded_turns);
+        }
+        log.push(start);
+        let game = Backgammon { board, dice: None, turns_played: 0, unseeded_turns };
+        Ok(Backgammon { dice: dice.filter(|_| game.winner().is_none()), ..game })
+    }
+
+    /// Reads a turn that is played with `dice`, unless a roll is already waiting.
+    pub(super) fn read_turn(&self, text: &str, dice: Option<Dice>) -> Result<Turn, Refusal> {
+        let written = Written::parse(text)?;
+        let dice = self.dice.or(dice).ok_or_else(|| {
+            Refusal::new("no_dice", "There is no roll to play: give `dice`, or the game's `seed`.")
+        })?;
+        written.resolve(self.board.position, dice)
+    }
+
+    /// The roll that is waiting, if it is not this one.
+    pub(super) fn other_roll(&self, dice: Dice) -> Option<Dice> {
+        self.dice.filter(|waiting| !waiting.is_same_roll(dice))
+    }
+
+    fn winner(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.board.teams()[side] == Team::GONE)
+    }
+}
+
+impl Game for Backgammon {
+    const NAME: &'static str = "backgammon";
+
+    fn turn(&self) -> Option<Side> {
+        self.winner().is_none().then_some(self.board.mover)
+    }
+
+    fn legal(&self) -> Vec<Turn> {
+        self.dice.map_or_else(Vec::new, |dice| distinct(sequences(self.board.position, dice)))
+    }
+
+    fn read_move(&self, text: &str) -> Result<Turn, Refusal> {
+        self.read_turn(text, None)
+    }
+
+    fn board(&self) -> String {
+        self.board.text()
+    }
+
+    fn counts(&self) -> BySide<u32> {
+        self.board.teams().map(Team::pips)
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let winner = self.winner()?;
+        let points = self.board.teams()[!winner].stake();
+        Some(Outcome {
+            score: Some(BySide::from_fn(|side| if side == winner { points.into() } else { 0.0 })),
+            margin: Some(Self::MARGINS[usize::from(points) - 1]),
+            ..Outcome::new(Some(winner), "borne_off")
+        })
+    }
+
+    fn dice(&self) -> Option<[u8; 2]> {
+        self.dice.map(Dice::faces)
+    }
+}
+
+impl Rules for Backgammon {
+    type Move = Turn;
+
+    const ROLLS_DICE: bool = true;
+    const MARGINS: &'static [&'static str] = &["single", "gammon", "backgammon"];
+
+    fn start(setup: &Setup, log: &mut Vec<Event>) -> Result<Self, Refusal> {
+        Backgammon::begin(setup, Origin::default(), log)
+    }
+
+    fn restart(given: &[Event], seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Self, Refusal> {
+        let start = &given[0];
+        let seed_sha256: Option<String> = start.field("seed_sha256")?;
+        if let Some(hash) = &seed_sha256 {
+            if hash.len() != 64 || !hash.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+                return Err(Refusal::log_mismatch("Its `seed_sha256` is not 64 hexadecimal digits."));
+            }
+            if seed.is_some_and(|seed| seed.sha256_hex() != *hash) {
+                return Err(Refusal::log_mismatch("Its `seed_sha256` is not the hash of `seed`."));
+            }
+        }
+        let first_player = given.iter().find(|event| event.kind == "play").and_then(|play| play.actor.side());
+        let origin = Origin {
+            first: start.field("first")?.or(first_player),
+            unseeded_turns: start.field("unseeded_turns")?.unwrap_or(0),
+            seed_sha256,
+        };
+        let (board, turn) = (start.field("board")?, start.field("turn")?);
+        Backgammon::begin(&Setup { board, turn, seed: seed.cloned(), ..Setup::default() }, origin, log)
+    }
+
+    fn read_event(&self, event: &Event) -> Result<Option<Turn>, Refusal> {
+        let (Some(side), "play") = (event.actor.side(), event.kind.as_str()) else { return Ok(None) };
+        check_turn(side, self.board.mover)?;
+        let dice = event.field("dice")?.map(Dice::new).transpose();
+        let dice = dice.map_err(|refusal| Refusal::log_mismatch(refusal.detail))?;
+        if let Some(logged) = dice
+            && let Some(rolled) = self.other_roll(logged)
+        {
+            return Err(Refusal::log_mismatch(format!(
+                "Its dice are {logged}, but the seed rolls {rolled}."
+            )));
+        }
+        let text =
+            event.notation.as_deref().ok_or_else(|| Refusal::log_mismatch("A `play` needs its `move`."))?;
+        self.read_turn(text, dice).map(Some)
+    }
+
+    fn play(&mut self, side: Side, chosen: &Turn, log: &mut Vec<Event>) -> Result<(), Refusal> {
+        check_turn(side, self.board.mover)?;
+        let dice = self.dice.unwrap_or(chosen.dice());
+        let legal = sequences(self.board.position, chosen.dice());
+        let sequence = legal.iter().find(|legal| legal.turn == *chosen && dice.is_same_roll(chosen.dice()));
+        let sequence = sequence
+            .ok_or_else(|| Refusal::new("not_legal", format!("`{chosen}` is not legal with {dice}.")))?;
+        log.push(Event::player(side, "play", chosen).with("dice", dice.faces().to_vec()));
+        self.board = Board { position: sequence.end.flipped(), mover: !side };
+        self.dice = None;
+        self.turns_played += 1;
+        Ok(())
+    }
+
+    fn read_transcript(text: &str, setup: &Setup) -> Result<Record<Self>, Refusal> {
+        transcript::read(text, setup)
+    }
+
+    fn write_transcript(record: &Record<Self>) -> String {
+        transcript::write(record)
+    }
+
+    fn has_board(&self, text: &str) -> Result<bool, Refusal> {
+        self.board.is_written_as(text)
+    }
+
+    fn roll(&mut self, seed: &Seed) {
+        if self.winner().is_none() && self.turns_played >= self.unseeded_turns {
+            self.dice = Some(dice::for_turn(seed, self.turns_played + 1));
+        }
+    }
+
+    fn give_dice(&mut self, dice: [u8; 2]) -> Result<(), Refusal> {
+        let dice = Dice::new(dice)?;
+        self.turn().ok_or_else(Refusal::game_over)?;
+        self.dice = Some(dice);
+        Ok(())
+    }
+
+    fn prepare_for(&mut self, chosen: &Turn) {
+        self.dice = Some(chosen.dice());
+    }
+}

@@ -1,0 +1,137 @@
+//! A game as a file lists it, whatever the format, and its verified replay.
+
+use super::rules::Origin;
+use super::{Backgammon, Dice, dice};
+use crate::game::rules::check_turn;
+use crate::game::{Outcome, Record, Refusal, Seed, Setup, Side, Stop};
+
+/// A line of text that is not blank, with its number from 1.
+pub(super) type Line<'a> = (usize, &'a str);
+
+/// Puts a line's number before a refusal's sentence.
+pub(super) fn on_line(number: usize) -> impl Fn(Refusal) -> Refusal {
+    move |refusal| refusal.within(format_args!("Line {number}"))
+}
+
+pub(super) struct ListedTurn {
+    pub line: usize,
+    pub side: Side,
+    pub dice: Dice,
+    pub text: String,
+}
+
+pub(super) struct ListedSeed {
+    pub line: usize,
+    pub seed: Seed,
+    /// The turns that are listed before it, which it did not roll.
+    pub after_turns: usize,
+}
+
+/// A claim that must be true, unless it stops a game that is still open.
+pub(super) struct ListedResult {
+    pub line: usize,
+    pub winner: Option<Side>,
+    pub margin: Option<&'static str>,
+    pub reason: String,
+}
+
+#[derive(Default)]
+pub(super) struct Script {
+    pub seed: Option<ListedSeed>,
+    pub turns: Vec<ListedTurn>,
+    pub result: Option<ListedResult>,
+    /// A result that is only passed on.
+    pub recorded_result: Option<String>,
+}
+
+impl Script {
+    pub(super) fn replay(self, setup: &Setup) -> Result<Record<Backgammon>, Refusal> {
+        let mut record = self.start(setup)?;
+        for (index, turn) in self.turns.iter().enumerate() {
+            turn.play(&mut record).map_err(|refusal| on_line(turn.line)(refusal).at(index))?;
+        }
+        if let Some(result) = &self.result {
+            result.settle(&mut record).map_err(on_line(result.line))?;
+        }
+        record.set_recorded_result(self.recorded_result);
+        Ok(record)
+    }
+
+    fn start(&self, setup: &Setup) -> Result<Record<Backgammon>, Refusal> {
+        let (seed, unseeded_turns) = match (&self.seed, &setup.seed) {
+            (Some(listed), Some(given)) if listed.seed != *given => {
+                return Err(on_line(listed.line)(Refusal::mismatch(
+                    "This seed is not the one given as `seed`.",
+                )));
+            }
+            (Some(listed), _) => (Some(listed.seed.clone()), listed.after_turns),
+            (None, Some(given)) if !self.was_rolled_by(given, setup) => {
+                (Some(given.clone()), self.turns.len())
+            }
+            (None, given) => (given.clone(), 0),
+        };
+        let origin =
+            Origin { first: self.turns.first().map(|turn| turn.side), unseeded_turns, seed_sha256: None };
+        let mut events = Vec::new();
+        let game = Backgammon::begin(&Setup { seed: seed.clone(), ..setup.clone() }, origin, &mut events)?;
+        Ok(Record::begin(game, events, seed))
+    }
+
+    fn was_rolled_by(&self, seed: &Seed, setup: &Setup) -> bool {
+        let is_thrown_for = setup.board.is_none() && setup.turn.is_none();
+        let wrong_start =
+            |turn: &ListedTurn| is_thrown_for && turn.side != dice::Opening::from_seed(seed).first;
+        !self.turns.first().is_some_and(wrong_start)
+            && self
+                .turns
+                .iter()
+                .zip(1..)
+                .all(|(turn, number)| turn.dice.is_same_roll(dice::for_turn(seed, number)))
+    }
+}
+
+impl ListedTurn {
+    fn play(&self, record: &mut Record<Backgammon>) -> Result<(), Refusal> {
+        check_turn(self.side, record.require_turn()?)?;
+        if let Some(rolled) = record.game().other_roll(self.dice) {
+            return Err(Refusal::bad_transcript(format!(
+                "The dice are {}, but the roll is {rolled}.",
+                self.dice
+            )));
+        }
+        record.give_dice(self.dice.faces())?;
+        let turn = record.game().read_turn(&self.text, None);
+        record.play(self.side, turn.map_err(|refusal| refusal.with_legal(|| record.legal_text()))?)
+    }
+}
+
+impl ListedResult {
+    fn settle(&self, record: &mut Record<Backgammon>) -> Result<(), Refusal> {
+        let stop = match (self.winner, self.reason.as_str()) {
+            (Some(winner), "resign") => Some(Stop::Resign(!winner)),
+            (Some(winner), "timeout") => Some(Stop::Timeout(!winner)),
+            (Some(winner), "forfeit") => Some(Stop::Forfeit(!winner, "unknown".to_owned())),
+            (None, "abandoned") => Some(Stop::Abandon),
+            _ => None,
+        };
+        if let (Some(stop), None) = (stop, record.outcome()) {
+            record.concede(stop, self.margin)?;
+        }
+        let truth = match record.outcome() {
+            Some(end) if (end.winner, end.margin, end.reason) == (self.winner, self.margin, &self.reason) => {
+                return Ok(());
+            }
+            Some(end) => format!("the game gives `{}`", result_words(end)),
+            None => {
+                "the game is not over, and only `resign`, `timeout`, `forfeit` or `abandoned` stops it".into()
+            }
+        };
+        Err(Refusal::bad_transcript(format!("The result is false: {truth}.")))
+    }
+}
+
+/// The winner, the margin and the reason.
+pub(super) fn result_words(outcome: &Outcome) -> String {
+    let winner = outcome.winner.map_or("none", Side::name);
+    format!("{winner} {} {}", outcome.margin.unwrap_or("none"), outcome.reason)
+}
