@@ -79,7 +79,7 @@ pub(super) fn draw(game: &Backgammon, last: Option<&Turn>) -> Picture {
             draw_stack(&mut picture, side, place, game.checkers(side, place).into());
         }
         let bar = Lane::of(!side, BAR);
-        picture.label(bar.centre(), bar.y(FRAME / 2), 12, LETTERING, game.counts()[side]);
+        picture.label(bar.centre(), bar.y(FRAME / 2), 12, MARK, game.counts()[side]);
     }
     if let Some(turn) = last {
         mark_arrivals(&mut picture, game, turn);

@@ -1,0 +1,72 @@
+"""Runs inside GNU Backgammon, for backgammon_judge.py, and answers its questions a line at a time.
+
+A question is a JSON list: a function's name, the two sides' checkers, and any further argument.
+All is cubeless money play.
+"""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from itertools import combinations_with_replacement
+from typing import Any
+
+import gnubg
+
+SETTINGS = [
+    "set display off",
+    "set automatic game off",
+    "set automatic roll off",
+    "set player 0 human",
+    "set player 1 human",
+    "set jacoby off",
+    "set cube use off",
+    "set evaluation chequerplay evaluation plies 0",
+    "set evaluation chequerplay evaluation cubeful off",
+    "new game",
+    "set turn 1",
+]
+MOST_MOVES = 5000
+
+# The side that waits, and then the side on roll.
+Board = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+def equity(board: Board, plies: int, prune: bool = True) -> float:
+    """For the side on roll."""
+    cubeful, deterministic, noise = 0, 1, 0.0
+    context = gnubg.evalcontext(cubeful, plies, deterministic, int(prune), noise)
+    return float(gnubg.evaluate(board, gnubg.cubeinfo(), context)[-1])
+
+
+def moves(board: Board, dice: tuple[int, ...]) -> list[tuple[str, float]]:
+    """Every move and its equity at 0-ply, best first."""
+    gnubg.command(f"set board {gnubg.positionid(board)}")
+    gnubg.command(f"set dice {dice[0]} {dice[1]}")
+    return [(hint["move"], hint["equity"]) for hint in gnubg.hint(MOST_MOVES)["hint"]]
+
+
+def speed(board: Board) -> tuple[int, float]:
+    """The positions that one unpruned ply evaluates, and the processor time that it takes."""
+    gnubg.command("clear cache")
+    started = time.process_time()
+    equity(board, 1, prune=False)
+    seconds = time.process_time() - started
+    rolls = combinations_with_replacement(range(1, 7), 2)
+    return sum(max(1, len(moves(board, dice))) for dice in rolls), seconds
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {"equity": equity, "moves": moves, "speed": speed}
+
+
+def main() -> None:
+    for setting in SETTINGS:
+        gnubg.command(setting)
+    with open(int(os.environ["QUESTIONS"])) as questions, open(int(os.environ["ANSWERS"]), "w") as answers:
+        for line in questions:
+            name, mover, opponent, *more = json.loads(line)
+            answer = FUNCTIONS[name]((tuple(opponent[1:]), tuple(mover[1:])), *more)
+            print(json.dumps(answer), file=answers, flush=True)
+
+
+main()
