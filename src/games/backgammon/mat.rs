@@ -48,7 +48,7 @@ pub(super) fn is_row(line: &str) -> bool {
 pub(super) fn starts(lines: &[Line]) -> Vec<usize> {
     let mut starts = Vec::new();
     for (index, (_, line)) in lines.iter().enumerate() {
-        if is_heading(line) || starts.is_empty() && is_row(line) {
+        if is_heading(line) || starts.is_empty() && has_move(line) {
             starts.push(index);
         }
     }
@@ -63,6 +63,11 @@ pub(super) fn parse(lines: &[Line]) -> Result<Script, Refusal> {
         let row = match after_number(text) {
             Some(row) => row,
             None if words(text).next().is_some_and(|word| word.eq_ignore_ascii_case("wins")) => text,
+            None if has_move(text) => {
+                return Err(on_line(line)(Refusal::bad_transcript(
+                    "A row begins with a number, as in `1)`.",
+                )));
+            }
             // The players, the score and the length of the match.
             None => continue,
         };
@@ -132,6 +137,10 @@ fn roll(word: &str) -> Option<(Dice, &str)> {
 
 fn has_roll(row: &str) -> bool {
     words(row).any(|word| roll(word).is_some())
+}
+
+fn has_move(line: &str) -> bool {
+    is_row(line) || has_roll(line) && words(line).any(|word| word.contains('/'))
 }
 
 fn indent(row: &str) -> usize {

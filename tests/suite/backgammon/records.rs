@@ -164,6 +164,7 @@ fn a_faulty_match_file_is_refused_with_its_line() {
         ("  2)                     42: 24/20 24/22", "not_your_turn"),
         ("  2) 71: 8/1 6/5", "bad_transcript"),
         ("  2) 21: 8/5  21: 8/5  21: 13/10", "bad_transcript"),
+        ("  2. white 21: 8/5", "bad_transcript"),
         (" Game 2", "bad_transcript"),
     ];
     for (row, code) in cases {

@@ -145,7 +145,13 @@ fn levels_do_the_same_work_on_every_machine() {
         let Ranking { moves, nodes, .. } = search(&game, level, Goal::BestMove);
         format!("{} {} {nodes}", moves[0].chosen, moves[0].score)
     });
-    assert_eq!(found, ["", "", "", ""]);
+    let expected = [
+        "13/9 8/5 0.254418 17",
+        "13/9 13/10 0.011024 17",
+        "13/9 13/10 0.011229 848",
+        "13/9 13/10 0.01221 12486",
+    ];
+    assert_eq!(found, expected);
 }
 
 #[test]
