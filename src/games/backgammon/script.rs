@@ -1,5 +1,7 @@
 //! A game as a file lists it, whatever the format, and its verified replay.
 
+use super::board::Board;
+use super::position::Position;
 use super::rules::Origin;
 use super::{Backgammon, Dice, dice};
 use crate::game::rules::check_turn;
@@ -38,6 +40,8 @@ pub(super) struct ListedResult {
 #[derive(Default)]
 pub(super) struct Script {
     pub seed: Option<ListedSeed>,
+    /// Where the game begins, and the line that says so.
+    pub board: Option<(usize, Board)>,
     pub turns: Vec<ListedTurn>,
     pub result: Option<ListedResult>,
     /// A result that is only passed on.
@@ -46,7 +50,7 @@ pub(super) struct Script {
 
 impl Script {
     pub(super) fn replay(self, setup: &Setup) -> Result<Record<Backgammon>, Refusal> {
-        let mut record = self.start(setup)?;
+        let mut record = self.start(&self.own_setup(setup)?)?;
         for (index, turn) in self.turns.iter().enumerate() {
             turn.play(&mut record).map_err(|refusal| on_line(turn.line)(refusal).at(index))?;
         }
@@ -55,6 +59,19 @@ impl Script {
         }
         record.set_recorded_result(self.recorded_result);
         Ok(record)
+    }
+
+    /// The `given` setup, with the script's own board where it names none.
+    fn own_setup(&self, given: &Setup) -> Result<Setup, Refusal> {
+        let Some((line, board)) = self.board else { return Ok(given.clone()) };
+        let is_same = given.board.as_ref().map_or(Ok(true), |text| board.is_written_as(text))?;
+        if !is_same || given.turn.is_some_and(|turn| turn != board.mover) {
+            return Err(on_line(line)(Refusal::mismatch(
+                "This is not the start that `start_board` and `start_turn` give.",
+            )));
+        }
+        let text = given.board.clone().or_else(|| (board.position != Position::START).then(|| board.text()));
+        Ok(Setup { board: text, turn: Some(board.mover), ..given.clone() })
     }
 
     fn start(&self, setup: &Setup) -> Result<Record<Backgammon>, Refusal> {

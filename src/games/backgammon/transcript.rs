@@ -1,7 +1,9 @@
 //! The text form of a game, which is Game::Backgammon's, and the way in to every text format.
 
+use super::board::Board;
+use super::position::Position;
 use super::script::{Line, ListedResult, ListedSeed, ListedTurn, Script, on_line, result_words};
-use super::{Backgammon, Dice, mat};
+use super::{Backgammon, Dice, Opening, mat};
 use crate::game::hosted::Fit;
 use crate::game::rules::Rules;
 use crate::game::text::{is_blank, normalise, quote, tidy};
@@ -12,8 +14,13 @@ pub(super) fn write(record: &Record<Backgammon>) -> String {
     let mut lines: Vec<String> = turns
         .map(|(ply, number)| format!("{number}. {} {}: {}\n", ply.side, ply.played.dice(), ply.played))
         .collect();
+    let Backgammon { board, unseeded_turns, .. } = *record.first_position();
     if let Some(seed) = record.seed() {
-        lines.insert(record.game().unseeded_turns.min(lines.len()), format!("[seed {}]\n", seed.to_hex()));
+        lines.insert(unseeded_turns.min(lines.len()), format!("[seed {}]\n", seed.to_hex()));
+    }
+    let thrown = record.seed().filter(|_| unseeded_turns == 0).map(Opening::from_seed);
+    if board.position != Position::START || thrown.is_some_and(|opening| opening.first != board.mover) {
+        lines.insert(thrown.is_some().into(), format!("[board {} {}]\n", board.text(), board.mover));
     }
     lines.extend(record.outcome().map(|outcome| format!("[result {}]\n", result_words(outcome))));
     lines.concat()
@@ -55,20 +62,23 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     (1..).zip(text.lines()).filter(|(_, line)| !tidy(line).is_empty())
 }
 
-/// Where each game begins: after a result, at a second seed, or where the turns count from 1 again.
+/// Where each game begins: after a result, at a second seed, or at a board or a turn 1 that follows turns.
 fn starts(lines: &[Line]) -> Vec<usize> {
-    let is_first_turn = |index: usize| {
-        lines.get(index).and_then(|(_, line)| turn_parts(line)).is_some_and(|(number, ..)| number == Some(1))
+    let name_of = |line| tag(line).and_then(|words| words.into_iter().next());
+    let is_opening = |index: usize| {
+        lines.get(index).is_some_and(|&(_, line)| {
+            matches!(turn_parts(line), Some((Some(1), ..))) || name_of(line).as_deref() == Some("board")
+        })
     };
     let mut starts = Vec::new();
     let (mut has_seed, mut has_turns, mut has_result) = (false, false, false);
     for (index, (_, line)) in lines.iter().enumerate() {
-        let name = tag(line).and_then(|words| words.into_iter().next());
+        let name = name_of(line);
         let is_seed = name.as_deref() == Some("seed");
         let begins = if is_seed {
-            has_seed || has_result || has_turns && is_first_turn(index + 1)
+            has_seed || has_result || has_turns && is_opening(index + 1)
         } else {
-            (has_turns || has_result) && is_first_turn(index)
+            (has_turns || has_result) && is_opening(index)
         };
         if begins || index == 0 {
             starts.push(index);
@@ -113,6 +123,10 @@ fn parse_tag(script: &mut Script, line: usize, words: &[&str]) -> Result<(), Str
             let seed = digits.parse().map_err(|refusal: Refusal| refusal.detail)?;
             script.seed = Some(ListedSeed { line, seed, after_turns: script.turns.len() });
         }
+        ["board", counts, side] if script.turns.is_empty() && script.board.is_none() => {
+            let read = side.parse().and_then(|side| Board::read(counts, &Setup::from_board(counts, side)));
+            script.board = Some((line, read.map_err(|refusal| refusal.detail)?.0));
+        }
         ["result", winner, margin, reason] => {
             let winner = (winner != "none").then(|| winner.parse()).transpose();
             let winner = winner.map_err(|refusal: Refusal| refusal.detail)?;
@@ -125,7 +139,7 @@ fn parse_tag(script: &mut Script, line: usize, words: &[&str]) -> Result<(), Str
             }
             script.result = Some(ListedResult { line, winner, margin: known, reason: reason.to_owned() });
         }
-        _ => return Err("A tag is `[seed HEX]` or `[result WINNER MARGIN REASON]`.".to_owned()),
+        _ => return Err("A tag is `[seed HEX]`, one `[board COUNTS SIDE]` before the turns, or `[result WINNER MARGIN REASON]`.".to_owned()),
     }
     Ok(())
 }

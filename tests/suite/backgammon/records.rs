@@ -109,14 +109,27 @@ fn every_way_of_stopping_reads_back() {
 }
 
 #[test]
-fn a_game_from_a_board_reads_back_from_the_same_setup() {
+fn a_game_from_a_board_reads_back_with_or_without_its_setup() {
     let setup = Setup::from_board(board(&[(9, 3), (12, -2)]), Side::White).with_seed(zeros());
     let mut game = Game::start(&setup).unwrap();
     while let Some(side) = game.turn() {
         game.play(side, game.legal()[0]).unwrap();
     }
     assert_eq!(Game::from_transcript(&game.transcript(), &setup).unwrap().events(), game.events());
+    assert_eq!(read(&game.transcript()).unwrap().events(), game.events());
+    let elsewhere = Setup::from_board(board(&[(9, 2), (12, -2)]), Side::White);
+    assert_eq!(Game::from_transcript(&game.transcript(), &elsewhere).unwrap_err().code, "mismatch");
+    assert_eq!(read(&game.transcript().repeat(2)).unwrap_err().code, "bad_transcript");
     assert_eq!(Game::from_events(game.events(), game.seed()).unwrap().game(), game.game());
+}
+
+#[test]
+fn a_side_that_starts_against_the_throw_reads_back() {
+    let mut setup = Setup::default().with_seed(zeros());
+    setup.turn = Some(Side::White);
+    let mut game = Game::start(&setup).unwrap();
+    game.play_text(Some(Side::White), "24/15").unwrap();
+    assert_eq!(read(&game.transcript()).unwrap().events(), game.events());
 }
 
 #[test]
