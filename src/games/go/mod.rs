@@ -1,1 +1,43 @@
-//! Go.
+//! Go on 9x9, 13x13 and 19x19, with territory scoring and a confirmation phase.
+//!
+//! Two passes stop play. Whoever passed first marks the dead chains and says `done`, and the other
+//! side says `accept`, which scores the game, or `dispute`, which resumes it.
+//!
+//! ```
+//! use outflank::game::{Record, Setup, Side};
+//! use outflank::go::{Go, Move};
+//!
+//! let mut record = Record::<Go>::from_transcript("(;SZ[9]KM[6.5];B[ee];W[aa])", &Setup::default())?;
+//! record.play(Side::Black, Move::Pass)?;
+//! record.play(Side::White, Move::Pass)?;
+//! record.play(Side::Black, Move::Mark("A9".parse()?))?;
+//! record.play(Side::Black, Move::Done)?;
+//! record.play(Side::White, Move::Accept)?;
+//!
+//! let score = record.game().score().expect("the game is counted");
+//! assert_eq!((score.totals.black, score.totals.white), (80.0, 5.5));
+//! # Ok::<(), outflank::game::Refusal>(())
+//! ```
+
+mod benson;
+mod bits;
+mod board;
+mod confirmation;
+pub(crate) mod engine;
+pub(crate) mod gtp;
+mod hosted;
+mod log;
+mod moves;
+mod picture;
+mod point;
+mod position;
+mod rules;
+mod score;
+mod sgf;
+mod terms;
+mod transcript;
+
+pub use moves::{Action, Move};
+pub use point::Point;
+pub use position::Go;
+pub use score::{Counting, Score};

@@ -1,0 +1,186 @@
+//! The eight points around a point, and what they say about playing there.
+
+use std::sync::LazyLock;
+
+use crate::game::Side;
+
+pub(super) const VACANT: u8 = 0;
+pub(super) const BORDER: u8 = 3;
+
+/// The content of a cell with a stone of this side.
+pub(super) const fn stone(side: Side) -> u8 {
+    side as u8 + 1
+}
+
+/// The shapes that can occur on a board, counting those that symmetry relates as one.
+pub(super) const CLASSES: usize = 1107;
+
+/// The contents of north, east, south, west, north-east, south-east, south-west and north-west,
+/// two bits each from the lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Shape(u16);
+
+/// The low bit of each neighbour, and of each diagonal.
+const NEIGHBOURS: u16 = 0x0055;
+const DIAGONALS: u16 = 0x5500;
+
+impl Shape {
+    pub(super) const ALL_BORDER: Shape = Shape(u16::MAX);
+
+    pub(super) fn toggle(&mut self, direction: usize, change: u8) {
+        self.0 ^= u16::from(change) << (2 * direction);
+    }
+
+    /// The low bit of each place that has this content.
+    fn places_with(self, content: u8) -> u16 {
+        let difference = self.0 ^ (0x5555 * u16::from(content));
+        !(difference | difference >> 1) & 0x5555
+    }
+
+    pub(super) fn vacant_neighbours(self) -> u16 {
+        // The product sums the four two-bit fields without a population count, which is slow on
+        // the baseline instruction set.
+        let vacant = self.places_with(VACANT) & NEIGHBOURS;
+        let pairs = (vacant + (vacant >> 2)) & 0x33;
+        (pairs + (pairs >> 4)) & 7
+    }
+
+    pub(super) fn touches(self, side: Side) -> bool {
+        self.places_with(stone(side)) & NEIGHBOURS != 0
+    }
+
+    pub(super) fn has_stones(self) -> bool {
+        self.places_with(VACANT) | self.places_with(BORDER) != NEIGHBOURS | DIAGONALS
+    }
+
+    pub(super) fn is_on_edge(self) -> bool {
+        self.places_with(BORDER) != 0
+    }
+
+    /// The neighbours, numbered from north, that hold a stone of this side.
+    pub(super) fn directions_to(self, side: Side) -> impl Iterator<Item = usize> {
+        let mut places = self.places_with(stone(side)) & NEIGHBOURS;
+        std::iter::from_fn(move || {
+            let direction = (places != 0).then(|| places.trailing_zeros() as usize / 2 % 4)?;
+            places &= places - 1;
+            Some(direction)
+        })
+    }
+
+    /// Whether every neighbour on the board is a stone of this side.
+    pub(super) fn is_enclosed_by(self, side: Side) -> bool {
+        (self.places_with(stone(side)) | self.places_with(BORDER)) & NEIGHBOURS == NEIGHBOURS
+    }
+
+    /// Enclosed, and not made false by the diagonals.
+    pub(super) fn is_eye_of(self, side: Side) -> bool {
+        let enemies = self.places_with(stone(!side)) & DIAGONALS;
+        self.is_enclosed_by(side) && (enemies == 0 || enemies.is_power_of_two() && !self.is_on_edge())
+    }
+
+    /// The shape as `side` sees it: its own stones are black.
+    fn seen_by(self, side: Side) -> Shape {
+        match side {
+            Side::Black => self,
+            Side::White => Shape((self.0 & 0x5555) << 1 | self.0 >> 1 & 0x5555),
+        }
+    }
+
+    fn content(self, direction: usize) -> u8 {
+        (self.0 >> (2 * direction) & 3) as u8
+    }
+
+    fn symmetries(self) -> impl Iterator<Item = Shape> {
+        let mut mirrored = Shape(0);
+        for (direction, source) in [0, 3, 2, 1, 7, 6, 5, 4].into_iter().enumerate() {
+            mirrored.toggle(direction, self.content(source));
+        }
+        [self, mirrored].into_iter().flat_map(|shape| {
+            let turned = move |turns: u32| shape.0.to_le_bytes().map(|ring| ring.rotate_left(2 * turns));
+            (0..4).map(move |turns| Shape(u16::from_le_bytes(turned(turns))))
+        })
+    }
+}
+
+/// Every shape that fits a diagram of three rows, in that orientation. `X` is the mover's stone and
+/// `O` the opponent's; `x` and `o` are points without such a stone, `?` is any point, `#` the
+/// border, and `*` the move.
+fn fitting(diagram: &str) -> Vec<Shape> {
+    const OWN: u8 = stone(Side::Black);
+    const ENEMY: u8 = stone(Side::White);
+    let mut shapes = vec![Shape(0)];
+    for (direction, index) in [1, 6, 9, 4, 2, 10, 8, 0].into_iter().enumerate() {
+        let contents: &[u8] = match diagram.as_bytes()[index] {
+            b'X' => &[OWN],
+            b'O' => &[ENEMY],
+            b'x' => &[VACANT, ENEMY],
+            b'o' => &[VACANT, OWN],
+            b'?' => &[VACANT, OWN, ENEMY],
+            b'#' => &[BORDER],
+            _ => &[VACANT],
+        };
+        let with = |mut shape: Shape, content| {
+            shape.toggle(direction, content);
+            shape
+        };
+        shapes = shapes.iter().flat_map(|&shape| contents.iter().map(move |&c| with(shape, c))).collect();
+    }
+    shapes
+}
+
+/// Hanes, cuts and edge blocks that are urgent for both sides, after those of the program MoGo.
+const URGENT_FOR_BOTH: [&str; 8] = [
+    "XOX .*. ???",
+    "XO. .*. ?.?",
+    "XO? X*. ?.?",
+    "XO? O*o ?o?",
+    "XO? O*X ???",
+    "?X? O*O ooo",
+    "X.? O*? ###",
+    "?X? x*O ###",
+];
+const URGENT_FOR_MOVER: [&str; 4] = ["XOO .*. ?.?", "?XO ?*? ###", "?OX ?*o ###", "?OX X*O ###"];
+
+/// What is known of every shape.
+pub(super) struct Atlas {
+    /// A bit for each side for which the shape is urgent.
+    urgent: Box<[u8; 1 << 16]>,
+    class: Box<[u16; 1 << 16]>,
+}
+
+pub(super) static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::new);
+
+impl Atlas {
+    fn new() -> Atlas {
+        fn table<T: Copy + Default>() -> Box<[T; 1 << 16]> {
+            vec![T::default(); 1 << 16].try_into().ok().expect("the lengths are equal")
+        }
+        let mut atlas = Atlas { urgent: table(), class: table() };
+        for (diagrams, for_both) in [(&URGENT_FOR_BOTH[..], true), (&URGENT_FOR_MOVER[..], false)] {
+            for shape in diagrams.iter().flat_map(|diagram| fitting(diagram)).flat_map(Shape::symmetries) {
+                for side in Side::BOTH {
+                    atlas.urgent[usize::from(shape.seen_by(side).0)] |=
+                        if for_both { 3 } else { stone(side) };
+                }
+            }
+        }
+        let mut classes = 0;
+        for shape in ["??? ?*? ???", "??? ?*? ###", "#?? #*? ###"].into_iter().flat_map(fitting) {
+            if atlas.class[usize::from(shape.0)] == 0 {
+                classes += 1;
+                shape.symmetries().for_each(|alike| atlas.class[usize::from(alike.0)] = classes);
+            }
+        }
+        debug_assert_eq!(usize::from(classes), CLASSES);
+        atlas
+    }
+
+    pub(super) fn is_urgent(&self, shape: Shape, mover: Side) -> bool {
+        self.urgent[usize::from(shape.0)] & stone(mover) != 0
+    }
+
+    /// A number below [`CLASSES`], for the shape around a point of the board.
+    pub(super) fn class(&self, shape: Shape, mover: Side) -> usize {
+        usize::from(self.class[usize::from(shape.seen_by(mover).0)] - 1)
+    }
+}

@@ -1,0 +1,161 @@
+//! Asking an outside engine over the Go Text Protocol.
+
+use std::time::Duration;
+
+use super::bits::Cells;
+use super::confirmation::{Marks, Proposal};
+use super::position::Stage;
+use super::{Counting, Go, Move};
+use crate::game::console::{Console, Dialect, gtp, try_gtp};
+use crate::game::text::quote;
+use crate::game::{Record, Side};
+
+pub(crate) const GTP: Dialect<Go> = Dialect { name: "gtp", ask };
+
+fn ask(record: &Record<Go>, time: Duration, console: &mut dyn Console) -> Result<String, String> {
+    let game = record.game();
+    show(record, console)?;
+    match game.stage {
+        Stage::Playing { turn, .. } => generate(game, turn, time, console),
+        Stage::Proposing(proposal) => {
+            let opinion = opinion(game, console)?.unwrap_or_default();
+            Ok(proposal.step_towards(&game.board, &opinion).to_string())
+        }
+        Stage::Answering(proposal) => {
+            let agrees = opinion(game, console)?.is_none_or(|opinion| agrees(game, &proposal, &opinion));
+            Ok(if agrees { Move::Accept } else { Move::Dispute }.to_string())
+        }
+        Stage::Scored(..) => Err("The game is over.".to_owned()),
+    }
+}
+
+/// Plays the whole game into the engine, which thus knows the captures and the ko.
+fn show(record: &Record<Go>, console: &mut dyn Console) -> Result<(), String> {
+    let first = record.first_position();
+    gtp(console, &format!("boardsize {}", first.size()))?;
+    gtp(console, "clear_board")?;
+    gtp(console, &format!("komi {}", first.komi()))?;
+    let setup = Side::BOTH.into_iter().flat_map(|side| {
+        first.board.stones[side].iter().map(move |cell| (side, Move::Play(first.terms.size.point(cell))))
+    });
+    for (side, played) in setup.chain(record.plies().iter().map(|ply| (ply.side, ply.played))) {
+        if matches!(played, Move::Play(_) | Move::Pass) {
+            gtp(console, &format!("play {side} {played}"))?;
+        }
+    }
+    Ok(())
+}
+
+fn generate(game: &Go, turn: Side, time: Duration, console: &mut dyn Console) -> Result<String, String> {
+    // The protocol counts whole seconds, so a shorter time is one second for several stones.
+    // Engines without a clock refuse these commands, which does no harm.
+    let (seconds, stones) = (time.as_secs().max(1), 1000_u128.div_ceil(time.as_millis().max(1)));
+    try_gtp(console, &format!("time_settings 0 {seconds} {stones}"))?.ok();
+    try_gtp(console, &format!("time_left {turn} {seconds} {stones}"))?.ok();
+    // Area counting removes nothing, so the engine must capture what it holds to be dead.
+    if game.counting() == Counting::Area
+        && let Ok(reply) = try_gtp(console, &format!("kgs-genmove_cleanup {turn}"))?
+    {
+        return Ok(reply);
+    }
+    gtp(console, &format!("genmove {turn}"))
+}
+
+/// The marks that the engine would make, or `None` if it cannot list dead stones.
+fn opinion(game: &Go, console: &mut dyn Console) -> Result<Option<Marks>, String> {
+    let Some(dead) = chains_with_status(game, "dead", console)? else { return Ok(None) };
+    let in_seki = chains_with_status(game, "seki", console)?.unwrap_or_default();
+    Ok(Some(Marks::with_seki_eyes(&game.board, dead, in_seki)))
+}
+
+/// Some engines list every stone of a chain, and some just one.
+fn chains_with_status(game: &Go, status: &str, console: &mut dyn Console) -> Result<Option<Cells>, String> {
+    let Ok(list) = try_gtp(console, &format!("final_status_list {status}"))? else { return Ok(None) };
+    let chain = |word: &str| {
+        let cell = word.parse().and_then(|point| game.terms.size.cell(point));
+        let cell =
+            cell.map_err(|_| format!("The engine listed {} as {status}, which is no point.", quote(word)))?;
+        Ok(game.board.stone(cell).map_or(Cells::NONE, |_| game.board.part_at(cell)))
+    };
+    list.split_whitespace().map(chain).collect::<Result<Cells, String>>().map(Some)
+}
+
+/// The dead stones must be the engine's. Engines differ on what seki is, so seki marks are held
+/// against a proposal only where they cost the engine points.
+fn agrees(game: &Go, proposal: &Proposal, opinion: &Marks) -> bool {
+    let lead = |marks| game.count(marks).lead(!proposal.proposer);
+    proposal.marks.dead == opinion.dead - proposal.alive && lead(&proposal.marks) >= lead(opinion)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use super::*;
+    use crate::game::Setup;
+
+    /// An engine with set replies to the commands that begin in some way, which accepts the others.
+    struct Scripted {
+        replies: &'static [(&'static str, &'static str)],
+        heard: Vec<String>,
+        unread: VecDeque<String>,
+    }
+
+    impl Console for Scripted {
+        fn send(&mut self, line: &str) -> Result<(), String> {
+            let reply = self
+                .replies
+                .iter()
+                .find(|(start, _)| line.starts_with(start))
+                .map_or("=", |(_, reply)| reply);
+            self.unread.extend(reply.lines().chain([""]).map(str::to_owned));
+            self.heard.push(line.to_owned());
+            Ok(())
+        }
+
+        fn receive(&mut self) -> Result<String, String> {
+            self.unread.pop_front().ok_or_else(|| "silence".to_owned())
+        }
+    }
+
+    /// The answer after some moves, and the commands that led to it.
+    fn answer(moves: &str, replies: &'static [(&str, &str)]) -> (Result<String, String>, Vec<String>) {
+        let record =
+            Record::from_transcript(moves, &Setup::from_board(format!("{:.<81}", "X.O"), Side::Black));
+        let mut engine = Scripted { replies, heard: Vec::new(), unread: VecDeque::new() };
+        (ask(&record.unwrap(), Duration::from_millis(250), &mut engine), engine.heard)
+    }
+
+    #[test]
+    fn the_engine_is_shown_the_whole_game() {
+        let (reply, heard) = answer("E5 pass", &[("time", "? unknown command"), ("genmove", "= d4")]);
+        assert_eq!(reply.unwrap(), "d4");
+        let expected = "boardsize 9, clear_board, komi 6.5, play black A9, play white C9, play black E5, \
+                        play white pass, time_settings 0 1 4, time_left black 1 4, genmove black";
+        assert_eq!(heard.join(", "), expected);
+    }
+
+    #[test]
+    fn its_dead_stones_make_and_judge_a_proposal() {
+        let reply = |moves| answer(moves, &[("final_status_list dead", "= C9\nD9")]).0.unwrap();
+        assert_eq!([reply("pass pass"), reply("pass pass mark C9")], ["mark C9", "done"]);
+        assert_eq!([reply("pass pass done"), reply("pass pass mark C9 done")], ["dispute", "accept"]);
+        let steals_territory =
+            answer("pass pass mark A9 seki E5 done", &[("final_status_list dead", "= A9")]);
+        assert_eq!(steals_territory.0.unwrap(), "dispute");
+    }
+
+    #[test]
+    fn an_engine_with_no_opinion_agrees_and_a_garbled_one_is_an_error() {
+        let reply = |moves| answer(moves, &[("final", "? unknown command")]).0.unwrap();
+        assert_eq!([reply("pass pass"), reply("pass pass done")], ["done", "accept"]);
+        assert!(answer("pass pass", &[("final", "= T19")]).0.unwrap_err().contains("`T19`"));
+    }
+
+    #[test]
+    fn before_area_counting_it_is_asked_to_capture_dead_stones() {
+        let moves = "pass pass done dispute ".repeat(3);
+        assert_eq!(answer(&moves, &[("kgs-genmove_cleanup", "= B9")]).0.unwrap(), "B9");
+        assert_eq!(answer(&moves, &[("kgs", "? no"), ("genmove", "= pass")]).0.unwrap(), "pass");
+    }
+}

@@ -1,0 +1,129 @@
+//! The event log: how a game begins in it, and the moves that its events make.
+
+use serde_json::Value;
+
+use super::bits::Cells;
+use super::board::Board;
+use super::point::Size;
+use super::terms::{Terms, first_turn};
+use super::{Action, Go, Move, Point};
+use crate::game::text::{quote, tidy};
+use crate::game::{Actor, BySide, Event, Record, Refusal, Settings, Side};
+
+pub(super) fn list(cells: Cells) -> Vec<usize> {
+    cells.iter().collect()
+}
+
+/// Starts a game on `board` or else with its handicap stones, and logs that.
+pub(super) fn begin(
+    settings: &Settings,
+    board: Option<Board>,
+    turn: Option<Side>,
+    log: &mut Vec<Event>,
+) -> Result<Go, Refusal> {
+    let terms = Terms::new(settings, board.as_ref())?;
+    let Terms { size, komi, handicap, ko } = terms;
+    let komi = if komi.fract() == 0.0 { Value::from(komi as i64) } else { Value::from(komi) };
+    let start = Event::system("start").with("size", size.lines()).with("komi", komi);
+    log.push(start.with("handicap", handicap).with("ko", ko.name()).with("first", "b"));
+
+    let usual_turn = first_turn(handicap);
+    let turn = turn.unwrap_or(usual_turn);
+    let handicap_cells = if board.is_none() { size.handicap_cells(handicap) } else { Vec::new() };
+    let black = handicap_cells.iter().copied().collect();
+    let first = board.unwrap_or(Board { size, stones: BySide { black, white: Cells::NONE } });
+    if board.is_some() || turn != usual_turn {
+        let setup = Event::system("setup").with("b", list(first.stones.black));
+        log.push(setup.with("w", list(first.stones.white)).with("turn", turn.letter()));
+    } else {
+        let stone = |cell| {
+            Event::player(Side::Black, "handicap", Action::Handicap(size.point(cell))).with("pt", cell)
+        };
+        log.extend(handicap_cells.into_iter().map(stone));
+    }
+    Ok(Go::new(terms, first, turn))
+}
+
+/// Starts the game that the head of a log describes.
+pub(super) fn begin_again(given: &[Event], log: &mut Vec<Event>) -> Result<Go, Refusal> {
+    let start = &given[0];
+    let settings = Settings {
+        size: start.field("size")?,
+        komi: start.field("komi")?,
+        handicap: start.field("handicap")?,
+        ko: start.field("ko")?,
+        ..Settings::default()
+    };
+    let as_mismatch = |refusal: Refusal| Refusal::log_mismatch(refusal.detail);
+    let (board, turn) = match given.get(1).filter(|event| event.kind == "setup") {
+        Some(setup) => {
+            let size =
+                Terms::new(&Settings { handicap: None, ..settings.clone() }, None).map_err(as_mismatch)?.size;
+            let (board, turn) =
+                read_setup(setup, size).map_err(|refusal| refusal.within("The setup").at(1))?;
+            // Game::Go's own `setup` names no side.
+            let first_mover = given.iter().find(|event| matches!(event.kind.as_str(), "play" | "pass"));
+            (Some(board), turn.or(first_mover.and_then(|event| event.actor.side())))
+        }
+        None => (None, None),
+    };
+    let game = begin(&settings, board, turn, log).map_err(as_mismatch)?;
+    for (index, (given, actual)) in given.iter().zip(log.iter()).enumerate() {
+        check_handicap_notation(given, actual).map_err(|refusal| refusal.at(index))?;
+    }
+    Ok(game)
+}
+
+fn read_setup(setup: &Event, size: Size) -> Result<(Board, Option<Side>), Refusal> {
+    let mut board = Board::empty(size);
+    for side in Side::BOTH {
+        for number in setup.field::<Vec<i64>>(side.letter())?.unwrap_or_default() {
+            board.stones[side].insert(size.logged_cell(number)?);
+        }
+    }
+    Ok((board.checked()?, setup.field("turn")?))
+}
+
+/// A handicap stone is never played as a move, so nothing else reads its notation.
+fn check_handicap_notation(given: &Event, actual: &Event) -> Result<(), Refusal> {
+    let (Some(said), Some(truth)) = (given.notation.as_deref(), actual.notation.as_deref()) else {
+        return Ok(());
+    };
+    let spellings = [truth, truth.trim_start_matches("handicap ")];
+    if spellings.iter().any(|spelling| tidy(said).eq_ignore_ascii_case(spelling)) {
+        return Ok(());
+    }
+    Err(Refusal::log_mismatch(format!("The log has {} where the rules give `{truth}`.", quote(said))))
+}
+
+/// The move that a player's event makes, going by its payload.
+pub(super) fn read_payload(game: &Go, event: &Event) -> Result<Option<Move>, Refusal> {
+    Move::of_kind(&event.kind, || {
+        game.check_phase(&event.kind)?;
+        logged_point(event, game.terms.size)
+    })
+}
+
+fn logged_point(event: &Event, size: Size) -> Result<Point, Refusal> {
+    let key = match event.kind.as_str() {
+        "mark" | "unmark" => "chain",
+        "seki" | "unseki" => "region",
+        _ => "pt",
+    };
+    Ok(size.point(size.logged_cell(event.required(key)?)?))
+}
+
+impl Record<Go> {
+    /// All that the players have done, in order, from the handicap stones to a resignation.
+    pub fn actions(&self) -> Vec<(Side, Action)> {
+        let action = |event: &Event| {
+            let point = || logged_point(event, self.game().terms.size);
+            match event.kind.as_str() {
+                "handicap" => point().ok().map(Action::Handicap),
+                "resign" => Some(Action::Resign),
+                kind => Move::of_kind(kind, point).ok()?.map(Action::Move),
+            }
+        };
+        self.events().iter().filter_map(|event| Actor::side(event.actor).zip(action(event))).collect()
+    }
+}

@@ -1,0 +1,274 @@
+//! A game in progress: stones, ko, and the stages from play to the count.
+
+use std::collections::HashSet;
+
+use super::bits::Cells;
+use super::board::Board;
+use super::confirmation::{Marks, Proposal};
+use super::terms::{Ko, Terms};
+use super::{Counting, Move, Point, Score, benson, log};
+use crate::game::rules::check_turn;
+use crate::game::{BySide, Event, Refusal, Side};
+
+/// After this many disputes, the next two passes end the game.
+const MOST_DISPUTES: u8 = 3;
+
+/// How far a game has come.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Stage {
+    Playing { turn: Side, after_pass: bool },
+    Proposing(Proposal),
+    Answering(Proposal),
+    Scored(Marks, Score),
+}
+
+/// A position of Go, with as much of its past as the ko rule needs.
+#[derive(Clone, Debug)]
+pub struct Go {
+    pub(super) terms: Terms,
+    pub(super) board: Board,
+    pub(super) stage: Stage,
+    pub(super) captures: BySide<u32>,
+    /// Where the side to move may not take back a ko.
+    pub(super) ko: Option<usize>,
+    /// The cells of the last move and the one before it; `None` for a pass.
+    pub(super) recent: [Option<usize>; 2],
+    /// Stones played and passes.
+    pub(super) moves: usize,
+    disputes: u8,
+    /// The hash of every arrangement before this one, under positional ko.
+    earlier: HashSet<u64>,
+}
+
+impl Go {
+    pub(super) fn new(terms: Terms, board: Board, turn: Side) -> Go {
+        Go {
+            terms,
+            board,
+            stage: Stage::Playing { turn, after_pass: false },
+            captures: BySide::default(),
+            ko: None,
+            recent: [None; 2],
+            moves: 0,
+            disputes: 0,
+            earlier: HashSet::new(),
+        }
+    }
+
+    /// The number of lines each way: 9, 13 or 19.
+    pub fn size(&self) -> u8 {
+        self.terms.size.lines() as u8
+    }
+
+    /// The points that White is given.
+    pub fn komi(&self) -> f64 {
+        self.terms.komi
+    }
+
+    /// The colour of the stone on a point. Stones that are marked dead stay on the board.
+    pub fn stone(&self, point: Point) -> Option<Side> {
+        self.board.stone(self.terms.size.cell(point).ok()?)
+    }
+
+    /// The stones that Benson's test proves alive, row by row from the top left.
+    pub fn unconditionally_alive(&self) -> Vec<Point> {
+        self.points(benson::alive(&self.board))
+    }
+
+    /// The stones that are marked dead, row by row from the top left.
+    pub fn dead(&self) -> Vec<Point> {
+        self.points(self.marks().dead)
+    }
+
+    /// The points that have a seki mark, row by row from the top left.
+    pub fn seki(&self) -> Vec<Point> {
+        self.points(self.marks().seki)
+    }
+
+    /// How many proposals have been disputed, up to three.
+    pub fn disputes(&self) -> u8 {
+        self.disputes
+    }
+
+    /// The final count or, in the confirmation phase, the count that the marks so far would give.
+    pub fn score(&self) -> Option<Score> {
+        match self.stage {
+            Stage::Playing { .. } => None,
+            Stage::Proposing(proposal) | Stage::Answering(proposal) => Some(self.count(&proposal.marks)),
+            Stage::Scored(_, score) => Some(score),
+        }
+    }
+
+    fn points(&self, cells: Cells) -> Vec<Point> {
+        cells.iter().map(|cell| self.terms.size.point(cell)).collect()
+    }
+
+    pub(super) fn marks(&self) -> Marks {
+        match self.stage {
+            Stage::Playing { .. } => Marks::default(),
+            Stage::Proposing(proposal) | Stage::Answering(proposal) => proposal.marks,
+            Stage::Scored(marks, _) => marks,
+        }
+    }
+
+    /// How the game will be counted when play next stops.
+    pub(super) fn counting(&self) -> Counting {
+        if self.disputes < MOST_DISPUTES { Counting::Territory } else { Counting::Area }
+    }
+
+    pub(super) fn count(&self, marks: &Marks) -> Score {
+        Score::new(self.counting(), &self.board, marks, self.captures, self.terms.komi)
+    }
+
+    pub(super) fn mover(&self) -> Option<Side> {
+        match self.stage {
+            Stage::Playing { turn, .. } => Some(turn),
+            Stage::Proposing(proposal) => Some(proposal.proposer),
+            Stage::Answering(proposal) => Some(!proposal.proposer),
+            Stage::Scored(..) => None,
+        }
+    }
+
+    pub(super) fn open_moves(&self) -> Vec<Move> {
+        match self.stage {
+            Stage::Playing { turn, .. } => {
+                let cells = self.board.vacant().iter().filter(|&cell| self.try_stone(turn, cell).is_ok());
+                cells.map(|cell| Move::Play(self.terms.size.point(cell))).chain([Move::Pass]).collect()
+            }
+            Stage::Proposing(proposal) => proposal.legal(&self.board),
+            Stage::Answering(_) => vec![Move::Accept, Move::Dispute],
+            Stage::Scored(..) => Vec::new(),
+        }
+    }
+
+    /// Refuses a kind of move that belongs to the other phase.
+    pub(super) fn check_phase(&self, kind: &str) -> Result<(), Refusal> {
+        match (self.stage, matches!(kind, "play" | "pass")) {
+            (Stage::Scored(..), _) => Err(Refusal::game_over()),
+            (Stage::Playing { .. }, false) => Err(Refusal::new(
+                "not_marking",
+                format!("`{kind}` must wait until two passes have stopped play."),
+            )),
+            (Stage::Proposing(_) | Stage::Answering(_), true) => {
+                Err(Refusal::new("still_marking", "Play has stopped, and resumes only after `dispute`."))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks and makes a move. A refusal changes nothing.
+    pub(super) fn make(&mut self, side: Side, chosen: Move, log: &mut Vec<Event>) -> Result<(), Refusal> {
+        self.check_phase(chosen.kind())?;
+        check_turn(side, self.mover().ok_or_else(Refusal::game_over)?)?;
+        let event = Event::player(side, chosen.kind(), chosen);
+        match (&mut self.stage, chosen) {
+            (Stage::Playing { .. }, Move::Play(point)) => {
+                let cell = self.terms.size.cell(point)?;
+                let captured = self.put_stone(side, cell).map_err(|fault| fault.refusal(point))?;
+                log.push(event.with("pt", cell).with("caps", log::list(captured)));
+            }
+            (&mut Stage::Playing { after_pass, .. }, Move::Pass) => {
+                log.push(event);
+                self.end_turn(side, None, None);
+                if after_pass {
+                    self.stop_play(!side, log);
+                }
+            }
+            (Stage::Proposing(proposal), Move::Mark(point) | Move::Unmark(point)) => {
+                let chain = proposal.set_dead(&self.board, point, chosen == Move::Mark(point))?;
+                log.push(event.with("chain", chain));
+            }
+            (Stage::Proposing(proposal), Move::Seki(point) | Move::Unseki(point)) => {
+                let region = proposal.set_seki(&self.board, point, chosen == Move::Seki(point))?;
+                log.push(event.with("region", region));
+            }
+            (&mut Stage::Proposing(proposal), Move::Done) => {
+                log.push(event);
+                self.stage = Stage::Answering(proposal);
+            }
+            (&mut Stage::Answering(proposal), Move::Accept) => {
+                log.push(event);
+                self.finish(proposal.marks);
+            }
+            (Stage::Answering(_), Move::Dispute) => {
+                log.extend([event, Event::system("resumed").with("first", (!side).letter())]);
+                self.disputes += 1;
+                self.stage = Stage::Playing { turn: !side, after_pass: false };
+            }
+            _ => {
+                let detail = format!("`{}` is for {} to say, not {side}.", chosen.kind(), !side);
+                return Err(Refusal::new("not_your_turn", detail));
+            }
+        }
+        Ok(())
+    }
+
+    /// The board after a stone, and what it captures.
+    fn try_stone(&self, side: Side, cell: usize) -> Result<(Board, Cells), StoneFault> {
+        if self.board.stone(cell).is_some() {
+            return Err(StoneFault::Taken);
+        }
+        if self.ko == Some(cell) {
+            return Err(StoneFault::Ko);
+        }
+        let (after, captured) = self.board.place(side, cell).ok_or(StoneFault::Suicide)?;
+        if self.earlier.contains(&after.hash()) {
+            return Err(StoneFault::Repeat);
+        }
+        Ok((after, captured))
+    }
+
+    fn put_stone(&mut self, side: Side, cell: usize) -> Result<Cells, StoneFault> {
+        let (after, captured) = self.try_stone(side, cell)?;
+        if self.terms.ko == Ko::Positional {
+            self.earlier.insert(self.board.hash());
+        }
+        self.board = after;
+        self.captures[side] += captured.len();
+        let is_ko = captured.len() == 1 && after.border(Cells::only(cell)) - after.stones[!side] == captured;
+        self.end_turn(side, Some(cell), captured.first().filter(|_| is_ko));
+        Ok(captured)
+    }
+
+    fn end_turn(&mut self, side: Side, played: Option<usize>, ko: Option<usize>) {
+        self.stage = Stage::Playing { turn: !side, after_pass: played.is_none() };
+        self.recent = [played, self.recent[0]];
+        self.ko = ko;
+        self.moves += 1;
+    }
+
+    fn stop_play(&mut self, first_to_pass: Side, log: &mut Vec<Event>) {
+        log.push(Event::system("stop"));
+        match self.counting() {
+            Counting::Territory => self.stage = Stage::Proposing(Proposal::new(first_to_pass, &self.board)),
+            Counting::Area => {
+                log.push(Event::system("area"));
+                self.finish(Marks::default());
+            }
+        }
+    }
+
+    fn finish(&mut self, marks: Marks) {
+        self.stage = Stage::Scored(marks, self.count(&marks));
+    }
+}
+
+/// Why a stone cannot be played. Listing the legal moves meets many of these, and needs no sentences.
+enum StoneFault {
+    Taken,
+    Ko,
+    Suicide,
+    Repeat,
+}
+
+impl StoneFault {
+    fn refusal(self, point: Point) -> Refusal {
+        let (code, fault) = match self {
+            StoneFault::Taken => ("point_taken", "already has a stone"),
+            StoneFault::Ko => ("is_ko", "takes back a ko at once: play elsewhere first"),
+            StoneFault::Suicide => ("is_suicide", "would leave its own chain with no liberty"),
+            StoneFault::Repeat => ("is_repeat", "would repeat an earlier position"),
+        };
+        Refusal::new(code, format!("{point} {fault}."))
+    }
+}

@@ -1,0 +1,90 @@
+//! The settings of a game, checked.
+
+use super::board::Board;
+use super::point::Size;
+use crate::game::text::{quote, tidy};
+use crate::game::{Refusal, Settings, Side};
+
+const MOST_KOMI: f64 = 1000.0;
+
+pub(super) fn is_komi(points: f64) -> bool {
+    points.abs() <= MOST_KOMI && (2.0 * points).fract() == 0.0
+}
+
+/// The side that usually moves first.
+pub(super) fn first_turn(handicap: u8) -> Side {
+    if handicap >= 2 { Side::White } else { Side::Black }
+}
+
+/// Which repetitions are forbidden.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ko {
+    /// No earlier arrangement of stones may recur.
+    Positional,
+    /// A single stone may not be taken back at once.
+    Simple,
+}
+
+impl Ko {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Ko::Positional => "positional",
+            Ko::Simple => "simple",
+        }
+    }
+
+    fn read(text: &str) -> Result<Ko, Refusal> {
+        let known =
+            [Ko::Positional, Ko::Simple].into_iter().find(|ko| tidy(text).eq_ignore_ascii_case(ko.name()));
+        known.ok_or_else(|| {
+            Refusal::bad_request(format!("`ko` is {}: write positional or simple.", quote(text)))
+        })
+    }
+}
+
+/// What the players agreed before the game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Terms {
+    pub size: Size,
+    pub komi: f64,
+    pub handicap: u8,
+    pub ko: Ko,
+}
+
+impl Terms {
+    /// Checks the settings and fills in their defaults. With a `board` to begin on, the handicap
+    /// places nothing, and so is only a note of what that board shows.
+    pub(super) fn new(settings: &Settings, board: Option<&Board>) -> Result<Terms, Refusal> {
+        let lines = settings.size.map(usize::from).or(board.map(|board| board.size.lines())).unwrap_or(19);
+        let size = Size::with_lines(lines)
+            .ok_or_else(|| Refusal::bad_request(format!("`size` is {lines}: it must be 9, 13 or 19.")))?;
+        if let Some(actual) = board.map(|board| board.size.lines()).filter(|&actual| actual != lines) {
+            return Err(Refusal::mismatch(format!("`size` is {lines}, but the board's is {actual}.")));
+        }
+        let (handicap, most) = (settings.handicap.unwrap_or(0), size.most_handicap());
+        if handicap > most && board.is_none() {
+            return Err(Refusal::bad_request(format!(
+                "`handicap` is {handicap}, but the most on {lines}x{lines} is {most}."
+            )));
+        }
+        let komi = settings.komi.unwrap_or(if handicap > 0 { 0.5 } else { 6.5 });
+        if !is_komi(komi) {
+            return Err(Refusal::bad_request(format!(
+                "`komi` is {komi:?}: it must be a multiple of 0.5 from -{MOST_KOMI} to {MOST_KOMI}."
+            )));
+        }
+        let ko = settings.ko.as_deref().map_or(Ok(Ko::Positional), Ko::read)?;
+        // Adding zero turns -0 into 0.
+        Ok(Terms { size, komi: komi + 0.0, handicap, ko })
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        Settings {
+            size: Some(self.size.lines() as u8),
+            komi: Some(self.komi),
+            handicap: Some(self.handicap),
+            ko: Some(self.ko.name().to_owned()),
+            ..Settings::default()
+        }
+    }
+}
