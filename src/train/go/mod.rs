@@ -4,6 +4,7 @@ mod measure;
 mod openings;
 mod peer;
 mod prior;
+mod scoring;
 
 use crate::game::engine::{Budget, Effort, Engine};
 use crate::game::hosted::Hosted;
@@ -22,6 +23,8 @@ pub(super) enum Command {
     Speed(measure::Speed),
     /// Plays a match against a GTP engine.
     Match(peer::Options),
+    /// Checks the marks of dead stones against positions with known owners.
+    DeadStones(scoring::Options),
 }
 
 pub(super) fn run(command: Command) -> super::Outcome {
@@ -32,6 +35,7 @@ pub(super) fn run(command: Command) -> super::Outcome {
         Command::Ladder(options) => measure::ladder(&options),
         Command::Speed(options) => measure::speed(&options),
         Command::Match(options) => peer::play_match(&options),
+        Command::DeadStones(options) => scoring::check(&options),
     }
 }
 

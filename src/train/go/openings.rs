@@ -12,7 +12,7 @@ use crate::train::Outcome;
 pub(in crate::train) struct Options {
     #[arg(long)]
     size: u8,
-    #[arg(long, default_value_t = 100)]
+    #[arg(long, default_value_t = 50)]
     count: usize,
     /// The level that judges each opening.
     #[arg(long, default_value_t = 7)]

@@ -88,7 +88,12 @@ fn ranked<const W: usize>(searches: &[Search<W>]) -> Vec<Ranked<Move>> {
             total.rave.merge(part.rave);
         }
     }
-    let standing = |node: &Node| node.own.count + 4.0 * (node.value() - node.handicap + node.prior);
+    // The hope that gets a pass its trial is no reason to choose it while something is open.
+    for pass in moves.iter_mut().filter(|node| usize::from(node.cell) == PASS && node.handicap > 0.0) {
+        pass.rave.sum = pass.own.sum;
+    }
+    // Visits decide. The other terms matter only after a very short search.
+    let standing = |node: &Node| node.own.count + 4.0 * (node.value() + node.prior) - 200.0 * node.handicap;
     moves.sort_by(|a, b| standing(b).total_cmp(&standing(a)));
     let ceiling = moves[0].value();
     let as_move = |cell| if cell == PASS { Move::Pass } else { Move::Play(Goban::<W>::SIZE.point(cell)) };

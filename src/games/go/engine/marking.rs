@@ -1,9 +1,14 @@
 //! The engine in the confirmation phase.
 
+use super::goban::Goban;
+use super::ownership::Ownership;
+use super::pace::Pace;
+use super::playout::play_out;
 use super::prior::TRAINED;
 use super::search::Search;
 use crate::game::Side;
 use crate::game::engine::{Budget, Ranked, Ranking};
+use crate::game::rng::Rng;
 use crate::games::go::bits::Cells;
 use crate::games::go::confirmation::{Marks, Proposal};
 use crate::games::go::position::Stage;
@@ -14,6 +19,10 @@ const PLAYOUTS: u32 = 1000;
 const FEWEST_PLAYOUTS: u32 = 4;
 /// A hold on a chain's points that leaves no room for another opinion.
 const CLEAR: f32 = 0.5;
+/// A hold on a chain by the other side above which no rescue is tried.
+const HOPELESS: f32 = 0.95;
+/// The playouts that try one rescue.
+const RESCUE_PLAYOUTS: u32 = 48;
 /// What a move costs that is not the engine's choice, so that the ranking tells them apart.
 const DETOUR: f32 = 0.005;
 
@@ -32,18 +41,26 @@ impl Judgement {
         let board = &game.board;
         let mut search = Search::<W>::new(game, turn, &TRAINED, 1, board.hash());
         let (mut playouts, mut results) = (0, 0.0);
-        while playouts < FEWEST_PLAYOUTS || playouts < PLAYOUTS && !budget.is_spent() {
+        let pace = Pace::new(budget, board.size);
+        while playouts < FEWEST_PLAYOUTS || playouts < PLAYOUTS && pace.has_time_for(0.5) {
             results += search.survey();
             playouts += 1;
         }
         let ownership = &search.ownership;
-        let dead = ownership.dead(board) - proposal.alive;
+        let lost = ownership.dead(board) - proposal.alive;
+        let is_in_doubt =
+            |side: Side, chain: Cells| chain.meets(lost) && ownership.mean_hold(!side, chain) < HOPELESS;
+        let unsettled = board.chains().filter(|&(side, chain)| {
+            is_in_doubt(side, chain) && can_be_saved(&search.root, side, chain, budget)
+        });
+        let unsettled: Cells = unsettled.map(|(_, chain)| chain).collect();
+        let dead = lost - unsettled;
         let shared = board.border(ownership.untouchable(board));
         let in_seki = board.chains().map(|(_, chain)| chain).filter(|chain| chain.meets(shared));
         let clear = board.chains().filter(|&(side, chain)| ownership.mean_hold(side, chain).abs() > CLEAR);
         Judgement {
             marks: Marks::with_seki_eyes(board, dead, in_seki.collect::<Cells>() - dead - proposal.alive),
-            clear: clear.map(|(_, chain)| chain).collect(),
+            clear: clear.map(|(_, chain)| chain).collect::<Cells>() - unsettled,
             value: results / playouts as f32,
             playouts,
         }
@@ -71,6 +88,29 @@ impl Judgement {
             (None, None) => proposal.step_towards(board, &self.marks),
         }
     }
+}
+
+/// Whether a chain is in atari, and would live if its owner moved first. The players stopped too
+/// soon, and it is not dead until it has been captured.
+fn can_be_saved<const W: usize>(stopped: &Goban<W>, owner: Side, chain: Cells, budget: &Budget) -> bool {
+    let Some(stone) = chain.first().filter(|&stone| stopped.liberty_count(stone) == 1) else { return false };
+    let mut start = stopped.clone();
+    start.turn = owner;
+    let rescues: Cells = start.counter_captures(owner, stone).chain([start.liberty(stone)]).collect();
+    let mut rng = Rng::new(stone as u64);
+    rescues.iter().filter(|&cell| start.is_legal(cell)).any(|cell| {
+        let mut ownership = Ownership::new();
+        while ownership.playouts() < RESCUE_PLAYOUTS {
+            if budget.is_spent() {
+                return false;
+            }
+            let mut goban = start.clone();
+            goban.play_unchecked(cell);
+            play_out(&mut goban, &mut rng, &mut Vec::new());
+            ownership.add(&goban);
+        }
+        ownership.mean_hold(owner, chain) > 0.0
+    })
 }
 
 /// Ranks legal moves of the confirmation phase.

@@ -33,13 +33,12 @@ impl<'a> Pace<'a> {
 
     /// Whether the survey of ownership should have another playout after `done`.
     pub(super) fn surveys_on(&self, done: u32) -> bool {
-        match self.budget.effort {
-            Effort::Level(_) => done < (self.most_playouts / 8).clamp(32, 256) && !self.budget.is_spent(),
-            Effort::Until(_) => {
-                done < 3
-                    || done < 256 && self.time_left() > 3 * self.started.elapsed() && !self.budget.is_spent()
-            }
-        }
+        done < 3 || done < (self.most_playouts / 8).clamp(32, 256) && self.has_time_for(3.0)
+    }
+
+    /// Whether the time that is left is this many times the time that has gone.
+    pub(super) fn has_time_for(&self, times: f32) -> bool {
+        !self.budget.stop.is_raised() && self.time_left() > self.started.elapsed().mul_f32(times)
     }
 
     /// About how many more playouts there is room for after `done`, with a tree of this many nodes.

@@ -8,7 +8,7 @@ use crate::game::rng::Rng;
 use crate::game::{Record, Settings, Setup, Side};
 use crate::games::go::{Counting, Go, Move};
 
-/// Black leads by 3.5 once the stone on B5 is taken off, and nothing is left to play.
+/// Black leads by 1.5 once the stone on B5 is taken off, and nothing is left to play.
 const FINISHED: &str = "
     .X.XXO.O.
     .X..XO.O.
@@ -107,7 +107,17 @@ fn it_passes_when_nothing_is_left_whether_it_wins_or_loses() {
 #[test]
 fn it_closes_a_border_before_it_passes() {
     let open = FINISHED.replacen(".O..XO...", ".O.......", 1);
-    assert_ne!(choice(&game(&open, Side::White, "pass"), 5), Move::Pass);
+    for level in [1, 2, 5] {
+        assert_ne!(choice(&game(&open, Side::White, "pass"), level), Move::Pass, "level {level}");
+    }
+}
+
+#[test]
+fn an_untried_pass_is_not_ranked_with_the_best_moves() {
+    let record = game(&".".repeat(361), Side::Black, "");
+    let budget = Budget { goal: Goal::EveryMove, ..Budget::new(Effort::Until(Instant::now())) };
+    let ranking = record.game().search(&record.legal(), &budget);
+    assert_eq!(ranking.moves.last().map(|ranked| ranked.chosen), Some(Move::Pass));
 }
 
 #[test]
@@ -161,4 +171,28 @@ fn with_no_time_it_still_answers_from_the_candidates() {
             assert_eq!(record.game().search(candidate, &budget).moves[0].chosen, candidate[0]);
         }
     }
+}
+
+#[test]
+fn a_chain_in_atari_that_could_still_connect_is_not_marked() {
+    let board = "
+        ....XO...
+        ....XO...
+        ....XO...
+        ....XO...
+        ...XO....
+        ....XO...
+        ....XO...
+        ....XO...
+        ....XO...";
+    assert_eq!(choice(&game(board, Side::Black, "pass pass"), 1), Move::Done);
+}
+
+/// Any change to the search, or a difference between machines, shows here.
+#[test]
+fn a_level_is_the_same_everywhere() {
+    let record = game(&".".repeat(81), Side::Black, "E5 C3");
+    let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(7)));
+    let best = &ranking.moves[0];
+    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("F3".to_owned(), 0.101, 1865));
 }

@@ -1,0 +1,63 @@
+//! The engine's dead stones against final positions with known owners, in the format of the
+//! scoring tests of online-go.com's `goban`.
+
+use std::path::{Path, PathBuf};
+
+use crate::game::engine::{Budget, Effort, Engine};
+use crate::game::{Game, Record, Setup, Side};
+use crate::go::{Go, Move};
+use crate::train::Outcome;
+
+#[derive(clap::Args)]
+pub(in crate::train) struct Options {
+    /// JSON files, each with `board` and `correct_ownership`.
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+}
+
+/// Rows from the top. Stones are `b` and `W`; owners are `B`, `W`, a space for nobody, or `*` or `s`
+/// where any will do.
+#[derive(serde::Deserialize)]
+struct Case {
+    board: Vec<String>,
+    correct_ownership: Vec<String>,
+}
+
+pub(super) fn check(options: &Options) -> Outcome {
+    let mut right = 0;
+    for file in &options.files {
+        let wrong = misjudged(file).map_err(|error| format!("{}: {error}", file.display()))?;
+        if wrong.is_empty() {
+            right += 1;
+        } else {
+            println!("{}: wrong about {}", file.display(), wrong.join(" "));
+        }
+    }
+    println!("every stone right in {right} of {} positions", options.files.len());
+    Ok(())
+}
+
+/// The stones that the engine gets wrong. A stone is dead unless its own side owns its point.
+fn misjudged(file: &Path) -> Result<Vec<String>, Box<dyn std::error::Error>> {
+    let case: Case = serde_json::from_slice(&std::fs::read(file)?)?;
+    let board = case.board.concat().replace('b', "X").replace('W', "O").replace(' ', ".");
+    let mut record = Record::<Go>::from_transcript("pass pass", &Setup::from_board(board, Side::Black))?;
+    // Every mark that the engine would make has the top score, so one search finds them all.
+    let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(1)));
+    for ranked in ranking.moves.iter().take_while(|ranked| ranked.score == ranking.moves[0].score) {
+        if matches!(ranked.chosen, Move::Mark(_)) {
+            record.play(Side::Black, ranked.chosen)?;
+        }
+    }
+    let (game, stones, owners) = (record.game(), record.game().board(), case.correct_ownership.concat());
+    let (size, dead) = (usize::from(game.size()), game.dead());
+    let wrong = stones.chars().zip(owners.chars()).enumerate().filter_map(|(index, pair)| {
+        let point = crate::go::Point::new((index % size) as u8, (size - 1 - index / size) as u8)?;
+        let is_alive = match pair {
+            ('.', _) | (_, '*' | 's') => return None,
+            pair => matches!(pair, ('X', 'B') | ('O', 'W')),
+        };
+        (is_alive == dead.contains(&point)).then(|| point.to_string())
+    });
+    Ok(wrong.collect())
+}
