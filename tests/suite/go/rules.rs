@@ -23,7 +23,8 @@ fn the_defaults_follow_the_handicap() {
 
 #[test]
 fn a_bad_setting_is_named() {
-    let cases: [(&str, fn(&mut Settings)); 6] = [
+    type Spoil = fn(&mut Settings);
+    let cases: [(&str, Spoil); 6] = [
         ("`size`", |settings| settings.size = Some(10)),
         ("`handicap`", |settings| settings.handicap = Some(6)),
         ("`komi`", |settings| settings.komi = Some(6.25)),

@@ -99,7 +99,8 @@ fn every_recorded_refusal_has_its_code() {
 #[test]
 fn a_forged_handicap_or_capture_is_refused() {
     let (_, events) = vectors().find(|(vector, _)| vector["handicap"] == 3).unwrap();
-    let forgeries: [(usize, fn(&mut Event)); 3] = [
+    type Forge = fn(&mut Event);
+    let forgeries: [(usize, Forge); 3] = [
         (2, |event| event.payload["pt"] = json!(60)),
         (2, |event| event.notation = Some("E5".into())),
         (4, |event| event.payload["caps"] = json!([40])),

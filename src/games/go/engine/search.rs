@@ -190,7 +190,7 @@ impl<'a, const W: usize> Search<'a, W> {
                 let played = first_played[usize::from(sibling.cell)];
                 let delay = played - ply as u16;
                 // The sooner a move came, the more the result says about playing it now.
-                let counts = (played != NEVER) & (delay % 2 == 0);
+                let counts = (played != NEVER) & delay.is_multiple_of(2);
                 sibling.rave.add(f32::from(counts) * (1.0 - fade * f32::from(delay)), result);
             }
             self.tree.nodes[self.path[ply + 1]].own.add(1.0, result);
