@@ -6,7 +6,7 @@ use crate::game::engine::{Budget, Effort};
 use crate::games::go::point::Size;
 
 /// The playouts of levels 1 to 10 on 9x9.
-const LEVEL_PLAYOUTS: [u32; 10] = [6, 24, 64, 160, 400, 900, 2_000, 5_000, 12_000, 32_000];
+const LEVEL_PLAYOUTS: [u32; 10] = [6, 60, 130, 260, 520, 1_000, 2_000, 5_000, 12_000, 40_000];
 /// Tallies are `f32`, which counts exactly up to 2^24.
 const MOST_PLAYOUTS: u32 = 16_000_000;
 
