@@ -1,0 +1,75 @@
+// Finding and making elements. Strings always become text, never markup.
+
+/** @typedef {Node | string} Child */
+
+/**
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [type]
+ * @returns {T}
+ */
+export function byId(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`The page has no fitting #${id}.`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Child[]} children
+ */
+export function html(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {() => unknown} onclick
+ * @param {Child[]} children
+ */
+export const button = (onclick, ...children) => html("button", { type: "button", onclick }, ...children);
+
+/**
+ * @param {string} className
+ * @param {Child[]} children
+ */
+export const span = (className, ...children) => html("span", { className }, ...children);
+
+/** @param {Side} side */
+export const disc = (side) => html("span", { className: `disc ${side}`, role: "img", ariaLabel: side });
+
+/**
+ * Chooses the option with this value, if there is one.
+ * @param {HTMLSelectElement} select
+ * @param {string | null | undefined} value
+ */
+export function choose(select, value) {
+  const option = [...select.options].find((option) => option.value === value);
+  if (option) option.selected = true;
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text]));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

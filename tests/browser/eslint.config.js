@@ -1,0 +1,20 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "prefer-const": "error" } },
+  {
+    files: ["src/**/*.js"],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...markupSinks.map((property) => ({ property, message: "Bots' names and replies must stay text." })),
+      ],
+    },
+  },
+  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
