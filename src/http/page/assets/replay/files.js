@@ -44,13 +44,13 @@ function splitTrees(text) {
 }
 
 /**
- * PGN and PDN: a game begins where a tag follows moves.
+ * PGN and PDN: a game begins at a tag that follows moves or a result.
  * @param {string} text
  */
 function splitTagged(text) {
   const games = [];
   let [start, hasTags, hasMoves] = [0, false, false];
-  for (const { 0: token, index } of text.matchAll(/\[\w+\s+"[^\n]*?"\s*\]|\{[^}]*\}?|\d/g)) {
+  for (const { 0: token, index } of text.matchAll(/\[\w+\s+"[^\n]*?"\s*\]|\{[^}]*\}?|[\d*]/g)) {
     if (token.startsWith("[") && hasMoves) {
       games.push(text.slice(start, index));
       [start, hasMoves] = [index, false];
@@ -65,7 +65,7 @@ function splitTagged(text) {
 function split(text) {
   if (/^[\s\d]*\(\s*;/.test(text)) return splitTrees(text);
   const [, ...matchGames] = text.split(/^(?= *Game \d+ *$)/im);
-  return matchGames.length > 1 ? matchGames : splitTagged(text);
+  return matchGames.length > 0 ? matchGames : splitTagged(text);
 }
 
 /**
