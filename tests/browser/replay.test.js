@@ -26,7 +26,7 @@ pageTest("a real record is stepped through and reviewed", { address }, async (pa
 
   await page.locator("#replay-worst button").first().click();
   await shows(page, "#replay-remark", "was better");
-  assert.equal(await page.locator("#replay-graph .worst").count(), 4);
+  assert.equal(await page.locator("#replay-graph .worst").count(), 3);
   await press(page, "Play from here");
   await shows(page, "#play-status", "Your move");
 });

@@ -29,13 +29,14 @@ interface Replies {
   check: Schemas["CheckReport"];
 }
 
-type MoveLine = { type: "move"; index: number; side: Side; move: string; board: string };
+type MoveLine = { type: "move"; index: number; side: Side; move: string; board: string } & Partial<Record<Side, string>>;
 
 type StreamLine =
   | { type: "start"; players: string[]; games: number; seed: string }
   | MoveLine
   | { type: "game"; game: TournamentGame }
   | { type: "ping" }
+  | { type: "error"; problem: Schemas["Problem"] }
   | { type: "end"; report: TournamentReport };
 
 /** For each legal move, the sequences of spots that make it. */

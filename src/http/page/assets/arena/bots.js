@@ -25,10 +25,9 @@ export function readBots(text) {
  * A bot's name before the service has given it one.
  * @param {Bot} bot
  */
-function labelOf({ name, url, level }) {
+function labelOf({ name, url }) {
   if (name) return name;
-  if (!url) return `level ${level}`;
-  return URL.canParse(url) ? new URL(url).host + new URL(url).pathname : url;
+  return url && URL.canParse(url) ? new URL(url).host + new URL(url).pathname : `${url}`;
 }
 
 /**
@@ -61,10 +60,6 @@ export function checkBot(game, bot, time_ms, signal) {
     findings.append(...lines.map((line) => html("p", { className: "note" }, ...line)));
     findings.open = !ok;
   };
-  if (!bot.url) {
-    conclude(true, "built in", [["The engine needs no check."]]);
-    return findings;
-  }
   call(game, "check", { bot, time_ms }, signal).then(
     ({ ok, checks }) => {
       const failed = checks.filter((check) => !check.ok);

@@ -62,11 +62,11 @@ export class LiveBoards {
   }
 
   /** @param {MoveLine} line */
-  moved({ index, side, move, board }) {
+  moved({ index, side, board, black, white }) {
     const tile = this.#following(index) ?? this.#following(null) ?? this.#addTile();
     if (!tile) return;
     tile.index = index;
-    tile.show(this.#game, { board, turn: opponentOf(side) }, `Game ${index + 1}: ${move}`);
+    tile.show(this.#game, { board, turn: opponentOf(side) }, black ? `${black} – ${white}` : `Game ${index + 1}`);
   }
 
   /** @param {TournamentGame} game */

@@ -62,6 +62,7 @@ export class Run {
         if (this.#games.size === 0) forgetAll(GAME_KEY);
         this.#update({ players: line.players, total: line.games, isStopped: false });
       }
+      if (line.type === "error") throw new Error(line.problem.detail);
       if (line.type === "game") this.#add(line.game);
       if (line.type === "end") this.#finish(line.report);
       yield line;

@@ -72,7 +72,9 @@ export class ArenaView {
 
   #check() {
     const [{ bots, time_ms }, signal] = [this.#request, this.#checking.begin()];
-    const findings = bots.map((bot) => checkBot(this.#chooser.kind.name, bot, time_ms, signal));
+    const remote = bots.filter(({ url }) => url);
+    if (remote.length === 0) throw new Error("Add a bot’s URL to check. The built-in levels need no check.");
+    const findings = remote.map((bot) => checkBot(this.#chooser.kind.name, bot, time_ms, signal));
     byId("arena-checks").replaceChildren(html("h2", {}, "Checks"), ...findings);
     byId("arena-checks").hidden = false;
   }

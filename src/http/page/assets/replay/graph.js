@@ -4,7 +4,7 @@ import { svg } from "../shared/dom.js";
 import { signed } from "../shared/words.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [360, 130, 8];
-const MOST_MARKED = 4;
+const MOST_MARKED = 3;
 
 /**
  * The moves that lost most, in the order of play.

@@ -19,6 +19,7 @@ export function byId(id, type) {
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function html(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);

@@ -57,10 +57,8 @@ function field(name, value) {
   const choices = Object.entries(options ?? {}).map(
     ([key, title]) => new Option(title, key, false, key === text),
   );
-  const control = options
-    ? html("select", { name }, ...choices)
-    : html("input", { name, type: "number", step, value: text, placeholder: "usual" });
-  return html("label", {}, label, control);
+  if (options) return html("label", {}, label, html("select", { name }, ...choices));
+  return html("label", {}, label, html("input", { name, type: "number", step, value: text, placeholder: "usual" }));
 }
 
 /** A form's buttons for the games, with the chosen game's settings below them. */
