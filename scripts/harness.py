@@ -2,7 +2,10 @@
 
 import json
 import os
+import socket
 import subprocess
+import tempfile
+import time
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 OUTFLANK = os.environ.get("OUTFLANK", "target/release/outflank")
+START = "...........................OX......XO..........................."
 
 
 @contextmanager
@@ -22,6 +26,23 @@ def listening(command: str, *arguments: str) -> Iterator[tuple[str, int]]:
             yield process.stdout.readline().split()[-1], process.pid
         finally:
             process.terminate()
+
+
+@contextmanager
+def nginx(config: str) -> Iterator[str]:
+    """Runs nginx on a free loopback port, which replaces the config's 8080, and gives its URL."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "nginx.conf").write_text(config.replace("listen 8080", f"listen 127.0.0.1:{port}"))
+        line = ["nginx", "-p", folder, "-c", "nginx.conf", "-e", "errors", "-g", "daemon off; pid pid;"]
+        with subprocess.Popen(line) as process:
+            try:
+                while not Path(folder, "pid").exists() and process.poll() is None:
+                    time.sleep(0.05)
+                yield f"http://127.0.0.1:{port}"
+            finally:
+                process.terminate()
 
 
 def post(url: str, body: object) -> Any:

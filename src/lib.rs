@@ -26,4 +26,7 @@ mod wire;
 #[cfg(feature = "service")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use cli::fuzz;
 pub use games::{backgammon, checkers, go, reversi};

@@ -32,13 +32,16 @@ struct GameLine {
 }
 
 impl Stored {
-    /// A last line that a kill tore is left out. Any other damage is an error, so that nothing is overwritten.
     pub(super) fn read(path: &Path) -> Result<Stored, Failure> {
-        let bytes = files::read(path)?;
+        Ok(Stored::parse(&files::read(path)?).map_err(|cause| format!("{}, {cause}", path.display()))?)
+    }
+
+    /// A last line that a kill tore is left out. Any other damage is an error, so that nothing is overwritten.
+    pub(super) fn parse(bytes: &[u8]) -> Result<Stored, String> {
         // A tear may split a character, which must not make the whole file look like Latin-1.
-        let whole = match std::str::from_utf8(&bytes) {
+        let whole = match std::str::from_utf8(bytes) {
             Err(error) if error.error_len().is_none() => &bytes[..error.valid_up_to()],
-            _ => &bytes,
+            _ => bytes,
         };
         let (mut text, mut stored) = (decode(whole), Stored::default());
         let last = text.trim_end().rfind('\n').map_or(0, |at| at + 1);
@@ -52,7 +55,7 @@ impl Stored {
             text.push('\n');
         }
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-            stored.add(line).map_err(|cause| format!("{}, line {number}: {cause}", path.display()))?;
+            stored.add(line).map_err(|cause| format!("line {number}: {cause}"))?;
         }
         stored.repaired = (text.as_bytes() != bytes).then_some(text);
         Ok(stored)

@@ -3,6 +3,8 @@
 mod bridge;
 mod check;
 mod files;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod journal;
 mod matches;
 mod perft;
@@ -59,13 +61,6 @@ enum Command {
 
 /// Runs the `outflank` command. It exits 1 where a check or a game is bad, and 2 where it cannot run.
 pub fn main() -> ExitCode {
-    if let Ok(t) = std::env::var("TUNE") {
-        for kv in t.split(',').filter(|x| !x.is_empty()) {
-            let (k, v) = kv.split_once(':').unwrap();
-            crate::games::reversi::engine::TUNE[k.parse::<usize>().unwrap()]
-                .store(v.parse().unwrap(), std::sync::atomic::Ordering::Relaxed);
-        }
-    } // TEMP
     let verdict = match Command::parse() {
         Command::Serve(config) => serve::run(config),
         Command::Match(arguments) => matches::run(*arguments),

@@ -21,7 +21,15 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 
 /// Drops byte-order marks and DOS end-of-file marks, and makes every line end `\n`.
 pub(crate) fn normalise(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{1a}'], "")
+    let (mut plain, mut previous) = (String::with_capacity(text.len()), '\n');
+    for letter in text.chars() {
+        match (std::mem::replace(&mut previous, letter), letter) {
+            ('\r', '\n') | (_, '\u{feff}' | '\u{1a}') => {}
+            (_, '\r') => plain.push('\n'),
+            _ => plain.push(letter),
+        }
+    }
+    plain
 }
 
 /// Whether a character is white space, or one of the invisible marks that come with pasted text.

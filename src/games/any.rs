@@ -1,6 +1,7 @@
 //! Games with their types erased, so that the routes and the referee are written once.
 //! Moves cross this boundary as text.
 
+use std::cell::LazyCell;
 use std::marker::PhantomData;
 use std::time::Duration;
 
@@ -45,8 +46,11 @@ pub(crate) trait AnyKind: Sync {
 /// moves that are legal, if any is.
 pub(crate) trait AnyPosition: Send + Sync {
     fn board(&self) -> String;
-    /// The entry of `legal` that a text names, if it names one.
-    fn legal_spelling(&self, text: &str) -> Option<String>;
+    /// For each text, the entry of `legal` that it names, if it names one.
+    fn legal_spellings(&self, texts: &[String]) -> Vec<Option<String>>;
+    fn legal_spelling(&self, text: &str) -> Option<String> {
+        self.legal_spellings(&[text.to_owned()]).pop().flatten()
+    }
     /// The position has a legal move.
     fn baseline(&self, only: &[String]) -> String;
     /// The position has a legal move.
@@ -171,25 +175,29 @@ struct PositionOf<G>(G);
 impl<G: Hosted> PositionOf<G> {
     fn candidates(&self, only: &[String]) -> Vec<G::Move> {
         let mut legal = self.0.legal();
-        let wanted: Vec<G::Move> = only.iter().filter_map(|text| self.listed(&legal, text)).collect();
+        let wanted: Vec<G::Move> = self.listed(&legal, only).into_iter().flatten().collect();
         if !wanted.is_empty() {
             legal.retain(|candidate| wanted.contains(candidate));
         }
         legal
     }
 
-    /// The move of `legal` that is the same as a text's: equal to it, or leading to the same board.
-    fn listed(&self, legal: &[G::Move], text: &str) -> Option<G::Move> {
-        let named = self.0.read_move(text).ok()?;
-        if legal.contains(&named) {
-            return Some(named);
-        }
+    /// For each text, the move of `legal` that is the same: equal to it, or leading to the same board.
+    fn listed(&self, legal: &[G::Move], texts: &[String]) -> Vec<Option<G::Move>> {
         let board_after = |chosen: &G::Move| {
             let mut game = self.0.clone();
             game.play(self.0.turn()?, chosen, &mut Vec::new()).ok().map(|()| game.board())
         };
-        let target = board_after(&named).filter(|board| *board != self.0.board())?;
-        legal.iter().find(|listed| board_after(listed).as_ref() == Some(&target)).cloned()
+        let boards = LazyCell::new(|| legal.iter().map(board_after).collect::<Vec<_>>());
+        let find = |text: &String| {
+            let named = self.0.read_move(text).ok()?;
+            if legal.contains(&named) {
+                return Some(named);
+            }
+            let target = board_after(&named).filter(|board| *board != self.0.board())?;
+            Some(legal[boards.iter().position(|board| board.as_ref() == Some(&target))?].clone())
+        };
+        texts.iter().map(find).collect()
     }
 }
 
@@ -198,8 +206,8 @@ impl<G: Hosted> AnyPosition for PositionOf<G> {
         self.0.board()
     }
 
-    fn legal_spelling(&self, text: &str) -> Option<String> {
-        self.listed(&self.0.legal(), text).map(|listed| listed.to_string())
+    fn legal_spellings(&self, texts: &[String]) -> Vec<Option<String>> {
+        self.listed(&self.0.legal(), texts).iter().map(|listed| Some(listed.as_ref()?.to_string())).collect()
     }
 
     fn baseline(&self, only: &[String]) -> String {

@@ -9,7 +9,12 @@ pub mod reversi;
 use any::{Kind, kind_of};
 
 /// The default game comes first.
-pub(crate) static CATALOG: &[Kind] = &[kind_of::<reversi::Reversi>()];
+pub(crate) static CATALOG: &[Kind] = &[
+    kind_of::<reversi::Reversi>(),
+    kind_of::<checkers::Checkers>(),
+    kind_of::<backgammon::Backgammon>(),
+    kind_of::<go::Go>(),
+];
 
 /// The game with this name, in any case.
 pub(crate) fn find(name: &str) -> Option<Kind> {

@@ -9,11 +9,16 @@ use super::engine::require_a_move;
 use super::fragment::{FragmentTurn, field, is_form};
 use super::request::Call;
 use crate::game::text::quote;
+use crate::games::any::Kind;
 use crate::pool::Job;
 use crate::wire::bot::{BotReply, BotRequest};
 use crate::wire::engine::Strength;
+use crate::wire::limits::within;
 use crate::wire::naming::Named;
-use crate::wire::{Problem, json};
+use crate::wire::{Limits, Problem, json};
+
+/// More than any position of any game has.
+const MOST_LEGAL_MOVES: u32 = 4096;
 
 /// Be a bot, in the `fragment` protocol
 ///
@@ -48,12 +53,42 @@ pub(super) async fn get_bot(call: Call) -> Result<HttpResponse, Problem> {
     })),
     responses((status = 200, description = "The move.", body = BotReply)))]
 pub(super) async fn post_bot(mut call: Call) -> Result<HttpResponse, Problem> {
-    let body = call.digest(call.limits().body_bytes, |body, _, _| Ok(body.to_vec())).await?;
-    if call.kind.facts().fragment.is_some() && is_form(&body, call.header(CONTENT_TYPE)) {
-        return fragment_move(&call, &body).await;
+    let content_type = call.header(CONTENT_TYPE).to_owned();
+    let read = move |body: &[u8], kind: Kind, limits: &Limits| {
+        Ok(if kind.facts().fragment.is_some() && is_form(body, &content_type) {
+            Posted::Form(body.to_vec())
+        } else {
+            Posted::Json(JsonTurn::new(json::read(body)?, kind, limits)?)
+        })
+    };
+    match call.digest(call.limits().body_bytes, read).await? {
+        Posted::Form(body) => fragment_move(&call, &body).await,
+        Posted::Json(turn) => Ok(HttpResponse::Ok().json(BotReply { chosen: json_move(&call, turn).await? })),
     }
-    let chosen = json_move(&call, json::read(&body)?).await?;
-    Ok(HttpResponse::Ok().json(BotReply { chosen }))
+}
+
+enum Posted {
+    Form(Vec<u8>),
+    Json(JsonTurn),
+}
+
+/// A [`BotRequest`], checked.
+struct JsonTurn {
+    named: Named,
+    /// The referee's list of moves.
+    legal: Vec<String>,
+    /// Outflank's own spelling of each, where it is a legal move.
+    spellings: Vec<Option<String>>,
+    time: Option<Duration>,
+}
+
+impl JsonTurn {
+    fn new(mut request: BotRequest, kind: Kind, limits: &Limits) -> Result<JsonTurn, Problem> {
+        let (named, time) = (request.open(kind, limits)?, request.time());
+        let legal = request.legal.unwrap_or_default();
+        within("legal.length", legal.len() as u32, 0..=MOST_LEGAL_MOVES)?;
+        Ok(JsonTurn { spellings: named.record.position().legal_spellings(&legal), named, legal, time })
+    }
 }
 
 /// The strength that the URL asks for.
@@ -81,15 +116,11 @@ async fn fragment_move(call: &Call, body: &[u8]) -> Result<HttpResponse, Problem
     Ok(turn.reply(&ranking.moves[0].chosen))
 }
 
-async fn json_move(call: &Call, mut request: BotRequest<'_>) -> Result<String, Problem> {
+async fn json_move(call: &Call, turn: JsonTurn) -> Result<String, Problem> {
+    let JsonTurn { named: Named { record, must_pass }, legal, spellings, time } = turn;
     // The rest of the referee's time is left for the network.
-    let usable =
-        request.time().map(|time| time.mul_f64(0.8).saturating_sub(Duration::from_millis(10)).max(time / 4));
+    let usable = time.map(|time| time.mul_f64(0.8).saturating_sub(Duration::from_millis(10)).max(time / 4));
     let strength = strength(call)?;
-    let Named { record, must_pass } = request.open(call.kind, call.limits())?;
-    let legal = request.legal.unwrap_or_default();
-    let position = record.position();
-    let spellings: Vec<Option<String>> = legal.iter().map(|text| position.legal_spelling(text)).collect();
     // The referee knows something that the board does not show, such as Go's confirmation phase.
     if let Some(first) =
         legal.first().filter(|_| must_pass.is_some() || spellings.iter().all(Option::is_none))

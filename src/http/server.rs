@@ -14,6 +14,7 @@ use tokio::sync::{Semaphore, watch};
 
 use super::config::Config;
 use super::metrics::Metrics;
+use super::request::LargeBodies;
 use super::{bot, engine, envelope, games, page, picture, refereeing, reply, system};
 use crate::games::CATALOG;
 use crate::pool::{self, Pool};
@@ -26,8 +27,7 @@ pub(super) struct Shared {
     pub metrics: Metrics,
     /// A permit for each refereed game, tournament or check.
     pub refereeing: Arc<Semaphore>,
-    /// A permit for each KiB of large bodies that are being read.
-    pub large_bodies: Semaphore,
+    pub large_bodies: LargeBodies,
     pub is_stopping: watch::Receiver<bool>,
 }
 
@@ -60,10 +60,7 @@ pub(crate) fn bind(
     let shared = Arc::new(Shared {
         metrics: Metrics::new(),
         refereeing: Arc::new(Semaphore::new(config.limits.refereed as usize)),
-        large_bodies: Semaphore::new(
-            config.limits.tournament_bytes.max(32 * config.limits.body_bytes.min(1 << 26)) as usize / 1024
-                + 1,
-        ),
+        large_bodies: LargeBodies::new(&config.limits),
         is_stopping,
         config: config.clone(),
     });

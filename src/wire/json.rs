@@ -1,5 +1,7 @@
 //! Reading JSON with errors that name the place, and writing numbers plainly.
 
+use std::borrow::Cow;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
@@ -12,14 +14,17 @@ pub(crate) const MAX_NESTING: u32 = 128;
 
 /// Reads a JSON object in any encoding that files are saved in. No bytes at all are `{}`.
 pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
-    let decoded;
-    let text = match std::str::from_utf8(bytes) {
-        Ok(text) if text.starts_with('{') && !text.starts_with("{\0") => text,
-        _ => {
-            decoded = decode(bytes);
-            if decoded.trim().is_empty() { "{}" } else { &decoded }
-        }
-    };
+    parse(&text(bytes))
+}
+
+pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    match std::str::from_utf8(bytes) {
+        Ok(text) if text.starts_with('{') && !text.starts_with("{\0") => text.into(),
+        _ => Some(decode(bytes)).filter(|text| !text.trim().is_empty()).map_or("{}".into(), Cow::Owned),
+    }
+}
+
+pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
     if !text.trim_start().starts_with('{') {
         return Err(Problem::bad_request("The body is not a JSON object: it does not begin with `{`."));
     }

@@ -3,6 +3,7 @@
 //! Doc comments here are the descriptions in the OpenAPI spec.
 
 pub(crate) mod bot;
+pub(crate) mod bulk;
 pub(crate) mod engine;
 pub(crate) mod json;
 pub(crate) mod limits;

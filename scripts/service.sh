@@ -6,19 +6,28 @@ scratch=$(mktemp -d)
 started=()
 trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 
-# start_service VARIABLE BINARY [FLAG...]: serves on a free loopback port, and exports its URL.
-start_service() {
-  local variable=$1 binary=$2 port
-  shift 2
-  port=$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(`${s.address().port}`); s.close(); })')
-  "$binary" serve --bind "127.0.0.1:$port" "$@" >"$scratch/$port.log" 2>&1 &
+free_port() {
+  python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
+}
+
+# start_server PORT COMMAND...: runs the command, and waits until the port answers.
+start_server() {
+  local port=$1
+  "${@:2}" >"$scratch/$port.log" 2>&1 &
   started+=($!)
-  if ! curl --silent --fail --noproxy '*' --retry 30 --retry-delay 1 --retry-connrefused \
+  if ! curl --silent --noproxy '*' --retry 30 --retry-delay 1 --retry-connrefused \
     --output /dev/null "http://127.0.0.1:$port/healthz"; then
     cat "$scratch/$port.log" >&2
     return 1
   fi
-  export "$variable=http://127.0.0.1:$port"
+}
+
+# start_service VARIABLE COMMAND...: runs an `outflank serve` command on a free port, and exports its URL.
+start_service() {
+  local port
+  port=$(free_port)
+  start_server "$port" "${@:2}" --bind "127.0.0.1:$port"
+  export "$1=http://127.0.0.1:$port"
 }
 
 # need COMMAND PACKAGE: installs the Debian package unless the command is there.

@@ -1,0 +1,4 @@
+# Settings for openapi-python-client.
+literal_enums: true
+content_type_overrides:
+  image/svg+xml: text/plain

@@ -1,0 +1,31 @@
+//! The speed of the search.
+
+use std::time::Instant;
+
+use super::new_game;
+use crate::game::Game;
+use crate::game::engine::{Budget, Effort, Engine, Goal, TOP_LEVEL};
+use crate::train::Outcome;
+
+#[derive(clap::Args)]
+pub(in crate::train) struct Options {
+    #[arg(long, default_value_t = 9)]
+    size: u8,
+    #[arg(long, default_value_t = 3)]
+    searches: u64,
+}
+
+pub(super) fn measure(options: &Options) -> Outcome {
+    let record = new_game(options.size)?;
+    let game = record.game();
+    let started = Instant::now();
+    let search = |variety| {
+        let budget =
+            Budget { goal: Goal::EveryMove, variety: Some(variety), ..Budget::new(Effort::Level(TOP_LEVEL)) };
+        game.search(&game.legal(), &budget).nodes
+    };
+    let playouts: u64 = (0..options.searches).map(search).sum();
+    let seconds = started.elapsed().as_secs_f64();
+    println!("{playouts} playouts in {seconds:.2} s: {:.0} a second", playouts as f64 / seconds);
+    Ok(())
+}

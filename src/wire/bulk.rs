@@ -1,0 +1,52 @@
+//! Refusing a body that would swell in memory once it is parsed, such as a million empty objects.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{Limits, Problem, json};
+
+/// A body may hold one JSON value for this many bytes of its limit. Real requests have longer values.
+const BYTES_PER_VALUE: usize = 10;
+
+#[derive(Deserialize)]
+struct Parts<'a> {
+    #[serde(borrow)]
+    finished: Option<&'a RawValue>,
+}
+
+/// Only a tournament's `finished` games may take a body beyond `body_bytes`.
+pub(crate) fn check(body: &[u8], limits: &Limits) -> Result<(), Problem> {
+    let text = json::text(body);
+    let Parts { finished } = json::parse(&text)?;
+    let finished = finished.map_or("", RawValue::get);
+    let (values, in_finished) = (count_values(&text), count_values(finished));
+    let most = limits.body_bytes as usize;
+    if body.len() > most && text.len() - finished.len() > most {
+        let detail = format!("Apart from `finished`, the body may have {most} bytes.");
+        return Err(Problem::new("too_large", detail));
+    }
+    check_values("The body", values - in_finished, limits.body_bytes)?;
+    check_values("`finished`", in_finished, limits.tournament_bytes)
+}
+
+fn check_values(place: &str, values: usize, most_bytes: u32) -> Result<(), Problem> {
+    let most = most_bytes as usize / BYTES_PER_VALUE;
+    if values <= most {
+        return Ok(());
+    }
+    Err(Problem::new("too_large", format!("{place} holds about {values} values; this server takes {most}.")))
+}
+
+/// Counts the marks after which a value can begin.
+fn count_values(text: &str) -> usize {
+    let (mut bytes, mut is_quoted, mut count) = (text.bytes(), false, 0);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => _ = bytes.next(),
+            b',' | b'[' | b'{' if !is_quoted => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
