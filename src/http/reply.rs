@@ -37,7 +37,7 @@ pub(super) async fn not_found(request: HttpRequest) -> HttpResponse {
 
 /// Answers a browser's preflight, and refuses any other method that is not among `allowed`.
 pub(super) async fn other_method(request: HttpRequest, allowed: &'static str) -> HttpResponse {
-    if request.method() == Method::OPTIONS && !calls_bots(request.path()) {
+    if request.method() == Method::OPTIONS && !calls_bots(request.match_info().as_str()) {
         return HttpResponse::NoContent()
             .insert_header((header::ALLOW, allowed))
             .insert_header((header::ACCESS_CONTROL_ALLOW_METHODS, allowed))

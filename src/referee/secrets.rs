@@ -19,7 +19,8 @@ impl Secrets {
         if values.iter().any(|part| !part.is_empty()) {
             use base64::Engine;
             let credentials = format!("{}:{}", decode(&values[0]), decode(&values[1]));
-            values.push(base64::engine::general_purpose::STANDARD_NO_PAD.encode(credentials));
+            let padded = base64::engine::general_purpose::STANDARD.encode(credentials);
+            values.extend([padded.trim_end_matches('=').to_owned(), padded]);
         }
         for pair in url.query().unwrap_or_default().split('&') {
             let value = pair.split_once('=').map_or(pair, |(_, value)| value);

@@ -30,11 +30,20 @@ pub(super) struct Sample {
     sum_nn: f64,
     sum_np: f64,
     sum_pp: f64,
+    /// The rounds of no game, one and two, by half points taken.
+    rounds: [[u32; 5]; 3],
 }
 
 impl Sample {
     pub(super) fn add_round(&mut self, games: u32, points: f64) {
         self.add(games.into(), points, 1.0);
+        self.rounds[games as usize][(2.0 * points) as usize] += 1;
+    }
+
+    /// Each way in which a round can end: its games, its points, and how many rounds did.
+    pub(super) fn outcomes(&self) -> [(f64, f64, u32); 8] {
+        [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4)]
+            .map(|(games, halves)| (games as f64, halves as f64 / 2.0, self.rounds[games][halves]))
     }
 
     fn add(&mut self, games: f64, points: f64, weight: f64) {
@@ -63,7 +72,7 @@ impl Sample {
     }
 
     /// The mean score, and the number of coin tosses that would measure it as well.
-    pub(super) fn estimate(&self) -> (f64, f64) {
+    fn estimate(&self) -> (f64, f64) {
         let sample = self.with_prior(1.0);
         let score = sample.points / sample.games;
         (score, sample.games / sample.dispersion(score))

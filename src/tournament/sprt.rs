@@ -1,10 +1,12 @@
-//! The generalised sequential probability ratio test, in its normal approximation.
+//! The generalised sequential probability ratio test, over the outcomes of rounds.
 
 use super::elo::{Sample, expected_score};
 use crate::wire::Problem;
 use crate::wire::tournament::{SprtResult, SprtSpec, Verdict};
 
 const FURTHEST_ELO: f64 = 4000.0;
+/// An outcome that has not been seen counts as this many rounds, so that every score stays possible.
+const UNSEEN: f64 = 1e-3;
 
 pub(super) struct Sprt {
     /// The first bot's score under H0 and H1.
@@ -30,10 +32,7 @@ impl Sprt {
 
     pub(super) fn judge(&self, sample: &Sample) -> SprtResult {
         let Sprt { scores: [h0, h1], lower, upper } = *self;
-        let (score, tosses) = sample.estimate();
-        let variance = score * (1.0 - score) / tosses;
-        let llr =
-            if sample.is_empty() { 0.0 } else { (h1 - h0) * (2.0 * score - h0 - h1) / (2.0 * variance) };
+        let llr = if sample.is_empty() { 0.0 } else { log_likelihood(sample, h1) - log_likelihood(sample, h0) };
         let verdict = if llr >= upper {
             Verdict::H1
         } else if llr <= lower {
@@ -43,4 +42,26 @@ impl Sprt {
         };
         SprtResult { llr, lower, upper, verdict }
     }
+}
+
+/// The log-likelihood, up to a constant, of the likeliest odds for the outcomes among those that
+/// give a mean `score`. Those odds are the counts, each divided by `1 + tilt * surplus`.
+fn log_likelihood(sample: &Sample, score: f64) -> f64 {
+    let cells =
+        sample.outcomes().map(|(games, points, count)| (points - score * games, f64::from(count).max(UNSEEN)));
+    // Newton's method, with bisection where it would leave the range in which all odds are positive.
+    let (mut low, mut high, mut tilt) = (-0.5 / (1.0 - score), 0.5 / score, 0.0);
+    for _ in 0..200 {
+        let (mean, slope) = cells.iter().fold((0.0, 0.0), |(mean, slope), (surplus, count)| {
+            let tilted = surplus / (1.0 + tilt * surplus);
+            (mean + count * tilted, slope + count * tilted * tilted)
+        });
+        if mean * mean < 1e-12 * slope {
+            break;
+        }
+        *(if mean > 0.0 { &mut low } else { &mut high }) = tilt;
+        let next = tilt + mean / slope;
+        tilt = if low < next && next < high { next } else { (low + high) / 2.0 };
+    }
+    -cells.iter().map(|(surplus, count)| count * (tilt * surplus).ln_1p()).sum::<f64>()
 }

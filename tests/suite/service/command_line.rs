@@ -30,7 +30,8 @@ fn solve_reports_each_position_and_each_bad_line() {
         json!([1, "a1", 0, "bad_board"])
     );
     assert_mentions(&lines[1]["detail"], "Line 4");
-    assert_eq!(json!([lines[2]["move"], lines[2]["score"]]), json!(["a1", 10]));
+    // White's 33 discs gain a1, three down the column and three along the diagonal: 40 to 24.
+    assert_eq!(json!([lines[2]["move"], lines[2]["score"]]), json!(["a1", 16]));
 }
 
 #[test]

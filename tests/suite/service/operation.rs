@@ -82,6 +82,27 @@ async fn limits_are_shown_and_kept() {
     assert_eq!(&reply, b"HTTP/1.1 408");
 }
 
+#[tokio::test]
+async fn a_body_that_would_swell_in_memory_is_refused() {
+    let server = Server::with(&["--max-body-bytes", "100000", "--max-tournament-bytes", "200000"]);
+    let (empty, bots) = (json!({}), json!([{"level": 0}, {"level": 1}]));
+    for (route, body) in [
+        ("/v1/reversi/state", json!({"events": vec![&empty; 20_000]})),
+        ("/bot/reversi", json!({"legal": vec![""; 20_000]})),
+        ("/v1/reversi/tournament", json!({"bots": bots, "finished": vec![&empty; 20_000]})),
+        ("/v1/reversi/tournament", json!({"bots": bots, "openings": [" ".repeat(150_000)]})),
+    ] {
+        server.refuse(route, body, 413, "too_large").await;
+    }
+    // Marks inside a text are not values, and real games fit.
+    let comment = "\",[".repeat(20_000);
+    server.post("/v1/go/state", json!({"transcript": format!("(;C[{comment}];B[dd])")})).await;
+    let mut request = json!({"bots": bots, "seed": "01", "games_per_pair": 60});
+    request["finished"] = server.post("/v1/reversi/tournament", request.clone()).await["games"].take();
+    assert!(request.to_string().len() > 100_000);
+    server.post("/v1/reversi/tournament", request).await;
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn on_sigterm_a_tournament_stream_ends_in_a_form_that_resumes() {

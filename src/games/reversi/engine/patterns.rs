@@ -31,6 +31,7 @@ const BIAS_START: usize = MOBILITY_START + (MOST_MOVES + 1) * (MOST_MOVES + 1);
 /// The entries of one stage's table: the shapes', then mobility, then a bias by empty squares.
 pub(crate) const ENTRIES: usize = BIAS_START + 65;
 /// How many entries one position uses.
+#[cfg(feature = "train")]
 pub(crate) const ACTIVE_ENTRIES: usize = PATTERNS + 2;
 
 struct Layout {
