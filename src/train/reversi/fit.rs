@@ -8,9 +8,12 @@ use crate::game::rng::Rng;
 use crate::games::reversi::bits::{InstructionSet, Kernel, compiled_for, with_kernel};
 use crate::games::reversi::engine::pages::large_table;
 use crate::games::reversi::engine::patterns::{ACTIVE_ENTRIES, Features, Parameters};
-use crate::games::reversi::engine::weights::{Weights, stage_of};
+use crate::games::reversi::engine::weights::{FILE_UNITS_PER_DISC, Weights, stage_of};
 
 const BASES: usize = 16;
+/// The heights of the fine curve and of the parity term, which set how fast each learns.
+const FINE: f32 = 0.55;
+const PARITY: f32 = 0.3;
 
 /// One weight's coefficients, in one cache line.
 #[derive(Clone, Copy, Default)]
@@ -24,8 +27,17 @@ impl Curve {
         Curve(std::array::from_fn(|index| match index {
             0 => 0.8,
             1..=3 => 0.8 * tent((index - 1) * 8, 8.0),
-            4..=12 => 0.55 * tent((index - 4) * 2, 2.0),
-            _ => [0.3, -0.3][parity] * tent((index - 13) * 8, 8.0),
+            4..=12 => FINE * tent((index - 4) * 2, 2.0),
+            _ => [PARITY, -PARITY][parity] * tent((index - 13) * 8, 8.0),
+        }))
+    }
+
+    /// The curve with these values, by parity and anchor, given that some curve has them.
+    fn through(value: impl Fn(usize, usize) -> f32) -> Curve {
+        Curve(std::array::from_fn(|index| match index {
+            0..=3 => 0.0,
+            4..=12 => (value(0, index - 4) + value(1, index - 4)) / (2.0 * FINE),
+            _ => (value(0, (index - 13) * 4) - value(1, (index - 13) * 4)) / (2.0 * PARITY),
         }))
     }
 
@@ -54,11 +66,24 @@ impl Model {
         Model { curves: large_table(parameters.count), parameters }
     }
 
+    /// Goes on from a weights file, so that patterns which new games rarely show keep what they learned.
+    pub(super) fn from_weights(file: &[u8]) -> Option<Model> {
+        let mut model = Model::new();
+        let anchors = Weights::read_anchors(file, model.curves.len())?;
+        for (number, curve) in model.curves.iter_mut().enumerate() {
+            *curve = Curve::through(|parity, anchor| {
+                f32::from(anchors[parity][anchor][number]) / FILE_UNITS_PER_DISC as f32
+            });
+        }
+        Some(model)
+    }
+
     /// Trains with a rate that falls from `rate` to nothing. The last hundredth of the samples is
     /// held out, and its error is reported.
     pub(super) fn train(&mut self, samples: &mut [Sample], epochs: u32, rate: f32, seed: u64) {
         let (training, held_out) = samples.split_at_mut(samples.len() / 100 * 99);
         let mut rng = Rng::new(seed);
+        eprintln!("before: held-out error {:.3} discs", self.descend(held_out, 0.0));
         for epoch in 0..epochs {
             rng.shuffle(training);
             let chunks = training.chunks(10_000);

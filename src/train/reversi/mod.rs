@@ -44,6 +44,9 @@ pub(super) enum Command {
     /// Fits weights to the games in some folders. With none, every weight is zero.
     Fit {
         folders: Vec<PathBuf>,
+        /// Weights to begin from, in place of zeros.
+        #[arg(long)]
+        from: Option<PathBuf>,
         #[arg(long)]
         out: PathBuf,
         #[arg(long, default_value_t = 5)]
@@ -118,7 +121,7 @@ pub(super) fn run(command: Command) -> Outcome {
                 }
             }
         }
-        Command::Fit { folders, out, epochs, rate, seed } => {
+        Command::Fit { folders, from, out, epochs, rate, seed } => {
             let mut samples = Vec::new();
             for folder in folders {
                 let mut paths =
@@ -130,7 +133,10 @@ pub(super) fn run(command: Command) -> Outcome {
                 }
             }
             eprintln!("{} positions", samples.len());
-            let mut model = fit::Model::new();
+            let mut model = match from {
+                Some(path) => fit::Model::from_weights(&std::fs::read(path)?).ok_or("--from is not weights")?,
+                None => fit::Model::new(),
+            };
             model.train(&mut samples, epochs, rate, seed);
             std::fs::write(out, model.weights_file())?;
         }

@@ -25,9 +25,9 @@ pub(crate) struct Weights {
 }
 
 impl Weights {
-    /// Reads a weights file. It is deflated; inside, for each parity and anchor, every parameter is
-    /// a zigzag varint, as the difference from the anchor before.
-    pub(crate) fn unpack(file: &[u8]) -> Option<Weights> {
+    /// Reads a weights file: each of `count` parameters, in the file's units, by parity and anchor.
+    /// It is deflated; inside, each is a zigzag varint, as the difference from the anchor before.
+    pub(crate) fn read_anchors(file: &[u8], count: usize) -> Option<[Vec<Vec<i16>>; 2]> {
         let bytes = miniz_oxide::inflate::decompress_to_vec(file).ok()?;
         let mut bytes = bytes.iter();
         let mut next = || {
@@ -35,25 +35,29 @@ impl Weights {
             let zigzag = if low < 128 { low } else { low - 128 + (i16::from(*bytes.next()?) << 7) };
             Some(zigzag >> 1 ^ -(zigzag & 1))
         };
-        let parameters = Parameters::new();
-        let mut tables = large_table(STAGES * ENTRIES + 2 * MARGIN);
-        for parity in 0..2 {
-            let mut anchor = vec![0i16; parameters.count];
-            for index in 0..ANCHORS {
-                let previous = anchor.clone();
+        let mut anchors = [Vec::new(), Vec::new()];
+        for of_parity in &mut anchors {
+            let mut anchor = vec![0; count];
+            for _ in 0..ANCHORS {
                 for weight in &mut anchor {
                     *weight += next()?;
                 }
-                let halfway = (2 * index).checked_sub(1).map(|step| (step, &previous));
-                for (step, other) in halfway.into_iter().chain([(2 * index, &anchor)]) {
-                    if step < STAGES / 2 {
-                        let table = &mut tables[MARGIN + (2 * step + parity) * ENTRIES..][..ENTRIES];
-                        for (entry, &number) in table.iter_mut().zip(&parameters.numbers) {
-                            let sum = anchor[number as usize] + other[number as usize];
-                            *entry = sum * (DISC / FILE_UNITS_PER_DISC / 2) as i16;
-                        }
-                    }
-                }
+                of_parity.push(anchor.clone());
+            }
+        }
+        Some(anchors)
+    }
+
+    pub(crate) fn unpack(file: &[u8]) -> Option<Weights> {
+        let parameters = Parameters::new();
+        let anchors = Weights::read_anchors(file, parameters.count)?;
+        let mut tables = large_table(STAGES * ENTRIES + 2 * MARGIN);
+        for (stage, table) in tables[MARGIN..].chunks_exact_mut(ENTRIES).enumerate() {
+            let (step, anchors) = (stage / 2, &anchors[stage % 2]);
+            let (before, after) = (&anchors[step / 2], &anchors[step.div_ceil(2)]);
+            for (entry, &number) in table.iter_mut().zip(&parameters.numbers) {
+                let sum = before[number as usize] + after[number as usize];
+                *entry = sum * (DISC / FILE_UNITS_PER_DISC / 2) as i16;
             }
         }
         Some(Weights { tables })
