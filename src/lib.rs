@@ -23,10 +23,10 @@ pub mod train;
 #[cfg(feature = "service")]
 mod wire;
 
-#[cfg(feature = "service")]
-#[doc(hidden)]
-pub use cli::main as run_command_line;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use cli::fuzz;
+#[cfg(feature = "service")]
+#[doc(hidden)]
+pub use cli::main as run_command_line;
 pub use games::{backgammon, checkers, go, reversi};

@@ -32,7 +32,8 @@ impl Sprt {
 
     pub(super) fn judge(&self, sample: &Sample) -> SprtResult {
         let Sprt { scores: [h0, h1], lower, upper } = *self;
-        let llr = if sample.is_empty() { 0.0 } else { log_likelihood(sample, h1) - log_likelihood(sample, h0) };
+        let llr =
+            if sample.is_empty() { 0.0 } else { log_likelihood(sample, h1) - log_likelihood(sample, h0) };
         let verdict = if llr >= upper {
             Verdict::H1
         } else if llr <= lower {
@@ -47,8 +48,9 @@ impl Sprt {
 /// The log-likelihood, up to a constant, of the likeliest odds for the outcomes among those that
 /// give a mean `score`. Those odds are the counts, each divided by `1 + tilt * surplus`.
 fn log_likelihood(sample: &Sample, score: f64) -> f64 {
-    let cells =
-        sample.outcomes().map(|(games, points, count)| (points - score * games, f64::from(count).max(UNSEEN)));
+    let cells = sample
+        .outcomes()
+        .map(|(games, points, count)| (points - score * games, f64::from(count).max(UNSEEN)));
     // Newton's method, with bisection where it would leave the range in which all odds are positive.
     let (mut low, mut high, mut tilt) = (-0.5 / (1.0 - score), 0.5 / score, 0.0);
     for _ in 0..200 {

@@ -78,7 +78,10 @@ pub(super) enum Command {
         #[arg(long)]
         positions: usize,
     },
-    Tmp { file: PathBuf, sets: Vec<String> }, // TEMP
+    Tmp {
+        file: PathBuf,
+        sets: Vec<String>,
+    }, // TEMP
     /// Prints a list of level openings.
     Openings {
         /// Begin on the empty board.
@@ -134,7 +137,9 @@ pub(super) fn run(command: Command) -> Outcome {
             }
             eprintln!("{} positions", samples.len());
             let mut model = match from {
-                Some(path) => fit::Model::from_weights(&std::fs::read(path)?).ok_or("--from is not weights")?,
+                Some(path) => {
+                    fit::Model::from_weights(&std::fs::read(path)?).ok_or("--from is not weights")?
+                }
                 None => fit::Model::new(),
             };
             model.train(&mut samples, epochs, rate, seed);

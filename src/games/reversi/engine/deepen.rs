@@ -105,7 +105,9 @@ impl Search<'_> {
             if run_together(&mut team[..members], discs, &mut moves, pass).is_err() {
                 break;
             }
-            if tune(39, 0) > 0 { eprintln!("{pass:?} {} {} n={}", moves[0].square, moves[0].score / 128, team[0].nodes); } // TEMP
+            if tune(39, 0) > 0 {
+                eprintln!("{pass:?} {} {} n={}", moves[0].square, moves[0].score / 128, team[0].nodes);
+            } // TEMP
             finished = pass;
             if self.budget.goal == Goal::EveryMove || pass == Pass::Midgame(1) {
                 moves[1..].sort_by_key(|root| Reverse(root.score));

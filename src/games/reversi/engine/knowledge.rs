@@ -32,6 +32,16 @@ impl Knowledge {
 
     pub(crate) fn embedded() -> &'static Knowledge {
         static EMBEDDED: LazyLock<Knowledge> = LazyLock::new(|| {
+            if let Ok(p) = std::env::var("WEIGHTS") {
+                if let Ok(t) = std::env::var("TUNE") {
+                    for kv in t.split(',').filter(|x| !x.is_empty()) {
+                        let (k, v) = kv.split_once(':').unwrap();
+                        super::TUNE[k.parse::<usize>().unwrap()]
+                            .store(v.parse().unwrap(), std::sync::atomic::Ordering::Relaxed);
+                    }
+                }
+                return Knowledge::with_weights(&std::fs::read(p).unwrap()).unwrap();
+            } // TEMP
             Knowledge::with_weights(include_bytes!("data/weights.bin")).expect("the embedded data is valid")
         });
         &EMBEDDED

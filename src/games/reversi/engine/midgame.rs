@@ -113,7 +113,8 @@ impl<K: Kernel> Searcher<'_, K> {
         }
         if beta - alpha == 1 && depth > 3 {
             let spread = self.knowledge.spreads.midgame(node.discs.empty_count(), depth);
-            let (probe_depth, confidence) = (midgame_probe_depth(depth), (self.knowledge.confidence + tune(29, 0)));
+            let (probe_depth, confidence) =
+                (midgame_probe_depth(depth), (self.knowledge.confidence + tune(29, 0)));
             if let Some(holds) = self.predict(node, probe_depth, spread, confidence, [alpha, beta])? {
                 return Ok(if holds { beta } else { alpha });
             }
