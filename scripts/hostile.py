@@ -88,7 +88,9 @@ def main() -> bool:
         for game, record in RECORDS.items():
             bodies = [{"transcript": record(count)} for count in (10_000, 100_000)]
             short, long = (best_time(f"{url}/v1/{game}/state", body) for body in bodies)
-            print(f"{game}: {len(json.dumps(bodies[0]))} bytes in {short:.1f} ms, ten times that in {long:.1f}")
+            print(
+                f"{game}: {len(json.dumps(bodies[0]))} bytes in {short:.1f} ms, ten times that in {long:.1f}"
+            )
     return peak < 512 and set(statuses + seen) <= {400, 408, 413, 422, 503}
 
 

@@ -15,7 +15,9 @@ def main() -> None:
     parser.add_argument("games", nargs="+", help="for level 1, 2 and so on: how many games, or 0")
     options = parser.parse_args()
 
-    print("| Level | Games | Score | Elo above the level below | 99% of moves within |\n|---|---|---|---|---|")
+    print(
+        "| Level | Games | Score | Elo above the level below | 99% of moves within |\n|---|---|---|---|---|"
+    )
     for level, games in enumerate(options.games, 1):
         if games == "0":
             continue

@@ -50,6 +50,8 @@ fn build() -> Value {
     let mut spec = json!(Api::openapi());
     spec["info"]["description"] = INTRODUCTION.into();
     spec["components"]["securitySchemes"]["bearer"] = json!({"type": "http", "scheme": "bearer", "description": "Needed where the server has a `--token`."});
+    spec["components"]["schemas"]["GameName"] =
+        json!({"type": "string", "description": "A game's name in routes.", "enum": crate::games::names()});
     spec["components"]["schemas"]["StreamLine"] = stream_line();
     for (_, schema) in members(&mut spec["components"]["schemas"]) {
         for (name, field) in schema.get_mut("properties").into_iter().flat_map(members) {
@@ -150,7 +152,7 @@ fn stream_line() -> Value {
 fn complete(path: &str, operation: &mut Value) {
     let game = json!({
         "name": "game", "in": "path", "required": true, "description": "The game.", "example": "reversi",
-        "schema": {"type": "string", "enum": crate::games::names()},
+        "schema": reference("GameName"),
     });
     let own = operation["parameters"].as_array().cloned().unwrap_or_default();
     operation["parameters"] = std::iter::once(game).chain(own).collect();

@@ -50,7 +50,9 @@ def tame_bot(value: Any, key: str = "url") -> Any:
 @schemathesis.hook
 def before_call(context: schemathesis.HookContext, case: schemathesis.Case, kwargs: dict[str, Any]) -> None:
     if isinstance(case.body, dict):
-        case.body = {name: tame_bot(field) if name in BOT_FIELDS else field for name, field in case.body.items()}
+        case.body = {
+            name: tame_bot(field) if name in BOT_FIELDS else field for name, field in case.body.items()
+        }
     elif isinstance(case.body, bytes | str) and "{" in repr(case.body):
         # Raw text is not looked into, so it must not be an object.
         case.body = b"{"

@@ -16,7 +16,9 @@ while state.status == "active":
     if state.turn == "black":
         state = play.sync("reversi", client=client, body=PlayRequest(state.legal[0], events=state.events))
     else:
-        state = get_move.sync("reversi", client=client, body=EngineRequest(level=1, events=state.events)).state
+        state = get_move.sync(
+            "reversi", client=client, body=EngineRequest(level=1, events=state.events)
+        ).state
 assert state.result.score.black + state.result.score.white == 64
 
 bots = [Bot(name="remote", url=f"{url}/bot/checkers?level=0"), Bot(level=0), Bot(level=1)]
