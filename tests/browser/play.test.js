@@ -99,7 +99,10 @@ pageTest(
 pageTest("checkers: a step, and the engine's reply", { address: "/" }, async (page) => {
   await shows(page, "#play-status", "Your move");
   await page.locator("#play-game").getByText("Checkers").click();
-  await click(page, "9", "11", "15");
+  await click(page, "9");
+  // Only 9's destinations are targets now; a click on another piece begins again with that one.
+  await page.locator('#play-board [data-spot="11"]').click();
+  await click(page, "15");
   await hasPlayed(page, 2);
   await shows(page, "#play-moves li", "11-15");
 });

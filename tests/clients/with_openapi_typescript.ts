@@ -19,7 +19,8 @@ async function playAGame() {
   let { data: state } = await client.POST("/v1/{game}/state", { params, body: { variant: "othello" } });
   while (state?.status === "active") {
     if (state.turn === "black") {
-      state = (await client.POST("/v1/{game}/play", { params, body: { ...state, move: state.legal[0] } })).data;
+      state = (await client.POST("/v1/{game}/play", { params, body: { ...state, move: state.legal[0] } }))
+        .data;
     } else {
       state = (await client.POST("/v1/{game}/move", { params, body: { ...state, level: 1 } })).data?.state;
     }
@@ -48,7 +49,10 @@ async function runATournament() {
 }
 
 async function readAnError() {
-  const { error } = await client.POST("/v1/{game}/play", { params, body: { variant: "othello", move: "a1" } });
+  const { error } = await client.POST("/v1/{game}/play", {
+    params,
+    body: { variant: "othello", move: "a1" },
+  });
   assert.equal(error?.code, "no_flip");
   assert.deepEqual(error.legal, ["d3", "c4", "f5", "e6"]);
 }

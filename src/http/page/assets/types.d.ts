@@ -29,7 +29,9 @@ interface Replies {
   check: Schemas["CheckReport"];
 }
 
-type MoveLine = { type: "move"; index: number; side: Side; move: string; board: string } & Partial<Record<Side, string>>;
+type MoveLine = { type: "move"; index: number; side: Side; move: string; board: string } & Partial<
+  Record<Side, string>
+>;
 
 type StreamLine =
   | { type: "start"; players: string[]; games: number; seed: string }

@@ -66,7 +66,11 @@ export class LiveBoards {
     const tile = this.#following(index) ?? this.#following(null) ?? this.#addTile();
     if (!tile) return;
     tile.index = index;
-    tile.show(this.#game, { board, turn: opponentOf(side) }, black ? `${black} – ${white}` : `Game ${index + 1}`);
+    tile.show(
+      this.#game,
+      { board, turn: opponentOf(side) },
+      black ? `${black} – ${white}` : `Game ${index + 1}`,
+    );
   }
 
   /** @param {TournamentGame} game */

@@ -58,7 +58,12 @@ function field(name, value) {
     ([key, title]) => new Option(title, key, false, key === text),
   );
   if (options) return html("label", {}, label, html("select", { name }, ...choices));
-  return html("label", {}, label, html("input", { name, type: "number", step, value: text, placeholder: "usual" }));
+  return html(
+    "label",
+    {},
+    label,
+    html("input", { name, type: "number", step, value: text, placeholder: "usual" }),
+  );
 }
 
 /** A form's buttons for the games, with the chosen game's settings below them. */
