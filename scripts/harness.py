@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,9 @@ START = "...........................OX......XO..........................."
 
 
 @contextmanager
-def listening(command: str, *arguments: str) -> Iterator[tuple[str, int]]:
-    """Runs `serve` or `bridge` on a free port, and gives its URL and process id."""
-    line = [OUTFLANK, command, "--bind", "127.0.0.1:0", *arguments]
+def listening(command: str, *arguments: str, under: Sequence[str] = ()) -> Iterator[tuple[str, int]]:
+    """Runs `serve` or `bridge` on a free port, `under` any wrapper, and gives its URL and process id."""
+    line = [*under, OUTFLANK, command, "--bind", "127.0.0.1:0", *arguments]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout is not None

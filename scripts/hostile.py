@@ -5,7 +5,6 @@ It also times records of the usual size and of ten times that.
 
 import http.client
 import json
-import resource
 import socket
 import sys
 import time
@@ -18,6 +17,7 @@ from urllib.parse import urlsplit
 from harness import listening, memory_megabytes, post
 
 MB = 1 << 20
+SHORT_TEXTS = b'{"finished":[{"fault":{"legal":[%s""]}}]}'
 NESTED = '{"events":[{"actor":"sys","kind":"start","payload":{"a":%s}}]}'
 
 
@@ -28,13 +28,15 @@ def filled(field: str, item: str, size: int) -> bytes:
 # A name, a route, how many are sent at once, and the body.
 ATTACKS: list[tuple[str, str, int, Callable[[], bytes]]] = [
     ("oversized", "state", 8, lambda: b" " * (3 * MB)),
-    ("oversized tournament", "tournament", 2, lambda: b" " * (65 * MB)),
+    ("oversized tournament", "tournament", 2, lambda: b" " * (49 * MB)),
     ("deeply nested", "state", 32, lambda: (NESTED % ("[" * 90_000 + "]" * 90_000)).encode()),
     ("tiny objects", "state", 64, lambda: (NESTED % ("[" + '{"":0},' * 69_000 + "0]")).encode()),
     ("too many objects", "state", 64, lambda: (NESTED % ("[" + '{"":0},' * 290_000 + "0]")).encode()),
-    ("empty bots", "tournament", 4, lambda: filled("bots", "{}", 63 * MB)),
-    ("empty games", "tournament", 4, lambda: filled("finished", "{}", 63 * MB)),
-    ("Latin-1", "tournament", 1, lambda: b'{"finished":["' + b"\xe9" * (63 * MB) + b'"]}'),
+    ("empty bots", "tournament", 4, lambda: filled("bots", "{}", 47 * MB)),
+    ("empty games", "tournament", 4, lambda: filled("finished", "{}", 47 * MB)),
+    ("Latin-1", "tournament", 1, lambda: b'{"finished":["' + b"\xe9" * (47 * MB) + b'"]}'),
+    ("short texts", "tournament", 2, lambda: SHORT_TEXTS % (b'"abcdefgh",' * (47 * MB // 11))),
+    ("short Latin-1 texts", "tournament", 2, lambda: SHORT_TEXTS % (b'"%s",' % (b"\xe9" * 8) * (47 * MB // 11))),
 ]
 
 # By game: a record that is padded with comments or variations to a given length.
@@ -73,8 +75,8 @@ def best_time(url: str, body: object) -> float:
 
 
 def main() -> bool:
-    with listening("serve", "--log", "off", "--max-send-ms", "5000") as (url, server):
-        resource.prlimit(server, resource.RLIMIT_DATA, (512 * MB, 512 * MB))
+    cap = ["prlimit", f"--data={512 * MB}"]
+    with listening("serve", "--log", "off", "--max-send-ms", "5000", under=cap) as (url, server):
         statuses: Counter[int] = Counter()
         for name, route, count, make in ATTACKS:
             with ThreadPoolExecutor(count) as senders:

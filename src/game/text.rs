@@ -4,25 +4,29 @@
 /// of line end becomes `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
+        let letters = char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit));
+        normalise_letters(letters.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)))
     };
-    let text = match bytes {
+    match bytes {
         [0xff, 0xfe, ..] | [1..=0xff, 0, 1..=0xff, 0, ..] => utf16(u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=0xff, 0, 1..=0xff, ..] => utf16(u16::from_be_bytes),
         _ => {
             let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-            std::str::from_utf8(bytes)
-                .map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), str::to_owned)
+            let latin1 = |_| normalise_letters(bytes.iter().copied().map(char::from));
+            std::str::from_utf8(bytes).map_or_else(latin1, normalise)
         }
-    };
-    normalise(&text)
+    }
 }
 
 /// Drops byte-order marks and DOS end-of-file marks, and makes every line end `\n`.
 pub(crate) fn normalise(text: &str) -> String {
-    let (mut plain, mut previous) = (String::with_capacity(text.len()), '\n');
-    for letter in text.chars() {
+    normalise_letters(text.chars())
+}
+
+/// It allocates once, since the text may be a body of many megabytes.
+fn normalise_letters(letters: impl Iterator<Item = char> + Clone) -> String {
+    let (mut plain, mut previous) = (String::with_capacity(letters.clone().map(char::len_utf8).sum()), '\n');
+    for letter in letters {
         match (std::mem::replace(&mut previous, letter), letter) {
             ('\r', '\n') | (_, '\u{feff}' | '\u{1a}') => {}
             (_, '\r') => plain.push('\n'),

@@ -7,6 +7,7 @@ mod engine;
 mod envelope;
 mod fragment;
 mod games;
+mod large;
 mod metrics;
 mod page;
 mod picture;

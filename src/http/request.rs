@@ -1,7 +1,6 @@
 //! What a handler knows of its request, and reading the body within the limits.
 
 use std::future::{Ready, ready};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use actix_web::http::header::{self, HeaderName};
@@ -9,42 +8,14 @@ use actix_web::web::{self, Bytes};
 use actix_web::{FromRequest, HttpRequest, dev};
 use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::large::Share;
 use super::server::Service;
 use crate::games::any::Kind;
 use crate::wire::{Limits, Problem, bulk, json};
 
 /// A body beyond this is read against a shared allowance of memory, and parsed off the worker.
-const LARGE_BODY: usize = 32 << 10;
-/// A body takes several times its size while it is parsed, so only this many are parsed at once.
-const LARGE_PARSES: usize = 2;
-
-/// Bounds the memory of all large bodies together.
-pub(super) struct LargeBodies {
-    kibibytes: Arc<Semaphore>,
-    parses: Arc<Semaphore>,
-}
-
-impl LargeBodies {
-    pub(super) fn new(limits: &Limits) -> LargeBodies {
-        let bytes = u64::from(limits.tournament_bytes) + 16 * u64::from(limits.body_bytes);
-        let permits = |count| Arc::new(Semaphore::new(count));
-        LargeBodies { kibibytes: permits((bytes >> 10) as usize), parses: permits(LARGE_PARSES) }
-    }
-
-    /// Raises `held` to cover a body of `bytes`.
-    fn reserve(&self, held: &mut Option<OwnedSemaphorePermit>, bytes: usize) -> Result<(), Problem> {
-        let wanted = (bytes >> 10) - held.as_ref().map_or(0, OwnedSemaphorePermit::num_permits);
-        let more = self.kibibytes.clone().try_acquire_many_owned(wanted as u32);
-        let more = more.map_err(|_| Problem::overloaded("large requests"))?;
-        match held {
-            Some(held) => held.merge(more),
-            None => *held = Some(more),
-        }
-        Ok(())
-    }
-}
+const LARGE_BODY: usize = 64 << 10;
 
 /// A request to one of a game's routes.
 pub(super) struct Call {
@@ -107,7 +78,7 @@ impl Call {
             return Err(too_large());
         }
         let Call { kind, ref service, ref mut payload, .. } = *self;
-        let (mut body, mut allowance) = (Vec::new(), None);
+        let (mut body, mut share) = (Vec::new(), Share::default());
         let reading = async {
             while let Some(chunk) = payload.next().await {
                 let chunk: Bytes =
@@ -115,7 +86,7 @@ impl Call {
                 if body.len() + chunk.len() > most as usize {
                     return Err(too_large());
                 } else if body.len() + chunk.len() > LARGE_BODY {
-                    service.large_bodies.reserve(&mut allowance, body.len() + chunk.len())?;
+                    service.large_bodies.reserve(&mut share, body.len() + chunk.len())?;
                 }
                 body.extend_from_slice(&chunk);
             }
@@ -133,12 +104,8 @@ impl Call {
         if body.len() <= LARGE_BODY {
             return work(&body, kind, limits);
         }
-        let (limits, turn) = (limits.clone(), service.large_bodies.parses.clone().acquire_owned().await);
-        let parsing = web::block(move || {
-            let _held_until_done = (allowance, turn);
-            bulk::check(&body, &limits)?;
-            work(&body, kind, &limits)
-        });
-        parsing.await.map_err(|_| Problem::internal())?
+        let limits = limits.clone();
+        let checked = move |body: &[u8]| bulk::check(body, &limits).and_then(|()| work(body, kind, &limits));
+        service.large_bodies.parse(body, share, checked).await
     }
 }

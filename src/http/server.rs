@@ -13,8 +13,8 @@ use actix_web::{App, HttpServer, Route};
 use tokio::sync::{Semaphore, watch};
 
 use super::config::Config;
+use super::large::LargeBodies;
 use super::metrics::Metrics;
-use super::request::LargeBodies;
 use super::{bot, engine, envelope, games, page, picture, refereeing, reply, system};
 use crate::games::CATALOG;
 use crate::pool::{self, Pool};

@@ -91,6 +91,7 @@ async fn a_body_that_would_swell_in_memory_is_refused() {
         ("/bot/reversi", json!({"legal": vec![""; 20_000]})),
         ("/v1/reversi/tournament", json!({"bots": bots, "finished": vec![&empty; 20_000]})),
         ("/v1/reversi/tournament", json!({"bots": bots, "openings": [" ".repeat(150_000)]})),
+        ("/v1/reversi/tournament", json!({"bots": bots, "finished": [" ".repeat(150_000)]})),
     ] {
         server.refuse(route, body, 413, "too_large").await;
     }
