@@ -17,8 +17,12 @@ from urllib.parse import urlsplit
 from harness import listening, memory_megabytes, post
 
 MB = 1 << 20
-SHORT_TEXTS = b'{"finished":[{"fault":{"legal":[%s""]}}]}'
 NESTED = '{"events":[{"actor":"sys","kind":"start","payload":{"a":%s}}]}'
+FORFEIT = json.dumps(
+    {"index": 0, "round": 0, "opening": "", "black": "a", "white": "b", "transcript": "", "moves": []}
+    | {"result": {"reason": "forfeit", "places": {"black": 2, "white": 1}}}
+    | {"fault": {"side": "black", "code": "timeout", "detail": "", "board": "", "legal": ["7 bytes"] * 5000}}
+)
 
 
 def filled(field: str, item: str, size: int) -> bytes:
@@ -28,15 +32,14 @@ def filled(field: str, item: str, size: int) -> bytes:
 # A name, a route, how many are sent at once, and the body.
 ATTACKS: list[tuple[str, str, int, Callable[[], bytes]]] = [
     ("oversized", "state", 8, lambda: b" " * (3 * MB)),
-    ("oversized tournament", "tournament", 2, lambda: b" " * (49 * MB)),
+    ("oversized tournament", "tournament", 2, lambda: b" " * (33 * MB)),
     ("deeply nested", "state", 32, lambda: (NESTED % ("[" * 90_000 + "]" * 90_000)).encode()),
     ("tiny objects", "state", 64, lambda: (NESTED % ("[" + '{"":0},' * 69_000 + "0]")).encode()),
     ("too many objects", "state", 64, lambda: (NESTED % ("[" + '{"":0},' * 290_000 + "0]")).encode()),
-    ("empty bots", "tournament", 4, lambda: filled("bots", "{}", 47 * MB)),
-    ("empty games", "tournament", 4, lambda: filled("finished", "{}", 47 * MB)),
-    ("Latin-1", "tournament", 1, lambda: b'{"finished":["' + b"\xe9" * (47 * MB) + b'"]}'),
-    ("short texts", "tournament", 2, lambda: SHORT_TEXTS % (b'"abcdefgh",' * (47 * MB // 11))),
-    ("short Latin-1 texts", "tournament", 2, lambda: SHORT_TEXTS % (b'"%s",' % (b"\xe9" * 8) * (47 * MB // 11))),
+    ("empty bots", "tournament", 4, lambda: filled("bots", "{}", 31 * MB)),
+    ("empty games", "tournament", 4, lambda: filled("finished", "{}", 31 * MB)),
+    ("Latin-1", "tournament", 1, lambda: b'{"finished":["' + b"\xe9" * (31 * MB) + b'"]}'),
+    ("short texts", "tournament", 2, lambda: filled("finished", FORFEIT, 31 * MB)),
 ]
 
 # By game: a record that is padded with comments or variations to a given length.

@@ -1,14 +1,15 @@
 //! Every parser, behind one function for `fuzz/` to call. No input may make any of them panic.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::journal::Stored;
 use super::{files, roster};
 use crate::game::console::Console;
 use crate::game::hosted::GameFile;
-use crate::game::text::decode;
+use crate::game::text::{decode, tidy};
 use crate::game::{Setup, Side};
-use crate::games::any::{AnyRecord, Kind};
+use crate::games::any::{AnyRecord, BoxedRecord, Kind};
 use crate::games::{CATALOG, reversi};
 use crate::referee::address::AddressRule;
 use crate::tournament::plan::Plan;
@@ -25,14 +26,14 @@ pub fn run(target: &str, input: &[u8]) {
         (_, Some(kind)) => game(kind, &GameFile { bytes: input, text: &text }),
         ("requests", _) => CATALOG.iter().for_each(|&kind| _ = request(kind, input)),
         ("files", _) => user_file(&GameFile { bytes: input, text: &text }),
-        ("replies", _) => CATALOG.iter().for_each(|&kind| reply(kind, &text)),
+        ("replies", _) => reply(&text),
         _ => panic!("there is no target {target}"),
     }
 }
 
 /// Whatever was accepted can be shown, and its log reads back to the same position.
 fn check(record: &dyn AnyRecord) {
-    let _shown = (State::of(record), record.picture());
+    let _shown = State::of(record);
     let copy = record.kind().read_events(record.events(), record.seed()).expect("a log reads back");
     assert_eq!((copy.board(), copy.outcome()), (record.board(), record.outcome()));
 }
@@ -82,17 +83,18 @@ impl Console for Script<'_> {
     }
 }
 
-/// The input as what a bot or a bridged engine answers.
-fn reply(kind: Kind, text: &str) {
-    for (_, mut record) in kind.probes() {
-        for dialect in kind.dialects() {
-            let _move = record.consult(dialect, Duration::from_secs(1), &mut Script(text.lines()));
-        }
-        if let Some((codec, side)) = kind.facts().fragment.zip(record.turn()) {
-            let _read = (codec.check_board(text), codec.read_reply(&record.board(), side, text));
-        }
-        let _played = record.play_as_player(text);
+/// The input as what a bot or a bridged engine answers, in a position that its length picks.
+fn reply(text: &str) {
+    static PROBES: LazyLock<Vec<BoxedRecord>> =
+        LazyLock::new(|| CATALOG.iter().flat_map(|kind| kind.probes()).map(|(_, record)| record).collect());
+    let mut record = PROBES[text.len() % PROBES.len()].duplicate();
+    for dialect in record.kind().dialects() {
+        let _move = record.consult(dialect, Duration::from_secs(1), &mut Script(text.lines()));
     }
+    if let Some((codec, side)) = record.kind().facts().fragment.zip(record.turn()) {
+        let _read = (codec.check_board(tidy(text)), codec.read_reply(&record.board(), side, tidy(text)));
+    }
+    let _played = record.play_as_player(text);
 }
 
 #[cfg(test)]

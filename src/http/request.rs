@@ -16,6 +16,7 @@ use crate::wire::{Limits, Problem, bulk, json};
 
 /// A body beyond this is read against a shared allowance of memory, and parsed off the worker.
 const LARGE_BODY: usize = 64 << 10;
+const LONG_BODY: usize = 1 << 20;
 
 /// A request to one of a game's routes.
 pub(super) struct Call {
@@ -74,7 +75,8 @@ impl Call {
                 format!("The body is larger than the {most} bytes that this route takes."),
             )
         };
-        if self.header(header::CONTENT_LENGTH).parse().is_ok_and(|length: u64| length > most.into()) {
+        let expected = self.header(header::CONTENT_LENGTH).parse().unwrap_or(most as usize);
+        if expected > most as usize {
             return Err(too_large());
         }
         let Call { kind, ref service, ref mut payload, .. } = *self;
@@ -83,10 +85,15 @@ impl Call {
             while let Some(chunk) = payload.next().await {
                 let chunk: Bytes =
                     chunk.map_err(|cause| Problem::bad_request(format!("The body broke off: {cause}.")))?;
-                if body.len() + chunk.len() > most as usize {
+                let length = body.len() + chunk.len();
+                if length > most as usize {
                     return Err(too_large());
-                } else if body.len() + chunk.len() > LARGE_BODY {
-                    service.large_bodies.reserve(&mut share, body.len() + chunk.len())?;
+                } else if length > body.capacity().max(LARGE_BODY) {
+                    // Room is paid for before it is taken, and a long body takes all of it in one step.
+                    let room =
+                        if length > LONG_BODY { expected } else { expected.min(2 * length) }.max(length);
+                    service.large_bodies.reserve(&mut share, room)?;
+                    body.reserve_exact(room - body.len());
                 }
                 body.extend_from_slice(&chunk);
             }

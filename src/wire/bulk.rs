@@ -19,13 +19,24 @@ pub(crate) fn check(body: &[u8], limits: &Limits) -> Result<(), Problem> {
     let text = json::text(body);
     let Parts { finished } = json::parse(&text)?;
     let finished = finished.map_or("", RawValue::get);
-    let (whole, games, most) = (Census::of(&text), Census::of(finished), limits.body_bytes as usize);
-    if body.len() > most && games.longest_string.max(text.len() - finished.len()) > most {
-        let detail = format!("Only the games in `finished` may take a body beyond {most} bytes.");
-        return Err(Problem::new("too_large", detail));
+    let in_finished = count_values(finished);
+    check_values("The body", count_values(&text) - in_finished, limits.body_bytes)?;
+    check_values("`finished`", in_finished, limits.tournament_bytes)?;
+
+    let most = limits.body_bytes as usize;
+    let is_ordinary = |games: Vec<&RawValue>| games.iter().all(|game| game.get().len() <= most);
+    let fits = || {
+        text.len() <= limits.tournament_bytes as usize
+            && text.len() - finished.len() <= most
+            && serde_json::from_str(finished).is_ok_and(is_ordinary)
+    };
+    if body.len() <= most || fits() {
+        return Ok(());
     }
-    check_values("The body", whole.values - games.values, limits.body_bytes)?;
-    check_values("`finished`", games.values, limits.tournament_bytes)
+    Err(Problem::new(
+        "too_large",
+        format!("Only a long list of `finished` games may take a body beyond {most} bytes."),
+    ))
 }
 
 fn check_values(place: &str, values: usize, most_bytes: u32) -> Result<(), Problem> {
@@ -36,27 +47,16 @@ fn check_values(place: &str, values: usize, most_bytes: u32) -> Result<(), Probl
     Err(Problem::new("too_large", format!("{place} holds about {values} values; this server takes {most}.")))
 }
 
-#[derive(Default)]
-struct Census {
-    /// Counted by the marks after which one can begin.
-    values: usize,
-    longest_string: usize,
-}
-
-impl Census {
-    fn of(json: &str) -> Census {
-        let (mut census, mut bytes, mut opened) = (Census::default(), json.bytes().enumerate(), None);
-        while let Some((at, byte)) = bytes.next() {
-            match (byte, opened) {
-                (b'"', None) => opened = Some(at),
-                (b'"', Some(start)) => {
-                    (census.longest_string, opened) = (census.longest_string.max(at - start), None)
-                }
-                (b'\\', _) => _ = bytes.next(),
-                (b',' | b'[' | b'{', None) => census.values += 1,
-                _ => {}
-            }
+/// Counts the marks after which a value can begin.
+fn count_values(json: &str) -> usize {
+    let (mut bytes, mut is_quoted, mut count) = (json.bytes(), false, 0);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => _ = bytes.next(),
+            b',' | b'[' | b'{' if !is_quoted => count += 1,
+            _ => {}
         }
-        census
     }
+    count
 }

@@ -16,7 +16,7 @@ pub(crate) struct Limits {
     #[arg(long = "max-body-bytes", env = "OUTFLANK_MAX_BODY_BYTES", default_value_t = 2 << 20)]
     pub body_bytes: u32,
     /// Bytes in a tournament request's body, which may hold finished games
-    #[arg(long = "max-tournament-bytes", env = "OUTFLANK_MAX_TOURNAMENT_BYTES", default_value_t = 48 << 20)]
+    #[arg(long = "max-tournament-bytes", env = "OUTFLANK_MAX_TOURNAMENT_BYTES", default_value_t = 32 << 20)]
     pub tournament_bytes: u32,
     /// Milliseconds in which a request's body must arrive
     #[arg(long = "max-send-ms", env = "OUTFLANK_MAX_SEND_MS", default_value_t = 30_000)]
