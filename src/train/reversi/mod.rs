@@ -6,7 +6,6 @@ mod fit;
 mod openings;
 mod player;
 mod selfplay;
-mod tmp; // TEMP
 
 use std::path::PathBuf;
 
@@ -78,10 +77,6 @@ pub(super) enum Command {
         #[arg(long)]
         positions: usize,
     },
-    Tmp {
-        file: PathBuf,
-        sets: Vec<String>,
-    }, // TEMP
     /// Prints a list of level openings.
     Openings {
         /// Begin on the empty board.
@@ -104,13 +99,6 @@ pub(super) enum Command {
 }
 
 pub(super) fn run(command: Command) -> Outcome {
-    if let Ok(t) = std::env::var("TUNE") {
-        for kv in t.split(',').filter(|x| !x.is_empty()) {
-            let (k, v) = kv.split_once(':').unwrap();
-            crate::games::reversi::engine::TUNE[k.parse::<usize>()?]
-                .store(v.parse()?, std::sync::atomic::Ordering::Relaxed);
-        }
-    } // TEMP
     let embedded = || Player::new(Knowledge::embedded(), 64);
     match command {
         Command::Selfplay { weights, out, batches, depth, solve, seed } => {
@@ -160,7 +148,6 @@ pub(super) fn run(command: Command) -> Outcome {
                 std::fs::write(&file, book::text(&book))?;
             }
         }
-        Command::Tmp { file, sets } => tmp::run(file, sets), // TEMP
         Command::Openings { historic, count, seed } => {
             let start = if historic { Discs::default() } else { Discs::OTHELLO };
             println!("{}", openings::generate(&mut embedded(), start, count, seed).join("\n"));

@@ -4,16 +4,20 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::Knowledge;
 use super::root::RootMove;
 use super::searcher::{Claims, Pass, Searched, Searcher, Shared, Stopped};
 use super::table::Table;
-use super::{Knowledge, tune};
 use crate::game::engine::{Budget, Effort, Goal};
 use crate::games::reversi::bits::{Discs, InstructionSet, Kernel, with_kernel};
 use crate::games::reversi::square::Square;
 
 /// Other threads join in once the search has grown past this many nodes.
 const NODES_BEFORE_HELP: u64 = 20_000;
+/// Midgame passes end this many plies before the game does.
+const MIDGAME_STOPS_SHORT: u32 = 10;
+/// The empty squares from which each selective pass is made, and its confidence.
+const SELECTIVE_PASSES: [(u32, u8); 4] = [(17, 6), (20, 17), (25, 22), (30, 27)];
 
 /// How far a search goes, if its budget lasts.
 #[derive(Clone, Copy, Debug)]
@@ -33,20 +37,9 @@ impl Reach {
             return (1..=self.depth.min(empties)).map(Pass::Midgame).collect();
         }
         // Each pass costs a small part of the next, and leaves it good moves and a good guess.
-        let depth = if empties < 10 {
-            1
-        } else {
-            (empties.saturating_sub(tune(22, 11) as u32)).max(2).min(self.depth)
-        };
-        let selective = [
-            (tune(23, 17), tune(24, 6)),
-            (tune(25, 20), tune(26, 15)),
-            (tune(27, 25), tune(28, 20)),
-            (30, 26),
-        ]
-        .into_iter()
-        .filter(|&(from, _)| empties >= from as u32);
-        let selective = selective.map(|(_, confidence)| Pass::Selective(confidence as u8));
+        let depth = if empties < 10 { 1 } else { (empties - MIDGAME_STOPS_SHORT).max(2).min(self.depth) };
+        let selective = SELECTIVE_PASSES.into_iter().filter(|&(from, _)| empties >= from);
+        let selective = selective.map(|(_, confidence)| Pass::Selective(confidence));
         (1..=depth).map(Pass::Midgame).chain(selective).chain([Pass::Exact]).collect()
     }
 }
@@ -105,9 +98,6 @@ impl Search<'_> {
             if run_together(&mut team[..members], discs, &mut moves, pass).is_err() {
                 break;
             }
-            if tune(39, 0) > 0 {
-                eprintln!("{pass:?} {} {} n={}", moves[0].square, moves[0].score / 128, team[0].nodes);
-            } // TEMP
             finished = pass;
             if self.budget.goal == Goal::EveryMove || pass == Pass::Midgame(1) {
                 moves[1..].sort_by_key(|root| Reverse(root.score));

@@ -3,6 +3,7 @@
 //! Every search has a null window, `alpha..alpha + 1`, and scores are whole discs. Only
 //! [`Pass::Selective`] lets the evaluation cut a line; in [`Pass::Exact`] it just orders moves.
 
+use super::DISC;
 use super::last::NO_SCORE;
 use super::midgame::Node;
 use super::move_list::MoveList;
@@ -10,12 +11,17 @@ use super::probcut::endgame_probe_depth;
 use super::searcher::{Pass, Searched, Searcher, worth};
 use super::shallow::stability_bound;
 use super::table::{Entry, Key};
-use super::{DISC, tune};
 use crate::games::reversi::bits::{CORNERS, Discs, Kernel, compiled_for};
 use crate::games::reversi::square::{Square, Squares};
 
 /// From this many empty squares, threads keep out of each other's nodes.
 const SHARING_FROM: u32 = 13;
+/// From this many empty squares, moves are ordered by a shallow search.
+const PROBING_FROM: u32 = 16;
+/// What each reply that a move leaves takes from its promise. A corner counts twice.
+const COST_OF_A_REPLY: i32 = 5 * DISC / 2;
+/// A node this many discs below `alpha` will fail with every move, so their order does not matter.
+const HOPELESS: i32 = 12;
 
 impl<K: Kernel> Searcher<'_, K> {
     /// A bound on the final disc difference that shows whether it is above `alpha`. `moves` is the
@@ -53,7 +59,7 @@ impl<K: Kernel> Searcher<'_, K> {
                 return Ok(if holds { boundary + 1 } else { boundary - 1 });
             }
         }
-        if empties > deep_from(pass) + tune(13, 0) as u32
+        if empties > deep_from(pass)
             && let Some(bound) = self.cut_by_transposition(discs, moves, alpha, pass)
         {
             return Ok(bound);
@@ -71,7 +77,7 @@ impl<K: Kernel> Searcher<'_, K> {
                 Square::first_of(in_turn)
             } else if unordered != 0 {
                 let node = node.get_or_insert_with(|| self.node(discs));
-                self.order_for_solving(node, std::mem::take(&mut unordered), alpha, pass, &mut list)?;
+                self.order_for_solving(node, std::mem::take(&mut unordered), alpha, &mut list)?;
                 continue;
             } else if let Some(candidate) = list.pop_best() {
                 candidate.square
@@ -127,21 +133,17 @@ impl<K: Kernel> Searcher<'_, K> {
         node: &Node,
         moves: u64,
         alpha: i32,
-        pass: Pass,
         list: &mut MoveList,
     ) -> Searched<()> {
         let empties = node.discs.empty_count();
         for square in Squares(moves) {
             let mut candidate = self.candidate(node, square);
             let replies = candidate.replies.count_ones() + (candidate.replies & CORNERS).count_ones();
-            candidate.promise = -i32::from(candidate.estimate)
-                - replies as i32 * (tune(14, 280) + tune(15, 0) * (empties as i32 - 14));
+            candidate.promise = -i32::from(candidate.estimate) - replies as i32 * COST_OF_A_REPLY;
             list.push(candidate);
         }
-        let first = if pass == Pass::Exact { tune(16, 15) } else { tune(17, 16) } as u32;
-        // Where every move will fail, their order does not matter.
-        if empties >= first && node.estimate > (alpha - tune(18, 12)) * DISC {
-            self.refine_order(node, 1 + (empties - first) / tune(19, 3) as u32, alpha * DISC, list)?;
+        if empties >= PROBING_FROM && node.estimate > (alpha - HOPELESS) * DISC {
+            self.refine_order(node, 1 + (empties - PROBING_FROM) / 3, alpha * DISC, list)?;
         }
         Ok(())
     }
@@ -150,7 +152,7 @@ impl<K: Kernel> Searcher<'_, K> {
 /// The fewest empty squares at which a node is worth the table and the evaluation.
 #[inline(always)]
 fn deep_from(pass: Pass) -> u32 {
-    (if pass == Pass::Exact { tune(20, 11) } else { tune(21, 10) }) as u32
+    if pass == Pass::Exact { 11 } else { 10 }
 }
 
 #[inline(always)]

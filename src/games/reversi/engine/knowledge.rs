@@ -8,19 +8,13 @@ use super::weights::Weights;
 pub(crate) struct Knowledge {
     pub(super) weights: Weights,
     pub(super) spreads: Spreads,
-    /// The midgame cuts a line at this many tenths of a standard deviation.
-    pub confidence: i32,
 }
 
 impl Knowledge {
     /// `None` where `weights_file` is not one.
     pub(crate) fn with_weights(weights_file: &[u8]) -> Option<Knowledge> {
         let fit: ErrorFit = serde_json::from_str(include_str!("data/probcut.json")).ok()?;
-        Some(Knowledge {
-            weights: Weights::unpack(weights_file)?,
-            spreads: Spreads::new(&fit),
-            confidence: 12,
-        })
+        Some(Knowledge { weights: Weights::unpack(weights_file)?, spreads: Spreads::new(&fit) })
     }
 
     /// The evaluation alone, with no search.
@@ -32,16 +26,6 @@ impl Knowledge {
 
     pub(crate) fn embedded() -> &'static Knowledge {
         static EMBEDDED: LazyLock<Knowledge> = LazyLock::new(|| {
-            if let Ok(p) = std::env::var("WEIGHTS") {
-                if let Ok(t) = std::env::var("TUNE") {
-                    for kv in t.split(',').filter(|x| !x.is_empty()) {
-                        let (k, v) = kv.split_once(':').unwrap();
-                        super::TUNE[k.parse::<usize>().unwrap()]
-                            .store(v.parse().unwrap(), std::sync::atomic::Ordering::Relaxed);
-                    }
-                }
-                return Knowledge::with_weights(&std::fs::read(p).unwrap()).unwrap();
-            } // TEMP
             Knowledge::with_weights(include_bytes!("data/weights.bin")).expect("the embedded data is valid")
         });
         &EMBEDDED

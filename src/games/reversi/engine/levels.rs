@@ -31,16 +31,6 @@ const MOST_NODES: u64 = 30_000_000;
 impl Level {
     pub(super) fn numbered(level: u8) -> Level {
         let (depth, solves_from, whim) = LADDER[usize::from(level).clamp(1, LADDER.len()) - 1];
-        let (depth, solves_from, whim) = std::env::var("LADDER").map_or((depth, solves_from, whim), |t| {
-            let v: Vec<u32> = t
-                .split(' ')
-                .nth(level as usize - 1)
-                .unwrap()
-                .split(',')
-                .map(|x| x.parse().unwrap())
-                .collect();
-            (v[0], v[1], v[2] as i32)
-        }); // TEMP
         Level {
             reach: Reach { depth, solves_from, nodes: MOST_NODES },
             whim: whim * DISC,

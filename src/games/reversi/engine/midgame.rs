@@ -5,12 +5,22 @@ use super::patterns::Features;
 use super::probcut::{Spread, midgame_probe_depth};
 use super::searcher::{Searched, Searcher, worth};
 use super::table::{Entry, Key};
-use super::{DISC, INFINITY, tune};
+use super::{DISC, INFINITY};
 use crate::games::reversi::bits::{CORNERS, Discs, Kernel, NEXT_TO_CORNERS, compiled_for};
 use crate::games::reversi::square::{Square, Squares};
 
 /// From this depth, threads keep out of each other's nodes.
 const SHARING_DEPTH: u32 = 5;
+/// From this depth, moves are ordered by a shallow search.
+const PROBING_DEPTH: u32 = 9;
+/// A line is cut when it is this many tenths of a standard deviation from mattering.
+const CONFIDENCE: i32 = 14;
+/// The further confidence at which the evaluation alone cuts a line, with no probe.
+const CONFIDENCE_UNPROBED: i32 = 7;
+/// What each reply that a move leaves takes from its promise.
+const COST_OF_A_REPLY: i32 = DISC / 2;
+/// How far below `alpha` a move is hopeless, so that its exact place in the order does not matter.
+const HOPELESS: i32 = 8 * DISC;
 
 /// A position with its evaluation.
 #[derive(Clone, Copy)]
@@ -56,7 +66,7 @@ impl<K: Kernel> Searcher<'_, K> {
         self.nodes += 1;
         let flips = self.kernel.flips(node.discs, square);
         let child = self.evaluated(node.discs.after(square, flips), node.features.after(square, flips));
-        let promise = -child.estimate - child.moves.count_ones() as i32 * tune(0, DISC / 2);
+        let promise = -child.estimate - child.moves.count_ones() as i32 * COST_OF_A_REPLY;
         Candidate { square, flips, replies: child.moves, estimate: child.estimate as i16, promise }
     }
 
@@ -68,7 +78,7 @@ impl<K: Kernel> Searcher<'_, K> {
         }
         if beta - alpha == 1 && depth <= 3 {
             let spread = self.knowledge.spreads.midgame(node.discs.empty_count(), depth);
-            let margin = spread.estimate * (self.knowledge.confidence + tune(29, 0)) / 10;
+            let margin = spread.estimate * CONFIDENCE / 10;
             if node.estimate - margin >= beta {
                 return Ok(node.estimate - margin);
             } else if node.estimate + margin <= alpha {
@@ -113,9 +123,8 @@ impl<K: Kernel> Searcher<'_, K> {
         }
         if beta - alpha == 1 && depth > 3 {
             let spread = self.knowledge.spreads.midgame(node.discs.empty_count(), depth);
-            let (probe_depth, confidence) =
-                (midgame_probe_depth(depth), (self.knowledge.confidence + tune(29, 0)));
-            if let Some(holds) = self.predict(node, probe_depth, spread, confidence, [alpha, beta])? {
+            let probe_depth = midgame_probe_depth(depth);
+            if let Some(holds) = self.predict(node, probe_depth, spread, CONFIDENCE, [alpha, beta])? {
                 return Ok(if holds { beta } else { alpha });
             }
             entry = self.table.probe(key);
@@ -165,8 +174,7 @@ impl<K: Kernel> Searcher<'_, K> {
         beta: i32,
     ) -> Searched<i32> {
         if tried > 0 {
-            let reduction = u32::from(depth >= 4 && tried >= tune(1, 2) as u32)
-                + u32::from(depth >= 7 && tried >= tune(2, 4) as u32);
+            let reduction = u32::from(depth >= 4 && tried >= 2) + u32::from(depth >= 7 && tried >= 4);
             for reduction in [reduction, 0].into_iter().skip(usize::from(reduction == 0)) {
                 let score = -self.midgame(child, depth - 1 - reduction, -alpha - 1, -alpha)?;
                 if score <= alpha || (reduction == 0 && score >= beta) {
@@ -194,7 +202,7 @@ impl<K: Kernel> Searcher<'_, K> {
             }
             list.push(candidate);
         }
-        if depth >= tune(3, 9) as u32 && moves.count_ones() > 1 {
+        if depth >= PROBING_DEPTH && moves.count_ones() > 1 {
             self.refine_order(node, (depth - 5) / 3, alpha, list)?;
         }
         Ok(())
@@ -209,8 +217,7 @@ impl<K: Kernel> Searcher<'_, K> {
         alpha: i32,
         list: &mut MoveList,
     ) -> Searched<()> {
-        // How far below `alpha` a hopeless move lies does not matter.
-        let floor = (alpha - tune(4, 8) * DISC).max(-INFINITY);
+        let floor = (alpha - HOPELESS).max(-INFINITY);
         for candidate in list.as_mut_slice() {
             let searched = self.midgame(&node.child(candidate), depth, -INFINITY, -floor)?;
             candidate.promise += i32::from(candidate.estimate) - searched;
@@ -230,10 +237,10 @@ impl<K: Kernel> Searcher<'_, K> {
         [alpha, beta]: [i32; 2],
     ) -> Searched<Option<bool>> {
         let margin = spread.probe * confidence / 10;
-        let sure_margin = spread.estimate * (confidence + tune(5, 7)) / 10;
+        let sure_margin = spread.estimate * (confidence + CONFIDENCE_UNPROBED) / 10;
         let (high, low) = (beta + margin, alpha - margin);
         // A probe is worth its cost only on the side to which the evaluation leans.
-        let slack = spread.estimate * tune(6, 5) / 10;
+        let slack = spread.estimate / 2;
         if node.estimate >= high - margin.min(slack + margin / 2) && high < 63 * DISC {
             let holds =
                 node.estimate >= beta + sure_margin || self.midgame(node, depth, high - 1, high)? >= high;

@@ -31,10 +31,3 @@ pub(crate) use knowledge::Knowledge;
 pub(crate) const DISC: i32 = 128;
 /// Beyond every score.
 const INFINITY: i32 = 65 * DISC;
-
-pub(crate) static TUNE: [std::sync::atomic::AtomicI32; 40] =
-    [const { std::sync::atomic::AtomicI32::new(0) }; 40];
-#[inline(always)]
-fn tune(index: usize, default: i32) -> i32 {
-    default + TUNE[index].load(std::sync::atomic::Ordering::Relaxed)
-}

@@ -6,7 +6,7 @@
 use super::last::NO_SCORE;
 use super::move_list::{Candidate, MoveList};
 use super::searcher::Searcher;
-use super::tune;
+
 use crate::games::reversi::bits::{CORNERS, Discs, Kernel, NEXT_TO_CORNERS, compiled_for, stable_discs};
 use crate::games::reversi::square::{Square, Squares};
 
@@ -46,7 +46,7 @@ impl Cache {
 pub(super) fn stability_bound(discs: Discs, alpha: i32, empties: u32) -> Option<i32> {
     let bound_from = |stable: u64| 64 - 2 * stable.count_ones() as i32;
     // With many moves to come, few discs are stable yet, and only a high `alpha` is out of reach.
-    if alpha < 2 * empties as i32 - tune(7, 4) || bound_from(discs.other) > alpha - tune(8, 8) {
+    if alpha < 2 * empties as i32 - 4 || bound_from(discs.other) > alpha - 8 {
         return None;
     }
     Some(bound_from(stable_discs(discs.passed()))).filter(|&bound| bound <= alpha)
@@ -136,11 +136,10 @@ impl<K: Kernel> Searcher<'_, K> {
             let child = discs.after(square, flips);
             let replies = self.kernel.moves(child);
             let is_in = |set: u64| (set >> square.index() & 1) as i32;
-            let promise = -16 * replies.count_ones() as i32
-                - tune(9, 16) * (replies & CORNERS).count_ones() as i32
-                + tune(10, 8) * is_in(odd)
-                + tune(11, 10) * is_in(CORNERS)
-                - tune(12, 4) * is_in(NEXT_TO_CORNERS)
+            let promise = -16 * replies.count_ones() as i32 - 16 * (replies & CORNERS).count_ones() as i32
+                + 8 * is_in(odd)
+                + 10 * is_in(CORNERS)
+                - 4 * is_in(NEXT_TO_CORNERS)
                 + 200 * i32::from(known.best == Some(square));
             list.push(Candidate { square, flips, replies, estimate: 0, promise });
         }
