@@ -33,7 +33,9 @@ pub(super) fn games<'a>(
     kind: Option<Kind>,
 ) -> Result<FileGames<'a, BoxedRecord>, Failure> {
     let start: String = file.text.chars().filter(|letter| !letter.is_whitespace()).take(3).collect();
-    if start.starts_with("{\"") || start == "[{\"" {
+    if start.is_empty() {
+        return Err("the file is empty".into());
+    } else if start.starts_with("{\"") || start == "[{\"" {
         return Ok(Box::new(logs(file.text, kind)));
     }
     let fits =

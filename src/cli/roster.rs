@@ -147,6 +147,7 @@ fn rows(text: &str) -> Result<Vec<(u64, Vec<String>)>, String> {
             cells = vec![tidy(name).trim_end_matches(':').to_owned(), address.to_owned()];
         }
         let is_comment = cells[0].starts_with("# ")
+            || cells[0].starts_with("```")
             || cells[0].starts_with('#')
                 && !cells[1..].iter().any(|cell| {
                     Columns::read(std::slice::from_ref(cell)).is_some() || read_bot(cell).is_ok()
@@ -194,6 +195,7 @@ mod tests {
             "sep=;\n\"Name\";\"URL\"\n\"Ada L\";\" http://a/?k=1 \"\nBo;Level: 2\n",
             "#\tStudent\tLink\n1\tAda L\thttp://a/?k=1\n2\tBo\tlevel:2",
             "# the class\nAda L=http://a/?k=1\n\nBo = level:2",
+            "```csv\nname,url\nAda L,http://a/?k=1\nBo,level:2\n```",
             "Ada L   http://a/?k=1\nBo level:2",
             "Ada L, \"http://a/?k=1\"\nBo, level:2",
         ] {

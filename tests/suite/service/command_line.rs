@@ -115,6 +115,19 @@ fn a_version_1_match_file_opens_whole() {
     assert_eq!(list(&merged["games"]), games);
 }
 
+/// A finished game of each kind, as the first release returned it.
+#[test]
+fn the_first_releases_logs_and_transcripts_open_whole() {
+    let stored = include_str!("../../stored/states-1.ndjson");
+    let replay = |text: &str| json_lines(&run(&["replay", "--json", &file("stored-state", text)]).1);
+    let (read, states) = (replay(stored), json_lines(stored));
+    assert_eq!((read.len(), states.len()), (4, 4));
+    for (read, state) in read.iter().zip(&states) {
+        state.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&read[field], value));
+        assert_eq!(replay(state["transcript"].as_str().unwrap())[0]["board"], state["board"]);
+    }
+}
+
 #[test]
 fn a_roster_plays_and_the_csv_keeps_names_as_text() {
     let (roster, csv) = (

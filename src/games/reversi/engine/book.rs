@@ -9,7 +9,7 @@ use crate::games::reversi::bits::{Discs, reflect};
 use crate::games::reversi::square::Square;
 
 /// Each position was searched at least this deep.
-pub(crate) const BOOK_DEPTH: u32 = 18;
+pub(crate) const BOOK_DEPTH: u32 = 22;
 
 /// By canonical position: its moves and their scores.
 pub(crate) struct Book(pub HashMap<Discs, Vec<(Square, i32)>>);

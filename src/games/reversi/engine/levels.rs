@@ -13,20 +13,20 @@ pub(super) struct Level {
 
 /// Levels 1 to 10: depth, empty squares solved, and whim in discs.
 const LADDER: [(u32, u32, i32); 10] = [
-    (1, 2, 44),
-    (1, 4, 25),
-    (1, 6, 15),
-    (2, 8, 10),
-    (2, 10, 5),
-    (3, 12, 2),
-    (5, 14, 1),
-    (8, 16, 0),
-    (12, 20, 0),
-    (22, 26, 0),
+    (1, 2, 31),
+    (1, 4, 19),
+    (1, 6, 10),
+    (2, 6, 10),
+    (2, 10, 3),
+    (4, 12, 4),
+    (5, 14, 0),
+    (9, 16, 0),
+    (16, 20, 0),
+    (60, 64, 0),
 ];
 
 /// About a second's work.
-const MOST_NODES: u64 = 30_000_000;
+const MOST_NODES: u64 = 20_000_000;
 
 impl Level {
     pub(super) fn numbered(level: u8) -> Level {
