@@ -19,7 +19,10 @@ pub(super) struct FragmentTurn {
 
 /// The last value of a field in a query or a form.
 pub(super) fn field<'a>(form: &'a [u8], name: &str) -> Option<Cow<'a, str>> {
-    url::form_urlencoded::parse(form).filter(|(key, _)| key == name).last().map(|(_, value)| value)
+    // Decoding is a large share of a quick request, so pairs that cannot match are spared it.
+    let may_match = |pair: &&[u8]| pair.starts_with(name.as_bytes()) || pair.contains(&b'%');
+    let mut pairs = form.rsplit(|&byte| byte == b'&').filter(may_match).flat_map(url::form_urlencoded::parse);
+    pairs.find(|(key, _)| key == name).map(|(_, value)| value)
 }
 
 /// Whether a POST is a form, not JSON. The content decides, since `curl -d` calls everything a form.

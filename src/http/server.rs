@@ -96,10 +96,10 @@ fn routes(app: &mut ServiceConfig) {
     };
     // Each game's paths are spelled out, which the router matches faster than a pattern.
     for &kind in CATALOG {
-        let path = format!("/bot/{}", kind.facts().name);
-        let bot = web::resource([path.clone(), path + "/"])
-            .default_service(web::to(|request| reply::other_method(request, "GET, POST")));
-        app.service(bot.app_data(kind).route(get().to(bot::get_bot)).post(bot::post_bot));
+        for end in ["", "/"] {
+            let bot = resource(&format!("/bot/{}{end}", kind.facts().name), "GET, POST").app_data(kind);
+            app.service(bot.route(get().to(bot::get_bot)).post(bot::post_bot));
+        }
     }
     for &kind in CATALOG {
         let under = |route: &str, methods| {
