@@ -87,9 +87,9 @@ async fn a_body_that_would_swell_in_memory_is_refused() {
     let server = Server::with(&["--max-body-bytes", "100000", "--max-tournament-bytes", "200000"]);
     let (empty, bots) = (json!({}), json!([{"level": 0}, {"level": 1}]));
     for (route, body) in [
-        ("/v1/reversi/state", json!({"events": vec![&empty; 20_000]})),
-        ("/bot/reversi", json!({"legal": vec![""; 20_000]})),
-        ("/v1/reversi/tournament", json!({"bots": bots, "finished": vec![&empty; 20_000]})),
+        ("/v1/reversi/state", json!({"events": vec![&empty; 25_000]})),
+        ("/bot/reversi", json!({"legal": vec![""; 25_000]})),
+        ("/v1/reversi/tournament", json!({"bots": bots, "finished": vec![&empty; 25_000]})),
         ("/v1/reversi/tournament", json!({"bots": bots, "openings": [" ".repeat(150_000)]})),
         ("/v1/reversi/tournament", json!({"bots": bots, "finished": [" ".repeat(150_000)]})),
     ] {
