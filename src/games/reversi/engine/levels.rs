@@ -26,7 +26,7 @@ const LADDER: [(u32, u32, i32); 10] = [
 ];
 
 /// About a second's work.
-const MOST_NODES: u64 = 20_000_000;
+const MOST_NODES: u64 = 10_000_000;
 
 impl Level {
     pub(super) fn numbered(level: u8) -> Level {
