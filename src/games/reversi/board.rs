@@ -44,8 +44,20 @@ impl Board {
         self.spelled(BySide { black: b'X', white: b'O' })
     }
 
+    /// Reads a board as `text` writes it. Every call to or from a bot has one, so this has no branches.
+    fn read_canonical(text: &str) -> Option<Board> {
+        let letters: &[u8; 64] = text.as_bytes().try_into().ok()?;
+        let squares_with =
+            |wanted| letters.iter().rfold(0, |set, &letter| set << 1 | u64::from(letter == wanted));
+        let (black, white) = (squares_with(b'X'), squares_with(b'O'));
+        (black | white | squares_with(b'.') == u64::MAX).then_some(Board(BySide { black, white }))
+    }
+
     /// Reads a board in any accepted spelling, with the side to move if the text ends with one.
     pub(super) fn read(text: &str) -> Result<(Board, Option<Side>), Refusal> {
+        if let Some(board) = Board::read_canonical(text) {
+            return Ok((board, None));
+        }
         let text = text.split(';').next().unwrap_or_default();
         let (mut board, mut filled, mut first_letter) = (Board::default(), 0, None);
         let is_lettered = |letter: char| matches!(letter, 'b' | 'B' | 'w' | 'W');
