@@ -7,6 +7,7 @@
 
 #[cfg(feature = "service")]
 mod cli;
+mod compute;
 pub mod game;
 mod games;
 #[cfg(feature = "service")]

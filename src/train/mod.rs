@@ -1,7 +1,11 @@
 //! `outflank-train`: the seeded programs that make the engines' data files.
 
+#[allow(dead_code)]
+mod adam;
 mod backgammon;
 mod checkers;
+#[allow(dead_code)]
+mod checkpoint;
 mod duel;
 mod go;
 mod reversi;
