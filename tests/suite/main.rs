@@ -3,6 +3,7 @@
 mod backgammon;
 mod checkers;
 mod go;
+mod released;
 mod reversi;
 #[cfg(feature = "service")]
 mod service;

@@ -4,7 +4,7 @@ mod bot;
 mod bots;
 mod command_line;
 mod every_game;
-mod harness;
+pub(crate) mod harness;
 mod operation;
 mod referee;
 mod routes;
