@@ -4,7 +4,7 @@
 set -euo pipefail
 
 trainer=$(realpath "${TRAINER:-target/release/outflank-train}")
-mkdir -p "${1:?usage: scripts/train_reversi.sh FOLDER}"
+mkdir -p "${1:?usage: scripts/train/reversi.sh FOLDER}"
 cd "$1"
 
 # play GENERATION WEIGHTS BATCHES DEPTH SOLVE: a batch is 5,000 games.

@@ -1,10 +1,14 @@
 # shellcheck shell=bash
-# Sourced by the checks that need a running service. It gives them a scratch folder, and stops
-# whatever they started when they exit.
+# Sourced by the shell checks. It gives them the checkout's root, the binary and a scratch folder, and
+# stops whatever they started when they exit.
+
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+OUTFLANK=$(realpath --canonicalize-missing "${OUTFLANK:-$root/target/release/outflank}")
+export OUTFLANK
 
 scratch=$(mktemp -d)
 started=()
-trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
+trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf --one-file-system "$scratch"' EXIT
 
 free_port() {
   python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
@@ -15,7 +19,7 @@ start_server() {
   local port=$1
   "${@:2}" >"$scratch/$port.log" 2>&1 &
   started+=($!)
-  if ! curl --silent --noproxy '*' --retry 30 --retry-delay 1 --retry-connrefused \
+  if ! curl --silent --noproxy '*' --max-time 10 --retry 30 --retry-delay 1 --retry-connrefused \
     --output /dev/null "http://127.0.0.1:$port/healthz"; then
     cat "$scratch/$port.log" >&2
     return 1

@@ -4,36 +4,36 @@
 # Run it as root. The argument is a Debian mirror, if not debootstrap's own.
 set -euo pipefail
 
-root=$(realpath "$(dirname "$0")/..")
-away=$(mktemp -d)
-trap 'rm -rf --one-file-system "$away"' EXIT
-buildah=(buildah --root "$away/images" --runroot "$away/run" --storage-driver vfs)
+# shellcheck source=scripts/common/service.sh
+source "$(dirname "$0")/../common/service.sh"
+buildah=(buildah --root "$scratch/images" --runroot "$scratch/run" --storage-driver vfs)
 export BUILDAH_ISOLATION=chroot
 
 # base_image NAME [CONFIG...]: makes an image of the Debian folder.
 base_image() {
   local container
   container=$("${buildah[@]}" from scratch)
-  "${buildah[@]}" copy --quiet "$container" "$away/debian" /
+  "${buildah[@]}" copy --quiet "$container" "$scratch/debian" /
   "${buildah[@]}" config "${@:2}" "$container"
   "${buildah[@]}" commit --quiet --rm "$container" "$1"
 }
 
-debootstrap --variant=minbase --include=gcc,libc6-dev bookworm "$away/debian" "$@" >/dev/null
+debootstrap --variant=minbase --include=gcc,libc6-dev bookworm "$scratch/debian" "$@" >/dev/null
 base_image debian-base --env PATH=/usr/local/bin:/usr/bin
 base_image rust-base --env PATH=/toolchain/bin:/usr/bin --env CARGO_HOME=/cargo
 
 # The build needs no network.
-mkdir "$away/cargo"
-cargo vendor --quiet --locked --manifest-path "$root/Cargo.toml" --respect-source-config "$away/cargo/vendor"
+mkdir "$scratch/cargo"
+cargo vendor --quiet --locked --manifest-path "$root/Cargo.toml" --respect-source-config "$scratch/cargo/vendor"
 printf '[source.crates-io]\nreplace-with = "vendor"\n[source.vendor]\ndirectory = "/cargo/vendor"\n' \
-  >"$away/cargo/config.toml"
+  >"$scratch/cargo/config.toml"
+
 "${buildah[@]}" build --pull-never --tag outflank \
   --build-arg BUILD_IMAGE=localhost/rust-base --build-arg RUN_IMAGE=localhost/debian-base \
-  --volume "$(rustc --print sysroot):/toolchain:ro" --volume "$away/cargo:/cargo" "$root"
+  --volume "$(rustc --print sysroot):/toolchain:ro" --volume "$scratch/cargo:/cargo" "$root"
 
 container=$("${buildah[@]}" from --pull-never outflank)
 user=$("${buildah[@]}" run "$container" -- id -u)
 echo "the image runs as user $user"
 ((user != 0))
-"$root/scripts/smoke.sh" "${buildah[@]}" run "$container" -- outflank
+"$root/scripts/checks/smoke.sh" "${buildah[@]}" run "$container" -- outflank

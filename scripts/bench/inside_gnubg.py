@@ -26,7 +26,7 @@ SETTINGS = [
     "new game",
     "set turn 1",
 ]
-MOST_MOVES = 5000
+MAX_MOVES = 5000
 
 # The side that waits, and then the side on roll.
 Board = tuple[tuple[int, ...], tuple[int, ...]]
@@ -34,7 +34,9 @@ Board = tuple[tuple[int, ...], tuple[int, ...]]
 
 def equity(board: Board, plies: int, prune: bool = True) -> float:
     """For the side on roll."""
-    cubeful, deterministic, noise = 0, 1, 0.0
+    cubeful = 0
+    deterministic = 1
+    noise = 0.0
     context = gnubg.evalcontext(cubeful, plies, deterministic, int(prune), noise)
     return float(gnubg.evaluate(board, gnubg.cubeinfo(), context)[-1])
 
@@ -43,7 +45,7 @@ def moves(board: Board, dice: tuple[int, ...]) -> list[tuple[str, float]]:
     """Every move and its equity at 0-ply, best first."""
     gnubg.command(f"set board {gnubg.positionid(board)}")
     gnubg.command(f"set dice {dice[0]} {dice[1]}")
-    return [(hint["move"], hint["equity"]) for hint in gnubg.hint(MOST_MOVES)["hint"]]
+    return [(hint["move"], hint["equity"]) for hint in gnubg.hint(MAX_MOVES)["hint"]]
 
 
 def speed(board: Board) -> tuple[int, float]:
@@ -52,6 +54,7 @@ def speed(board: Board) -> tuple[int, float]:
     started = time.process_time()
     equity(board, 1, prune=False)
     seconds = time.process_time() - started
+
     rolls = combinations_with_replacement(range(1, 7), 2)
     return sum(max(1, len(moves(board, dice))) for dice in rolls), seconds
 
@@ -62,11 +65,14 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {"equity": equity, "moves": moves, "s
 def main() -> None:
     for setting in SETTINGS:
         gnubg.command(setting)
+
+    # GNU Backgammon writes to standard output itself, so the talk is over two inherited pipes.
     with open(int(os.environ["QUESTIONS"])) as questions, open(int(os.environ["ANSWERS"]), "w") as answers:
         for line in questions:
             name, mover, opponent, *more = json.loads(line)
-            answer = FUNCTIONS[name]((tuple(opponent[1:]), tuple(mover[1:])), *more)
-            print(json.dumps(answer), file=answers, flush=True)
+            # Its boards have no place for the checkers that are borne off.
+            board = (tuple(opponent[1:]), tuple(mover[1:]))
+            print(json.dumps(FUNCTIONS[name](board, *more)), file=answers, flush=True)
 
 
 main()

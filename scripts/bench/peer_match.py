@@ -1,0 +1,67 @@
+"""Plays the engine against a peer through the bridge, and reports the score and each side's CPU time."""
+
+import time
+from typing import Any
+
+from scripts.common import outflank
+from scripts.common.cli import add_match_options, match_flags, parser_for
+from scripts.common.process import REPLY_SECONDS, finished_children_cpu_seconds, live_children_cpu_seconds
+
+# So long that the peer's own settings limit it, and the referee's clock does not.
+PEER_TIME_MS = 60_000
+
+
+def expected_score(elo: float) -> float:
+    return 1 / (1 + 10 ** (-elo / 400))
+
+
+def start_up_cpu_seconds(bridge: outflank.Server) -> float:
+    """Waits until the peer has been idle for a second. What it has used by then is not thinking time."""
+    for _ in range(REPLY_SECONDS):
+        used = live_children_cpu_seconds(bridge.pid)
+        time.sleep(1)
+        if live_children_cpu_seconds(bridge.pid) == used:
+            return used
+    raise SystemExit("The peer never became idle")
+
+
+def print_result(report: Any, cpu_seconds: dict[str, float]) -> None:
+    pair = report["pairs"][0]
+    interval = f"{expected_score(pair['elo_low']):.1%} to {expected_score(pair['elo_high']):.1%}"
+    print(f"{pair['wins']}-{pair['draws']}-{pair['losses']}: {outflank.score_of(pair):.1%} (95%: {interval})")
+
+    movers = [game[move["side"]] for game in report["games"] for move in game["moves"]]
+    for bot in report["standings"]:
+        name = bot["name"]
+        cpu_ms = 1000 * cpu_seconds[name] / movers.count(name)
+        print(f"{name}: {cpu_ms:.1f} ms of CPU a move, {bot['faults']} faults")
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    add_match_options(parser)
+    parser.add_argument("--time-ms", type=int, required=True, help="the engine's time for each move")
+    parser.add_argument("--games", default="400")
+    parser.add_argument("--protocol", default="nboard", help="what the peer speaks")
+    parser.add_argument("--send", action="append", default=[], help="a line for the peer at its start")
+    parser.add_argument("peer", nargs="+", help="the peer's command")
+    options = parser.parse_args()
+
+    bridge_flags = ["--game", options.game, "--protocol", options.protocol]
+    bridge_flags += [f"--send={line}" for line in options.send]
+    flags = ["--no-book", "--games", options.games, "--time-ms", str(PEER_TIME_MS), *match_flags(options)]
+
+    with outflank.listening("bridge", *bridge_flags, "--", *options.peer) as bridge:
+        start_up = start_up_cpu_seconds(bridge)
+        report = outflank.match(f"outflank=time_ms:{options.time_ms}", f"peer={bridge.url}", *flags)
+
+        # The match is the only child that has ended, and the peer is the bridge's child.
+        cpu_seconds = {
+            "outflank": finished_children_cpu_seconds(),
+            "peer": live_children_cpu_seconds(bridge.pid) - start_up,
+        }
+    print_result(report, cpu_seconds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,139 @@
+"""Sends oversized, swelling, nested and stalled requests to a server whose memory is capped at 512 MB.
+
+It also times records of the usual size and of ten times that.
+"""
+
+import http.client
+import json
+import socket
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import NamedTuple
+
+from scripts.common import outflank
+from scripts.common.process import REPLY_SECONDS, memory_megabytes
+
+MB = 1 << 20
+MEMORY_CAP_MB = 512
+REFUSALS = {400, 408, 413, 422, 503}
+
+# By game: a record that is padded with so many comments or variations.
+RECORDS: dict[str, Callable[[int], str]] = {
+    "reversi": lambda count: '[Event "a"]\n1. f5 ' + "{a comment} " * count + "d6",
+    "checkers": lambda count: "1. 11-15 " + "(1. 9-13 " * count + ")" * count + " 22-18",
+    "go": lambda count: "(;SZ[9]" + "(;C[a]" * count + ")" * count + ")",
+}
+
+
+class BadRequest(NamedTuple):
+    name: str
+    route: str
+    at_once: int
+    body: bytes
+
+
+def in_payload(value: str) -> bytes:
+    """A request with this JSON in an event's payload, the one field that takes any value."""
+    return ('{"events":[{"actor":"sys","kind":"start","payload":{"a":' + value + "}}]}").encode()
+
+
+def long_list(field: str, item: str) -> bytes:
+    """A request whose one list repeats an item, to just under the limit for a tournament."""
+    items = ",".join([item] * (31 * MB // (len(item) + 1) + 1))
+    return f'{{"{field}":[{items}]}}'.encode()
+
+
+def bad_requests() -> Iterator[BadRequest]:
+    """Bodies that are too large, or that swell to many times their size when they are parsed."""
+    forfeit = {
+        "index": 0,
+        "round": 0,
+        "opening": "",
+        "black": "a",
+        "white": "b",
+        "transcript": "",
+        "moves": [],
+        "result": {"reason": "forfeit", "places": {"black": 2, "white": 1}},
+        "fault": {"side": "black", "code": "timeout", "detail": "", "board": "", "legal": ["7 bytes"] * 5000},
+    }
+    yield BadRequest("oversized", "state", 8, b" " * (3 * MB))
+    yield BadRequest("oversized tournament", "tournament", 2, b" " * (33 * MB))
+    yield BadRequest("deeply nested", "state", 32, in_payload("[" * 90_000 + "]" * 90_000))
+    yield BadRequest("tiny objects", "state", 64, in_payload("[" + '{"":0},' * 69_000 + "0]"))
+    yield BadRequest("too many objects", "state", 64, in_payload("[" + '{"":0},' * 290_000 + "0]"))
+    yield BadRequest("empty bots", "tournament", 4, long_list("bots", "{}"))
+    yield BadRequest("empty games", "tournament", 4, long_list("finished", "{}"))
+    yield BadRequest("Latin-1", "tournament", 1, b'{"finished":["' + b"\xe9" * (31 * MB) + b'"]}')
+    yield BadRequest("short texts", "tournament", 2, long_list("finished", json.dumps(forfeit)))
+
+
+def send(server: outflank.Server, request: BadRequest) -> int:
+    connection = http.client.HTTPConnection(*server.address, timeout=REPLY_SECONDS)
+    # A server that refuses early may close while the body is still being sent.
+    with suppress(ConnectionError):
+        headers = {"Content-Type": "application/json"}
+        connection.request("POST", f"/v1/reversi/{request.route}", request.body, headers)
+    return connection.getresponse().status
+
+
+def send_at_once(server: outflank.Server, request: BadRequest) -> Counter[int]:
+    with ThreadPoolExecutor(request.at_once) as senders:
+        return Counter(senders.map(lambda _: send(server, request), range(request.at_once)))
+
+
+def stall(server: outflank.Server, count: int) -> Counter[int]:
+    """Opens connections that fall silent, half of them in the head and half in the body."""
+    head = b"POST /v1/reversi/state HTTP/1.1\r\nHost: test\r\nContent-Length: 2000000\r\n\r\n"
+    connections = [socket.create_connection(server.address, timeout=30) for _ in range(count)]
+    for number, connection in enumerate(connections):
+        with suppress(ConnectionError):
+            connection.sendall(head[:20] if number % 2 else head + b" " * (MB // 2))
+
+    status_lines = (connection.recv(len("HTTP/1.1 408")) for connection in connections)
+    return Counter(int(line.split()[1]) for line in status_lines)
+
+
+def best_time_ms(server: outflank.Server, game: str, record: str) -> float:
+    times = []
+    for _ in range(10):
+        began = time.perf_counter()
+        server.post(f"/v1/{game}/state", {"transcript": record})
+        times.append(1000 * (time.perf_counter() - began))
+    return min(times)
+
+
+def main() -> int:
+    cap = ["prlimit", f"--data={MEMORY_CAP_MB * MB}"]
+    statuses: set[int] = set()
+
+    with outflank.listening("serve", "--log", "off", "--max-send-ms", "5000", under=cap) as server:
+        for request in bad_requests():
+            answers = send_at_once(server, request)
+            statuses.update(answers)
+            print(
+                f"{request.name}: {dict(answers)}; peak memory {memory_megabytes(server.pid, 'VmHWM'):.0f} MB"
+            )
+
+        answers = stall(server, 800)
+        statuses.update(answers)
+        print(f"stalled: {dict(answers)}")
+
+        server.post("/v1/reversi/move", {})
+        peak_mb = memory_megabytes(server.pid, "VmHWM")
+        print(f"it still moves; peak memory {peak_mb:.0f} MB")
+
+        for game, padded in RECORDS.items():
+            record = padded(10_000)
+            short_ms = best_time_ms(server, game, record)
+            long_ms = best_time_ms(server, game, padded(100_000))
+            print(f"{game}: {len(record)} bytes in {short_ms:.1f} ms, ten times that in {long_ms:.1f}")
+
+    return 0 if peak_mb < MEMORY_CAP_MB and statuses <= REFUSALS else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,61 @@
+"""Two replicas behind deploy/nginx.conf play a match as one bot. One is killed halfway."""
+
+import os
+import signal
+import sys
+import tempfile
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any
+
+from scripts.common import outflank
+from scripts.common.nginx import nginx
+
+GAMES = 200
+UPSTREAM = "outflank:8080"
+
+
+def balancer_config(*replicas: outflank.Server) -> str:
+    """The deployed config, with its one upstream line repeated for each replica."""
+    config = (outflank.ROOT / "deploy/nginx.conf").read_text()
+    line = next(line for line in config.splitlines() if f"server {UPSTREAM}" in line)
+    servers = [line.replace(UPSTREAM, f"127.0.0.1:{replica.port}") for replica in replicas]
+    return config.replace(line, "\n".join(servers))
+
+
+def wait_for_half(match: Future[Any], journal: Path) -> int:
+    """Returns the number of games played. The match has a time limit, which bounds this wait too."""
+    played = 0
+    while played < GAMES // 2 and not match.done():
+        wait([match], timeout=0.01)
+        if journal.exists():
+            # The first line is `start`.
+            played = journal.read_text().count("\n") - 1
+    return played
+
+
+def survives(protocol: str) -> bool:
+    with (
+        outflank.listening("serve", "--log", "off") as victim,
+        outflank.listening("serve", "--log", "off") as survivor,
+        nginx(balancer_config(victim, survivor)) as url,
+        tempfile.TemporaryDirectory() as folder,
+        ThreadPoolExecutor() as background,
+    ):
+        journal = Path(folder, "match.ndjson")
+        bots = [f"replicas={url}/bot/reversi?level=4", "level:3"]
+        flags = ["--games", str(GAMES), "--bot-concurrency", "8", "--protocol", protocol, f"--out={journal}"]
+        match = background.submit(outflank.match, *bots, *flags)
+
+        played = wait_for_half(match, journal)
+        os.kill(victim.pid, signal.SIGKILL)
+        games = match.result()["games"]
+
+    forfeits = sum(game["fault"] is not None for game in games)
+    print(f"{protocol}: a replica was killed after {played} of {len(games)} games; {forfeits} were forfeited")
+    return forfeits == 0 and len(games) == GAMES
+
+
+if __name__ == "__main__":
+    results = [survives(protocol) for protocol in ("fragment", "json")]
+    sys.exit(0 if all(results) else 1)

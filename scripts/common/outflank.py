@@ -1,0 +1,80 @@
+"""The one way in which the Python scripts reach Outflank: `$OUTFLANK`, or else the release build."""
+
+import json
+import os
+import subprocess
+import urllib.error
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from scripts.common.process import LONG_SECONDS, REPLY_SECONDS, Lines, output_of, running
+
+ROOT = Path(__file__).parents[2]
+OUTFLANK = os.environ.get("OUTFLANK", str(ROOT / "target/release/outflank"))
+TRAINER = os.environ.get("TRAINER", str(ROOT / "target/release/outflank-train"))
+
+# Every server is on loopback, so a proxy in the environment must not be used.
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def json_lines(command: str, *arguments: str | Path, stdin: str | None = None) -> list[Any]:
+    """Runs a command with `--json`, and parses each line that it prints."""
+    line = [OUTFLANK, command, "--json", *arguments]
+    done = subprocess.run(
+        line, input=stdin, stdout=subprocess.PIPE, text=True, timeout=LONG_SECONDS, check=False
+    )
+
+    # Status 1 says that some game is bad, and that game's line says why.
+    if done.returncode != 1:
+        done.check_returncode()
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def match(*arguments: str) -> Any:
+    """Runs `outflank match`, and returns its report."""
+    return json.loads(output_of([OUTFLANK, "match", "--json", *arguments]))
+
+
+def score_of(pair: dict[str, int]) -> float:
+    """The first bot's share of the points, from one of a report's `pairs`."""
+    return (pair["wins"] + pair["draws"] / 2) / (pair["wins"] + pair["draws"] + pair["losses"])
+
+
+@dataclass(frozen=True)
+class Server:
+    """A running `serve` or `bridge`."""
+
+    port: int
+    pid: int
+
+    @property
+    def address(self) -> tuple[str, int]:
+        return "127.0.0.1", self.port
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def post(self, path: str, body: object) -> Any:
+        """Sends JSON and returns the JSON reply. A refusal ends the script."""
+        headers = {"Content-Type": "application/json"}
+        request = urllib.request.Request(self.url + path, json.dumps(body).encode(), headers)
+        try:
+            with DIRECT.open(request, timeout=REPLY_SECONDS) as reply:
+                return json.load(reply)
+        except urllib.error.HTTPError as refusal:
+            raise SystemExit(f"{path} refused {body}: {json.load(refusal)['detail']}") from None
+
+
+@contextmanager
+def listening(command: str, *arguments: str, under: Sequence[str] = ()) -> Iterator[Server]:
+    """Runs `serve` or `bridge` on a free port. `under` is a wrapper that execs it, such as prlimit."""
+    with running([*under, OUTFLANK, command, "--bind", "127.0.0.1:0", *arguments]) as process:
+        assert process.stdout
+        # The first line ends with the URL.
+        port = Lines(process.stdout, f"outflank {command}").read().rsplit(":", 1)[1]
+        yield Server(int(port), process.pid)
