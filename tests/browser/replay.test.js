@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { entriesIn } from "../../src/http/page/assets/replay/files.js";
+import { entriesIn } from "../../web/assets/replay/files.js";
 import { pageTest, press, shows } from "./harness.js";
 
 /** A game of the 1977 World Championship, as the French Othello Federation's WTHOR database has it. */

@@ -1,0 +1,49 @@
+//! The web page: the files of `web/`, embedded in the binary. They use only the public API.
+
+use actix_web::http::header;
+use actix_web::web::Bytes;
+use actix_web::{HttpResponse, web};
+use rust_embed::Embed;
+
+/// Scripts and styles come only from these files, so a bot's name or reply can never run.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+                      connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+const INDEX: &str = include_str!("../../web/index.html");
+
+#[derive(Embed)]
+#[folder = "web/assets"]
+struct Assets;
+
+pub(super) fn configure(config: &mut web::ServiceConfig) {
+    add_file(config, "/", Bytes::from(INDEX));
+    for name in Assets::iter() {
+        let file = Assets::get(&name).expect("a listed file is embedded");
+        add_file(config, &format!("/assets/{name}"), Bytes::from_owner(file.data));
+    }
+}
+
+fn add_file(config: &mut web::ServiceConfig, path: &str, content: Bytes) {
+    let media_type = media_type(path);
+    let serve = move || std::future::ready(reply(media_type, content.clone()));
+    config.service(web::resource(path).get(serve.clone()).head(serve));
+}
+
+fn reply(media_type: &'static str, content: Bytes) -> HttpResponse {
+    HttpResponse::Ok()
+        .content_type(media_type)
+        .insert_header((header::CONTENT_SECURITY_POLICY, POLICY))
+        .insert_header((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        // After an upgrade, a cached module must not meet a newer one.
+        .insert_header((header::CACHE_CONTROL, "no-cache"))
+        .body(content)
+}
+
+fn media_type(path: &str) -> &'static str {
+    match path.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/html; charset=utf-8",
+    }
+}
