@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::board::Direction::{AheadLeft, AheadRight, BackLeft, BackRight};
+use crate::compute::vectorised;
 
 const BATCH: usize = 256;
 
@@ -16,8 +17,8 @@ pub(super) fn perft(board: Board, depth: u32) -> u64 {
     batch.leaves
 }
 
-/// Positions one ply from the leaves, kept so that their moves can be counted side by side in
-/// vector registers. Here a board is always as the side that has just moved sees it.
+/// Bulk counting: positions one ply from the leaves, kept as a structure of arrays so that their
+/// moves can be counted side by side in vector registers. Here a board is always as the side that has just moved sees it.
 struct Batch {
     own: [u32; BATCH],
     foe: [u32; BATCH],
@@ -62,19 +63,9 @@ impl Batch {
     }
 
     /// Adds the positions' moves to the leaves, and empties the batch.
-    #[allow(unsafe_code)]
     #[inline(never)]
     fn count(&mut self) {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            #[target_feature(enable = "avx2")]
-            fn wide(batch: &mut Batch) {
-                batch.count_inline();
-            }
-            // SAFETY: the processor has the feature.
-            return unsafe { wide(self) };
-        }
-        self.count_inline();
+        vectorised!(self.count_inline());
     }
 
     #[inline(always)]
@@ -83,6 +74,7 @@ impl Batch {
         for (place, count) in counts.iter_mut().enumerate() {
             *count = reply_count(self.board(place));
         }
+
         let mut leaves = 0;
         for (place, &count) in counts.iter().enumerate().take(self.length) {
             match count {
@@ -102,20 +94,25 @@ const UNCOUNTED: u32 = u32::MAX;
 #[inline(always)]
 fn reply_count(board: Board) -> u32 {
     let Board { own: victims, foe: movers, kings } = board;
-    let (empty, kings) = (!board.occupied(), movers & kings);
+    let empty = !board.occupied();
+    let kings = movers & kings;
+
+    // The other side's men go backwards here. A take-off is a square from which a jump goes on.
     let jumps = |men| [BackLeft.jump(men, victims) & empty, BackRight.jump(men, victims) & empty];
     let takeoffs = AheadLeft.jump(empty, victims) | AheadRight.jump(empty, victims);
     let king_takeoffs = takeoffs | BackLeft.jump(empty, victims) | BackRight.jump(empty, victims);
     let [left, right] = jumps(movers);
     let [second_left, second_right] = jumps(left | right);
-    let hard = kings & king_takeoffs | (left & right | second_left | second_right) & takeoffs;
+    let needs_generation = kings & king_takeoffs | (left & right | second_left | second_right) & takeoffs;
 
+    // Steps count only where there is no jump. Steps and jumps thus never occur together, and can
+    // share a population count.
     let step_to = if left | right == 0 { empty } else { 0 };
     let count = (left & !takeoffs | BackLeft.step(movers) & step_to).count_ones()
         + (right & !takeoffs | BackRight.step(movers) & step_to).count_ones()
         + (second_left | AheadLeft.step(kings) & step_to).count_ones()
         + (second_right | AheadRight.step(kings) & step_to).count_ones();
-    if hard == 0 { count } else { UNCOUNTED }
+    if needs_generation == 0 { count } else { UNCOUNTED }
 }
 
 #[cfg(test)]

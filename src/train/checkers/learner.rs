@@ -1,185 +1,217 @@
-//! The network in floating point, fitted by Adam.
+//! The network in floating point, and its backpropagation.
+
+use std::array::from_fn;
 
 use super::selfplay::Sample;
+use crate::compute::weights::{self, Reader, Writer};
+use crate::compute::{Aligned, AlignedVec, vectorised};
 use crate::game::rng::Rng;
 use crate::games::checkers::engine::network::{
     FEATURE_ONE, FEATURES, HIDDEN, HIDDEN_WEIGHT_ONE, INPUT_SHIFT, INPUTS, Network, OUTPUT_WEIGHT_ONE,
     STAGES, each_input, inputs, stage,
 };
+use crate::train::adam::{Adam, Parameters};
 
-/// The parameters lie in the order that [`Network::unpack`] reads.
-const FIRST_HEAD: usize = (INPUTS + 1) * FEATURES;
-const HEAD_SIZE: usize = (Network::SIZE - FIRST_HEAD) / STAGES;
+const ADAM: Adam =
+    Adam { beta1: 0.9, beta2: 0.998, epsilon: 2e-4, weight_decay: 0.02, initial_variance: 1.0 };
+
+/// The first layer has a row for each input, and then this one.
+const FEATURE_BIASES: usize = INPUTS;
+/// A head has a row for each feature, and then these two.
 const HIDDEN_BIASES: usize = FEATURES;
 const OUTPUT_WEIGHTS: usize = FEATURES + 1;
-const WEIGHT_DECAY: f32 = 0.02;
+const HEAD_ROWS: usize = FEATURES + 2;
 
-/// What is particular to a parameter's layer.
-struct Layer {
+/// The range of one layer's weights.
+struct Scale {
     /// The integer that stands for 1.
     one: i32,
     /// The greatest size that the integer network can hold.
     limit: f32,
     /// The greatest size at the start.
-    spread: f32,
+    initial_limit: f32,
 }
 
-fn layer_of(parameter: usize) -> Layer {
-    match parameter.checked_sub(FIRST_HEAD).map(|offset| offset % HEAD_SIZE / HIDDEN) {
-        None => Layer { one: FEATURE_ONE << INPUT_SHIFT, limit: 2.0, spread: 0.15 },
-        Some(..=HIDDEN_BIASES) => Layer { one: HIDDEN_WEIGHT_ONE, limit: 0.99, spread: 0.1 },
-        Some(_) => Layer { one: OUTPUT_WEIGHT_ONE, limit: 4.0, spread: 0.4 },
+const INPUT_SCALE: Scale = Scale { one: FEATURE_ONE << INPUT_SHIFT, limit: 2.0, initial_limit: 0.15 };
+const HIDDEN_SCALE: Scale = Scale { one: HIDDEN_WEIGHT_ONE, limit: 0.99, initial_limit: 0.1 };
+const OUTPUT_SCALE: Scale = Scale { one: OUTPUT_WEIGHT_ONE, limit: 4.0, initial_limit: 0.4 };
+
+impl Scale {
+    fn of_head_row(row: usize) -> Scale {
+        if row % HEAD_ROWS == OUTPUT_WEIGHTS { OUTPUT_SCALE } else { HIDDEN_SCALE }
+    }
+
+    fn random_row<const N: usize>(&self, rng: &mut Rng) -> [f32; N] {
+        from_fn(|_| self.initial_limit * (2.0 * rng.unit() as f32 - 1.0))
+    }
+
+    #[inline(always)]
+    fn clip(&self, weights: &mut [f32]) {
+        for weight in weights {
+            *weight = weight.clamp(-self.limit, self.limit);
+        }
+    }
+
+    fn quantise(&self, weight: f32) -> i16 {
+        (weight * self.one as f32).round() as i16
     }
 }
-
-#[inline(always)]
-fn add_scaled<const N: usize>(total: &mut [f32; N], scale: f32, terms: &[f32; N]) {
-    // Short rows are vectorised only when they are copied whole and kept in memory.
-    let (mut sum, terms) = (*total, *terms);
-    for n in 0..N {
-        sum[n] += scale * terms[n];
-    }
-    *total = sum;
-    if N == HIDDEN {
-        std::hint::black_box(total);
-    }
-}
-
-/// The slope of clipping to `0..1`, times `gradient`.
-#[inline(always)]
-fn through_clip(sum: f32, gradient: f32) -> f32 {
-    if (sum > 0.0) & (sum < 1.0) { gradient } else { 0.0 }
-}
-
-/// Vector loads and stores are much quicker when they keep within cache lines.
-#[repr(align(64))]
-struct Aligned<T>(T);
 
 pub(super) struct Learner {
-    parameters: Box<Aligned<[f32; Network::SIZE]>>,
-    limits: Vec<f32>,
-    gradient: Box<Aligned<[f32; Network::SIZE]>>,
-    momentum: Vec<f32>,
-    variance: Vec<f32>,
+    first_layer: Parameters<[f32; FEATURES]>,
+    /// Each stage's head, end to end.
+    heads: Parameters<[f32; HIDDEN]>,
     /// The hidden weights by stage and unit, so that the backward pass adds whole rows too.
-    by_unit: Box<Aligned<[[f32; FEATURES]; STAGES * HIDDEN]>>,
+    transposed: AlignedVec<[f32; FEATURES]>,
 }
 
 impl Learner {
     pub(super) fn new(rng: &mut Rng) -> Learner {
-        let at_random = |parameter| layer_of(parameter).spread * (2.0 * rng.unit() as f32 - 1.0);
+        let first_layer = AlignedVec::from_fn(INPUTS + 1, |_| INPUT_SCALE.random_row(rng));
+        let heads = AlignedVec::from_fn(STAGES * HEAD_ROWS, |row| Scale::of_head_row(row).random_row(rng));
         Learner {
-            parameters: Box::new(Aligned(std::array::from_fn(at_random))),
-            limits: (0..Network::SIZE).map(|parameter| layer_of(parameter).limit).collect(),
-            gradient: Box::new(Aligned([0.0; Network::SIZE])),
-            momentum: vec![0.0; Network::SIZE],
-            variance: vec![1.0; Network::SIZE],
-            by_unit: Box::new(Aligned([[0.0; FEATURES]; STAGES * HIDDEN])),
+            first_layer: Parameters::new(first_layer, ADAM),
+            heads: Parameters::new(heads, ADAM),
+            transposed: AlignedVec::zeroed(STAGES * HIDDEN),
         }
     }
 
-    /// The weights, as the engine reads them.
-    pub(super) fn pack(&self) -> Vec<u8> {
-        let whole = |(index, value): (usize, &f32)| (value * layer_of(index).one as f32).round() as i16;
-        let bytes: Vec<u8> =
-            self.parameters.0.iter().enumerate().map(whole).flat_map(i16::to_le_bytes).collect();
-        miniz_oxide::deflate::compress_to_vec(&bytes, 6)
-    }
+    /// The weights, quantised as the engine uses them.
+    pub(super) fn network(&self) -> Network {
+        let mut network = Network::zeroed();
+        let input_row = |row: usize| self.first_layer.values[row].map(|weight| INPUT_SCALE.quantise(weight));
+        network.input_weights = AlignedVec::from_fn(INPUTS, input_row);
+        network.feature_biases = input_row(FEATURE_BIASES);
 
-    /// Takes one step, and returns the batch's mean squared error. No sum depends on the width of
-    /// the vectors, so the result is the same with AVX-512 as without.
-    #[allow(unsafe_code)]
-    pub(super) fn learn(&mut self, batch: &[Sample], rate: f32) -> f32 {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx512f") {
-            #[target_feature(enable = "avx512f")]
-            fn wide(learner: &mut Learner, batch: &[Sample], rate: f32) -> f32 {
-                learner.step(batch, rate)
+        for (head, rows) in network.heads.iter_mut().zip(self.heads.values.chunks(HEAD_ROWS)) {
+            for (feature, row) in rows[..FEATURES].iter().enumerate() {
+                for (unit, &weight) in row.iter().enumerate() {
+                    head.hidden_weights[feature / 4][unit][feature % 4] = HIDDEN_SCALE.quantise(weight) as i8;
+                }
             }
-            // SAFETY: the processor has the feature.
-            return unsafe { wide(self, batch, rate) };
+            head.hidden_biases =
+                rows[HIDDEN_BIASES].map(|bias| i32::from(HIDDEN_SCALE.quantise(bias)) * FEATURE_ONE);
+            head.output_weights = rows[OUTPUT_WEIGHTS].map(|weight| OUTPUT_SCALE.quantise(weight).into());
         }
-        self.step(batch, rate)
+        network
+    }
+
+    pub(super) fn save(&self, file: &mut Writer) {
+        self.first_layer.save("first_layer", file);
+        self.heads.save("heads", file);
+    }
+
+    pub(super) fn restore(&mut self, file: &mut Reader) -> Result<(), weights::Error> {
+        self.first_layer.restore("first_layer", file)?;
+        self.heads.restore("heads", file)
+    }
+
+    /// Takes one step, and returns the batch's mean squared error before it.
+    pub(super) fn learn(&mut self, batch: &[Sample], rate: f32) -> f32 {
+        self.transpose_heads();
+        let mut squared_error = 0.0;
+        vectorised!(for sample in batch {
+            squared_error += self.backpropagate(sample).powi(2);
+        });
+
+        self.first_layer.step(rate);
+        self.heads.step(rate);
+        vectorised!(self.clip_weights());
+        squared_error / batch.len() as f32
+    }
+
+    fn transpose_heads(&mut self) {
+        for (units, head) in self.transposed.chunks_mut(HIDDEN).zip(self.heads.values.chunks(HEAD_ROWS)) {
+            for (unit, weights) in units.iter_mut().enumerate() {
+                for (weight, row) in weights.iter_mut().zip(head) {
+                    *weight = row[unit];
+                }
+            }
+        }
     }
 
     #[inline(always)]
-    fn step(&mut self, batch: &[Sample], rate: f32) -> f32 {
-        for (index, row) in self.by_unit.0.iter_mut().enumerate() {
-            let head = self.parameters.0[FIRST_HEAD + index / HIDDEN * HEAD_SIZE..].as_chunks::<HIDDEN>().0;
-            row.iter_mut().zip(head).for_each(|(weight, weights)| *weight = weights[index % HIDDEN]);
+    fn clip_weights(&mut self) {
+        INPUT_SCALE.clip(self.first_layer.values.as_flattened_mut());
+        for (row, weights) in self.heads.values.iter_mut().enumerate() {
+            Scale::of_head_row(row).clip(weights);
         }
-        let mut loss = 0.0;
-        for sample in batch {
-            loss += self.add_gradient(sample);
-        }
-        let moments = self.momentum.iter_mut().zip(&mut self.variance);
-        let parameters = self.parameters.0.iter_mut().zip(&self.limits);
-        for (((value, &limit), gradient), (momentum, variance)) in
-            parameters.zip(&mut self.gradient.0).zip(moments)
-        {
-            // The tiny terms keep idle parameters clear of subnormal numbers, which are slow.
-            *momentum = 0.9 * *momentum + 0.1 * *gradient + 1e-20;
-            *variance = 0.998 * *variance + 0.002 * *gradient * *gradient + 1e-10;
-            *value = (*value - rate * (*momentum / variance.sqrt() + WEIGHT_DECAY * *value))
-                .max(-limit)
-                .min(limit);
-            *gradient = 0.0;
-        }
-        loss / batch.len() as f32
     }
 
+    /// Adds one sample's gradients, and returns its error.
     #[inline(always)]
-    fn add_gradient(&mut self, &Sample { board, label }: &Sample) -> f32 {
-        let head_start = FIRST_HEAD + stage(board) * HEAD_SIZE;
-        let rows = self.parameters.0.as_chunks::<FEATURES>().0;
-        let head = self.parameters.0[head_start..][..HEAD_SIZE].as_chunks::<HIDDEN>().0;
+    fn backpropagate(&mut self, &Sample { board, label }: &Sample) -> f32 {
+        let stage = stage(board);
+        let head = &self.heads.values[stage * HEAD_ROWS..][..HEAD_ROWS];
 
-        let mut sums = rows[INPUTS];
+        // Forwards. Most features are clipped to zero, so the others are listed, without a branch.
+        let mut sums = self.first_layer.values[FEATURE_BIASES];
         for input in each_input(inputs(board)) {
-            add_scaled(&mut sums, 1.0, &rows[input]);
+            add_scaled(&mut sums, 1.0, &self.first_layer.values[input]);
         }
-        let (mut active, mut count) = ([0; FEATURES], 0);
+        let mut active = [0_u8; FEATURES];
+        let mut active_count = 0;
         for (feature, &sum) in sums.iter().enumerate() {
-            active[count % FEATURES] = feature as u8;
-            count += usize::from(sum > 0.0);
+            active[active_count % FEATURES] = feature as u8;
+            active_count += usize::from(sum > 0.0);
         }
-        let active = active[..count]
-            .iter()
-            .map(|&feature| (usize::from(feature), sums[usize::from(feature)].min(1.0)));
-        let Aligned(hidden) = &mut Aligned(head[HIDDEN_BIASES]);
-        for (feature, value) in active.clone() {
-            add_scaled(hidden, value, &head[feature]);
-        }
-        let mut clipped = *hidden;
-        clipped.iter_mut().for_each(|sum| *sum = sum.clamp(0.0, 1.0));
-        let output: f32 = clipped.iter().zip(&head[OUTPUT_WEIGHTS]).map(|(unit, weight)| unit * weight).sum();
-        let expected = output.tanh();
+        let active = active[..active_count].iter().copied().map(usize::from);
 
-        // Between squared error and cross-entropy: lopsided positions still count for something.
-        let slope = (expected - label) * (1.0 - 0.7 * expected * expected);
-        let mut hidden_slopes = [0.0; HIDDEN];
+        let Aligned(hidden_sums) = &mut Aligned(head[HIDDEN_BIASES]);
+        for feature in active.clone() {
+            add_scaled(hidden_sums, sums[feature].min(1.0), &head[feature]);
+        }
+        let mut hidden = *hidden_sums;
+        hidden.iter_mut().for_each(|sum| *sum = sum.clamp(0.0, 1.0));
+        let output: f32 = hidden.iter().zip(&head[OUTPUT_WEIGHTS]).map(|(unit, weight)| unit * weight).sum();
+        let prediction = output.tanh();
+
+        // Backwards. The loss is between squared error (a factor of 1 here) and cross-entropy (0), so
+        // that lopsided positions still count for something.
+        let output_gradient = (prediction - label) * (1.0 - 0.7 * prediction * prediction);
+        let mut hidden_gradients = [0.0; HIDDEN];
         for unit in 0..HIDDEN {
-            hidden_slopes[unit] = through_clip(hidden[unit], slope * head[OUTPUT_WEIGHTS][unit]);
+            hidden_gradients[unit] =
+                through_clip(hidden_sums[unit], output_gradient * head[OUTPUT_WEIGHTS][unit]);
         }
-        let head_gradient = self.gradient.0[head_start..][..HEAD_SIZE].as_chunks_mut::<HIDDEN>().0;
-        add_scaled(&mut head_gradient[OUTPUT_WEIGHTS], slope, &clipped);
-        add_scaled(&mut head_gradient[HIDDEN_BIASES], 1.0, &hidden_slopes);
-        for (feature, value) in active {
-            add_scaled(&mut head_gradient[feature], value, &hidden_slopes);
+
+        let head_gradients = &mut self.heads.gradients[stage * HEAD_ROWS..][..HEAD_ROWS];
+        add_scaled(&mut head_gradients[OUTPUT_WEIGHTS], output_gradient, &hidden);
+        add_scaled(&mut head_gradients[HIDDEN_BIASES], 1.0, &hidden_gradients);
+        for feature in active {
+            add_scaled(&mut head_gradients[feature], sums[feature].min(1.0), &hidden_gradients);
         }
-        let mut feature_slopes = [0.0; FEATURES];
-        for (&unit_slope, weights) in hidden_slopes.iter().zip(&self.by_unit.0[stage(board) * HIDDEN..]) {
-            if unit_slope != 0.0 {
-                add_scaled(&mut feature_slopes, unit_slope, weights);
+
+        let mut feature_gradients = [0.0; FEATURES];
+        for (&gradient, weights) in hidden_gradients.iter().zip(&self.transposed[stage * HIDDEN..]) {
+            if gradient != 0.0 {
+                add_scaled(&mut feature_gradients, gradient, weights);
             }
         }
         for feature in 0..FEATURES {
-            feature_slopes[feature] = through_clip(sums[feature], feature_slopes[feature]);
+            feature_gradients[feature] = through_clip(sums[feature], feature_gradients[feature]);
         }
-        let row_gradients = self.gradient.0.as_chunks_mut::<FEATURES>().0;
-        for input in each_input(inputs(board)).chain([INPUTS]) {
-            add_scaled(&mut row_gradients[input], 1.0, &feature_slopes);
+        for row in each_input(inputs(board)).chain([FEATURE_BIASES]) {
+            add_scaled(&mut self.first_layer.gradients[row], 1.0, &feature_gradients);
         }
-        (expected - label).powi(2)
+        prediction - label
     }
+}
+
+/// As in `compute::layers`, but for rows that the compiler vectorises only when they are copied whole
+/// and, if short, kept in memory.
+#[inline(always)]
+fn add_scaled<const N: usize>(sums: &mut [f32; N], factor: f32, &row: &[f32; N]) {
+    let mut copy = *sums;
+    crate::compute::layers::add_scaled(&mut copy, factor, &row);
+    *sums = copy;
+    if N == HIDDEN {
+        std::hint::black_box(sums);
+    }
+}
+
+/// Passes a gradient back through the clipping of `sum` to `0..1`.
+#[inline(always)]
+fn through_clip(sum: f32, gradient: f32) -> f32 {
+    if (sum > 0.0) & (sum < 1.0) { gradient } else { 0.0 }
 }

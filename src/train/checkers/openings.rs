@@ -31,13 +31,15 @@ pub(super) fn run(Options { level, within }: Options) -> Outcome {
         }
         records = longer;
     }
+
     let mut boards = HashSet::new();
     records.retain(|record| boards.insert(record.game().board()));
+
     for record in records {
         // A forced move is searched in full only where every move is asked for.
         let goal = if record.legal().len() == 1 { Goal::EveryMove } else { Goal::BestMove };
-        let ranking =
-            record.game().search(&record.legal(), &Budget { goal, ..Budget::new(Effort::Level(level)) });
+        let budget = Budget { goal, ..Budget::new(Effort::Level(level)) };
+        let ranking = record.game().search(&record.legal(), &budget);
         if ranking.moves[0].score.abs() <= within {
             let moves: Vec<String> = record.plies().iter().map(|ply| ply.played.to_string()).collect();
             println!("{}", moves.join(" "));

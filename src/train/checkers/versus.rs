@@ -8,7 +8,7 @@ use crate::game::engine::{Budget, Effort, Engine, TOP_LEVEL};
 use crate::game::hosted::Hosted;
 use crate::game::rng::Rng;
 use crate::game::{Game, Record, Settings, Setup};
-use crate::games::checkers::engine::endings::Endings;
+use crate::games::checkers::engine::tablebase::Tablebase;
 use crate::games::checkers::{Checkers, Move};
 use crate::train::Outcome;
 use crate::train::duel::Duel;
@@ -60,7 +60,8 @@ impl FromStr for Player {
 
 impl Player {
     fn choose(&mut self, game: &Checkers) -> Move {
-        let (legal, began) = (game.legal(), Instant::now());
+        let legal = game.legal();
+        let began = Instant::now();
         let budget = Budget::new(match self.strength {
             Strength::Level(0) => return legal[game.baseline(&legal)],
             Strength::Level(level) => Effort::Level(level),
@@ -71,6 +72,7 @@ impl Player {
         } else {
             game.search(&legal, &budget)
         };
+
         self.moves += 1;
         self.nodes += ranking.nodes;
         self.spent += began.elapsed();
@@ -90,7 +92,9 @@ pub(super) fn run(Options { mut first, mut second, rounds, seed }: Options) -> O
     }
     let mut openings: Vec<&str> = Checkers::openings(&Settings::default()).lines.lines().collect();
     Rng::new(seed).shuffle(&mut openings);
-    Endings::get();
+    // Built now, so that no timed move goes without it.
+    Tablebase::get();
+
     let mut duel = Duel::default();
     for (round, opening) in (1..=rounds).zip(openings.iter().cycle()) {
         let opening = Record::from_transcript(opening, &Setup::default())?;

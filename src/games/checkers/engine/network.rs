@@ -1,16 +1,21 @@
-//! The evaluation: a small integer network, 128 inputs to 256 features to 32 hidden units to a score.
+//! The evaluation: an efficiently updatable integer network (NNUE), of 128 inputs, 256 features,
+//! 32 hidden units and a score.
 
 use std::sync::LazyLock;
 
-use super::score::{MAN, MOST_ESTIMATED, Score};
-use super::simd::{self, Forward};
+use bytemuck::must_cast;
+
+use super::score::{MAN, MAX_EVALUATION, Score};
+use crate::compute::layers::{ByteRow, DENSE_OUTPUTS, clipped_relu, dense_bytes};
+use crate::compute::weights::{self, Reader};
+use crate::compute::{Aligned, AlignedVec, InstructionSet, Simd, compiled_for, with_simd};
 use crate::games::checkers::board::Board;
 
 /// One for each kind of piece on each square.
 pub(crate) const INPUTS: usize = 128;
 pub(crate) const FEATURES: usize = 256;
-pub(crate) const HIDDEN: usize = 32;
-/// The stages of the game, each with its own upper layers.
+pub(crate) const HIDDEN: usize = DENSE_OUTPUTS;
+/// The stages of the game, each with its own [`Head`].
 pub(crate) const STAGES: usize = 4;
 
 /// A feature's greatest value, which stands for 1.
@@ -18,10 +23,13 @@ pub(crate) const FEATURE_ONE: i32 = 127;
 /// Input weights have this many more bits than features do.
 pub(crate) const INPUT_SHIFT: u32 = 3;
 pub(crate) const HIDDEN_WEIGHT_ONE: i32 = 128;
-pub(crate) const HIDDEN_ONE: i32 = FEATURE_ONE * HIDDEN_WEIGHT_ONE;
+const HIDDEN_ONE: i32 = FEATURE_ONE * HIDDEN_WEIGHT_ONE;
 pub(crate) const OUTPUT_WEIGHT_ONE: i32 = 256;
 
-/// Judges positions in which the mover has no jump.
+/// The network's name in a weights file.
+const NAME: &str = "checkers";
+
+/// A static evaluation, for positions in which the mover has no jump.
 pub(crate) trait Evaluate {
     /// `ply` is only a hint: boards of the same parity tend to be alike.
     fn evaluate(&mut self, board: Board, ply: usize) -> Score;
@@ -39,6 +47,7 @@ pub(crate) fn each_input(mut set: u128) -> impl Iterator<Item = usize> {
     std::iter::from_fn(
         #[inline(always)]
         move || {
+            // The remainder changes nothing, but spares the callers a bounds check.
             let lowest = (set != 0).then(|| set.trailing_zeros() as usize % INPUTS);
             set &= set.wrapping_sub(1);
             lowest
@@ -51,98 +60,156 @@ pub(crate) fn stage(board: Board) -> usize {
     usize::from(pieces > 7) + usize::from(pieces > 11) + usize::from(pieces > 16)
 }
 
-/// A value for each feature.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(super) struct Row(pub [i16; FEATURES]);
+pub(crate) struct Network {
+    /// A row for each input.
+    pub input_weights: AlignedVec<[i16; FEATURES]>,
+    pub feature_biases: [i16; FEATURES],
+    pub heads: Box<[Head; STAGES]>,
+}
 
 /// The layers above the features.
+#[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Head {
-    /// For each four features in turn, each hidden unit's four weights.
-    pub hidden_weights: [[[i8; 4]; HIDDEN]; FEATURES / 4],
+pub(crate) struct Head {
+    pub hidden_weights: [ByteRow; FEATURES / 4],
     pub hidden_biases: [i32; HIDDEN],
-    output_weights: [i32; HIDDEN],
-}
-
-impl Head {
-    #[inline(always)]
-    pub(super) fn output(&self, hidden: [i32; HIDDEN]) -> i32 {
-        let terms = hidden.iter().zip(&self.output_weights);
-        terms.map(|(unit, weight)| (*unit).clamp(0, HIDDEN_ONE) * weight).sum()
-    }
-}
-
-pub(crate) struct Network {
-    input_weights: Box<[Row; INPUTS]>,
-    feature_biases: Row,
-    heads: Vec<Head>,
+    pub output_weights: [i32; HIDDEN],
 }
 
 impl Network {
-    /// How many numbers make a network.
-    pub(crate) const SIZE: usize = (INPUTS + 1) * FEATURES + STAGES * (FEATURES + 2) * HIDDEN;
+    pub(crate) fn zeroed() -> Network {
+        let head = Head {
+            hidden_weights: [[[0; 4]; HIDDEN]; FEATURES / 4],
+            hidden_biases: [0; HIDDEN],
+            output_weights: [0; HIDDEN],
+        };
+        Network {
+            input_weights: AlignedVec::zeroed(INPUTS),
+            feature_biases: [0; FEATURES],
+            heads: Box::new([head; STAGES]),
+        }
+    }
 
     pub(crate) fn embedded() -> &'static Network {
         static EMBEDDED: LazyLock<Network> = LazyLock::new(|| {
-            Network::unpack(include_bytes!("weights.bin")).expect("the embedded weights are whole")
+            Network::read(include_bytes!("weights.bin")).expect("the embedded weights fit the network")
         });
         &EMBEDDED
     }
 
-    /// Reads deflated little-endian 16-bit numbers: the input weights and feature biases, then for
-    /// each stage the hidden weights (by feature), hidden biases and output weights.
-    pub(crate) fn unpack(packed: &[u8]) -> Option<Network> {
-        let bytes = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, 2 * Network::SIZE).ok()?;
-        if bytes.len() != 2 * Network::SIZE {
-            return None;
-        }
-        let numbers: Vec<i16> = bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
-        let (rows, heads) = numbers.split_at((INPUTS + 1) * FEATURES);
-        let mut rows: Vec<Row> = rows.as_chunks().0.iter().copied().map(Row).collect();
-        let feature_biases = rows.pop()?;
-        let heads = heads.chunks(heads.len() / STAGES).map(|numbers| {
-            let by_feature = numbers.as_chunks::<HIDDEN>().0;
-            let four = |group: usize, unit| std::array::from_fn(|n| by_feature[4 * group + n][unit] as i8);
-            Head {
-                hidden_weights: std::array::from_fn(|group| std::array::from_fn(|unit| four(group, unit))),
-                hidden_biases: by_feature[FEATURES].map(|bias| i32::from(bias) * FEATURE_ONE),
-                output_weights: by_feature[FEATURES + 1].map(i32::from),
+    pub(crate) fn read(file: &[u8]) -> Result<Network, weights::Error> {
+        Reader::read_file(file, NAME, |file| {
+            let mut network = Network::zeroed();
+            file.fill("input_weights", &mut network.input_weights)?;
+            file.fill("feature_biases", &mut network.feature_biases)?;
+            for (stage, head) in network.heads.iter_mut().enumerate() {
+                file.fill(&format!("stage{stage}.hidden_weights"), &mut head.hidden_weights)?;
+                file.fill(&format!("stage{stage}.hidden_biases"), &mut head.hidden_biases)?;
+                file.fill(&format!("stage{stage}.output_weights"), &mut head.output_weights)?;
             }
-        });
-        Some(Network { input_weights: rows.try_into().ok()?, feature_biases, heads: heads.collect() })
+            Ok(network)
+        })
+    }
+
+    #[cfg(feature = "train")]
+    pub(crate) fn to_file(&self, provenance: &str) -> Vec<u8> {
+        let mut file = weights::Writer::new(NAME, provenance);
+        file.tensor("input_weights", &self.input_weights);
+        file.tensor("feature_biases", &self.feature_biases);
+        for (stage, head) in self.heads.iter().enumerate() {
+            file.tensor(&format!("stage{stage}.hidden_weights"), &head.hidden_weights);
+            file.tensor(&format!("stage{stage}.hidden_biases"), &head.hidden_biases);
+            file.tensor(&format!("stage{stage}.output_weights"), &head.output_weights);
+        }
+        file.finish()
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator { network: self, forward: simd::fastest(), sums: [self.feature_biases; 2], inputs: [0; 2] }
+        let empty_board = Accumulator { sums: Aligned(self.feature_biases), inputs: 0 };
+        Evaluator { network: self, set: InstructionSet::best(), accumulators: [empty_board; 2] }
     }
 }
 
-/// A network at work. It keeps the feature sums of the last board that it saw for each side, and
-/// applies only the difference, so a search need not tell it of its moves.
-pub(crate) struct Evaluator<'a> {
-    network: &'a Network,
-    forward: Forward,
-    sums: [Row; 2],
-    inputs: [u128; 2],
+impl Head {
+    #[inline(always)]
+    fn forward(&self, simd: impl Simd, sums: &[i16; FEATURES]) -> i32 {
+        let features = Aligned(clipped_relu(simd, sums, INPUT_SHIFT));
+        let hidden = dense_bytes(simd, &features, &self.hidden_weights, &self.hidden_biases);
+
+        let mut output = 0;
+        for (unit, weight) in hidden.iter().zip(&self.output_weights) {
+            output += (*unit).clamp(0, HIDDEN_ONE) * weight;
+        }
+        output
+    }
 }
 
-/// What turns one board's feature sums into another's.
-pub(super) struct Change<'a> {
-    pub weights: &'a [Row; INPUTS],
-    pub added: u128,
-    pub removed: u128,
+/// The first layer's sums for one board.
+#[derive(Clone, Copy)]
+struct Accumulator {
+    sums: Aligned<[i16; FEATURES]>,
+    inputs: u128,
+}
+
+impl Accumulator {
+    /// Moves to another board, by adding and subtracting only the rows of the inputs that differ.
+    /// Wrapping sums lose nothing, so the result does not depend on the boards that came before.
+    #[inline(always)]
+    fn update<S: Simd>(&mut self, simd: S, weights: &[[i16; FEATURES]], inputs: u128) {
+        // The sums stay in registers while rows are added: all of them if they fit, or else by halves.
+        if S::REGISTERS >= 16 {
+            self.update_tile::<S, 8>(simd, weights, inputs, 0);
+        } else {
+            self.update_tile::<S, 4>(simd, weights, inputs, 0);
+            self.update_tile::<S, 4>(simd, weights, inputs, 1);
+        }
+        self.inputs = inputs;
+    }
+
+    #[inline(always)]
+    fn update_tile<S: Simd, const VECTORS: usize>(
+        &mut self,
+        simd: S,
+        weights: &[[i16; FEATURES]],
+        inputs: u128,
+        tile: usize,
+    ) {
+        let weights = &weights[..INPUTS];
+        let stored = &mut self.sums.as_chunks_mut::<32>().0.as_chunks_mut::<VECTORS>().0[tile];
+        let row = |input: usize| &weights[input].as_chunks::<32>().0.as_chunks::<VECTORS>().0[tile];
+
+        let mut sums: [S::Vector; VECTORS] = must_cast(*stored);
+        for added in each_input(inputs & !self.inputs) {
+            for (sum, weights) in sums.iter_mut().zip(row(added)) {
+                *sum = simd.add_i16(*sum, simd.load(weights));
+            }
+        }
+        for removed in each_input(self.inputs & !inputs) {
+            for (sum, weights) in sums.iter_mut().zip(row(removed)) {
+                *sum = simd.sub_i16(*sum, simd.load(weights));
+            }
+        }
+        *stored = must_cast(sums);
+    }
+}
+
+/// A network at work. It keeps the accumulator of the last board that it saw for each side, so a
+/// search need not tell it of the moves that it makes and takes back.
+pub(crate) struct Evaluator<'a> {
+    network: &'a Network,
+    set: InstructionSet,
+    accumulators: [Accumulator; 2],
 }
 
 impl Evaluate for Evaluator<'_> {
-    #[inline]
     fn evaluate(&mut self, board: Board, ply: usize) -> Score {
-        let now = inputs(board);
-        let before = std::mem::replace(&mut self.inputs[ply % 2], now);
-        let weights = &self.network.input_weights;
-        let change = Change { weights, added: now & !before, removed: before & !now };
-        let output = (self.forward)(&mut self.sums[ply % 2], &change, &self.network.heads[stage(board)]);
-        (output / (HIDDEN_ONE * OUTPUT_WEIGHT_ONE / MAN)).clamp(-MOST_ESTIMATED, MOST_ESTIMATED)
+        let network = self.network;
+        let accumulator = &mut self.accumulators[ply % 2];
+        let output = with_simd!(self.set, |simd| compiled_for!(simd, {
+            accumulator.update(simd, &network.input_weights, inputs(board));
+            network.heads[stage(board)].forward(simd, &accumulator.sums)
+        }));
+        (output / (HIDDEN_ONE * OUTPUT_WEIGHT_ONE / MAN)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 }
 
@@ -155,12 +222,13 @@ mod tests {
     fn every_instruction_set_gives_the_score_of_a_fresh_portable_pass() {
         let network = Network::embedded();
         let mut rng = Rng::new(1);
-        for forward in simd::available() {
-            let mut running = Evaluator { forward, ..network.evaluator() };
+        for set in InstructionSet::all_paths() {
+            let mut running = Evaluator { set, ..network.evaluator() };
             let mut board = Board::START;
             for ply in 0..400 {
-                let mut fresh = Evaluator { forward: simd::portable, ..network.evaluator() };
-                assert_eq!(running.evaluate(board, ply), fresh.evaluate(board, 0), "{board:?}");
+                let mut fresh = Evaluator { set: InstructionSet::Portable, ..network.evaluator() };
+                assert_eq!(running.evaluate(board, ply), fresh.evaluate(board, 0), "{set:?}, {board:?}");
+
                 let actions = board.actions();
                 board = actions.get(rng.below(actions.len())).map_or(Board::START, |&next| board.after(next));
             }

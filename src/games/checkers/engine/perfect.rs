@@ -1,75 +1,100 @@
-//! Perfect play where the root is in the ending tables, under both draw rules.
+//! Perfect play where the root is in the tablebase, under both draw rules.
 
 use std::cmp::Reverse;
 
-use super::Verdict;
-use super::endings::{Endings, Value};
-use super::score::{Score, WIN};
+use super::score::{Score, ScoredLine, WIN};
+use super::tablebase::{Tablebase, Value};
 use crate::games::checkers::board::{Action, Board};
 use crate::games::checkers::course::{Course, QUIET_LIMIT};
 
-/// How far to look for a third repetition, of which the tables know nothing.
+/// How far to look for a third repetition, of which the tablebase knows nothing.
 const REPETITION_LOOKAHEAD: u32 = 2;
 
 /// Every action's value, best first. Equal ones keep their order.
-pub(super) fn rank(endings: &Endings, course: &Course, actions: &[Action]) -> Vec<Verdict> {
-    let judge = |&action: &Action| {
+pub(super) fn rank(tablebase: &Tablebase, course: &Course, actions: &[Action]) -> Vec<ScoredLine> {
+    let mut lines = Vec::new();
+    for &action in actions {
         let may_repeat = course.after(action).has_repeated();
-        let score = action_score(endings, course, action, if may_repeat { REPETITION_LOOKAHEAD } else { 0 });
+        let lookahead = if may_repeat { REPETITION_LOOKAHEAD } else { 0 };
+        let score = action_score(tablebase, course, action, lookahead);
         // A repetition that is further off can turn a win into a draw, but never the reverse.
-        Verdict { action, score, exact: score == 0 || !may_repeat, line: vec![action] }
-    };
-    let mut verdicts: Vec<Verdict> = actions.iter().map(judge).collect();
-    verdicts.sort_by_cached_key(|verdict| {
-        Reverse((verdict.score, appeal(endings, course.board.after(verdict.action))))
+        lines.push(ScoredLine { action, score, exact: score == 0 || !may_repeat, line: vec![action] });
+    }
+
+    lines.sort_by_cached_key(|scored| {
+        Reverse((scored.score, TieBreak::new(tablebase, course.board.after(scored.action))))
     });
-    verdicts
+    lines
 }
 
-/// Extends a verdict's line with the best play, to `most` plies.
-pub(super) fn extend_line(endings: &Endings, root: &Course, verdict: &mut Verdict, most: usize) {
-    let mut course = root.after(verdict.action);
-    while verdict.line.len() < most && course.draw().is_none() {
-        let actions = course.board.actions().into_iter();
-        let Some(best) = actions.max_by_key(|&action| action_score(endings, &course, action, 0)) else {
-            break;
-        };
+/// The best play for both sides, beginning with `first`.
+pub(super) fn principal_variation(
+    tablebase: &Tablebase,
+    root: &Course,
+    first: Action,
+    max_plies: usize,
+) -> Vec<Action> {
+    let mut course = root.after(first);
+    let mut line = vec![first];
+    while line.len() < max_plies && course.draw().is_none() {
+        let score = |&action: &Action| action_score(tablebase, &course, action, 0);
+        let Some(best) = course.board.actions().into_iter().max_by_key(score) else { break };
+
         course.play(best);
-        verdict.line.push(best);
+        line.push(best);
     }
+    line
 }
 
 /// For the side that makes it: [`WIN`] less the plies to the next capture or man's move, the
 /// negative of that for a loss, or 0.
-fn action_score(endings: &Endings, course: &Course, action: Action, lookahead: u32) -> Score {
-    let reply = position_score(endings, &course.after(action), lookahead);
-    if course.board.is_progress(action) { -reply.signum() * (WIN - 1) } else { reply.signum() - reply }
+fn action_score(tablebase: &Tablebase, course: &Course, action: Action, lookahead: u32) -> Score {
+    let score = -position_score(tablebase, &course.after(action), lookahead);
+    if course.board.is_progress(action) {
+        // The distance ends with this move, whatever the next one's is.
+        score.signum() * (WIN - 1)
+    } else {
+        score - score.signum()
+    }
 }
 
-fn position_score(endings: &Endings, course: &Course, lookahead: u32) -> Score {
+fn position_score(tablebase: &Tablebase, course: &Course, lookahead: u32) -> Score {
     if course.draw().is_some() {
         return 0;
     }
     if lookahead > 0 && course.quiet_plies() > 0 {
-        let actions = course.board.actions().into_iter();
-        return actions
-            .map(|action| action_score(endings, course, action, lookahead - 1))
-            .max()
-            .unwrap_or(-WIN);
+        let score = |action| action_score(tablebase, course, action, lookahead - 1);
+        return course.board.actions().into_iter().map(score).max().unwrap_or(-WIN);
     }
-    let in_time = |distance: u8| course.quiet_plies() + usize::from(distance) <= QUIET_LIMIT;
-    match endings.value(course.board) {
-        Value::Win(distance) if in_time(distance) => WIN - Score::from(distance),
-        Value::Loss(distance) if in_time(distance) => Score::from(distance) - WIN,
+
+    let is_in_time = |distance: u8| course.quiet_plies() + usize::from(distance) <= QUIET_LIMIT;
+    match tablebase.value(course.board) {
+        Value::Win(distance) if is_in_time(distance) => WIN - Score::from(distance),
+        Value::Loss(distance) if is_in_time(distance) => Score::from(distance) - WIN,
         _ => 0,
     }
 }
 
-/// Orders moves of equal value by the board that they leave: first end the game, then give nothing
-/// away, then take the most, then leave the greatest share of replies that lose.
-fn appeal(endings: &Endings, left: Board) -> (bool, bool, Reverse<u32>, usize) {
-    let replies = left.actions();
-    let losing = replies.iter().filter(|&&reply| matches!(endings.value(left.after(reply)), Value::Win(_)));
-    let losing_share = 100 * losing.count() / replies.len().max(1);
-    (replies.is_empty(), left.jumpers() == 0, Reverse(left.own.count_ones()), losing_share)
+/// Orders moves of equal value, field by field. The greater is preferred.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TieBreak {
+    ends_the_game: bool,
+    gives_nothing_away: bool,
+    enemy_pieces: Reverse<u32>,
+    /// The opponent's chance to go wrong.
+    percent_of_replies_that_lose: usize,
+}
+
+impl TieBreak {
+    /// `next` is the board that the move leaves to the opponent.
+    fn new(tablebase: &Tablebase, next: Board) -> TieBreak {
+        let replies = next.actions();
+        let loses = |&&reply: &&Action| matches!(tablebase.value(next.after(reply)), Value::Win(_));
+        TieBreak {
+            ends_the_game: replies.is_empty(),
+            gives_nothing_away: next.jumpers() == 0,
+            enemy_pieces: Reverse(next.own.count_ones()),
+            percent_of_replies_that_lose: 100 * replies.iter().filter(loses).count() / replies.len().max(1),
+        }
+    }
 }

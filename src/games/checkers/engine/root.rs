@@ -1,117 +1,132 @@
-//! Iterative deepening over the candidate moves.
+//! Iterative deepening over the moves at the root.
 
 use super::network::Evaluate;
 use super::score::{INFINITE, Score, WIN, is_decisive};
-use super::search::{Search, reduction};
-use super::transposition::MOST_DEPTH;
+use super::search::{Search, late_move_reduction};
+use super::transposition::MAX_DEPTH;
 use crate::game::engine::Goal;
 use crate::games::checkers::board::{Action, Board};
 use crate::games::checkers::course::Course;
 
-const FIRST_WINDOW: Score = 12;
+/// How far the first aspiration window reaches on each side of a move's last score.
+const ASPIRATION_WINDOW: Score = 12;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Candidate {
+pub(crate) struct RootMove {
     pub action: Action,
     pub score: Score,
-    /// Added to an estimated score in choosing the best move, to vary or weaken the play.
-    favour: Score,
+    /// Evaluation noise, which varies or weakens the play. It counts in choosing the best move, and
+    /// never in the score that is reported.
+    noise: Score,
 }
 
-impl Candidate {
-    pub(crate) fn new(action: Action, favour: Score) -> Candidate {
-        Candidate { action, score: 0, favour }
+impl RootMove {
+    pub(crate) fn new(action: Action, noise: Score) -> RootMove {
+        RootMove { action, score: 0, noise }
     }
 
-    /// The score that this move must exceed to displace `best`.
-    fn bar_against(&self, best: &Candidate) -> Score {
-        if is_decisive(best.score) { best.score } else { best.score + best.favour - self.favour }
+    /// The score that this move must exceed to displace `best`. Noise never outweighs a forced result.
+    fn score_to_beat(&self, best: &RootMove) -> Score {
+        if is_decisive(best.score) { best.score } else { best.score + best.noise - self.noise }
     }
 
     /// Whether a search of this depth has left nothing to find, not even a quicker win.
-    fn is_settled(&self, depth: i32) -> bool {
+    fn is_solved(&self, depth: i32) -> bool {
         is_decisive(self.score) && depth >= (WIN - self.score.abs()).min(24) + 2
     }
 }
 
 impl<E: Evaluate> Search<'_, E> {
-    /// Searches ever deeper, and leaves the best candidate first; for [`Goal::EveryMove`], all of
-    /// them scored and in order. No round begins after `nodes`, and none goes on beyond thrice that.
-    /// Returns the depth of the last whole round.
-    pub(crate) fn deepen(
-        &mut self,
-        course: &Course,
-        candidates: &mut [Candidate],
-        goal: Goal,
-        nodes: u64,
-    ) -> u32 {
-        self.begin(course, nodes.saturating_mul(3));
-        for candidate in candidates.iter_mut() {
-            candidate.score = self.glance(course.board, candidate.action);
+    /// Searches ever deeper, and leaves the best move first; for [`Goal::EveryMove`], all of them
+    /// scored and in order. No iteration begins after `nodes`, and none goes on beyond thrice that.
+    /// Returns the depth of the last whole iteration.
+    pub(crate) fn deepen(&mut self, course: &Course, moves: &mut [RootMove], goal: Goal, nodes: u64) -> u32 {
+        self.set_root(course, nodes.saturating_mul(3));
+        for root_move in moves.iter_mut() {
+            root_move.score = self.evaluate_move(course.board, root_move.action);
         }
-        candidates.sort_by_key(|candidate| -candidate.score);
-        for depth in 1..=MOST_DEPTH {
+        moves.sort_by_key(|root_move| -root_move.score);
+
+        for depth in 1..=MAX_DEPTH {
             let scored = match goal {
-                Goal::BestMove => self.find_best(course.board, candidates, depth),
-                Goal::EveryMove => self.score_all(course.board, candidates, depth),
+                Goal::BestMove => self.find_best(course.board, moves, depth),
+                Goal::EveryMove => self.score_all(course.board, moves, depth),
             };
             let Some(scored) = scored else { return depth as u32 - 1 };
-            let is_settled = candidates[..scored].iter().all(|candidate| candidate.is_settled(depth));
-            if is_settled || self.nodes() >= nodes || (self.host.is_spent)() {
+
+            let is_solved = moves[..scored].iter().all(|root_move| root_move.is_solved(depth));
+            if is_solved || self.nodes() >= nodes || (self.host.should_stop)() {
                 return depth as u32;
             }
         }
-        MOST_DEPTH as u32
+        MAX_DEPTH as u32
     }
 
-    /// One round. Like `score_all`, it returns how many candidates it scored, unless it was cut short.
-    /// What it found before that stands.
-    fn find_best(&mut self, board: Board, candidates: &mut [Candidate], depth: i32) -> Option<usize> {
-        candidates[0].score = self.true_score(board, &candidates[0], depth)?;
-        for place in 1..candidates.len() {
-            let mut rival = candidates[place];
-            let bar = rival.bar_against(&candidates[0]);
-            let cut = if rival.action.captured() == 0 { reduction(depth, place, true) } else { 0 };
-            rival.score = self.try_action(board, rival.action, depth - 1 - cut, bar, bar + 1);
-            if rival.score > bar && cut > 0 {
-                rival.score = self.try_action(board, rival.action, depth - 1, bar, bar + 1);
+    /// One iteration. Like `score_all`, it returns how many moves it scored, unless it was cut short.
+    /// A new best move stands even then, since it beat the old one at the same depth.
+    fn find_best(&mut self, board: Board, moves: &mut [RootMove], depth: i32) -> Option<usize> {
+        moves[0].score = self.aspiration_search(board, &moves[0], depth)?;
+        for place in 1..moves.len() {
+            let mut rival = moves[place];
+            let alpha = rival.score_to_beat(&moves[0]);
+            let is_quiet = rival.action.captured() == 0;
+            let reduction = if is_quiet { late_move_reduction(depth, place, true) } else { 0 };
+
+            rival.score = self.search_move(board, rival.action, depth - 1 - reduction, alpha, alpha + 1);
+            if rival.score > alpha && reduction > 0 {
+                rival.score = self.search_move(board, rival.action, depth - 1, alpha, alpha + 1);
             }
             if self.aborted {
                 return None;
             }
-            if rival.score > bar {
-                rival.score = self.true_score(board, &rival, depth).unwrap_or(rival.score);
-                candidates[place] = rival;
-                candidates[usize::from(rival.score <= bar)..=place].rotate_right(1);
+
+            if rival.score > alpha {
+                rival.score = self.aspiration_search(board, &rival, depth).unwrap_or(rival.score);
+                // A move that failed high, but did not bear that out, is still the likeliest rival.
+                let new_place = if rival.score > alpha { 0 } else { 1 };
+                moves[place] = rival;
+                moves[new_place..=place].rotate_right(1);
             }
         }
         (!self.aborted).then_some(1)
     }
 
-    /// One round, which changes nothing unless it is whole: scores of unequal depth compare badly.
-    fn score_all(&mut self, board: Board, candidates: &mut [Candidate], depth: i32) -> Option<usize> {
-        let scores: Vec<Score> = candidates
-            .iter()
-            .map(|candidate| self.true_score(board, candidate, depth))
-            .collect::<Option<_>>()?;
-        candidates.iter_mut().zip(scores).for_each(|(candidate, score)| candidate.score = score);
-        candidates.sort_by_key(|candidate| -candidate.score);
-        Some(candidates.len())
+    /// One iteration, which changes nothing unless it is whole: scores of unequal depth compare badly.
+    fn score_all(&mut self, board: Board, moves: &mut [RootMove], depth: i32) -> Option<usize> {
+        let mut scored = moves.to_vec();
+        for root_move in &mut scored {
+            root_move.score = self.aspiration_search(board, root_move, depth)?;
+        }
+
+        scored.sort_by_key(|root_move| -root_move.score);
+        moves.copy_from_slice(&scored);
+        Some(moves.len())
     }
 
-    /// A candidate's score, by windows that widen from its last one.
-    fn true_score(&mut self, board: Board, candidate: &Candidate, depth: i32) -> Option<Score> {
-        let mut width = if depth < 3 { 2 * INFINITE } else { FIRST_WINDOW };
-        let (mut alpha, mut beta) = (candidate.score - width, candidate.score + width);
+    /// A move's score, by a narrow window around its last one, which widens until the score is inside.
+    fn aspiration_search(&mut self, board: Board, root_move: &RootMove, depth: i32) -> Option<Score> {
+        let mut width = if depth < 3 { 2 * INFINITE } else { ASPIRATION_WINDOW };
+        let mut alpha = root_move.score - width;
+        let mut beta = root_move.score + width;
         loop {
-            let score =
-                self.try_action(board, candidate.action, depth - 1, alpha.max(-INFINITE), beta.min(INFINITE));
+            let score = self.search_move(
+                board,
+                root_move.action,
+                depth - 1,
+                alpha.max(-INFINITE),
+                beta.min(INFINITE),
+            );
+            if self.aborted {
+                return None;
+            }
+
             width *= 2;
-            match score {
-                _ if self.aborted => return None,
-                _ if score <= alpha => alpha = score - width,
-                _ if score >= beta => beta = score + width,
-                _ => return Some(score),
+            if score <= alpha {
+                alpha = score - width;
+            } else if score >= beta {
+                beta = score + width;
+            } else {
+                return Some(score);
             }
         }
     }

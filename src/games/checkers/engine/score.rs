@@ -1,11 +1,13 @@
 //! The scale of scores.
 
+use crate::games::checkers::board::Action;
+
 /// From the mover's side, in hundredths of a man.
 pub(crate) type Score = i32;
 
 pub(crate) const MAN: Score = 100;
 /// No evaluation goes beyond this.
-pub(crate) const MOST_ESTIMATED: Score = 30 * MAN;
+pub(crate) const MAX_EVALUATION: Score = 30 * MAN;
 /// A win that is `n` plies from the root scores `WIN - n`.
 pub(crate) const WIN: Score = 100 * MAN;
 pub(crate) const INFINITE: Score = WIN + 1;
@@ -13,4 +15,14 @@ pub(crate) const INFINITE: Score = WIN + 1;
 /// Whether a score is a forced win or loss, rather than an estimate.
 pub(crate) fn is_decisive(score: Score) -> bool {
     score.abs() > WIN - 1000
+}
+
+/// A move at the root, with its score and the play that is expected.
+pub(super) struct ScoredLine {
+    pub action: Action,
+    pub score: Score,
+    /// Whether the score is proven.
+    pub exact: bool,
+    /// The principal variation, beginning with `action`.
+    pub line: Vec<Action>,
 }

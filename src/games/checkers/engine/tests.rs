@@ -1,6 +1,6 @@
 use std::time::Instant;
 
-use super::endings::{Endings, Value};
+use super::tablebase::{Tablebase, Value};
 use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking};
 use crate::game::rng::Rng;
 use crate::game::{Game, Record, Setup, Side};
@@ -46,12 +46,13 @@ fn assert_converts(mut record: Record<Checkers>, winner: Side) {
 
 #[test]
 fn each_table_value_follows_from_those_after_it() {
-    let (endings, mut rng) = (Endings::get(), Rng::new(1));
+    let tablebase = Tablebase::get();
+    let mut rng = Rng::new(1);
     for _ in 0..50_000 {
         let board = random_ending(&mut rng);
         let values = board.actions().into_iter().map(|action| {
             let distance = |after: u8| if board.is_progress(action) { 1 } else { after + 1 };
-            match endings.value(board.after(action)) {
+            match tablebase.value(board.after(action)) {
                 Value::Loss(after) => Value::Win(distance(after)),
                 Value::Win(after) => Value::Loss(distance(after)),
                 Value::Draw => Value::Draw,
@@ -62,15 +63,16 @@ fn each_table_value_follows_from_those_after_it() {
             Value::Draw => (0, 0),
             Value::Loss(distance) => (-1, i32::from(distance)),
         });
-        assert_eq!(endings.value(board), best.unwrap_or(Value::Loss(0)), "{board:?}");
+        assert_eq!(tablebase.value(board), best.unwrap_or(Value::Loss(0)), "{board:?}");
     }
 }
 
 #[test]
 fn won_endings_are_converted_against_the_longest_defence() {
-    let (endings, mut rng) = (Endings::get(), Rng::new(2));
+    let tablebase = Tablebase::get();
+    let mut rng = Rng::new(2);
     let boards = std::iter::repeat_with(|| random_ending(&mut rng));
-    for board in boards.filter(|&board| matches!(endings.value(board), Value::Win(20..))).take(100) {
+    for board in boards.filter(|&board| matches!(tablebase.value(board), Value::Win(20..))).take(100) {
         assert_converts(game(&Position { board, turn: Side::Black }.to_string(), ""), Side::Black);
     }
 }
@@ -96,7 +98,7 @@ fn a_win_that_needs_more_plies_than_are_left_is_a_draw() {
         record.play(side, chosen.unwrap()).unwrap();
     }
     assert_eq!(record.game().quiet_plies(), 78);
-    assert!(matches!(Endings::get().value(record.game().course.board), Value::Win(_)));
+    assert!(matches!(Tablebase::get().value(record.game().course.board), Value::Win(_)));
     let verdict = best(&record, 1);
     assert_eq!((verdict.score, verdict.exact), (0.0, true));
 }

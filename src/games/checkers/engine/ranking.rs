@@ -1,0 +1,114 @@
+//! From a request to a ranking: by the tablebase where it has the position, and otherwise by search.
+
+use super::limits::Limits;
+use super::network::{Evaluate, Network};
+use super::perfect;
+use super::root::RootMove;
+use super::score::{MAN, Score, ScoredLine, WIN, is_decisive};
+use super::search::{Host, Search};
+use super::tablebase::{MAX_PIECES, Tablebase, Value};
+use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking};
+use crate::game::rng::Rng;
+use crate::games::checkers::course::{Course, QUIET_LIMIT};
+use crate::games::checkers::{Checkers, Move};
+
+const MAX_LINE_PLIES: usize = 16;
+
+impl Engine for Checkers {
+    fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
+        self.search_with(Network::embedded().evaluator(), candidates, budget)
+    }
+
+    fn warm_up() {
+        Network::embedded();
+    }
+}
+
+impl Checkers {
+    /// The engine, with any evaluation.
+    pub(crate) fn search_with(
+        &self,
+        evaluator: impl Evaluate,
+        candidates: &[Move],
+        budget: &Budget,
+    ) -> Ranking<Move> {
+        let course = &self.course;
+        let mut rng = Rng::new(course.board.key() ^ budget.variety.unwrap_or(0));
+        let mut actions = course.board.actions();
+        actions.retain(|&action| candidates.contains(&Move::of(action, self.mover)));
+        if budget.variety.is_some() {
+            rng.shuffle(&mut actions);
+        }
+        let reported = if budget.goal == Goal::BestMove { 1 } else { actions.len() };
+
+        let tablebase = || match budget.effort {
+            // A level's answer must not depend on whether the tablebase was built before it was asked.
+            Effort::Level(_) => Tablebase::wait(&budget.stop),
+            Effort::Until(_) => Tablebase::if_ready(),
+        };
+        let tablebase_of_root = || if course.board.piece_count() <= MAX_PIECES { tablebase() } else { None };
+        if matches!(budget.effort, Effort::Until(_)) {
+            // So that it is there by the time that the game needs it.
+            Tablebase::start_building();
+        }
+
+        let mut lines = Vec::new();
+        let mut depth = 1;
+        let mut nodes = actions.len() as u64;
+        if tablebase_of_root().is_none() {
+            let limits = Limits::new(budget, actions.len());
+            let should_stop = || limits.budget.is_spent() || tablebase_of_root().is_some();
+            let host = Host { should_stop: &should_stop, tablebase: &tablebase };
+            let mut search = Search::new(evaluator, host, limits.expected_nodes);
+
+            let with_noise = |&action| RootMove::new(action, rng.below(limits.noise as usize + 1) as Score);
+            let mut moves: Vec<RootMove> = actions.iter().map(with_noise).collect();
+            depth = search.deepen(course, &mut moves, budget.goal, limits.nodes);
+            nodes = search.nodes();
+
+            for &RootMove { action, score, .. } in &moves[..reported] {
+                let exact = is_proven(&course.after(action), score, tablebase);
+                let line = search.principal_variation(course, action, MAX_LINE_PLIES);
+                lines.push(ScoredLine { action, score, exact, line });
+            }
+        }
+
+        // Not an `else`: the tablebase may have been finished during the search.
+        if let Some(tablebase) = tablebase_of_root() {
+            lines = perfect::rank(tablebase, course, &actions);
+            lines.truncate(reported);
+            for scored in &mut lines {
+                scored.line = perfect::principal_variation(tablebase, course, scored.action, MAX_LINE_PLIES);
+            }
+        }
+        Ranking { moves: lines.iter().map(|scored| self.report(scored)).collect(), depth, nodes }
+    }
+
+    /// Every win is worth the same, so that a slower one is no loss in a review.
+    fn report(&self, &ScoredLine { action, score, exact, ref line }: &ScoredLine) -> Ranked<Move> {
+        let score = if is_decisive(score) { score.signum() * WIN } else { score };
+        let movers = [self.mover, !self.mover].into_iter().cycle();
+        Ranked {
+            chosen: Move::of(action, self.mover),
+            score: f64::from(score) / f64::from(MAN),
+            exact,
+            line: line.iter().zip(movers).map(|(&action, mover)| Move::of(action, mover)).collect(),
+        }
+    }
+}
+
+/// Whether a search's score for the move that led to `next` is its true value.
+fn is_proven(next: &Course, score: Score, tablebase: impl Fn() -> Option<&'static Tablebase>) -> bool {
+    if is_decisive(score) {
+        // The transposition table ignores the path to a position (the graph history interaction
+        // problem), so a win stands only where no draw rule is in reach.
+        let plies_left = (WIN - score.abs() - 1).max(0) as usize;
+        return !next.has_repeated() && next.quiet_plies() + plies_left <= QUIET_LIMIT;
+    }
+
+    let is_tablebase_draw = || {
+        next.board.piece_count() <= MAX_PIECES
+            && tablebase().is_some_and(|tablebase| tablebase.value(next.board) == Value::Draw)
+    };
+    score == 0 && (next.draw().is_some() || is_tablebase_draw())
+}
