@@ -1,74 +1,73 @@
-//! Fits the move filter to the network's ranking of the plays of one roll.
+//! Fits the move filter to the network's ranking of the plays of one roll: distillation, by the
+//! cross-entropy between two softmaxes.
 
-use super::layer::{Layer, quantised};
-use crate::backgammon::engine::filter::{CHECKER_ROWS, FILTER_UNITS, Filter, OUTPUT_UNIT, for_each_row};
+use super::layer::{Layer, quantise};
+use crate::backgammon::engine::filter::{
+    BIAS_ROW, FILTER_ROWS, FILTER_UNITS, Filter, OUTPUT_ONE, OUTPUT_ROW, for_each_row,
+};
 use crate::backgammon::engine::lookahead::Play;
-use crate::backgammon::engine::network::{UNIT, exp};
-use crate::backgammon::engine::simd::{add_scaled, widest};
+use crate::backgammon::engine::network::{FIRST_ONE, exp};
+use crate::compute::layers::add_scaled;
+use crate::compute::{AlignedVec, vectorised};
 use crate::game::rng::Rng;
 
 /// A play that is worse by this much equity should be e times less likely.
 const TEMPERATURE: f32 = 0.015;
-const BIASES: usize = CHECKER_ROWS;
-const OUTPUT: usize = CHECKER_ROWS + 1;
 
-pub(super) struct RankingLearner(Layer<FILTER_UNITS>);
+pub(super) struct RankingLearner(pub Layer<FILTER_UNITS>);
 
 impl RankingLearner {
     pub(super) fn new(rng: &mut Rng) -> RankingLearner {
-        let mut layer = Layer::random(CHECKER_ROWS + 2, 0.1, rng);
-        layer.weights[OUTPUT].0 = std::array::from_fn(|unit| if unit % 2 == 0 { 1.0 } else { -1.0 });
+        let mut layer = Layer::random(FILTER_ROWS, 0.1, rng);
+        layer.values[OUTPUT_ROW] = std::array::from_fn(|unit| if unit % 2 == 0 { 1.0 } else { -1.0 });
         RankingLearner(layer)
     }
 
     pub(super) fn filter(&self) -> Filter {
-        let unit = |row| if row == OUTPUT { OUTPUT_UNIT } else { UNIT };
-        Filter(
-            self.0.weights.iter().enumerate().map(|(row, weights)| quantised(weights, unit(row))).collect(),
-        )
+        let one = |row| if row == OUTPUT_ROW { OUTPUT_ONE } else { FIRST_ONE };
+        Filter(AlignedVec::from_fn(FILTER_ROWS, |row| quantise(&self.0.values[row], one(row))))
     }
 
     /// Takes one step, on groups of rival plays.
     pub(super) fn learn(&mut self, groups: &[Vec<Play>], rate: f32) {
-        widest(
-            #[inline(always)]
-            || {
-                for rivals in groups {
-                    self.blame(rivals);
-                }
-                self.0.update(rate);
-            },
-        );
+        vectorised!(for rivals in groups {
+            self.backpropagate(rivals);
+        });
+        self.0.step(rate);
     }
 
     #[inline(always)]
-    fn blame(&mut self, rivals: &[Play]) {
-        let Layer { weights, gradients, .. } = &mut self.0;
-        let output = &weights[OUTPUT].0;
-        let mut hidden = vec![weights[BIASES].0; rivals.len()];
-        for (play, units) in rivals.iter().zip(&mut hidden) {
-            let mut sums = *units;
+    fn backpropagate(&mut self, rivals: &[Play]) {
+        let Layer { values: weights, gradients, .. } = &mut self.0;
+        let output_weights = &weights[OUTPUT_ROW];
+
+        let mut hidden = Vec::with_capacity(rivals.len());
+        for play in rivals {
+            let mut sums = weights[BIAS_ROW];
             for_each_row(
                 play.position.flipped(),
                 #[inline(always)]
-                |row| add_scaled(&mut sums, 1.0, &weights[row].0),
+                |row| add_scaled(&mut sums, 1.0, &weights[row]),
             );
-            *units = sums.map(|sum| sum.max(0.0));
+            hidden.push(sums.map(|sum| sum.max(0.0)));
         }
-        let guesses = softmax(hidden.iter().map(|units| units.iter().zip(output).map(|(a, b)| a * b).sum()));
-        let truths = softmax(rivals.iter().map(|play| -play.chances.equity() / TEMPERATURE));
+        let score = |units: &[f32; FILTER_UNITS]| units.iter().zip(output_weights).map(|(a, b)| a * b).sum();
+        let predictions = softmax(hidden.iter().map(score));
+        let targets = softmax(rivals.iter().map(|play| -play.chances.equity() / TEMPERATURE));
+
         for (index, (play, units)) in rivals.iter().zip(&hidden).enumerate() {
-            let error = guesses[index] - truths[index];
-            let mut slopes = *output;
+            let error = predictions[index] - targets[index];
+            let mut slopes = *output_weights;
             for (slope, &unit) in slopes.iter_mut().zip(units) {
                 *slope = if unit > 0.0 { *slope } else { 0.0 };
             }
-            add_scaled(&mut gradients[OUTPUT].0, error, units);
-            add_scaled(&mut gradients[BIASES].0, error, &slopes);
+
+            add_scaled(&mut gradients[OUTPUT_ROW], error, units);
+            add_scaled(&mut gradients[BIAS_ROW], error, &slopes);
             for_each_row(
                 play.position.flipped(),
                 #[inline(always)]
-                |row| add_scaled(&mut gradients[row].0, error, &slopes),
+                |row| add_scaled(&mut gradients[row], error, &slopes),
             );
         }
     }
@@ -78,6 +77,7 @@ fn softmax(scores: impl Iterator<Item = f32>) -> Vec<f32> {
     let mut shares: Vec<f32> = scores.collect();
     let top = shares.iter().copied().fold(f32::MIN, f32::max);
     shares.iter_mut().for_each(|share| *share = exp(*share - top));
+
     let total: f32 = shares.iter().sum();
     shares.iter_mut().for_each(|share| *share /= total);
     shares

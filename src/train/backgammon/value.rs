@@ -1,134 +1,164 @@
 //! Fits the network to positions and their chances, by cross-entropy.
 
-use super::layer::{Layer, Rows, quantised};
-use crate::backgammon::engine::features::{HEIGHTS, Inputs, ROWS};
+use super::layer::{Layer, Rows, quantise};
+use crate::backgammon::engine::features::{Inputs, MAX_LEVELS, ROWS};
 use crate::backgammon::engine::lookahead::Play;
 use crate::backgammon::engine::network::{
-    Dense, Head, LEAK, NARROW, Network, OUTPUTS, SECOND_UNIT, UNIT, WIDE, chances, leaky,
+    Dense, FIRST_ONE, FIRST_UNITS, HEAD_UNITS, Head, LEAK, Network, OUTPUTS, SECOND_ONE, chances, leaky_relu,
 };
-use crate::backgammon::engine::simd::{Aligned, add_scaled, widest};
+use crate::compute::layers::add_scaled;
+use crate::compute::weights::{self, Reader, Writer};
+use crate::compute::{Aligned, AlignedVec, vectorised};
 use crate::game::rng::Rng;
 
+/// The first layer's last row.
+const BIAS_ROW: usize = ROWS;
+
 pub(super) struct ValueLearner {
-    /// What each level of a ladder adds to the one below, so that a rare level starts from its
-    /// neighbour's knowledge.
-    rungs: Layer<WIDE>,
-    /// The running sums of `rungs`: the first layer as the engine has it.
-    first: Rows<WIDE>,
+    /// The first layer in thermometer encoding: what each level of an input adds to the level below.
+    /// A rare level thus starts from its neighbour's knowledge.
+    increments: Layer<FIRST_UNITS>,
+    /// The running sums of `increments`: the one-hot first layer that the engine has.
+    first: Rows<FIRST_UNITS>,
     heads: [HeadLearner; 2],
 }
 
 impl ValueLearner {
     pub(super) fn new(rng: &mut Rng) -> ValueLearner {
         let mut learner = ValueLearner {
-            rungs: Layer::random(ROWS + 1, 0.05, rng),
-            first: vec![Aligned([0.0; WIDE]); ROWS + 1],
+            increments: Layer::random(ROWS + 1, 0.05, rng),
+            first: AlignedVec::zeroed(ROWS + 1),
             heads: [HeadLearner::new(rng), HeadLearner::new(rng)],
         };
-        // Most units start silent, and a silent unit costs no work.
-        learner.rungs.weights[ROWS].0.fill(-0.3);
-        learner.update_first(0.0);
+        // Most units start inactive, and an inactive unit costs no work.
+        learner.increments.values[BIAS_ROW].fill(-0.3);
+        learner.step_first_layer(0.0);
         learner
     }
 
     pub(super) fn network(&self) -> Network {
-        let mut first = Vec::with_capacity(self.first.len());
-        widest(
+        let first = vectorised!(AlignedVec::from_fn(
+            self.first.len(),
             #[inline(always)]
-            || {
-                for row in &self.first {
-                    first.push(quantised(row, UNIT));
-                }
-            },
-        );
+            |row| quantise(&self.first[row], FIRST_ONE),
+        ));
         Network { first, heads: self.heads.each_ref().map(HeadLearner::head) }
+    }
+
+    pub(super) fn save(&self, file: &mut Writer) {
+        self.increments.save("increments", file);
+        file.tensor("first", &self.first);
+        for (index, head) in self.heads.iter().enumerate() {
+            head.second.save(&format!("head{index}.second"), file);
+            head.third.save(&format!("head{index}.third"), file);
+            head.output.save(&format!("head{index}.output"), file);
+        }
+    }
+
+    pub(super) fn restore(&mut self, file: &mut Reader) -> Result<(), weights::Error> {
+        self.increments.restore("increments", file)?;
+        file.fill("first", &mut self.first)?;
+        for (index, head) in self.heads.iter_mut().enumerate() {
+            head.second.restore(&format!("head{index}.second"), file)?;
+            head.third.restore(&format!("head{index}.third"), file)?;
+            head.output.restore(&format!("head{index}.output"), file)?;
+        }
+        Ok(())
     }
 
     /// Takes one step. Returns the sum of the squared errors in equity, before it.
     pub(super) fn learn(&mut self, batch: &[Play], rate: f32) -> f32 {
-        let passes = self.heads.each_ref().map(Pass::new);
-        widest(
-            #[inline(always)]
-            || {
-                let mut squares = 0.0;
-                for sample in batch {
-                    squares += self.blame(sample, &passes).powi(2);
-                }
-                self.update_first(rate);
-                for head in &mut self.heads {
-                    head.second.update(rate);
-                    head.third.update(rate);
-                    head.output.update(rate);
-                }
-                squares
-            },
-        )
+        let snapshots = self.heads.each_ref().map(Snapshot::new);
+        let mut squared_error = 0.0;
+        vectorised!({
+            for sample in batch {
+                squared_error += self.backpropagate(sample, &snapshots).powi(2);
+            }
+            self.step_first_layer(rate);
+        });
+
+        for head in &mut self.heads {
+            head.second.step(rate);
+            head.third.step(rate);
+            head.output.step(rate);
+        }
+        squared_error
     }
 
     /// Adds one sample's gradients, and returns its error in equity.
     #[inline(always)]
-    fn blame(&mut self, sample: &Play, passes: &[Pass; 2]) -> f32 {
+    fn backpropagate(&mut self, sample: &Play, snapshots: &[Snapshot; 2]) -> f32 {
         let inputs = Inputs::of(sample.position);
-        let mut sums = self.first[ROWS];
+        let mut sums = Aligned(self.first[BIAS_ROW]);
         for &[a, b, c, d] in inputs.in_fours() {
-            let row = |index: u16| &self.first[usize::from(index)].0;
-            let (a, b, c, d) = (row(a), row(b), row(c), row(d));
-            for (unit, sum) in sums.0.iter_mut().enumerate() {
+            let row = |index: u16| &self.first[usize::from(index)];
+            let [a, b, c, d] = [row(a), row(b), row(c), row(d)];
+            for (unit, sum) in sums.iter_mut().enumerate() {
                 *sum += (a[unit] + b[unit]) + (c[unit] + d[unit]);
             }
         }
-        let kind = usize::from(sample.position.is_race());
-        let (errors, miss) = self.heads[kind].blame(&passes[kind], &sums.0, sample);
+
+        let head = usize::from(sample.position.is_race());
+        let (gradients, error) = self.heads[head].backpropagate(&snapshots[head], &sums, sample);
+
+        // Only the level that is on gets the gradient here; `step_first_layer` passes it down.
         for &row in inputs.in_fours().as_flattened() {
-            add_scaled(&mut self.rungs.gradients[usize::from(row)].0, 1.0, &errors.0);
+            add_scaled(&mut self.increments.gradients[usize::from(row)], 1.0, &gradients);
         }
-        add_scaled(&mut self.rungs.gradients[ROWS].0, 1.0, &errors.0);
-        miss
+        add_scaled(&mut self.increments.gradients[BIAS_ROW], 1.0, &gradients);
+        error
     }
 
+    /// Takes a step in `increments`, and makes `first` their running sums again.
     #[inline(always)]
-    fn update_first(&mut self, rate: f32) {
-        self.rungs.gradients[0].0.fill(0.0);
-        let mut bottom = 1;
-        // The biases are the last ladder, of one rung.
-        for height in HEIGHTS.into_iter().chain([1]).map(usize::from) {
-            for row in (bottom + 1..bottom + height).rev() {
-                let (below, above) = self.rungs.gradients.split_at_mut(row);
-                add_scaled(&mut below[row - 1].0, 1.0, &above[0].0);
+    fn step_first_layer(&mut self, rate: f32) {
+        // Row 0 is padding, and stays zero.
+        self.increments.gradients[0].fill(0.0);
+
+        // The biases are treated as one more input, of one level.
+        let mut lowest = 1;
+        for levels in MAX_LEVELS.into_iter().chain([1]).map(usize::from) {
+            // An increment is part of every level from its own up, so it gets all their gradients.
+            for row in (lowest + 1..lowest + levels).rev() {
+                let (below, above) = self.increments.gradients.split_at_mut(row);
+                add_scaled(&mut below[row - 1], 1.0, &above[0]);
             }
-            let mut sum = Aligned([0.0; WIDE]);
-            for row in bottom..bottom + height {
-                // The steps of a tall ladder's rungs add up, so each is smaller.
-                self.rungs.update_row(row, rate * (8.0 / height as f32).min(1.0));
-                add_scaled(&mut sum.0, 1.0, &self.rungs.weights[row].0);
-                self.first[row] = sum;
+
+            // The steps of an input's increments add up, so with many levels each is smaller.
+            let rows = lowest..lowest + levels;
+            self.increments.step_rows(rows.clone(), rate * (8.0 / levels as f32).min(1.0));
+
+            let mut sum = Aligned([0.0; FIRST_UNITS]);
+            for row in rows {
+                add_scaled(&mut sum, 1.0, &self.increments.values[row]);
+                self.first[row] = *sum;
             }
-            bottom += height;
+            lowest += levels;
         }
     }
 }
 
 struct HeadLearner {
-    second: Layer<NARROW>,
-    third: Layer<NARROW>,
+    second: Layer<HEAD_UNITS>,
+    third: Layer<HEAD_UNITS>,
     output: Layer<OUTPUTS>,
 }
 
-/// A head's weights for one batch, as they are needed forwards and backwards.
-struct Pass {
+/// A head's weights for one batch: as the engine has them, and transposed for the backward pass.
+struct Snapshot {
     head: Head,
-    second_back: Rows<WIDE>,
-    third_back: Rows<NARROW>,
-    output_back: Rows<NARROW>,
+    second_transposed: Rows<FIRST_UNITS>,
+    third_transposed: Rows<HEAD_UNITS>,
+    output_transposed: Rows<HEAD_UNITS>,
 }
 
-impl Pass {
-    fn new(learner: &HeadLearner) -> Pass {
-        Pass {
+impl Snapshot {
+    fn new(learner: &HeadLearner) -> Snapshot {
+        Snapshot {
             head: learner.head(),
-            second_back: learner.second.transposed(),
-            third_back: learner.third.transposed(),
-            output_back: learner.output.transposed(),
+            second_transposed: learner.second.transposed(),
+            third_transposed: learner.third.transposed(),
+            output_transposed: learner.output.transposed(),
         }
     }
 }
@@ -136,79 +166,98 @@ impl Pass {
 impl HeadLearner {
     fn new(rng: &mut Rng) -> HeadLearner {
         HeadLearner {
-            second: Layer::random(WIDE + 1, 0.1, rng),
-            third: Layer::random(NARROW + 1, 0.3, rng),
-            output: Layer::random(NARROW + 1, 0.1, rng),
+            second: Layer::random(FIRST_UNITS + 1, 0.1, rng),
+            third: Layer::random(HEAD_UNITS + 1, 0.3, rng),
+            output: Layer::random(HEAD_UNITS + 1, 0.1, rng),
         }
     }
 
     fn head(&self) -> Head {
-        let side_by_side = |pair: &[_; 2]| {
-            let pair = pair.each_ref().map(|row| quantised(row, SECOND_UNIT));
-            Aligned(std::array::from_fn(|index| pair[index % 2].0[index / 2]))
+        let side_by_side = |pair: usize| {
+            let even = quantise(&self.second.values[2 * pair], SECOND_ONE);
+            let odd = quantise(&self.second.values[2 * pair + 1], SECOND_ONE);
+            std::array::from_fn(|unit| [even[unit], odd[unit]])
         };
         Head {
-            second: self.second.weights.as_chunks().0.iter().map(side_by_side).collect(),
-            second_biases: self.second.weights[WIDE],
-            third: Dense(self.third.weights.clone()),
-            output: Dense(self.output.weights.clone()),
+            second: AlignedVec::from_fn(FIRST_UNITS / 2, side_by_side),
+            second_biases: self.second.values[FIRST_UNITS],
+            third: Dense(self.third.values.clone()),
+            output: Dense(self.output.values.clone()),
         }
     }
 
-    /// Adds one sample's gradients. Returns the errors of the first layer's sums, and of the equity.
+    /// Adds one sample's gradients. Returns those of the first layer's `sums`, and the error in equity.
     #[inline(always)]
-    fn blame(&mut self, pass: &Pass, sums: &[f32; WIDE], sample: &Play) -> (Aligned<f32, WIDE>, f32) {
-        let (mut units, mut count) = ([0u16; WIDE + 1], 0);
+    fn backpropagate(
+        &mut self,
+        snapshot: &Snapshot,
+        sums: &[f32; FIRST_UNITS],
+        sample: &Play,
+    ) -> (Aligned<[f32; FIRST_UNITS]>, f32) {
+        // Forwards. The ReLU leaves few units active, so they are listed, without a branch.
+        let mut active = [0u16; FIRST_UNITS + 1];
+        let mut active_count = 0;
         for (unit, &sum) in sums.iter().enumerate() {
-            units[count] = unit as u16;
-            count += usize::from(sum > 0.0);
+            active[active_count] = unit as u16;
+            active_count += usize::from(sum > 0.0);
         }
-        let firing = units[..count].iter().copied().map(usize::from);
+        let active = active[..active_count].iter().copied().map(usize::from);
 
-        let mut second = self.second.weights[WIDE].0;
-        for unit in firing.clone() {
-            add_scaled(&mut second, sums[unit], &self.second.weights[unit].0);
+        let mut second = self.second.values[FIRST_UNITS];
+        for unit in active.clone() {
+            add_scaled(&mut second, sums[unit], &self.second.values[unit]);
         }
-        let second = leaky(second);
-        let third = leaky(pass.head.third.apply(&second));
-        let guess = chances(pass.head.output.apply(&third), sample.position);
+        let second = leaky_relu(second);
+        let third = leaky_relu(snapshot.head.third.apply(&second));
+        let prediction = chances(snapshot.head.output.apply(&third), sample.position);
 
-        let mut output_errors = [0.0; OUTPUTS];
-        for ((error, guess), truth) in output_errors.iter_mut().zip(guess.0).zip(sample.chances.0) {
-            *error = if guess > 0.0 { guess - truth } else { 0.0 };
-        }
-        self.output.blame(&third, &output_errors);
-        let third_errors = through_leaky(&pass.output_back, &output_errors, &third);
-        self.third.blame(&second, &third_errors);
-        let second_errors = through_leaky(&pass.third_back, &third_errors, &second);
-        for unit in firing {
-            add_scaled(&mut self.second.gradients[unit].0, sums[unit], &second_errors);
-        }
-        add_scaled(&mut self.second.gradients[WIDE].0, 1.0, &second_errors);
-
-        let mut errors = Aligned([0.0; WIDE]);
-        for ([a, b, c, d], by) in pass.second_back.as_chunks().0.iter().zip(second_errors.as_chunks::<4>().0)
+        // Backwards. Cross-entropy through a sigmoid has the plain error as its gradient. An ending
+        // that the rules exclude has none.
+        let mut output_gradients = [0.0; OUTPUTS];
+        for ((gradient, predicted), target) in
+            output_gradients.iter_mut().zip(prediction.0).zip(sample.chances.0)
         {
-            for (unit, error) in errors.0.iter_mut().enumerate() {
-                *error += (by[0] * a.0[unit] + by[1] * b.0[unit]) + (by[2] * c.0[unit] + by[3] * d.0[unit]);
+            *gradient = if predicted > 0.0 { predicted - target } else { 0.0 };
+        }
+        self.output.add_gradients(&third, &output_gradients);
+
+        let third_gradients = through_leaky_relu(&snapshot.output_transposed, &output_gradients, &third);
+        self.third.add_gradients(&second, &third_gradients);
+
+        let second_gradients = through_leaky_relu(&snapshot.third_transposed, &third_gradients, &second);
+        for unit in active {
+            add_scaled(&mut self.second.gradients[unit], sums[unit], &second_gradients);
+        }
+        add_scaled(&mut self.second.gradients[FIRST_UNITS], 1.0, &second_gradients);
+
+        // Four rows at a time, so that the long sum is stored less often.
+        let mut first_gradients = Aligned([0.0; FIRST_UNITS]);
+        let rows = snapshot.second_transposed.as_chunks().0;
+        for ([a, b, c, d], by) in rows.iter().zip(second_gradients.as_chunks::<4>().0) {
+            for (unit, gradient) in first_gradients.iter_mut().enumerate() {
+                *gradient += (by[0] * a[unit] + by[1] * b[unit]) + (by[2] * c[unit] + by[3] * d[unit]);
             }
         }
-        for (error, &sum) in errors.0.iter_mut().zip(sums) {
-            *error = if sum > 0.0 { *error } else { 0.0 };
+        for (gradient, &sum) in first_gradients.iter_mut().zip(sums) {
+            *gradient = if sum > 0.0 { *gradient } else { 0.0 };
         }
-        (errors, guess.equity() - sample.chances.equity())
+        (first_gradients, prediction.equity() - sample.chances.equity())
     }
 }
 
-/// The errors of a narrow layer's sums, given its `outputs` and the `errors` of the next layer.
+/// The gradients of a layer's sums, given its `outputs`, and the next layer's weights and gradients.
 #[inline(always)]
-fn through_leaky(back: &Rows<NARROW>, errors: &[f32], outputs: &[f32; NARROW]) -> [f32; NARROW] {
-    let mut sums = [0.0; NARROW];
-    for (row, &error) in back.iter().zip(errors) {
-        add_scaled(&mut sums, error, &row.0);
+fn through_leaky_relu(
+    next_transposed: &Rows<HEAD_UNITS>,
+    next_gradients: &[f32],
+    outputs: &[f32; HEAD_UNITS],
+) -> [f32; HEAD_UNITS] {
+    let mut gradients = [0.0; HEAD_UNITS];
+    for (row, &next_gradient) in next_transposed.iter().zip(next_gradients) {
+        add_scaled(&mut gradients, next_gradient, row);
     }
-    for (sum, &output) in sums.iter_mut().zip(outputs) {
-        *sum *= if output > 0.0 { 1.0 } else { LEAK };
+    for (gradient, &output) in gradients.iter_mut().zip(outputs) {
+        *gradient *= if output > 0.0 { 1.0 } else { LEAK };
     }
-    sums
+    gradients
 }

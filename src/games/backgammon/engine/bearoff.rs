@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use super::chances::Chances;
 use super::plays::Roll;
-use super::simd::widest;
 use crate::backgammon::position::{CHECKERS, HOME, OFF, Position, Team, each, sources};
+use crate::compute::vectorised;
 
 /// Entry `n` is the chance, out of [`CERTAIN`], that `n` rolls are not enough. Thirty always are.
 type Unfinished = [u16; 32];
@@ -15,16 +15,19 @@ const CERTAIN: u16 = u16::MAX;
 /// `WAYS[k][n]` counts the ways to put fewer than `n` checkers on `k + 1` points.
 const WAYS: [[u16; CHECKERS as usize + 2]; HOME as usize] = {
     let mut ways = [[0; CHECKERS as usize + 2]; HOME as usize];
-    let mut index = 0;
-    while index < ways.len() * (CHECKERS as usize + 1) {
-        let (k, n) = (index / (CHECKERS as usize + 1), index % (CHECKERS as usize + 1) + 1);
-        ways[k][n] = ways[k][n - 1] + if k == 0 { 1 } else { ways[k - 1][n] };
-        index += 1;
+    let mut k = 0;
+    while k < ways.len() {
+        let mut n = 1;
+        while n < ways[k].len() {
+            ways[k][n] = ways[k][n - 1] + if k == 0 { 1 } else { ways[k - 1][n] };
+            n += 1;
+        }
+        k += 1;
     }
     ways
 };
 
-/// Solved on first use, in about 40 ms, which saves a data file of 4 MB.
+/// Solved on first use, which is quick, and saves a data file of 4 MB.
 pub(crate) static BEAROFF: LazyLock<Bearoff> =
     LazyLock::new(|| Bearoff { all_off: Table::solve(0), first_off: Table::solve(CHECKERS - 1) });
 
@@ -40,8 +43,12 @@ impl Bearoff {
         if !position.is_bearoff() {
             return None;
         }
-        let (mover, opponent) = (rank(position.mover), rank(position.opponent));
-        let (mine, theirs) = (self.all_off.get(mover), self.all_off.get(opponent));
+        let mover = rank(position.mover);
+        let opponent = rank(position.opponent);
+        let mine = self.all_off.get(mover);
+        let theirs = self.all_off.get(opponent);
+
+        // Without contact the two sides' rolls are independent. The mover is a roll ahead.
         let win = finishes_while(mine, theirs);
         let gammon = finishes_while(mine, self.first_off.get(opponent));
         let gammon_lost = finishes_while(theirs, &self.first_off.get(mover)[1..]);
@@ -57,11 +64,12 @@ fn finishes_while(runner: &Unfinished, other: &[u16]) -> f32 {
     sum as f32 / u32::from(CERTAIN).pow(2) as f32
 }
 
-/// A team's number among all those in the home board. Every step leads to a lower one, and teams
-/// with fewer checkers come first.
+/// A team's number among all those in the home board, in the combinatorial number system. Every
+/// step leads to a lower one, and teams with fewer checkers come first.
 #[inline(always)]
 fn rank(team: Team) -> usize {
-    let (mut checkers, mut rank) = (0, 0);
+    let mut checkers = 0;
+    let mut rank = 0;
     for (ways, point) in WAYS.iter().zip((1..=HOME).rev()) {
         checkers += usize::from(team.count(point));
         rank += usize::from(ways[checkers]);
@@ -91,29 +99,32 @@ impl Table {
         &self.entries[rank.saturating_sub(self.last_done)]
     }
 
-    /// The table for getting down to `goal` checkers.
+    /// The table for getting down to `goal` checkers, by dynamic programming: in order of rank, every
+    /// team that a step leads to is already solved.
     fn solve(goal: u8) -> Table {
         let count_up_to = |checkers: u8| usize::from(WAYS[WAYS.len() - 1][usize::from(checkers) + 1]);
         let last_done = count_up_to(goal) - 1;
         let size = count_up_to(CHECKERS) - last_done;
-        let (mut entries, mut choices) = (Vec::with_capacity(size), Vec::with_capacity(size));
+
+        let mut entries = Vec::with_capacity(size);
+        let mut choices = Vec::with_capacity(size);
         entries.push([0; 32]);
         choices.push(Choices::default());
-        widest(
-            #[inline(always)]
-            || {
-                let mut team = Team::GONE.moved(goal, OFF, HOME);
-                for index in 1..size {
-                    team = next_team(team);
-                    let (mut own, plays) = Choices::of(team, &choices, last_done);
-                    let entry = average(&plays, &entries);
-                    let mean: u32 = entry.iter().copied().map(u32::from).sum();
-                    own.stay = mean >> 4 << 16 | index as Choice;
-                    entries.push(entry);
-                    choices.push(own);
-                }
-            },
-        );
+
+        vectorised!({
+            let mut team = Team::GONE.moved(goal, OFF, HOME);
+            for index in 1..size {
+                team = next_team(team);
+                let (mut own, plays) = Choices::of(team, &choices, last_done);
+                let entry = average(&plays, &entries);
+
+                // The chances of being unfinished sum to the mean number of rolls.
+                let mean_rolls: u32 = entry.iter().copied().map(u32::from).sum();
+                own.stay = mean_rolls >> 4 << 16 | index as Choice;
+                entries.push(entry);
+                choices.push(own);
+            }
+        });
         Table { last_done, entries }
     }
 }
@@ -121,6 +132,7 @@ impl Table {
 /// The best that can be reached from one team with part of a roll.
 #[derive(Default)]
 struct Choices {
+    /// With no step: the team's own entry.
     stay: Choice,
     /// With each die.
     one_step: [Choice; 6],
@@ -136,13 +148,17 @@ impl Choices {
         let mut plays = [[Choice::MAX; 6]; 6];
         let occupied = team.occupied();
         for (face, plays) in plays.iter_mut().enumerate() {
-            let (die, mut double) = (face as u8 + 1, Choice::MAX);
+            let die = face as u8 + 1;
+            let mut double = Choice::MAX;
             for from in each(sources(occupied, !1, die)) {
-                let next =
-                    &earlier[rank(team.moved(1, from, from.saturating_sub(die))).saturating_sub(last_done)];
-                own.one_step[face] = own.one_step[face].min(next.stay);
+                let after_step = team.moved(1, from, from.saturating_sub(die));
+                let next = &earlier[rank(after_step).saturating_sub(last_done)];
+
+                // The best in n steps is the best, over all first steps, of the best in n - 1.
                 let [twice, thrice] = &mut own.more_steps[face];
-                (*twice, *thrice) = (next.one_step[face].min(*twice), next.more_steps[face][0].min(*thrice));
+                own.one_step[face] = own.one_step[face].min(next.stay);
+                *twice = next.one_step[face].min(*twice);
+                *thrice = next.more_steps[face][0].min(*thrice);
                 double = double.min(next.more_steps[face][1]);
                 for (play, &second) in plays.iter_mut().zip(&next.one_step) {
                     *play = second.min(*play);
@@ -157,6 +173,7 @@ impl Choices {
 /// The entry that is one roll more than the mean of the best plays' entries.
 #[inline(always)]
 fn average(plays: &[[Choice; 6]; 6], entries: &[Unfinished]) -> Unfinished {
+    // Half of 36, so that the division rounds to the nearest.
     let mut sums = [18u32; 32];
     for roll in Roll::ALL {
         let (high, low) = (usize::from(roll.high - 1), usize::from(roll.low - 1));
@@ -165,6 +182,7 @@ fn average(plays: &[[Choice; 6]; 6], entries: &[Unfinished]) -> Unfinished {
             *sum += u32::from(roll.ways()) * u32::from(chance);
         }
     }
+
     let mut entry = [CERTAIN; 32];
     for (chance, sum) in entry[1..].iter_mut().zip(sums) {
         *chance = (sum / 36) as u16;

@@ -1,6 +1,6 @@
 //! The value of a position.
 
-use super::simd::add_scaled;
+use crate::compute::layers::add_scaled;
 
 /// How a game is likely to end, for the side on roll. A backgammon counts as a gammon too, and a
 /// gammon as a win or a loss.
@@ -28,6 +28,7 @@ impl Chances {
         2.0 * win - 1.0 + gammon + backgammon - gammon_lost - backgammon_lost
     }
 
+    /// Adds `weight` times `other`, towards a weighted mean.
     pub(crate) fn add(&mut self, weight: f32, other: Chances) {
         add_scaled(&mut self.0, weight, &other.0);
     }

@@ -1,26 +1,27 @@
 //! The move filter: a tiny network that guesses which plays of a roll are worth a real evaluation.
 //!
 //! It has one row of weights for each checker (the third on the 6-point, say), so a step changes
-//! two rows and the move generator keeps its sums as it goes.
+//! two rows and the move generator updates the hidden layer as it goes, as in an NNUE.
 
-use super::network::UNIT;
-use super::plays::{Follower, Roll, for_each_play};
-use super::simd::{Aligned, widest};
+use super::network::FIRST_ONE;
+use super::plays::{Incremental, Roll, for_each_play};
 use crate::backgammon::position::{BAR, CHECKERS, OFF, Position, each};
+use crate::compute::{AlignedVec, vectorised};
 
 pub(crate) const FILTER_UNITS: usize = 64;
 const ROWS_PER_SIDE: usize = (BAR as usize + 1) * CHECKERS as usize;
-/// The rows of both sides' checkers. The biases follow them, and then the output's weights.
-pub(crate) const CHECKER_ROWS: usize = 2 * ROWS_PER_SIDE;
+/// The rows of both sides' checkers come first, and then these two.
+pub(crate) const BIAS_ROW: usize = 2 * ROWS_PER_SIDE;
+pub(crate) const OUTPUT_ROW: usize = BIAS_ROW + 1;
+pub(crate) const FILTER_ROWS: usize = BIAS_ROW + 2;
 /// The integer that stands for 1 among the output's weights.
-pub(crate) const OUTPUT_UNIT: f32 = 256.0;
+pub(crate) const OUTPUT_ONE: f32 = 256.0;
 /// The most plays that pass.
 pub(crate) const SHORTLIST: usize = 4;
 /// A score is the logarithm of a play's odds of being the best. One this far below the top is dropped.
-const MARGIN: i32 = (2.5 * UNIT * OUTPUT_UNIT) as i32;
+const MARGIN: i32 = (2.5 * FIRST_ONE * OUTPUT_ONE) as i32;
 
-#[derive(Clone)]
-pub(crate) struct Filter(pub Vec<Aligned<i16, FILTER_UNITS>>);
+pub(crate) struct Filter(pub AlignedVec<[i16; FILTER_UNITS]>);
 
 /// The row of the `nth` checker, from 1, on a place. Side 0 is the one that plays the roll.
 #[inline(always)]
@@ -40,82 +41,74 @@ pub(crate) fn for_each_row(position: Position, mut visit: impl FnMut(usize)) {
     }
 }
 
-/// The filter's hidden layer for one position.
+/// The filter's hidden layer for one position, before its ReLU.
 #[derive(Clone, Copy)]
-pub(crate) struct Sums<'a> {
-    rows: &'a [Aligned<i16, FILTER_UNITS>; CHECKER_ROWS + 2],
+pub(crate) struct Accumulator<'a> {
+    rows: &'a [[i16; FILTER_UNITS]; FILTER_ROWS],
     units: [i16; FILTER_UNITS],
 }
 
 impl Filter {
-    pub(crate) fn sums(&self, position: Position) -> Sums<'_> {
-        let rows: &[_; CHECKER_ROWS + 2] = self.0.as_slice().try_into().expect("the filter has all its rows");
-        widest(
-            #[inline(always)]
-            || {
-                let mut units = rows[CHECKER_ROWS].0;
-                for_each_row(
-                    position,
-                    #[inline(always)]
-                    |row| {
-                        for (unit, weight) in units.iter_mut().zip(&rows[row].0) {
-                            *unit = unit.wrapping_add(*weight);
-                        }
-                    },
-                );
-                Sums { rows, units }
-            },
-        )
+    pub(crate) fn accumulator(&self, position: Position) -> Accumulator<'_> {
+        let rows: &[_; FILTER_ROWS] = self.0[..].try_into().expect("the filter has all its rows");
+        vectorised!({
+            let mut units = rows[BIAS_ROW];
+            for_each_row(
+                position,
+                #[inline(always)]
+                |row| {
+                    for (unit, weight) in units.iter_mut().zip(&rows[row]) {
+                        *unit = unit.wrapping_add(*weight);
+                    }
+                },
+            );
+            Accumulator { rows, units }
+        })
     }
 }
 
-impl Sums<'_> {
-    /// The likeliest plays of `roll` in `position`, which must be the one that these sums are of.
+impl Accumulator<'_> {
+    /// The likeliest plays of `roll` in `position`, which must be the one that this accumulator is of.
     pub(crate) fn shortlist(&self, position: Position, roll: Roll) -> Shortlist {
         let mut list = Shortlist { plays: [position; SHORTLIST], scores: [i32::MIN; SHORTLIST] };
-        widest(
+        vectorised!(for_each_play(
+            position,
+            roll,
+            *self,
             #[inline(always)]
-            || {
-                for_each_play(
-                    position,
-                    roll,
-                    *self,
-                    #[inline(always)]
-                    |play, sums| list.offer(play, sums.score()),
-                )
-            },
-        );
+            |play, accumulator| list.offer(play, accumulator.score()),
+        ));
         list
     }
 
     #[inline(always)]
     fn score(&self) -> i32 {
         let mut score = 0i32;
-        for (&unit, &weight) in self.units.iter().zip(&self.rows[CHECKER_ROWS + 1].0) {
+        for (&unit, &weight) in self.units.iter().zip(&self.rows[OUTPUT_ROW]) {
             score = score.wrapping_add(i32::from(unit.max(0)) * i32::from(weight));
         }
         score
     }
 
     #[inline(always)]
-    fn swap(&mut self, left: usize, reached: usize) {
-        for ((unit, left), reached) in
-            self.units.iter_mut().zip(&self.rows[left].0).zip(&self.rows[reached].0)
+    fn replace_row(&mut self, removed: usize, added: usize) {
+        for ((unit, removed), added) in self.units.iter_mut().zip(&self.rows[removed]).zip(&self.rows[added])
         {
-            *unit = unit.wrapping_sub(*left).wrapping_add(*reached);
+            *unit = unit.wrapping_sub(*removed).wrapping_add(*added);
         }
     }
 }
 
-impl Follower for Sums<'_> {
+impl Incremental for Accumulator<'_> {
     #[inline(always)]
     fn after_step(&self, before: Position, from: u8, to: u8) -> Self {
-        let mut sums = *self;
-        sums.swap(row_of(0, from, before.mover.count(from)), row_of(0, to, before.mover.count(to) + 1));
+        let Position { mover, opponent } = before;
+        let mut after = *self;
+        after.replace_row(row_of(0, from, mover.count(from)), row_of(0, to, mover.count(to) + 1));
         if before.has_blot(to) {
-            sums.swap(row_of(1, BAR - to, 1), row_of(1, BAR, before.opponent.count(BAR) + 1));
+            after.replace_row(row_of(1, BAR - to, 1), row_of(1, BAR, opponent.count(BAR) + 1));
         }
-        sums
+        after
     }
 }
 
@@ -131,15 +124,19 @@ impl Shortlist {
         if score <= self.scores[SHORTLIST - 1].max(self.floor()) {
             return;
         }
+        // The generator gives a few plays twice.
         if (0..SHORTLIST).any(|rank| self.scores[rank] == score && self.plays[rank] == play) {
             return;
         }
+
         let mut rank = SHORTLIST - 1;
         while rank > 0 && self.scores[rank - 1] < score {
-            (self.plays[rank], self.scores[rank]) = (self.plays[rank - 1], self.scores[rank - 1]);
+            self.plays[rank] = self.plays[rank - 1];
+            self.scores[rank] = self.scores[rank - 1];
             rank -= 1;
         }
-        (self.plays[rank], self.scores[rank]) = (play, score);
+        self.plays[rank] = play;
+        self.scores[rank] = score;
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::bearoff::{BEAROFF, Bearoff};
 use super::chances::Chances;
-use super::filter::Sums;
+use super::filter::Accumulator;
 use super::plays::{Roll, for_each_play};
 use super::weights::Weights;
 use crate::backgammon::position::{Position, Team};
@@ -34,8 +34,8 @@ impl<'a> Evaluator<'a> {
         Evaluator { weights, bearoff: &BEAROFF, breadth, evaluations: 0 }
     }
 
-    /// The chances of the side on roll, with no look-ahead.
-    pub(crate) fn glance(&mut self, position: Position) -> Chances {
+    /// The chances of the side on roll, by static evaluation (0-ply).
+    pub(crate) fn evaluate(&mut self, position: Position) -> Chances {
         self.evaluations += 1;
         if is_over(position) {
             return Chances::lost(position.mover.stake());
@@ -44,7 +44,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The chances of the side on roll, looking so many `rolls` ahead; `None` if the budget runs out.
-    /// Each roll on the way is played as looks best at a glance.
+    /// Each roll on the way is played as is best by static evaluation.
     pub(crate) fn look_ahead(
         &mut self,
         position: Position,
@@ -52,11 +52,12 @@ impl<'a> Evaluator<'a> {
         budget: &Budget,
     ) -> Option<Chances> {
         if rolls == 0 || is_over(position) {
-            return Some(self.glance(position));
+            return Some(self.evaluate(position));
         }
         if budget.is_spent() {
             return None;
         }
+
         let mut plays = self.best_plays(position);
         if rolls > 1 {
             for play in &mut plays {
@@ -66,26 +67,28 @@ impl<'a> Evaluator<'a> {
         Some(mean_over_rolls(&plays))
     }
 
-    /// The play of each of [`Roll::ALL`] that looks best at a glance.
+    /// The play of each of [`Roll::ALL`] that is best by static evaluation.
     pub(crate) fn best_plays(&mut self, position: Position) -> [Play; 21] {
-        let sums = self.weights.filter.sums(position);
-        std::array::from_fn(|index| self.best_play(position, &sums, Roll::ALL[index]))
+        let accumulator = self.weights.filter.accumulator(position);
+        std::array::from_fn(|index| self.best_play(position, &accumulator, Roll::ALL[index]))
     }
 
-    fn best_play(&mut self, position: Position, sums: &Sums, roll: Roll) -> Play {
+    fn best_play(&mut self, position: Position, accumulator: &Accumulator, roll: Roll) -> Play {
+        // The chances are the opponent's, so the best play has the least equity.
         let mut best = Play { position, chances: Chances([f32::INFINITY, 0.0, 0.0, 0.0, 0.0]) };
         let breadth = self.breadth;
         let mut consider = |position| {
-            let chances = self.glance(position);
+            let chances = self.evaluate(position);
             if chances.equity() < best.chances.equity() {
                 best = Play { position, chances };
             }
         };
+
         if position.is_bearoff() {
             // The table is as quick as the filter, and makes no mistakes.
             for_each_play(position, roll, (), |play, ()| consider(play));
         } else {
-            sums.shortlist(position, roll).plays().iter().take(breadth).copied().for_each(consider);
+            accumulator.shortlist(position, roll).plays().iter().take(breadth).copied().for_each(consider);
         }
         best
     }

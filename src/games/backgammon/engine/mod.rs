@@ -8,7 +8,6 @@ pub(crate) mod lookahead;
 pub(crate) mod network;
 pub(crate) mod plays;
 mod search;
-pub(crate) mod simd;
 #[cfg(test)]
 mod tests;
 pub(crate) mod weights;

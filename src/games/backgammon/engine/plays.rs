@@ -32,26 +32,26 @@ impl Roll {
     }
 }
 
-/// Something that is kept up to date, step by step, while moves are generated.
-pub(crate) trait Follower: Copy {
+/// State that is updated incrementally, a step at a time, while moves are generated.
+pub(crate) trait Incremental: Copy {
     /// The value after a step that is made in the position `before`.
     fn after_step(&self, before: Position, from: u8, to: u8) -> Self;
 }
 
-impl Follower for () {
+impl Incremental for () {
     fn after_step(&self, _: Position, _: u8, _: u8) {}
 }
 
 /// A turn that has been played in part.
 #[derive(Clone, Copy)]
-struct Partial<F> {
+struct PartialTurn<S> {
     position: Position,
     occupied: Places,
     open: Places,
-    follower: F,
+    state: S,
 }
 
-impl<F: Follower> Partial<F> {
+impl<S: Incremental> PartialTurn<S> {
     #[inline(always)]
     fn sources(&self, die: u8) -> Places {
         sources(self.occupied, self.open, die)
@@ -67,11 +67,11 @@ impl<F: Follower> Partial<F> {
     fn step(&self, from: u8, die: u8) -> Self {
         let to = from.saturating_sub(die);
         let emptied = Places::from(self.position.mover.count(from) == 1) << from;
-        Partial {
+        PartialTurn {
             position: self.position.stepped(from, to),
             occupied: (self.occupied ^ emptied | 1 << to) & !1,
             open: self.open,
-            follower: self.follower.after_step(self.position, from, to),
+            state: self.state.after_step(self.position, from, to),
         }
     }
 }
@@ -79,35 +79,41 @@ impl<F: Follower> Partial<F> {
 /// Visits every position that the mover can reach with `roll`, with the opponent then to move. It
 /// visits at least one, and a few of them twice.
 #[inline(always)]
-pub(crate) fn for_each_play<F: Follower>(
+pub(crate) fn for_each_play<S: Incremental>(
     position: Position,
     roll: Roll,
-    follower: F,
-    mut visit: impl FnMut(Position, &F),
+    state: S,
+    mut visit: impl FnMut(Position, &S),
 ) {
     let start =
-        Partial { position, occupied: position.mover.occupied(), open: position.open_points(), follower };
+        PartialTurn { position, occupied: position.mover.occupied(), open: position.open_points(), state };
+
+    // Both dice must be played if they can be; if only one can, it is the higher where there is a choice.
     let moved = if roll.high == roll.low {
         play_double(&start, roll.high, &mut visit)
     } else {
         play_both(&start, roll, &mut visit) || play_one(&start, roll, &mut visit)
     };
     if !moved {
-        visit(position.flipped(), &follower);
+        visit(position.flipped(), &state);
     }
 }
 
 #[inline(always)]
-fn play_both<F: Follower>(start: &Partial<F>, roll: Roll, visit: &mut impl FnMut(Position, &F)) -> bool {
+fn play_both<S: Incremental>(
+    start: &PartialTurn<S>,
+    roll: Roll,
+    visit: &mut impl FnMut(Position, &S),
+) -> bool {
     let mut found = false;
     // The low die comes first only where that opens a new way to play the high one.
     let orders = [(roll.high, roll.low, 0), (roll.low, roll.high, start.sources(roll.high))];
-    for (first, second, covered) in orders {
+    for (first, second, already_played) in orders {
         for from in each(start.sources(first)) {
             let half = start.step(from, first);
-            for from in each(half.sources(second) & !covered) {
+            for from in each(half.sources(second) & !already_played) {
                 let whole = half.step(from, second);
-                visit(whole.position.flipped(), &whole.follower);
+                visit(whole.position.flipped(), &whole.state);
                 found = true;
             }
         }
@@ -116,11 +122,15 @@ fn play_both<F: Follower>(start: &Partial<F>, roll: Roll, visit: &mut impl FnMut
 }
 
 #[inline(always)]
-fn play_one<F: Follower>(start: &Partial<F>, roll: Roll, visit: &mut impl FnMut(Position, &F)) -> bool {
+fn play_one<S: Incremental>(
+    start: &PartialTurn<S>,
+    roll: Roll,
+    visit: &mut impl FnMut(Position, &S),
+) -> bool {
     let die = if start.sources(roll.high) != 0 { roll.high } else { roll.low };
     for from in each(start.sources(die)) {
         let whole = start.step(from, die);
-        visit(whole.position.flipped(), &whole.follower);
+        visit(whole.position.flipped(), &whole.state);
     }
     start.sources(die) != 0
 }
@@ -128,26 +138,30 @@ fn play_one<F: Follower>(start: &Partial<F>, roll: Roll, visit: &mut impl FnMut(
 /// Plays the rearmost checkers first, which gives each position once. The loops are written out
 /// because a recursive function could not be inlined into the caller's instruction set.
 #[inline(always)]
-fn play_double<F: Follower>(start: &Partial<F>, die: u8, visit: &mut impl FnMut(Position, &F)) -> bool {
+fn play_double<S: Incremental>(
+    start: &PartialTurn<S>,
+    die: u8,
+    visit: &mut impl FnMut(Position, &S),
+) -> bool {
     let playable = playable_steps(start, die);
     for from in each(start.sources(die)) {
         let one = start.step(from, die);
         if playable == 1 {
-            visit(one.position.flipped(), &one.follower);
+            visit(one.position.flipped(), &one.state);
         }
         for from in each(one.sources_up_to(from, die)) {
             let two = one.step(from, die);
             if playable == 2 {
-                visit(two.position.flipped(), &two.follower);
+                visit(two.position.flipped(), &two.state);
             }
             for from in each(two.sources_up_to(from, die)) {
                 let three = two.step(from, die);
                 if playable == 3 {
-                    visit(three.position.flipped(), &three.follower);
+                    visit(three.position.flipped(), &three.state);
                 }
                 for from in each(three.sources_up_to(from, die)) {
                     let four = three.step(from, die);
-                    visit(four.position.flipped(), &four.follower);
+                    visit(four.position.flipped(), &four.state);
                 }
             }
         }
@@ -157,9 +171,9 @@ fn play_double<F: Follower>(start: &Partial<F>, die: u8, visit: &mut impl FnMut(
 
 /// No step of a double ever prevents another, so any one line of play gives the count.
 #[inline(always)]
-fn playable_steps<F>(start: &Partial<F>, die: u8) -> u8 {
+fn playable_steps<S>(start: &PartialTurn<S>, die: u8) -> u8 {
     let mut line =
-        Partial { position: start.position, occupied: start.occupied, open: start.open, follower: () };
+        PartialTurn { position: start.position, occupied: start.occupied, open: start.open, state: () };
     for played in 0..4 {
         match each(line.sources(die)).next() {
             Some(from) => line = line.step(from, die),

@@ -1,12 +1,12 @@
-//! Ranking a turn's candidates: all at a glance, then fewer and fewer of them more and more deeply.
+//! Ranking a turn's candidates: all by static evaluation, then fewer and fewer of them more and more
+//! deeply. This is forward pruning by move filters, as backgammon programs know it.
 
-use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use super::bearoff::BEAROFF;
 use super::filter::SHORTLIST;
 use super::lookahead::{Evaluator, is_over};
-use super::weights::EMBEDDED;
+use super::weights::{EMBEDDED, Weights};
 use crate::backgammon::position::{OFF, Position};
 use crate::backgammon::{Backgammon, Turn};
 use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LEVEL};
@@ -16,15 +16,16 @@ use crate::game::rng::Rng;
 /// best they may be. A roll multiplies the work by 21.
 const STAGES: [(usize, f32); 5] = [(32, 0.3), (12, 0.12), (4, 0.04), (3, 0.02), (2, 0.01)];
 /// A candidate that has no rival left is looked at no further than this.
-const ROLLS_FOR_A_SCORE: usize = 2;
+const ROLLS_WITHOUT_RIVAL: usize = 2;
 
-/// For each level, the rolls of look-ahead, and the most by which it misjudges a position on purpose.
+/// For each level, the rolls of look-ahead, and the greatest evaluation noise.
 const LEVELS: [(usize, f32); TOP_LEVEL as usize] =
     [(0, 0.8), (0, 0.45), (0, 0.27), (0, 0.17), (0, 0.1), (0, 0.05), (0, 0.0), (1, 0.0), (2, 0.0), (3, 0.0)];
 
 /// The most that a game can be worth.
 const BACKGAMMON: f32 = 3.0;
 
+#[derive(Clone, Copy)]
 struct Candidate {
     turn: Turn,
     /// With the opponent on roll.
@@ -35,51 +36,39 @@ struct Candidate {
 
 impl Engine for Backgammon {
     fn search(&self, candidates: &[Turn], budget: &Budget) -> Ranking<Turn> {
-        let (most_rolls, blur) = match budget.effort {
-            Effort::Level(level) => LEVELS[usize::from(level.clamp(1, TOP_LEVEL)) - 1],
-            Effort::Until(_) => (STAGES.len(), 0.0),
-        };
-        let mut evaluator = Evaluator::new(&EMBEDDED, SHORTLIST);
-        let glance = |&turn: &Turn| {
-            let position = turn.applied_to(self.board.position).flipped();
-            let equity = -evaluator.glance(position).equity();
-            Candidate { turn, position, equity }.shifted(blur * noise(position))
-        };
-        let mut field: Vec<Candidate> = candidates.iter().map(glance).collect();
-        sort(&mut field);
-
-        let mut depth = 1;
-        for (rolls, &(most, margin)) in (1..=most_rolls).zip(&STAGES) {
-            let close =
-                field.iter().take(most).filter(|rival| rival.equity >= field[0].equity - margin).count();
-            let rivals = if rolls == 1 && budget.goal == Goal::EveryMove { field.len() } else { close };
-            if is_over(field[0].position) || rivals == 1 && rolls > ROLLS_FOR_A_SCORE {
-                break;
-            }
-            let look =
-                |rival: &Candidate| Some(-evaluator.look_ahead(rival.position, rolls, budget)?.equity());
-            let equities: Vec<f32> = field[..rivals].iter().map_while(look).collect();
-            // A stage that was cut short still counts for the rivals that it did compare.
-            if equities.len() >= rivals.min(2) {
-                field = revised(field, &equities);
-                depth += 1;
-            }
-            if equities.len() < rivals {
-                break;
-            }
-        }
-        let moves = field.iter().map(|Candidate { turn, position, equity }| Ranked {
-            chosen: *turn,
-            score: (f64::from(*equity) * 1e6).round() / 1e6 + 0.0,
-            exact: is_over(*position),
-            line: vec![*turn],
-        });
-        Ranking { moves: moves.collect(), depth, nodes: evaluator.evaluations }
+        self.search_with(&EMBEDDED, candidates, budget)
     }
 
     fn warm_up() {
         LazyLock::force(&EMBEDDED);
         LazyLock::force(&BEAROFF);
+    }
+}
+
+impl Backgammon {
+    /// The engine, with any weights.
+    pub(crate) fn search_with(
+        &self,
+        weights: &Weights,
+        candidates: &[Turn],
+        budget: &Budget,
+    ) -> Ranking<Turn> {
+        let (max_rolls, noise) = match budget.effort {
+            Effort::Level(level) => LEVELS[usize::from(level.clamp(1, TOP_LEVEL)) - 1],
+            Effort::Until(_) => (STAGES.len(), 0.0),
+        };
+        let mut evaluator = Evaluator::new(weights, SHORTLIST);
+
+        let mut ranked = Vec::with_capacity(candidates.len());
+        for &turn in candidates {
+            let position = turn.applied_to(self.board.position).flipped();
+            let equity = -evaluator.evaluate(position).equity();
+            ranked.push(Candidate { turn, position, equity }.shifted(noise * unit_noise(position)));
+        }
+        sort(&mut ranked);
+
+        let depth = deepen(&mut ranked, &mut evaluator, max_rolls, budget);
+        Ranking { moves: ranked.iter().map(Candidate::report).collect(), depth, nodes: evaluator.evaluations }
     }
 }
 
@@ -89,29 +78,71 @@ impl Candidate {
         let change = if is_over(self.position) { 0.0 } else { change };
         Candidate { equity: (self.equity + change).clamp(-BACKGAMMON, BACKGAMMON), ..self }
     }
+
+    fn report(&self) -> Ranked<Turn> {
+        Ranked {
+            chosen: self.turn,
+            // Adding zero turns a negative zero into a plain one.
+            score: (f64::from(self.equity) * 1e6).round() / 1e6 + 0.0,
+            exact: is_over(self.position),
+            line: vec![self.turn],
+        }
+    }
+}
+
+/// Takes the leading candidates through the [`STAGES`], and returns the depth that was reached.
+fn deepen(ranked: &mut [Candidate], evaluator: &mut Evaluator, max_rolls: usize, budget: &Budget) -> u32 {
+    let mut depth = 1;
+    for (rolls, &(max_rivals, margin)) in (1..=max_rolls).zip(&STAGES) {
+        let leader = ranked[0];
+        let rivals = if rolls == 1 && budget.goal == Goal::EveryMove {
+            ranked.len()
+        } else {
+            ranked.iter().take(max_rivals).filter(|rival| rival.equity >= leader.equity - margin).count()
+        };
+        if is_over(leader.position) || rivals == 1 && rolls > ROLLS_WITHOUT_RIVAL {
+            break;
+        }
+
+        let look_ahead =
+            |rival: &Candidate| Some(-evaluator.look_ahead(rival.position, rolls, budget)?.equity());
+        let equities: Vec<f32> = ranked[..rivals].iter().map_while(look_ahead).collect();
+
+        // A stage that was cut short still counts for the rivals that it did compare.
+        if equities.len() >= rivals.min(2) {
+            revise(ranked, &equities);
+            depth += 1;
+        }
+        if equities.len() < rivals {
+            break;
+        }
+    }
+    depth
 }
 
 /// Gives the leading candidates their deeper `equities`. The others keep their distance from the old
 /// leader, so that a shallow guess never overtakes a deep one.
-fn revised(field: Vec<Candidate>, equities: &[f32]) -> Vec<Candidate> {
-    let drift = equities[0] - field[0].equity;
-    let revise = |(rank, candidate): (usize, Candidate)| match equities.get(rank) {
-        Some(&equity) => Candidate { equity, ..candidate }.shifted(0.0),
-        None => candidate.shifted(drift),
-    };
-    let mut field: Vec<Candidate> = field.into_iter().enumerate().map(revise).collect();
-    sort(&mut field);
-    field
+fn revise(ranked: &mut [Candidate], equities: &[f32]) {
+    let drift = equities[0] - ranked[0].equity;
+    for (rank, candidate) in ranked.iter_mut().enumerate() {
+        match equities.get(rank) {
+            Some(equity) => candidate.equity = equity.clamp(-BACKGAMMON, BACKGAMMON),
+            None => *candidate = candidate.shifted(drift),
+        }
+    }
+    sort(ranked);
 }
 
 /// Best first. Where the result is certain whatever is played, the play that ends the game soonest.
-fn sort(field: &mut [Candidate]) {
-    let haste = |candidate: &Candidate| Reverse(candidate.position.opponent.count(OFF));
-    field.sort_by(|a, b| (b.equity + 0.0).total_cmp(&(a.equity + 0.0)).then_with(|| haste(a).cmp(&haste(b))));
+fn sort(candidates: &mut [Candidate]) {
+    // Adding zero makes the two zeros equal.
+    let equity = |candidate: &Candidate| candidate.equity + 0.0;
+    let borne_off = |candidate: &Candidate| candidate.position.opponent.count(OFF);
+    candidates.sort_by(|a, b| equity(b).total_cmp(&equity(a)).then_with(|| borne_off(b).cmp(&borne_off(a))));
 }
 
-/// A number between -1 and 1, most often near 0, that follows from the position.
-fn noise(position: Position) -> f32 {
+/// Noise from -1 to 1 in a triangular distribution, seeded by the position so that a level repeats.
+fn unit_noise(position: Position) -> f32 {
     let mut rng = Rng::new(position.fingerprint());
     let mut draw = || rng.below(1 << 16) as f32 / 65536.0;
     draw() - draw()

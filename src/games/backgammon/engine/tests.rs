@@ -2,16 +2,15 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use super::bearoff::BEAROFF;
-use super::features::{HEIGHTS, Inputs, ROWS};
+use super::features::{Inputs, MAX_LEVELS, ROWS};
 use super::filter::SHORTLIST;
 use super::lookahead::{Evaluator, mean_over_rolls};
-use super::network::WIDE;
 use super::plays::{Roll, for_each_play};
-use super::simd::{multiply_pairs, multiply_pairs_portably};
 use super::weights::EMBEDDED;
 use crate::backgammon::position::{OFF, Position, Team};
 use crate::backgammon::turn::sequences;
 use crate::backgammon::{Backgammon, Dice, Turn};
+use crate::compute::InstructionSet;
 use crate::game::engine::{Budget, Effort, Engine, Goal, Ranking, TOP_LEVEL};
 use crate::game::rng::Rng;
 use crate::game::{Game, Record, Setup};
@@ -61,14 +60,15 @@ fn the_search_and_the_rules_reach_the_same_positions() {
 
 #[test]
 fn a_position_selects_at_most_one_level_of_each_input() {
-    let ladders = HEIGHTS.iter().enumerate().flat_map(|(ladder, &height)| vec![ladder; height.into()]);
-    let ladder_of_row: Vec<usize> = ladders.collect();
-    assert_eq!(ladder_of_row.len() + 1, ROWS);
+    let inputs_in_order =
+        MAX_LEVELS.iter().enumerate().flat_map(|(input, &levels)| vec![input; levels.into()]);
+    let input_of_row: Vec<usize> = inputs_in_order.collect();
+    assert_eq!(input_of_row.len() + 1, ROWS);
     for game in random_positions(4) {
         let inputs = Inputs::of(game.board.position);
         let rows = inputs.in_fours().as_flattened().iter().filter(|&&row| row > 0);
-        let ladders: Vec<usize> = rows.map(|&row| ladder_of_row[usize::from(row) - 1]).collect();
-        assert!(ladders.is_sorted_by(|a, b| a < b), "{}", game.xgid());
+        let inputs_in_order: Vec<usize> = rows.map(|&row| input_of_row[usize::from(row) - 1]).collect();
+        assert!(inputs_in_order.is_sorted_by(|a, b| a < b), "{}", game.xgid());
     }
 }
 
@@ -96,7 +96,7 @@ fn the_bearoff_table_agrees_with_its_own_look_ahead() {
         let mut random_team = || team(&(0..checkers).map(|_| 1 + rng.below(6) as u8).collect::<Vec<_>>());
         let position = Position { mover: random_team(), opponent: random_team() };
         let ahead = mean_over_rolls(&evaluator.best_plays(position)).equity();
-        assert!((evaluator.glance(position).equity() - ahead).abs() < 0.004, "{position:?}");
+        assert!((evaluator.evaluate(position).equity() - ahead).abs() < 0.004, "{position:?}");
     }
 }
 
@@ -128,7 +128,8 @@ fn it_does_not_dawdle_in_a_game_that_is_decided() {
 #[test]
 fn every_candidate_is_ranked_even_with_no_time() {
     let game = from_xgid("-b----E-C---eE---c-e----B-:0:0:-1:22");
-    let (legal, stopped) = (game.legal(), Budget::new(Effort::Level(TOP_LEVEL)));
+    let legal = game.legal();
+    let stopped = Budget::new(Effort::Level(TOP_LEVEL));
     stopped.stop.raise();
     for budget in [Budget::new(Effort::Until(Instant::now())), stopped] {
         let ranking = game.search(&legal, &Budget { goal: Goal::EveryMove, ..budget });
@@ -158,12 +159,11 @@ fn levels_do_the_same_work_on_every_machine() {
 fn every_instruction_set_gives_the_same_bits() {
     for game in random_positions(2) {
         let position = game.board.position;
-        assert_eq!(EMBEDDED.network.evaluate(position), EMBEDDED.network.forward(position));
+        let portable = EMBEDDED.network.evaluate_with(InstructionSet::Portable, position);
+        for set in InstructionSet::all_paths() {
+            assert_eq!(EMBEDDED.network.evaluate_with(set, position), portable, "{set:?}");
+        }
     }
-    let mut rng = Rng::new(5);
-    let inputs: [i16; WIDE] = std::array::from_fn(|_| rng.below(1 << 15) as i16);
-    let rows = &EMBEDDED.network.heads[0].second;
-    assert_eq!(multiply_pairs(&inputs, rows), multiply_pairs_portably(&inputs, rows));
 }
 
 #[test]
