@@ -1,10 +1,8 @@
 //! `outflank-train`: the seeded programs that make the engines' data files.
 
-#[allow(dead_code)]
 mod adam;
 mod backgammon;
 mod checkers;
-#[allow(dead_code)]
 mod checkpoint;
 mod duel;
 mod go;

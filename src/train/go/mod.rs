@@ -4,9 +4,9 @@ mod openings;
 mod prior;
 mod scoring;
 mod speed;
+mod start;
 
 use crate::game::engine::Engine;
-use crate::game::{Record, Refusal, Settings, Setup};
 use crate::go::Go;
 
 #[derive(clap::Subcommand)]
@@ -29,12 +29,4 @@ pub(super) fn run(command: Command) -> super::Outcome {
         Command::Speed(options) => speed::measure(&options),
         Command::DeadStones(options) => scoring::check(&options),
     }
-}
-
-/// An even game with komi 6.5.
-fn new_game(size: u8) -> Result<Record<Go>, Refusal> {
-    Record::start(&Setup {
-        settings: Settings { size: Some(size), ..Settings::default() },
-        ..Setup::default()
-    })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::start::new_game;
 use crate::game::Game;
 use crate::game::engine::{Budget, Effort, Engine};
 use crate::game::rng::Rng;
@@ -34,18 +35,18 @@ pub(super) fn list(options: &Options) -> Outcome {
         if !seen.insert(canonical(&stones, options.size)) {
             continue;
         }
-        let mut record = super::new_game(options.size)?;
+
+        let mut record = new_game(options.size)?;
         for &(column, row) in &stones {
             let point = Point::new(column, row).ok_or("a stone is off the board")?;
             record.play(record.require_turn()?, Move::Play(point))?;
         }
+
         let ranking =
             record.game().search(&record.game().legal(), &Budget::new(Effort::Level(options.level)));
         if ranking.moves[0].score.abs() <= options.within {
-            println!(
-                "{}",
-                record.plies().iter().map(|ply| ply.played.to_string()).collect::<Vec<_>>().join(" ")
-            );
+            let moves: Vec<String> = record.plies().iter().map(|ply| ply.played.to_string()).collect();
+            println!("{}", moves.join(" "));
             listed += 1;
         }
         if listed == options.count {

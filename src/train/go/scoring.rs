@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::game::engine::{Budget, Effort, Engine};
 use crate::game::{Game, Record, Setup, Side};
-use crate::go::{Go, Move};
+use crate::go::{Go, Move, Point};
 use crate::train::Outcome;
 
 #[derive(clap::Args)]
@@ -42,6 +42,7 @@ fn misjudged(file: &Path) -> Result<Vec<String>, Box<dyn std::error::Error>> {
     let case: Case = serde_json::from_slice(&std::fs::read(file)?)?;
     let board = case.board.concat().replace('b', "X").replace('W', "O").replace(' ', ".");
     let mut record = Record::<Go>::from_transcript("pass pass", &Setup::from_board(board, Side::Black))?;
+
     // Every mark that the engine would make has the top score, so one search finds them all.
     let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(1)));
     for ranked in ranking.moves.iter().take_while(|ranked| ranked.score == ranking.moves[0].score) {
@@ -49,15 +50,24 @@ fn misjudged(file: &Path) -> Result<Vec<String>, Box<dyn std::error::Error>> {
             record.play(Side::Black, ranked.chosen)?;
         }
     }
-    let (game, stones, owners) = (record.game(), record.game().board(), case.correct_ownership.concat());
-    let (size, dead) = (usize::from(game.size()), game.dead());
-    let wrong = stones.chars().zip(owners.chars()).enumerate().filter_map(|(index, pair)| {
-        let point = crate::go::Point::new((index % size) as u8, (size - 1 - index / size) as u8)?;
-        let is_alive = match pair {
-            ('.', _) | (_, '*' | 's') => return None,
-            pair => matches!(pair, ('X', 'B') | ('O', 'W')),
+
+    let game = record.game();
+    let size = usize::from(game.size());
+    let dead = game.dead();
+    let owners = case.correct_ownership.concat();
+
+    let mut wrong = Vec::new();
+    for (index, (stone, owner)) in game.board().chars().zip(owners.chars()).enumerate() {
+        let is_alive = match (stone, owner) {
+            ('.', _) | (_, '*' | 's') => continue,
+            ('X', 'B') | ('O', 'W') => true,
+            _ => false,
         };
-        (is_alive == dead.contains(&point)).then(|| point.to_string())
-    });
-    Ok(wrong.collect())
+        if let Some(point) = Point::new((index % size) as u8, (size - 1 - index / size) as u8)
+            && is_alive == dead.contains(&point)
+        {
+            wrong.push(point.to_string());
+        }
+    }
+    Ok(wrong)
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::new_game;
+use super::start::new_game;
 use crate::game::Game;
 use crate::game::engine::{Budget, Effort, Engine, Goal, TOP_LEVEL};
 use crate::train::Outcome;
@@ -18,12 +18,13 @@ pub(in crate::train) struct Options {
 pub(super) fn measure(options: &Options) -> Outcome {
     let record = new_game(options.size)?;
     let game = record.game();
-    let started = Instant::now();
     let search = |variety| {
         let budget =
             Budget { goal: Goal::EveryMove, variety: Some(variety), ..Budget::new(Effort::Level(TOP_LEVEL)) };
         game.search(&game.legal(), &budget).nodes
     };
+
+    let started = Instant::now();
     let playouts: u64 = (0..options.searches).map(search).sum();
     let seconds = started.elapsed().as_secs_f64();
     println!("{playouts} playouts in {seconds:.2} s: {:.0} a second", playouts as f64 / seconds);

@@ -1,9 +1,9 @@
-//! The board that the search plays on. It keeps each chain's liberties and each point's
-//! surroundings up to date, and knows the simple ko rule only.
+//! The board that the search plays on. It updates each chain's liberties and each point's 3x3
+//! pattern incrementally, and knows the simple ko rule only.
 
 use std::ops::{Index, IndexMut};
 
-use super::shape::{self, Shape};
+use super::pattern::{self, Pattern};
 use crate::game::Side;
 use crate::games::go::Go;
 use crate::games::go::bits::Bits;
@@ -12,7 +12,7 @@ use crate::games::go::point::Size;
 /// A corner of the border, which stands for a pass, and for "no cell".
 pub(super) const PASS: usize = 0;
 
-/// A value for each cell. `W` is a power of two, so that wrapping an index replaces checking it.
+/// A value for each cell. `W` is a power of two, so that masking an index replaces a bounds check.
 #[derive(Clone, Copy)]
 pub(super) struct Grid<T, const W: usize>([[T; 64]; W]);
 
@@ -38,12 +38,12 @@ impl<T, const W: usize> IndexMut<usize> for Grid<T, W> {
 
 /// A position whose cells fit in `W` words: 2 for 9x9, 4 for 13x13 and 8 for 19x19.
 ///
-/// One stone of each chain, its head, holds the chain's facts. Cells without a stone have the head
+/// One stone of each chain, its head, holds the chain's size and liberties. Cells without a stone have the head
 /// [`PASS`], whose liberty count is 0.
 #[derive(Clone)]
 pub(super) struct Goban<const W: usize> {
     content: Grid<u8, W>,
-    shape: Grid<Shape, W>,
+    pattern: Grid<Pattern, W>,
     head: Grid<u16, W>,
     /// Links the stones of a chain in a ring.
     next_stone: Grid<u16, W>,
@@ -62,7 +62,7 @@ pub(super) struct Goban<const W: usize> {
     /// The head of a chain that the last move captured.
     pub last_capture: usize,
     /// For each side, the heads of chains that have been in atari. Some have since escaped or gone.
-    pub threatened: [Bits<W>; 2],
+    pub atari_candidates: [Bits<W>; 2],
 }
 
 impl<const W: usize> Goban<W> {
@@ -86,8 +86,8 @@ impl<const W: usize> Goban<W> {
 
     pub(super) fn new(game: &Go, turn: Side) -> Self {
         let mut goban = Goban {
-            content: Grid::filled(shape::BORDER),
-            shape: Grid::filled(Shape::ALL_BORDER),
+            content: Grid::filled(pattern::BORDER),
+            pattern: Grid::filled(Pattern::ALL_BORDER),
             head: Grid::filled(0),
             next_stone: Grid::filled(0),
             stone_count: Grid::filled(0),
@@ -101,8 +101,9 @@ impl<const W: usize> Goban<W> {
             turn,
             recent: game.recent.map(|cell| cell.unwrap_or(PASS)),
             last_capture: PASS,
-            threatened: [Bits::NONE; 2],
+            atari_candidates: [Bits::NONE; 2],
         };
+
         Self::SIZE.cells().iter().for_each(|cell| goban.vacate(cell));
         for side in Side::BOTH {
             for cell in game.board.stones[side].iter() {
@@ -117,14 +118,14 @@ impl<const W: usize> Goban<W> {
         [cell - Self::STRIDE, cell + 1, cell + Self::STRIDE, cell - 1]
     }
 
-    /// The neighbours, then the diagonals clockwise from north-east: the order of a [`Shape`].
+    /// The neighbours, then the diagonals clockwise from north-east: the order of a [`Pattern`].
     pub(super) fn surroundings(cell: usize) -> [usize; 8] {
         let [north, east, south, west] = Self::neighbours(cell);
         [north, east, south, west, north + 1, south + 1, south - 1, north - 1]
     }
 
     pub(super) fn is_vacant(&self, cell: usize) -> bool {
-        self.content[cell] == shape::VACANT
+        self.content[cell] == pattern::VACANT
     }
 
     pub(super) fn vacant_neighbours(&self, cell: usize) -> Bits<W> {
@@ -132,11 +133,11 @@ impl<const W: usize> Goban<W> {
     }
 
     pub(super) fn holds(&self, side: Side, cell: usize) -> bool {
-        self.content[cell] == shape::stone(side)
+        self.content[cell] == pattern::stone(side)
     }
 
-    pub(super) fn shape(&self, cell: usize) -> Shape {
-        self.shape[cell]
+    pub(super) fn pattern(&self, cell: usize) -> Pattern {
+        self.pattern[cell]
     }
 
     pub(super) fn head(&self, cell: usize) -> usize {
@@ -181,17 +182,19 @@ impl<const W: usize> Goban<W> {
 
     /// Whether the side to move may play on a vacant cell.
     pub(super) fn is_legal(&self, cell: usize) -> bool {
-        let gives_air = |next| {
+        // With no vacant neighbour, it must capture a chain in atari, or join one that is not.
+        let gives_liberty = |next| {
             let in_atari = self.liberty_count(next) == 1;
             self.holds(if in_atari { !self.turn } else { self.turn }, next)
         };
-        self.shape[cell].vacant_neighbours() > 0
-            || cell != self.ko && Self::neighbours(cell).into_iter().any(gives_air)
+        self.pattern[cell].vacant_neighbours() > 0
+            || cell != self.ko && Self::neighbours(cell).into_iter().any(gives_liberty)
     }
 
     /// Makes a legal move, which may be [`PASS`], without checking it.
     pub(super) fn play_unchecked(&mut self, cell: usize) {
-        (self.ko, self.last_capture) = (PASS, PASS);
+        self.ko = PASS;
+        self.last_capture = PASS;
         if cell != PASS {
             let captured = self.put_stone(self.turn, cell);
             if captured == 1 && self.stone_count(cell) == 1 && self.liberty_count(cell) == 1 {
@@ -205,12 +208,14 @@ impl<const W: usize> Goban<W> {
     /// Returns the number of stones captured.
     fn put_stone(&mut self, side: Side, cell: usize) -> u16 {
         self.occupy(side, cell);
-        let liberties = self.vacant_neighbours(cell);
-        (self.head[cell], self.next_stone[cell], self.stone_count[cell]) = (cell as u16, cell as u16, 1);
-        (self.liberties[cell], self.liberty_count[cell]) = (liberties, self.shape[cell].vacant_neighbours());
+        self.head[cell] = cell as u16;
+        self.next_stone[cell] = cell as u16;
+        self.stone_count[cell] = 1;
+        self.liberties[cell] = self.vacant_neighbours(cell);
+        self.liberty_count[cell] = self.pattern[cell].vacant_neighbours();
 
         let mut head = cell;
-        for direction in self.shape[cell].directions_to(side) {
+        for direction in self.pattern[cell].directions_to(side) {
             let other = self.head(Self::neighbours(cell)[direction]);
             if other != head {
                 head = self.join(head, other);
@@ -221,31 +226,36 @@ impl<const W: usize> Goban<W> {
             self.liberty_count[head] = self.liberties[head].len() as u16;
         }
 
+        // A chain may touch the stone on several sides, and loses the liberty only once. One that has just
+        // been captured has the head `PASS`.
         let mut captured = 0;
-        for direction in self.shape[cell].directions_to(!side) {
+        for direction in self.pattern[cell].directions_to(!side) {
             let enemy = self.head(Self::neighbours(cell)[direction]);
             self.liberty_count[enemy] -= u16::from(self.liberties[enemy].contains(cell));
             self.liberties[enemy].remove(cell);
             match self.liberty_count[enemy] {
                 0 if enemy != PASS => captured += self.capture(side, enemy),
-                1 => self.threatened[!side as usize].insert(enemy),
+                1 => self.atari_candidates[!side as usize].insert(enemy),
                 _ => {}
             }
         }
         if self.liberty_count[head] == 1 {
-            self.threatened[side as usize].insert(head);
+            self.atari_candidates[side as usize].insert(head);
         }
         captured
     }
 
     /// Makes two chains one, and returns its head. The liberty count is left to the caller.
     fn join(&mut self, a: usize, b: usize) -> usize {
+        // Union by size: only the smaller chain is relabelled.
         let (kept, lost) = if self.stone_count[a] > self.stone_count[b] { (a, b) } else { (b, a) };
         let mut stone = lost;
         for _ in 0..self.stone_count[lost] {
             self.head[stone] = kept as u16;
             stone = usize::from(self.next_stone[stone]);
         }
+
+        // Swapping two links makes one ring of two.
         (self.next_stone[kept], self.next_stone[lost]) = (self.next_stone[lost], self.next_stone[kept]);
         self.stone_count[kept] += self.stone_count[lost];
         self.liberties[kept] = self.liberties[kept] | self.liberties[lost];
@@ -256,7 +266,7 @@ impl<const W: usize> Goban<W> {
         let mut stone = head;
         for _ in 0..self.stone_count[head] {
             self.vacate(stone);
-            for direction in self.shape[stone].directions_to(captor) {
+            for direction in self.pattern[stone].directions_to(captor) {
                 let freed = self.head(Self::neighbours(stone)[direction]);
                 self.liberty_count[freed] += u16::from(!self.liberties[freed].contains(stone));
                 self.liberties[freed].insert(stone);
@@ -268,16 +278,19 @@ impl<const W: usize> Goban<W> {
     }
 
     fn occupy(&mut self, side: Side, cell: usize) {
-        self.set_content(cell, shape::stone(side));
+        self.set_content(cell, pattern::stone(side));
         self.vacant.remove(cell);
+
+        // The last vacancy takes this one's place in the list.
         self.vacancy_count -= 1;
-        let (index, moved) = (self.vacancy_index[cell], self.vacancies[self.vacancy_count]);
+        let index = self.vacancy_index[cell];
+        let moved = self.vacancies[self.vacancy_count];
         self.vacancies[usize::from(index)] = moved;
         self.vacancy_index[usize::from(moved)] = index;
     }
 
     fn vacate(&mut self, cell: usize) {
-        self.set_content(cell, shape::VACANT);
+        self.set_content(cell, pattern::VACANT);
         self.head[cell] = PASS as u16;
         self.vacant.insert(cell);
         self.vacancies[self.vacancy_count] = cell as u16;
@@ -290,7 +303,7 @@ impl<const W: usize> Goban<W> {
         self.content[cell] = content;
         for (direction, other) in Self::surroundings(cell).into_iter().enumerate() {
             // Opposite directions are two apart, among the neighbours and among the diagonals.
-            self.shape[other].toggle(direction ^ 2, change);
+            self.pattern[other].toggle(direction ^ 2, change);
         }
     }
 }

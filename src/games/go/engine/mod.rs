@@ -4,15 +4,15 @@ mod choice;
 mod endgame;
 pub(crate) mod features;
 mod goban;
-#[cfg(feature = "train")]
-pub(crate) mod lesson;
+mod limits;
 mod marking;
 mod ownership;
-mod pace;
+mod pattern;
 mod playout;
 pub(crate) mod prior;
+#[cfg(feature = "train")]
+pub(crate) mod sample;
 mod search;
-mod shape;
 mod tactics;
 #[cfg(test)]
 mod tests;
@@ -41,14 +41,15 @@ impl Engine for Go {
     }
 
     fn warm_up() {
-        LazyLock::force(&shape::ATLAS);
-        LazyLock::force(&prior::TRAINED);
+        LazyLock::force(&pattern::PATTERNS);
+        LazyLock::force(&prior::EMBEDDED);
     }
 }
 
+/// The engine is compiled for each size of board, where `W` is the words in a set of cells.
 fn rank<const W: usize>(game: &Go, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
     match &game.stage {
-        Stage::Playing { turn, .. } => choice::rank::<W>(game, *turn, candidates, &prior::TRAINED, budget),
+        Stage::Playing { turn, .. } => choice::rank::<W>(game, *turn, candidates, &prior::EMBEDDED, budget),
         Stage::Proposing(proposal) => {
             marking::rank::<W>(game, proposal.proposer, proposal, candidates, budget)
         }
@@ -57,9 +58,4 @@ fn rank<const W: usize>(game: &Go, candidates: &[Move], budget: &Budget) -> Rank
         }
         Stage::Scored(..) => unreachable!("a finished game has no candidates"),
     }
-}
-
-/// Turns an expected result from 0 to 1 into a score from -1 to 1, to three places.
-fn as_score(value: f32) -> f64 {
-    (f64::from(2.0 * value - 1.0).clamp(-1.0, 1.0) * 1000.0).round() / 1000.0 + 0.0
 }

@@ -1,14 +1,14 @@
-//! Who holds each point when playouts end.
+//! The ownership map: who holds each point when playouts end.
 
 use super::goban::{Goban, Grid};
 use crate::game::Side;
 use crate::games::go::bits::Cells;
 use crate::games::go::board::Board;
 
-/// A chain is taken for dead where the other side's hold on its points is above this.
+/// A chain is taken for dead where the other side's ownership of its points is above this.
 const DEAD: f32 = 0.15;
 
-/// A tally over finished playouts.
+/// Counts over finished playouts.
 #[derive(Clone)]
 pub(super) struct Ownership<const W: usize> {
     /// How often Black held each cell, less how often White did.
@@ -31,42 +31,45 @@ impl<const W: usize> Ownership<W> {
     pub(super) fn add(&mut self, end: &Goban<W>) -> i32 {
         let mut lead = 0;
         for cell in 0..64 * W {
-            let holder = i32::from(end.holds(Side::Black, cell)) - i32::from(end.holds(Side::White, cell));
-            self.balance[cell] += holder;
-            lead += holder;
+            let owner = i32::from(end.holds(Side::Black, cell)) - i32::from(end.holds(Side::White, cell));
+            self.balance[cell] += owner;
+            lead += owner;
         }
+
+        // A playout leaves only single empty points, so their neighbours say whose they are.
         for cell in end.vacancies().iter().map(|&cell| usize::from(cell)) {
-            let shape = end.shape(cell);
-            let holder = i32::from(shape.touches(Side::Black)) - i32::from(shape.touches(Side::White));
-            self.balance[cell] += holder;
-            self.neutral[cell] += u32::from(holder == 0);
-            lead += holder;
+            let pattern = end.pattern(cell);
+            let owner = i32::from(pattern.touches(Side::Black)) - i32::from(pattern.touches(Side::White));
+            self.balance[cell] += owner;
+            self.neutral[cell] += u32::from(owner == 0);
+            lead += owner;
         }
+
         self.playouts += 1;
         lead
     }
 
     /// From 1 where `side` always holds the cell to -1 where the other side does.
-    pub(super) fn hold(&self, side: Side, cell: usize) -> f32 {
+    pub(super) fn of(&self, side: Side, cell: usize) -> f32 {
         let for_black = self.balance[cell] as f32 / self.playouts.max(1) as f32;
         if side == Side::Black { for_black } else { -for_black }
     }
 
-    pub(super) fn mean_hold(&self, side: Side, cells: Cells) -> f32 {
-        cells.iter().map(|cell| self.hold(side, cell)).sum::<f32>() / cells.len() as f32
+    pub(super) fn mean(&self, side: Side, cells: Cells) -> f32 {
+        cells.iter().map(|cell| self.of(side, cell)).sum::<f32>() / cells.len() as f32
     }
 
     /// The chains that playouts mostly capture.
     pub(super) fn dead(&self, board: &Board) -> Cells {
         board
             .chains()
-            .filter(|&(side, chain)| self.mean_hold(!side, chain) > DEAD)
+            .filter(|&(side, chain)| self.mean(!side, chain) > DEAD)
             .map(|(_, chain)| chain)
             .collect()
     }
 
     /// The points that neither side dares to fill: the shared liberties of a seki.
-    pub(super) fn untouchable(&self, board: &Board) -> Cells {
+    pub(super) fn seki_liberties(&self, board: &Board) -> Cells {
         board.vacant().iter().filter(|&cell| 2 * self.neutral[cell] > self.playouts).collect()
     }
 }

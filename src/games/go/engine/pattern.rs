@@ -1,4 +1,4 @@
-//! The eight points around a point, and what they say about playing there.
+//! 3x3 patterns: the eight points around a point, and what they say about playing there.
 
 use std::sync::LazyLock;
 
@@ -12,20 +12,20 @@ pub(super) const fn stone(side: Side) -> u8 {
     side as u8 + 1
 }
 
-/// The shapes that can occur on a board, counting those that symmetry relates as one.
+/// The patterns that can occur on a board, counting those that symmetry relates as one.
 pub(super) const CLASSES: usize = 1107;
 
 /// The contents of north, east, south, west, north-east, south-east, south-west and north-west,
 /// two bits each from the lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Shape(u16);
+pub(super) struct Pattern(u16);
 
 /// The low bit of each neighbour, and of each diagonal.
 const NEIGHBOURS: u16 = 0x0055;
 const DIAGONALS: u16 = 0x5500;
 
-impl Shape {
-    pub(super) const ALL_BORDER: Shape = Shape(u16::MAX);
+impl Pattern {
+    pub(super) const ALL_BORDER: Pattern = Pattern(u16::MAX);
 
     pub(super) fn toggle(&mut self, direction: usize, change: u8) {
         self.0 ^= u16::from(change) << (2 * direction);
@@ -38,7 +38,7 @@ impl Shape {
     }
 
     pub(super) fn vacant_neighbours(self) -> u16 {
-        // The product sums the four two-bit fields without a population count, which is slow on
+        // This sums the four two-bit fields without a population count, which is slow on
         // the baseline instruction set.
         let vacant = self.places_with(VACANT) & NEIGHBOURS;
         let pairs = (vacant + (vacant >> 2)) & 0x33;
@@ -78,11 +78,11 @@ impl Shape {
         self.is_enclosed_by(side) && (enemies == 0 || enemies.is_power_of_two() && !self.is_on_edge())
     }
 
-    /// The shape as `side` sees it: its own stones are black.
-    fn seen_by(self, side: Side) -> Shape {
+    /// The pattern as `side` sees it: its own stones are black.
+    fn seen_by(self, side: Side) -> Pattern {
         match side {
             Side::Black => self,
-            Side::White => Shape((self.0 & 0x5555) << 1 | self.0 >> 1 & 0x5555),
+            Side::White => Pattern((self.0 & 0x5555) << 1 | self.0 >> 1 & 0x5555),
         }
     }
 
@@ -90,25 +90,27 @@ impl Shape {
         (self.0 >> (2 * direction) & 3) as u8
     }
 
-    fn symmetries(self) -> impl Iterator<Item = Shape> {
-        let mut mirrored = Shape(0);
+    /// The four rotations of the pattern and of its mirror image.
+    fn symmetries(self) -> impl Iterator<Item = Pattern> {
+        let mut mirrored = Pattern(0);
         for (direction, source) in [0, 3, 2, 1, 7, 6, 5, 4].into_iter().enumerate() {
             mirrored.toggle(direction, self.content(source));
         }
-        [self, mirrored].into_iter().flat_map(|shape| {
-            let turned = move |turns: u32| shape.0.to_le_bytes().map(|ring| ring.rotate_left(2 * turns));
-            (0..4).map(move |turns| Shape(u16::from_le_bytes(turned(turns))))
+        [self, mirrored].into_iter().flat_map(|pattern| {
+            let turned = move |turns: u32| pattern.0.to_le_bytes().map(|ring| ring.rotate_left(2 * turns));
+            (0..4).map(move |turns| Pattern(u16::from_le_bytes(turned(turns))))
         })
     }
 }
 
-/// Every shape that fits a diagram of three rows, in that orientation. `X` is the mover's stone and
+/// Every pattern that fits a diagram of three rows, in that orientation. `X` is the mover's stone and
 /// `O` the opponent's; `x` and `o` are points without such a stone, `?` is any point, `#` the
 /// border, and `*` the move.
-fn fitting(diagram: &str) -> Vec<Shape> {
+fn fitting(diagram: &str) -> Vec<Pattern> {
     const OWN: u8 = stone(Side::Black);
     const ENEMY: u8 = stone(Side::White);
-    let mut shapes = vec![Shape(0)];
+    let mut patterns = vec![Pattern(0)];
+    // Where each direction stands in the diagram's text.
     for (direction, index) in [1, 6, 9, 4, 2, 10, 8, 0].into_iter().enumerate() {
         let contents: &[u8] = match diagram.as_bytes()[index] {
             b'X' => &[OWN],
@@ -119,13 +121,14 @@ fn fitting(diagram: &str) -> Vec<Shape> {
             b'#' => &[BORDER],
             _ => &[VACANT],
         };
-        let with = |mut shape: Shape, content| {
-            shape.toggle(direction, content);
-            shape
+        let with = |mut pattern: Pattern, content| {
+            pattern.toggle(direction, content);
+            pattern
         };
-        shapes = shapes.iter().flat_map(|&shape| contents.iter().map(move |&c| with(shape, c))).collect();
+        patterns =
+            patterns.iter().flat_map(|&pattern| contents.iter().map(move |&c| with(pattern, c))).collect();
     }
-    shapes
+    patterns
 }
 
 /// Hanes, cuts and edge blocks that are urgent for both sides, after those of the program MoGo.
@@ -141,46 +144,50 @@ const URGENT_FOR_BOTH: [&str; 8] = [
 ];
 const URGENT_FOR_MOVER: [&str; 4] = ["XOO .*. ?.?", "?XO ?*? ###", "?OX ?*o ###", "?OX X*O ###"];
 
-/// What is known of every shape.
-pub(super) struct Atlas {
-    /// A bit for each side for which the shape is urgent.
+/// What is known of every pattern.
+pub(super) struct PatternTable {
+    /// A bit for each side for which the pattern is urgent.
     urgent: Box<[u8; 1 << 16]>,
     class: Box<[u16; 1 << 16]>,
 }
 
-pub(super) static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::new);
+pub(super) static PATTERNS: LazyLock<PatternTable> = LazyLock::new(PatternTable::new);
 
-impl Atlas {
-    fn new() -> Atlas {
-        fn table<T: Copy + Default>() -> Box<[T; 1 << 16]> {
+impl PatternTable {
+    fn new() -> PatternTable {
+        fn zeroed<T: Copy + Default>() -> Box<[T; 1 << 16]> {
             vec![T::default(); 1 << 16].try_into().ok().expect("the lengths are equal")
         }
-        let mut atlas = Atlas { urgent: table(), class: table() };
+        let mut table = PatternTable { urgent: zeroed(), class: zeroed() };
+
         for (diagrams, for_both) in [(&URGENT_FOR_BOTH[..], true), (&URGENT_FOR_MOVER[..], false)] {
-            for shape in diagrams.iter().flat_map(|diagram| fitting(diagram)).flat_map(Shape::symmetries) {
+            for pattern in diagrams.iter().flat_map(|diagram| fitting(diagram)).flat_map(Pattern::symmetries)
+            {
                 for side in Side::BOTH {
-                    atlas.urgent[usize::from(shape.seen_by(side).0)] |=
-                        if for_both { 3 } else { stone(side) };
+                    let sides = if for_both { stone(side) | stone(!side) } else { stone(side) };
+                    table.urgent[usize::from(pattern.seen_by(side).0)] |= sides;
                 }
             }
         }
+
+        // The patterns of the centre, the edge and the corner.
         let mut classes = 0;
-        for shape in ["??? ?*? ???", "??? ?*? ###", "#?? #*? ###"].into_iter().flat_map(fitting) {
-            if atlas.class[usize::from(shape.0)] == 0 {
+        for pattern in ["??? ?*? ???", "??? ?*? ###", "#?? #*? ###"].into_iter().flat_map(fitting) {
+            if table.class[usize::from(pattern.0)] == 0 {
                 classes += 1;
-                shape.symmetries().for_each(|alike| atlas.class[usize::from(alike.0)] = classes);
+                pattern.symmetries().for_each(|alike| table.class[usize::from(alike.0)] = classes);
             }
         }
         debug_assert_eq!(usize::from(classes), CLASSES);
-        atlas
+        table
     }
 
-    pub(super) fn is_urgent(&self, shape: Shape, mover: Side) -> bool {
-        self.urgent[usize::from(shape.0)] & stone(mover) != 0
+    pub(super) fn is_urgent(&self, pattern: Pattern, mover: Side) -> bool {
+        self.urgent[usize::from(pattern.0)] & stone(mover) != 0
     }
 
-    /// A number below [`CLASSES`], for the shape around a point of the board.
-    pub(super) fn class(&self, shape: Shape, mover: Side) -> usize {
-        usize::from(self.class[usize::from(shape.seen_by(mover).0)] - 1)
+    /// A number below [`CLASSES`], for the pattern around a point of the board.
+    pub(super) fn class(&self, pattern: Pattern, mover: Side) -> usize {
+        usize::from(self.class[usize::from(pattern.seen_by(mover).0)] - 1)
     }
 }

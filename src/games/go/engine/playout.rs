@@ -1,17 +1,18 @@
-//! Playing a position out to the end with quick, plausible moves.
+//! Heavy playouts, in the manner of MoGo: a position is played out to the end with quick, plausible
+//! moves, most of them local answers to the last one.
 
 use super::goban::{Goban, PASS};
-use super::shape::{ATLAS, Atlas};
+use super::pattern::{PATTERNS, PatternTable};
 use crate::game::rng::Rng;
 use crate::games::go::bits::Bits;
 
 /// Plays until both sides pass, and appends the moves to `moves`.
 pub(super) fn play_out<const W: usize>(goban: &mut Goban<W>, rng: &mut Rng, moves: &mut Vec<u16>) {
-    let atlas = &*ATLAS;
+    let patterns = &*PATTERNS;
     let mut passes = 0;
     // The limit ends the long cycles that simple ko allows.
     for _ in 0..3 * Goban::<W>::SIZE.area() {
-        let cell = Policy { goban, atlas, rng }.choose();
+        let cell = Policy { goban, patterns, rng }.choose();
         goban.play_unchecked(cell);
         moves.push(cell as u16);
         passes = if cell == PASS { passes + 1 } else { 0 };
@@ -24,7 +25,7 @@ pub(super) fn play_out<const W: usize>(goban: &mut Goban<W>, rng: &mut Rng, move
 /// The choice of one move.
 struct Policy<'a, const W: usize> {
     goban: &'a mut Goban<W>,
-    atlas: &'a Atlas,
+    patterns: &'a PatternTable,
     rng: &'a mut Rng,
 }
 
@@ -34,6 +35,7 @@ impl<const W: usize> Policy<'_, W> {
     fn choose(&mut self) -> usize {
         let dice = self.rng.next_u64().to_le_bytes();
         let tries = |rule: usize, percent: u32| u32::from(dice[rule]) * 100 < percent * 256;
+
         let last = self.goban.recent[0];
         if last != PASS {
             if tries(0, 90)
@@ -52,7 +54,7 @@ impl<const W: usize> Policy<'_, W> {
                 return cell;
             }
             if tries(3, 95)
-                && let Some(cell) = self.urgent_shape(last)
+                && let Some(cell) = self.urgent_pattern(last)
             {
                 return cell;
             }
@@ -82,26 +84,20 @@ impl<const W: usize> Policy<'_, W> {
     /// The vital point of the space that the last move's capture left.
     fn kill_eye_space(&self) -> Option<usize> {
         let emptied = self.goban.last_capture;
-        let is_space = emptied != PASS && self.goban.shape(emptied).vacant_neighbours() > 0;
+        let is_space = emptied != PASS && self.goban.pattern(emptied).vacant_neighbours() > 0;
         if is_space { self.goban.vital_point(emptied) } else { None }
     }
 
     /// Moves that capture the last stone, or save a chain that it put in atari.
     fn atari_answers(&self, last: usize) -> Bits<W> {
-        let (goban, mover) = (&*self.goban, self.goban.turn);
+        let goban = &*self.goban;
+        let mover = goban.turn;
         let mut answers = if goban.liberty_count(last) == 1 { goban.liberties(last) } else { Bits::NONE };
         for chain in goban.touching(mover, last).filter(|&stone| goban.liberty_count(stone) == 1) {
             let captures: Bits<W> = goban.counter_captures(mover, chain).collect();
             let way_out = goban.liberty(chain);
-            let is_crawl = || {
-                let liberties = goban.joined_liberties(mover, way_out);
-                liberties.len() == 2
-                    && liberties
-                        .iter()
-                        .all(|cell| goban.shape(cell).is_on_edge() && !goban.shape(cell).touches(mover))
-            };
             answers |= captures;
-            if captures.is_empty() && !is_crawl() {
+            if captures.is_empty() && !goban.is_futile_crawl(way_out) {
                 answers.insert(way_out);
             }
         }
@@ -111,12 +107,13 @@ impl<const W: usize> Policy<'_, W> {
     /// Where a chain with two liberties, at or next to the last stone, would gain more: the place
     /// to attack it or to defend it.
     fn liberty_fights(&self, last: usize) -> Bits<W> {
-        let (goban, mover) = (&*self.goban, self.goban.turn);
+        let goban = &*self.goban;
+        let mover = goban.turn;
         let mut cells = Bits::NONE;
         let mut consider = |owner, chain| {
             if goban.liberty_count(chain) == 2 {
                 for cell in goban.liberties(chain).iter() {
-                    if !goban.shape(cell).is_enclosed_by(owner)
+                    if !goban.pattern(cell).is_enclosed_by(owner)
                         && goban.joined_liberties(owner, cell).len() > 2
                     {
                         cells.insert(cell);
@@ -129,14 +126,17 @@ impl<const W: usize> Policy<'_, W> {
         cells
     }
 
-    /// A safe move next to a cell, where the stones around it make an urgent shape.
-    fn urgent_shape(&mut self, around: usize) -> Option<usize> {
-        let (mut cells, mut count) = ([PASS; 8], 0);
+    /// A safe move next to a cell, where the stones around it make an urgent 3x3 pattern.
+    fn urgent_pattern(&mut self, around: usize) -> Option<usize> {
+        // Listed without a branch: a cell is always written, and counted only if it qualifies.
+        let mut cells = [PASS; 8];
+        let mut count = 0;
         for cell in Goban::<W>::surroundings(around) {
             cells[count % 8] = cell;
-            let is_urgent = self.atlas.is_urgent(self.goban.shape(cell), self.goban.turn);
+            let is_urgent = self.patterns.is_urgent(self.goban.pattern(cell), self.goban.turn);
             count += usize::from(self.goban.is_vacant(cell) & is_urgent);
         }
+
         while count > 0 {
             let index = self.rng.below(count);
             if self.is_safe(cells[index]) {
@@ -153,14 +153,15 @@ impl<const W: usize> Policy<'_, W> {
         !self.goban.is_ko(cell) && !self.goban.is_self_atari(self.goban.turn, cell)
     }
 
+    /// Also drops the candidates that are no longer in atari.
     fn capture_anywhere(&mut self) -> Option<usize> {
         let enemy = !self.goban.turn;
         let mut captures = Bits::NONE;
-        for head in self.goban.threatened[enemy as usize].iter() {
+        for head in self.goban.atari_candidates[enemy as usize].iter() {
             if self.goban.holds(enemy, head) && self.goban.liberty_count(head) == 1 {
                 captures |= self.goban.liberties(head);
             } else {
-                self.goban.threatened[enemy as usize].remove(head);
+                self.goban.atari_candidates[enemy as usize].remove(head);
             }
         }
         self.pick(captures)
@@ -182,24 +183,28 @@ impl<const W: usize> Policy<'_, W> {
 #[inline(always)]
 fn sensible<const W: usize>(goban: &Goban<W>, cell: usize, rng: &mut Rng) -> Option<usize> {
     let mover = goban.turn;
-    if goban.shape(cell).vacant_neighbours() >= 2 {
+    if goban.pattern(cell).vacant_neighbours() >= 2 {
         return Some(cell);
     }
-    if goban.shape(cell).is_enclosed_by(!mover) {
+    if goban.pattern(cell).is_enclosed_by(!mover) {
         return (goban.captures(mover, cell) && !goban.is_ko(cell)).then_some(cell);
     }
     if goban.fills_eye(cell) {
         return None;
     }
+
     let liberties = goban.joined_liberties(mover, cell);
     if liberties.has_several() || goban.captures(mover, cell) {
         return Some(cell);
     }
+
+    // What is left is a self-atari. A single stone is a throw-in, which is often the key to a capture.
     let last_liberty = liberties.first()?;
-    let is_throw_in = !goban.shape(cell).touches(mover);
+    let is_throw_in = !goban.pattern(cell).touches(mover);
     if is_throw_in && rng.below(4) == 0 {
         return Some(cell);
     }
+    // Filling the other liberty first is the approach move that a capturing race may need.
     if !goban.is_self_atari(mover, last_liberty)
         && !goban.is_ko(last_liberty)
         && !goban.fills_eye(last_liberty)

@@ -12,7 +12,7 @@ const LARGEST_NAKADE: usize = 6;
 impl<const W: usize> Goban<W> {
     /// The neighbours of a cell that hold a stone of this side.
     pub(super) fn touching(&self, side: Side, cell: usize) -> impl Iterator<Item = usize> {
-        self.shape(cell).directions_to(side).map(move |direction| Self::neighbours(cell)[direction])
+        self.pattern(cell).directions_to(side).map(move |direction| Self::neighbours(cell)[direction])
     }
 
     /// The liberties that a stone of `side` on a vacant cell would have. Of the stones that it
@@ -26,6 +26,7 @@ impl<const W: usize> Goban<W> {
     #[inline(always)]
     pub(super) fn joined_liberties(&self, side: Side, cell: usize) -> Bits<W> {
         let mut liberties = self.vacant_neighbours(cell);
+        // `PASS` has no liberties, and stands in for a neighbour of another kind, which spares a branch.
         for next in Self::neighbours(cell) {
             liberties |= self.liberties(select_unpredictable(self.holds(side, next), next, PASS));
         }
@@ -39,15 +40,23 @@ impl<const W: usize> Goban<W> {
 
     /// Whether a stone would capture nothing, and leave its chain with one liberty or none.
     pub(super) fn is_self_atari(&self, side: Side, cell: usize) -> bool {
-        self.shape(cell).vacant_neighbours() < 2
+        self.pattern(cell).vacant_neighbours() < 2
             && !self.joined_liberties(side, cell).has_several()
             && !self.captures(side, cell)
     }
 
     /// Whether the side to move would fill an eye that it has no need to fill.
     pub(super) fn fills_eye(&self, cell: usize) -> bool {
-        self.shape(cell).is_eye_of(self.turn)
+        self.pattern(cell).is_eye_of(self.turn)
             && self.touching(self.turn, cell).all(|stone| self.liberty_count(stone) > 1)
+    }
+
+    /// Whether the side to move, by extending out of atari, would only crawl along the edge to its death.
+    pub(super) fn is_futile_crawl(&self, cell: usize) -> bool {
+        let leads_nowhere =
+            |liberty| self.pattern(liberty).is_on_edge() && !self.pattern(liberty).touches(self.turn);
+        let liberties = self.joined_liberties(self.turn, cell);
+        liberties.len() == 2 && liberties.iter().all(leads_nowhere)
     }
 
     /// The moves that capture a neighbour of `owner`'s chain on a cell, some perhaps more than once.
@@ -66,17 +75,20 @@ impl<const W: usize> Goban<W> {
             }
             stones |= self.stones(friend).collect();
         }
-        let has_no_other_hope = |enemy| {
+
+        let is_short_of_liberties_and_eyes = |enemy| {
             self.liberty_count(enemy) <= 3
-                && !self.liberties(enemy).iter().any(|liberty| self.shape(liberty).is_eye_of(!self.turn))
+                && !self.liberties(enemy).iter().any(|liberty| self.pattern(liberty).is_eye_of(!self.turn))
         };
         let mut enemies = stones.iter().flat_map(|stone| self.touching(!self.turn, stone));
-        enemies.all(has_no_other_hope) && Self::centre_of_nakade(stones).is_some()
+        enemies.all(is_short_of_liberties_and_eyes) && Self::centre_of_nakade(stones).is_some()
     }
 
     /// The point that makes one eye or two of the empty region around a cell, if it has one.
     pub(super) fn vital_point(&self, cell: usize) -> Option<usize> {
-        let (mut region, mut unvisited, mut size) = (Bits::only(cell), Bits::<W>::only(cell), 1);
+        let mut region = Bits::<W>::only(cell);
+        let mut unvisited = region;
+        let mut size = 1;
         while let Some(point) = unvisited.first() {
             unvisited.remove(point);
             for next in Self::neighbours(point) {
@@ -98,6 +110,9 @@ impl<const W: usize> Goban<W> {
     fn centre_of_nakade(cells: Bits<W>) -> Option<usize> {
         let links = |cell| Self::neighbours(cell).into_iter().filter(|&next| cells.contains(next)).count();
         let centre = cells.iter().max_by_key(|&cell| links(cell))?;
+
+        // In a killing shape the centre touches every other point, but for the far corner of a square. A
+        // connected set has a square if it has as many links as points.
         let size = cells.len() as usize;
         let has_square = cells.iter().map(links).sum::<usize>() >= 2 * size;
         (links(centre) + usize::from(has_square) + 1 >= size).then_some(centre)
@@ -124,11 +139,12 @@ impl<const W: usize> Goban<W> {
             && !self.is_self_atari(self.turn, atari)
     }
 
-    /// Tries each line of ataris. The prey always extends, and is free once it can capture.
+    /// Reads each line of ataris, depth first. The prey always extends, and is free once it can capture.
     fn follow_ladder(mut lines: Vec<(Self, usize)>, prey: usize) -> bool {
         for _ in 0..4 * Self::SIZE.lines() {
             let Some((goban, atari)) = lines.last_mut() else { break };
             goban.play_unchecked(*atari);
+
             let way_out = goban.liberty(prey);
             if goban.liberty_count(prey) > 1 || goban.counter_captures(goban.turn, prey).next().is_some() {
                 lines.pop();
@@ -138,6 +154,7 @@ impl<const W: usize> Goban<W> {
                 return true;
             }
             goban.play_unchecked(way_out);
+
             let ataris = if goban.liberty_count(prey) == 2 { goban.liberties(prey) } else { Bits::NONE };
             let steps: Bits<W> = ataris.iter().filter(|&next| goban.is_ladder_step(prey, next)).collect();
             let mut steps = steps.iter();

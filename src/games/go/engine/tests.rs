@@ -60,11 +60,13 @@ fn agrees_with_the_rules<const W: usize>(games: u64) {
         for _ in 0..2 * size.area() {
             let board = record.game().board;
             for (side, chain) in board.chains() {
-                let (stone, liberties) = (chain.first().unwrap(), board.liberties(chain));
+                let stone = chain.first().unwrap();
+                let liberties = board.liberties(chain);
                 assert!(goban.holds(side, stone) && u32::from(goban.stone_count(stone)) == chain.len());
                 assert!(goban.liberties(stone).iter().eq(liberties.iter()));
                 assert_eq!(u32::from(goban.liberty_count(stone)), liberties.len());
             }
+
             let legal: Vec<_> = board.vacant().iter().filter(|&cell| goban.is_legal(cell)).collect();
             let points = record.legal().into_iter().filter_map(Move::point);
             assert!(points.eq(legal.iter().map(|&cell| size.point(cell))));
