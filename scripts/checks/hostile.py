@@ -1,6 +1,6 @@
 """Sends oversized, swelling, nested and stalled requests to a server whose memory is capped at 512 MB.
 
-It also times records of the usual size and of ten times that.
+It also times records of the usual size and of ten times that. It needs Linux, and its prlimit.
 """
 
 import http.client
@@ -15,6 +15,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from scripts.common import outflank
+from scripts.common.cli import parser_for
 from scripts.common.process import REPLY_SECONDS, memory_megabytes
 
 MB = 1 << 20
@@ -107,6 +108,7 @@ def best_time_ms(server: outflank.Server, game: str, record: str) -> float:
 
 
 def main() -> int:
+    parser_for(__doc__).parse_args()
     cap = ["prlimit", f"--data={MEMORY_CAP_MB * MB}"]
     statuses: set[int] = set()
 

@@ -1,4 +1,4 @@
-"""Two replicas behind deploy/nginx.conf play a match as one bot. One is killed halfway."""
+"""Two replicas behind deploy/nginx.conf play a match as one bot. One is killed halfway. Needs nginx."""
 
 import os
 import signal
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from scripts.common import outflank
+from scripts.common.cli import parser_for
 from scripts.common.nginx import nginx
 
 GAMES = 200
@@ -56,6 +57,11 @@ def survives(protocol: str) -> bool:
     return forfeits == 0 and len(games) == GAMES
 
 
-if __name__ == "__main__":
+def main() -> int:
+    parser_for(__doc__).parse_args()
     results = [survives(protocol) for protocol in ("fragment", "json")]
-    sys.exit(0 if all(results) else 1)
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -32,12 +32,12 @@ threading.Thread(target=mock.serve_forever, daemon=True).start()
 MOCK_URL = f"http://127.0.0.1:{mock.server_port}/"
 
 
-def tame_bot(value: Any, key: str = "url") -> Any:
+def make_safe(value: Any, key: str = "url") -> Any:
     """A list's entries count as URLs too, since a JSON reader may take a list for an object's fields."""
     if isinstance(value, dict):
-        return {name: tame_bot(field, name) for name, field in value.items()}
+        return {name: make_safe(field, name) for name, field in value.items()}
     if isinstance(value, list):
-        return [tame_bot(entry) for entry in value]
+        return [make_safe(entry) for entry in value]
     if key == "url" and isinstance(value, str):
         return MOCK_URL
     if key == "level" and value in range(1, TOP_LEVEL + 1):
@@ -51,7 +51,7 @@ def tame_bot(value: Any, key: str = "url") -> Any:
 def before_call(context: schemathesis.HookContext, case: schemathesis.Case, kwargs: dict[str, Any]) -> None:
     if isinstance(case.body, dict):
         case.body = {
-            name: tame_bot(field) if name in BOT_FIELDS else field for name, field in case.body.items()
+            name: make_safe(field) if name in BOT_FIELDS else field for name, field in case.body.items()
         }
     elif isinstance(case.body, bytes | str) and "{" in repr(case.body):
         # Raw text is not looked into, so it must not be an object.

@@ -6,7 +6,9 @@ import outflank_api as api
 
 url, token = sys.argv[1:]
 client = api.ApiClient(api.Configuration(host=url, access_token=token))
-rules, engine, referee = api.RulesApi(client), api.EngineApi(client), api.RefereeApi(client)
+rules = api.RulesApi(client)
+engine = api.EngineApi(client)
+referee = api.RefereeApi(client)
 
 state = rules.get_state("backgammon", api.StateRequest(seed="01"))
 while state.status == "active":
