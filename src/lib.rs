@@ -3,19 +3,28 @@
 //! Each game is a module, and [`game::Record`] keeps any of them from start to end.
 
 // The engines and pictures are reached only through the service.
-#![cfg_attr(not(feature = "service"), allow(dead_code))]
+#![cfg_attr(not(feature = "service"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "service")]
 mod cli;
 mod compute;
+#[cfg(feature = "service")]
+mod files;
+#[cfg(any(fuzzing, all(test, feature = "service")))]
+#[doc(hidden)]
+pub mod fuzz;
 pub mod game;
 mod games;
 #[cfg(feature = "service")]
 mod http;
 #[cfg(feature = "service")]
+mod ops;
+#[cfg(feature = "service")]
 mod pool;
 #[cfg(feature = "service")]
 mod referee;
+#[cfg(feature = "service")]
+mod report;
 #[cfg(feature = "service")]
 mod tournament;
 #[cfg(feature = "train")]
@@ -24,9 +33,6 @@ pub mod train;
 #[cfg(feature = "service")]
 mod wire;
 
-#[cfg(fuzzing)]
-#[doc(hidden)]
-pub use cli::fuzz;
 #[cfg(feature = "service")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;

@@ -2,16 +2,20 @@
 
 use std::time::Duration;
 
-use super::{Verdict, block_on, game_named, say};
+use super::flags::{default_game, parse_game};
+use super::{CommandResult, Finding, block_on, print_line};
 use crate::games::any::Kind;
-use crate::http::bridge::{Bridge, JSON_LINES};
+use crate::http;
+use crate::ops::bridge::Bridge;
+use crate::referee::bot::Player;
+use crate::referee::program::{self, Program, ProgramSpec};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The address to listen on
     #[arg(long, default_value = "127.0.0.1:9000")]
     bind: String,
-    #[arg(long, default_value = "reversi", value_parser = game_named)]
+    #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: Kind,
     /// What the engine speaks: gtp, nboard or json [default: gtp where the game has it, else json]
     #[arg(long, alias = "dialect")]
@@ -27,21 +31,31 @@ pub(super) struct Arguments {
     command: Vec<String>,
 }
 
-pub(super) fn run(Arguments { bind, game, protocol, send, time_ms, command }: Arguments) -> Verdict {
-    let mut dialects = game.dialects();
-    dialects.push(JSON_LINES);
-    let is_wanted =
-        |dialect: &&str| protocol.as_deref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(dialect));
-    let dialect = dialects.iter().copied().find(is_wanted);
-    let dialect = dialect
-        .ok_or_else(|| format!("--protocol for {} is one of {}", game.facts().name, dialects.join(", ")))?;
-    let bridge =
-        Bridge { kind: game, dialect, command, greeting: send, time: Duration::from_millis(time_ms.into()) };
+pub(super) fn run(Arguments { bind, game, protocol, send, time_ms, command }: Arguments) -> CommandResult {
+    let dialect = choose_dialect(game, protocol.as_deref())?;
+    let time = Duration::from_millis(time_ms.into());
+    let cannot_serve = |cause: String| format!("cannot serve the engine on {bind}: {cause}");
+
+    let spec = ProgramSpec { command, dialect, greeting: send, start_time: time };
+    let program = Program::start(spec).map_err(cannot_serve)?;
+    let bridge = Bridge { kind: game, player: Player::Program(program), default_time: time };
+
     block_on(async {
         let (server, address) =
-            bridge.bind(&bind).map_err(|cause| format!("cannot serve the engine on {bind}: {cause}"))?;
-        say(format_args!("The engine is listening on http://{address}"))?;
+            http::bridge::bind(bridge, &bind).map_err(|cause| cannot_serve(cause.to_string()))?;
+        print_line(format_args!("The engine is listening on http://{address}"))?;
         server.await?;
-        Ok(true)
+        Ok(Finding::AllWell)
     })
+}
+
+fn choose_dialect(game: Kind, wanted: Option<&str>) -> Result<&'static str, String> {
+    let dialects = program::dialects(game);
+    let chosen = match wanted {
+        Some(wanted) => dialects.iter().find(|dialect| dialect.eq_ignore_ascii_case(wanted)),
+        None => dialects.first(),
+    };
+    chosen
+        .copied()
+        .ok_or_else(|| format!("--protocol for {} is one of {}", game.facts().name, dialects.join(", ")))
 }

@@ -1,43 +1,40 @@
 //! `outflank check`.
 
-use super::roster::{RemoteOptions, read_bot};
-use super::{Verdict, block_on, game_named, local_referee, say, say_json};
+use super::flags::{ClockFlags, RemoteFlags, default_game, parse_game};
+use super::{CommandResult, Finding, block_on, print_json, print_line};
+use crate::files::entrant::read_entrant;
 use crate::games::any::Kind;
-use crate::referee::bot::Bot;
-use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
-use crate::wire::Limits;
-use crate::wire::referee::ClockSpec;
+use crate::ops::check::Candidate;
+use crate::ops::{self, Context};
+use crate::report;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The bot's URL
     url: String,
-    #[arg(long, default_value = "reversi", value_parser = game_named)]
+    #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: Kind,
     #[command(flatten)]
-    remote: RemoteOptions,
+    remote: RemoteFlags,
     #[command(flatten)]
-    clock: ClockSpec,
+    clock: ClockFlags,
     /// Print what /check returns
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn run(Arguments { url, game, remote, clock, json }: Arguments) -> Verdict {
-    let bot = Bot::new(&remote.apply(read_bot(&url)?)?, "URL", game, &Limits::NONE)?;
-    let report =
-        block_on(local_referee().check(&bot, game, Clock::new(clock, DEFAULT_WARM_UP, &Limits::NONE)?))?;
-    if json {
-        say_json(&report)?;
+pub(super) fn run(arguments: &Arguments) -> CommandResult {
+    let mut bot = read_entrant(&arguments.url)?;
+    arguments.remote.apply(&mut bot)?;
+
+    let context = Context::local();
+    let candidate = Candidate::new(&bot, "URL", arguments.clock.into(), arguments.game, &context.limits)?;
+    let checked = block_on(async { ops::check::check(&context, context.admit(candidate).await?).await })?;
+
+    if arguments.json {
+        print_json(&checked)?;
     } else {
-        for check in &report.checks {
-            say(format_args!(
-                "{:<4}  {}: {}",
-                if check.ok { "ok" } else { "FAIL" },
-                check.name,
-                check.detail
-            ))?;
-        }
+        print_line(report::game::checks(&checked))?;
     }
-    Ok(report.ok)
+    Ok(Finding::well_if(checked.ok))
 }

@@ -1,46 +1,47 @@
-//! The command line.
+//! The command-line door: each command reads its flags and files, calls one operation, and prints the reply.
 
 mod bridge;
 mod check;
-mod files;
-#[cfg(any(fuzzing, test))]
-pub mod fuzz;
-mod journal;
+mod flags;
 mod matches;
 mod perft;
+mod progress;
 mod replay;
 mod review;
-mod roster;
 mod serve;
 mod solve;
-mod tables;
 
-use std::io::Write;
+use std::error::Error;
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::Parser;
-use tokio::sync::Semaphore;
+use serde::Serialize;
 
-use crate::games::any::Kind;
-use crate::games::reversi::bits::InstructionSet;
-use crate::pool::{self, Pool};
-use crate::referee::Referee;
-use crate::referee::address::AddressRule;
-use crate::referee::caller::Caller;
-use crate::wire::Limits;
+use crate::http;
 
-type Failure = Box<dyn std::error::Error>;
+/// What a command found. An error means that it could not run at all.
+type CommandResult = Result<Finding, Box<dyn Error>>;
 
-/// Whether all was well with what a command looked at; an error is a failure to look at all.
-type Verdict = Result<bool, Failure>;
+enum Finding {
+    AllWell,
+    /// A check failed, a game is bad, or a run was cut short.
+    SomethingBad,
+}
+
+impl Finding {
+    fn well_if(is_well: bool) -> Finding {
+        if is_well { Finding::AllWell } else { Finding::SomethingBad }
+    }
+}
 
 /// Plays and referees board games.
 #[derive(Parser)]
 #[command(name = "outflank", version)]
 enum Command {
     /// Run the HTTP service
-    Serve(crate::http::config::Config),
+    Serve(http::config::Config),
     /// Play a match or tournament, with ratings
     Match(Box<matches::Arguments>),
     /// Find what is wrong with a bot
@@ -61,28 +62,23 @@ enum Command {
 
 /// Runs the `outflank` command. It exits 1 where a check or a game is bad, and 2 where it cannot run.
 pub fn main() -> ExitCode {
-    let verdict = match Command::parse() {
+    let result = match Command::parse() {
         Command::Serve(config) => serve::run(config),
-        Command::Match(arguments) => matches::run(*arguments),
-        Command::Check(arguments) => check::run(arguments),
+        Command::Match(arguments) => matches::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Bridge(arguments) => bridge::run(arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
-        Command::Openapi => say(crate::http::spec::json().trim_end()).map(|()| true),
+        Command::Openapi => print_spec(),
     };
-    match verdict {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
+
+    match result {
+        Ok(Finding::AllWell) => ExitCode::SUCCESS,
+        Ok(Finding::SomethingBad) => ExitCode::from(1),
         // Whoever was reading, such as `head`, has seen enough.
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|error: &std::io::Error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_broken_pipe(error.as_ref()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
             ExitCode::from(2)
@@ -90,33 +86,25 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// Prints a line. Unlike `println!`, it does not panic on a closed pipe.
-fn say(line: impl std::fmt::Display) -> Result<(), Failure> {
-    Ok(writeln!(std::io::stdout(), "{line}")?)
+fn is_broken_pipe(error: &(dyn Error + 'static)) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-fn say_json(value: &impl serde::Serialize) -> Result<(), Failure> {
-    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
-    serde_json::to_writer(&mut out, value).map_err(std::io::Error::from)?;
-    Ok(writeln!(out).and_then(|()| out.flush())?)
+fn print_spec() -> CommandResult {
+    print_line(http::spec::json().trim_end())?;
+    Ok(Finding::AllWell)
 }
 
-fn game_named(name: &str) -> Result<Kind, String> {
-    crate::games::find(name).ok_or_else(|| format!("the games are {}", crate::games::names().join(", ")))
+/// Unlike `println!`, it does not panic on a closed pipe.
+fn print_line(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")
 }
 
-fn instruction_set_named(name: &str) -> Result<InstructionSet, String> {
-    let available = InstructionSet::available();
-    let names: Vec<_> = available.iter().map(|set| set.name()).collect();
-    let found = available.into_iter().find(|set| set.name().eq_ignore_ascii_case(name));
-    found.ok_or_else(|| format!("this processor has {}", names.join(", ")))
-}
-
-/// The command line runs as its user, so it has no address rule.
-fn local_referee() -> Referee {
-    let caller =
-        Caller::new(AddressRule::anywhere(), Arc::new(Semaphore::new(Limits::NONE.bot_calls as usize)));
-    Referee { caller, pool: Arc::new(Pool::new(pool::cores(), pool::cores())) }
+fn print_json(value: &impl Serialize) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
 }
 
 fn block_on<T>(work: impl Future<Output = T>) -> T {

@@ -1,26 +1,25 @@
 //! `outflank review`.
 
+use std::error::Error;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::tables::Table;
-use super::{Verdict, block_on, files, game_named, local_referee, say, say_json};
-use crate::game::Side;
-use crate::game::hosted::GameFile;
-use crate::game::text::decode;
-use crate::games::any::Kind;
-use crate::wire::Limits;
-use crate::wire::engine::{ReviewedMove, Strength};
-
-/// How many of each side's losses are pointed out.
-const WORST: usize = 3;
+use super::flags::parse_game;
+use super::{CommandResult, Finding, block_on, print_json, print_line};
+use crate::files::records::RecordFile;
+use crate::games::any::{BoxedRecord, Kind};
+use crate::ops::engine::EngineQuery;
+use crate::ops::{self, Context};
+use crate::wire::engine::StrengthSpec;
+use crate::wire::game::LoadedGame;
+use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Any file that `replay` reads
     file: PathBuf,
     /// [default: recognised from the content]
-    #[arg(long, value_parser = game_named)]
+    #[arg(long, value_parser = parse_game)]
     game: Option<Kind>,
     /// Which game of the file, from 1
     #[arg(long, default_value = "1")]
@@ -36,57 +35,35 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Verdict {
-    let (bytes, number) = (files::read(&arguments.file)?, arguments.number.get());
-    let text = decode(&bytes);
-    let mut games = files::games(&GameFile { bytes: &bytes, text: &text }, arguments.game)?;
+pub(super) fn run(arguments: &Arguments) -> CommandResult {
+    let record = read_game(arguments)?;
+    let kind = record.kind();
+
+    let context = Context::local();
+    let strength =
+        StrengthSpec { level: arguments.level, time_ms: arguments.time_ms }.check(&context.limits)?;
+    let query = EngineQuery { game: LoadedGame { record, forced_pass: None }, strength, book: true };
+
+    kind.warm_up();
+    let review = block_on(ops::review::review(&context, query, Instant::now()))?;
+
+    if arguments.json {
+        print_json(&review)?;
+    } else {
+        print_line(report::game::review(&review, kind.facts().score_unit))?;
+    }
+    Ok(Finding::AllWell)
+}
+
+fn read_game(arguments: &Arguments) -> Result<BoxedRecord, Box<dyn Error>> {
+    let file = RecordFile::new(files::read(&arguments.file)?);
+    let mut games = file.games(arguments.game)?;
+
+    let number = arguments.number.get();
     let record =
         games.nth(number - 1).ok_or_else(|| format!("the file has no game number {number}"))?.record?;
     if number == 1 && games.next().is_some() {
         eprintln!("This is the first of the file's games; --number picks another.");
     }
-    let strength = Strength::read(arguments.level, arguments.time_ms, &Limits::NONE)?;
-    record.kind().warm_up();
-    let review = block_on(local_referee().pool.review(
-        record.as_ref(),
-        strength,
-        true,
-        Instant::now(),
-        &Limits::NONE,
-    ))?;
-    if arguments.json {
-        return say_json(&review).map(|()| true);
-    }
-    let mut table = Table::new(&["Move", "Side", "Played", "Score", "Best", "Loss", ""]);
-    for ReviewedMove { ply, side, played, best, score, loss, exact, .. } in &review.moves {
-        let (best, loss) =
-            if loss.0 > 0.0 { (best.as_str(), format!("{:.2}", loss.0)) } else { ("", String::new()) };
-        table.add([
-            &(ply + 1) as &dyn ToString,
-            side,
-            played,
-            &format!("{:+.2}", score.0),
-            &best,
-            &loss,
-            &if *exact { "exact" } else { "" },
-        ]);
-    }
-    say(table)?;
-    for side in Side::BOTH {
-        let mut losses: Vec<_> =
-            review.moves.iter().filter(|turn| turn.side == side && turn.loss.0 > 0.0).collect();
-        losses.sort_by(|a, b| b.loss.0.total_cmp(&a.loss.0));
-        let total = losses.iter().fold(0.0, |total, turn| total + turn.loss.0);
-        say(format_args!("In all, {side} lost {total:.2} ({}).", record.kind().facts().score_unit))?;
-        for turn in losses.iter().take(WORST) {
-            say(format_args!(
-                "  Move {}: {} lost {:.2} against {}.",
-                turn.ply + 1,
-                turn.played,
-                turn.loss.0,
-                turn.best
-            ))?;
-        }
-    }
-    Ok(true)
+    Ok(record)
 }

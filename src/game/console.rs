@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use super::Record;
-use super::rules::Rules;
+use super::{Game, Record};
 
 /// The standard input and output of a running engine. An error is a sentence for its operator.
 pub(crate) trait Console {
@@ -14,7 +13,7 @@ pub(crate) trait Console {
 }
 
 /// A protocol in which outside engines play one game.
-pub(crate) struct Dialect<G: Rules> {
+pub(crate) struct Dialect<G: Game> {
     /// Its name on the command line.
     pub name: &'static str,
     /// Gets the engine's move, in the game's notation, within the time given. It assumes nothing
@@ -26,6 +25,8 @@ pub(crate) struct Dialect<G: Rules> {
 /// engine's refusal of the command.
 pub(crate) fn try_gtp(console: &mut dyn Console, command: &str) -> Result<Result<String, String>, String> {
     console.send(command)?;
+
+    // A response begins with `=` or `?`, and ends at a blank line. Anything before it is chatter.
     let mut reply = console.receive()?;
     while !reply.starts_with(['=', '?']) {
         reply = console.receive()?;

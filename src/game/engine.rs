@@ -43,7 +43,7 @@ impl StopFlag {
     }
 }
 
-/// The terms of one search.
+/// The limits and options of one search.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {
     pub effort: Effort,

@@ -98,17 +98,17 @@ impl Event {
     /// Checks that all that this event says is true of `actual`. It may say less.
     pub(crate) fn agrees_with(&self, actual: &Event) -> Result<(), Refusal> {
         if (self.actor, &self.kind) != (actual.actor, &actual.kind) {
-            let (given, actual) = (self.summary(), actual.summary());
-            return Err(Refusal::log_mismatch(format!("The log has {given} where the rules give {actual}.")));
+            let detail = format!("The log has {} where the rules give {}.", self.summary(), actual.summary());
+            return Err(Refusal::log_mismatch(detail));
         }
+
         for (key, given) in &self.payload {
             let truth = actual.payload.get(key).unwrap_or(&Value::Null);
             if !same_fact(given, truth) {
-                let (key, given) = (quote(key), given.to_string());
-                let given = clip(&given, 80);
-                return Err(Refusal::log_mismatch(format!(
-                    "Its {key} is {given}, but the rules give {truth}."
-                )));
+                let given = given.to_string();
+                let detail =
+                    format!("Its {} is {}, but the rules give {truth}.", quote(key), clip(&given, 80));
+                return Err(Refusal::log_mismatch(detail));
             }
         }
         Ok(())

@@ -2,9 +2,9 @@
 
 use super::console::Dialect;
 use super::engine::Engine;
-use super::rules::Rules;
+use super::fragment::FragmentCodec;
 use super::svg::Picture;
-use super::{Record, Refusal, Settings, Side};
+use super::{BySide, Cause, Game, Record, Refusal, Settings, Setup, Side};
 
 /// A frozen list of tournament openings. Its name changes whenever its lines do.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,7 @@ impl Openings {
 }
 
 /// A position that shows whether a bot works.
-pub(crate) struct Probe<G: Rules> {
+pub(crate) struct Probe<G: Game> {
     /// What it tests, such as `endgame`.
     pub name: &'static str,
     /// A game whose side to move has a choice to make.
@@ -54,32 +54,21 @@ pub(crate) enum Fit {
     Certain,
 }
 
-/// The board texts of the `fragment` bot protocol.
-pub(crate) trait FragmentCodec: Sync {
-    /// Checks that a request's board has exactly the protocol's form; the error names the cause.
-    fn check_board(&self, board: &str) -> Result<(), String>;
-
-    /// The reply that makes the move `chosen` on a checked board.
-    fn write_reply(&self, board: &str, side: Side, chosen: &str) -> String;
-
-    /// The move that a reply makes on a checked board. It may be illegal. The error says why the
-    /// reply is no move at all.
-    fn read_reply(&self, board: &str, side: Side, reply: &str) -> Result<String, String>;
-}
-
-/// An entry of the catalog.
+/// What a game needs to be an entry of the catalog.
 pub(crate) trait Hosted: Engine {
     /// The game's name for people.
     const TITLE: &'static str;
     /// What the engine's scores measure.
     const SCORE_UNIT: &'static str;
-    const VARIANTS: &'static [&'static str] = &[];
+    /// The game's own causes of a refusal, which the spec lists.
+    const RULE_CAUSES: &'static [Cause] = &[];
     /// The protocols that `outflank bridge` speaks with this game's engines, the default first.
     const DIALECTS: &'static [Dialect<Self>] = &[];
+    /// Present where the game can be played in the `fragment` bot protocol.
     const FRAGMENT: Option<&'static dyn FragmentCodec> = None;
 
     /// Fills in the settings that a new refereed game has by default.
-    fn settle_for_match(_settings: &mut Settings) {}
+    fn apply_match_defaults(_settings: &mut Settings) {}
 
     /// The balanced openings for these settings.
     fn openings(settings: &Settings) -> Openings;
@@ -92,6 +81,18 @@ pub(crate) trait Hosted: Engine {
         None
     }
 
+    /// The move to report for `asked`, where the rules took its turn away on the board that a request gave.
+    /// The position is already past it, so it is answered but never played.
+    fn forced_pass(&self, _asked: Side) -> Option<Self::Move> {
+        None
+    }
+
+    /// The position on `board` with `asked` to move, where no record of the game is needed.
+    fn from_board(board: &str, asked: Side) -> Result<Self, Refusal> {
+        Self::start(&Setup::from_board(board, asked), &mut Vec::new())
+    }
+
+    /// How sure it is that a file holds games of this kind.
     fn recognise(file: &GameFile) -> Fit;
 
     /// Splits a file into its games. A bad one does not hide those after it.
@@ -110,7 +111,7 @@ pub(crate) trait Hosted: Engine {
     fn clicks(&self, chosen: &Self::Move) -> Vec<Vec<String>>;
 
     /// Further named counts for a state, such as kings.
-    fn extra_counts(&self) -> Vec<(&'static str, super::BySide<u32>)> {
+    fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)> {
         Vec::new()
     }
 }

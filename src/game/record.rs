@@ -1,8 +1,8 @@
 //! A game with its history.
 
-use super::rules::Rules;
+use super::rules::check_turn;
 use super::text::tidy;
-use super::{Event, Game, Outcome, Refusal, Seed, Setup, Side, Stop};
+use super::{Cause, Event, Game, Outcome, Refusal, Seed, Setup, Side, Stop};
 
 /// One move of a game, and who made it.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Ply<M> {
 ///
 /// A refused call changes nothing.
 #[derive(Clone, Debug)]
-pub struct Record<G: Rules> {
+pub struct Record<G: Game> {
     first: G,
     game: G,
     plies: Vec<Ply<G::Move>>,
@@ -31,7 +31,7 @@ pub struct Record<G: Rules> {
 impl<G: Game> Record<G> {
     /// Starts a game.
     pub fn start(setup: &Setup) -> Result<Self, Refusal> {
-        setup.settings.check_known(G::NAME, G::SETTINGS)?;
+        setup.settings.check_declared(G::NAME, G::SETTINGS)?;
         let mut events = Vec::new();
         let game = G::start(setup, &mut events)?;
         Ok(Record::begin(game, events, setup.seed.clone()))
@@ -42,24 +42,33 @@ impl<G: Game> Record<G> {
         if let Some(seed) = &seed {
             game.roll(seed);
         }
-        let first = game.clone();
-        let mut record =
-            Record { first, game, plies: Vec::new(), events, outcome: None, seed, recorded_result: None };
+
+        let mut record = Record {
+            first: game.clone(),
+            game,
+            plies: Vec::new(),
+            events,
+            outcome: None,
+            seed,
+            recorded_result: None,
+        };
         record.finish_if_over();
         record
     }
 
     /// Reads one game: a move list that begins at `setup`, or a file in the game's usual format.
     pub fn from_transcript(text: &str, setup: &Setup) -> Result<Self, Refusal> {
-        setup.settings.check_known(G::NAME, G::SETTINGS)?;
+        setup.settings.check_declared(G::NAME, G::SETTINGS)?;
         G::read_transcript(text, setup)
     }
 
     /// Makes a move for `side`.
     pub fn play(&mut self, side: Side, chosen: G::Move) -> Result<(), Refusal> {
         self.require_turn()?;
-        let played = self.game.play(side, &chosen, &mut self.events);
-        played.map_err(|refusal| refusal.with_legal(|| self.legal_text()))?;
+        if let Err(refusal) = self.game.play(side, &chosen, &mut self.events) {
+            return Err(refusal.with_legal(|| self.legal_text()));
+        }
+
         self.plies.push(Ply { side, played: chosen });
         if let Some(seed) = &self.seed {
             self.game.roll(seed);
@@ -74,15 +83,18 @@ impl<G: Game> Record<G> {
         let turn = self.require_turn()?;
         let side = side.unwrap_or(turn);
         let text = tidy(text);
+
         let stops =
             [("resign", Stop::Resign(side)), ("timeout", Stop::Timeout(side)), ("abandon", Stop::Abandon)];
         if let Some((_, stop)) = stops.into_iter().find(|(word, _)| text.eq_ignore_ascii_case(word)) {
             return self.stop(stop);
         }
+
         match self.game.read_move(text) {
             Ok(chosen) => self.play(side, chosen),
             Err(refusal) => {
-                super::rules::check_turn(side, turn)?;
+                // Out of turn, the text was read against the wrong side's position.
+                check_turn(side, turn)?;
                 Err(refusal.with_legal(|| self.legal_text()))
             }
         }
@@ -96,6 +108,7 @@ impl<G: Game> Record<G> {
     /// As [`Record::stop`], with one of the game's margins in place of the smallest.
     pub(crate) fn concede(&mut self, stop: Stop, margin: Option<&'static str>) -> Result<(), Refusal> {
         self.require_turn()?;
+
         let mut event = match &stop {
             Stop::Resign(side) => Event::player(*side, "resign", "resign"),
             Stop::Timeout(side) => Event::system("timeout").with(G::TIMEOUT_KEY, side.letter()),
@@ -104,12 +117,15 @@ impl<G: Game> Record<G> {
             }
             Stop::Abandon => Event::system("abandon"),
         };
+
+        // The log names a margin only where it is not the smallest.
         let mut outcome = stop.outcome();
         let smallest = G::MARGINS.first().copied();
         outcome.margin = outcome.winner.and(margin.or(smallest));
         if outcome.margin.is_some() && outcome.margin != smallest {
             event = event.with("margin", outcome.margin);
         }
+
         self.events.push(event);
         self.finish(outcome);
         Ok(())
@@ -180,6 +196,10 @@ impl<G: Game> Record<G> {
         self.recorded_result = result;
     }
 
+    pub(crate) fn into_events(self) -> Vec<Event> {
+        self.events
+    }
+
     pub(crate) fn legal_text(&self) -> Vec<String> {
         self.legal().iter().map(ToString::to_string).collect()
     }
@@ -189,6 +209,7 @@ impl<G: Game> Record<G> {
         self.plies.iter().scan(self.first.clone(), |game, ply| {
             game.prepare_for(&ply.played);
             let faced = game.clone();
+
             game.play(ply.side, &ply.played, &mut Vec::new()).ok()?;
             if let Some(seed) = &self.seed {
                 game.roll(seed);
@@ -201,6 +222,15 @@ impl<G: Game> Record<G> {
         self.turn().ok_or_else(Refusal::game_over)
     }
 
+    /// The side that can be asked for a move: the game is not over, and any roll that it needs is waiting.
+    pub(crate) fn require_mover(&self) -> Result<Side, Refusal> {
+        let side = self.require_turn()?;
+        if G::ROLLS_DICE && self.game.dice().is_none() {
+            return Err(Refusal::new(Cause::NoDice, "There is no roll to play: give `dice` or a `seed`."));
+        }
+        Ok(side)
+    }
+
     fn finish_if_over(&mut self) {
         if let Some(outcome) = self.game.outcome() {
             self.finish(outcome);
@@ -208,8 +238,9 @@ impl<G: Game> Record<G> {
     }
 
     fn finish(&mut self, outcome: Outcome) {
-        let end = Event::system("game_end").with("winner", outcome.winner.map(Side::letter));
-        self.events.push(self.game.describe_end(end.with("result", outcome.reason)));
+        let winner = outcome.winner.map(Side::letter);
+        let end = Event::system("game_end").with("winner", winner).with("result", outcome.reason);
+        self.events.push(self.game.describe_end(end));
         self.outcome = Some(outcome);
     }
 }

@@ -2,6 +2,66 @@
 
 use std::fmt;
 
+/// The causes for which a game refuses an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// A field or a setting that is out of range, missing, or not of this game.
+    BadRequest,
+    BadBoard,
+    BadTranscript,
+    /// Text that is no move in the game's notation.
+    NotAMove,
+    /// A move that the rules forbid, where the game has no more exact code.
+    NotLegal,
+    /// Notation that fits several legal moves.
+    Ambiguous,
+    NotYourTurn,
+    GameOver,
+    /// There is no roll to play.
+    NoDice,
+    /// An event that the rules do not bear out.
+    LogMismatch,
+    /// Two parts of one input that contradict each other.
+    Mismatch,
+    /// The breach of one game's own rule, which that game lists in `Hosted::RULE_CAUSES`.
+    Rule(&'static str),
+}
+
+impl Cause {
+    /// Every cause that is not one game's own.
+    pub(crate) const SHARED: [Cause; 11] = [
+        Cause::BadRequest,
+        Cause::BadBoard,
+        Cause::BadTranscript,
+        Cause::NotAMove,
+        Cause::NotLegal,
+        Cause::Ambiguous,
+        Cause::NotYourTurn,
+        Cause::GameOver,
+        Cause::NoDice,
+        Cause::LogMismatch,
+        Cause::Mismatch,
+    ];
+
+    /// The stable name that callers see.
+    pub(crate) const fn code(self) -> &'static str {
+        match self {
+            Cause::BadRequest => "bad_request",
+            Cause::BadBoard => "bad_board",
+            Cause::BadTranscript => "bad_transcript",
+            Cause::NotAMove => "not_a_move",
+            Cause::NotLegal => "not_legal",
+            Cause::Ambiguous => "ambiguous",
+            Cause::NotYourTurn => "not_your_turn",
+            Cause::GameOver => "game_over",
+            Cause::NoDice => "no_dice",
+            Cause::LogMismatch => "log_mismatch",
+            Cause::Mismatch => "mismatch",
+            Cause::Rule(code) => code,
+        }
+    }
+}
+
 /// An input that a game refuses: a stable code for programs, and a sentence for people.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -17,38 +77,42 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    pub(crate) fn new(code: &'static str, detail: impl Into<String>) -> Refusal {
-        Refusal { code, detail: detail.into(), legal: None, at: None }
+    pub(crate) fn new(cause: Cause, detail: impl Into<String>) -> Refusal {
+        Refusal { code: cause.code(), detail: detail.into(), legal: None, at: None }
     }
 
-    /// A setting that is out of range, missing, or not of this game.
     pub(crate) fn bad_request(detail: impl Into<String>) -> Refusal {
-        Refusal::new("bad_request", detail)
+        Refusal::new(Cause::BadRequest, detail)
     }
 
     pub(crate) fn bad_board(detail: impl Into<String>) -> Refusal {
-        Refusal::new("bad_board", detail)
+        Refusal::new(Cause::BadBoard, detail)
     }
 
     pub(crate) fn bad_transcript(detail: impl Into<String>) -> Refusal {
-        Refusal::new("bad_transcript", detail)
+        Refusal::new(Cause::BadTranscript, detail)
     }
 
     pub(crate) fn not_a_move(detail: impl Into<String>) -> Refusal {
-        Refusal::new("not_a_move", detail)
+        Refusal::new(Cause::NotAMove, detail)
     }
 
     pub(crate) fn log_mismatch(detail: impl Into<String>) -> Refusal {
-        Refusal::new("log_mismatch", detail)
+        Refusal::new(Cause::LogMismatch, detail)
     }
 
-    /// Two parts of one input that contradict each other.
     pub(crate) fn mismatch(detail: impl Into<String>) -> Refusal {
-        Refusal::new("mismatch", detail)
+        Refusal::new(Cause::Mismatch, detail)
     }
 
     pub(crate) fn game_over() -> Refusal {
-        Refusal::new("game_over", "The game is over.").with_legal(Vec::new)
+        Refusal::new(Cause::GameOver, "The game is over.").with_legal(Vec::new)
+    }
+
+    /// The public `code`, as the enum that the crate matches on.
+    pub(crate) fn cause(&self) -> Cause {
+        let shared = Cause::SHARED.into_iter().find(|cause| cause.code() == self.code);
+        shared.unwrap_or(Cause::Rule(self.code))
     }
 
     /// Lists the open moves, unless the refusal already has a list.

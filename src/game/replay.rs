@@ -9,71 +9,87 @@ impl<G: Game> Record<G> {
     /// The players' and the host's events are applied, every other event is generated again, and
     /// a log that differs is refused. Only `sys` events at the very end may be left off.
     pub fn from_events(given: &[Event], seed: Option<&Seed>) -> Result<Self, Refusal> {
-        let place = |index: usize| move |refusal: Refusal| refusal.within(format!("Event {index}")).at(index);
-        if !given.first().is_some_and(|first| first.actor == Actor::System && first.kind == "start") {
-            return Err(place(0)(Refusal::log_mismatch("A log begins with `start` by sys.")));
+        let has_start =
+            given.first().is_some_and(|first| first.actor == Actor::System && first.kind == "start");
+        if !has_start {
+            return Err(at_event(0, Refusal::log_mismatch("A log begins with `start` by sys.")));
         }
-        let mut opening = Vec::new();
-        let game = G::restart(given, seed, &mut opening).map_err(place(0))?;
-        let mut record = Record::begin(game, opening, seed.cloned());
+
+        let mut first_events = Vec::new();
+        let game =
+            G::start_from_log(given, seed, &mut first_events).map_err(|refusal| at_event(0, refusal))?;
+        let mut record = Record::begin(game, first_events, seed.cloned());
+
         for (index, event) in given.iter().enumerate() {
-            record.follow(index, event).map_err(place(index))?;
+            record.verify_event(index, event).map_err(|refusal| at_event(index, refusal))?;
         }
-        match record
-            .events()
-            .iter()
-            .enumerate()
-            .skip(given.len())
-            .find(|(_, left)| left.actor != Actor::System)
-        {
-            Some((index, left)) => {
-                Err(place(index)(Refusal::log_mismatch(format!("The log ends before {}.", left.summary()))))
+
+        for (index, left_off) in record.events().iter().enumerate().skip(given.len()) {
+            if left_off.actor != Actor::System {
+                let detail = format!("The log ends before {}.", left_off.summary());
+                return Err(at_event(index, Refusal::log_mismatch(detail)));
             }
-            None => Ok(record),
         }
+        Ok(record)
     }
 
-    /// Brings the record up to the given log's event number `index`, and compares the two.
-    fn follow(&mut self, index: usize, event: &Event) -> Result<(), Refusal> {
+    /// Compares a given event with the record's own at `index`. Where the rules have not generated
+    /// that one already, the given event is applied to make it.
+    fn verify_event(&mut self, index: usize, given: &Event) -> Result<(), Refusal> {
         if index == self.events().len() {
-            self.apply(event)?;
+            self.apply(given)?;
         }
-        event.agrees_with(self.events().get(index).ok_or_else(|| unexpected(event))?)
+
+        let actual = self.events().get(index).ok_or_else(|| unexpected(given))?;
+        given.agrees_with(actual)
     }
 
     fn apply(&mut self, event: &Event) -> Result<(), Refusal> {
         if let Some(stop) = read_stop::<G>(event)? {
             let named = event.field::<&str>("margin")?;
-            return self.concede(stop, G::MARGINS.iter().copied().find(|&margin| Some(margin) == named));
+            let margin = G::MARGINS.iter().copied().find(|&margin| Some(margin) == named);
+            return self.concede(stop, margin);
         }
-        let side = match event.actor.side() {
-            Some(side) => self.require_turn().map(|_| side)?,
-            None => self.turn().ok_or_else(|| unexpected(event))?,
+
+        let side = match (event.actor.side(), self.turn()) {
+            (Some(player), Some(_)) => player,
+            (Some(_), None) => return Err(Refusal::game_over()),
+            (None, Some(turn)) => turn,
+            (None, None) => return Err(unexpected(event)),
         };
-        let chosen =
-            self.game().read_event(event).map_err(|refusal| refusal.with_legal(|| self.legal_text()))?;
-        self.play(side, chosen.ok_or_else(|| unexpected(event))?)
+        match self.game().read_event(event) {
+            Ok(Some(chosen)) => self.play(side, chosen),
+            Ok(None) => Err(unexpected(event)),
+            Err(refusal) => Err(refusal.with_legal(|| self.legal_text())),
+        }
     }
+}
+
+fn at_event(index: usize, refusal: Refusal) -> Refusal {
+    refusal.within(format!("Event {index}")).at(index)
 }
 
 fn unexpected(event: &Event) -> Refusal {
     Refusal::log_mismatch(format!("The rules give no {} here.", event.summary()))
 }
 
+/// The stop that an event records, if it is one.
 fn read_stop<G: Game>(event: &Event) -> Result<Option<Stop>, Refusal> {
-    Ok(Some(match (event.actor.side(), event.kind.as_str()) {
-        (Some(side), "resign") => match event.notation.as_deref() {
-            Some(text) if !text.trim().eq_ignore_ascii_case("resign") => {
+    let stop = match (event.actor.side(), event.kind.as_str()) {
+        (Some(side), "resign") => {
+            let text = event.notation.as_deref().unwrap_or("resign");
+            if !text.trim().eq_ignore_ascii_case("resign") {
                 return Err(Refusal::log_mismatch(format!(
                     "A resignation cannot be the move {}.",
                     quote(text)
                 )));
             }
-            _ => Stop::Resign(side),
-        },
+            Stop::Resign(side)
+        }
         (None, "timeout") => Stop::Timeout(event.required(G::TIMEOUT_KEY)?),
         (None, "forfeit") => Stop::Forfeit(event.required("colour")?, event.required("fault")?),
         (None, "abandon") => Stop::Abandon,
         _ => return Ok(None),
-    }))
+    };
+    Ok(Some(stop))
 }

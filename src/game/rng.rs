@@ -26,7 +26,7 @@ impl Rng {
         mix(self.0)
     }
 
-    /// A number in `0..bound`.
+    /// A number in `0..bound`, by multiplying and shifting. Its bias is below `bound` in 2^64.
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.next_u64()) * bound as u128) >> 64) as usize
     }
@@ -37,6 +37,7 @@ impl Rng {
         (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// The Fisher-Yates shuffle.
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

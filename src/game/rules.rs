@@ -2,13 +2,17 @@
 
 use std::fmt::{Debug, Display};
 
-use super::{BySide, Event, Outcome, Record, Refusal, Seed, Settings, Setup, Side};
+use super::settings::Setting;
+use super::{BySide, Cause, Event, Outcome, Record, Refusal, Seed, Settings, Setup, Side};
 
 /// A position and the rules that apply to it. It is pure, and never holds a seed.
 ///
 /// Moves are made through a [`Record`], which adds the log, resignation and the host's endings.
 /// The trait is sealed.
-pub trait Game: Rules {
+pub trait Game: Clone + Debug + Send + Sync + 'static + Rules<<Self as Game>::Move> {
+    /// A move. `Display` gives its canonical notation.
+    type Move: Clone + Debug + Display + PartialEq + Send + Sync;
+
     /// The game's name in routes and on the command line.
     const NAME: &'static str;
 
@@ -46,13 +50,11 @@ pub trait Game: Rules {
     }
 }
 
-/// What a [`Record`] needs of a game. It cannot be named outside the crate, which seals [`Game`].
-pub trait Rules: Clone + Debug + Send + Sync + Sized + 'static {
-    /// A move. `Display` gives its canonical notation.
-    type Move: Clone + Debug + Display + PartialEq + Send + Sync;
-
-    /// The names of the [`Settings`] that the game takes.
-    const SETTINGS: &'static [&'static str] = &[];
+/// What a [`Record`] needs of a game whose moves are `M`. It cannot be named outside the crate, which
+/// seals [`Game`].
+pub trait Rules<M>: Sized {
+    /// The [`Settings`] that the game takes.
+    const SETTINGS: &'static [Setting] = &[];
     /// Whether a seed rolls dice, rather than just varying the engine's play.
     const ROLLS_DICE: bool = false;
     /// The kinds of win, smallest first. A stopped game concedes the first.
@@ -64,21 +66,25 @@ pub trait Rules: Clone + Debug + Send + Sync + Sized + 'static {
     fn start(setup: &Setup, log: &mut Vec<Event>) -> Result<Self, Refusal>;
 
     /// As `start`, from the head of a `given` log, whose first event is a `sys start`.
-    fn restart(given: &[Event], seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Self, Refusal>;
+    fn start_from_log(given: &[Event], seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Self, Refusal>;
 
     /// The move that an event makes, or `None` for a `sys` event that the rules generate.
     /// Resignation and the host's endings never come here.
-    fn read_event(&self, event: &Event) -> Result<Option<Self::Move>, Refusal>;
+    fn read_event(&self, event: &Event) -> Result<Option<M>, Refusal>;
 
     /// Checks and makes a move, in a game that is not over. Logs it and all that follows from it
     /// but `game_end`. A refusal changes nothing.
-    fn play(&mut self, side: Side, chosen: &Self::Move, log: &mut Vec<Event>) -> Result<(), Refusal>;
+    fn play(&mut self, side: Side, chosen: &M, log: &mut Vec<Event>) -> Result<(), Refusal>;
 
     /// Reads one game, as a move list or in a file format that is recognised from the content.
-    fn read_transcript(text: &str, setup: &Setup) -> Result<Record<Self>, Refusal>;
+    fn read_transcript(text: &str, setup: &Setup) -> Result<Record<Self>, Refusal>
+    where
+        Self: Game;
 
     /// The canonical transcript.
-    fn write_transcript(record: &Record<Self>) -> String;
+    fn write_transcript(record: &Record<Self>) -> String
+    where
+        Self: Game;
 
     /// Whether `text` is this position, however it is spelled.
     fn has_board(&self, text: &str) -> Result<bool, Refusal>;
@@ -87,7 +93,7 @@ pub trait Rules: Clone + Debug + Send + Sync + Sized + 'static {
     fn infer_settings(_setup: &mut Setup, _first_move: &str) {}
 
     /// Whether only the host may make this move. The turn is then not checked.
-    fn is_ruling(_chosen: &Self::Move) -> bool {
+    fn is_ruling(_chosen: &M) -> bool {
         false
     }
 
@@ -100,7 +106,7 @@ pub trait Rules: Clone + Debug + Send + Sync + Sized + 'static {
     }
 
     /// Adds what the player knew on making `chosen`, such as a roll that came with the move.
-    fn prepare_for(&mut self, _chosen: &Self::Move) {}
+    fn prepare_for(&mut self, _chosen: &M) {}
 
     /// Adds the game's own fields to `game_end`, for a stopped game too.
     fn describe_end(&self, end: Event) -> Event {
@@ -113,5 +119,5 @@ pub(crate) fn check_turn(side: Side, turn: Side) -> Result<(), Refusal> {
     if side == turn {
         return Ok(());
     }
-    Err(Refusal::new("not_your_turn", format!("It is {turn}'s turn, not {side}'s.")).with_legal(Vec::new))
+    Err(Refusal::new(Cause::NotYourTurn, format!("It is {turn}'s turn, not {side}'s.")).with_legal(Vec::new))
 }

@@ -16,6 +16,14 @@ const MAX_BYTES: usize = 64;
 pub struct Seed(Vec<u8>);
 
 impl Seed {
+    /// 32 bytes from the system's source of randomness.
+    #[cfg(feature = "service")]
+    pub(crate) fn random() -> Seed {
+        let mut bytes = [0; 32];
+        getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+        bytes.into()
+    }
+
     /// The raw bytes.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
@@ -33,6 +41,7 @@ impl Seed {
 
     /// A new seed that follows from this one and `labels`, and gives neither away.
     pub(crate) fn derive(&self, labels: &[&str]) -> Seed {
+        // Each part's length goes before it, so no two lists of parts hash the same bytes.
         let mut hasher = Sha256::new();
         for part in std::iter::once(self.as_bytes()).chain(labels.iter().map(|label| label.as_bytes())) {
             hasher.update((part.len() as u64).to_be_bytes());
@@ -43,7 +52,8 @@ impl Seed {
 
     /// A number that follows from the seed and `purpose`.
     pub(crate) fn number(&self, purpose: &str) -> u64 {
-        self.derive(&[purpose]).0.iter().take(8).fold(0, |number, &byte| number << 8 | u64::from(byte))
+        let Seed(hash) = self.derive(&[purpose]);
+        u64::from_be_bytes(*hash.first_chunk().expect("a SHA-256 hash has 32 bytes"))
     }
 }
 
@@ -67,10 +77,14 @@ impl FromStr for Seed {
                 "`seed` must be 1 to {MAX_BYTES} bytes in hexadecimal, but {cause}."
             ))
         };
-        let digit = |(index, letter): (usize, char)| {
-            letter.to_digit(16).ok_or_else(|| refuse(format!("character {} is not 0-9 or a-f", index + 1)))
-        };
-        let digits: Vec<u32> = tidy(text).chars().enumerate().map(digit).collect::<Result<_, _>>()?;
+
+        let mut digits = Vec::new();
+        for (number, letter) in (1..).zip(tidy(text).chars()) {
+            digits.push(
+                letter.to_digit(16).ok_or_else(|| refuse(format!("character {number} is not 0-9 or a-f")))?,
+            );
+        }
+
         if digits.is_empty() || digits.len() % 2 == 1 || digits.len() > 2 * MAX_BYTES {
             return Err(refuse(format!("it has {} digits, and a byte takes two", digits.len())));
         }

@@ -38,7 +38,9 @@ impl Picture {
     pub(crate) fn finish(self, title: &str, metadata: &str) -> String {
         let Picture { width, height, shapes, spots } = self;
         let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        let (title, metadata) = (escape(title), escape(metadata));
+        let title = escape(title);
+        let metadata = escape(metadata);
+
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif"><title>{title}</title><metadata>{metadata}</metadata>{shapes}{spots}</svg>"#
         )

@@ -7,6 +7,8 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
         let letters = char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit));
         normalise_letters(letters.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)))
     };
+
+    // UTF-16 with no mark shows itself by the zero half of its first two letters.
     match bytes {
         [0xff, 0xfe, ..] | [1..=0xff, 0, 1..=0xff, 0, ..] => utf16(u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=0xff, 0, 1..=0xff, ..] => utf16(u16::from_be_bytes),
@@ -25,13 +27,15 @@ pub(crate) fn normalise(text: &str) -> String {
 
 /// It allocates once, since the text may be a body of many megabytes.
 fn normalise_letters(letters: impl Iterator<Item = char> + Clone) -> String {
-    let (mut plain, mut previous) = (String::with_capacity(letters.clone().map(char::len_utf8).sum()), '\n');
+    let mut plain = String::with_capacity(letters.clone().map(char::len_utf8).sum());
+    let mut previous = '\n';
     for letter in letters {
-        match (std::mem::replace(&mut previous, letter), letter) {
+        match (previous, letter) {
             ('\r', '\n') | (_, '\u{feff}' | '\u{1a}') => {}
             (_, '\r') => plain.push('\n'),
             _ => plain.push(letter),
         }
+        previous = letter;
     }
     plain
 }
@@ -54,7 +58,8 @@ pub(crate) fn clip(text: &str, most: usize) -> &str {
 /// A user's text for a message: quoted, escaped and short.
 pub(crate) fn quote(text: &str) -> String {
     let shown = clip(text, 40);
-    format!("`{}{}`", shown.escape_debug(), if shown.len() < text.len() { "…" } else { "" })
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    format!("`{}{ellipsis}`", shown.escape_debug())
 }
 
 #[cfg(test)]

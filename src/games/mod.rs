@@ -6,15 +6,21 @@ pub mod checkers;
 pub mod go;
 pub mod reversi;
 
+use std::sync::LazyLock;
+
+use crate::game::settings::Setting;
 use any::{Kind, kind_of};
 
-/// The default game comes first.
-pub(crate) static CATALOG: &[Kind] = &[
+/// Every game. The routes, the spec, the flags and the page follow from this list.
+pub(crate) const CATALOG: &[Kind] = &[
     kind_of::<reversi::Reversi>(),
     kind_of::<checkers::Checkers>(),
     kind_of::<backgammon::Backgammon>(),
     kind_of::<go::Go>(),
 ];
+
+/// The game that is meant where none is named.
+pub(crate) const DEFAULT: Kind = CATALOG[0];
 
 /// The game with this name, in any case.
 pub(crate) fn find(name: &str) -> Option<Kind> {
@@ -25,11 +31,43 @@ pub(crate) fn names() -> Vec<&'static str> {
     CATALOG.iter().map(|kind| kind.facts().name).collect()
 }
 
+/// The settings of all games, each name once.
+pub(crate) fn settings() -> &'static [Setting] {
+    static SETTINGS: LazyLock<Vec<Setting>> = LazyLock::new(|| {
+        let mut distinct: Vec<Setting> = Vec::new();
+        for setting in CATALOG.iter().flat_map(|kind| kind.facts().settings) {
+            if distinct.iter().all(|earlier| earlier.name != setting.name) {
+                distinct.push(*setting);
+            }
+        }
+        distinct
+    });
+    &SETTINGS
+}
+
+/// What a setting means in each game that has it, such as `Go: 9, 13 or 19`.
+pub(crate) fn describe_setting(name: &str) -> String {
+    let meanings = CATALOG.iter().map(|kind| kind.facts()).filter_map(|facts| {
+        let setting = facts.settings.iter().find(|setting| setting.name == name)?;
+        Some(format!("{}: {}", facts.title, setting.description))
+    });
+    meanings.collect::<Vec<_>>().join(". ")
+}
+
 #[cfg(test)]
 mod tests {
     use sha2::{Digest, Sha256};
 
     use crate::game::Settings;
+
+    /// A request has one field for each name, whichever game it is for.
+    #[test]
+    fn games_that_share_a_setting_agree_on_its_type() {
+        for declared in super::CATALOG.iter().flat_map(|kind| kind.facts().settings) {
+            let field = super::settings().iter().find(|field| field.name == declared.name).unwrap();
+            assert_eq!(field.value_type, declared.value_type, "{}", declared.name);
+        }
+    }
 
     /// Stored tournaments name their list. Other openings need another name, beside the old one.
     #[test]

@@ -1,6 +1,8 @@
-//! The server's settings.
+//! The server's settings, which are the flags of `outflank serve`.
 
 use std::num::NonZeroUsize;
+
+use clap::{Arg, ArgMatches, Command};
 
 use crate::referee::address::AddressRule;
 use crate::wire::Limits;
@@ -49,4 +51,40 @@ pub(crate) struct Config {
     pub grace_seconds: u64,
     #[command(flatten)]
     pub limits: Limits,
+}
+
+/// Each limit, such as `body_bytes`, is the flag `--max-body-bytes` and the variable `OUTFLANK_MAX_BODY_BYTES`.
+impl clap::Args for Limits {
+    fn augment_args(command: Command) -> Command {
+        let flags = Limits::DECLARED.iter().map(|limit| {
+            let in_capitals = limit.name.to_uppercase();
+            Arg::new(limit.name)
+                .long(format!("max-{}", limit.name.replace('_', "-")))
+                .env(format!("OUTFLANK_MAX_{in_capitals}"))
+                .value_name(in_capitals)
+                .value_parser(clap::value_parser!(u32))
+                .default_value(limit.default.to_string())
+                .help(limit.description)
+        });
+        command.next_help_heading("Limits").args(flags)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Limits::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Limits {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Limits, clap::Error> {
+        let mut limits = Limits::NONE;
+        limits.update_from_arg_matches(matches)?;
+        Ok(limits)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for limit in Limits::DECLARED {
+            *(limit.field)(self) = matches.get_one(limit.name).copied().unwrap_or(limit.default);
+        }
+        Ok(())
+    }
 }

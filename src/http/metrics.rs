@@ -1,7 +1,9 @@
 //! Prometheus metrics. Every label is from a fixed list.
 
+use std::cell::OnceCell;
 use std::time::Duration;
 
+use actix_web::http::StatusCode;
 use prometheus_client::encoding::EncodeLabelSet;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -10,49 +12,82 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 #[derive(Clone, Debug, Hash, PartialEq, Eq, EncodeLabelSet)]
-struct Request {
+struct RequestLabels {
     route: &'static str,
     game: &'static str,
     status: u16,
 }
 
 #[derive(Clone, Debug, Hash, PartialEq, Eq, EncodeLabelSet)]
-struct Route {
+struct DurationLabels {
     route: &'static str,
 }
 
 pub(super) struct Metrics {
     registry: Registry,
-    requests: Family<Request, Counter>,
-    durations: Family<Route, Histogram>,
+    requests: Family<RequestLabels, Counter>,
+    durations: Family<DurationLabels, Histogram>,
     searches: Gauge,
     refereed: Gauge,
 }
 
 impl Metrics {
     pub(super) fn new() -> Metrics {
-        let (requests, searches, refereed) = (Family::default(), Gauge::default(), Gauge::default());
-        let durations: Family<Route, Histogram> =
+        let requests = Family::default();
+        let durations: Family<DurationLabels, Histogram> =
             Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 2.0, 16)));
+        let searches = Gauge::default();
+        let refereed = Gauge::default();
+
         let mut registry = Registry::with_prefix("outflank");
         registry.register("requests", "Requests answered", requests.clone());
         registry.register("request_duration_seconds", "Time until the reply begins", durations.clone());
         registry.register("searches", "Searches that run or wait", searches.clone());
         registry.register("refereed", "Refereed games, tournaments and checks under way", refereed.clone());
-        Metrics { registry, requests, durations, searches, refereed }
-    }
 
-    pub(super) fn count(&self, route: &'static str, game: &'static str, status: u16, taken: Duration) {
-        self.requests.get_or_create(&Request { route, game, status }).inc();
-        self.durations.get_or_create(&Route { route }).observe(taken.as_secs_f64());
+        Metrics { registry, requests, durations, searches, refereed }
     }
 
     pub(super) fn render(&self, searches: usize, refereed: usize) -> String {
         self.searches.set(searches as i64);
         self.refereed.set(refereed as i64);
+
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)
             .expect("a String takes any write");
         text
+    }
+}
+
+/// Counts the requests to one route for one game, on one worker.
+///
+/// Finding a series takes a hash and a lock that all workers share, so it keeps the two that most requests
+/// need. It finds them on first use, since a series appears in the metrics as soon as it exists.
+pub(super) struct Meter {
+    pub route: &'static str,
+    /// Empty for a route that has no game.
+    pub game: &'static str,
+    successes: OnceCell<Counter>,
+    durations: OnceCell<Histogram>,
+}
+
+impl Meter {
+    pub(super) fn new(route: &'static str, game: &'static str) -> Meter {
+        Meter { route, game, successes: OnceCell::new(), durations: OnceCell::new() }
+    }
+
+    pub(super) fn count(&self, metrics: &Metrics, status: StatusCode, taken: Duration) {
+        let Meter { route, game, .. } = *self;
+
+        let find_counter =
+            || metrics.requests.get_or_create_owned(&RequestLabels { route, game, status: status.as_u16() });
+        if status == StatusCode::OK {
+            self.successes.get_or_init(find_counter).inc();
+        } else {
+            find_counter().inc();
+        }
+
+        let find_histogram = || metrics.durations.get_or_create_owned(&DurationLabels { route });
+        self.durations.get_or_init(find_histogram).observe(taken.as_secs_f64());
     }
 }

@@ -1,20 +1,19 @@
-//! The HTTP service.
+//! The HTTP door: it reads a request, calls one operation, and writes the reply.
+//!
+//! [`routes::ROUTES`] is the place to start.
 
-mod bot;
+mod access;
+mod body;
 pub(crate) mod bridge;
+mod call;
 pub(crate) mod config;
-mod engine;
-mod envelope;
-mod fragment;
-mod games;
-mod large;
+mod form;
+mod handlers;
 mod metrics;
+mod middleware;
 mod page;
-mod picture;
-mod refereeing;
 mod reply;
-mod request;
+mod routes;
 pub(crate) mod server;
 pub(crate) mod spec;
 mod stream;
-mod system;

@@ -1,47 +1,76 @@
-//! Building the app, and running it.
+//! Building the app, and binding it to an address.
 
 use std::io;
 use std::net::SocketAddr;
-use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
 use actix_web::dev::Server;
-use actix_web::middleware::from_fn;
-use actix_web::web::{self, ServiceConfig};
-use actix_web::{App, HttpServer, Route};
+use actix_web::{App, HttpServer, web};
 use tokio::sync::{Semaphore, watch};
+use utoipa_swagger_ui::SwaggerUi;
 
+use super::access::Gate;
+use super::body::Bodies;
 use super::config::Config;
-use super::large::LargeBodies;
 use super::metrics::Metrics;
-use super::{bot, engine, envelope, games, page, picture, refereeing, reply, system};
+use super::{middleware, page, reply, routes};
 use crate::games::CATALOG;
+use crate::ops::Context;
 use crate::pool::{self, Pool};
 use crate::referee::Referee;
 use crate::referee::caller::Caller;
+
+/// Longer than a proxy's own idle time, so that the proxy closes first.
+const KEEP_ALIVE: Duration = Duration::from_secs(75);
 
 /// What all workers share.
 pub(super) struct Shared {
     pub config: Config,
     pub metrics: Metrics,
-    /// A permit for each refereed game, tournament or check.
-    pub refereeing: Arc<Semaphore>,
-    pub large_bodies: LargeBodies,
-    pub is_stopping: watch::Receiver<bool>,
+    pub gate: Gate,
+    pub bodies: Bodies,
+    pool: Arc<Pool>,
+    /// A permit for each call to a bot.
+    bot_calls: Arc<Semaphore>,
+    is_stopping: watch::Sender<bool>,
 }
 
-/// One worker's view of the service. Its connections to bots are its own.
-pub(super) struct Service {
-    shared: Arc<Shared>,
-    pub referee: Referee,
+impl Shared {
+    fn new(config: Config) -> Shared {
+        let slots = config.search_slots.map_or_else(pool::cores, usize::from);
+        Shared {
+            metrics: Metrics::new(),
+            gate: Gate::new(&config),
+            bodies: Bodies::new(&config.limits),
+            pool: Arc::new(Pool::new(slots, config.search_threads.get())),
+            bot_calls: Arc::new(Semaphore::new(config.limits.bot_calls.max(1) as usize)),
+            is_stopping: watch::Sender::new(false),
+            config,
+        }
+    }
 }
 
-impl Deref for Service {
-    type Target = Shared;
+/// One worker's view of the service. Its connections to bots are its own, so they stay on its thread.
+pub(crate) struct Service {
+    pub(super) shared: Arc<Shared>,
+    pub(super) context: Context,
+}
 
-    fn deref(&self) -> &Shared {
-        &self.shared
+impl Service {
+    fn new(shared: Arc<Shared>) -> Service {
+        let address_rule = shared.config.allow_bots.clone().unwrap_or_default();
+        let referee = Referee {
+            caller: Caller::new(address_rule, shared.bot_calls.clone()),
+            pool: shared.pool.clone(),
+        };
+        Service { context: Context { referee, limits: shared.config.limits.clone() }, shared }
+    }
+
+    /// Comes when the server begins to stop.
+    pub(super) fn shutdown(&self) -> impl Future<Output = ()> + use<> {
+        let mut is_stopping = self.shared.is_stopping.subscribe();
+        async move { _ = is_stopping.wait_for(|&is_stopping| is_stopping).await }
     }
 }
 
@@ -50,79 +79,42 @@ pub(crate) fn bind(
     config: Config,
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> io::Result<(Server, SocketAddr)> {
-    CATALOG.iter().for_each(|kind| kind.warm_up());
-    let (announce_stop, is_stopping) = watch::channel(false);
-    let pool = Arc::new(Pool::new(
-        config.search_slots.map_or_else(pool::cores, usize::from),
-        config.search_threads.get(),
-    ));
-    let calls = Arc::new(Semaphore::new(config.limits.bot_calls.max(1) as usize));
-    let shared = Arc::new(Shared {
-        metrics: Metrics::new(),
-        refereeing: Arc::new(Semaphore::new(config.limits.refereed as usize)),
-        large_bodies: LargeBodies::new(&config.limits),
-        is_stopping,
-        config: config.clone(),
-    });
-    let server = HttpServer::new(move || {
-        let caller = Caller::new(shared.config.allow_bots.clone().unwrap_or_default(), calls.clone());
-        let service = Service { shared: shared.clone(), referee: Referee { caller, pool: pool.clone() } };
-        let app = App::new().app_data(web::Data::new(service)).wrap(from_fn(envelope::wrap));
-        app.configure(routes).default_service(web::to(reply::not_found))
-    })
-    .workers(config.workers.map_or_else(pool::cores, usize::from))
-    // Without this, a handler runs on after its caller has gone.
-    .h1_allow_half_closed(false)
-    .tcp_nodelay(true)
-    // Longer than a proxy's own idle time, so that the proxy closes first.
-    .keep_alive(Duration::from_secs(75))
-    .shutdown_timeout(config.grace_seconds)
-    .shutdown_signal(async move {
-        stop.await;
-        announce_stop.send_replace(true);
-    })
-    .bind(&config.bind)?;
+    for kind in CATALOG {
+        kind.warm_up();
+    }
+
+    let shared = Arc::new(Shared::new(config.clone()));
+    let is_stopping = shared.is_stopping.clone();
+    let app = move || {
+        let service = web::Data::new(Service::new(shared.clone()));
+        App::new()
+            .configure(|app| routes::mount(app, &service))
+            .service(api_browser())
+            .configure(page::configure)
+            .default_service(web::to(reply::not_found))
+            .app_data(service)
+            .wrap_fn(middleware::observe)
+    };
+
+    let server = HttpServer::new(app)
+        .workers(config.workers.map_or_else(pool::cores, usize::from))
+        // Without this, a handler runs on after its caller has gone.
+        .h1_allow_half_closed(false)
+        .tcp_nodelay(true)
+        .keep_alive(KEEP_ALIVE)
+        .shutdown_timeout(config.grace_seconds)
+        .shutdown_signal(async move {
+            stop.await;
+            is_stopping.send_replace(true);
+        })
+        .bind(&config.bind)?;
+
     let address = server.addrs()[0];
     Ok((server.run(), address))
 }
 
-fn get() -> Route {
-    web::route().guard(actix_web::guard::Any(actix_web::guard::Get()).or(actix_web::guard::Head()))
-}
-
-fn routes(app: &mut ServiceConfig) {
-    let resource = |path: &str, methods: &'static str| {
-        web::resource(path).default_service(web::to(move |request| reply::other_method(request, methods)))
-    };
-    // Each game's paths are spelled out, which the router matches faster than a pattern.
-    for &kind in CATALOG {
-        for end in ["", "/"] {
-            let bot = resource(&format!("/bot/{}{end}", kind.facts().name), "GET, POST").app_data(kind);
-            app.service(bot.route(get().to(bot::get_bot)).post(bot::post_bot));
-        }
-    }
-    for &kind in CATALOG {
-        let under = |route: &str, methods| {
-            resource(&format!("/v1/{}/{route}", kind.facts().name), methods).app_data(kind)
-        };
-        app.service(under("state", "POST").post(games::state))
-            .service(under("play", "POST").post(games::play))
-            .service(under("move", "POST").post(engine::best_move))
-            .service(under("analyse", "POST").post(engine::analyse))
-            .service(under("review", "POST").post(engine::review))
-            .service(under("referee", "POST").post(refereeing::referee))
-            .service(under("tournament", "POST").post(refereeing::tournament))
-            .service(under("check", "POST").post(refereeing::check))
-            .service(under("ask", "POST").post(refereeing::ask))
-            .service(
-                under("board.svg", "GET, POST").route(get().to(picture::get_board)).post(picture::post_board),
-            );
-    }
-    app.service(resource("/v1/games", "GET").route(get().to(games::list)))
-        .service(resource("/healthz", "GET").route(get().to(system::health)))
-        .service(resource("/metrics", "GET").route(get().to(system::metrics)))
-        .service(resource("/openapi.json", "GET").route(get().to(system::openapi)))
-        .service(resource("/docs", "GET").route(get().to(system::docs)))
-        .service(system::api_browser())
-        .configure(page::configure);
+/// Swagger UI, from the binary. Left alone, it would send the spec's address to an online validator.
+fn api_browser() -> SwaggerUi {
+    let config = utoipa_swagger_ui::Config::from("../openapi.json").validator_url("none").use_base_layout();
+    SwaggerUi::new("/docs/{_:.*}").config(config)
 }

@@ -1,23 +1,21 @@
-//! The OpenAPI spec: the handlers' own annotations, plus what many routes have in common.
+//! The OpenAPI spec: the handlers' own annotations, plus what follows from the routes and the catalog.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use super::envelope::calls_bots;
 use super::reply::PROBLEM_JSON;
-use super::{bot, engine, games, picture, refereeing, system};
-use crate::wire::Problem;
+use super::routes::{Access, ROUTES, Route};
+use crate::game::Cause;
+use crate::game::settings::{Setting, ValueType};
+use crate::games::{self, CATALOG};
+use crate::wire::{ErrorCode, Problem};
 
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Outflank", license(name = "MIT OR Apache-2.0", identifier = "MIT OR Apache-2.0")),
-    paths(
-        bot::get_bot, bot::post_bot, games::state, games::play, picture::get_board, picture::post_board,
-        engine::best_move, engine::analyse, engine::review, refereeing::referee, refereeing::tournament,
-        refereeing::check, refereeing::ask, games::list, system::health, system::metrics,
-    ),
     components(schemas(Problem)),
     tags(
         (name = "bot", description = "Outflank as a bot, and the protocols that it speaks to yours."),
@@ -46,26 +44,129 @@ pub(crate) fn json() -> &'static str {
     &SPEC
 }
 
+/// The errors of every route of a game.
+const ERRORS: &[(ErrorCode, &str)] = &[
+    (
+        ErrorCode::Refused(Cause::BadRequest),
+        "Not JSON, a wrong type, an unknown or missing field, or a value out of range.",
+    ),
+    (ErrorCode::NotFound, "There is no such game."),
+    (ErrorCode::MethodNotAllowed, "The route does not take this method for this game."),
+    (ErrorCode::RequestTimeout, "The body did not arrive in time."),
+    (ErrorCode::TooLarge, "The request is beyond one of the server's limits."),
+    (ErrorCode::Refused(Cause::BadTranscript), "The game refuses; `code` says why."),
+    (ErrorCode::Overloaded, "The server is full."),
+];
+
+/// The further errors of a route that calls bots.
+const ERRORS_OF_CALLING_BOTS: &[(ErrorCode, &str)] = &[
+    (ErrorCode::Unauthorized, "The server's token is missing or wrong."),
+    (ErrorCode::AddressNotAllowed, "A bot's address is not allowed."),
+    (ErrorCode::UnsupportedMediaType, "The content type is not `application/json`."),
+];
+
 fn build() -> Value {
-    let mut spec = json!(Api::openapi());
+    let mut api = Api::openapi();
+    for part in ROUTES.iter().flat_map(|route| route.endpoints).filter_map(|endpoint| endpoint.spec) {
+        api.merge(part());
+    }
+
+    let mut spec = json!(api);
     spec["info"]["description"] = INTRODUCTION.into();
-    spec["components"]["securitySchemes"]["bearer"] = json!({"type": "http", "scheme": "bearer", "description": "Needed where the server has a `--token`."});
-    spec["components"]["schemas"]["GameName"] =
-        json!({"type": "string", "description": "A game's name in routes.", "enum": crate::games::names()});
-    spec["components"]["schemas"]["StreamLine"] = stream_line();
-    for (_, schema) in members(&mut spec["components"]["schemas"]) {
+    spec["components"]["securitySchemes"]["bearer"] = json!({
+        "type": "http", "scheme": "bearer", "description": "Needed where the server has a `--token`.",
+    });
+    complete_schemas(&mut spec["components"]["schemas"]);
+
+    let picture_query = picture_query(&spec["components"]["schemas"]["StateRequest"]["properties"]);
+    parameters(&mut spec["paths"]["/v1/{game}/board.svg"]["get"]).extend(picture_query);
+    spec["paths"]["/bot/{game}"]["get"]["responses"]["200"]["headers"] =
+        header("Outflank-Error", "string", "Why `board` or `piece` was refused.");
+
+    for route in ROUTES {
+        for endpoint in route.endpoints.iter().filter(|endpoint| endpoint.spec.is_some()) {
+            let operation = spec["paths"][route.path].get_mut(endpoint.method.as_str().to_lowercase());
+            complete_operation(
+                route,
+                operation.expect("a handler is annotated with its route's path and method"),
+            );
+        }
+    }
+    spec
+}
+
+fn complete_schemas(schemas: &mut Value) {
+    schemas["GameName"] =
+        json!({"type": "string", "description": "A game's name in routes.", "enum": games::names()});
+    schemas["StreamLine"] = stream_line();
+    schemas["Problem"]["properties"]["code"]["description"] = describe_codes().into();
+
+    for (name, schema) in members(schemas) {
+        for setting in games::settings() {
+            if has_setting(name, schema, setting) {
+                schema["properties"][setting.name] = setting_schema(setting);
+            }
+        }
         for (name, field) in schema.get_mut("properties").into_iter().flat_map(members) {
             add_example(name, field);
         }
     }
-    let naming = spec["components"]["schemas"]["StateRequest"]["properties"].clone();
-    add_naming_query(&mut spec["paths"]["/v1/{game}/board.svg"]["get"], &naming);
-    spec["paths"]["/bot/{game}"]["get"]["responses"]["200"]["headers"] =
-        header("Outflank-Error", "string", "Why `board` or `piece` was refused.");
-    for (path, item) in members(&mut spec["paths"]).filter(|(path, _)| path.contains("{game}")) {
-        members(item).for_each(|(_, operation)| complete(path, operation));
+}
+
+/// Settings are not fields of the Rust types, so the derived schemas lack them.
+fn has_setting(name: &str, schema: &Value, setting: &Setting) -> bool {
+    match name {
+        "State" => true,
+        "BotRequest" => setting.is_told_to_bots,
+        // `request_with_settings!` gives a request its seed and its settings together.
+        _ => name.ends_with("Request") && schema["properties"].get("seed").is_some(),
     }
-    spec
+}
+
+fn setting_schema(setting: &Setting) -> Value {
+    let mut schema = json!({
+        "type": [setting.value_type.json_type(), "null"],
+        "description": format!("{}.", games::describe_setting(setting.name)),
+    });
+    match setting.value_type {
+        ValueType::Word => {}
+        ValueType::Count => {
+            schema["format"] = "int32".into();
+            schema["minimum"] = 0.into();
+        }
+        ValueType::Number { .. } => schema["format"] = "double".into(),
+    }
+    schema
+}
+
+/// `code` is a string and not an enum, so that a generated client survives a code that is added later.
+fn describe_codes() -> String {
+    let mut lines = vec!["A stable name for the cause. Later releases may add others.\n".to_owned()];
+
+    let mut by_status = BTreeMap::<u16, Vec<&str>>::new();
+    for code in Cause::SHARED.map(ErrorCode::Refused).into_iter().chain(ErrorCode::OF_THE_SERVICE) {
+        let (status, _) = code.status();
+        by_status.entry(status).or_default().push(code.name());
+    }
+    for (status, names) in by_status {
+        lines.push(format!("- {status}: `{}`", names.join("`, `")));
+    }
+
+    for facts in CATALOG.iter().map(|kind| kind.facts()) {
+        let names: Vec<_> = facts.rule_causes.iter().map(|cause| cause.code()).collect();
+        if !names.is_empty() {
+            lines.push(format!("- 422 in {}: `{}`", facts.name, names.join("`, `")));
+        }
+    }
+    lines.join("\n")
+}
+
+/// An operation's list of parameters, which is made if it has none.
+fn parameters(operation: &mut Value) -> &mut Vec<Value> {
+    if operation.get("parameters").is_none() {
+        operation["parameters"] = json!([]);
+    }
+    operation["parameters"].as_array_mut().expect("parameters are a list")
 }
 
 fn members(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
@@ -102,25 +203,20 @@ fn add_example(name: &str, field: &mut Value) {
     field["examples"] = json!([example]);
 }
 
-/// The fields of a body that a query may have as well, beyond those that the handler lists.
-fn add_naming_query(operation: &mut Value, naming: &Value) {
-    let fields = [
-        ("start_board", "string"),
-        ("start_turn", "string"),
-        ("events", "string"),
-        ("seed", "string"),
-        ("dice", "string"),
-        ("variant", "string"),
-        ("size", "integer"),
-        ("komi", "number"),
-        ("handicap", "integer"),
-        ("ko", "string"),
-    ];
-    let parameters = fields.map(|(name, kind)| {
-        let described = naming[name].pointer("/oneOf/0").unwrap_or(&naming[name]);
-        json!({"name": name, "in": "query", "description": described["description"], "schema": {"type": kind}})
-    });
-    operation["parameters"].as_array_mut().expect("the handler lists parameters").extend(parameters);
+/// The fields of a body that the query of a picture may have as well, beyond those that its handler lists.
+fn picture_query(body_fields: &Value) -> Vec<Value> {
+    let texts = ["start_board", "start_turn", "events", "seed", "dice"].map(|name| (name, "string"));
+    let settings = games::settings().iter().map(|setting| (setting.name, setting.value_type.json_type()));
+
+    let mut parameters = Vec::new();
+    for (name, json_type) in texts.into_iter().chain(settings) {
+        // An optional reference has its description inside the `oneOf`.
+        let field = body_fields[name].pointer("/oneOf/0").unwrap_or(&body_fields[name]);
+        parameters.push(json!({
+            "name": name, "in": "query", "description": field["description"], "schema": {"type": json_type},
+        }));
+    }
+    parameters
 }
 
 /// One flat object, since generators mishandle unions. No reply refers to it, for the same reason:
@@ -148,37 +244,30 @@ fn stream_line() -> Value {
     })
 }
 
-/// Adds the `game` parameter and the error replies to one of a game's operations.
-fn complete(path: &str, operation: &mut Value) {
-    let game = json!({
-        "name": "game", "in": "path", "required": true, "description": "The game.", "example": "reversi",
-        "schema": reference("GameName"),
-    });
-    let own = operation["parameters"].as_array().cloned().unwrap_or_default();
-    operation["parameters"] = std::iter::once(game).chain(own).collect();
+/// Adds what follows from the table of routes: the `game` parameter, the token, and the error replies.
+fn complete_operation(route: &Route, operation: &mut Value) {
+    if route.is_per_game() {
+        let game = json!({
+            "name": "game", "in": "path", "required": true, "description": "The game.",
+            "example": games::DEFAULT.facts().name, "schema": reference("GameName"),
+        });
+        parameters(operation).insert(0, game);
 
-    let mut errors = vec![
-        ("bad_request", "Not JSON, a wrong type, an unknown or missing field, or a value out of range."),
-        ("not_found", "There is no such game."),
-        ("method_not_allowed", "The route does not take this method for this game."),
-        ("request_timeout", "The body did not arrive in time."),
-        ("too_large", "The request is beyond one of the server's limits."),
-        ("bad_transcript", "The game refuses; `code` says why."),
-        ("overloaded", "The server is full."),
-    ];
-    if calls_bots(path) {
-        operation["security"] = json!([{}, {"bearer": []}]);
-        errors.extend([
-            ("unauthorized", "The server's token is missing or wrong."),
-            ("address_not_allowed", "A bot's address is not allowed."),
-            ("unsupported_media_type", "The content type is not `application/json`."),
-        ]);
+        add_errors(operation, ERRORS);
+        operation["responses"]["503"]["headers"] = header("Retry-After", "integer", "The seconds to wait.");
     }
-    for (code, description) in errors {
+
+    if route.access == Access::CallsBots {
+        operation["security"] = json!([{}, {"bearer": []}]);
+        add_errors(operation, ERRORS_OF_CALLING_BOTS);
+    }
+}
+
+fn add_errors(operation: &mut Value, errors: &[(ErrorCode, &str)]) {
+    for &(code, description) in errors {
         let example = Problem::new(code, description);
         let content = json!({PROBLEM_JSON: {"schema": reference("Problem"), "example": example}});
         operation["responses"][example.status.to_string()] =
             json!({"description": description, "content": content});
     }
-    operation["responses"]["503"]["headers"] = header("Retry-After", "integer", "The seconds to wait.");
 }

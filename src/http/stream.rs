@@ -1,29 +1,77 @@
-//! Replies as NDJSON streams.
+//! Replying to long work, with its report alone or as an NDJSON stream.
 
 use std::convert::Infallible;
 use std::rc::Rc;
 use std::time::Duration;
 
-use actix_web::HttpResponse;
+use actix_web::http::header::{ACCEPT, CACHE_CONTROL};
 use actix_web::rt::task::JoinHandle;
 use actix_web::web::Bytes;
+use actix_web::{HttpMessage, HttpResponse};
 use serde::Serialize;
 use tokio::sync::{mpsc, watch};
+use tokio::time::timeout;
 
-use crate::tournament::run::Audience;
-use crate::wire::tournament::Line;
+use super::access::Permit;
+use super::call::Call;
+use super::reply;
+use crate::ops::Context;
+use crate::referee::Observer;
+use crate::wire::stream::Line;
 use crate::wire::{Problem, json};
 
-pub(super) const NDJSON: &str = "application/x-ndjson";
+const NDJSON: &str = "application/x-ndjson";
 /// With this many bytes unread, a reader has stalled.
 const LONGEST_BACKLOG: usize = 1 << 20;
 /// A reader that stays stalled this long is dropped.
 const LONGEST_STALL: Duration = Duration::from_secs(60);
 
-/// The writing end of a stream. Writing never waits, so it cannot cost a bot time.
+/// Replies with the report of `work`. A caller who accepts NDJSON first gets each line that it feeds.
+pub(super) async fn respond<R: Serialize>(
+    call: Call,
+    work: impl AsyncFnOnce(&Context, &Option<Feed>) -> Result<R, Problem> + 'static,
+) -> Result<HttpResponse, Problem> {
+    if !call.header(ACCEPT).to_ascii_lowercase().contains(NDJSON) {
+        return reply::json(&work(call.context(), &None).await?);
+    }
+
+    let service = call.service().clone();
+    let ping = Duration::from_millis(service.shared.config.ping_ms.into());
+    // The work outlives the handler, and keeps the request's place while it does.
+    let permit = call.request.extensions_mut().remove::<Permit>();
+
+    let (sender, lines) = mpsc::unbounded_channel();
+    let backlog = Rc::new(watch::Sender::new(0));
+    let feed = Feed { lines: sender, backlog: backlog.clone() };
+
+    // It is a task of its own, so that a bot's clock never runs while the socket is waited for.
+    let task = actix_web::rt::spawn(async move {
+        let _permit = permit;
+        let observer = Some(feed.clone());
+        tokio::select! {
+            outcome = work(&service.context, &observer) => feed.end(outcome),
+            () = feed.stalled_too_long() => {}
+        }
+    });
+
+    let reader = Reader { lines, backlog, ping, task };
+    let body = futures_util::stream::unfold(reader, async |mut reader| {
+        let line = reader.next_line().await?;
+        Some((Ok::<_, Infallible>(line), reader))
+    });
+    Ok(HttpResponse::Ok()
+        .content_type(NDJSON)
+        .insert_header((CACHE_CONTROL, "no-store"))
+        // Tells nginx to pass each line on at once.
+        .insert_header(("x-accel-buffering", "no"))
+        .streaming(body))
+}
+
+/// The writing end of a stream. Writing never waits: backpressure acts only on the start of new games.
 #[derive(Clone)]
 pub(super) struct Feed {
     lines: mpsc::UnboundedSender<Bytes>,
+    /// The bytes that are written and not yet read.
     backlog: Rc<watch::Sender<usize>>,
 }
 
@@ -35,68 +83,58 @@ impl Feed {
         let _ = self.lines.send(line.into());
     }
 
-    async fn abandoned(&self) {
+    fn end(&self, outcome: Result<impl Serialize, Problem>) {
+        self.send(&match &outcome {
+            Ok(report) => Line::End { report },
+            Err(problem) => Line::Error { problem },
+        });
+    }
+
+    async fn stalled_too_long(&self) {
         let mut backlog = self.backlog.subscribe();
         loop {
             let _ = backlog.wait_for(|&bytes| bytes > LONGEST_BACKLOG).await;
-            if tokio::time::timeout(LONGEST_STALL, self.caught_up()).await.is_err() {
+            if timeout(LONGEST_STALL, self.ready()).await.is_err() {
                 return;
             }
         }
     }
 }
 
-impl Audience for Feed {
-    fn show(&self, line: Line) {
+impl Observer for Feed {
+    fn notify(&self, line: Line) {
         self.send(&line);
     }
 
-    async fn caught_up(&self) {
+    async fn ready(&self) {
         let _ = self.backlog.subscribe().wait_for(|&bytes| bytes <= LONGEST_BACKLOG).await;
     }
 }
 
-/// Stops the work when the reply is dropped, which is when the caller has gone.
-struct Work(JoinHandle<()>);
+/// The reading end, which is the reply's body. It is dropped when the caller has gone, which stops the work.
+struct Reader {
+    lines: mpsc::UnboundedReceiver<Bytes>,
+    backlog: Rc<watch::Sender<usize>>,
+    /// The quiet after which a `ping` line keeps proxies from closing the connection.
+    ping: Duration,
+    task: JoinHandle<()>,
+}
 
-impl Drop for Work {
-    fn drop(&mut self) {
-        self.0.abort();
+impl Reader {
+    /// `None` once the work has ended.
+    async fn next_line(&mut self) -> Option<Bytes> {
+        let Ok(line) = timeout(self.ping, self.lines.recv()).await else {
+            return Some(json::line(&Line::<()>::Ping).into());
+        };
+
+        let line = line?;
+        self.backlog.send_modify(|bytes| *bytes -= line.len());
+        Some(line)
     }
 }
 
-/// Streams what `work` shows, and then its report. The work is a task of its own, so it does not
-/// wait for the socket.
-pub(super) fn respond<R: Serialize>(
-    ping: Duration,
-    work: impl AsyncFnOnce(Feed) -> Result<R, Problem> + 'static,
-) -> HttpResponse {
-    let (lines, receiver) = mpsc::unbounded_channel();
-    let feed = Feed { lines, backlog: Rc::new(watch::Sender::new(0)) };
-    let backlog = feed.backlog.clone();
-    let work = Work(actix_web::rt::spawn(async move {
-        tokio::select! {
-            outcome = work(feed.clone()) => match outcome {
-                Ok(report) => feed.send(&Line::End { report: &report }),
-                Err(problem) => feed.send(&serde_json::json!({"type": "error", "problem": problem})),
-            },
-            () = feed.abandoned() => {}
-        }
-    }));
-    let body = futures_util::stream::unfold(
-        (receiver, backlog, work),
-        move |(mut receiver, backlog, work)| async move {
-            let line = match tokio::time::timeout(ping, receiver.recv()).await {
-                Ok(line) => line.inspect(|line| backlog.send_modify(|bytes| *bytes -= line.len()))?,
-                Err(_) => json::line(&Line::<()>::Ping).into(),
-            };
-            Some((Ok::<_, Infallible>(line), (receiver, backlog, work)))
-        },
-    );
-    // The second header tells nginx to pass each line on at once.
-    HttpResponse::Ok()
-        .content_type(NDJSON)
-        .insert_header(("cache-control", "no-store"))
-        .insert_header(("x-accel-buffering", "no"))
-        .streaming(body)
+impl Drop for Reader {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
 }

@@ -3,88 +3,23 @@
 //! Searches run on blocking threads, in two lanes, so that tournaments and reviews cannot take the
 //! slots of single moves. A timed search that finds its lane full thinks for less, and stays on time.
 
-mod review;
+mod job;
+mod lane;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use tokio::sync::Semaphore;
-
-use crate::game::engine::{Budget, Effort, Goal, Ranked, Ranking, StopFlag};
-use crate::games::any::{AnyPosition, AnyRecord};
+use crate::game::engine::{Effort, Ranking};
 use crate::wire::Problem;
 use crate::wire::engine::Strength;
-
-/// The requests that may wait for each slot. Beyond them, a request is refused.
-const QUEUE_PER_SLOT: usize = 32;
-/// The searches that may share each slot's core, when timed ones can wait no longer.
-const CROWD_PER_SLOT: usize = 3;
-
-/// Something for the engine to think about.
-pub(crate) struct Job {
-    pub position: Box<dyn AnyPosition>,
-    /// The moves to choose among; empty for all.
-    pub only: Vec<String>,
-    pub strength: Strength,
-    pub goal: Goal,
-    pub variety: Option<u64>,
-    pub book: bool,
-}
-
-impl Job {
-    /// The best move in a game whose side to move has one. A seed that rolls dice is never looked at.
-    pub(crate) fn new(record: &dyn AnyRecord, strength: Strength) -> Job {
-        let seed = record.seed().filter(|_| !record.kind().facts().rolls_dice);
-        let variety = seed.map(|seed| seed.number("variety"));
-        Job {
-            position: record.position(),
-            only: Vec::new(),
-            strength,
-            goal: Goal::BestMove,
-            variety,
-            book: true,
-        }
-    }
-
-    /// Level 0's move, which needs no search and has no score.
-    fn baseline(&self) -> Option<Ranking<String>> {
-        (self.strength == Strength::Level(0) && self.goal == Goal::BestMove).then(|| {
-            let chosen = self.position.baseline(&self.only);
-            Ranking {
-                moves: vec![Ranked { line: vec![chosen.clone()], chosen, score: 0.0, exact: false }],
-                depth: 0,
-                nodes: 0,
-            }
-        })
-    }
-}
-
-struct Lane {
-    slots: Arc<Semaphore>,
-    /// Further places, for timed searches that have waited half their time.
-    crowd: Arc<Semaphore>,
-    /// The searches that run or wait.
-    load: AtomicUsize,
-}
-
-/// Counts a search in its lane's load, and stops it when its caller goes away.
-struct Ticket<'a> {
-    lane: &'a Lane,
-    stop: StopFlag,
-}
-
-impl Drop for Ticket<'_> {
-    fn drop(&mut self) {
-        self.stop.raise();
-        self.lane.load.fetch_sub(1, Relaxed);
-    }
-}
+pub(crate) use job::Job;
+use lane::Lane;
 
 pub(crate) struct Pool {
     slots: usize,
     threads_per_search: usize,
+    /// Single moves and analyses, for which a caller waits.
     foreground: Lane,
+    /// Built-in bots and reviews.
     background: Lane,
 }
 
@@ -94,12 +29,7 @@ pub(crate) fn cores() -> usize {
 
 impl Pool {
     pub(crate) fn new(slots: usize, threads_per_search: usize) -> Pool {
-        let lane = || Lane {
-            slots: Arc::new(Semaphore::new(slots)),
-            crowd: Arc::new(Semaphore::new(slots * (CROWD_PER_SLOT - 1))),
-            load: AtomicUsize::new(0),
-        };
-        Pool { slots, threads_per_search, foreground: lane(), background: lane() }
+        Pool { slots, threads_per_search, foreground: Lane::new(slots), background: Lane::new(slots) }
     }
 
     pub(crate) fn slots(&self) -> usize {
@@ -108,7 +38,7 @@ impl Pool {
 
     /// The searches that run or wait.
     pub(crate) fn load(&self) -> usize {
-        self.foreground.load.load(Relaxed) + self.background.load.load(Relaxed)
+        self.foreground.load() + self.background.load()
     }
 
     /// Answers a caller who has been waiting since `arrived`, on idle cores too.
@@ -116,8 +46,10 @@ impl Pool {
         if let Some(ranking) = job.baseline() {
             return Ok(ranking);
         }
-        self.admit(&self.foreground)?;
-        self.search(&self.foreground, job, Some(arrived), self.threads_per_search).await
+
+        self.foreground.admit()?;
+        // Boxed, so that a level 0 request does not carry the timers of a search in its future.
+        Box::pin(self.search(&self.foreground, job, Some(arrived), self.threads_per_search)).await
     }
 
     /// Moves for a built-in bot, on one thread. Its time begins when it has a slot.
@@ -127,17 +59,21 @@ impl Pool {
             tokio::task::coop::consume_budget().await;
             return Ok(ranking);
         }
+
         self.search(&self.background, job, None, 1).await
     }
 
-    fn admit(&self, lane: &Lane) -> Result<(), Problem> {
-        if lane.load.load(Relaxed) < self.slots * (1 + QUEUE_PER_SLOT) {
-            Ok(())
-        } else {
-            Err(Problem::overloaded("searches"))
-        }
+    /// Refuses a series of searches, such as a review, that the server has no room to begin.
+    pub(crate) fn admit_series(&self) -> Result<(), Problem> {
+        self.background.admit()
     }
 
+    /// Runs one search of an admitted series, on idle cores too. Its time begins when it has a slot.
+    pub(crate) async fn search_in_series(&self, job: Job) -> Result<Ranking<String>, Problem> {
+        self.search(&self.background, job, None, self.threads_per_search).await
+    }
+
+    /// A time in the job runs from `arrived`, or else from when it has a slot.
     async fn search(
         &self,
         lane: &Lane,
@@ -145,50 +81,27 @@ impl Pool {
         arrived: Option<Instant>,
         most_threads: usize,
     ) -> Result<Ranking<String>, Problem> {
-        lane.load.fetch_add(1, Relaxed);
-        let ticket = Ticket { lane, stop: StopFlag::default() };
-        let slot = lane.slots.clone().acquire_owned();
-        let permit = match (job.strength, arrived) {
-            (Strength::Time(time), Some(arrived)) => {
-                let crowding = async {
-                    tokio::time::sleep_until((arrived + time / 2).into()).await;
-                    lane.crowd.clone().acquire_owned().await
-                };
-                tokio::select! {
-                    biased;
-                    permit = slot => permit,
-                    permit = crowding => permit,
-                    () = tokio::time::sleep_until((arrived + time).into()) => return Err(Problem::overloaded("searches")),
-                }
-            }
-            _ => slot.await,
+        let ticket = lane.join();
+        let slot = match (job.strength, arrived) {
+            (Strength::Time(time), Some(arrived)) => lane.slot_within(arrived, time).await?,
+            _ => lane.slot().await?,
         };
+
         let effort = match (job.strength, arrived) {
+            // Level 0 has no scores of its own, and gives level 1's.
             (Strength::Level(level), _) => Effort::Level(level.max(1)),
+            (Strength::Time(time), Some(arrived)) => Effort::Until(lane.deadline(arrived, time)),
             (Strength::Time(time), None) => Effort::Until(Instant::now() + time),
-            (Strength::Time(time), Some(arrived)) => Effort::Until(self.deadline(lane, arrived, time)),
         };
-        let threads = (self.slots + 1).saturating_sub(self.load()).clamp(1, most_threads);
-        let budget = Budget {
-            effort,
-            goal: job.goal,
-            threads,
-            variety: job.variety,
-            book: job.book,
-            stop: ticket.stop.clone(),
-        };
+        let idle_slots = self.slots.saturating_sub(self.load());
+        let threads = (1 + idle_slots).min(most_threads);
+
+        // The slot goes with the thread, which runs on for a moment after its caller has gone.
+        let stop = ticket.stop.clone();
         let searching = tokio::task::spawn_blocking(move || {
-            let _held_until_done = permit;
-            job.position.search(&job.only, &budget)
+            let _slot = slot;
+            job.search(effort, threads, stop)
         });
         searching.await.map_err(|_| Problem::internal())
-    }
-
-    /// When a search must end for its answer to be on time, and for those queued behind it to get a share.
-    fn deadline(&self, lane: &Lane, arrived: Instant, time: Duration) -> Instant {
-        let margin = (Duration::from_millis(3) + time / 25).min(Duration::from_millis(25)).min(time / 2);
-        let now = Instant::now();
-        let share = self.slots as f64 / lane.load.load(Relaxed).max(self.slots) as f64;
-        now + (arrived + time - margin).saturating_duration_since(now).mul_f64(share)
     }
 }

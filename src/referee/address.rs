@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use tokio::net::lookup_host;
+use tokio::time::timeout;
 use url::{Host, Url};
 
 use crate::game::text::quote;
-use crate::wire::Problem;
+use crate::wire::{ErrorCode, Problem};
 
 const fn v4(a: u8, b: u8, c: u8, prefix: u8) -> IpNet {
     IpNet::new_assert(IpAddr::V4(Ipv4Addr::new(a, b, c, 0)), prefix)
@@ -20,6 +22,7 @@ const fn v6(a: u16, b: u16, prefix: u8) -> IpNet {
     IpNet::new_assert(IpAddr::V6(Ipv6Addr::new(a, b, 0, 0, 0, 0, 0, 0)), prefix)
 }
 
+const EVERYWHERE: [IpNet; 2] = [v4(0, 0, 0, 0), v6(0, 0, 0)];
 const LOOPBACK: [IpNet; 2] = [v4(127, 0, 0, 8), IpNet::new_assert(IpAddr::V6(Ipv6Addr::LOCALHOST), 128)];
 const PRIVATE: [IpNet; 5] =
     [v4(10, 0, 0, 8), v4(172, 16, 0, 12), v4(192, 168, 0, 16), v4(100, 64, 0, 10), v6(0xfc00, 0, 7)];
@@ -64,7 +67,7 @@ fn is_public(address: IpAddr) -> bool {
 
 impl AddressRule {
     pub(crate) fn anywhere() -> AddressRule {
-        AddressRule([v4(0, 0, 0, 0), v6(0, 0, 0)].into())
+        AddressRule(EVERYWHERE.into())
     }
 
     fn allows(&self, address: IpAddr) -> bool {
@@ -72,46 +75,63 @@ impl AddressRule {
         is_public(address) || self.0.iter().any(|range| range.contains(&address))
     }
 
+    fn allows_everything(&self) -> bool {
+        EVERYWHERE.iter().all(|range| self.0.contains(range))
+    }
+
     /// Refuses a URL with no allowed address. An address in the URL itself is checked only here,
     /// since it skips the resolver; a name is checked again at each connection.
     pub(super) async fn check(&self, bot: &str, url: &Url) -> Result<(), Problem> {
-        let addresses: Vec<IpAddr> = match url.host() {
-            Some(Host::Ipv4(address)) => vec![address.into()],
-            Some(Host::Ipv6(address)) => vec![address.into()],
-            Some(Host::Domain(name)) => {
-                match tokio::time::timeout(LOOKUP_TIME, tokio::net::lookup_host((name, 0))).await {
-                    Ok(Ok(found)) => found.map(|socket| socket.ip()).collect(),
-                    _ => Vec::new(),
-                }
-            }
-            None => Vec::new(),
-        };
-        let Some(first) =
-            addresses.first().filter(|_| !addresses.iter().any(|&address| self.allows(address)))
-        else {
+        if self.allows_everything() {
             return Ok(());
-        };
-        let is_in = |ranges: &[IpNet]| ranges.iter().any(|range| range.contains(&first.to_canonical()));
-        let value = if is_in(&LOOPBACK) {
-            "loopback"
-        } else if is_in(&PRIVATE) {
-            "private"
-        } else {
-            "CIDR"
-        };
+        }
+
+        let addresses = look_up(url).await;
+        let Some(&first) = addresses.first() else { return Ok(()) };
+        if addresses.iter().any(|&address| self.allows(address)) {
+            return Ok(());
+        }
+
         let detail = format!(
-            "The bot {} is not at a public address. To allow it, start the server with `--allow-bots {value}`.",
-            quote(bot)
+            "The bot {} is not at a public address. To allow it, start the server with `--allow-bots {}`.",
+            quote(bot),
+            word_that_allows(first)
         );
-        Err(Problem::new("address_not_allowed", detail))
+        Err(Problem::new(ErrorCode::AddressNotAllowed, detail))
     }
 }
 
+/// The addresses of a URL's host; none where the look-up fails.
+async fn look_up(url: &Url) -> Vec<IpAddr> {
+    match url.host() {
+        Some(Host::Ipv4(address)) => vec![address.into()],
+        Some(Host::Ipv6(address)) => vec![address.into()],
+        Some(Host::Domain(name)) => match timeout(LOOKUP_TIME, lookup_host((name, 0))).await {
+            Ok(Ok(found)) => found.map(|socket| socket.ip()).collect(),
+            _ => Vec::new(),
+        },
+        None => Vec::new(),
+    }
+}
+
+fn word_that_allows(address: IpAddr) -> &'static str {
+    let is_in = |ranges: &[IpNet]| ranges.iter().any(|range| range.contains(&address.to_canonical()));
+    if is_in(&LOOPBACK) {
+        "loopback"
+    } else if is_in(&PRIVATE) {
+        "private"
+    } else {
+        "CIDR"
+    }
+}
+
+/// Connections are made only to the addresses that this returns, so a name that changes its address
+/// after the first check (DNS rebinding) gains nothing.
 impl Resolve for AddressRule {
     fn resolve(&self, name: Name) -> Resolving {
         let rule = self.clone();
         Box::pin(async move {
-            let found = tokio::net::lookup_host((name.as_str(), 0)).await?;
+            let found = lookup_host((name.as_str(), 0)).await?;
             let allowed: Vec<SocketAddr> = found.filter(|socket| rule.allows(socket.ip())).collect();
             if allowed.is_empty() {
                 return Err("its name now leads to an address that `--allow-bots` does not allow".into());
@@ -130,18 +150,17 @@ impl FromStr for AddressRule {
             match word.to_ascii_lowercase().as_str() {
                 "loopback" => ranges.extend(LOOPBACK),
                 "private" => ranges.extend(PRIVATE),
-                range => ranges.push(
-                    range.parse().or_else(|_| range.parse::<IpAddr>().map(IpNet::from)).map_err(|_| {
-                        format!(
-                            "{} is not loopback, private or a CIDR range such as 10.1.0.0/16",
-                            quote(word)
-                        )
-                    })?,
-                ),
+                _ => ranges.push(read_range(word)?),
             }
         }
         Ok(AddressRule(ranges.into()))
     }
+}
+
+/// A CIDR range, or a single address.
+fn read_range(word: &str) -> Result<IpNet, String> {
+    let range = word.parse().or_else(|_| word.parse::<IpAddr>().map(IpNet::from));
+    range.map_err(|_| format!("{} is not loopback, private or a CIDR range such as 10.1.0.0/16", quote(word)))
 }
 
 #[cfg(test)]
@@ -177,9 +196,9 @@ mod tests {
             ("Loopback, private", [true, true, false, true]),
         ] {
             for (hosts, expected) in [LOOPBACKS, PRIVATES, SPECIALS, PUBLICS].into_iter().zip(expected) {
-                hosts
-                    .split(' ')
-                    .for_each(|host| assert_eq!(allows(rule, host), expected, "{host} under `{rule}`"));
+                for host in hosts.split(' ') {
+                    assert_eq!(allows(rule, host), expected, "{host} under `{rule}`");
+                }
             }
         }
     }

@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 
 use reqwest::{Client, Request, Response, StatusCode};
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 use super::address::AddressRule;
+use super::turn::Failure;
 use crate::wire::referee::FaultCode;
 
 const LONGEST_REPLY: usize = 64 << 10;
@@ -17,11 +19,12 @@ pub(super) struct Call {
     pub taken: Duration,
     /// As much as came back.
     pub body: Vec<u8>,
-    pub failure: Option<(FaultCode, String)>,
+    pub failure: Option<Failure>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Caller {
+    /// Keeps its connections open between calls.
     pooled: Client,
     /// For the retry, which must not meet a second stale connection.
     fresh: Client,
@@ -73,61 +76,78 @@ impl Caller {
         request: impl Fn(&Client) -> reqwest::Result<Request>,
         allowance: Duration,
     ) -> Call {
-        let (first, _slot) = (request(&self.pooled), self.slots.acquire().await);
-        let (began, mut body) = (Instant::now(), Vec::new());
+        // Neither building the request nor waiting for a slot is on the bot's clock.
+        let first_try = request(&self.pooled);
+        let _slot = self.slots.acquire().await;
+        let began = Instant::now();
+
+        let mut body = Vec::new();
         let exchange = async {
-            let sending = async {
-                match self.pooled.execute(first?).await {
-                    Err(_) => Box::pin(self.fresh.execute(request(&self.fresh)?)).await,
-                    response => response,
-                }
-            };
-            let response = sending
-                .await
-                .map_err(|error| (FaultCode::Unreachable, format!("The call failed: {}", cause(error))))?;
+            let response = self.send(first_try, &request).await.map_err(|error| {
+                Failure::new(FaultCode::Unreachable, format!("The call failed: {}", root_cause(error)))
+            })?;
+
             let status = response.status();
             if status.is_success() {
-                return read(response, &mut body).await;
+                return read_body(response, &mut body).await;
             }
+
             // The status is the fault, whatever becomes of the text that explains it.
-            let _ = tokio::time::timeout(
-                allowance.saturating_sub(began.elapsed()) / 2,
-                read(response, &mut body),
-            )
-            .await;
-            Err((FaultCode::HttpStatus, describe_status(status)))
+            let half_the_rest = allowance.saturating_sub(began.elapsed()) / 2;
+            let _ = timeout(half_the_rest, read_body(response, &mut body)).await;
+            Err(bad_status(status))
         };
-        let outcome = tokio::time::timeout(allowance, exchange).await.unwrap_or_else(|_| {
-            Err((FaultCode::Timeout, format!("No whole reply came within {} ms", allowance.as_millis())))
-        });
-        Call { taken: began.elapsed(), body, failure: outcome.err() }
+
+        let failure = match timeout(allowance, exchange).await {
+            Ok(outcome) => outcome.err(),
+            Err(_) => {
+                let cause = format!("No whole reply came within {} ms", allowance.as_millis());
+                Some(Failure::new(FaultCode::Timeout, cause))
+            }
+        };
+        Call { taken: began.elapsed(), body, failure }
+    }
+
+    async fn send(
+        &self,
+        first_try: reqwest::Result<Request>,
+        request: impl Fn(&Client) -> reqwest::Result<Request>,
+    ) -> reqwest::Result<Response> {
+        match self.pooled.execute(first_try?).await {
+            Ok(response) => Ok(response),
+            // Boxed, so that every call's future does not carry room for a second one.
+            Err(_) => Box::pin(self.fresh.execute(request(&self.fresh)?)).await,
+        }
     }
 }
 
-async fn read(mut response: Response, body: &mut Vec<u8>) -> Result<(), (FaultCode, String)> {
-    let broken = |error| (FaultCode::BadReply, format!("The reply broke off: {}", cause(error)));
-    while let Some(chunk) = response.chunk().await.map_err(broken)? {
+/// Adds to `body` as the reply comes, so that a fault can quote the part that did.
+async fn read_body(mut response: Response, body: &mut Vec<u8>) -> Result<(), Failure> {
+    let broke_off =
+        |error| Failure::new(FaultCode::BadReply, format!("The reply broke off: {}", root_cause(error)));
+
+    while let Some(chunk) = response.chunk().await.map_err(broke_off)? {
         body.extend_from_slice(&chunk);
         if body.len() > LONGEST_REPLY {
-            return Err((
-                FaultCode::BadReply,
-                format!("The reply is longer than {} KiB", LONGEST_REPLY >> 10),
-            ));
+            let cause = format!("The reply is longer than {} KiB", LONGEST_REPLY >> 10);
+            return Err(Failure::new(FaultCode::BadReply, cause));
         }
     }
     Ok(())
 }
 
-fn describe_status(status: StatusCode) -> String {
+fn bad_status(status: StatusCode) -> Failure {
     let advice =
         if status.is_redirection() { "; redirects are not followed, so give the final URL" } else { "" };
-    format!("The status is {status}, not 200{advice}")
+    Failure::new(FaultCode::HttpStatus, format!("The status is {status}, not 200{advice}"))
 }
 
 /// The innermost cause, since the outer ones only say that a request failed, and to which URL.
-fn cause(error: reqwest::Error) -> String {
+fn root_cause(error: reqwest::Error) -> String {
     let error = error.without_url();
-    std::iter::successors(Some(&error as &dyn Error), |&error| error.source())
-        .last()
-        .map_or_else(String::new, ToString::to_string)
+    let mut cause: &dyn Error = &error;
+    while let Some(source) = cause.source() {
+        cause = source;
+    }
+    cause.to_string()
 }

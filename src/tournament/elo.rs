@@ -1,11 +1,14 @@
-//! Logistic Elo, for a pair and for a whole field, with 95% intervals.
+//! A pair's results as a statistical sample, and its logistic Elo with a 95% interval.
 //!
-//! The two games of a round share an opening, so the spread of results is measured between rounds.
+//! The two games of a round share an opening, so they are not independent: an opening that favours one
+//! colour gives each bot a win. The unit of observation is therefore the round, as in the pentanomial
+//! model, and the spread of results is measured between rounds.
 
-const Z_95: f64 = 1.959_964;
-const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
-/// A small sample's spread is pulled towards that of this many coin tosses.
-const PRIOR_TOSSES: f64 = 4.0;
+/// The standard normal quantile for a two-sided 95% interval.
+pub(super) const Z_95: f64 = 1.959_964;
+pub(super) const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
+/// A small sample's dispersion is shrunk towards 1, with the weight of this many games.
+const DISPERSION_PRIOR_GAMES: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rating {
@@ -22,11 +25,18 @@ fn elo_of(score: f64) -> f64 {
     ELO_PER_LOG_ODDS * (score / (1.0 - score)).ln()
 }
 
+/// One of the ways in which a round can end, and how many did.
+pub(super) struct RoundOutcome {
+    pub games: f64,
+    pub points: f64,
+    pub count: u32,
+}
+
 /// Sums over a pair's rounds, each of `n` games in which the first bot took `p` points.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sample {
-    games: f64,
-    points: f64,
+    pub games: f64,
+    pub points: f64,
     sum_nn: f64,
     sum_np: f64,
     sum_pp: f64,
@@ -35,15 +45,10 @@ pub(super) struct Sample {
 }
 
 impl Sample {
+    /// A round has fewer than two games where one is unplayed, or only repeats an earlier game.
     pub(super) fn add_round(&mut self, games: u32, points: f64) {
         self.add(games.into(), points, 1.0);
         self.rounds[games as usize][(2.0 * points) as usize] += 1;
-    }
-
-    /// Each way in which a round can end: its games, its points, and how many rounds did.
-    pub(super) fn outcomes(&self) -> [(f64, f64, u32); 8] {
-        [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4)]
-            .map(|(games, halves)| (games as f64, halves as f64 / 2.0, self.rounds[games][halves]))
     }
 
     fn add(&mut self, games: f64, points: f64, weight: f64) {
@@ -58,102 +63,48 @@ impl Sample {
         self.games == 0.0
     }
 
-    /// With `games` imaginary games, half won and half lost, which keep every rating finite.
-    fn with_prior(mut self, games: f64) -> Sample {
+    /// The three outcomes of a round of one game, and the five of a round of two.
+    pub(super) fn outcomes(&self) -> [RoundOutcome; 8] {
+        [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4)].map(|(games, half_points)| {
+            RoundOutcome {
+                games: games as f64,
+                points: half_points as f64 / 2.0,
+                count: self.rounds[games][half_points],
+            }
+        })
+    }
+
+    /// With `games` virtual games, half won and half lost, which keep the rating of a clean sweep finite.
+    pub(super) fn with_prior(mut self, games: f64) -> Sample {
         self.add(1.0, 0.0, games / 2.0);
         self.add(1.0, 1.0, games / 2.0);
         self
     }
 
-    /// The variance of the points around an expected `score`, as a multiple of that of coin tosses.
-    fn dispersion(&self, score: f64) -> f64 {
+    /// Pearson's estimate of the dispersion around an expected `score`: the observed variance as a multiple
+    /// of that of independent games with no draws. Draws and paired openings bring it below 1.
+    pub(super) fn dispersion(&self, score: f64) -> f64 {
+        // The sum of (p - score * n)^2 over the rounds.
         let squared_error = self.sum_pp - 2.0 * score * self.sum_np + score * score * self.sum_nn;
-        (squared_error / (score * (1.0 - score)) + PRIOR_TOSSES) / (self.games + PRIOR_TOSSES)
+        let chi_squared = squared_error / (score * (1.0 - score));
+        (chi_squared + DISPERSION_PRIOR_GAMES) / (self.games + DISPERSION_PRIOR_GAMES)
     }
 
-    /// The mean score, and the number of coin tosses that would measure it as well.
-    fn estimate(&self) -> (f64, f64) {
+    /// The first bot's lead, with Wilson's score interval on the effective sample size. Unlike the normal
+    /// approximation, that stays strictly between scores of 0 and 1, so both ends have a finite Elo.
+    pub(super) fn rating(&self) -> Rating {
         let sample = self.with_prior(1.0);
         let score = sample.points / sample.games;
-        (score, sample.games / sample.dispersion(score))
-    }
+        let effective_games = sample.games / sample.dispersion(score);
 
-    /// The first bot's lead, with Wilson's score interval.
-    pub(super) fn rating(&self) -> Rating {
-        let (score, tosses) = self.estimate();
-        let pull = Z_95 * Z_95 / tosses;
-        let reach = (pull * score * (1.0 - score) + pull * pull / 4.0).sqrt();
-        let end = |offset: f64| elo_of((score + pull / 2.0 + offset) / (1.0 + pull));
-        Rating { elo: elo_of(score), low: end(-reach), high: end(reach) }
-    }
-}
+        let shrinkage = Z_95 * Z_95 / effective_games;
+        let centre = score + shrinkage / 2.0;
+        let half_width = (shrinkage * score * (1.0 - score) + shrinkage * shrinkage / 4.0).sqrt();
 
-/// Bradley-Terry ratings with mean 0, for `count` bots that `pairs` connect. The intervals are
-/// from the sandwich estimate of the variance, so they allow for draws and paired openings.
-pub(super) fn joint_ratings(count: usize, pairs: &[([usize; 2], Sample)]) -> Vec<Rating> {
-    // About one imaginary game for each bot, shared among its opponents.
-    let prior = count as f64 / (2 * pairs.len().max(1)) as f64;
-    let pairs: Vec<_> = pairs.iter().map(|&(bots, sample)| (bots, sample.with_prior(prior))).collect();
-    let score = |strengths: &[f64], [a, b]: [usize; 2]| {
-        expected_score((strengths[a] - strengths[b]) * ELO_PER_LOG_ODDS)
-    };
-
-    // Newton's method. Adding 1 to every cell fixes the mean, and changes no difference.
-    let (mut strengths, mut inverse) = (vec![0.0; count], Vec::new());
-    for _ in 0..100 {
-        let (mut gradient, mut information) = (vec![0.0; count], vec![vec![1.0; count]; count]);
-        for &([a, b], sample) in &pairs {
-            let expected = score(&strengths, [a, b]);
-            let (surplus, weight) =
-                (sample.points - expected * sample.games, sample.games * expected * (1.0 - expected));
-            for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
-                gradient[own] += sign * surplus;
-                information[own][own] += weight;
-                information[own][other] -= weight;
-            }
-        }
-        // A gauntlet's field falls apart when its first bot is excluded; this keeps it solvable.
-        information.iter_mut().enumerate().for_each(|(bot, row)| row[bot] += 1e-9);
-        inverse = invert(information);
-        let steps: Vec<f64> = inverse
-            .iter()
-            .map(|row| row.iter().zip(&gradient).map(|(cell, slope)| cell * slope).sum())
-            .collect();
-        let longest = steps.iter().fold(0.0, |longest: f64, step| longest.max(step.abs()));
-        strengths.iter_mut().zip(steps).for_each(|(strength, step)| *strength += step / longest.max(1.0));
-        if longest < 1e-9 {
-            break;
+        Rating {
+            elo: elo_of(score),
+            low: elo_of((centre - half_width) / (1.0 + shrinkage)),
+            high: elo_of((centre + half_width) / (1.0 + shrinkage)),
         }
     }
-
-    let rating = |(row, strength): (&Vec<f64>, &f64)| {
-        let share = |&([a, b], sample): &([usize; 2], Sample)| {
-            let expected = score(&strengths, [a, b]);
-            (row[a] - row[b]).powi(2)
-                * sample.games
-                * expected
-                * (1.0 - expected)
-                * sample.dispersion(expected)
-        };
-        // A bot with no opponent is known no better than by its imaginary game.
-        let variance = if pairs.is_empty() { 4.0 } else { pairs.iter().map(share).sum() };
-        let (elo, reach) = (strength * ELO_PER_LOG_ODDS, Z_95 * f64::sqrt(variance) * ELO_PER_LOG_ODDS);
-        Rating { elo, low: elo - reach, high: elo + reach }
-    };
-    inverse.iter().zip(&strengths).map(rating).collect()
-}
-
-/// Gauss-Jordan elimination in place. The matrix is positive definite, so no pivot is zero.
-fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for pivot in 0..matrix.len() {
-        let mut lead = std::mem::take(&mut matrix[pivot]);
-        let scale = std::mem::replace(&mut lead[pivot], 1.0);
-        lead.iter_mut().for_each(|cell| *cell /= scale);
-        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
-            let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut().zip(&lead).for_each(|(cell, lead)| *cell -= factor * lead);
-        }
-        matrix[pivot] = lead;
-    }
-    matrix
 }

@@ -1,13 +1,15 @@
-//! Matches and tournaments: the schedule, the run, and the statistics.
+//! Matches and tournaments: the schedule, the run, the journal and the statistics.
 
+mod bradley_terry;
 mod elo;
-mod finished;
+pub(crate) mod journal;
 mod openings;
 pub(crate) mod plan;
-mod report;
 pub(crate) mod run;
 mod schedule;
 mod sprt;
+mod standings;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod verify;

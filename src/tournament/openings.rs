@@ -25,7 +25,7 @@ impl Openings {
         named: Option<&str>,
         seed: &Seed,
     ) -> Result<Openings, Problem> {
-        kind.settle_for_match(&mut settings);
+        kind.apply_match_defaults(&mut settings);
         let frozen = kind.openings(&settings);
         if let Some(named) = named.filter(|&named| named != frozen.name) {
             let detail = format!(
@@ -35,13 +35,17 @@ impl Openings {
             );
             return Err(Refusal::mismatch(detail).into());
         }
+
         let mut transcripts: Vec<_> = frozen.lines.lines().map(Cow::Borrowed).collect();
         Rng::new(seed.number("openings")).shuffle(&mut transcripts);
         let openings = Openings { kind, settings, list: Some(frozen.name), transcripts };
+
+        // The list is known to be legal, so one start is enough to check the settings.
         openings.start(0, seed.clone())?;
         Ok(openings)
     }
 
+    /// The request's own transcripts, each of which must leave a game to play.
     pub(super) fn given(
         kind: Kind,
         settings: Settings,
@@ -53,43 +57,41 @@ impl Openings {
                 "`openings` is empty: leave it out, or give `[\"\"]` for the bare start.",
             ));
         }
-        let openings = Openings {
-            kind,
-            settings,
-            list: None,
-            transcripts: transcripts.into_iter().map(Cow::Owned).collect(),
-        };
+
+        let transcripts = transcripts.into_iter().map(Cow::Owned).collect();
+        let openings = Openings { kind, settings, list: None, transcripts };
+
         for round in 0..openings.transcripts.len() as u32 {
-            let started = openings
-                .start(round, seed.clone())
-                .and_then(|record| record.turn().ok_or_else(Refusal::game_over));
-            started.map_err(|refusal| refusal.within(format!("In `openings[{round}]`")))?;
+            let locate = |refusal: Refusal| refusal.within(format!("In `openings[{round}]`"));
+            let record = openings.start(round, seed.clone()).map_err(locate)?;
+            record.turn().ok_or_else(Refusal::game_over).map_err(locate)?;
         }
         Ok(openings)
     }
 
+    /// The openings repeat where there are more rounds than openings.
     pub(super) fn transcript(&self, round: u32) -> &str {
         &self.transcripts[round as usize % self.transcripts.len()]
     }
 
     /// A game of `round` at its opening, with its own `seed`.
     pub(super) fn start(&self, round: u32, seed: Seed) -> Result<BoxedRecord, Refusal> {
-        let (kind, text) = (self.kind, self.transcript(round));
+        let transcript = self.transcript(round);
         let mut setup = Setup { settings: self.settings.clone(), ..Setup::default() };
-        if kind.facts().rolls_dice && !tidy(text).is_empty() {
-            let written = kind.read_transcript(text, &setup)?;
-            if written.seed().is_some() {
-                return Err(Refusal::bad_request(
-                    "An opening may not hold a seed, since each game has its own.",
-                ));
-            }
-            return reseeded(written.as_ref(), seed);
+
+        if tidy(transcript).is_empty() {
+            self.kind.apply_match_defaults(&mut setup.settings);
+            return self.kind.start(&setup.with_seed(seed));
         }
-        setup.seed = Some(seed);
-        if !tidy(text).is_empty() {
-            return kind.read_transcript(text, &setup);
+        if !self.kind.facts().rolls_dice {
+            return self.kind.read_transcript(transcript, &setup.with_seed(seed));
         }
-        kind.settle_for_match(&mut setup.settings);
-        kind.start(&setup)
+
+        // The opening has its dice written down, and the seed rolls only those that follow.
+        let opening = self.kind.read_transcript(transcript, &setup)?;
+        if opening.seed().is_some() {
+            return Err(Refusal::bad_request("An opening may not hold a seed, since each game has its own."));
+        }
+        reseeded(opening.as_ref(), seed)
     }
 }

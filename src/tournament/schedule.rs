@@ -29,9 +29,14 @@ impl Schedule {
             Format::Gauntlet => (1..bots).map(|other| [0, other]).collect(),
             Format::RoundRobin => (0..bots).flat_map(|a| (a + 1..bots).map(move |b| [a, b])).collect(),
         };
-        // The circle method: among the pairs with one key, no bot appears twice.
+
+        // The circle method, which lets every bot play at once: the pairs of one session share no bot. An odd
+        // number of bots sit round a circle, and in session k those whose places sum to k meet. That leaves
+        // one out, who meets the last bot where the field is even.
         let circle = (bots - 1) | 1;
-        pairs.sort_by_key(|&[a, b]| if b == circle { 2 * a % circle } else { (a + b) % circle });
+        let session = |&[a, b]: &[usize; 2]| if b == circle { 2 * a % circle } else { (a + b) % circle };
+        pairs.sort_by_key(session);
+
         Schedule { pair_numbers: pairs.iter().copied().zip(0..).collect(), pairs, rounds }
     }
 
@@ -40,15 +45,27 @@ impl Schedule {
     }
 
     pub(super) fn fixture(&self, index: usize) -> Fixture {
-        let (round, pair) = (index / 2 / self.pairs.len(), index / 2 % self.pairs.len());
-        let bots = BySide { black: self.pairs[pair][index % 2], white: self.pairs[pair][1 - index % 2] };
+        let round = index / 2 / self.pairs.len();
+        let pair = index / 2 % self.pairs.len();
+
+        let [a, b] = self.pairs[pair];
+        let bots = if index.is_multiple_of(2) {
+            BySide { black: a, white: b }
+        } else {
+            BySide { black: b, white: a }
+        };
         Fixture { index, pair, round: round as u32, bots }
     }
 
+    /// The game of these bots, with these colours, in `round`.
     pub(super) fn find(&self, BySide { black, white }: BySide<usize>, round: u32) -> Option<Fixture> {
-        let pair =
-            self.pair_numbers.get(&[black.min(white), black.max(white)]).filter(|_| round < self.rounds)?;
-        Some(self.fixture(2 * (round as usize * self.pairs.len() + pair) + usize::from(black > white)))
+        if round >= self.rounds {
+            return None;
+        }
+
+        let pair = self.pair_numbers.get(&[black.min(white), black.max(white)])?;
+        let first_of_round = 2 * (round as usize * self.pairs.len() + pair);
+        Some(self.fixture(first_of_round + usize::from(black > white)))
     }
 }
 
@@ -59,39 +76,48 @@ pub(super) struct Queue {
     /// Each pair's next game, as its index and the pair.
     heads: BTreeSet<(usize, usize)>,
     /// By bot: how many more games it can take now.
-    room: Vec<u32>,
+    capacity: Vec<u32>,
 }
 
 impl Queue {
     pub(super) fn new(pairs: usize, fixtures: impl Iterator<Item = Fixture>, bots: usize) -> Queue {
         let mut by_pair = vec![VecDeque::new(); pairs];
-        fixtures.for_each(|fixture| by_pair[fixture.pair].push_back(fixture));
+        for fixture in fixtures {
+            by_pair[fixture.pair].push_back(fixture);
+        }
+
         let heads =
             by_pair.iter().filter_map(VecDeque::front).map(|first| (first.index, first.pair)).collect();
-        Queue { by_pair, heads, room: vec![0; bots] }
+        Queue { by_pair, heads, capacity: vec![0; bots] }
     }
 
     /// Lets a bot play this many games at once. Until then it has none.
-    pub(super) fn open(&mut self, bot: usize, room: u32) {
-        self.room[bot] = room;
+    pub(super) fn set_capacity(&mut self, bot: usize, games: u32) {
+        self.capacity[bot] = games;
     }
 
     pub(super) fn peek(&self) -> Option<Fixture> {
-        let is_free =
-            |fixture: &Fixture| self.room[fixture.bots.black] > 0 && self.room[fixture.bots.white] > 0;
-        self.heads.iter().map(|&(_, pair)| self.by_pair[pair][0]).find(is_free)
+        let is_free = |bot: usize| self.capacity[bot] > 0;
+        let mut next_games = self.heads.iter().map(|&(_, pair)| self.by_pair[pair][0]);
+        next_games.find(|fixture| is_free(fixture.bots.black) && is_free(fixture.bots.white))
     }
 
     pub(super) fn take(&mut self) -> Option<Fixture> {
         let fixture = self.peek()?;
+
+        let waiting = &mut self.by_pair[fixture.pair];
+        waiting.pop_front();
         self.heads.remove(&(fixture.index, fixture.pair));
-        self.by_pair[fixture.pair].pop_front();
-        self.heads.extend(self.by_pair[fixture.pair].front().map(|next| (next.index, next.pair)));
-        fixture.bots.map(|bot| self.room[bot] -= 1);
+        self.heads.extend(waiting.front().map(|next| (next.index, next.pair)));
+
+        self.capacity[fixture.bots.black] -= 1;
+        self.capacity[fixture.bots.white] -= 1;
         Some(fixture)
     }
 
+    /// Frees the bots of a game that has ended.
     pub(super) fn release(&mut self, fixture: Fixture) {
-        fixture.bots.map(|bot| self.room[bot] += 1);
+        self.capacity[fixture.bots.black] += 1;
+        self.capacity[fixture.bots.white] += 1;
     }
 }

@@ -1,69 +1,116 @@
 //! The generalised sequential probability ratio test, over the outcomes of rounds.
+//!
+//! A hypothesis fixes only the mean score, and not how often rounds are drawn or split. So each is
+//! represented by the likeliest distribution of outcomes that has its mean, and the test stops when the
+//! ratio of those two likelihoods leaves Wald's bounds.
 
 use super::elo::{Sample, expected_score};
 use crate::wire::Problem;
 use crate::wire::tournament::{SprtResult, SprtSpec, Verdict};
 
 const FURTHEST_ELO: f64 = 4000.0;
-/// An outcome that has not been seen counts as this many rounds, so that every score stays possible.
-const UNSEEN: f64 = 1e-3;
+const DEFAULT_ERROR_RATE: f64 = 0.05;
+/// An outcome that has not been seen counts as this many rounds, so that every mean score stays possible.
+const UNSEEN_COUNT: f64 = 1e-3;
+const MOST_ITERATIONS: usize = 200;
 
 pub(super) struct Sprt {
-    /// The first bot's score under H0 and H1.
-    scores: [f64; 2],
+    /// The first bot's mean score under H0.
+    score0: f64,
+    /// Its mean score under H1.
+    score1: f64,
     lower: f64,
     upper: f64,
 }
 
 impl Sprt {
     pub(super) fn new(SprtSpec { elo0, elo1, alpha, beta }: SprtSpec) -> Result<Sprt, Problem> {
-        let (alpha, beta) = (alpha.unwrap_or(0.05), beta.unwrap_or(0.05));
         if !(-FURTHEST_ELO <= elo0 && elo0 < elo1 && elo1 <= FURTHEST_ELO) {
-            return Err(Problem::bad_request(format!(
-                "In `sprt`, `elo0` must be below `elo1`, and both within ±{FURTHEST_ELO}."
-            )));
+            let detail = format!("In `sprt`, `elo0` must be below `elo1`, and both within ±{FURTHEST_ELO}.");
+            return Err(Problem::bad_request(detail));
         }
+
+        let alpha = alpha.unwrap_or(DEFAULT_ERROR_RATE);
+        let beta = beta.unwrap_or(DEFAULT_ERROR_RATE);
         if ![alpha, beta].iter().all(|rate| (1e-12..0.5).contains(rate)) {
             return Err(Problem::bad_request("In `sprt`, `alpha` and `beta` must be above 0 and below 0.5."));
         }
-        let (lower, upper) = ((beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln());
-        Ok(Sprt { scores: [elo0, elo1].map(expected_score), lower, upper })
+
+        Ok(Sprt {
+            score0: expected_score(elo0),
+            score1: expected_score(elo1),
+            lower: (beta / (1.0 - alpha)).ln(),
+            upper: ((1.0 - beta) / alpha).ln(),
+        })
     }
 
     pub(super) fn judge(&self, sample: &Sample) -> SprtResult {
-        let Sprt { scores: [h0, h1], lower, upper } = *self;
-        let llr =
-            if sample.is_empty() { 0.0 } else { log_likelihood(sample, h1) - log_likelihood(sample, h0) };
-        let verdict = if llr >= upper {
+        let llr = if sample.is_empty() {
+            0.0
+        } else {
+            log_likelihood(sample, self.score1) - log_likelihood(sample, self.score0)
+        };
+
+        let verdict = if llr >= self.upper {
             Verdict::H1
-        } else if llr <= lower {
+        } else if llr <= self.lower {
             Verdict::H0
         } else {
             Verdict::Undecided
         };
-        SprtResult { llr, lower, upper, verdict }
+        SprtResult { llr, lower: self.lower, upper: self.upper, verdict }
     }
 }
 
-/// The log-likelihood, up to a constant, of the likeliest odds for the outcomes among those that
-/// give a mean `score`. Those odds are the counts, each divided by `1 + tilt * surplus`.
+/// An outcome's points beyond those that a hypothesis expects, and how often it came.
+struct Residual {
+    points: f64,
+    count: f64,
+}
+
+/// The log-likelihood, up to a constant, of the likeliest distribution whose mean is `score`.
+///
+/// This is the empirical likelihood. That distribution gives each outcome its observed share divided by
+/// `1 + lambda * residual`, where `lambda` is the Lagrange multiplier of the constraint on the mean.
 fn log_likelihood(sample: &Sample, score: f64) -> f64 {
-    let cells = sample
-        .outcomes()
-        .map(|(games, points, count)| (points - score * games, f64::from(count).max(UNSEEN)));
-    // Newton's method, with bisection where it would leave the range in which all odds are positive.
-    let (mut low, mut high, mut tilt) = (-0.5 / (1.0 - score), 0.5 / score, 0.0);
-    for _ in 0..200 {
-        let (mean, slope) = cells.iter().fold((0.0, 0.0), |(mean, slope), (surplus, count)| {
-            let tilted = surplus / (1.0 + tilt * surplus);
-            (mean + count * tilted, slope + count * tilted * tilted)
-        });
+    let residuals = sample.outcomes().map(|outcome| Residual {
+        points: outcome.points - score * outcome.games,
+        count: f64::from(outcome.count).max(UNSEEN_COUNT),
+    });
+
+    let lambda = lagrange_multiplier(&residuals, score);
+    -residuals.iter().map(|residual| residual.count * (lambda * residual.points).ln_1p()).sum::<f64>()
+}
+
+/// The `lambda` at which the mean residual is zero. That mean falls as `lambda` rises, so there is one root.
+/// Newton's method finds it, with bisection wherever a step would leave the bracket.
+fn lagrange_multiplier(residuals: &[Residual], score: f64) -> f64 {
+    // Beyond these, a round of two wins or of two losses would get a negative probability.
+    let mut low = -0.5 / (1.0 - score);
+    let mut high = 0.5 / score;
+
+    let mut lambda = 0.0;
+    for _ in 0..MOST_ITERATIONS {
+        let mut mean = 0.0;
+        let mut slope = 0.0;
+        for Residual { points, count } in residuals {
+            let weighted = points / (1.0 + lambda * points);
+            mean += count * weighted;
+            slope += count * weighted * weighted;
+        }
+
+        // `mean^2 / slope` is twice what the next step would add to the log-likelihood.
         if mean * mean < 1e-12 * slope {
             break;
         }
-        *(if mean > 0.0 { &mut low } else { &mut high }) = tilt;
-        let next = tilt + mean / slope;
-        tilt = if low < next && next < high { next } else { (low + high) / 2.0 };
+
+        if mean > 0.0 {
+            low = lambda;
+        } else {
+            high = lambda;
+        }
+        let newton = lambda + mean / slope;
+        lambda = if low < newton && newton < high { newton } else { (low + high) / 2.0 };
     }
-    -cells.iter().map(|(surplus, count)| count * (tilt * surplus).ln_1p()).sum::<f64>()
+    lambda
 }

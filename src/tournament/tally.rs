@@ -1,4 +1,4 @@
-//! One pair's results, from the side of its first bot.
+//! Counting results.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -7,40 +7,66 @@ use super::elo::Sample;
 use crate::game::Side;
 use crate::wire::tournament::TournamentGame;
 
-#[derive(Default)]
-pub(super) struct Tally {
-    /// Losses, draws and wins.
-    pub results: [u32; 3],
-    /// Whole rounds, by half points taken.
-    pub pentanomial: [u32; 5],
-    /// The games that repeat no other, which are the only evidence of strength.
-    pub sample: Sample,
-    seen: HashSet<u64>,
+/// Games won, drawn and lost.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Results {
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
 }
 
-/// 0 for a loss, 1 for a draw and 2 for a win.
-pub(super) fn half_points(game: &TournamentGame, side: Side) -> usize {
-    game.result.winner.map_or(1, |winner| if winner == side { 2 } else { 0 })
+impl Results {
+    pub(super) fn add(&mut self, game: &TournamentGame, side: Side) {
+        match game.result.winner {
+            None => self.draws += 1,
+            Some(winner) if winner == side => self.wins += 1,
+            Some(_) => self.losses += 1,
+        }
+    }
+
+    pub(super) fn games(self) -> u32 {
+        self.wins + self.draws + self.losses
+    }
+
+    pub(super) fn points(self) -> f64 {
+        f64::from(self.half_points()) / 2.0
+    }
+
+    fn half_points(self) -> u32 {
+        2 * self.wins + self.draws
+    }
+}
+
+/// One pair's results, from the side of its first bot.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub results: Results,
+    /// Whole rounds, by half points taken.
+    pub pentanomial: [u32; 5],
+    /// The games that repeat no other. Two deterministic bots play one opening the same way every time,
+    /// and a repeat is no further evidence of strength.
+    pub sample: Sample,
+    fingerprints: HashSet<u64>,
 }
 
 impl Tally {
     /// Adds one or both games of a round, for the bot called `name`.
     pub(super) fn add_round<'a>(&mut self, name: &str, games: impl IntoIterator<Item = &'a TournamentGame>) {
-        let (mut all, mut fresh) = ((0, 0), (0, 0));
+        let mut round = Results::default();
+        let mut distinct = Results::default();
         for game in games {
             let side = if game.black == name { Side::Black } else { Side::White };
-            let (taken, mut hasher) = (half_points(game, side), DefaultHasher::new());
-            self.results[taken] += 1;
-            all = (all.0 + 1, all.1 + taken);
-            (side, &game.transcript, taken).hash(&mut hasher);
-            if self.seen.insert(hasher.finish()) {
-                fresh = (fresh.0 + 1, fresh.1 + taken);
+            self.results.add(game, side);
+            round.add(game, side);
+            if self.fingerprints.insert(fingerprint(game, side)) {
+                distinct.add(game, side);
             }
         }
-        if all.0 == 2 {
-            self.pentanomial[all.1] += 1;
+
+        if round.games() == 2 {
+            self.pentanomial[round.half_points() as usize] += 1;
         }
-        self.sample.add_round(fresh.0, fresh.1 as f64 / 2.0);
+        self.sample.add_round(distinct.games(), distinct.points());
     }
 
     pub(super) fn whole_rounds(&self) -> usize {
@@ -48,6 +74,13 @@ impl Tally {
     }
 
     pub(super) fn distinct_games(&self) -> u32 {
-        self.seen.len() as u32
+        self.fingerprints.len() as u32
     }
+}
+
+/// The same for two games with the same colours, moves and winner.
+fn fingerprint(game: &TournamentGame, side: Side) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (side, &game.transcript, game.result.winner).hash(&mut hasher);
+    hasher.finish()
 }

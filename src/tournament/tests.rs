@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::elo::{Rating, Sample, expected_score, joint_ratings};
+use super::bradley_terry::joint_ratings;
+use super::elo::{Rating, Sample, expected_score};
 use super::schedule::Schedule;
 use super::sprt::Sprt;
 use crate::game::rng::Rng;
@@ -24,7 +25,9 @@ fn sprt(elo0: f64, elo1: f64) -> Sprt {
 fn play_round(sample: &mut Sample, elo: f64, rng: &mut Rng) {
     let score = expected_score(elo);
     let room = score.min(1.0 - score);
-    let (bias, draws) = (0.8 * room * rng.unit(), 0.3 * room);
+    let bias = 0.8 * room * rng.unit();
+    let draws = 0.3 * room;
+
     let mut game = |score: f64| match rng.unit() {
         luck if luck < draws => 0.5,
         luck => f64::from(luck < score + draws / 2.0),
@@ -59,7 +62,8 @@ fn a_round_robin_has_each_pair_once_and_lets_all_bots_play_at_the_same_time() {
 #[test]
 fn a_known_match_gives_the_known_figures() {
     let sample = game_by_game(880, 1863, 759);
-    let (rating, llr) = (sample.rating(), sprt(0.0, 5.0).judge(&sample).llr);
+    let rating = sample.rating();
+    let llr = sprt(0.0, 5.0).judge(&sample).llr;
     assert_eq!(
         format!("{:.1} ± {:.1}, {llr:.2}", rating.elo, (rating.high - rating.low) / 2.0),
         "12.0 ± 7.9, 2.95"
@@ -94,7 +98,8 @@ fn pair_intervals_cover_about_95_percent() {
 
 #[test]
 fn joint_intervals_cover_about_95_percent() {
-    let (mut rng, truth) = (Rng::new(2), [-250.0, -100.0, -20.0, 30.0, 120.0, 220.0]);
+    let mut rng = Rng::new(2);
+    let truth = [-250.0, -100.0, -20.0, 30.0, 120.0, 220.0];
     for (format, rounds) in [(Format::RoundRobin, 5), (Format::RoundRobin, 40), (Format::Gauntlet, 40)] {
         let mut covered = 0;
         for _ in 0..400 {
@@ -115,7 +120,8 @@ fn the_sequential_test_keeps_its_error_rates() {
     let mut rng = Rng::new(3);
     for (elo0, elo1) in [(0.0, 20.0), (0.0, 100.0), (-50.0, 200.0)] {
         for (truth, wrong) in [(elo0, Verdict::H1), (elo1, Verdict::H0)] {
-            let (test, mut errors) = (sprt(elo0, elo1), 0);
+            let test = sprt(elo0, elo1);
+            let mut errors = 0;
             for _ in 0..2000 {
                 let mut sample = Sample::default();
                 while test.judge(&sample).verdict == Verdict::Undecided {

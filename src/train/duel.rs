@@ -11,7 +11,7 @@ pub(super) struct Duel {
 }
 
 /// Chooses a legal move.
-pub(super) type Chooser<'a, G> = &'a mut dyn FnMut(&G) -> <G as crate::game::rules::Rules>::Move;
+pub(super) type Chooser<'a, G> = &'a mut dyn FnMut(&G) -> <G as Game>::Move;
 
 impl Duel {
     /// Plays on from `opening` twice, with the colours swapped, which cancels the opening's bias.

@@ -1,19 +1,21 @@
-//! The `json` bot protocol.
+//! The bot protocols.
 
 use std::borrow::Cow;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
+use super::game::{GameSpec, LoadedGame};
 use super::json::Number;
-use super::naming::{Named, Naming};
+use super::settings::{self, Message, Splitter};
 use super::{Limits, Problem};
-use crate::game::{Event, Side};
+use crate::game::{Event, Settings, Setup, Side};
 use crate::games::any::{AnyRecord, Kind};
 
 /// What a referee sends a bot. It never holds a seed. Both ends ignore fields that they don't know.
 #[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(remote = "Self")]
 pub(crate) struct BotRequest<'a> {
     /// The game's name.
     pub game: Option<String>,
@@ -30,14 +32,31 @@ pub(crate) struct BotRequest<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<u32>>)]
     pub dice: Option<[u8; 2]>,
-    /// Go: the points that White is given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub komi: Option<f64>,
+    #[serde(flatten, skip_deserializing, serialize_with = "settings::write_in_bot_request")]
+    #[schema(ignore)]
+    pub settings: Settings,
     /// `play`; Reversi's `opening`; or Go's `marking`.
     pub phase: Option<String>,
     /// The game so far.
     #[schema(value_type = Option<Vec<Event>>)]
     pub events: Option<Cow<'a, [Event]>>,
+}
+
+// `remote` makes the derived code inherent functions, so that reading can go through a `Splitter`.
+
+impl Serialize for BotRequest<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        BotRequest::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for BotRequest<'_> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut settings = Settings::default();
+        let request =
+            BotRequest::deserialize(Splitter::new(deserializer, Message::BotRequest, &mut settings))?;
+        Ok(BotRequest { settings, ..request })
+    }
 }
 
 /// A bot's answer.
@@ -50,14 +69,16 @@ pub(crate) struct BotReply {
 
 impl<'a> BotRequest<'a> {
     pub(crate) fn of(record: &'a dyn AnyRecord, time: Duration) -> Self {
+        let facts = record.kind().facts();
+        let told = facts.settings.iter().filter(|setting| setting.is_told_to_bots);
         BotRequest {
-            game: Some(record.kind().facts().name.to_owned()),
+            game: Some(facts.name.to_owned()),
             board: Some(record.board()),
             turn: record.turn(),
             legal: Some(record.legal()),
             time_ms: Some(Number(time.as_millis() as f64)),
             dice: record.dice(),
-            komi: record.settings().komi,
+            settings: record.settings().among(told),
             phase: Some(record.phase().to_owned()),
             events: Some(record.events().into()),
         }
@@ -67,16 +88,29 @@ impl<'a> BotRequest<'a> {
         self.time_ms.map(|ms| Duration::from_secs_f64(ms.0.clamp(0.0, 1e9) / 1000.0))
     }
 
-    /// The game that the request is about. Settings that it does not have are ignored.
-    pub(crate) fn open(&mut self, kind: Kind, limits: &Limits) -> Result<Named, Problem> {
-        let (facts, events) = (kind.facts(), self.events.take().unwrap_or_default().into_owned());
+    /// Moves out the game that the request is about. Dice and settings that it does not have are ignored.
+    pub(crate) fn load_game(&mut self, kind: Kind, limits: &Limits) -> Result<LoadedGame, Problem> {
+        let events = self.events.take().unwrap_or_default().into_owned();
         if self.board.is_none() && events.is_empty() {
             return Err(Problem::bad_request("`board` is missing."));
         }
-        let dice = self.dice.filter(|_| facts.rolls_dice);
-        let mut naming =
-            Naming { board: self.board.take(), turn: self.turn, events, dice, ..Naming::default() };
-        naming.start.settings.komi = self.komi.filter(|_| facts.settings.contains(&"komi"));
-        naming.open(kind, limits)
+
+        let facts = kind.facts();
+        let spec = GameSpec {
+            start: Setup { settings: self.settings.among(facts.settings), ..Setup::default() },
+            board: self.board.take(),
+            turn: self.turn,
+            transcript: None,
+            events,
+            dice: self.dice.filter(|_| facts.rolls_dice),
+        };
+        spec.load(kind, limits)
     }
+}
+
+/// The reply in the `fragment` protocol, which is a board even where the request was bad.
+pub(crate) struct FragmentReply {
+    pub board: String,
+    /// Why the request was refused.
+    pub error: Option<String>,
 }

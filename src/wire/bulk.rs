@@ -19,37 +19,46 @@ pub(crate) fn check(body: &[u8], limits: &Limits) -> Result<(), Problem> {
     let text = json::text(body);
     let Parts { finished } = json::parse(&text)?;
     let finished = finished.map_or("", RawValue::get);
+
     let in_finished = count_values(finished);
     check_values("The body", count_values(&text) - in_finished, limits.body_bytes)?;
     check_values("`finished`", in_finished, limits.tournament_bytes)?;
 
     let most = limits.body_bytes as usize;
-    let is_ordinary = |games: Vec<&RawValue>| games.iter().all(|game| game.get().len() <= most);
-    let fits = || {
-        text.len() <= limits.tournament_bytes as usize
-            && text.len() - finished.len() <= most
-            && serde_json::from_str(finished).is_ok_and(is_ordinary)
-    };
-    if body.len() <= most || fits() {
+    if body.len() <= most {
         return Ok(());
     }
-    Err(Problem::new(
-        "too_large",
-        format!("Only a long list of `finished` games may take a body beyond {most} bytes."),
-    ))
+
+    let fits = text.len() <= limits.tournament_bytes as usize
+        && text.len() - finished.len() <= most
+        && has_only_short_entries(finished, most);
+    if !fits {
+        let detail = format!("Only a long list of `finished` games may take a body beyond {most} bytes.");
+        return Err(Problem::too_large(detail));
+    }
+    Ok(())
+}
+
+fn has_only_short_entries(list: &str, most_bytes: usize) -> bool {
+    let entries = serde_json::from_str::<Vec<&RawValue>>(list);
+    entries.is_ok_and(|entries| entries.iter().all(|entry| entry.get().len() <= most_bytes))
 }
 
 fn check_values(place: &str, values: usize, most_bytes: u32) -> Result<(), Problem> {
     let most = most_bytes as usize / BYTES_PER_VALUE;
-    if values <= most {
-        return Ok(());
+    if values > most {
+        return Err(Problem::too_large(format!(
+            "{place} holds about {values} values; this server takes {most}."
+        )));
     }
-    Err(Problem::new("too_large", format!("{place} holds about {values} values; this server takes {most}.")))
+    Ok(())
 }
 
 /// Counts the marks after which a value can begin.
 fn count_values(json: &str) -> usize {
-    let (mut bytes, mut is_quoted, mut count) = (json.bytes(), false, 0);
+    let mut count = 0;
+    let mut is_quoted = false;
+    let mut bytes = json.bytes();
     while let Some(byte) = bytes.next() {
         match byte {
             b'"' => is_quoted = !is_quoted,

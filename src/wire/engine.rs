@@ -1,5 +1,6 @@
 //! Requests to the engine, and its answers.
 
+use std::fmt;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -7,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::json::Number;
 use super::limits::{millis, within};
-use super::naming::request_with_game;
+use super::macros::request_with_game;
 use super::state::State;
 use super::{Limits, Problem};
 use crate::game::Side;
@@ -27,6 +28,35 @@ request_with_game! {
     }
 }
 
+impl EngineRequest {
+    pub(crate) fn strength(&self) -> StrengthSpec {
+        StrengthSpec { level: self.level, time_ms: self.time_ms }
+    }
+}
+
+/// The ways to ask for a strength, as a request, a bot, a query or the flags give them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct StrengthSpec {
+    pub level: Option<u32>,
+    pub time_ms: Option<u32>,
+}
+
+impl StrengthSpec {
+    /// `None` where none is given.
+    pub(crate) fn check(self, limits: &Limits) -> Result<Option<Strength>, Problem> {
+        let time = millis("time_ms", self.time_ms, 1..=limits.think_ms)?;
+        match (self.level, time) {
+            (None, None) => Ok(None),
+            (None, Some(time)) => Ok(Some(Strength::Time(time))),
+            (Some(level), None) => {
+                let level = within("level", level, 0..=TOP_LEVEL.into())?;
+                Ok(Some(Strength::Level(level as u8)))
+            }
+            (Some(_), Some(_)) => Err(Problem::bad_request("Give `level` or `time_ms`, not both.")),
+        }
+    }
+}
+
 /// How hard the engine thinks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Strength {
@@ -35,20 +65,18 @@ pub(crate) enum Strength {
 }
 
 impl Strength {
+    /// For a single move.
     pub(crate) const DEFAULT: Strength = Strength::Time(Duration::from_millis(100));
+    /// Level 0, which chooses without a search, and so has no scores.
+    pub(crate) const BASELINE: Strength = Strength::Level(0);
+}
 
-    /// `None` where neither is given.
-    pub(crate) fn read(
-        level: Option<u32>,
-        time_ms: Option<u32>,
-        limits: &Limits,
-    ) -> Result<Option<Strength>, Problem> {
-        match (level, millis("time_ms", time_ms, 1..=limits.think_ms)?) {
-            (Some(_), Some(_)) => Err(Problem::bad_request("Give `level` or `time_ms`, not both.")),
-            (Some(level), None) => {
-                Ok(Some(Strength::Level(within("level", level, 0..=TOP_LEVEL.into())? as u8)))
-            }
-            (None, time) => Ok(time.map(Strength::Time)),
+/// The default name of a built-in bot.
+impl fmt::Display for Strength {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Strength::Level(level) => write!(f, "level {level}"),
+            Strength::Time(time) => write!(f, "{} ms", time.as_millis()),
         }
     }
 }

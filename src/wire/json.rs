@@ -1,6 +1,7 @@
 //! Reading JSON with errors that name the place, and writing numbers plainly.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
@@ -18,16 +19,23 @@ pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
 }
 
 pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    match std::str::from_utf8(bytes) {
-        Ok(text) if text.starts_with('{') && !text.starts_with("{\0") => text.into(),
-        _ => Some(decode(bytes)).filter(|text| !text.trim().is_empty()).map_or("{}".into(), Cow::Owned),
+    // Nearly every body is plain UTF-8, and is not copied. A zero after the brace means UTF-16.
+    if let Ok(text) = str::from_utf8(bytes)
+        && text.starts_with('{')
+        && !text.starts_with("{\0")
+    {
+        return text.into();
     }
+
+    let text = decode(bytes);
+    if text.trim().is_empty() { "{}".into() } else { text.into() }
 }
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
     if !text.trim_start().starts_with('{') {
         return Err(Problem::bad_request("The body is not a JSON object: it does not begin with `{`."));
     }
+
     // Tracking the path is slow, so it is done only to explain a failure.
     serde_json::from_str(text).map_err(|error| {
         let tracked = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text));
@@ -49,10 +57,11 @@ fn explain(path: Option<String>, error: &serde_json::Error) -> Problem {
         cause.replace_range(start..end, "a string");
     }
     let cause = clip(&cause, 600);
-    Problem::bad_request(match path.filter(|path| error.is_data() && path != ".") {
-        Some(path) => format!("`{}` cannot be read: {cause}.", clip(&path, 100)),
-        None if error.is_data() => format!("The request cannot be read: {cause}."),
-        None => format!("The body is not JSON: {cause}."),
+
+    Problem::bad_request(match path.as_deref() {
+        _ if !error.is_data() => format!("The body is not JSON: {cause}."),
+        None | Some(".") => format!("The request cannot be read: {cause}."),
+        Some(path) => format!("`{}` cannot be read: {cause}.", clip(path, 100)),
     })
 }
 
@@ -70,10 +79,12 @@ pub(crate) struct Number(pub f64);
 impl Number {
     pub(crate) fn rounded(value: f64, decimals: i32) -> Number {
         let scale = 10f64.powi(decimals);
+        // Adding zero turns -0 into 0.
         Number((value * scale).round() / scale + 0.0)
     }
 
-    pub(crate) fn millis(time: std::time::Duration) -> Number {
+    /// Milliseconds, to two decimals.
+    pub(crate) fn millis(time: Duration) -> Number {
         Number::rounded(time.as_secs_f64() * 1000.0, 2)
     }
 }

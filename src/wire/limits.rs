@@ -8,46 +8,59 @@ use utoipa::ToSchema;
 
 use super::Problem;
 
-/// The most that this server takes.
-#[derive(Clone, Debug, Serialize, ToSchema, clap::Args)]
-#[command(next_help_heading = "Limits")]
-pub(crate) struct Limits {
+/// One of the limits, for whoever sets them by name.
+pub(crate) struct Limit {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub default: u32,
+    pub field: fn(&mut Limits) -> &mut u32,
+}
+
+/// Declares [`Limits`], and the list from which its flags follow.
+macro_rules! limits {
+    ($(#[doc = $description:tt] $name:ident = $default:expr,)*) => {
+        /// The most that this server takes.
+        #[derive(Clone, Debug, Serialize, ToSchema)]
+        pub(crate) struct Limits {
+            $(#[doc = $description] pub $name: u32,)*
+        }
+
+        impl Limits {
+            pub(crate) const DECLARED: &[Limit] = &[$(Limit {
+                name: stringify!($name),
+                description: $description.trim_ascii(),
+                default: $default,
+                field: |limits| &mut limits.$name,
+            }),*];
+        }
+    };
+}
+
+limits! {
     /// Bytes in a request's body
-    #[arg(long = "max-body-bytes", env = "OUTFLANK_MAX_BODY_BYTES", default_value_t = 2 << 20)]
-    pub body_bytes: u32,
+    body_bytes = 2 << 20,
     /// Bytes in a tournament request's body, which may hold finished games
-    #[arg(long = "max-tournament-bytes", env = "OUTFLANK_MAX_TOURNAMENT_BYTES", default_value_t = 32 << 20)]
-    pub tournament_bytes: u32,
+    tournament_bytes = 32 << 20,
     /// Milliseconds in which a request's body must arrive
-    #[arg(long = "max-send-ms", env = "OUTFLANK_MAX_SEND_MS", default_value_t = 30_000)]
-    pub send_ms: u32,
+    send_ms = 30_000,
     /// Events in a game's log
-    #[arg(long = "max-events", env = "OUTFLANK_MAX_EVENTS", default_value_t = 10_000)]
-    pub events: u32,
+    events = 10_000,
     /// Bots in a tournament
-    #[arg(long = "max-bots", env = "OUTFLANK_MAX_BOTS", default_value_t = 200)]
-    pub bots: u32,
+    bots = 200,
     /// Games in a tournament
-    #[arg(long = "max-games", env = "OUTFLANK_MAX_GAMES", default_value_t = 50_000)]
-    pub games: u32,
+    games = 50_000,
     /// Games that one tournament plays at once
-    #[arg(long = "max-concurrency", env = "OUTFLANK_MAX_CONCURRENCY", default_value_t = 64)]
-    pub concurrency: u32,
+    concurrency = 64,
     /// Milliseconds of the engine's time for a move or a review
-    #[arg(long = "max-think-ms", env = "OUTFLANK_MAX_THINK_MS", default_value_t = 60_000)]
-    pub think_ms: u32,
+    think_ms = 60_000,
     /// Milliseconds on any of a referee's clocks
-    #[arg(long = "max-clock-ms", env = "OUTFLANK_MAX_CLOCK_MS", default_value_t = 3_600_000)]
-    pub clock_ms: u32,
+    clock_ms = 3_600_000,
     /// Moves in a reviewed game
-    #[arg(long = "max-review-moves", env = "OUTFLANK_MAX_REVIEW_MOVES", default_value_t = 1000)]
-    pub review_moves: u32,
+    review_moves = 1000,
     /// Refereed games, tournaments and checks at once
-    #[arg(long = "max-refereed", env = "OUTFLANK_MAX_REFEREED", default_value_t = 128)]
-    pub refereed: u32,
+    refereed = 128,
     /// Calls to bots at once
-    #[arg(long = "max-bot-calls", env = "OUTFLANK_MAX_BOT_CALLS", default_value_t = 512)]
-    pub bot_calls: u32,
+    bot_calls = 512,
 }
 
 impl Limits {
@@ -70,14 +83,13 @@ impl Limits {
 
 /// Refuses a field's value that is out of range.
 pub(crate) fn within(field: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32, Problem> {
-    if range.contains(&value) {
-        return Ok(value);
+    if !range.contains(&value) {
+        let (least, most) = range.into_inner();
+        return Err(Problem::bad_request(format!(
+            "`{field}` is {value}, but must be from {least} to {most}."
+        )));
     }
-    Err(Problem::bad_request(format!(
-        "`{field}` is {value}, but must be from {} to {}.",
-        range.start(),
-        range.end()
-    )))
+    Ok(value)
 }
 
 /// A field of milliseconds, where it is given.
@@ -86,5 +98,7 @@ pub(crate) fn millis(
     value: Option<u32>,
     range: RangeInclusive<u32>,
 ) -> Result<Option<Duration>, Problem> {
-    value.map(|value| within(field, value, range).map(|ms| Duration::from_millis(ms.into()))).transpose()
+    let Some(value) = value else { return Ok(None) };
+    let ms = within(field, value, range)?;
+    Ok(Some(Duration::from_millis(ms.into())))
 }

@@ -4,14 +4,18 @@
 
 pub(crate) mod bot;
 pub(crate) mod bulk;
+pub(crate) mod catalog;
 pub(crate) mod engine;
+pub(crate) mod game;
 pub(crate) mod json;
 pub(crate) mod limits;
-pub(crate) mod naming;
-pub(crate) mod problem;
+mod macros;
+mod problem;
 pub(crate) mod referee;
+mod settings;
 pub(crate) mod state;
+pub(crate) mod stream;
 pub(crate) mod tournament;
 
 pub(crate) use limits::Limits;
-pub(crate) use problem::Problem;
+pub(crate) use problem::{ErrorCode, Problem};

@@ -5,19 +5,36 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::engine::StrengthSpec;
 use super::json::Number;
-use super::naming::request_with_game;
+use super::macros::{request, request_with_game, with_clock};
 use super::state::{GameResult, State};
 use crate::game::Side;
 
 /// How a bot is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Protocol {
     /// Reversi only: `GET ?board=&piece=`, answered with a board
     Fragment,
     /// `POST` of a JSON request, answered with a move
     Json,
+}
+
+impl Protocol {
+    pub(crate) const ALL: [Protocol; 2] = [Protocol::Fragment, Protocol::Json];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Protocol::Fragment => "fragment",
+            Protocol::Json => "json",
+        }
+    }
+
+    /// The protocol with this name, in any case.
+    pub(crate) fn named(name: &str) -> Option<Protocol> {
+        Protocol::ALL.into_iter().find(|protocol| protocol.name().eq_ignore_ascii_case(name))
+    }
 }
 
 /// A remote bot or the built-in engine: exactly one of `url`, `level` and `time_ms`.
@@ -46,61 +63,19 @@ pub(crate) struct BotSpec {
     pub book: Option<bool>,
 }
 
+impl BotSpec {
+    pub(crate) fn strength(&self) -> StrengthSpec {
+        StrengthSpec { level: self.level, time_ms: self.time_ms }
+    }
+}
+
 /// The clock's fields as a request gives them.
-#[derive(Clone, Copy, Default, clap::Args)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct ClockSpec {
-    /// Milliseconds for each move [default: 2000, without --clock-ms]
-    #[arg(long)]
     pub time_ms: Option<u32>,
-    /// Milliseconds for all of a side's moves
-    #[arg(long)]
     pub clock_ms: Option<u32>,
-    /// Milliseconds added to a side's clock after each move
-    #[arg(long)]
     pub increment_ms: Option<u32>,
-    /// Milliseconds for one unscored call that wakes a sleeping bot; 0 for none [default: 30000]
-    #[arg(long)]
     pub warmup_ms: Option<u32>,
-}
-
-/// Adds the clock's fields to the request that another macro declares.
-macro_rules! with_clock {
-    ($declare:ident! { $(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* } }) => {
-        $declare! {
-            $(#[$($attribute)*])*
-            struct $name {
-                $($fields)*
-                /// The time for each move. With no `clock_ms` either, it is 2000.
-                #[schema(minimum = 1)]
-                pub time_ms: Option<u32>,
-                /// The time for all of a side's moves.
-                #[schema(minimum = 1)]
-                pub clock_ms: Option<u32>,
-                /// Added to a side's `clock_ms` after each of its moves.
-                pub increment_ms: Option<u32>,
-                /// The time for one unscored call that wakes a sleeping bot; 0 for none. By default 0
-                /// for a single game, and 30,000 otherwise.
-                pub warmup_ms: Option<u32>,
-            }
-        }
-
-        impl $name {
-            pub(crate) fn clock(&self) -> $crate::wire::referee::ClockSpec {
-                let $name { time_ms, clock_ms, increment_ms, warmup_ms, .. } = *self;
-                $crate::wire::referee::ClockSpec { time_ms, clock_ms, increment_ms, warmup_ms }
-            }
-        }
-    };
-}
-pub(super) use with_clock;
-
-macro_rules! plain_request {
-    ($(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* }) => {
-        $(#[$($attribute)*])*
-        #[derive(Deserialize, ToSchema)]
-        #[serde(deny_unknown_fields)]
-        pub(crate) struct $name { $($fields)* }
-    };
 }
 
 with_clock!(request_with_game! {
@@ -111,7 +86,7 @@ with_clock!(request_with_game! {
     }
 });
 
-with_clock!(plain_request! {
+with_clock!(request! {
     /// A bot to check, and the clock that it has to keep.
     struct CheckRequest {
         pub bot: BotSpec,

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::json::Number;
-use super::naming::request_with_game;
-use crate::game::{BySide, Event, Outcome, Side};
-use crate::games::any::AnyRecord;
+use super::macros::request_with_game;
+use super::settings;
+use crate::game::{BySide, Event, Outcome, Seed, Settings, Side};
+use crate::games::any::BoxedRecord;
 
 request_with_game! {
     /// A game. With no `board`, `transcript` or `events`, it is new. A state is valid here as it stands.
@@ -89,22 +90,9 @@ pub(crate) enum Status {
 pub(crate) struct State {
     /// The game's name.
     pub game: &'static str,
-    /// Reversi: `historic` or `othello`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub variant: Option<String>,
-    /// Go: the board's size.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub size: Option<u8>,
-    /// Go: the points that White is given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<f64>)]
-    pub komi: Option<Number>,
-    /// Go: Black's handicap stones.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub handicap: Option<u8>,
-    /// Go: `positional` or `simple`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub ko: Option<String>,
+    #[serde(flatten, serialize_with = "settings::write_in_state")]
+    #[schema(ignore)]
+    pub settings: Settings,
     pub status: Status,
     /// `play`; Reversi's `opening`; or Go's `marking`.
     pub phase: &'static str,
@@ -140,17 +128,20 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub(crate) fn of(record: &dyn AnyRecord) -> State {
-        let (facts, settings, extra) = (record.kind().facts(), record.settings(), record.extra_counts());
-        let extra = |name: &str| extra.iter().find(|count| count.0 == name).map(|count| count.1.into());
+    /// It takes the record, because the log is most of a state and costly to copy.
+    pub(crate) fn of(record: BoxedRecord) -> State {
+        let facts = record.kind().facts();
         let result = record.outcome().map(GameResult::from);
+        let shows_seed = facts.rolls_dice || result.is_some();
+
+        let extra_counts = record.extra_counts();
+        let extra_count = |wanted: &str| {
+            extra_counts.iter().find(|&&(name, _)| name == wanted).map(|&(_, counts)| Counts::from(counts))
+        };
+
         State {
             game: facts.name,
-            variant: settings.variant,
-            size: settings.size,
-            komi: settings.komi.map(Number),
-            handicap: settings.handicap,
-            ko: settings.ko,
+            settings: record.settings(),
             status: if result.is_some() { Status::Finished } else { Status::Active },
             phase: record.phase(),
             turn: record.turn(),
@@ -158,13 +149,13 @@ impl State {
             dice: facts.rolls_dice.then(|| record.dice()),
             legal: record.legal(),
             counts: record.counts().into(),
-            men: extra("men"),
-            kings: extra("kings"),
+            men: extra_count("men"),
+            kings: extra_count("kings"),
             transcript: record.transcript(),
-            events: record.events().to_vec(),
-            seed: record.seed().filter(|_| facts.rolls_dice || result.is_some()).map(|seed| seed.to_hex()),
+            seed: record.seed().filter(|_| shows_seed).map(Seed::to_hex),
             result,
             recorded_result: record.recorded_result().map(str::to_owned),
+            events: record.into_events(),
         }
     }
 }

@@ -1,25 +1,19 @@
-//! Tournaments, their reports, and the lines of a stream.
+//! Tournaments and their reports.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::json::Number;
-use super::naming::request_with_settings;
-use super::referee::{BotSpec, Fault, TimedMove, with_clock};
+use super::macros::{request_with_settings, with_clock};
+use super::referee::{BotSpec, Fault, TimedMove};
 use super::state::GameResult;
-use crate::game::Side;
-
-/// The version of the `start` and `game` lines, which users store.
-pub(crate) const FORMAT_VERSION: u32 = 1;
 
 /// Who plays whom.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[value(rename_all = "snake_case")]
 pub(crate) enum Format {
     /// Every bot against every other
     #[default]
-    #[value(alias = "round-robin")]
     RoundRobin,
     /// The first bot against each other one
     Gauntlet,
@@ -103,7 +97,8 @@ pub(crate) struct TournamentGame {
     pub moves: Vec<TimedMove>,
 }
 
-/// Games won, drawn and lost, and a rating with its 95% interval.
+/// Declares a struct that has, between its two groups of fields, the games won, drawn and lost, and a
+/// rating with its 95% interval.
 macro_rules! rated {
     ($(#[$($attribute:tt)*])* struct $name:ident { $($first:tt)* } { $($last:tt)* }) => {
         $(#[$($attribute)*])*
@@ -202,37 +197,4 @@ pub(crate) struct TournamentReport {
     pub sprt: Option<SprtResult>,
     /// True where the run was stopped early. Send `games` as `finished` to go on.
     pub interrupted: bool,
-}
-
-/// What a stream is about to play.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Start {
-    pub version: u32,
-    pub game: String,
-    pub players: Vec<String>,
-    pub games: usize,
-    /// A tournament's. A single game's is not shown before its end.
-    pub seed: Option<String>,
-    pub opening_list: Option<String>,
-}
-
-/// One line of an NDJSON stream, which ends with a report of type `R`.
-#[derive(Debug, Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-pub(crate) enum Line<'a, R = ()> {
-    Start(&'a Start),
-    Move {
-        index: u32,
-        side: Side,
-        #[serde(rename = "move")]
-        played: &'a str,
-        board: String,
-    },
-    Game {
-        game: &'a TournamentGame,
-    },
-    Ping,
-    End {
-        report: &'a R,
-    },
 }

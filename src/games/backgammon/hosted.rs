@@ -1,11 +1,10 @@
 //! Backgammon's entry in the catalog.
 
-use super::position::{BAR, OFF};
 use super::turn::{Place, orders};
 use super::{Backgammon, Turn, picture, transcript};
 use crate::game::hosted::{FileGame, FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{BySide, Game, Record, Settings, Setup};
+use crate::game::{Game, Record, Settings, Setup};
 
 /// Each probe's name, and its position and roll as an XGID.
 const PROBES: [(&str, &str); 7] = [
@@ -68,11 +67,6 @@ impl Hosted for Backgammon {
             }
         }
         clicks
-    }
-
-    fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)> {
-        let on = |place| self.board.teams().map(|team| team.count(place).into());
-        vec![("bar", on(BAR)), ("off", on(OFF))]
     }
 }
 

@@ -3,8 +3,8 @@
 use super::position::{BAR, OFF, Places, Position};
 use super::turn::{Place, Sequence, distinct, sequences};
 use super::{Dice, Step, Turn};
-use crate::game::Refusal;
 use crate::game::text::{is_blank, quote, tidy};
+use crate::game::{Cause, Refusal};
 
 const NO_PLAY: [&str; 5] = ["", "(no play)", "no play", "cannot move", "pass"];
 const MOST_STEPS: usize = 4;
@@ -50,7 +50,7 @@ impl<'a> Written<'a> {
             self.false_star(position).or_else(|| readings.is_empty().then(|| self.fault(position, most)))
         {
             return Err(Refusal::new(
-                "not_legal",
+                Cause::NotLegal,
                 format!("{} is not legal with {dice}: {cause}.", quote(self.text)),
             ));
         }
@@ -64,7 +64,7 @@ impl<'a> Written<'a> {
         if readings.iter().any(|reading| reading.end != readings[0].end) {
             let turns: Vec<String> = distinct(readings).iter().map(Turn::to_string).collect();
             let detail = format!("{} could be `{}`.", quote(self.text), turns.join("` or `"));
-            return Err(Refusal::new("ambiguous", detail).with_legal(|| turns));
+            return Err(Refusal::new(Cause::Ambiguous, detail).with_legal(|| turns));
         }
         let turns = readings.iter().map(|reading| reading.turn);
         Ok(turns.min_by_key(|turn| (turn.steps().len(), self.moved_stars(turn))).unwrap_or(readings[0].turn))

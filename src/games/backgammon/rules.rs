@@ -6,7 +6,7 @@ use super::position::{Position, Team};
 use super::turn::{distinct, sequences};
 use super::{Dice, Opening, Turn, dice, transcript};
 use crate::game::rules::{Rules, check_turn};
-use crate::game::{BySide, Event, Game, Outcome, Record, Refusal, Seed, Setup, Side};
+use crate::game::{BySide, Cause, Event, Game, Outcome, Record, Refusal, Seed, Setup, Side};
 
 /// A backgammon position, with the side to move and the roll that it has to play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ impl Backgammon {
     pub(super) fn read_turn(&self, text: &str, dice: Option<Dice>) -> Result<Turn, Refusal> {
         let written = Written::parse(text)?;
         let dice = self.dice.or(dice).ok_or_else(|| {
-            Refusal::new("no_dice", "There is no roll to play: give `dice`, or the game's `seed`.")
+            Refusal::new(Cause::NoDice, "There is no roll to play: give `dice`, or the game's `seed`.")
         })?;
         written.resolve(self.board.position, dice)
     }
@@ -92,6 +92,8 @@ impl Backgammon {
 }
 
 impl Game for Backgammon {
+    type Move = Turn;
+
     const NAME: &'static str = "backgammon";
 
     fn turn(&self) -> Option<Side> {
@@ -129,9 +131,7 @@ impl Game for Backgammon {
     }
 }
 
-impl Rules for Backgammon {
-    type Move = Turn;
-
+impl Rules<Turn> for Backgammon {
     const ROLLS_DICE: bool = true;
     const MARGINS: &'static [&'static str] = &["single", "gammon", "backgammon"];
 
@@ -139,7 +139,7 @@ impl Rules for Backgammon {
         Backgammon::begin(setup, Origin::default(), log)
     }
 
-    fn restart(given: &[Event], seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Self, Refusal> {
+    fn start_from_log(given: &[Event], seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Self, Refusal> {
         let start = &given[0];
         let seed_sha256: Option<String> = start.field("seed_sha256")?;
         if let Some(hash) = &seed_sha256 {
@@ -183,7 +183,7 @@ impl Rules for Backgammon {
         let legal = sequences(self.board.position, chosen.dice());
         let sequence = legal.iter().find(|legal| legal.turn == *chosen && dice.is_same_roll(chosen.dice()));
         let sequence = sequence
-            .ok_or_else(|| Refusal::new("not_legal", format!("`{chosen}` is not legal with {dice}.")))?;
+            .ok_or_else(|| Refusal::new(Cause::NotLegal, format!("`{chosen}` is not legal with {dice}.")))?;
         log.push(Event::player(side, "play", chosen).with("dice", dice.faces().to_vec()));
         self.board = Board { position: sequence.end.flipped(), mover: !side };
         self.dice = None;

@@ -1,10 +1,10 @@
 //! What checkers supplies to the service.
 
 use super::board::Board;
-use super::{Checkers, Move, pdn, perft, picture};
+use super::{Checkers, Move, illegal, pdn, perft, picture};
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{BySide, Record, Settings, Setup};
+use crate::game::{BySide, Cause, Record, Settings, Setup};
 
 /// Each probe's name and transcript.
 const PROBES: [(&str, &str); 7] = [
@@ -20,6 +20,7 @@ const PROBES: [(&str, &str); 7] = [
 impl Hosted for Checkers {
     const TITLE: &'static str = "Checkers";
     const SCORE_UNIT: &'static str = "men";
+    const RULE_CAUSES: &'static [Cause] = illegal::ALL;
 
     fn openings(_settings: &Settings) -> Openings {
         Openings { name: "three-move-1", lines: include_str!("openings.txt") }

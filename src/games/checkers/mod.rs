@@ -17,6 +17,7 @@ pub(crate) mod course;
 pub(crate) mod engine;
 mod fen;
 mod hosted;
+mod illegal;
 mod notation;
 mod pdn;
 mod perft;

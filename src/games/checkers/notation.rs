@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::board::Action;
-use super::{Piece, Position, Square};
+use super::{Piece, Position, Square, illegal};
 use crate::game::text::{quote, tidy};
-use crate::game::{Refusal, Side};
+use crate::game::{Cause, Refusal, Side};
 
 /// Any of these may stand between the squares of any move.
 pub(super) const SEPARATORS: [char; 6] = ['-', 'x', 'X', ':', '–', '×'];
@@ -103,25 +103,28 @@ impl<'a> Written<'a> {
                 let readings: Vec<String> = readings.iter().map(ToString::to_string).collect();
                 let cause =
                     format!("{} could be {}: write the whole path.", quote(self.text), readings.join(" or "));
-                Err(Refusal::new("ambiguous", cause).with_legal(|| readings))
+                Err(Refusal::new(Cause::Ambiguous, cause).with_legal(|| readings))
             }
         }
     }
 
     fn why_not(&self, position: &Position, legal: &[Move]) -> Refusal {
-        let refuse = |code, cause: String| Refusal::new(code, format!("{} {cause}.", quote(self.text)));
+        let refuse = |cause, why: String| Refusal::new(cause, format!("{} {why}.", quote(self.text)));
         let ((from, to), mover) = (self.ends(), position.turn());
         if self.squares == [from, from] {
-            return refuse("not_a_move", "is not a move: it goes nowhere".into());
+            return refuse(Cause::NotAMove, "is not a move: it goes nowhere".into());
         }
         if self.squares.len() > 2 && !self.has_hops_of(2) {
-            return refuse("not_a_move", "is not a move: only jumps can follow one another".into());
+            return refuse(Cause::NotAMove, "is not a move: only jumps can follow one another".into());
         }
         let Some(piece) = position.piece_at(from).filter(|piece| piece.side() == mover) else {
-            return refuse("not_your_piece", format!("cannot be played: {mover} has no piece on {from}"));
+            return refuse(
+                illegal::NOT_YOUR_PIECE,
+                format!("cannot be played: {mover} has no piece on {from}"),
+            );
         };
         if to != from && position.piece_at(to).is_some() {
-            return refuse("occupied", format!("cannot be played: square {to} is occupied"));
+            return refuse(illegal::OCCUPIED, format!("cannot be played: square {to} is occupied"));
         }
         let goes_back = match piece {
             Piece::Man(Side::Black) => to.row() < from.row(),
@@ -130,18 +133,21 @@ impl<'a> Written<'a> {
         };
         if goes_back {
             return refuse(
-                "wrong_direction",
+                illegal::WRONG_DIRECTION,
                 format!("goes backwards, and the piece on {from} is not a king"),
             );
         }
         if let Some(whole) = legal.iter().find(|whole| whole.path().starts_with(&self.squares)) {
-            return refuse("not_legal", format!("stops short: the jump must be finished, as in {whole}"));
+            return refuse(Cause::NotLegal, format!("stops short: the jump must be finished, as in {whole}"));
         }
         match legal.iter().find(|open| open.is_jump()) {
-            Some(jump) => {
-                refuse("must_capture", format!("cannot be played: {mover} must make a jump, such as {jump}"))
+            Some(jump) => refuse(
+                illegal::MUST_CAPTURE,
+                format!("cannot be played: {mover} must make a jump, such as {jump}"),
+            ),
+            None => {
+                refuse(Cause::NotLegal, format!("is not a step or a jump that the piece on {from} can make"))
             }
-            None => refuse("not_legal", format!("is not a step or a jump that the piece on {from} can make")),
         }
     }
 }

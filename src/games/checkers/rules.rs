@@ -5,7 +5,7 @@ use super::notation::Written;
 use super::{Move, Position, pdn};
 use crate::game::rules::{Rules, check_turn};
 use crate::game::text::tidy;
-use crate::game::{BySide, Event, Game, Outcome, Record, Refusal, Seed, Setup, Side};
+use crate::game::{BySide, Cause, Event, Game, Outcome, Record, Refusal, Seed, Setup, Side};
 
 /// A game of English draughts: the position, and as much of its past as the draw rules need.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +51,8 @@ pub(super) fn first_position(setup: &Setup) -> Result<Position, Refusal> {
 }
 
 impl Game for Checkers {
+    type Move = Move;
+
     const NAME: &'static str = "checkers";
 
     fn turn(&self) -> Option<Side> {
@@ -86,14 +88,12 @@ impl Game for Checkers {
     }
 }
 
-impl Rules for Checkers {
-    type Move = Move;
-
+impl Rules<Move> for Checkers {
     fn start(setup: &Setup, log: &mut Vec<Event>) -> Result<Self, Refusal> {
         Ok(Checkers::begin(first_position(setup)?, true, log))
     }
 
-    fn restart(given: &[Event], _seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Self, Refusal> {
+    fn start_from_log(given: &[Event], _seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Self, Refusal> {
         let (fen, auto_draws) = (given[0].field::<&str>("board")?, given[0].field::<bool>("auto_draws")?);
         let position = fen.map_or(Ok(Position::START), Position::from_fen)?;
         let game = Checkers::begin(position, auto_draws.unwrap_or(true), log);
@@ -130,7 +130,10 @@ impl Rules for Checkers {
         let Some(action) = self.position().action_of(chosen) else {
             // A move from another position, whose text may yet abbreviate one of this.
             let meant = self.read_move(&chosen.to_string())?;
-            return Err(Refusal::new("not_legal", format!("{chosen} is not legal here, though {meant} is.")));
+            return Err(Refusal::new(
+                Cause::NotLegal,
+                format!("{chosen} is not legal here, though {meant} is."),
+            ));
         };
         self.course.play(action);
         if !self.auto_draws {

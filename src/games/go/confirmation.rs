@@ -2,7 +2,7 @@
 
 use super::bits::Cells;
 use super::board::Board;
-use super::{Move, Point, benson};
+use super::{Move, Point, benson, illegal};
 use crate::game::{Refusal, Side};
 
 /// What is said about a stopped board.
@@ -62,14 +62,20 @@ impl Proposal {
     pub(super) fn set_dead(&mut self, board: &Board, point: Point, dead: bool) -> Result<usize, Refusal> {
         let cell = board.size.cell(point)?;
         if board.stone(cell).is_none() {
-            return Err(Refusal::new("not_a_chain", format!("There is no stone on {point}.")));
+            return Err(Refusal::new(illegal::NOT_A_CHAIN, format!("There is no stone on {point}.")));
         }
         if self.marks.dead.contains(cell) == dead {
             let state = if dead { "already" } else { "not" };
-            return Err(Refusal::new("not_a_chain", format!("The chain on {point} is {state} marked.")));
+            return Err(Refusal::new(
+                illegal::NOT_A_CHAIN,
+                format!("The chain on {point} is {state} marked."),
+            ));
         }
         if self.alive.contains(cell) {
-            return Err(Refusal::new("alive_chain", format!("The chain on {point} can never be captured.")));
+            return Err(Refusal::new(
+                illegal::ALIVE_CHAIN,
+                format!("The chain on {point} can never be captured."),
+            ));
         }
         let chain = board.part_at(cell);
         self.marks.dead = if dead { self.marks.dead | chain } else { self.marks.dead - chain };
@@ -82,15 +88,17 @@ impl Proposal {
         let cell = board.size.cell(point)?;
         if board.stone(cell).is_some() {
             return Err(Refusal::new(
-                "off_board",
+                illegal::OFF_BOARD,
                 format!("{point} has a stone: seki marks an empty point."),
             ));
         }
         match (self.marks.seki.contains(cell), seki) {
             (true, true) => {
-                return Err(Refusal::new("point_taken", format!("{point} already has a seki mark.")));
+                return Err(Refusal::new(illegal::POINT_TAKEN, format!("{point} already has a seki mark.")));
             }
-            (false, false) => return Err(Refusal::new("not_a_chain", format!("{point} has no seki mark."))),
+            (false, false) => {
+                return Err(Refusal::new(illegal::NOT_A_CHAIN, format!("{point} has no seki mark.")));
+            }
             (false, true) => self.marks.seki.insert(cell),
             (true, false) => self.marks.seki.remove(cell),
         }

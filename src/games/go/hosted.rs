@@ -1,11 +1,11 @@
 //! Go's entry in the catalog.
 
 use super::position::Stage;
-use super::{Go, Move, gtp, picture, transcript};
+use super::{Go, Move, gtp, illegal, picture, transcript};
 use crate::game::console::Dialect;
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{Record, Settings, Setup};
+use crate::game::{Cause, Record, Settings, Setup};
 
 /// A finished 9x9 game in which White has one dead stone, on B5.
 const FINISHED: &str = "(;SZ[9]AB[ea:ei][ba:bc][bg:bi]AW[fa:fi][be][ha:hc][hg:hi]";
@@ -25,6 +25,7 @@ const PROBES: [(&str, &[&str]); 8] = [
 impl Hosted for Go {
     const TITLE: &'static str = "Go";
     const SCORE_UNIT: &'static str = "expected result, from -1 for a loss to 1 for a win";
+    const RULE_CAUSES: &'static [Cause] = illegal::ALL;
     const DIALECTS: &'static [Dialect<Go>] = &[gtp::GTP];
 
     fn openings(settings: &Settings) -> Openings {

@@ -26,6 +26,7 @@ mod confirmation;
 pub(crate) mod engine;
 pub(crate) mod gtp;
 mod hosted;
+mod illegal;
 mod log;
 mod moves;
 mod picture;

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::bits::Cells;
+use super::illegal;
 use crate::game::Refusal;
 use crate::game::text::{quote, tidy};
 
@@ -63,7 +64,7 @@ impl FromStr for Point {
 }
 
 pub(super) fn off_board(point: impl fmt::Display) -> Refusal {
-    Refusal::new("off_board", format!("{point} is off the board."))
+    Refusal::new(illegal::OFF_BOARD, format!("{point} is off the board."))
 }
 
 /// The size of a board.

@@ -6,9 +6,9 @@ use super::bits::Cells;
 use super::board::Board;
 use super::confirmation::{Marks, Proposal};
 use super::terms::{Ko, Terms};
-use super::{Counting, Move, Point, Score, benson, log};
+use super::{Counting, Move, Point, Score, benson, illegal, log};
 use crate::game::rules::check_turn;
-use crate::game::{BySide, Event, Refusal, Side};
+use crate::game::{BySide, Cause, Event, Refusal, Side};
 
 /// After this many disputes, the next two passes end the game.
 const MOST_DISPUTES: u8 = 3;
@@ -146,12 +146,13 @@ impl Go {
         match (self.stage, matches!(kind, "play" | "pass")) {
             (Stage::Scored(..), _) => Err(Refusal::game_over()),
             (Stage::Playing { .. }, false) => Err(Refusal::new(
-                "not_marking",
+                illegal::NOT_MARKING,
                 format!("`{kind}` must wait until two passes have stopped play."),
             )),
-            (Stage::Proposing(_) | Stage::Answering(_), true) => {
-                Err(Refusal::new("still_marking", "Play has stopped, and resumes only after `dispute`."))
-            }
+            (Stage::Proposing(_) | Stage::Answering(_), true) => Err(Refusal::new(
+                illegal::STILL_MARKING,
+                "Play has stopped, and resumes only after `dispute`.",
+            )),
             _ => Ok(()),
         }
     }
@@ -197,7 +198,7 @@ impl Go {
             }
             _ => {
                 let detail = format!("`{}` is for {} to say, not {side}.", chosen.kind(), !side);
-                return Err(Refusal::new("not_your_turn", detail));
+                return Err(Refusal::new(Cause::NotYourTurn, detail));
             }
         }
         Ok(())
@@ -263,12 +264,12 @@ enum StoneFault {
 
 impl StoneFault {
     fn refusal(self, point: Point) -> Refusal {
-        let (code, fault) = match self {
-            StoneFault::Taken => ("point_taken", "already has a stone"),
-            StoneFault::Ko => ("is_ko", "takes back a ko at once: play elsewhere first"),
-            StoneFault::Suicide => ("is_suicide", "would leave its own chain with no liberty"),
-            StoneFault::Repeat => ("is_repeat", "would repeat an earlier position"),
+        let (cause, fault) = match self {
+            StoneFault::Taken => (illegal::POINT_TAKEN, "already has a stone"),
+            StoneFault::Ko => (illegal::IS_KO, "takes back a ko at once: play elsewhere first"),
+            StoneFault::Suicide => (illegal::IS_SUICIDE, "would leave its own chain with no liberty"),
+            StoneFault::Repeat => (illegal::IS_REPEAT, "would repeat an earlier position"),
         };
-        Refusal::new(code, format!("{point} {fault}."))
+        Refusal::new(cause, format!("{point} {fault}."))
     }
 }

@@ -2,11 +2,14 @@
 
 use super::board::Board;
 use super::position::Stage;
-use super::{Go, Move, log, sgf, transcript};
+use super::{Go, Move, illegal, log, sgf, terms, transcript};
 use crate::game::rules::Rules;
+use crate::game::settings::Setting;
 use crate::game::{Actor, BySide, Event, Game, Outcome, Record, Refusal, Seed, Settings, Setup, Side};
 
 impl Game for Go {
+    type Move = Move;
+
     const NAME: &'static str = "go";
 
     fn turn(&self) -> Option<Side> {
@@ -21,7 +24,7 @@ impl Game for Go {
         let chosen = Move::read(text, |kind, word| {
             word.parse().or_else(|refusal: Refusal| {
                 // The wrong phase is the earlier refusal, even for a point that is on no board.
-                if refusal.code == "off_board" {
+                if refusal.cause() == illegal::OFF_BOARD {
                     self.check_phase(kind)?;
                 }
                 Err(refusal)
@@ -55,10 +58,8 @@ impl Game for Go {
     }
 }
 
-impl Rules for Go {
-    type Move = Move;
-
-    const SETTINGS: &'static [&'static str] = &["size", "komi", "handicap", "ko"];
+impl Rules<Move> for Go {
+    const SETTINGS: &'static [Setting] = terms::SETTINGS;
     const TIMEOUT_KEY: &'static str = "p";
 
     fn start(setup: &Setup, log: &mut Vec<Event>) -> Result<Go, Refusal> {
@@ -67,7 +68,7 @@ impl Rules for Go {
         log::begin(&setup.settings, board, turn, log)
     }
 
-    fn restart(given: &[Event], _seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Go, Refusal> {
+    fn start_from_log(given: &[Event], _seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Go, Refusal> {
         log::begin_again(given, log)
     }
 

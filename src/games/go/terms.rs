@@ -1,9 +1,22 @@
-//! The settings of a game, checked.
+//! The settings of a game: as declared, and checked.
 
 use super::board::Board;
 use super::point::Size;
+use crate::game::settings::{Setting, ValueType};
 use crate::game::text::{quote, tidy};
 use crate::game::{Refusal, Settings, Side};
+
+pub(super) const SETTINGS: &[Setting] = &[
+    Setting::new("size", "Size", "9, 13 or 19", ValueType::Count).with_choices(&[
+        ("9", "9×9"),
+        ("13", "13×13"),
+        ("19", "19×19"),
+    ]),
+    Setting::new("komi", "Komi", "a multiple of 0.5", ValueType::Number { step: 0.5 }).told_to_bots(),
+    Setting::new("handicap", "Handicap", "Black's handicap stones", ValueType::Count),
+    Setting::new("ko", "Ko", "positional or simple", ValueType::Word)
+        .with_choices(&[("positional", "Superko"), ("simple", "Simple")]),
+];
 
 const MOST_KOMI: f64 = 1000.0;
 

@@ -37,20 +37,32 @@ impl Board {
         for side in Side::BOTH {
             Squares(self.0[side]).for_each(|square| text[square.index()] = letters[side]);
         }
-        String::from_utf8_lossy(&text).into_owned()
+        String::from_utf8(text.into()).expect("the letters are ASCII")
     }
 
     pub(super) fn text(self) -> String {
         self.spelled(BySide { black: b'X', white: b'O' })
     }
 
-    /// Reads a board as `text` writes it. Every call to or from a bot has one, so this has no branches.
-    fn read_canonical(text: &str) -> Option<Board> {
+    /// Reads a board that is exactly as `text` writes it. Every call to or from a bot has one, so this
+    /// works on eight letters at a time.
+    pub(super) fn read_canonical(text: &str) -> Option<Board> {
         let letters: &[u8; 64] = text.as_bytes().try_into().ok()?;
-        let squares_with =
-            |wanted| letters.iter().rfold(0, |set, &letter| set << 1 | u64::from(letter == wanted));
-        let (black, white) = (squares_with(b'X'), squares_with(b'O'));
-        (black | white | squares_with(b'.') == u64::MAX).then_some(Board(BySide { black, white }))
+        // Unlike `all`, a fold has no early exit, so it compiles to vector comparisons.
+        let is_canonical = letters
+            .iter()
+            .fold(true, |so_far, &letter| so_far & ((letter == b'X') | (letter == b'O') | (letter == b'.')));
+
+        // Of the three letters, only `X` has bit 4 and only `O` has bit 0. The multiplication gathers
+        // the lowest bit of each byte into the top byte.
+        let squares_with_bit = |bit: u32| {
+            let (rows, _) = letters.as_chunks::<8>();
+            u64::from_le_bytes(std::array::from_fn(|row| {
+                let flags = u64::from_le_bytes(rows[row]) >> bit & 0x0101_0101_0101_0101;
+                (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+            }))
+        };
+        is_canonical.then(|| Board(BySide { black: squares_with_bit(4), white: squares_with_bit(0) }))
     }
 
     /// Reads a board in any accepted spelling, with the side to move if the text ends with one.

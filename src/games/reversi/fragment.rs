@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::square::{Square, Squares};
 use crate::game::Side;
-use crate::game::hosted::FragmentCodec;
+use crate::game::fragment::{BadFragment, FragmentCodec};
 
 pub(super) struct Fragment;
 
@@ -15,33 +15,56 @@ fn list(set: u64) -> String {
     }
 }
 
-impl FragmentCodec for Fragment {
-    fn check_board(&self, board: &str) -> Result<(), String> {
-        match board.chars().enumerate().find(|(_, letter)| !matches!(letter, 'X' | 'O' | '.')) {
-            Some((index, '…')) => {
-                Err(format!("character {} is an ellipsis (U+2026), not three dots", index + 1))
+/// Reads a text that has exactly the protocol's form. The error names the cause.
+fn read_board(text: &str) -> Result<Board, String> {
+    Board::read_canonical(text).ok_or_else(|| {
+        let stray = (1..).zip(text.chars()).find(|(_, letter)| !matches!(letter, 'X' | 'O' | '.'));
+        match stray {
+            Some((number, '…')) => format!("character {number} is an ellipsis (U+2026), not three dots"),
+            Some((number, letter)) => {
+                format!("character {number} is '{}', not X, O or a dot", letter.escape_default())
             }
-            Some((index, letter)) => {
-                Err(format!("character {} is '{}', not X, O or a dot", index + 1, letter.escape_default()))
-            }
-            None if board.len() != 64 => Err(format!("it has {} characters, not 64", board.len())),
-            None => Ok(()),
+            None => format!("it has {} characters, not 64", text.len()),
         }
+    })
+}
+
+impl FragmentCodec for Fragment {
+    fn piece(&self, side: Side) -> &'static str {
+        match side {
+            Side::Black => "X",
+            Side::White => "O",
+        }
+    }
+
+    /// The protocol answers a bad board with 64 `X`, and a bad piece with 64 dots.
+    fn read_request<'a>(
+        &self,
+        board: Option<&'a str>,
+        piece: Option<&str>,
+    ) -> Result<(&'a str, Side), BadFragment> {
+        let bad_board = |cause: &str| BadFragment { board: "X".repeat(64), cause: cause.to_owned() };
+        let bad_piece = |cause: &str| BadFragment { board: ".".repeat(64), cause: cause.to_owned() };
+
+        let board = board.ok_or_else(|| bad_board("board is missing"))?;
+        read_board(board).map_err(|cause| bad_board(&format!("board is not valid: {cause}")))?;
+
+        let piece = piece.ok_or_else(|| bad_piece("piece is missing"))?;
+        let side = Side::BOTH.into_iter().find(|&side| self.piece(side) == piece);
+        Ok((board, side.ok_or_else(|| bad_piece("piece is not X or O"))?))
     }
 
     fn write_reply(&self, board: &str, side: Side, chosen: &str) -> String {
         let mut reply = board.to_owned();
         if let Ok(square) = chosen.parse::<Square>() {
-            reply.replace_range(square.index()..=square.index(), if side == Side::Black { "X" } else { "O" });
+            reply.replace_range(square.index()..=square.index(), self.piece(side));
         }
         reply
     }
 
     fn read_reply(&self, board: &str, side: Side, reply: &str) -> Result<String, String> {
-        self.check_board(reply).map_err(|cause| format!("it is not a board: {cause}"))?;
-        let seen =
-            |text| Board::read(text).map(|(board, _)| board.seen_by(side)).map_err(|refusal| refusal.detail);
-        let (before, after) = (seen(board)?, seen(reply)?);
+        let before = read_board(board)?.seen_by(side);
+        let after = read_board(reply).map_err(|cause| format!("it is not a board: {cause}"))?.seen_by(side);
         let (added, removed) = (before.empty() & !after.empty(), after.empty() & !before.empty());
         if after == before {
             return Ok("pass".to_owned());

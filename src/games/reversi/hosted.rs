@@ -1,12 +1,14 @@
 //! Reversi's entry in the catalog.
 
 use super::bits::InstructionSet;
+use super::board::Board;
 use super::rules::{Move, Reversi, Variant};
-use super::{dialects, files, fragment, perft, picture};
+use super::{dialects, files, fragment, illegal, perft, picture};
 use crate::game::console::Dialect;
-use crate::game::hosted::{FileGames, Fit, FragmentCodec, GameFile, Hosted, Openings, Probe};
+use crate::game::fragment::FragmentCodec;
+use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{Record, Settings, Setup};
+use crate::game::{Cause, Game, Record, Refusal, Settings, Setup, Side};
 
 const OTHELLO_OPENINGS: Openings =
     Openings { name: "othello-1", lines: include_str!("openings/othello-1.txt") };
@@ -27,11 +29,11 @@ const PROBES: [(&str, &str); 5] = [
 impl Hosted for Reversi {
     const TITLE: &'static str = "Reversi";
     const SCORE_UNIT: &'static str = "discs";
-    const VARIANTS: &'static [&'static str] = &["historic", "othello"];
+    const RULE_CAUSES: &'static [Cause] = illegal::ALL;
     const DIALECTS: &'static [Dialect<Reversi>] = &[dialects::GTP, dialects::NBOARD];
     const FRAGMENT: Option<&'static dyn FragmentCodec> = Some(&fragment::Fragment);
 
-    fn settle_for_match(settings: &mut Settings) {
+    fn apply_match_defaults(settings: &mut Settings) {
         settings.variant.get_or_insert_with(|| Variant::Othello.to_string());
     }
 
@@ -49,6 +51,16 @@ impl Hosted for Reversi {
             record: Record::from_transcript(moves, &setup).expect("the probes are legal"),
         };
         PROBES.map(probe).into()
+    }
+
+    fn forced_pass(&self, asked: Side) -> Option<Move> {
+        (self.turn() == Some(!asked)).then_some(Move::Pass)
+    }
+
+    /// Every `fragment` request comes here, so it is spared the log's first event.
+    fn from_board(board: &str, asked: Side) -> Result<Reversi, Refusal> {
+        let (board, _) = Board::read(board)?;
+        Ok(Reversi::new(board, asked, Variant::shown_by(board)))
     }
 
     fn recognise(file: &GameFile) -> Fit {

@@ -22,6 +22,7 @@ pub(crate) mod engine;
 mod files;
 mod fragment;
 mod hosted;
+mod illegal;
 mod log;
 pub(crate) mod obf;
 pub(crate) mod perft;

@@ -7,10 +7,14 @@ use std::str::FromStr;
 use super::bits::Discs;
 use super::board::Board;
 use super::square::{Square, Squares};
-use super::{log, transcript};
+use super::{illegal, log, transcript};
 use crate::game::rules::{Rules, check_turn};
+use crate::game::settings::{Setting, ValueType};
 use crate::game::text::{quote, tidy};
 use crate::game::{BySide, Event, Game, Outcome, Record, Refusal, Seed, Settings, Setup, Side};
+
+const VARIANT: Setting = Setting::new("variant", "Opening", "historic or othello", ValueType::Word)
+    .with_choices(&[("othello", "Othello: four discs set"), ("historic", "Historic: empty board")]);
 
 /// How the centre is filled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,6 +24,14 @@ pub enum Variant {
     Historic,
     /// The board starts with Black on e4 and d5, and White on d4 and e5.
     Othello,
+}
+
+impl Variant {
+    /// The variant of a game that begins on `board` and names none.
+    pub(super) fn shown_by(board: Board) -> Variant {
+        let is_centre_full = board.seen_by(Side::Black).free_centre() == 0;
+        if is_centre_full { Variant::Othello } else { Variant::Historic }
+    }
 }
 
 impl fmt::Display for Variant {
@@ -87,7 +99,7 @@ pub struct Reversi {
 
 impl Reversi {
     /// `asked` gets the turn if it can move.
-    fn new(board: Board, asked: Side, variant: Variant) -> Reversi {
+    pub(super) fn new(board: Board, asked: Side, variant: Variant) -> Reversi {
         Reversi {
             board,
             turn: [asked, !asked].into_iter().find(|&side| board.seen_by(side).legal() != 0),
@@ -118,27 +130,29 @@ impl Reversi {
 
     fn check_move(&self, side: Side, chosen: Move) -> Result<Square, Refusal> {
         check_turn(side, self.turn.ok_or_else(Refusal::game_over)?)?;
-        let (discs, refuse) = (self.discs(), |code, detail: String| Err(Refusal::new(code, detail)));
+        let (discs, refuse) = (self.discs(), |cause, detail: String| Err(Refusal::new(cause, detail)));
         match chosen {
-            Move::Pass => refuse("has_move", format!("There is a move for {side}, who may not pass.")),
+            Move::Pass => refuse(illegal::HAS_MOVE, format!("There is a move for {side}, who may not pass.")),
             Move::Place(square) if discs.legal() & square.bit() != 0 => Ok(square),
             Move::Place(square) if discs.free_centre() != 0 && square.bit() & super::bits::CENTRE == 0 => {
                 refuse(
-                    "not_centre",
+                    illegal::NOT_CENTRE,
                     format!("The centre is filled first, and {square} is not d4, e4, d5 or e5."),
                 )
             }
             Move::Place(square) if self.disc(square).is_some() => {
-                refuse("square_taken", format!("There is a disc on {square} already."))
+                refuse(illegal::SQUARE_TAKEN, format!("There is a disc on {square} already."))
             }
             Move::Place(square) => {
-                refuse("no_flip", format!("A {side} disc on {square} would flip nothing."))
+                refuse(illegal::NO_FLIP, format!("A {side} disc on {square} would flip nothing."))
             }
         }
     }
 }
 
 impl Game for Reversi {
+    type Move = Move;
+
     const NAME: &'static str = "reversi";
 
     fn turn(&self) -> Option<Side> {
@@ -186,10 +200,8 @@ impl Game for Reversi {
     }
 }
 
-impl Rules for Reversi {
-    type Move = Move;
-
-    const SETTINGS: &'static [&'static str] = &["variant"];
+impl Rules<Move> for Reversi {
+    const SETTINGS: &'static [Setting] = &[VARIANT];
 
     fn start(setup: &Setup, log: &mut Vec<Event>) -> Result<Reversi, Refusal> {
         let variant: Option<Variant> = setup.settings.variant.as_deref().map(str::parse).transpose()?;
@@ -206,13 +218,16 @@ impl Rules for Reversi {
                 "The board says that {first} is to move, but `turn` is {turn}."
             )));
         }
-        let is_centre_full = board.seen_by(first).free_centre() == 0;
-        let variant = variant.unwrap_or(if is_centre_full { Variant::Othello } else { Variant::Historic });
+        let variant = variant.unwrap_or(Variant::shown_by(board));
         log.push(log::start(variant, first, Some(board)));
         Ok(Reversi::new(board, first, variant))
     }
 
-    fn restart(given: &[Event], _seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Reversi, Refusal> {
+    fn start_from_log(
+        given: &[Event],
+        _seed: Option<&Seed>,
+        log: &mut Vec<Event>,
+    ) -> Result<Reversi, Refusal> {
         Reversi::start(&log::read_start(&given[0])?, log)
     }
 

@@ -10,7 +10,7 @@ use crate::games::go::board::Board;
 use crate::games::go::point::{Size, off_board};
 use crate::games::go::terms::{first_turn, is_komi};
 use crate::games::go::transcript::play_recorded;
-use crate::games::go::{Go, Move};
+use crate::games::go::{Go, Move, illegal};
 
 /// Replays a main line. `asked` supplies what the file leaves out, and must agree with the rest.
 pub(in crate::games::go) fn read(game: &MainLine, asked: &Setup) -> Result<Record<Go>, Refusal> {
@@ -156,8 +156,8 @@ impl Property<'_> {
         if matches!(text.as_str(), "" | "tt" | "pass") {
             return Ok(Move::Pass);
         }
-        let (column, row) = self.place(&text, size).map_err(|refusal| match refusal.code {
-            "off_board" => refusal,
+        let (column, row) = self.place(&text, size).map_err(|refusal| match refusal.cause() {
+            illegal::OFF_BOARD => refusal,
             _ => Refusal::not_a_move(refusal.detail),
         })?;
         Ok(Move::Play(size.point(size.cell_at(column, row))))

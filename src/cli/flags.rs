@@ -1,0 +1,147 @@
+//! Flags that several commands share, and how the wire's types are read from flags.
+
+use clap::builder::PossibleValue;
+use clap::{Arg, ArgMatches, Command, ValueEnum};
+
+use crate::game::Settings;
+use crate::game::settings::{SettingValue, ValueType};
+use crate::games;
+use crate::games::any::Kind;
+use crate::games::reversi::bits::InstructionSet;
+use crate::wire::referee::{BotSpec, ClockSpec, Protocol};
+use crate::wire::tournament::Format;
+
+pub(super) fn default_game() -> &'static str {
+    games::DEFAULT.facts().name
+}
+
+pub(super) fn parse_game(name: &str) -> Result<Kind, String> {
+    games::find(name).ok_or_else(|| format!("the games are {}", games::names().join(", ")))
+}
+
+pub(super) fn parse_instruction_set(name: &str) -> Result<InstructionSet, String> {
+    let available = InstructionSet::available();
+    let names: Vec<_> = available.iter().map(|set| set.name()).collect();
+    let found = available.into_iter().find(|set| set.name().eq_ignore_ascii_case(name));
+    found.ok_or_else(|| format!("this processor has {}", names.join(", ")))
+}
+
+/// For every URL bot that has none of its own.
+#[derive(clap::Args)]
+pub(super) struct RemoteFlags {
+    /// How URL bots are called [default: fragment for Reversi, else json]
+    #[arg(long, ignore_case = true)]
+    protocol: Option<Protocol>,
+    /// A header for every call, as "Name: value"; may be repeated
+    #[arg(long = "header", value_name = "HEADER")]
+    headers: Vec<String>,
+}
+
+impl RemoteFlags {
+    pub(super) fn apply(&self, bot: &mut BotSpec) -> Result<(), &'static str> {
+        bot.protocol = bot.protocol.or(self.protocol);
+        for header in &self.headers {
+            let (name, value) = header.split_once(':').ok_or("--header takes \"Name: value\"")?;
+            bot.headers.get_or_insert_default().insert(name.to_owned(), value.to_owned());
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct ClockFlags {
+    /// Milliseconds for each move [default: 2000, without --clock-ms]
+    #[arg(long)]
+    pub time_ms: Option<u32>,
+    /// Milliseconds for all of a side's moves
+    #[arg(long)]
+    pub clock_ms: Option<u32>,
+    /// Milliseconds added to a side's clock after each move
+    #[arg(long)]
+    pub increment_ms: Option<u32>,
+    /// Milliseconds for one unscored call that wakes a sleeping bot; 0 for none [default: 30000]
+    #[arg(long)]
+    pub warmup_ms: Option<u32>,
+}
+
+impl From<ClockFlags> for ClockSpec {
+    fn from(ClockFlags { time_ms, clock_ms, increment_ms, warmup_ms }: ClockFlags) -> ClockSpec {
+        ClockSpec { time_ms, clock_ms, increment_ms, warmup_ms }
+    }
+}
+
+/// A flag for each setting that a game declares.
+#[derive(Default)]
+pub(super) struct SettingFlags(pub Settings);
+
+impl clap::Args for SettingFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(games::settings().iter().map(|setting| {
+            let flag = Arg::new(setting.name)
+                .long(setting.name.replace('_', "-"))
+                .value_name(setting.name.to_uppercase())
+                .help(games::describe_setting(setting.name));
+            match setting.value_type {
+                ValueType::Word => flag,
+                ValueType::Count => flag.value_parser(clap::value_parser!(u8)),
+                ValueType::Number { .. } => {
+                    flag.value_parser(clap::value_parser!(f64)).allow_negative_numbers(true)
+                }
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        SettingFlags::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for SettingFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<SettingFlags, clap::Error> {
+        let mut flags = SettingFlags::default();
+        flags.update_from_arg_matches(matches)?;
+        Ok(flags)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for setting in games::settings() {
+            let value = match setting.value_type {
+                ValueType::Word => matches.get_one(setting.name).cloned().map(SettingValue::Word),
+                ValueType::Count => matches.get_one(setting.name).copied().map(SettingValue::Count),
+                ValueType::Number { .. } => matches.get_one(setting.name).copied().map(SettingValue::Number),
+            };
+            if let Some(value) = value {
+                self.0.set(setting.name, value);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl ValueEnum for Protocol {
+    fn value_variants<'a>() -> &'a [Protocol] {
+        &Protocol::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(match self {
+            Protocol::Fragment => "Reversi only: `GET ?board=&piece=`, answered with a board",
+            Protocol::Json => "`POST` of a JSON request, answered with a move",
+        }))
+    }
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Format] {
+        &[Format::RoundRobin, Format::Gauntlet]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Format::RoundRobin => {
+                PossibleValue::new("round_robin").alias("round-robin").help("Every bot against every other")
+            }
+            Format::Gauntlet => PossibleValue::new("gauntlet").help("The first bot against each other one"),
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! The progress bar of `outflank match`, with the leaders beside it.
+
+use std::cell::RefCell;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::game::Side;
+use crate::tournament::plan::Games;
+use crate::wire::stream::Start;
+use crate::wire::tournament::TournamentGame;
+
+const TEMPLATE: &str = "{bar:30} {pos}/{len} {eta:>4}  {wide_msg}";
+const LEADERS_SHOWN: usize = 3;
+
+pub(super) struct Progress {
+    bar: ProgressBar,
+    /// Each bot's name and points, best first.
+    scores: RefCell<Vec<(String, f64)>>,
+}
+
+impl Progress {
+    pub(super) fn new(start: Start, finished: &Games) -> Progress {
+        let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+        let progress = Progress {
+            bar: ProgressBar::new(start.games as u64).with_style(style),
+            scores: RefCell::new(start.players.into_iter().map(|name| (name, 0.0)).collect()),
+        };
+
+        // Games of earlier runs took no time in this one, so they must not shorten the estimate.
+        for game in finished.values() {
+            progress.count(game);
+        }
+        progress.bar.reset_eta();
+        progress
+    }
+
+    pub(super) fn count(&self, game: &TournamentGame) {
+        let points_of = |side| game.result.winner.map_or(0.5, |winner| f64::from(winner == side));
+
+        let mut scores = self.scores.borrow_mut();
+        for (name, points) in scores.iter_mut() {
+            if *name == game.black {
+                *points += points_of(Side::Black);
+            } else if *name == game.white {
+                *points += points_of(Side::White);
+            }
+        }
+        scores.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+
+        let leaders = scores.iter().take(LEADERS_SHOWN).map(|(name, points)| format!("{name} {points}"));
+        self.bar.set_message(leaders.collect::<Vec<_>>().join(", "));
+        self.bar.inc(1);
+    }
+
+    pub(super) fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+}

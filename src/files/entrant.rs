@@ -1,0 +1,46 @@
+//! A bot as it is typed on the command line, or in a cell of a roster.
+
+use crate::game::text::{quote, tidy};
+use crate::wire::referee::BotSpec;
+
+/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N` or `time_ms:N`.
+pub(crate) fn read_entrant(text: &str) -> Result<BotSpec, String> {
+    if let Some(bot) = read_address(text) {
+        return Ok(bot);
+    }
+
+    // A name and a URL's query may each hold `=`, so the name ends at the first that an address follows.
+    for (at, _) in text.match_indices('=') {
+        if let Some(bot) = read_address(&text[at + 1..]) {
+            return Ok(BotSpec { name: Some(tidy(&text[..at]).to_owned()), ..bot });
+        }
+    }
+
+    let shown = quote(without_secrets(text));
+    Err(format!("{shown} is not a bot: write [name=]http://…, level:N or time_ms:N"))
+}
+
+pub(super) fn is_entrant(text: &str) -> bool {
+    read_entrant(text).is_ok()
+}
+
+fn read_address(text: &str) -> Option<BotSpec> {
+    let text = tidy(text);
+    let (scheme, rest) = text.split_once(':')?;
+    let number = || rest.trim().parse().ok();
+
+    let mut bot = BotSpec::default();
+    match scheme.trim().to_ascii_lowercase().as_str() {
+        "http" | "https" => bot.url = Some(text.to_owned()),
+        "level" => bot.level = Some(number()?),
+        "time_ms" | "time" => bot.time_ms = Some(number()?),
+        _ => return None,
+    }
+    Some(bot)
+}
+
+/// A mistyped URL, without what would be its credentials and its query.
+fn without_secrets(text: &str) -> &str {
+    let after_credentials = text.rsplit_once('@').map_or(text, |(_, rest)| rest);
+    after_credentials.split_once('?').map_or(after_credentials, |(address, _)| address)
+}

@@ -1,0 +1,129 @@
+//! Every parser, behind one function for `fuzz/` to call. No input may make any of them panic.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use crate::files::records::RecordFile;
+use crate::files::roster::read_roster;
+use crate::game::console::Console;
+use crate::game::hosted::GameFile;
+use crate::game::text::{decode, tidy};
+use crate::game::{Setup, Side};
+use crate::games::any::{BoxedRecord, Kind};
+use crate::games::{CATALOG, reversi};
+use crate::ops::bot::JsonTurn;
+use crate::ops::tournament::Tournament;
+use crate::referee::address::AddressRule;
+use crate::tournament::journal::Stored;
+use crate::wire::state::{PlayRequest, State};
+use crate::wire::{Limits, Problem, bulk, json};
+
+const LIMITS: Limits = Limits { bots: 8, games: 64, events: 10_000, ..Limits::NONE };
+
+/// Feeds `input` to the parsers of `target`, which is the name of a folder in `fuzz/seeds`.
+pub fn run(target: &str, input: &[u8]) {
+    let text = decode(input);
+    match (target, crate::games::find(target)) {
+        (_, Some(kind)) => game(kind, &GameFile { bytes: input, text: &text }),
+        ("requests", _) => CATALOG.iter().for_each(|&kind| _ = request(kind, input)),
+        ("files", _) => user_file(&GameFile { bytes: input, text: &text }),
+        ("replies", _) => reply(&text),
+        _ => panic!("there is no target {target}"),
+    }
+}
+
+/// Whatever was accepted can be shown, and its log reads back to the same position.
+fn check(record: BoxedRecord) {
+    let copy = record.kind().read_events(record.events(), record.seed()).expect("a log reads back");
+    assert_eq!((copy.board(), copy.outcome()), (record.board(), record.outcome()));
+    let _shown = State::of(record);
+}
+
+/// The input as a file, as a transcript, and as a board with a move on each further line.
+fn game(kind: Kind, file: &GameFile) {
+    kind.recognise(file);
+    let games = kind.read_file(file).map(|game| game.record);
+    let transcript = kind.read_transcript(file.text, &Setup::default());
+    games.chain([transcript]).flatten().take(4).for_each(check);
+
+    let (board, moves) = file.text.split_once('\n').unwrap_or((file.text, ""));
+    let setup = Setup { seed: Some([7; 32].into()), ..Setup::from_board(board, Side::Black) };
+    if let Ok(mut record) = kind.start(&setup) {
+        moves.lines().for_each(|line| _ = record.play_text(None, line));
+        check(record);
+    }
+}
+
+fn request(kind: Kind, body: &[u8]) -> Result<(), Problem> {
+    bulk::check(body, &LIMITS)?;
+    let _bot = json::read(body).and_then(|request| JsonTurn::new(request, kind, &LIMITS));
+    let _tournament = json::read(body).and_then(|request| Tournament::new(request, kind, &LIMITS));
+
+    let mut request: PlayRequest = json::read(body)?;
+    let mut record = request.take_game()?.load(kind, &LIMITS)?.record;
+    record.play_text(request.side, &request.chosen)?;
+    check(record);
+    Ok(())
+}
+
+fn user_file(file: &GameFile) {
+    let _roster = read_roster(file.text);
+    let _journal = Stored::parse(file.bytes);
+    let _ranges = file.text.parse::<AddressRule>();
+    reversi::obf::positions(file.text).for_each(drop);
+    RecordFile::new(file.bytes.to_vec()).games(None).into_iter().flatten().for_each(drop);
+}
+
+/// An engine that says these lines, whatever it is asked.
+struct Script<'a>(std::str::Lines<'a>);
+
+impl Console for Script<'_> {
+    fn send(&mut self, _: &str) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn receive(&mut self) -> Result<String, String> {
+        self.0.next().map(str::to_owned).ok_or_else(String::new)
+    }
+}
+
+/// The input as what a bot or a bridged engine answers, in a position that its length picks.
+fn reply(text: &str) {
+    static PROBES: LazyLock<Vec<BoxedRecord>> =
+        LazyLock::new(|| CATALOG.iter().flat_map(|kind| kind.probes()).map(|(_, record)| record).collect());
+    let mut record = PROBES[text.len() % PROBES.len()].boxed_clone();
+
+    for dialect in record.kind().dialects() {
+        let _move = record.ask_engine(dialect, Duration::from_secs(1), &mut Script(text.lines()));
+    }
+    if let Some((codec, side)) = record.kind().facts().fragment.zip(record.turn()) {
+        let _request = codec.read_request(Some(tidy(text)), Some(text));
+        let _reply = codec.read_reply(&record.board(), side, tidy(text));
+    }
+    let _played = record.play_as_player(text);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::game::rng::Rng;
+
+    /// The seeds include every input with which the fuzzer has found a fault.
+    #[test]
+    fn no_seed_or_mutation_of_one_panics() {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
+        let mut count = 0;
+        for target in folder.read_dir().unwrap().map(Result::unwrap) {
+            for seed in target.path().read_dir().unwrap().map(Result::unwrap) {
+                let mut input = std::fs::read(seed.path()).unwrap();
+                let mut rng = Rng::new(1);
+                for _ in 0..20 {
+                    super::run(target.file_name().to_str().unwrap(), &input);
+                    let (from, to) = (rng.below(input.len()), rng.below(input.len()));
+                    input[to] = input[from];
+                }
+                count += 1;
+            }
+        }
+        assert!(count >= 20, "only {count} seeds were found");
+    }
+}

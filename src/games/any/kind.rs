@@ -1,0 +1,120 @@
+//! A kind of game, apart from any one game of it.
+
+use std::marker::PhantomData;
+
+use super::{AnyPosition, BoxedRecord};
+use crate::game::fragment::FragmentCodec;
+use crate::game::hosted::{FileGame, FileGames, Fit, GameFile, Hosted, Openings};
+use crate::game::settings::Setting;
+use crate::game::{Cause, Event, Record, Refusal, Seed, Settings, Setup, Side};
+
+pub(crate) type Kind = &'static dyn AnyKind;
+
+/// What never changes about a kind of game: the constants of [`Hosted`] and its supertraits.
+pub(crate) struct Facts {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub score_unit: &'static str,
+    pub settings: &'static [Setting],
+    pub rule_causes: &'static [Cause],
+    pub rolls_dice: bool,
+    pub fragment: Option<&'static dyn FragmentCodec>,
+}
+
+/// See [`Hosted`] and [`Record`] for each method's contract.
+pub(crate) trait AnyKind: Sync {
+    fn facts(&self) -> &'static Facts;
+    fn start(&self, setup: &Setup) -> Result<BoxedRecord, Refusal>;
+    fn position(&self, board: &str, asked: Side) -> Result<Box<dyn AnyPosition>, Refusal>;
+    fn read_transcript(&self, text: &str, setup: &Setup) -> Result<BoxedRecord, Refusal>;
+    fn read_events(&self, events: &[Event], seed: Option<&Seed>) -> Result<BoxedRecord, Refusal>;
+    fn recognise(&self, file: &GameFile) -> Fit;
+    fn read_file<'a>(&self, file: &GameFile<'a>) -> FileGames<'a, BoxedRecord>;
+    fn infer_settings(&self, setup: &mut Setup, first_move: &str);
+    fn apply_match_defaults(&self, settings: &mut Settings);
+    fn openings(&self, settings: &Settings) -> Openings;
+    /// Each probe's name and game.
+    fn probes(&self) -> Vec<(&'static str, BoxedRecord)>;
+    /// The names of its dialects, the default first.
+    fn dialects(&self) -> Vec<&'static str>;
+    fn perft(&self, depth: u32) -> Option<u64>;
+    fn warm_up(&self);
+}
+
+struct KindOf<G>(PhantomData<G>);
+
+pub(crate) const fn kind_of<G: Hosted>() -> Kind {
+    &KindOf::<G>(PhantomData)
+}
+
+fn boxed<G: Hosted>(record: Record<G>) -> BoxedRecord {
+    Box::new(record)
+}
+
+impl<G: Hosted> AnyKind for KindOf<G> {
+    fn facts(&self) -> &'static Facts {
+        &const {
+            Facts {
+                name: G::NAME,
+                title: G::TITLE,
+                score_unit: G::SCORE_UNIT,
+                settings: G::SETTINGS,
+                rule_causes: G::RULE_CAUSES,
+                rolls_dice: G::ROLLS_DICE,
+                fragment: G::FRAGMENT,
+            }
+        }
+    }
+
+    fn start(&self, setup: &Setup) -> Result<BoxedRecord, Refusal> {
+        Record::<G>::start(setup).map(boxed)
+    }
+
+    fn position(&self, board: &str, asked: Side) -> Result<Box<dyn AnyPosition>, Refusal> {
+        Ok(super::position::erase(G::from_board(board, asked)?))
+    }
+
+    fn read_transcript(&self, text: &str, setup: &Setup) -> Result<BoxedRecord, Refusal> {
+        Record::<G>::from_transcript(text, setup).map(boxed)
+    }
+
+    fn read_events(&self, events: &[Event], seed: Option<&Seed>) -> Result<BoxedRecord, Refusal> {
+        Record::<G>::from_events(events, seed).map(boxed)
+    }
+
+    fn recognise(&self, file: &GameFile) -> Fit {
+        G::recognise(file)
+    }
+
+    fn read_file<'a>(&self, file: &GameFile<'a>) -> FileGames<'a, BoxedRecord> {
+        Box::new(G::read_file(file).map(|game| FileGame { line: game.line, record: game.record.map(boxed) }))
+    }
+
+    fn infer_settings(&self, setup: &mut Setup, first_move: &str) {
+        G::infer_settings(setup, first_move);
+    }
+
+    fn apply_match_defaults(&self, settings: &mut Settings) {
+        G::apply_match_defaults(settings);
+    }
+
+    fn openings(&self, settings: &Settings) -> Openings {
+        G::openings(settings)
+    }
+
+    fn probes(&self) -> Vec<(&'static str, BoxedRecord)> {
+        G::probes().into_iter().map(|probe| (probe.name, boxed(probe.record))).collect()
+    }
+
+    fn dialects(&self) -> Vec<&'static str> {
+        G::DIALECTS.iter().map(|dialect| dialect.name).collect()
+    }
+
+    fn perft(&self, depth: u32) -> Option<u64> {
+        G::perft(depth)
+    }
+
+    fn warm_up(&self) {
+        G::warm_up();
+    }
+}

@@ -1,0 +1,227 @@
+//! One game, with its history.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use super::{AnyPosition, Kind, kind_of, position};
+use crate::game::console::Console;
+use crate::game::hosted::Hosted;
+use crate::game::text::{quote, tidy};
+use crate::game::{BySide, Cause, Event, Outcome, Record, Refusal, Seed, Settings, Side, Stop};
+
+pub(crate) type BoxedRecord = Box<dyn AnyRecord>;
+
+/// A move of a game, with the position that its player faced.
+pub(crate) struct Decision {
+    pub position: Box<dyn AnyPosition>,
+    pub side: Side,
+    pub played: String,
+}
+
+/// The answer of a side whose turn the rules have taken away. See [`Hosted::forced_pass`].
+pub(crate) struct ForcedPass {
+    pub side: Side,
+    pub notation: String,
+}
+
+impl ForcedPass {
+    /// Whether `side`, in playing `text`, makes just this pass.
+    pub(crate) fn is_made_by(&self, side: Option<Side>, text: &str) -> bool {
+        side == Some(self.side) && tidy(text).eq_ignore_ascii_case(&self.notation)
+    }
+}
+
+/// See [`Record`], [`Game`](crate::game::Game) and [`Hosted`] for the contracts that are not given here.
+pub(crate) trait AnyRecord: Send + Sync {
+    fn kind(&self) -> Kind;
+    fn boxed_clone(&self) -> BoxedRecord;
+    fn position(&self) -> Box<dyn AnyPosition>;
+    fn turn(&self) -> Option<Side>;
+    fn require_mover(&self) -> Result<Side, Refusal>;
+    fn phase(&self) -> &'static str;
+    fn board(&self) -> String;
+    fn has_board(&self, text: &str) -> Result<bool, Refusal>;
+    fn legal(&self) -> Vec<String>;
+    fn counts(&self) -> BySide<u32>;
+    fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)>;
+    fn settings(&self) -> Settings;
+    fn dice(&self) -> Option<[u8; 2]>;
+    fn outcome(&self) -> Option<&Outcome>;
+    fn events(&self) -> &[Event];
+    fn into_events(self: Box<Self>) -> Vec<Event>;
+    fn transcript(&self) -> String;
+    fn seed(&self) -> Option<&Seed>;
+    fn recorded_result(&self) -> Option<&str>;
+    fn move_count(&self) -> usize;
+    fn automatic_move(&self) -> Option<String>;
+    fn forced_pass(&self, asked: Side) -> Option<ForcedPass>;
+    fn give_dice(&mut self, dice: [u8; 2]) -> Result<(), Refusal>;
+    fn play_text(&mut self, side: Option<Side>, text: &str) -> Result<(), Refusal>;
+    fn stop(&mut self, stop: Stop) -> Result<(), Refusal>;
+
+    /// The players' moves in order, without the host's rulings.
+    fn decisions(&self) -> Vec<Decision>;
+
+    /// Makes a move or resigns for the side to move, with none of the host's powers, and returns
+    /// the canonical notation.
+    fn play_as_player(&mut self, text: &str) -> Result<String, Refusal>;
+
+    /// The SVG picture, with each legal move's clicks as JSON in its metadata.
+    fn picture(&self) -> String;
+
+    /// Gets an outside engine's move, in one of the kind's dialects.
+    fn ask_engine(&self, dialect: &str, time: Duration, console: &mut dyn Console) -> Result<String, String>;
+}
+
+impl<G: Hosted> AnyRecord for Record<G> {
+    fn kind(&self) -> Kind {
+        kind_of::<G>()
+    }
+
+    fn boxed_clone(&self) -> BoxedRecord {
+        Box::new(self.clone())
+    }
+
+    fn position(&self) -> Box<dyn AnyPosition> {
+        position::erase(self.game().clone())
+    }
+
+    fn turn(&self) -> Option<Side> {
+        self.turn()
+    }
+
+    fn require_mover(&self) -> Result<Side, Refusal> {
+        self.require_mover()
+    }
+
+    fn phase(&self) -> &'static str {
+        self.game().phase()
+    }
+
+    fn board(&self) -> String {
+        self.game().board()
+    }
+
+    fn has_board(&self, text: &str) -> Result<bool, Refusal> {
+        Ok(text == self.board() || self.game().has_board(text)?)
+    }
+
+    fn legal(&self) -> Vec<String> {
+        self.legal_text()
+    }
+
+    fn counts(&self) -> BySide<u32> {
+        self.game().counts()
+    }
+
+    fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)> {
+        self.game().extra_counts()
+    }
+
+    fn settings(&self) -> Settings {
+        self.game().settings()
+    }
+
+    fn dice(&self) -> Option<[u8; 2]> {
+        self.turn().and(self.game().dice())
+    }
+
+    fn outcome(&self) -> Option<&Outcome> {
+        self.outcome()
+    }
+
+    fn events(&self) -> &[Event] {
+        self.events()
+    }
+
+    fn into_events(self: Box<Self>) -> Vec<Event> {
+        Record::into_events(*self)
+    }
+
+    fn transcript(&self) -> String {
+        self.transcript()
+    }
+
+    fn seed(&self) -> Option<&Seed> {
+        self.seed()
+    }
+
+    fn recorded_result(&self) -> Option<&str> {
+        self.recorded_result()
+    }
+
+    fn move_count(&self) -> usize {
+        self.plies().len()
+    }
+
+    fn automatic_move(&self) -> Option<String> {
+        self.game().automatic_move().map(|chosen| chosen.to_string())
+    }
+
+    fn forced_pass(&self, asked: Side) -> Option<ForcedPass> {
+        let pass = self.game().forced_pass(asked)?;
+        Some(ForcedPass { side: asked, notation: pass.to_string() })
+    }
+
+    fn give_dice(&mut self, dice: [u8; 2]) -> Result<(), Refusal> {
+        self.give_dice(dice)
+    }
+
+    fn play_text(&mut self, side: Option<Side>, text: &str) -> Result<(), Refusal> {
+        self.play_text(side, text)
+    }
+
+    fn stop(&mut self, stop: Stop) -> Result<(), Refusal> {
+        self.stop(stop)
+    }
+
+    fn decisions(&self) -> Vec<Decision> {
+        let by_players = self.history().filter(|(_, ply)| !G::is_ruling(&ply.played));
+        let decisions = by_players.map(|(game, ply)| Decision {
+            position: position::erase(game),
+            side: ply.side,
+            played: ply.played.to_string(),
+        });
+        decisions.collect()
+    }
+
+    fn play_as_player(&mut self, text: &str) -> Result<String, Refusal> {
+        let side = self.require_turn()?;
+        if tidy(text).eq_ignore_ascii_case("resign") {
+            self.stop(Stop::Resign(side))?;
+            return Ok("resign".to_owned());
+        }
+
+        let chosen = self.game().read_move(tidy(text))?;
+        if G::is_ruling(&chosen) {
+            return Err(Refusal::new(Cause::NotLegal, format!("Only the host may play {}.", quote(text))));
+        }
+
+        let notation = chosen.to_string();
+        self.play(side, chosen)?;
+        Ok(notation)
+    }
+
+    fn picture(&self) -> String {
+        let title = match self.turn() {
+            Some(side) => format!("{}, {side} to move", G::TITLE),
+            None => format!("{}, game over", G::TITLE),
+        };
+
+        let mut clicks = Map::new();
+        for chosen in self.legal() {
+            clicks.insert(chosen.to_string(), Value::from(self.game().clicks(&chosen)));
+        }
+
+        let last_move = self.plies().last().map(|ply| &ply.played);
+        self.game().picture(last_move).finish(&title, &json!({ "clicks": clicks }).to_string())
+    }
+
+    fn ask_engine(&self, dialect: &str, time: Duration, console: &mut dyn Console) -> Result<String, String> {
+        match G::DIALECTS.iter().find(|known| known.name == dialect) {
+            Some(known) => (known.ask)(self, time, console),
+            None => Err(format!("{} engines do not speak {dialect}.", G::TITLE)),
+        }
+    }
+}

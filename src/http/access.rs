@@ -1,0 +1,82 @@
+//! Admission to the routes that call bots.
+
+use std::sync::Arc;
+
+use actix_web::body::BoxBody;
+use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::http::header::{AUTHORIZATION, CONTENT_TYPE};
+use actix_web::middleware::Next;
+use actix_web::{HttpMessage, HttpRequest, web};
+use sha2::{Digest, Sha256};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::call::header;
+use super::config::Config;
+use super::server::Service;
+use crate::wire::{ErrorCode, Problem};
+
+/// Checks the token and the content type, and bounds the requests that are under way.
+pub(super) struct Gate {
+    token: Option<String>,
+    capacity: usize,
+    permits: Arc<Semaphore>,
+}
+
+/// A request's place among those under way. It is in the request's extensions, and lasts as long as they do.
+pub(super) struct Permit {
+    _held: OwnedSemaphorePermit,
+}
+
+/// The middleware of every route that calls bots. It runs before any of the body is read.
+pub(super) async fn admit(
+    service: web::Data<Service>,
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    match service.shared.gate.admit(request.request()) {
+        Ok(permit) => {
+            request.extensions_mut().insert(permit);
+            next.call(request).await
+        }
+        Err(problem) => Ok(request.error_response(problem)),
+    }
+}
+
+impl Gate {
+    pub(super) fn new(config: &Config) -> Gate {
+        let capacity = config.limits.refereed as usize;
+        Gate { token: config.token.clone(), capacity, permits: Arc::new(Semaphore::new(capacity)) }
+    }
+
+    pub(super) fn under_way(&self) -> usize {
+        self.capacity - self.permits.available_permits()
+    }
+
+    fn admit(&self, request: &HttpRequest) -> Result<Permit, Problem> {
+        if let Some(token) = &self.token
+            && !bears_token(header(request, AUTHORIZATION), token)
+        {
+            let detail = "This route needs the server's token, as `Authorization: Bearer …`.";
+            return Err(Problem::new(ErrorCode::Unauthorized, detail));
+        }
+
+        // A browser sends this type to another site only after a preflight, which these routes refuse.
+        // So no other site's page can use them (cross-site request forgery).
+        let media_type = header(request, CONTENT_TYPE).split(';').next().unwrap_or_default();
+        if !media_type.trim().eq_ignore_ascii_case("application/json") {
+            let detail = "This route needs `Content-Type: application/json`.";
+            return Err(Problem::new(ErrorCode::UnsupportedMediaType, detail));
+        }
+
+        match self.permits.clone().try_acquire_owned() {
+            Ok(permit) => Ok(Permit { _held: permit }),
+            Err(_) => Err(Problem::overloaded("refereed games")),
+        }
+    }
+}
+
+fn bears_token(authorization: &str, token: &str) -> bool {
+    let Some((scheme, given)) = authorization.split_once(' ') else { return false };
+    // Hashes are compared, so the time taken says nothing about the token.
+    scheme.eq_ignore_ascii_case("bearer") && Sha256::digest(given.trim()) == Sha256::digest(token.trim())
+}

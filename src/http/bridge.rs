@@ -1,0 +1,53 @@
+//! Serving one player as a bot URL, in both bot protocols and at every path.
+
+use std::io;
+use std::net::SocketAddr;
+
+use actix_web::dev::Server;
+use actix_web::http::header::CONTENT_TYPE;
+use actix_web::{App, HttpRequest, HttpResponse, HttpServer, web};
+
+use super::call::header;
+use super::{form, reply};
+use crate::ops::Context;
+use crate::ops::bot::FragmentRequest;
+use crate::ops::bridge::{self, Bridge};
+use crate::wire::{Problem, json};
+
+const LONGEST_BODY: usize = 4 << 20;
+
+/// Binds the address. The server runs when it is awaited.
+pub(crate) fn bind(bridge: Bridge, address: &str) -> io::Result<(Server, SocketAddr)> {
+    let bridge = web::Data::new(bridge);
+    let context = web::Data::new(Context::local());
+    let app = move || {
+        App::new()
+            .app_data(bridge.clone())
+            .app_data(context.clone())
+            .app_data(web::PayloadConfig::new(LONGEST_BODY))
+            .default_service(web::to(answer))
+    };
+
+    let server = HttpServer::new(app).workers(1).tcp_nodelay(true).shutdown_timeout(1).bind(address)?;
+    let address = server.addrs()[0];
+    Ok((server.run(), address))
+}
+
+async fn answer(
+    request: HttpRequest,
+    body: web::Bytes,
+    bridge: web::Data<Bridge>,
+    context: web::Data<Context>,
+) -> Result<HttpResponse, Problem> {
+    let is_form = form::is_form(&body, header(&request, CONTENT_TYPE));
+    let Some(codec) = bridge.kind.facts().fragment.filter(|_| is_form) else {
+        return reply::json(&bridge::json_move(&context, &bridge, json::read(&body)?).await?);
+    };
+
+    // Of two values for a field the last counts, so the form wins over the query.
+    let fields = [request.query_string().as_bytes(), &body].join(&b'&');
+    let [board, piece] = form::fields(&fields, ["board", "piece"]);
+    let request =
+        FragmentRequest { kind: bridge.kind, codec, board: board.as_deref(), piece: piece.as_deref() };
+    bridge::fragment_move(&context, &bridge, request).await.map(reply::fragment)
+}

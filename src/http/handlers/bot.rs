@@ -1,0 +1,120 @@
+//! Outflank as a bot: the URL that is given to a referee.
+
+use std::borrow::Cow;
+
+use actix_web::HttpResponse;
+use actix_web::http::header::CONTENT_TYPE;
+
+use crate::game::text::quote;
+use crate::games::any::Kind;
+use crate::http::call::Call;
+use crate::http::{form, reply};
+use crate::ops::bot::{self, FragmentRequest, JsonTurn};
+use crate::wire::bot::{BotReply, BotRequest};
+use crate::wire::engine::StrengthSpec;
+use crate::wire::{ErrorCode, Limits, Problem, json};
+
+/// Be a bot, in the `fragment` protocol
+///
+/// Reversi only. The reply is the board with one disc added and nothing flipped, or unchanged where
+/// `piece` has no move. A bad `board` gives 64 `X` and a bad `piece` 64 `.`, with the cause in an
+/// `Outflank-Error` header. A form POST does the same.
+#[utoipa::path(get, path = "/bot/{game}", operation_id = "fragmentMove", tag = "bot",
+    params(
+        ("board" = Option<String>, Query, description = "64 of `X` (black), `O` and `.`, from a1 row by row.",
+            example = "...........................OX......XO..........................."),
+        ("piece" = Option<String>, Query, description = "The side to move: `X` or `O`.", example = "X"),
+        ("level" = Option<u32>, Query, description = "The engine's level.", maximum = 10),
+        ("time_ms" = Option<u32>, Query, description = "The engine's time, in place of a level; by default 100.", minimum = 1),
+    ),
+    responses((status = 200, description = "The board.", body = String, content_type = "text/plain")))]
+pub(crate) async fn get_bot(call: Call) -> Result<HttpResponse, Problem> {
+    fragment_move(&call, &[]).await
+}
+
+/// Be a bot, in the `json` protocol
+///
+/// This is also what Outflank, as a referee, sends to your bot and expects back. Only `board` and
+/// `turn` (and `dice`) are needed. The answer is from `legal`, inside the request's `time_ms`.
+#[utoipa::path(post, path = "/bot/{game}", operation_id = "botMove", tag = "bot",
+    params(
+        ("level" = Option<u32>, Query, description = "The engine's level.", maximum = 10),
+        ("time_ms" = Option<u32>, Query, description = "The engine's time, in place of a level; by default 100.", minimum = 1),
+    ),
+    request_body(content = BotRequest, example = json!({
+        "game": "reversi", "board": "...........................OX......XO...........................",
+        "turn": "black", "legal": ["d3", "c4", "f5", "e6"], "time_ms": 1000, "events": []
+    })),
+    responses((status = 200, description = "The move.", body = BotReply)))]
+pub(crate) async fn post_bot(mut call: Call) -> Result<HttpResponse, Problem> {
+    let content_type = call.header(CONTENT_TYPE).to_owned();
+    let read = move |body: &[u8], kind: Kind, limits: &Limits| {
+        if kind.facts().fragment.is_some() && form::is_form(body, &content_type) {
+            return Ok(Posted::Form(body.to_vec()));
+        }
+        JsonTurn::new(json::read(body)?, kind, limits).map(Posted::Json)
+    };
+
+    match call.read_body(call.limits().body_bytes, read).await? {
+        Posted::Form(body) => fragment_move(&call, &body).await,
+        Posted::Json(turn) => {
+            let strength = Query::read(&call).strength()?;
+            reply::json(&bot::json_move(call.context(), turn, strength, call.arrived).await?)
+        }
+    }
+}
+
+enum Posted {
+    Form(Vec<u8>),
+    Json(JsonTurn),
+}
+
+/// A field of the form wins over that of the query.
+async fn fragment_move(call: &Call, body: &[u8]) -> Result<HttpResponse, Problem> {
+    let codec = call.kind.facts().fragment.ok_or_else(|| {
+        Problem::new(ErrorCode::MethodNotAllowed, "This game has only the json protocol, which is a POST.")
+    })?;
+
+    let query = Query::read(call);
+    let [board, piece] = form::fields(body, ["board", "piece"]);
+    let request = FragmentRequest {
+        kind: call.kind,
+        codec,
+        board: board.as_deref().or(query.board.as_deref()),
+        piece: piece.as_deref().or(query.piece.as_deref()),
+    };
+
+    let answer = bot::fragment_move(call.context(), request, query.strength()?, call.arrived).await?;
+    Ok(reply::fragment(answer))
+}
+
+/// The fields of the URL.
+struct Query<'a> {
+    board: Option<Cow<'a, str>>,
+    piece: Option<Cow<'a, str>>,
+    level: Option<Cow<'a, str>>,
+    time_ms: Option<Cow<'a, str>>,
+}
+
+impl Query<'_> {
+    fn read(call: &Call) -> Query<'_> {
+        let [board, piece, level, time_ms] =
+            form::fields(call.query().as_bytes(), ["board", "piece", "level", "time_ms"]);
+        Query { board, piece, level, time_ms }
+    }
+
+    fn strength(&self) -> Result<StrengthSpec, Problem> {
+        Ok(StrengthSpec {
+            level: whole_number("level", self.level.as_deref())?,
+            time_ms: whole_number("time_ms", self.time_ms.as_deref())?,
+        })
+    }
+}
+
+fn whole_number(name: &str, text: Option<&str>) -> Result<Option<u32>, Problem> {
+    let Some(text) = text else { return Ok(None) };
+    match text.trim().parse() {
+        Ok(number) => Ok(Some(number)),
+        Err(_) => Err(Problem::bad_request(format!("`{name}` is {}, not a whole number.", quote(text)))),
+    }
+}

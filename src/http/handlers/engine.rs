@@ -1,0 +1,44 @@
+//! The routes that ask the engine.
+
+use actix_web::HttpResponse;
+
+use crate::http::call::Call;
+use crate::http::reply;
+use crate::ops;
+use crate::ops::engine::EngineQuery;
+use crate::wire::Problem;
+use crate::wire::engine::{Analysis, EngineRequest, MoveReply, Review};
+
+/// Get the engine's move
+///
+/// The engine never moves for a side that was not asked for: on a board where `turn` cannot move,
+/// the answer is `pass`.
+#[utoipa::path(post, path = "/v1/{game}/move", operation_id = "getMove", tag = "engine",
+    request_body(content = EngineRequest, example = json!({"transcript": "f5d6c3", "level": 5})),
+    responses((status = 200, description = "The move, and the game after it.", body = MoveReply)))]
+pub(crate) async fn best_move(mut call: Call) -> Result<HttpResponse, Problem> {
+    let query = call.read_json(EngineQuery::new).await?;
+    reply::json(&ops::engine::best_move(call.context(), query, call.arrived).await?)
+}
+
+/// Score every legal move
+///
+/// Level 0 has no scores of its own, and gives level 1's.
+#[utoipa::path(post, path = "/v1/{game}/analyse", operation_id = "analyse", tag = "engine",
+    request_body(content = EngineRequest, example = json!({"transcript": "f5d6c3", "time_ms": 100})),
+    responses((status = 200, description = "The moves, best first.", body = Analysis)))]
+pub(crate) async fn analyse(mut call: Call) -> Result<HttpResponse, Problem> {
+    let query = call.read_json(EngineQuery::new).await?;
+    reply::json(&ops::engine::analyse(call.context(), query, call.arrived).await?)
+}
+
+/// Find what each move of a game lost
+///
+/// Here `time_ms` covers the whole game.
+#[utoipa::path(post, path = "/v1/{game}/review", operation_id = "review", tag = "engine",
+    request_body(content = EngineRequest, example = json!({"transcript": "e6f4e3f6g5d6e7f5c5", "level": 5})),
+    responses((status = 200, description = "Each move against the best one.", body = Review)))]
+pub(crate) async fn review(mut call: Call) -> Result<HttpResponse, Problem> {
+    let query = call.read_json(EngineQuery::new).await?;
+    reply::json(&ops::review::review(call.context(), query, call.arrived).await?)
+}

@@ -1,0 +1,7 @@
+//! A function for each endpoint. Its doc comment and its annotation are its entry in the spec.
+
+pub(super) mod bot;
+pub(super) mod engine;
+pub(super) mod referee;
+pub(super) mod rules;
+pub(super) mod system;

@@ -1,0 +1,78 @@
+//! The routes that call bots.
+
+use actix_web::HttpResponse;
+
+use crate::http::call::Call;
+use crate::http::{reply, stream};
+use crate::ops;
+use crate::ops::check::Candidate;
+use crate::ops::referee::{BotTurn, Pairing};
+use crate::ops::tournament::Tournament;
+use crate::wire::referee::{AskReply, AskRequest, CheckReport, CheckRequest, GameReport, RefereeRequest};
+use crate::wire::tournament::{TournamentReport, TournamentRequest};
+use crate::wire::{Problem, json};
+
+/// Referee one game between two bots
+///
+/// A bot's failure is a result, not an error: it loses the game, and `fault` says why. With
+/// `Accept: application/x-ndjson` the reply is a stream of `start`, `move`, `ping` and `end` lines.
+#[utoipa::path(post, path = "/v1/{game}/referee", operation_id = "referee", tag = "referee",
+    request_body(content = RefereeRequest, example = json!({"black": {"level": 1}, "white": {"level": 3}})),
+    responses((status = 200, description = "The game.", body = GameReport)))]
+pub(crate) async fn referee(mut call: Call) -> Result<HttpResponse, Problem> {
+    let pairing = call.read_json(Pairing::new).await?;
+    let pairing = call.context().admit(pairing).await?;
+
+    stream::respond(call, async move |context, feed| ops::referee::referee(context, pairing, feed).await)
+        .await
+}
+
+/// Run a match or tournament, with ratings
+///
+/// With `Accept: application/x-ndjson` the reply is a stream of `start`, `game`, `ping` and `end`
+/// lines, and with `live` also `move` lines.
+#[utoipa::path(post, path = "/v1/{game}/tournament", operation_id = "tournament", tag = "referee",
+    request_body(content = TournamentRequest, example = json!({"bots": [{"level": 0}, {"level": 1}, {"level": 2}], "games_per_pair": 2})),
+    responses((status = 200, description = "The games and the standings.", body = TournamentReport)))]
+pub(crate) async fn tournament(mut call: Call) -> Result<HttpResponse, Problem> {
+    let most_bytes = call.limits().tournament_bytes;
+    let reading =
+        call.read_body(most_bytes, |body, kind, limits| Tournament::new(json::read(body)?, kind, limits));
+    let tournament = reading.await?;
+    let tournament = call.context().admit(tournament).await?;
+
+    let shutdown = call.service().shutdown();
+    stream::respond(call, async move |context, feed| {
+        ops::tournament::tournament(context, tournament, feed, shutdown).await
+    })
+    .await
+}
+
+/// Tell a bot's author what is wrong with the bot
+///
+/// Tries an opening move, both colours, an endgame and the game's special cases, and times the replies.
+#[utoipa::path(post, path = "/v1/{game}/check", operation_id = "checkBot", tag = "referee",
+    request_body(content = CheckRequest, example = json!({"bot": {"level": 1}})),
+    responses((status = 200, description = "Each check's result.", body = CheckReport)))]
+pub(crate) async fn check(mut call: Call) -> Result<HttpResponse, Problem> {
+    let reading = call.read_json(|request: CheckRequest, kind, limits| {
+        Candidate::new(&request.bot, "bot", request.clock(), kind, limits)
+    });
+    let candidate = reading.await?;
+    let candidate = call.context().admit(candidate).await?;
+
+    reply::json(&ops::check::check(call.context(), candidate).await?)
+}
+
+/// Get one checked move from a bot
+///
+/// So that a person can play a remote bot. A fault leaves the game as it was.
+#[utoipa::path(post, path = "/v1/{game}/ask", operation_id = "askBot", tag = "referee",
+    request_body(content = AskRequest, example = json!({"bot": {"level": 1}, "transcript": "f5"})),
+    responses((status = 200, description = "The move or the fault, and the game.", body = AskReply)))]
+pub(crate) async fn ask(mut call: Call) -> Result<HttpResponse, Problem> {
+    let turn = call.read_json(BotTurn::new).await?;
+    let turn = call.context().admit(turn).await?;
+
+    reply::json(&ops::referee::ask(call.context(), turn).await?)
+}

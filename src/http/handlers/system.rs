@@ -1,0 +1,42 @@
+//! The routes about the server itself.
+
+use actix_web::http::header;
+use actix_web::{HttpResponse, web};
+
+use crate::http::server::Service;
+use crate::http::{reply, spec};
+use crate::ops;
+use crate::wire::Problem;
+use crate::wire::catalog::Catalog;
+
+/// List the games, levels and limits
+#[utoipa::path(get, path = "/v1/games", operation_id = "listGames", tag = "service",
+    responses((status = 200, description = "What this server offers.", body = Catalog)))]
+pub(crate) async fn catalog(service: web::Data<Service>) -> Result<HttpResponse, Problem> {
+    reply::json(&ops::catalog::catalog(&service.context))
+}
+
+/// Check that the service is alive
+#[utoipa::path(get, path = "/healthz", operation_id = "health", tag = "service",
+    responses((status = 200, description = "It is.", body = String, content_type = "text/plain", example = "ok")))]
+pub(crate) async fn health() -> &'static str {
+    "ok"
+}
+
+/// Get the Prometheus metrics
+#[utoipa::path(get, path = "/metrics", operation_id = "metrics", tag = "service",
+    responses((status = 200, description = "The metrics.", body = String, content_type = "text/plain")))]
+pub(crate) async fn metrics(service: web::Data<Service>) -> HttpResponse {
+    let shared = &service.shared;
+    let text = shared.metrics.render(service.context.pool().load(), shared.gate.under_way());
+    HttpResponse::Ok().content_type("text/plain; version=0.0.4; charset=utf-8").body(text)
+}
+
+pub(crate) async fn openapi() -> HttpResponse {
+    HttpResponse::Ok().content_type("application/json").body(spec::json())
+}
+
+/// The browser's files are relative to its folder.
+pub(crate) async fn docs() -> HttpResponse {
+    HttpResponse::TemporaryRedirect().insert_header((header::LOCATION, "docs/")).finish()
+}

@@ -1,0 +1,160 @@
+//! Outflank as a bot, in both protocols.
+
+use std::time::{Duration, Instant};
+
+use super::Context;
+use crate::game::Side;
+use crate::game::engine::Ranking;
+use crate::game::fragment::{BadFragment, FragmentCodec};
+use crate::games::any::{AnyPosition, Kind};
+use crate::pool::Job;
+use crate::wire::bot::{BotReply, BotRequest, FragmentReply};
+use crate::wire::engine::{Strength, StrengthSpec};
+use crate::wire::game::LoadedGame;
+use crate::wire::limits::within;
+use crate::wire::{Limits, Problem};
+
+/// More than any position of any game has.
+const MOST_LEGAL_MOVES: u32 = 4096;
+
+/// A request in the `fragment` protocol, not yet checked.
+pub(crate) struct FragmentRequest<'a> {
+    pub kind: Kind,
+    pub codec: &'static dyn FragmentCodec,
+    pub board: Option<&'a str>,
+    pub piece: Option<&'a str>,
+}
+
+/// A `fragment` request in which the side that was asked has a move.
+pub(super) struct FragmentTurn<'a> {
+    codec: &'static dyn FragmentCodec,
+    pub board: &'a str,
+    pub side: Side,
+}
+
+impl<'a> FragmentRequest<'a> {
+    /// Where there is no move to make, the error is the whole reply.
+    pub(super) fn check(self) -> Result<(FragmentTurn<'a>, Box<dyn AnyPosition>), FragmentReply> {
+        let (board, side) = self
+            .codec
+            .read_request(self.board, self.piece)
+            .map_err(|BadFragment { board, cause }| FragmentReply { board, error: Some(cause) })?;
+
+        match self.kind.position(board, side) {
+            Ok(position) if position.turn() == Some(side) => {
+                Ok((FragmentTurn { codec: self.codec, board, side }, position))
+            }
+            _ => Err(FragmentReply { board: board.to_owned(), error: None }),
+        }
+    }
+}
+
+impl FragmentTurn<'_> {
+    pub(super) fn reply(&self, chosen: &str) -> FragmentReply {
+        FragmentReply { board: self.codec.write_reply(self.board, self.side, chosen), error: None }
+    }
+}
+
+/// The board with the engine's move on it.
+pub(crate) async fn fragment_move(
+    context: &Context,
+    request: FragmentRequest<'_>,
+    strength: StrengthSpec,
+    arrived: Instant,
+) -> Result<FragmentReply, Problem> {
+    let strength = strength.check(&context.limits)?.unwrap_or(Strength::DEFAULT);
+    let (turn, position) = match request.check() {
+        Ok(checked) => checked,
+        Err(reply) => return Ok(reply),
+    };
+
+    let ranking = context.pool().answer(Job::new(position, strength), arrived).await?;
+    Ok(turn.reply(&ranking.moves[0].chosen))
+}
+
+/// A [`BotRequest`], checked.
+pub(crate) struct JsonTurn {
+    game: LoadedGame,
+    /// The referee's list of moves.
+    legal: Vec<String>,
+    /// Outflank's own spelling of each, where it is a legal move.
+    spellings: Vec<Option<String>>,
+    time: Option<Duration>,
+}
+
+impl JsonTurn {
+    pub(crate) fn new(mut request: BotRequest, kind: Kind, limits: &Limits) -> Result<JsonTurn, Problem> {
+        let game = request.load_game(kind, limits)?;
+        let time = request.time();
+
+        let legal = request.legal.unwrap_or_default();
+        within("legal.length", legal.len() as u32, 0..=MOST_LEGAL_MOVES)?;
+        let spellings = game.record.position().legal_spellings(&legal);
+
+        Ok(JsonTurn { game, legal, spellings, time })
+    }
+
+    /// The answer, where the engine has no choice to make.
+    fn forced_answer(&self) -> Option<&String> {
+        match &self.game.forced_pass {
+            Some(pass) => self.legal.first().or(Some(&pass.notation)),
+            // The referee knows something that the board does not show, such as a phase of marking.
+            None if self.spellings.iter().all(Option::is_none) => self.legal.first(),
+            None => None,
+        }
+    }
+
+    /// The search among the moves that both the referee and the rules allow.
+    fn job(&self, strength: Strength) -> Job {
+        let only = self.spellings.iter().flatten().cloned().collect();
+        Job { only, ..Job::in_game(self.game.record.as_ref(), strength) }
+    }
+
+    /// A move as the referee spelled it, where it did.
+    fn as_listed<'a>(&'a self, chosen: &'a String) -> &'a String {
+        let index = self.spellings.iter().position(|spelling| spelling.as_ref() == Some(chosen));
+        index.map_or(chosen, |index| &self.legal[index])
+    }
+}
+
+/// The engine's move, from the referee's list and inside the referee's time.
+pub(crate) async fn json_move(
+    context: &Context,
+    turn: JsonTurn,
+    strength: StrengthSpec,
+    arrived: Instant,
+) -> Result<BotReply, Problem> {
+    let strength = strength.check(&context.limits)?.unwrap_or(Strength::DEFAULT);
+    if let Some(answer) = turn.forced_answer() {
+        return Ok(BotReply { chosen: answer.clone() });
+    }
+
+    turn.game.record.require_mover()?;
+    let ranking = rank_in_time(context, &turn, strength, arrived).await?;
+    Ok(BotReply { chosen: turn.as_listed(&ranking.moves[0].chosen).clone() })
+}
+
+async fn rank_in_time(
+    context: &Context,
+    turn: &JsonTurn,
+    strength: Strength,
+    arrived: Instant,
+) -> Result<Ranking<String>, Problem> {
+    let rank = |strength| context.pool().answer(turn.job(strength), arrived);
+    let Some(usable) = turn.time.map(thinking_time) else { return rank(strength).await };
+
+    match strength {
+        Strength::BASELINE => rank(strength).await,
+        Strength::Time(time) => rank(Strength::Time(time.min(usable))).await,
+        // Fixed work that is too slow for the referee's clock gives way to what time is left.
+        _ => match tokio::time::timeout(usable * 3 / 4, rank(strength)).await {
+            Ok(ranking) => ranking,
+            Err(_) => rank(Strength::Time(usable.max(arrived.elapsed() + Duration::from_millis(2)))).await,
+        },
+    }
+}
+
+/// The part of a referee's time that the engine may use. The rest is left for the network.
+fn thinking_time(allowed: Duration) -> Duration {
+    allowed.mul_f64(0.8).saturating_sub(Duration::from_millis(10)).max(allowed / 4)
+}

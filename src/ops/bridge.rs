@@ -1,0 +1,65 @@
+//! Answering the bot protocols with a local program's moves.
+
+use std::time::Duration;
+
+use super::Context;
+use super::bot::FragmentRequest;
+use crate::game::Setup;
+use crate::games::any::{AnyRecord, Kind};
+use crate::referee::bot::Player;
+use crate::referee::turn::MoveTime;
+use crate::wire::bot::{BotReply, BotRequest, FragmentReply};
+use crate::wire::{ErrorCode, Problem};
+
+/// A player that is served as a bot.
+pub(crate) struct Bridge {
+    pub kind: Kind,
+    pub player: Player,
+    /// The time for a move, where the request gives none.
+    pub default_time: Duration,
+}
+
+pub(crate) async fn fragment_move(
+    context: &Context,
+    bridge: &Bridge,
+    request: FragmentRequest<'_>,
+) -> Result<FragmentReply, Problem> {
+    let turn = match request.check() {
+        Ok((turn, _)) => turn,
+        Err(reply) => return Ok(reply),
+    };
+
+    let record = bridge.kind.start(&Setup::from_board(turn.board, turn.side))?;
+    let chosen = relay(context, bridge, record.as_ref(), bridge.default_time).await?;
+    Ok(turn.reply(&chosen))
+}
+
+pub(crate) async fn json_move(
+    context: &Context,
+    bridge: &Bridge,
+    mut request: BotRequest<'_>,
+) -> Result<BotReply, Problem> {
+    let game = request.load_game(bridge.kind, &context.limits)?;
+    if let Some(pass) = game.forced_pass {
+        return Ok(BotReply { chosen: pass.notation });
+    }
+
+    let time = request.time().unwrap_or(bridge.default_time);
+    Ok(BotReply { chosen: relay(context, bridge, game.record.as_ref(), time).await? })
+}
+
+/// The player's move. A late or illegal one is passed on, since judging it is the caller's job: the bridge
+/// gives up only on a player that overruns its time by far.
+async fn relay(
+    context: &Context,
+    bridge: &Bridge,
+    record: &dyn AnyRecord,
+    time: Duration,
+) -> Result<String, Problem> {
+    let side = record.require_mover()?;
+    let time = MoveTime { told: time, allowed: 2 * time + Duration::from_secs(1) };
+
+    let answer = context.referee.ask(&bridge.player, record, side, time).await?;
+    let chosen = answer.chosen.map_err(|failure| Problem::new(ErrorCode::EngineFailed, failure.cause))?;
+    Ok(record.position().legal_spelling(&chosen).unwrap_or(chosen))
+}

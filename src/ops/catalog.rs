@@ -1,0 +1,68 @@
+//! Listing the games, their settings and the limits.
+
+use super::Context;
+use crate::game::engine::TOP_LEVEL;
+use crate::game::settings::{Setting, ValueType};
+use crate::game::{Settings, Setup};
+use crate::games::CATALOG;
+use crate::games::any::Kind;
+use crate::wire::catalog::{Catalog, Choice, Control, GameInfo};
+use crate::wire::json::MAX_NESTING;
+use crate::wire::referee::Protocol;
+
+pub(crate) fn catalog(context: &Context) -> Catalog {
+    Catalog {
+        games: CATALOG.iter().copied().map(describe).collect(),
+        levels: (0..=TOP_LEVEL.into()).collect(),
+        limits: context.limits.clone(),
+        max_nesting: MAX_NESTING,
+        search_slots: context.pool().slots(),
+    }
+}
+
+fn describe(kind: Kind) -> GameInfo {
+    let facts = kind.facts();
+
+    // The defaults are read off a new game, so they cannot differ from what the rules do.
+    let defaults = kind.start(&Setup::default()).map(|record| record.settings()).unwrap_or_default();
+    let controls: Vec<Control> = facts.settings.iter().map(|setting| control(setting, &defaults)).collect();
+
+    GameInfo {
+        name: facts.name,
+        title: facts.title,
+        variants: controls
+            .iter()
+            .find(|control| control.name == "variant")
+            .map(default_first)
+            .unwrap_or_default(),
+        settings: controls.iter().map(|control| control.name).collect(),
+        controls,
+        protocols: match facts.fragment {
+            Some(_) => vec![Protocol::Fragment, Protocol::Json],
+            None => vec![Protocol::Json],
+        },
+        dice: facts.rolls_dice,
+        score_unit: facts.score_unit,
+    }
+}
+
+fn control(setting: &Setting, defaults: &Settings) -> Control {
+    Control {
+        name: setting.name,
+        label: setting.label,
+        json_type: setting.value_type.json_type(),
+        choices: setting.choices.iter().map(|&(value, title)| Choice { value, title }).collect(),
+        step: match setting.value_type {
+            ValueType::Word => None,
+            ValueType::Count => Some(1.0),
+            ValueType::Number { step } => Some(step),
+        },
+        default: defaults.get(setting.name).map(|value| value.to_string()),
+    }
+}
+
+fn default_first(control: &Control) -> Vec<&'static str> {
+    let mut values: Vec<_> = control.choices.iter().map(|choice| choice.value).collect();
+    values.sort_by_key(|&value| control.default.as_deref() != Some(value));
+    values
+}

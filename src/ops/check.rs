@@ -1,0 +1,121 @@
+//! Telling a bot's author what is wrong with the bot.
+
+use std::time::Duration;
+
+use super::{Admitted, Context, HasBots};
+use crate::games::any::Kind;
+use crate::referee::bot::Bot;
+use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
+use crate::wire::referee::{BotSpec, Check, CheckReport, ClockSpec, Fault, FaultCode};
+use crate::wire::{Limits, Problem};
+
+/// A bot to check, and the clock that it has to keep.
+pub(crate) struct Candidate {
+    kind: Kind,
+    bot: Bot,
+    clock: Clock,
+}
+
+impl Candidate {
+    /// `place` is where the caller gave the bot, for messages.
+    pub(crate) fn new(
+        bot: &BotSpec,
+        place: &str,
+        clock: ClockSpec,
+        kind: Kind,
+        limits: &Limits,
+    ) -> Result<Candidate, Problem> {
+        let bot = Bot::new(bot, place, kind, limits)?;
+        Ok(Candidate { kind, bot, clock: Clock::new(clock, DEFAULT_WARM_UP, limits)? })
+    }
+}
+
+impl HasBots for Candidate {
+    fn bots(&self) -> &[Bot] {
+        std::slice::from_ref(&self.bot)
+    }
+}
+
+/// Tries the bot on each of the game's probes, and times its replies.
+pub(crate) async fn check(
+    context: &Context,
+    Admitted(candidate): Admitted<Candidate>,
+) -> Result<CheckReport, Problem> {
+    let Candidate { kind, bot, clock } = candidate;
+    let probes = kind.probes();
+    if let Some((_, first)) = probes.first() {
+        context.referee.warm_up(&bot, first.as_ref(), clock).await?;
+    }
+
+    let mut checks = Vec::new();
+    let mut latency = Latency::default();
+    for (name, mut record) in probes {
+        let turn = context.referee.take_turn(&bot, record.as_mut(), clock.allowance()).await?;
+        latency.add(turn.taken, turn.played.as_ref().err().map(|fault| fault.code));
+
+        checks.push(match turn.played {
+            Ok(played) => Check { name, ok: true, detail: format!("It played {played}.") },
+            Err(fault) => Check { name, ok: false, detail: explain(&bot, &fault, record.dice()) },
+        });
+    }
+
+    checks.push(latency.into_check(clock.allowance()));
+    Ok(CheckReport { ok: checks.iter().all(|check| check.ok), checks })
+}
+
+/// What was sent, what came back, and what was expected.
+fn explain(bot: &Bot, fault: &Fault, dice: Option<[u8; 2]>) -> String {
+    let Fault { side, detail, board, .. } = fault;
+    let legal = fault.legal.join(", ");
+
+    let sent;
+    let expected;
+    if let Some(codec) = bot.player.fragment() {
+        let piece = codec.piece(*side);
+        sent = format!("GET ?board={board}&piece={piece}");
+        expected = format!("the board with one {piece} added, on one of {legal}");
+    } else {
+        let dice = dice.map(|dice| format!(" and dice {dice:?}")).unwrap_or_default();
+        sent = format!("POST with board {board}, turn {side}{dice}");
+        expected = format!("{{\"move\": …}} with one of {legal}");
+    }
+
+    let got = fault.reply.as_ref().map_or_else(|| "nothing".to_owned(), |reply| format!("{reply:?}"));
+    format!("{detail} Sent: {sent}. Got: {got}. Expected: {expected}.")
+}
+
+/// The times of the calls that reached the bot.
+#[derive(Default)]
+struct Latency {
+    times: Vec<Duration>,
+    was_late: bool,
+}
+
+impl Latency {
+    fn add(&mut self, taken: Duration, fault: Option<FaultCode>) {
+        self.was_late |= fault == Some(FaultCode::Timeout);
+        if fault != Some(FaultCode::Unreachable) {
+            self.times.push(taken);
+        }
+    }
+
+    fn into_check(mut self, allowance: Duration) -> Check {
+        let name = "latency";
+        self.times.sort();
+        let Some(&slowest) = self.times.last() else {
+            return Check {
+                name,
+                ok: false,
+                detail: "No call reached the bot, so nothing was timed.".to_owned(),
+            };
+        };
+
+        let median = self.times[self.times.len() / 2];
+        let [median, slowest, limit] = [median, slowest, allowance].map(|time| time.as_secs_f64() * 1000.0);
+        let late = if self.was_late { "A reply came too late. " } else { "" };
+        let detail = format!(
+            "{late}The median was {median:.1} ms and the slowest {slowest:.1} ms; the limit is {limit} ms."
+        );
+        Check { name, ok: !self.was_late, detail }
+    }
+}

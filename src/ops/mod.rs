@@ -1,0 +1,68 @@
+//! What the product does, apart from how it is asked: a request goes in, and a reply or a [`Problem`] comes out.
+//!
+//! An operation that only applies the rules is one function. One that waits, for the engine or for a bot,
+//! has two steps. A constructor such as [`engine::EngineQuery::new`] checks the request and replays its game,
+//! which is plain computation that a door may run on any thread. An async function then does the work, and
+//! stops when it is dropped.
+
+pub(crate) mod bot;
+pub(crate) mod bridge;
+pub(crate) mod catalog;
+pub(crate) mod check;
+pub(crate) mod engine;
+pub(crate) mod perft;
+pub(crate) mod referee;
+pub(crate) mod review;
+pub(crate) mod rules;
+pub(crate) mod solve;
+pub(crate) mod tournament;
+
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+
+use crate::pool::{self, Pool};
+use crate::referee::Referee;
+use crate::referee::address::AddressRule;
+use crate::referee::bot::Bot;
+use crate::referee::caller::Caller;
+use crate::wire::{Limits, Problem};
+
+/// What operations work with.
+pub(crate) struct Context {
+    pub referee: Referee,
+    pub limits: Limits,
+}
+
+impl Context {
+    /// For the command line, which runs as its user: all cores, no limits and no address rule.
+    pub(crate) fn local() -> Context {
+        let limits = Limits::NONE;
+        let calls = Arc::new(Semaphore::new(limits.bot_calls as usize));
+        let referee = Referee {
+            caller: Caller::new(AddressRule::anywhere(), calls),
+            pool: Arc::new(Pool::new(pool::cores(), pool::cores())),
+        };
+        Context { referee, limits }
+    }
+
+    pub(crate) fn pool(&self) -> &Pool {
+        &self.referee.pool
+    }
+
+    /// Checks the addresses of the bots in `work`. It is a step of its own, so that a door can refuse a
+    /// request before it begins to stream the reply.
+    pub(crate) async fn admit<T: HasBots>(&self, work: T) -> Result<Admitted<T>, Problem> {
+        self.referee.check_addresses(work.bots()).await?;
+        Ok(Admitted(work))
+    }
+}
+
+/// A checked request that would call bots.
+pub(crate) trait HasBots {
+    fn bots(&self) -> &[Bot];
+}
+
+/// Work whose bots the address rule allows. Only [`Context::admit`] makes one, and every operation that
+/// calls a bot takes one.
+pub(crate) struct Admitted<T>(T);

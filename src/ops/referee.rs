@@ -1,0 +1,139 @@
+//! Refereeing one game, or one move.
+
+use std::time::Duration;
+
+use super::{Admitted, Context, HasBots};
+use crate::game::{BySide, Seed};
+use crate::games::any::{BoxedRecord, Kind};
+use crate::referee::Observer;
+use crate::referee::bot::{Bot, number_default_names};
+use crate::referee::clock::Clock;
+use crate::referee::play::{FinishedGame, check_seed_is_secret, reseeded};
+use crate::wire::game::LoadedGame;
+use crate::wire::referee::{AskReply, AskRequest, ClockSpec, GameReport, RefereeRequest};
+use crate::wire::state::State;
+use crate::wire::stream::{FORMAT_VERSION, Line, Start};
+use crate::wire::{Limits, Problem};
+
+/// A [`RefereeRequest`], checked.
+pub(crate) struct Pairing {
+    /// Black, then White.
+    bots: [Bot; 2],
+    record: BoxedRecord,
+    clock: Clock,
+}
+
+impl Pairing {
+    pub(crate) fn new(mut request: RefereeRequest, kind: Kind, limits: &Limits) -> Result<Pairing, Problem> {
+        let game = request.take_game()?;
+        let clock = Clock::new(request.clock(), Duration::ZERO, limits)?;
+
+        let mut bots = [
+            Bot::new(&request.black, "black", kind, limits)?,
+            Bot::new(&request.white, "white", kind, limits)?,
+        ];
+        number_default_names(&mut bots);
+
+        let mut record = game.load_for_match(kind, limits)?.record;
+        let needs_dice = kind.facts().rolls_dice && record.turn().is_some();
+        if needs_dice && record.seed().is_none() {
+            record = reseeded(record.as_ref(), Seed::random())?;
+        }
+        if let Some(seed) = record.seed() {
+            check_seed_is_secret(seed, kind, &bots)?;
+        }
+        Ok(Pairing { bots, record, clock })
+    }
+
+    fn start_line(&self) -> Start {
+        Start {
+            version: FORMAT_VERSION,
+            game: self.record.kind().facts().name.to_owned(),
+            players: self.bots.iter().map(|bot| bot.name.clone()).collect(),
+            games: 1,
+            seed: None,
+            opening_list: None,
+        }
+    }
+}
+
+impl HasBots for Pairing {
+    fn bots(&self) -> &[Bot] {
+        &self.bots
+    }
+}
+
+/// Plays one game to its end. A bot's failure is a result, not an error.
+pub(crate) async fn referee(
+    context: &Context,
+    Admitted(pairing): Admitted<Pairing>,
+    observer: &impl Observer,
+) -> Result<GameReport, Problem> {
+    observer.notify(Line::Start(&pairing.start_line()));
+    let Pairing { bots: [black, white], record, clock } = pairing;
+
+    // A bot that fails its warm-up call still plays, and can lose the game by the same fault.
+    for bot in [&black, &white] {
+        context.referee.warm_up(bot, record.as_ref(), clock).await?;
+    }
+
+    let bots = BySide { black: &black, white: &white };
+    let playing = context
+        .referee
+        .play(bots, record, clock, |timed, after| observer.notify(Line::of_move(0, timed, after)));
+    let FinishedGame { record, result, moves, fault } = playing.await?;
+
+    Ok(GameReport {
+        black: black.name,
+        white: white.name,
+        result,
+        transcript: record.transcript(),
+        seed: record.seed().map(Seed::to_hex),
+        fault: fault.map(|fault| *fault),
+        moves,
+        state: State::of(record),
+    })
+}
+
+/// An [`AskRequest`], checked.
+pub(crate) struct BotTurn {
+    bot: Bot,
+    game: LoadedGame,
+    clock: Clock,
+}
+
+impl BotTurn {
+    pub(crate) fn new(mut request: AskRequest, kind: Kind, limits: &Limits) -> Result<BotTurn, Problem> {
+        let clock = ClockSpec { time_ms: request.time_ms, ..ClockSpec::default() };
+        let clock = Clock::new(clock, Duration::ZERO, limits)?;
+        let bot = Bot::new(&request.bot, "bot", kind, limits)?;
+
+        let game = request.take_game()?.load_for_match(kind, limits)?;
+        game.record.require_mover()?;
+        if let Some(seed) = game.record.seed() {
+            check_seed_is_secret(seed, kind, std::slice::from_ref(&bot))?;
+        }
+        Ok(BotTurn { bot, game, clock })
+    }
+}
+
+impl HasBots for BotTurn {
+    fn bots(&self) -> &[Bot] {
+        std::slice::from_ref(&self.bot)
+    }
+}
+
+/// Gets one checked move from a bot. A fault leaves the game as it was.
+pub(crate) async fn ask(context: &Context, Admitted(turn): Admitted<BotTurn>) -> Result<AskReply, Problem> {
+    let LoadedGame { mut record, forced_pass } = turn.game;
+    let played = match forced_pass {
+        Some(pass) => Ok(pass.notation),
+        None => context.referee.take_turn(&turn.bot, record.as_mut(), turn.clock.allowance()).await?.played,
+    };
+
+    let state = State::of(record);
+    Ok(match played {
+        Ok(chosen) => AskReply { chosen: Some(chosen), fault: None, state },
+        Err(fault) => AskReply { chosen: None, fault: Some(*fault), state },
+    })
+}

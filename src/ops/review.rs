@@ -1,0 +1,92 @@
+//! Scoring every move of a game against the best one.
+
+use std::time::{Duration, Instant};
+
+use super::Context;
+use super::engine::EngineQuery;
+use crate::game::engine::Goal;
+use crate::games::any::Decision;
+use crate::pool::Job;
+use crate::wire::Problem;
+use crate::wire::engine::{Review, ReviewedMove, Strength};
+use crate::wire::json::Number;
+
+const DEFAULT_STRENGTH: Strength = Strength::Time(Duration::from_secs(2));
+/// The part of a review's time that its searches get. The rest is for the reply.
+const SEARCH_SHARE: f64 = 0.97;
+/// A review at fixed work is stopped after this many times the limit on thinking.
+const FIXED_WORK_OVERRUN: u32 = 5;
+
+/// What each move of a game lost. A time in the query covers the whole review, from `arrived`.
+pub(crate) async fn review(
+    context: &Context,
+    query: EngineQuery,
+    arrived: Instant,
+) -> Result<Review, Problem> {
+    let count = query.game.record.move_count();
+    let most = context.limits.review_moves;
+    if count > most as usize {
+        return Err(Problem::too_large(format!("The game has {count} moves; this server reviews {most}.")));
+    }
+    context.pool().admit_series()?;
+
+    // From the end of the game, where searches finish early and leave their time to the rest.
+    let whole = query.strength.unwrap_or(DEFAULT_STRENGTH);
+    let mut moves = Vec::new();
+    for (ply, decision) in query.game.record.decisions().into_iter().enumerate().rev() {
+        let strength = next_share(context, whole, arrived.elapsed(), ply as u32 + 1)?;
+        moves.extend(review_move(context, ply, decision, strength, query.book).await?);
+    }
+
+    moves.reverse();
+    Ok(Review { moves })
+}
+
+/// The strength for the next of `moves_left` moves, in a review that has taken `spent` so far.
+fn next_share(
+    context: &Context,
+    whole: Strength,
+    spent: Duration,
+    moves_left: u32,
+) -> Result<Strength, Problem> {
+    if let Strength::Time(time) = whole {
+        return Ok(Strength::Time(time.mul_f64(SEARCH_SHARE).saturating_sub(spent) / moves_left));
+    }
+
+    if spent > Duration::from_millis(context.limits.think_ms.into()) * FIXED_WORK_OVERRUN {
+        return Err(Problem::too_large(
+            "The review needs more work than this server gives one: use a lower `level`, or `time_ms`.",
+        ));
+    }
+    Ok(whole)
+}
+
+/// `None` for a move that is not among the listed legal ones, which are all that the engine scores.
+async fn review_move(
+    context: &Context,
+    ply: usize,
+    Decision { position, side, played }: Decision,
+    strength: Strength,
+    book: bool,
+) -> Result<Option<ReviewedMove>, Problem> {
+    let Some(listed) = position.legal_spelling(&played) else { return Ok(None) };
+    let board = position.board();
+
+    let job = Job { goal: Goal::EveryMove, book, ..Job::new(position, strength) };
+    let ranking = context.pool().search_in_series(job).await?.moves;
+    let best = &ranking[0];
+    let own = ranking.iter().find(|ranked| ranked.chosen == listed).ok_or_else(Problem::internal)?;
+    let loss = Number::rounded((best.score - own.score).max(0.0), 4);
+
+    Ok(Some(ReviewedMove {
+        ply,
+        side,
+        board,
+        best: if loss.0 > 0.0 { best.chosen.clone() } else { played.clone() },
+        played,
+        score: Number(own.score),
+        loss,
+        // The best move is proven only where no other could turn out better.
+        exact: ranking.iter().all(|ranked| ranked.exact),
+    }))
+}

@@ -1,0 +1,60 @@
+//! Running a match or a tournament.
+
+use super::{Admitted, Context, HasBots};
+use crate::games::any::Kind;
+use crate::referee::Observer;
+use crate::referee::bot::Bot;
+use crate::tournament::plan::{Games, Plan};
+use crate::tournament::run;
+use crate::wire::stream::Start;
+use crate::wire::tournament::{TournamentReport, TournamentRequest};
+use crate::wire::{Limits, Problem};
+
+/// A [`TournamentRequest`], checked.
+pub(crate) struct Tournament {
+    plan: Plan,
+    finished: Games,
+}
+
+impl Tournament {
+    pub(crate) fn new(
+        request: TournamentRequest,
+        kind: Kind,
+        limits: &Limits,
+    ) -> Result<Tournament, Problem> {
+        let (plan, finished) = Plan::new(request, kind, limits)?;
+        Ok(Tournament { plan, finished })
+    }
+
+    /// The games of earlier runs, verified.
+    pub(crate) fn finished(&self) -> &Games {
+        &self.finished
+    }
+
+    pub(crate) fn start_line(&self) -> Start {
+        self.plan.start_line(&self.finished)
+    }
+
+    /// Readies the engine if it plays, so that its first move is not slowed. A server has done so at its start.
+    pub(crate) fn warm_up_engine(&self) {
+        if self.plan.bots.iter().any(|bot| bot.player.is_built_in()) {
+            self.plan.kind.warm_up();
+        }
+    }
+}
+
+impl HasBots for Tournament {
+    fn bots(&self) -> &[Bot] {
+        &self.plan.bots
+    }
+}
+
+/// Plays the games that are not finished. When `interruption` comes, it reports those that are.
+pub(crate) async fn tournament(
+    context: &Context,
+    Admitted(Tournament { plan, finished }): Admitted<Tournament>,
+    observer: &impl Observer,
+    interruption: impl Future<Output = ()>,
+) -> Result<TournamentReport, Problem> {
+    run::run(&context.referee, &plan, finished, observer, interruption).await
+}

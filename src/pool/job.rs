@@ -1,0 +1,49 @@
+//! What the engine is asked to think about.
+
+use crate::game::engine::{Budget, Effort, Goal, Ranked, Ranking, StopFlag};
+use crate::games::any::{AnyPosition, AnyRecord};
+use crate::wire::engine::Strength;
+
+pub(crate) struct Job {
+    /// It has a legal move.
+    pub position: Box<dyn AnyPosition>,
+    /// The moves to choose among; empty for all.
+    pub only: Vec<String>,
+    pub strength: Strength,
+    pub goal: Goal,
+    /// Varies the choice among near-equal moves.
+    pub variety: Option<u64>,
+    pub book: bool,
+}
+
+impl Job {
+    /// The best move in a position.
+    pub(crate) fn new(position: Box<dyn AnyPosition>, strength: Strength) -> Job {
+        Job { position, only: Vec::new(), strength, goal: Goal::BestMove, variety: None, book: true }
+    }
+
+    /// The best move in a game, varied by its seed. A seed that rolls dice is never looked at, so that
+    /// the engine's play cannot depend on rolls to come.
+    pub(crate) fn in_game(record: &dyn AnyRecord, strength: Strength) -> Job {
+        let seed = record.seed().filter(|_| !record.kind().facts().rolls_dice);
+        Job { variety: seed.map(|seed| seed.number("variety")), ..Job::new(record.position(), strength) }
+    }
+
+    /// Level 0's move, if that is what is asked for. It needs no search and has no score.
+    pub(super) fn baseline(&self) -> Option<Ranking<String>> {
+        if self.strength != Strength::BASELINE || self.goal != Goal::BestMove {
+            return None;
+        }
+
+        let chosen = self.position.baseline(&self.only);
+        let ranked = Ranked { line: vec![chosen.clone()], chosen, score: 0.0, exact: false };
+        Some(Ranking { moves: vec![ranked], depth: 0, nodes: 0 })
+    }
+
+    /// Searches on the calling thread.
+    pub(super) fn search(self, effort: Effort, threads: usize, stop: StopFlag) -> Ranking<String> {
+        let budget =
+            Budget { effort, goal: self.goal, threads, variety: self.variety, book: self.book, stop };
+        self.position.search(&self.only, &budget)
+    }
+}

@@ -1,0 +1,5 @@
+//! Results for people: text for a terminal, and CSV for a spreadsheet.
+
+pub(crate) mod game;
+mod table;
+pub(crate) mod tournament;
