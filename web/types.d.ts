@@ -4,8 +4,9 @@
 type Schemas = import("outflank-schema").components["schemas"];
 
 type Bot = Schemas["Bot"];
+type Catalog = Schemas["Catalog"];
 type Fault = Schemas["Fault"];
-type GameEvent = Schemas["Event"];
+type GameInfo = Schemas["GameInfo"];
 type GameResult = Schemas["GameResult"];
 type ReviewedMove = Schemas["ReviewedMove"];
 type Side = Schemas["Side"];
@@ -13,11 +14,12 @@ type Standing = Schemas["Standing"];
 type State = Schemas["State"];
 type TournamentGame = Schemas["TournamentGame"];
 type TournamentReport = Schemas["TournamentReport"];
-type Catalog = Schemas["Catalog"];
-type Kind = Catalog["games"][number];
 
-/** The fields that name a game in a request. */
-type Naming = Schemas["StateRequest"];
+/** The fields that describe a game: a board, a transcript or a log. Most routes take them. */
+type StateRequest = Schemas["StateRequest"];
+
+/** Values for some of a game's settings, by name. */
+type Settings = Record<string, string | number>;
 
 /** What each route under `/v1/{game}` answers. */
 interface Replies {
@@ -29,9 +31,16 @@ interface Replies {
   check: Schemas["CheckReport"];
 }
 
-type MoveLine = { type: "move"; index: number; side: Side; move: string; board: string } & Partial<
-  Record<Side, string>
->;
+/** A move in a tournament's live stream. `index` is its game's, and `black` and `white` are names. */
+interface MoveLine {
+  type: "move";
+  index: number;
+  side: Side;
+  move: string;
+  board: string;
+  black?: string;
+  white?: string;
+}
 
 type StreamLine =
   | { type: "start"; players: string[]; games: number; seed: string }
@@ -41,7 +50,7 @@ type StreamLine =
   | { type: "error"; problem: Schemas["Problem"] }
   | { type: "end"; report: TournamentReport };
 
-/** For each legal move, the sequences of spots that make it. */
+/** For each legal move, the sequences of spots that make it. A spot is a place on the board to click. */
 type Clicks = Record<string, string[][]>;
 
 /** A board as the service drew it. */

@@ -70,7 +70,11 @@ pageTest("a reload resumes, and plays no game twice", { address }, async (page, 
   const released = new Promise((resolve) => (release = resolve));
   let calls = 0;
   // A game takes about 25 calls, so this holds up the second one.
-  const slow = await mockBot(t, async (request) => (++calls > 40 && (await released), firstLegal(request)));
+  const slow = await mockBot(t, async (request) => {
+    calls += 1;
+    if (calls > 40) await released;
+    return firstLegal(request);
+  });
   await enter(page, 4, `slow=${slow} json`, "level:0");
   await press(page, "Start");
   await shows(page, "#arena-count", /^[12] of 4 games/);

@@ -10,6 +10,8 @@ import { chromium } from "playwright-core";
 
 export const SERVICE = process.env.SERVICE_URL;
 
+const TEST_TIMEOUT_MS = 300_000;
+
 const browser = await chromium.launch({
   executablePath: execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim(),
   args: ["--disable-gpu", "--disable-quic"],
@@ -21,10 +23,11 @@ after(() => browser.close());
  * notes of the HTTP statuses in `refusals`, and on any request to another origin.
  */
 export function pageTest(name, { address, service = SERVICE, refusals = [], ...options }, body) {
-  test(name, async (t) => {
+  test(name, { timeout: TEST_TIMEOUT_MS }, async (t) => {
     const context = await browser.newContext({ baseURL: service, reducedMotion: "reduce", ...options });
     t.after(() => context.close());
     const page = await context.newPage();
+
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => {
@@ -34,6 +37,7 @@ export function pageTest(name, { address, service = SERVICE, refusals = [], ...o
     page.on("request", (request) => {
       if (new URL(request.url()).origin !== service) errors.push(`a request to ${request.url()}`);
     });
+
     await page.goto(address);
     await body(page, t);
     assert.deepEqual(errors, []);

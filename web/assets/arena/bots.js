@@ -1,24 +1,38 @@
-// The list of bots: reading it, and checking each one.
+// The list of bots: parsing it, and checking each one.
 
 import { messageOf } from "../shared/alert.js";
 import { call } from "../shared/api.js";
 import { html, span } from "../shared/dom.js";
 
-const LINE = /^(?:([^=]*?)\s*=\s*)??(?:level[: ]\s*(\d+)|(https?:\/\/\S+)(?:\s+(json|fragment))?)$/i;
+/** `name=` is tried last, so that an `=` in a URL's query is not taken for it. */
+const NAME = /(?:(?<name>[^=]*?)\s*=\s*)??/.source;
+const LEVEL = /level[: ]\s*(?<level>\d+)/.source;
+const URL_AND_PROTOCOL = /(?<url>https?:\/\/\S+)(?:\s+(?<protocol>json|fragment))?/.source;
+const BOT_LINE = new RegExp(`^${NAME}(?:${LEVEL}|${URL_AND_PROTOCOL})$`, "i");
 
 /**
- * @param {string} text
+ * @param {string} text a bot on each line
  * @returns {Bot[]}
  */
-export function readBots(text) {
-  return text.split("\n").flatMap((line, index) => {
-    if (!line.trim()) return [];
-    const [isBot, name, level, url, protocol] = line.trim().match(LINE) ?? [];
-    if (!isBot)
-      throw new Error(`Line ${index + 1} is not a bot: write an http or https URL, name=URL, or level:N.`);
-    const spoken = /** @type {Bot["protocol"]} */ (protocol?.toLowerCase());
-    return { name: name || undefined, ...(url ? { url, protocol: spoken } : { level: Number(level) }) };
-  });
+export function parseBots(text) {
+  return text.split("\n").flatMap((line, index) => (line.trim() ? [parseBot(line.trim(), index + 1)] : []));
+}
+
+/**
+ * @param {string} line
+ * @param {number} lineNumber
+ * @returns {Bot}
+ */
+function parseBot(line, lineNumber) {
+  const parts = line.match(BOT_LINE)?.groups;
+  if (!parts) {
+    throw new Error(`Line ${lineNumber} is not a bot: write an http or https URL, name=URL, or level:N.`);
+  }
+
+  const name = parts.name || undefined;
+  if (!parts.url) return { name, level: Number(parts.level) };
+  const protocol = /** @type {Bot["protocol"]} */ (parts.protocol?.toLowerCase());
+  return { name, url: parts.url, protocol };
 }
 
 /**
@@ -27,7 +41,9 @@ export function readBots(text) {
  */
 function labelOf({ name, url }) {
   if (name) return name;
-  return url && URL.canParse(url) ? new URL(url).host + new URL(url).pathname : `${url}`;
+  if (!url || !URL.canParse(url)) return `${url}`;
+  const { host, pathname } = new URL(url);
+  return host + pathname;
 }
 
 /**
@@ -35,6 +51,22 @@ function labelOf({ name, url }) {
  * @param {string} text
  */
 const verdict = (ok, text) => span(ok ? "good" : "bad", `${ok ? "✓" : "✗"} ${text}`);
+
+/** @param {(Node | string)[]} content */
+const note = (...content) => html("p", { className: "note" }, ...content);
+
+/**
+ * All the checks of a bot that passed, or only the failures of one that did not.
+ * @param {Replies["check"]} report
+ */
+function findingsOf({ ok, checks }) {
+  const failed = checks.filter((check) => !check.ok);
+  const summary = ok ? "ready" : `${failed.length} of ${checks.length} failed`;
+  const notes = (ok ? checks : failed).map((check) =>
+    note(verdict(check.ok, check.name), ` ${check.detail}`),
+  );
+  return { ok, summary, notes };
+}
 
 /**
  * Checks a bot, and returns at once with the element that will show the findings.
@@ -45,31 +77,15 @@ const verdict = (ok, text) => span(ok ? "good" : "bad", `${ok ? "✓" : "✗"} $
  */
 export function checkBot(game, bot, time_ms, signal) {
   const status = span("note", "checking…");
-  const findings = html(
-    "details",
-    { className: "check" },
-    html("summary", {}, span("name", labelOf(bot)), status),
-  );
-  /**
-   * @param {boolean} ok
-   * @param {string} summary
-   * @param {(Node | string)[][]} lines
-   */
-  const conclude = (ok, summary, lines) => {
-    status.replaceWith(verdict(ok, summary));
-    findings.append(...lines.map((line) => html("p", { className: "note" }, ...line)));
-    findings.open = !ok;
-  };
-  call(game, "check", { bot, time_ms }, signal).then(
-    ({ ok, checks }) => {
-      const failed = checks.filter((check) => !check.ok);
-      const lines = (ok ? checks : failed).map((check) => [
-        verdict(check.ok, check.name),
-        ` ${check.detail}`,
-      ]);
-      conclude(ok, ok ? "ready" : `${failed.length} of ${checks.length} failed`, lines);
-    },
-    (error) => conclude(false, "not checked", [[messageOf(error)]]),
-  );
-  return findings;
+  const heading = html("summary", {}, span("name", labelOf(bot)), status);
+  const details = html("details", { className: "check" }, heading);
+
+  call(game, "check", { bot, time_ms }, signal)
+    .then(findingsOf, (error) => ({ ok: false, summary: "not checked", notes: [note(messageOf(error))] }))
+    .then(({ ok, summary, notes }) => {
+      status.replaceWith(verdict(ok, summary));
+      details.append(...notes);
+      details.open = !ok;
+    });
+  return details;
 }

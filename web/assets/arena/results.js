@@ -1,34 +1,47 @@
 // Everything that the arena shows of a tournament, apart from the live boards.
 
-import { attempt } from "../shared/alert.js";
+import { runAction } from "../shared/alert.js";
 import { button, byId, disc, download, html, span } from "../shared/dom.js";
-import { settingsOf } from "../shared/settings.js";
 import { describeResult, spaced } from "../shared/words.js";
 import { showExclusion, showGame } from "./detail.js";
-import { crossTable, standingsCsv, standingsTable, tally } from "./tables.js";
+import { crossTable, ratingsTable, standingsCsv, tally, tallyTable } from "./tables.js";
 
-const PAGE_OF_GAMES = 200;
+const GAMES_PER_PAGE = 200;
 
 export class Results {
   #run;
+  #settings;
   #onlyFaults = byId("arena-faults", HTMLInputElement);
-  #listed = PAGE_OF_GAMES;
-  /** @type {WeakMap<TournamentGame, HTMLElement>} Rows stay in place, so that a new game moves no focus. */
+  #maxListed = GAMES_PER_PAGE;
+  /** @type {WeakMap<TournamentGame, HTMLElement>} */
   #rows = new WeakMap();
-  #more = button(() => this.#listMore(), "Show more");
+  #showMore = button(() => this.#listMore(), "Show more");
 
-  /** @param {import("./run.js").Run} run */
-  constructor(run) {
+  /**
+   * @param {import("./run.js").Run} run
+   * @param {Settings} settings those of its games
+   */
+  constructor(run, settings) {
     this.#run = run;
+    this.#settings = settings;
+
     this.#onlyFaults.onchange = () => this.#listGames();
-    const { game } = run.progress;
-    byId("arena-csv").onclick = () => download(`${game}-standings.csv`, standingsCsv(this.#standings));
-    byId("arena-json").onclick = () => {
-      const report = { seed: run.progress.request.seed, ...run.progress.report, games: run.games };
-      download(`${game}-tournament.json`, JSON.stringify(report));
-    };
+    byId("arena-csv").onclick = () => download(`${this.#game}-standings.csv`, standingsCsv(this.#standings));
+    byId("arena-json").onclick = () => download(`${this.#game}-tournament.json`, JSON.stringify(run.report));
+
     byId("arena-empty").hidden = true;
     byId("arena-run").hidden = false;
+  }
+
+  /** @param {boolean} isRunning */
+  show(isRunning) {
+    this.#showProgress(isRunning);
+    this.#showTables();
+    this.#listGames();
+  }
+
+  get #game() {
+    return this.#run.progress.game;
   }
 
   get #standings() {
@@ -37,70 +50,98 @@ export class Results {
   }
 
   /** @param {boolean} isRunning */
-  show(isRunning) {
-    const { games, isKept, progress } = this.#run;
-    const { game, total, report } = progress;
-    byId("arena-status").textContent = report ? "Finished" : isRunning ? "Playing…" : "Stopped";
-    const warning = isKept ? "" : ". The tab is full: a reload will lose the latest ones";
-    byId("arena-count").textContent = `${games.length} of ${total} games${warning}`;
-    Object.assign(byId("arena-progress"), { max: total || 1, value: games.length });
-    byId("arena-stop").hidden = byId("arena-live").hidden = !isRunning || Boolean(report);
-    byId("arena-resume").hidden = isRunning || Boolean(report);
+  #showProgress(isRunning) {
+    const { games, isFullySaved } = this.#run;
+    const { total, report } = this.#run.progress;
 
+    let status = isRunning ? "Playing…" : "Stopped";
+    if (report) status = "Finished";
+    byId("arena-status").textContent = status;
+    byId("arena-stop").hidden = status !== "Playing…";
+    byId("arena-live").hidden = status !== "Playing…";
+    byId("arena-resume").hidden = status !== "Stopped";
+
+    const warning = isFullySaved ? "" : ". The tab is full: a reload will lose the latest ones";
+    byId("arena-count").textContent = `${games.length} of ${total} games${warning}`;
+    const bar = byId("arena-progress", HTMLProgressElement);
+    bar.max = total || 1;
+    bar.value = games.length;
+  }
+
+  #showTables() {
+    const { report } = this.#run.progress;
     const standings = this.#standings;
-    byId("arena-standings").replaceChildren(standingsTable(standings, report?.standings));
-    byId("arena-cross").replaceChildren(
-      crossTable(
-        standings.map(({ name }) => name),
-        games,
-      ),
+    const names = standings.map(({ name }) => name);
+    const exclusions = (report?.excluded ?? []).map((excluded) => this.#exclusionRow(excluded));
+
+    byId("arena-standings").replaceChildren(report ? ratingsTable(report.standings) : tallyTable(standings));
+    byId("arena-cross").replaceChildren(crossTable(names, this.#run.games));
+    byId("arena-excluded").replaceChildren(...exclusions);
+  }
+
+  /** @param {Schemas["Excluded"]} excluded */
+  #exclusionRow(excluded) {
+    return button(
+      () => runAction(() => showExclusion(this.#game, excluded)),
+      span("name", `${excluded.name} was left out`),
+      span("bad", spaced(excluded.fault.code)),
     );
-    byId("arena-excluded").replaceChildren(
-      ...(report?.excluded ?? []).map((excluded) =>
-        button(
-          () => attempt(() => showExclusion(game, excluded)),
-          span("name", `${excluded.name} was left out`),
-          span("bad", spaced(excluded.fault.code)),
-        ),
-      ),
-    );
-    this.#listGames();
   }
 
   #listMore() {
-    this.#listed += PAGE_OF_GAMES;
+    this.#maxListed += GAMES_PER_PAGE;
     this.#listGames();
   }
 
   #listGames() {
-    const list = byId("arena-list");
     const games = this.#run.games.filter(({ fault }) => fault || !this.#onlyFaults.checked);
-    const rows = games.slice(0, this.#listed).map((game) => this.#rowOf(game));
-    if (games.length > rows.length) rows.push(this.#more);
-    for (const row of [...list.children]) if (!rows.some((kept) => kept === row)) row.remove();
-    rows.forEach((row, at) => list.children[at] === row || list.insertBefore(row, list.children[at] ?? null));
+    const rows = games.slice(0, this.#maxListed).map((game) => this.#gameRow(game));
+    if (games.length > rows.length) rows.push(this.#showMore);
+    reconcileChildren(byId("arena-list"), rows);
   }
 
-  /** @param {TournamentGame} played */
-  #rowOf(played) {
-    const { game, request } = this.#run.progress;
+  /**
+   * Always the same element for the same game.
+   * @param {TournamentGame} played
+   */
+  #gameRow(played) {
+    const cached = this.#rows.get(played);
+    if (cached) return cached;
+
     const { index = 0, result, fault } = played;
-    const player = (/** @type {Side} */ side) =>
-      span(
-        "entrant",
-        disc(side),
-        html(result.winner === side ? "b" : "span", { className: "name" }, played[side]),
-      );
-    const row =
-      this.#rows.get(played) ??
-      button(
-        () => attempt(() => showGame(game, settingsOf(request), played)),
-        span("number", `${index + 1}`),
-        player("black"),
-        player("white"),
-        fault ? span("bad", `Forfeit: ${spaced(fault.code)}`) : span("note", describeResult(result)),
-      );
+    const row = button(
+      () => runAction(() => showGame(this.#game, this.#settings, played)),
+      span("number", `${index + 1}`),
+      entrant(played, "black"),
+      entrant(played, "white"),
+      fault ? span("bad", `Forfeit: ${spaced(fault.code)}`) : span("note", describeResult(result)),
+    );
     this.#rows.set(played, row);
     return row;
+  }
+}
+
+/**
+ * One player of a game, in bold if it won.
+ * @param {TournamentGame} played
+ * @param {Side} side
+ */
+function entrant(played, side) {
+  const tag = played.result.winner === side ? "b" : "span";
+  return span("entrant", disc(side), html(tag, { className: "name" }, played[side]));
+}
+
+/**
+ * As `replaceChildren`, but a child that stays is not touched, and so keeps the keyboard's focus.
+ * @param {HTMLElement} parent
+ * @param {Element[]} wanted
+ */
+function reconcileChildren(parent, wanted) {
+  for (const child of [...parent.children]) {
+    if (!wanted.includes(child)) child.remove();
+  }
+  for (const [index, child] of wanted.entries()) {
+    const occupant = parent.children.item(index);
+    if (occupant !== child) parent.insertBefore(child, occupant);
   }
 }

@@ -1,16 +1,17 @@
 // Arena: checking bots, and running tournaments between them.
 
-import { attempt, report } from "../shared/alert.js";
+import { runAction, showError } from "../shared/alert.js";
 import { randomSeed } from "../shared/api.js";
 import { byId, html } from "../shared/dom.js";
-import { Latest } from "../shared/latest.js";
-import { GameChooser, kindNamed, settingsOf } from "../shared/settings.js";
-import { recall, remember } from "../shared/tab.js";
-import { checkBot, readBots } from "./bots.js";
+import { LatestTask } from "../shared/latest.js";
+import { GameChooser, findGame, settingsOf } from "../shared/settings.js";
+import { load, save } from "../shared/tab.js";
+import { checkBot, parseBots } from "./bots.js";
 import { LiveBoards } from "./live.js";
 import { Results } from "./results.js";
 import { Run } from "./run.js";
 
+/** Games can end far faster than the tables can be drawn, so they are redrawn on a timer. */
 const REFRESH_MS = 250;
 
 export class ArenaView {
@@ -22,47 +23,53 @@ export class ArenaView {
     games: byId("arena-games", HTMLInputElement),
     time: byId("arena-time", HTMLInputElement),
   };
-  #checking = new Latest();
-  #playing = new Latest();
-  /** @type {Run | undefined} */
+  #checkTask = new LatestTask();
+  #tournamentTask = new LatestTask();
+  /** @type {Run | undefined} The tournament that is showing. */
   #run;
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
-    this.#catalog = catalog;
     const setup = byId("arena-setup", HTMLFormElement);
+    this.#catalog = catalog;
     this.#chooser = new GameChooser(setup, byId("arena-game"), catalog);
+
     for (const [name, field] of Object.entries(this.#fields)) {
-      field.value = recall(`arena.${name}`) ?? field.value;
-      field.oninput = () => remember(`arena.${name}`, field.value);
+      field.value = load(`arena.${name}`) ?? field.value;
+      field.oninput = () => save(`arena.${name}`, field.value);
     }
+
     setup.onsubmit = (event) => {
       event.preventDefault();
-      attempt(() => this.#play(Run.of(this.#chooser.kind.name, this.#request)));
+      runAction(() => this.#play(Run.create(this.#chooser.game.name, this.#readForm())));
     };
-    byId("arena-check").onclick = () => attempt(() => this.#check());
-    byId("arena-resume").onclick = () => attempt(() => this.#run && this.#play(this.#run));
+    byId("arena-check").onclick = () => runAction(() => this.#checkBots());
+    byId("arena-resume").onclick = () => runAction(() => this.#run && this.#play(this.#run));
     byId("arena-stop").onclick = () => {
-      this.#run?.stop();
-      this.#playing.cancel();
+      this.#run?.markStopped();
+      this.#tournamentTask.abort();
     };
   }
 
+  /** On the first visit after a reload, brings back the tab's tournament and resumes it. */
   async open() {
     if (this.#run) return;
-    const run = (this.#run = Run.recall());
-    if (!run) return;
-    const { game, request, isStopped } = run.progress;
-    this.#chooser.show(kindNamed(this.#catalog, game), settingsOf(request));
-    new Results(run).show(false);
-    if (!isStopped && !run.progress.report) this.#play(run).catch(report);
+    this.#run = Run.restore();
+    if (!this.#run) return;
+
+    const { game, request, isStopped, report } = this.#run.progress;
+    const settings = settingsOf(this.#catalog, request);
+    this.#chooser.show(findGame(this.#catalog, game), settings);
+    new Results(this.#run, settings).show(false);
+
+    if (!isStopped && !report) this.#play(this.#run).catch(showError);
   }
 
-  get #request() {
+  #readForm() {
     const { bots, format, games, time } = this.#fields;
     return {
       ...this.#chooser.settings,
-      bots: readBots(bots.value),
+      bots: parseBots(bots.value),
       format: /** @type {Schemas["Format"]} */ (format.value),
       games_per_pair: games.valueAsNumber,
       time_ms: time.valueAsNumber,
@@ -70,11 +77,13 @@ export class ArenaView {
     };
   }
 
-  #check() {
-    const [{ bots, time_ms }, signal] = [this.#request, this.#checking.begin()];
+  #checkBots() {
+    const { bots, time_ms } = this.#readForm();
+    const signal = this.#checkTask.restart();
     const remote = bots.filter(({ url }) => url);
     if (remote.length === 0) throw new Error("Add a bot’s URL to check. The built-in levels need no check.");
-    const findings = remote.map((bot) => checkBot(this.#chooser.kind.name, bot, time_ms, signal));
+
+    const findings = remote.map((bot) => checkBot(this.#chooser.game.name, bot, time_ms, signal));
     byId("arena-checks").replaceChildren(html("h2", {}, "Checks"), ...findings);
     byId("arena-checks").hidden = false;
   }
@@ -84,30 +93,34 @@ export class ArenaView {
    * @param {Run} run
    */
   async #play(run) {
-    const signal = this.#playing.begin();
-    const { game, request } = run.progress;
-    const live = new LiveBoards(byId("arena-live"), game, settingsOf(request));
+    const signal = this.#tournamentTask.restart();
+    const settings = settingsOf(this.#catalog, run.progress.request);
+    const live = new LiveBoards(byId("arena-live"), run.progress.game, settings);
+
     /** @type {Results | undefined} */
     let results;
-    let isStale = false;
-    const refresh = setInterval(() => {
-      if (isStale) results?.show(true);
-      isStale = false;
+    let hasNewGames = false;
+    const refreshTimer = setInterval(() => {
+      if (hasNewGames) results?.show(true);
+      hasNewGames = false;
     }, REFRESH_MS);
+
     try {
       for await (const line of run.play(signal)) {
         if (line.type === "start") {
           this.#run = run;
-          results = new Results(run);
+          results = new Results(run, settings);
           results.show(true);
           byId("arena-status").scrollIntoView({ block: "nearest" });
+        } else if (line.type === "move") {
+          live.showMove(line);
+        } else if (line.type === "game") {
+          live.showEnd(line.game);
+          hasNewGames = true;
         }
-        if (line.type === "move") live.moved(line);
-        if (line.type === "game") live.ended(line.game);
-        isStale ||= line.type === "game";
       }
     } finally {
-      clearInterval(refresh);
+      clearInterval(refreshTimer);
       results?.show(false);
     }
   }

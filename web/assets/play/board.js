@@ -1,38 +1,52 @@
 // A board that takes clicks and keys.
 
-import { svg } from "../shared/dom.js";
-import { centreOf, dot, outline, trail } from "./marks.js";
-import { Picking } from "./picking.js";
+import { hasModifier, svg } from "../shared/dom.js";
+import { centreOf, dot, moveMarks, outline } from "./marks.js";
+import { MovePicker } from "./picking.js";
 
-/** @type {Record<string, [number, number] | undefined>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-/** With more targets than this, their dots are small. */
-const CROWD = 34;
+/** @typedef {import("./marks.js").Box} Box */
+/** @typedef {{x: number, y: number}} Vector */
+
+/** @type {Record<string, Vector | undefined>} */
+const DIRECTIONS = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+/** An arrow key prefers a target straight ahead: distance to the side counts this many times over. */
+const SIDEWAYS_PENALTY = 3;
+
+/** With more targets than this, as on a Go board, their dots are small. */
+const MAX_LARGE_DOTS = 34;
+const LARGE_DOT = 0.3;
+const SMALL_DOT = 0.14;
 
 export class Board {
-  #holder;
+  #container;
   #onMove;
   #onChoices;
-  #picking = new Picking({});
-  #marks = svg("g", {});
-  /** @type {Map<string, import("./marks.js").Box>} */
+  #picker = new MovePicker({});
+  #overlay = svg("g", {});
+  /** @type {Map<string, Box>} Where each spot is. */
   #boxes = new Map();
   /** @type {string[]} */
-  #hinted = [];
-  /** Where the keyboard was last. The cursor is the target nearest to it. */
-  #focus = { x: 0, y: 0 };
+  #hintSpots = [];
+  /** Where the user last clicked or pointed with the keys. The cursor is the target nearest to it. */
+  #anchor = { x: 0, y: 0 };
 
   /**
-   * @param {HTMLElement} holder
+   * @param {HTMLElement} container
    * @param {(move: string) => void} onMove
-   * @param {(moves: string[], isPartway: boolean) => void} onChoices shows the moves that can be chosen by name
+   * @param {(moves: string[], isMidMove: boolean) => void} onChoices shows the moves to offer as buttons
    */
-  constructor(holder, onMove, onChoices) {
-    this.#holder = holder;
+  constructor(container, onMove, onChoices) {
+    this.#container = container;
     this.#onMove = onMove;
     this.#onChoices = onChoices;
-    holder.onkeydown = (event) => this.#press(event);
-    holder.onclick = ({ target }) => {
+
+    container.onkeydown = (event) => this.#onKey(event);
+    container.onclick = ({ target }) => {
       const spot = target instanceof SVGElement ? target.dataset.spot : undefined;
       if (spot) this.#pick(spot);
     };
@@ -42,42 +56,43 @@ export class Board {
    * @param {Picture} picture
    * @param {boolean} takesMoves
    */
-  show({ svg: drawing, clicks }, takesMoves) {
+  show(picture, takesMoves) {
     this.#boxes.clear();
-    for (const spot of drawing.querySelectorAll("rect")) {
-      if (!spot.dataset.spot) continue;
-      const [x, y, width, height] = ["x", "y", "width", "height"].map((name) =>
-        Number(spot.getAttribute(name)),
-      );
-      this.#boxes.set(spot.dataset.spot, { x, y, width, height });
-      Object.assign(spot, { id: `spot-${spot.dataset.spot}`, ariaLabel: spot.dataset.spot });
+    for (const rect of picture.svg.querySelectorAll("rect")) {
+      const { spot } = rect.dataset;
+      if (!spot) continue;
+      this.#boxes.set(spot, boxOf(rect));
+      rect.id = `spot-${spot}`;
+      rect.ariaLabel = spot;
     }
-    drawing.append(this.#marks);
-    this.#holder.replaceChildren(drawing);
-    this.#offer(takesMoves ? clicks : {});
+
+    picture.svg.append(this.#overlay);
+    this.#container.replaceChildren(picture.svg);
+    this.#setLegalMoves(takesMoves ? picture.clicks : {});
   }
 
   /** Takes no more moves until the next picture. */
   lock() {
-    this.#offer({});
+    this.#setLegalMoves({});
   }
 
   /** @param {string} move */
-  hint(move) {
-    this.#hinted = this.#picking.spotsOf(move);
-    this.startAgain();
+  showHint(move) {
+    this.#hintSpots = this.#picker.spotsOf(move);
+    this.cancelMove();
   }
 
-  startAgain() {
-    this.#picking.picked = [];
-    this.#draw();
+  /** Forgets the clicks of a move that is partly entered. */
+  cancelMove() {
+    this.#picker.reset();
+    this.#redraw();
   }
 
   /** @param {Clicks} clicks */
-  #offer(clicks) {
-    this.#picking = new Picking(clicks);
-    this.#hinted = [];
-    this.#draw();
+  #setLegalMoves(clicks) {
+    this.#picker = new MovePicker(clicks);
+    this.#hintSpots = [];
+    this.#redraw();
   }
 
   /** @param {string} spot */
@@ -87,68 +102,96 @@ export class Board {
 
   /** @param {string} spot */
   #pick(spot) {
-    this.#focus = centreOf(this.#box(spot));
-    this.#picking.pick(spot);
-    const { move } = this.#picking;
+    this.#anchor = centreOf(this.#box(spot));
+    this.#picker.pick(spot);
+
+    const { move } = this.#picker;
     if (move) this.#onMove(move);
-    else this.#draw();
+    else this.#redraw();
   }
 
   /** @param {KeyboardEvent} event */
-  #press(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const [direction, cursor] = [ARROWS[event.key], this.#nearest()];
-    if (direction && cursor) this.#step(cursor, direction);
-    else if (["Enter", " "].includes(event.key) && cursor) this.#pick(cursor);
-    else if (event.key === "Escape") this.startAgain();
+  #onKey(event) {
+    if (hasModifier(event)) return;
+    const direction = DIRECTIONS[event.key];
+    const cursor = this.#cursor;
+
+    if (cursor && direction) this.#moveCursor(cursor, direction);
+    else if (cursor && ["Enter", " "].includes(event.key)) this.#pick(cursor);
+    else if (event.key === "Escape") this.cancelMove();
     else return;
     event.preventDefault();
   }
 
-  /**
-   * @param {string} cursor
-   * @param {[number, number]} direction
-   */
-  #step(cursor, [right, down]) {
-    this.#focus = centreOf(this.#box(cursor));
-    const next = this.#nearest((x, y) => {
-      const [ahead, aside] = [x * right + y * down, Math.abs(x * down + y * right)];
-      return ahead > 0 ? ahead + 3 * aside : Infinity;
-    });
-    this.#focus = centreOf(this.#box(next ?? cursor));
-    this.#draw();
+  get #cursor() {
+    return this.#nearestTarget(this.#anchor, ({ x, y }) => Math.hypot(x, y));
   }
 
-  /** @param {(x: number, y: number) => number} distance of an offset from the focus */
-  #nearest(distance = Math.hypot) {
-    let [nearest, least] = [/** @type {string | null} */ (null), Infinity];
-    for (const spot of this.#picking.targets.keys()) {
+  /**
+   * @param {string} cursor
+   * @param {Vector} direction
+   */
+  #moveCursor(cursor, direction) {
+    const next = this.#nearestTarget(centreOf(this.#box(cursor)), ({ x, y }) => {
+      const ahead = x * direction.x + y * direction.y;
+      const sideways = Math.abs(x * direction.y + y * direction.x);
+      return ahead > 0 ? ahead + SIDEWAYS_PENALTY * sideways : Infinity;
+    });
+    this.#anchor = centreOf(this.#box(next ?? cursor));
+    this.#redraw();
+  }
+
+  /**
+   * @param {Vector} origin
+   * @param {(offset: Vector) => number} distanceOf Infinity rules a target out
+   */
+  #nearestTarget(origin, distanceOf) {
+    let nearest = null;
+    let shortest = Infinity;
+    for (const spot of this.#picker.targets.keys()) {
       const { x, y } = centreOf(this.#box(spot));
-      const far = distance(x - this.#focus.x, y - this.#focus.y);
-      if (far < least) [nearest, least] = [spot, far];
+      const distance = distanceOf({ x: x - origin.x, y: y - origin.y });
+      if (distance < shortest) {
+        nearest = spot;
+        shortest = distance;
+      }
     }
     return nearest;
   }
 
-  #draw() {
-    const { targets, picked, choices } = this.#picking;
-    const cursor = this.#nearest();
-    const box = (/** @type {string} */ spot) => this.#box(spot);
-    const share = targets.size > CROWD ? 0.14 : 0.3;
-    this.#marks.replaceChildren(
-      ...Array.from(targets, ([spot, isSource]) =>
-        isSource ? outline(box(spot), "source") : dot(box(spot), share),
-      ),
-      ...trail(this.#hinted.map(box), "hint"),
-      ...trail(picked.map(box), "picked"),
-      ...(cursor ? [outline(box(cursor), "cursor")] : []),
+  #redraw() {
+    const { targets, picked, choices } = this.#picker;
+    const cursor = this.#cursor;
+    const boxesOf = (/** @type {string[]} */ spots) => spots.map((spot) => this.#box(spot));
+
+    const dotSize = targets.size > MAX_LARGE_DOTS ? SMALL_DOT : LARGE_DOT;
+    const targetMarks = Array.from(targets, ([spot, role]) =>
+      role === "source" ? outline(this.#box(spot), "source") : dot(this.#box(spot), dotSize),
     );
-    for (const spot of this.#holder.querySelectorAll("[data-spot]")) {
-      const isTarget = targets.has(spot.getAttribute("data-spot") ?? "");
-      spot.classList.toggle("target", isTarget);
-      spot.role = isTarget ? "button" : "none";
+    this.#overlay.replaceChildren(
+      ...targetMarks,
+      ...moveMarks(boxesOf(this.#hintSpots), "hint"),
+      ...moveMarks(boxesOf(picked), "picked"),
+    );
+    if (cursor) this.#overlay.append(outline(this.#box(cursor), "cursor"));
+
+    // To a screen reader, the targets are buttons, and the one under the cursor has the focus.
+    for (const rect of this.#container.querySelectorAll("[data-spot]")) {
+      const isTarget = targets.has(rect.getAttribute("data-spot") ?? "");
+      rect.classList.toggle("target", isTarget);
+      rect.role = isTarget ? "button" : "none";
     }
-    this.#holder.setAttribute("aria-activedescendant", cursor ? `spot-${cursor}` : "");
+    this.#container.setAttribute("aria-activedescendant", cursor ? `spot-${cursor}` : "");
+
     this.#onChoices(choices, picked.length > 0);
   }
+}
+
+/**
+ * @param {SVGRectElement} rect
+ * @returns {Box}
+ */
+function boxOf(rect) {
+  const read = (/** @type {string} */ name) => Number(rect.getAttribute(name));
+  return { x: read("x"), y: read("y"), width: read("width"), height: read("height") };
 }

@@ -1,21 +1,23 @@
-// Play: a game between the person and an opponent.
+// Play: a game between the user and an opponent.
 
-import { addressOf, fieldsOf, isOwnAddress, namingIn, writeAddress } from "../shared/address.js";
-import { attempt, report } from "../shared/alert.js";
+import { addressFields, addressOf, isOwnAddress, requestInAddress, writeAddress } from "../shared/address.js";
+import { runAction, showError } from "../shared/alert.js";
 import { call, fetchPicture } from "../shared/api.js";
 import { button, byId, html } from "../shared/dom.js";
-import { Latest, pause } from "../shared/latest.js";
-import { namingBefore, namingOf, pliesOf } from "../shared/log.js";
-import { plyLabel, reveal, showPlayers } from "../shared/panels.js";
-import { GameChooser, kindNamed, settingsOf } from "../shared/settings.js";
-import { capitalise, describeResult, signed } from "../shared/words.js";
+import { LatestTask, sleep } from "../shared/latest.js";
+import { pliesOf, requestBefore, requestFor } from "../shared/log.js";
+import { plyLabel, scrollToEntry, showPlayers } from "../shared/panels.js";
+import { GameChooser, findGame, settingsOf } from "../shared/settings.js";
+import { capitalise, describeResult, describeScore } from "../shared/words.js";
 import { Board } from "./board.js";
 import { Opponent } from "./opponent.js";
 
-/** The least time for which a position shows before the opponent's move replaces it. */
-const GLANCE_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 450;
+/** The opponent takes at least this long, so that the user sees each position. */
+const MIN_REPLY_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 450;
 const HINT_MS = 400;
-const MOST_CHOICES = 8;
+/** The moves that fit a partly entered one become buttons once there are this few. */
+const MAX_CHOICES = 8;
+
 /** @type {Record<string, string | undefined>} */
 const PHASE_REMARKS = {
   opening: "The players fill the centre first. Nothing flips yet.",
@@ -29,23 +31,26 @@ export class PlayView {
   #board = new Board(
     byId("play-board"),
     (move) => this.#play(move),
-    (moves, isPartway) => this.#offer(moves, isPartway),
+    (moves, isMidMove) => this.#showChoices(moves, isMidMove),
   );
-  #work = new Latest();
-  #hinting = new Latest();
-  /** @type {State | undefined} */
+  /** A change to the game, with the opponent's replies to it. */
+  #gameTask = new LatestTask();
+  #hintTask = new LatestTask();
+  /** @type {State | undefined} The game that is showing. */
   #state;
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
-    this.#catalog = catalog;
     const setup = byId("play-setup", HTMLFormElement);
+    this.#catalog = catalog;
     this.#chooser = new GameChooser(setup, byId("play-game"), catalog, () => setup.requestSubmit());
-    this.#opponent = new Opponent(catalog, () => this.#carryOn());
+    this.#opponent = new Opponent(catalog, () => this.#resume());
+
     setup.onsubmit = (event) => {
       event.preventDefault();
-      attempt(() => this.#begin(this.#chooser.kind, this.#chooser.settings));
+      runAction(() => this.#startChosenGame());
     };
+    // Enter would submit the form and so start a new game. Leaving the field just applies the URL.
     byId("play-url").onkeydown = (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
@@ -54,74 +59,89 @@ export class PlayView {
     byId("play-typing").onsubmit = (event) => {
       event.preventDefault();
       const typed = byId("play-typed", HTMLInputElement);
-      if (this.#isPersonsTurn) this.#play(typed.value);
+      if (this.#isUsersTurn) this.#play(typed.value);
       typed.value = "";
     };
+
     byId("play-undo").onclick = () => this.#undo();
     byId("play-resign").onclick = () => this.#play("resign");
-    byId("play-hint").onclick = () => attempt(() => this.#hint());
-    byId("play-share").onclick = () => attempt(copyAddress);
+    byId("play-hint").onclick = () => runAction(() => this.#hint());
+    byId("play-share").onclick = () => runAction(copyLink);
   }
 
   /** @param {URLSearchParams} query */
   async open(query) {
     if (this.#state && isOwnAddress("play")) return;
-    this.#opponent.read(query);
+    this.#opponent.readAddress(query);
+
     try {
-      const kind = kindNamed(this.#catalog, query.get("game"));
-      const naming = await namingIn(query);
-      const isNew = Object.keys(naming).length === 0;
-      this.#chooser.show(kind, {});
-      await this.#begin(kind, isNew ? this.#chooser.settings : naming, !isNew);
+      const game = findGame(this.#catalog, query.get("game"));
+      const request = await requestInAddress(this.#catalog, query);
+      this.#chooser.show(game, {});
+      if (Object.keys(request).length === 0) {
+        await this.#startChosenGame();
+      } else {
+        const state = await this.#startGame(game, request);
+        this.#chooser.show(game, settingsOf(this.#catalog, state));
+      }
     } catch (error) {
-      report(error);
-      if (!this.#state) await this.#begin(this.#chooser.kind, this.#chooser.settings);
+      // A bad link leaves the game that was showing, or else a new one.
+      showError(error);
+      if (!this.#state) await this.#startChosenGame();
     }
   }
 
+  #startChosenGame() {
+    return this.#startGame(this.#chooser.game, this.#chooser.settings);
+  }
+
   /**
-   * @param {Kind} kind
-   * @param {Naming} naming
-   * @param {boolean} [fillsForm] whether the form takes the game's settings
+   * Returns the first state as soon as the service accepts the game, while play goes on.
+   * @param {GameInfo} game
+   * @param {StateRequest} request
    */
-  async #begin(kind, naming, fillsForm) {
-    const signal = this.#work.begin();
-    const state = await call(kind.name, "state", naming, signal);
-    if (fillsForm) this.#chooser.show(kind, settingsOf(state));
-    this.#opponent.prepare(kind);
-    this.#continue(state, signal).catch(report);
+  async #startGame(game, request) {
+    const signal = this.#gameTask.restart();
+    const state = await call(game.name, "state", request, signal);
+    this.#opponent.newGame(game);
+    this.#playOn(state, signal).catch(showError);
+    return state;
   }
 
   /** @param {string} move */
   #play(move) {
-    this.#change((state, signal) => call(state.game, "play", { ...namingOf(state), move }, signal));
+    this.#update((state, signal) => call(state.game, "play", { ...requestFor(state), move }, signal));
   }
 
   #undo() {
-    const at = this.#lastOwnEvent;
-    if (at > 0) this.#change((state, signal) => call(state.game, "state", namingBefore(state, at), signal));
+    const index = this.#undoIndex;
+    if (index <= 0) return;
+    this.#update((state, signal) => call(state.game, "state", requestBefore(state, index), signal));
   }
 
-  #carryOn() {
-    this.#change(async (state) => state);
+  /** Goes on with the same game, after the opponent has been changed or has failed. */
+  #resume() {
+    this.#update(async (state) => state);
   }
 
   /**
-   * Goes on from the game that `step` gives, or from the same game if it is refused.
-   * @param {(state: State, signal: AbortSignal) => Promise<State>} step
+   * Plays on from the game that `change` gives, or from the same game if the service refuses it.
+   * @param {(state: State, signal: AbortSignal) => Promise<State>} change
    */
-  #change(step) {
+  #update(change) {
     const before = this.#state;
     if (!before) return;
-    const signal = this.#work.begin();
-    this.#hinting.cancel();
+
+    const signal = this.#gameTask.restart();
+    this.#hintTask.abort();
     this.#board.lock();
-    attempt(async () => {
-      const after = await step(before, signal).catch((error) => {
-        report(error);
+
+    runAction(async () => {
+      const after = await change(before, signal).catch((error) => {
+        showError(error);
         return before;
       });
-      await this.#continue(after, signal);
+      await this.#playOn(after, signal);
     });
   }
 
@@ -130,108 +150,134 @@ export class PlayView {
    * @param {State} state
    * @param {AbortSignal} signal
    */
-  async #continue(state, signal) {
+  async #playOn(state, signal) {
     try {
       await this.#show(state, signal);
-      while (this.#opponent.plays(state.turn) && !this.#opponent.lacksUrl) {
-        [state] = await Promise.all([this.#opponent.move(state, signal), pause(GLANCE_MS)]);
+      while (this.#opponent.plays(state.turn) && !this.#opponent.needsUrl) {
+        [state] = await Promise.all([this.#opponent.move(state, signal), sleep(MIN_REPLY_MS)]);
         await this.#show(state, signal);
       }
     } catch (error) {
       signal.throwIfAborted();
       byId("play-status").textContent = "The game is held up";
-      byId("play-choices").replaceChildren(button(() => this.#carryOn(), "Try again"));
+      byId("play-choices").replaceChildren(button(() => this.#resume(), "Try again"));
       throw error;
     }
   }
 
   /**
+   * Fetches all that it needs first, so that the whole view changes at once.
    * @param {State} state
    * @param {AbortSignal} signal
    */
   async #show(state, signal) {
-    const drawing = fetchPicture(state.game, namingOf(state), signal);
-    const [picture, fields] = await Promise.all([drawing, fieldsOf(state, signal)]);
+    const [picture, fields] = await Promise.all([
+      fetchPicture(state.game, requestFor(state), signal),
+      addressFields(this.#catalog, state, signal),
+    ]);
     signal.throwIfAborted();
-    this.#hinting.cancel();
+    this.#hintTask.abort();
     this.#state = state;
-    const { names } = this.#opponent;
-    writeAddress("play", { ...fields, ...this.#opponent.fields });
-    byId("play-review", HTMLAnchorElement).href = addressOf("replay", { ...fields, ...names });
-    this.#board.show(picture, this.#isPersonsTurn);
-    showPlayers(byId("play-players"), state, names);
-    byId("play-status").textContent = this.#status(state);
-    byId("play-remark").textContent = this.#remark(state);
 
-    const list = byId("play-moves");
-    list.replaceChildren(...pliesOf(state).map((ply, index) => html("li", {}, ...plyLabel(ply, index))));
-    reveal(list, list.lastElementChild);
-    byId("play-legal").replaceChildren(...state.legal.map((move) => new Option(move)));
-    byId("play-undo", HTMLButtonElement).disabled = this.#lastOwnEvent < 0;
-    for (const id of ["play-hint", "play-resign"])
-      byId(id, HTMLButtonElement).disabled = !this.#isPersonsTurn;
+    const names = this.#opponent.playerNames;
+    writeAddress("play", { ...fields, ...this.#opponent.addressFields });
+    byId("play-review", HTMLAnchorElement).href = addressOf("replay", { ...fields, ...names });
+
+    this.#board.show(picture, this.#isUsersTurn);
+    showPlayers(byId("play-players"), state, names);
+    showMoves(state);
+    byId("play-status").textContent = this.#statusLine(state);
+    byId("play-remark").textContent = remarkOn(state);
+
+    byId("play-undo", HTMLButtonElement).disabled = this.#undoIndex < 0;
+    byId("play-hint", HTMLButtonElement).disabled = !this.#isUsersTurn;
+    byId("play-resign", HTMLButtonElement).disabled = !this.#isUsersTurn;
   }
 
   /** @param {State} state */
-  #status({ result, turn, dice }) {
+  #statusLine({ result, turn, dice }) {
     if (result) return describeResult(result);
     if (this.#opponent.plays(turn)) {
-      return this.#opponent.lacksUrl ? "Give the bot’s URL" : `${this.#opponent.name} is thinking…`;
+      return this.#opponent.needsUrl ? "Give the bot’s URL" : `${this.#opponent.name} is thinking…`;
     }
-    const whose = this.#opponent.fields.you === "both" ? `${capitalise(turn ?? "")} to move` : "Your move";
-    return dice ? `${whose}: ${dice.join(" and ")}` : whose;
-  }
 
-  /** @param {State} state */
-  #remark(state) {
-    if (state.result) return "";
-    const last = pliesOf(state).at(-1);
-    const played = last ? `${capitalise(last.side)} played ${last.move}.` : "";
-    const skipped = state.events.at(-1)?.kind === "pass" && last?.side === state.turn;
-    return `${played} ${skipped ? "The other side has no move." : (PHASE_REMARKS[state.phase] ?? "")}`.trim();
+    const prompt = this.#opponent.isNobody ? `${capitalise(turn ?? "")} to move` : "Your move";
+    return dice ? `${prompt}: ${dice.join(" and ")}` : prompt;
   }
 
   /**
    * @param {string[]} moves
-   * @param {boolean} isPartway
+   * @param {boolean} isMidMove
    */
-  #offer(moves, isPartway) {
-    const holder = byId("play-choices");
-    const shown = isPartway && moves.length > MOST_CHOICES ? [] : moves;
-    if (holder.contains(document.activeElement)) byId("play-board").focus({ preventScroll: true });
-    holder.replaceChildren(...shown.map((move) => button(() => this.#play(move), capitalise(move))));
-    if (!isPartway) return;
-    holder.append(
-      Object.assign(
-        button(() => this.#board.startAgain(), "Cancel"),
-        { className: "quiet" },
-      ),
-    );
+  #showChoices(moves, isMidMove) {
+    const shown = isMidMove && moves.length > MAX_CHOICES ? [] : moves;
+    const buttons = shown.map((move) => button(() => this.#play(move), capitalise(move)));
+    if (isMidMove) {
+      const cancel = button(() => this.#board.cancelMove(), "Cancel");
+      cancel.className = "quiet";
+      buttons.push(cancel);
+    }
+
+    // The keyboard's focus would be lost with the button that has it.
+    const container = byId("play-choices");
+    if (container.contains(document.activeElement)) byId("play-board").focus({ preventScroll: true });
+    container.replaceChildren(...buttons);
   }
 
   async #hint() {
     if (!this.#state) return;
-    const body = { ...namingOf(this.#state), time_ms: Math.min(HINT_MS, this.#catalog.limits.think_ms) };
-    const { move, score, exact } = await call(this.#state.game, "move", body, this.#hinting.begin());
-    this.#board.hint(move);
-    byId("play-remark").textContent =
-      `Try ${move}: it scores ${exact ? "exactly" : "about"} ${signed(score ?? 0)}.`;
+    const time_ms = Math.min(HINT_MS, this.#catalog.limits.think_ms);
+    const request = { ...requestFor(this.#state), time_ms };
+    const { move, score, exact } = await call(this.#state.game, "move", request, this.#hintTask.restart());
+
+    this.#board.showHint(move);
+    byId("play-remark").textContent = `Try ${move}: it scores ${describeScore(score ?? 0, exact)}.`;
   }
 
-  get #isPersonsTurn() {
-    return Boolean(this.#state?.turn) && !this.#opponent.plays(this.#state?.turn);
+  get #isUsersTurn() {
+    const turn = this.#state?.turn;
+    return Boolean(turn) && !this.#opponent.plays(turn);
   }
 
-  /** The index of the event that Undo takes back, or -1. */
-  get #lastOwnEvent() {
+  /** The index of the event that Undo takes back: a resignation, or else the user's last move. -1 for none. */
+  get #undoIndex() {
     if (!this.#state) return -1;
     const resignation = this.#state.events.findIndex(({ kind }) => kind === "resign");
     if (resignation >= 0) return resignation;
-    return pliesOf(this.#state).findLast(({ side }) => !this.#opponent.plays(side))?.at ?? -1;
+
+    const lastOwnPly = pliesOf(this.#state).findLast(({ side }) => !this.#opponent.plays(side));
+    return lastOwnPly?.eventIndex ?? -1;
   }
 }
 
-async function copyAddress() {
+/**
+ * The moves so far, and the legal ones as suggestions for a typed move.
+ * @param {State} state
+ */
+function showMoves(state) {
+  const list = byId("play-moves");
+  list.replaceChildren(...pliesOf(state).map((ply, index) => html("li", {}, ...plyLabel(ply, index))));
+  scrollToEntry(list, list.lastElementChild);
+
+  byId("play-legal").replaceChildren(...state.legal.map((move) => new Option(move)));
+}
+
+/**
+ * The line under the status: the last move, and anything unusual about this turn.
+ * @param {State} state
+ */
+function remarkOn(state) {
+  if (state.result) return "";
+  const last = pliesOf(state).at(-1);
+  const played = last ? `${capitalise(last.side)} played ${last.move}.` : "";
+
+  const wasForcedPass = state.events.at(-1)?.kind === "pass" && last?.side === state.turn;
+  const note = wasForcedPass ? "The other side has no move." : PHASE_REMARKS[state.phase];
+  return `${played} ${note ?? ""}`.trim();
+}
+
+async function copyLink() {
+  // Browsers offer the clipboard only to HTTPS and localhost.
   if (!isSecureContext) throw new Error("Copy the link from the address bar: it holds the game.");
   await navigator.clipboard.writeText(location.href);
   byId("play-remark").textContent = "The link is copied.";

@@ -2,8 +2,8 @@
 
 import { byId } from "./dom.js";
 
-const box = byId("alert");
-byId("alert-close").onclick = () => (box.hidden = true);
+const banner = byId("alert");
+byId("alert-close").onclick = () => (banner.hidden = true);
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
@@ -12,21 +12,21 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
  * Shows an error, unless it only says that the work was cancelled.
  * @param {unknown} error
  */
-export function report(error) {
+export function showError(error) {
   if (error instanceof DOMException && error.name === "AbortError") return;
   byId("alert-text").textContent = messageOf(error);
-  box.hidden = false;
+  banner.hidden = false;
 }
 
 /**
  * Does what the user asked for, and shows its failure in place of any earlier one.
  * @param {() => unknown} action
  */
-export async function attempt(action) {
-  box.hidden = true;
+export async function runAction(action) {
+  banner.hidden = true;
   try {
     await action();
   } catch (error) {
-    report(error);
+    showError(error);
   }
 }

@@ -3,6 +3,7 @@
 /** @typedef {Node | string} Child */
 
 /**
+ * The element with this id, which must exist and be of this type.
  * @template {HTMLElement} [T=HTMLElement]
  * @param {string} id
  * @param {new () => T} [type]
@@ -10,7 +11,7 @@
  */
 export function byId(id, type) {
   const found = document.getElementById(id);
-  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`The page has no fitting #${id}.`);
+  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`The page has no #${id} of the right type.`);
   return /** @type {T} */ (found);
 }
 
@@ -56,21 +57,29 @@ export const span = (className, ...children) => html("span", { className }, ...c
 export const disc = (side) => html("span", { className: `disc ${side}`, role: "img", ariaLabel: side });
 
 /**
- * Chooses the option with this value, if there is one.
+ * Selects the option with this value, if there is one.
  * @param {HTMLSelectElement} select
  * @param {string | null | undefined} value
  */
-export function choose(select, value) {
+export function selectOption(select, value) {
   const option = [...select.options].find((option) => option.value === value);
   if (option) option.selected = true;
 }
 
 /**
+ * Whether a key is part of one of the browser's or the system's shortcuts.
+ * @param {KeyboardEvent} event
+ */
+export const hasModifier = (event) => event.altKey || event.ctrlKey || event.metaKey;
+
+/**
+ * Has the browser save some text as a file.
  * @param {string} name
  * @param {string} text
  */
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text]));
   html("a", { href, download: name }).click();
+  // No event says when the browser has finished reading it.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,18 +1,20 @@
-/** A line of work in which each job cancels the one before it. */
-export class Latest {
+// Asynchronous work that newer work replaces.
+
+/** Lets only the latest of a series of tasks go on, so that a slow reply never overwrites a newer one. */
+export class LatestTask {
   #controller = new AbortController();
 
-  /** Cancels the job in hand, and gives the next one its signal. */
-  begin() {
-    this.cancel();
+  /** Aborts the running task, and returns the signal for the next. */
+  restart() {
+    this.abort();
     this.#controller = new AbortController();
     return this.#controller.signal;
   }
 
-  cancel() {
+  abort() {
     this.#controller.abort();
   }
 }
 
 /** @param {number} ms */
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,6 +1,6 @@
 // Reading a state's event log.
 
-/** @typedef {{side: Side, move: string, at: number}} Ply `at` is its event's index */
+/** @typedef {{side: Side, move: string, eventIndex: number}} Ply */
 
 /** Players' events that are not turns of the game. */
 const NOT_MOVES = ["handicap", "resign"];
@@ -11,27 +11,29 @@ const NOT_MOVES = ["handicap", "resign"];
  * @returns {Ply[]}
  */
 export function pliesOf(state) {
-  return state.events.flatMap(({ actor, kind, move }, at) => {
+  return state.events.flatMap(({ actor, kind, move }, eventIndex) => {
     if (actor === "sys" || !move || NOT_MOVES.includes(kind)) return [];
-    return [{ side: actor === "b" ? "black" : "white", move, at }];
+    return [{ side: actor === "b" ? "black" : "white", move, eventIndex }];
   });
 }
 
 /**
+ * The fields that send a game back to the service with nothing lost.
  * @param {State} state
- * @returns {Naming}
+ * @returns {StateRequest}
  */
-export const namingOf = ({ events, seed, dice }) => ({ events, seed, dice });
+export const requestFor = ({ events, seed, dice }) => ({ events, seed, dice });
 
 /**
  * The game as it stood before one of its events.
  * @param {State} state
- * @param {number} at
- * @returns {Naming}
+ * @param {number} eventIndex
+ * @returns {StateRequest}
  */
-export function namingBefore({ events, seed }, at) {
-  const dice = /** @type {number[] | undefined} */ (events[at]?.payload?.dice);
-  return { events: events.slice(0, at), seed, dice };
+export function requestBefore({ events, seed }, eventIndex) {
+  // A roll is logged with the move that plays it, so it would be cut off with that move.
+  const dice = /** @type {number[] | undefined} */ (events[eventIndex]?.payload?.dice);
+  return { events: events.slice(0, eventIndex), seed, dice };
 }
 
 /**

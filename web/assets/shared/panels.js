@@ -4,19 +4,17 @@ import { disc, html, span } from "./dom.js";
 
 /**
  * Both players with their counts, and the one to move marked.
- * @param {HTMLElement} holder
+ * @param {HTMLElement} container
  * @param {State} state
  * @param {Record<Side, string>} names
  */
-export function showPlayers(holder, { turn, counts }, names) {
-  const player = (/** @type {Side} */ side) =>
-    span(
-      side === turn ? "player to-move" : "player",
-      disc(side),
-      span("name", names[side]),
-      html("b", {}, `${counts[side]}`),
-    );
-  holder.replaceChildren(player("black"), player("white"));
+export function showPlayers(container, { turn, counts }, names) {
+  /** @param {Side} side */
+  function player(side) {
+    const className = side === turn ? "player to-move" : "player";
+    return span(className, disc(side), span("name", names[side]), html("b", {}, `${counts[side]}`));
+  }
+  container.replaceChildren(player("black"), player("white"));
 }
 
 /**
@@ -27,10 +25,10 @@ export function showPlayers(holder, { turn, counts }, names) {
 export const plyLabel = ({ side, move }, index) => [span("number", `${index + 1}`), disc(side), move];
 
 /**
- * Scrolls a list to one of its entries, and leaves the page where it is.
+ * Centres a list on one of its entries. `scrollIntoView` would scroll the page too.
  * @param {HTMLElement} list
  * @param {Element | null | undefined} entry
  */
-export function reveal(list, entry) {
+export function scrollToEntry(list, entry) {
   list.scrollTop = entry instanceof HTMLElement ? entry.offsetTop - list.clientHeight / 2 : 0;
 }

@@ -1,110 +1,120 @@
-// Choosing a game and its settings.
+// Choosing a game and its settings. Each game declares its own, and the catalog says how to offer them.
 
 import { html } from "./dom.js";
 import { capitalise } from "./words.js";
 
-/**
- * How each setting is offered. The catalog says which ones a game has, and the service checks the values.
- * @type {Record<string, {label: string, isNumber?: boolean, options?: Record<string, string>, step?: string}>}
- */
-const SETTINGS = {
-  variant: {
-    label: "Opening",
-    options: { othello: "Othello: four discs set", historic: "Historic: empty board" },
-  },
-  size: { label: "Size", isNumber: true, options: { 9: "9×9", 13: "13×13", 19: "19×19" } },
-  komi: { label: "Komi", isNumber: true, step: "0.5" },
-  handicap: { label: "Handicap", isNumber: true, step: "1" },
-  ko: { label: "Ko", options: { positional: "Superko", simple: "Simple" } },
-};
-
-/**
- * @param {object} source a state or a request
- * @returns {Naming}
- */
-export const settingsOf = (source) =>
-  Object.fromEntries(Object.entries(source).filter(([name]) => Object.hasOwn(SETTINGS, name)));
-
-/**
- * @param {URLSearchParams | FormData} texts
- * @returns {Naming}
- */
-export function readSettings(texts) {
-  const entries = Object.entries(SETTINGS).flatMap(([name, { isNumber }]) => {
-    const text = texts.get(name);
-    return text ? [[name, isNumber ? Number(text) : text]] : [];
-  });
-  return Object.fromEntries(entries);
-}
+/** @typedef {Schemas["Control"]} Control */
 
 /**
  * @param {Catalog} catalog
  * @param {string | null} name the first game where null
  */
-export function kindNamed(catalog, name) {
-  const kind = catalog.games.find((kind) => name === null || kind.name === name);
-  if (!kind) throw new Error(`This server has no game called “${name}”.`);
-  return kind;
+export function findGame(catalog, name) {
+  const game = catalog.games.find((game) => name === null || game.name === name);
+  if (!game) throw new Error(`This server has no game called “${name}”.`);
+  return game;
 }
 
 /**
- * @param {string} name
- * @param {unknown} value
+ * Every game's controls. A setting that is given to the wrong game is passed on, for the service to refuse.
+ * @param {Catalog} catalog
  */
-function field(name, value) {
-  const { label, options, step } = SETTINGS[name];
-  const text = String(value ?? "");
-  const choices = Object.entries(options ?? {}).map(
-    ([key, title]) => new Option(title, key, false, key === text),
-  );
-  if (options) return html("label", {}, label, html("select", { name }, ...choices));
-  return html(
-    "label",
-    {},
-    label,
-    html("input", { name, type: "number", step, value: text, placeholder: "usual" }),
-  );
+const allControls = (catalog) => catalog.games.flatMap((game) => game.controls);
+
+/**
+ * The settings among the fields of a state or a request.
+ * @param {Catalog} catalog
+ * @param {object} fields
+ * @returns {Settings}
+ */
+export function settingsOf(catalog, fields) {
+  const names = allControls(catalog).map(({ name }) => name);
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => names.includes(name)));
+}
+
+/**
+ * The settings in an address or a form, with the types that the API wants. Blank ones are left out.
+ * @param {Catalog} catalog
+ * @param {URLSearchParams | FormData} texts
+ */
+export function parseSettings(catalog, texts) {
+  /** @type {Settings} */
+  const settings = {};
+  for (const { name, type } of allControls(catalog)) {
+    const text = texts.get(name);
+    if (text) settings[name] = type === "string" ? String(text) : Number(text);
+  }
+  return settings;
+}
+
+/**
+ * A menu, which starts at its first choice, or a box for a number, which starts blank.
+ * @param {Control} control
+ * @param {Settings} settings
+ */
+function drawControl({ name, label, choices, step }, settings) {
+  const current = String(settings[name] ?? "");
+  if (choices.length > 0) {
+    const options = choices.map(({ value, title }) => new Option(title, value, false, value === current));
+    return html("label", {}, label, html("select", { name }, ...options));
+  }
+
+  const input = html("input", { name, value: current, placeholder: "usual" });
+  if (step) Object.assign(input, { type: "number", step });
+  return html("label", {}, label, input);
 }
 
 /** A form's buttons for the games, with the chosen game's settings below them. */
 export class GameChooser {
   #form;
+  #catalog;
   #radios;
-  #fields = html("div", { className: "fields" });
+  #controls = html("div", { className: "fields" });
 
   /**
    * @param {HTMLFormElement} form
-   * @param {HTMLElement} holder its place in the form
+   * @param {HTMLElement} container its place in the form
    * @param {Catalog} catalog
    * @param {() => void} [onChange]
    */
-  constructor(form, holder, catalog, onChange) {
+  constructor(form, container, catalog, onChange) {
     this.#form = form;
-    this.kind = kindNamed(catalog, null);
-    const tabs = html("div", { className: "segments", role: "radiogroup", ariaLabel: "Game" });
-    this.#radios = catalog.games.map((kind) => {
-      const radio = html("input", { type: "radio", name: "game", value: kind.name, className: "unseen" });
-      radio.onchange = () => this.show(kind, {});
-      tabs.append(html("label", {}, radio, capitalise(kind.name)));
-      return radio;
-    });
-    holder.replaceChildren(tabs, this.#fields);
-    holder.onchange = () => onChange?.();
-    this.show(this.kind, {});
+    this.#catalog = catalog;
+    this.#radios = catalog.games.map((game) => this.#radioFor(game));
+
+    const labels = this.#radios.map((radio) => html("label", {}, radio, capitalise(radio.value)));
+    const tabs = html("div", { className: "segments", role: "radiogroup", ariaLabel: "Game" }, ...labels);
+    container.replaceChildren(tabs, this.#controls);
+    // A change bubbles here from a radio button or a setting, after the new game's controls are drawn.
+    container.onchange = () => onChange?.();
+
+    this.game = findGame(catalog, null);
+    this.show(this.game, {});
   }
 
   /**
-   * @param {Kind} kind
-   * @param {Record<string, unknown>} settings
+   * @param {GameInfo} game
+   * @param {Settings} settings
    */
-  show(kind, settings) {
-    this.kind = kind;
-    for (const radio of this.#radios) radio.checked = radio.value === kind.name;
-    const offered = kind.settings.filter((name) => name in SETTINGS);
-    this.#fields.replaceChildren(...offered.map((name) => field(name, settings[name])));
+  show(game, settings) {
+    this.game = game;
+    for (const radio of this.#radios) radio.checked = radio.value === game.name;
+    this.#controls.replaceChildren(...game.controls.map((control) => drawControl(control, settings)));
   }
 
   get settings() {
-    return readSettings(new FormData(this.#form));
+    return parseSettings(this.#catalog, new FormData(this.#form));
+  }
+
+  /** @param {GameInfo} game */
+  #radioFor(game) {
+    const radio = html("input", {
+      type: "radio",
+      name: "game",
+      value: game.name,
+      className: "visually-hidden",
+    });
+    radio.onchange = () => this.show(game, {});
+    return radio;
   }
 }

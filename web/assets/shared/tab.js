@@ -1,11 +1,12 @@
-// What this tab remembers across reloads. Bot URLs and the token may be secret, so they go when it closes.
+// JSON values in the tab's session storage. They outlast a reload but not the tab, since bot URLs and the
+// token may be secret. A browser that has storage turned off throws at any use of it.
 
 /**
  * @param {string} key
  * @param {unknown} value
  * @returns {boolean} false where storage is full or turned off
  */
-export function remember(key, value) {
+export function save(key, value) {
   try {
     sessionStorage.setItem(key, JSON.stringify(value));
     return true;
@@ -14,8 +15,11 @@ export function remember(key, value) {
   }
 }
 
-/** @param {string} key */
-export function recall(key) {
+/**
+ * @param {string} key
+ * @returns {any} null where nothing is stored
+ */
+export function load(key) {
   try {
     return JSON.parse(sessionStorage.getItem(key) ?? "null");
   } catch {
@@ -24,7 +28,7 @@ export function recall(key) {
 }
 
 /** @param {string} prefix */
-function keys(prefix) {
+function keysWith(prefix) {
   try {
     return Object.keys(sessionStorage).filter((key) => key.startsWith(prefix));
   } catch {
@@ -33,7 +37,9 @@ function keys(prefix) {
 }
 
 /** @param {string} prefix */
-export const recallAll = (prefix) => keys(prefix).map(recall);
+export const loadAll = (prefix) => keysWith(prefix).map(load);
 
 /** @param {string} prefix */
-export const forgetAll = (prefix) => keys(prefix).forEach((key) => sessionStorage.removeItem(key));
+export function removeAll(prefix) {
+  for (const key of keysWith(prefix)) sessionStorage.removeItem(key);
+}
