@@ -41,6 +41,24 @@ fn every_released_command_line_still_parses() {
     assert_eq!(count, 116);
 }
 
+/// `--simd` takes only what the processor has, so its other values cannot be lines of the file.
+#[test]
+fn every_released_instruction_set_still_parses() {
+    #[cfg(target_arch = "x86_64")]
+    let detected =
+        [("avx2", is_x86_feature_detected!("avx2")), ("avx512", is_x86_feature_detected!("avx512vbmi2"))];
+    #[cfg(not(target_arch = "x86_64"))]
+    let detected = [];
+
+    let names =
+        detected.into_iter().filter_map(|(name, is_present): (&str, bool)| is_present.then_some(name));
+    for name in names.chain(["portable"]) {
+        for command in ["solve", "perft"] {
+            assert_eq!(parse(&[command, "--simd", name]).err(), None);
+        }
+    }
+}
+
 #[test]
 fn every_released_variable_still_sets_its_flag() {
     let mut count = 0;
