@@ -27,6 +27,7 @@ pub(in crate::train) struct Options {
 
 /// An opening is four stones, one in each quarter of the board.
 pub(super) fn list(options: &Options) -> Outcome {
+    let start = new_game(options.size)?;
     let mut rng = Rng::new(options.seed);
     let mut seen = HashSet::new();
     let mut listed = 0;
@@ -36,7 +37,7 @@ pub(super) fn list(options: &Options) -> Outcome {
             continue;
         }
 
-        let mut record = new_game(options.size)?;
+        let mut record = start.clone();
         for &(column, row) in &stones {
             let point = Point::new(column, row).ok_or("a stone is off the board")?;
             record.play(record.require_turn()?, Move::Play(point))?;

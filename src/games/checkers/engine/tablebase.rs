@@ -1,5 +1,4 @@
-//! The tablebase: exact values for every position of up to four pieces, by
-//! retrograde analysis.
+//! The tablebase: exact values for every position of up to four pieces, by retrograde analysis.
 //!
 //! A distance counts the plies to the next capture or man's move, or to the end: the metric that chess
 //! calls distance to zeroing. That is what the no-progress rule counts, so the values hold under it,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::goban::PASS;
 
-/// The number of visits at which a move's own results nodes_with_priors as much as a great many RAVE results.
+/// The number of visits at which a move's own results weigh as much as a great many RAVE results.
 const RAVE_EQUIVALENCE: f32 = 1500.0;
 /// A move's prior enters its RAVE statistics as this many virtual results.
 const PRIOR_VISITS: f32 = 20.0;
