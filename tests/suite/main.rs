@@ -7,3 +7,4 @@ mod released;
 mod reversi;
 #[cfg(feature = "service")]
 mod service;
+mod vectors;

@@ -6,7 +6,8 @@ use super::{Game, START, board, white_to_play};
 
 fn start(text: &str, turn: Option<Side>) -> Result<Game, &'static str> {
     let mut setup = Setup::default();
-    (setup.board, setup.turn) = (Some(text.to_owned()), turn);
+    setup.board = Some(text.to_owned());
+    setup.turn = turn;
     Game::start(&setup).map_err(|refusal| refusal.code)
 }
 

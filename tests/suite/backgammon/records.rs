@@ -40,6 +40,7 @@ fn the_log_holds_the_seeds_hash_and_never_the_seed() {
 #[test]
 fn a_log_with_any_one_die_changed_is_refused() {
     let game = whole_game(&zeros());
+    assert!(game.plies().len() > 20);
     for index in 1..=game.plies().len() {
         let mut log: Vec<Event> = game.events().to_vec();
         let die = &mut log[index].payload["dice"][index % 2];
@@ -134,7 +135,8 @@ fn a_side_that_starts_against_the_throw_reads_back() {
 
 #[test]
 fn a_seed_takes_over_from_a_set_opening() {
-    let (setup, opening) = (Setup::default().with_seed(zeros()), "1. white 31: 8/5 6/5\n");
+    let setup = Setup::default().with_seed(zeros());
+    let opening = "1. white 31: 8/5 6/5\n";
     assert_eq!(Game::from_transcript(TURNS, &setup).unwrap().transcript(), seeded(TURNS));
 
     let mut game = Game::from_transcript(opening, &setup).unwrap();

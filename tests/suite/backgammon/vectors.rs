@@ -5,9 +5,10 @@ use outflank::game::{Game as _, Seed, Setup, Side};
 use serde_json::{Value, json};
 
 use super::{Game, played, read};
+use crate::vectors::rows;
 
-fn vectors(lines: &str) -> impl Iterator<Item = Value> {
-    lines.lines().map(|line| serde_json::from_str(line).unwrap())
+fn games() -> Vec<Value> {
+    rows(include_str!("../../vectors/backgammon-games.jsonl"), 34)
 }
 
 fn text(value: &Value) -> &str {
@@ -26,7 +27,7 @@ fn faces(dice: &Value) -> Option<[u8; 2]> {
 
 #[test]
 fn seeds_roll_the_recorded_dice() {
-    for vector in vectors(include_str!("../../vectors/backgammon-dice.jsonl")) {
+    for vector in rows::<Value>(include_str!("../../vectors/backgammon-dice.jsonl"), 20) {
         let seed: Seed = text(&vector["seed"]).parse().unwrap();
         let rolls: Vec<_> = (0..40).map(|number| Dice::from_seed(&seed, number).faces()).collect();
         assert_eq!(json!(rolls), vector["rolls"]);
@@ -47,7 +48,8 @@ fn seeds_roll_the_recorded_dice() {
 
 #[test]
 fn games_give_their_recorded_text_boards_and_results() {
-    for vector in vectors(include_str!("../../vectors/backgammon-games.jsonl")) {
+    let mut finished = 0;
+    for vector in games() {
         let id = text(&vector["id"]);
         let game = read(text(&vector["text"])).unwrap_or_else(|refusal| panic!("{id}: {refusal}"));
         assert_eq!(game.transcript(), text(&vector["text"]), "{id}");
@@ -55,6 +57,7 @@ fn games_give_their_recorded_text_boards_and_results() {
         for side in Side::BOTH {
             assert_eq!(game.game().checkers(side, 0), vector["board"]["off"][side.name()], "{id}");
         }
+
         let result = &vector["result"];
         let Some(outcome) = game.outcome() else {
             assert_eq!((result, &json!(game.turn())), (&Value::Null, &vector["turn"]), "{id}");
@@ -68,27 +71,33 @@ fn games_give_their_recorded_text_boards_and_results() {
 
         let replayed = Game::from_events(game.events(), game.seed()).unwrap();
         assert_eq!(replayed.transcript(), game.transcript(), "{id}");
+        finished += 1;
     }
+    assert_eq!(finished, 33);
 }
 
 /// The vectors count sets of steps, of which several may lead to one position. A double's never do.
 #[test]
 fn games_have_the_recorded_numbers_of_legal_turns() {
-    for vector in vectors(include_str!("../../vectors/backgammon-games.jsonl")) {
+    let mut turns = 0;
+    for vector in games() {
         let whole = read(text(&vector["text"])).unwrap();
         let mut game = Game::start(&Setup::default().with_seed(whole.seed().unwrap().clone())).unwrap();
         for (ply, count) in whole.plies().iter().zip(vector["legal_turn_counts"].as_array().unwrap()) {
-            let (positions, sets) = (game.legal().len() as u64, count.as_u64().unwrap());
+            let positions = game.legal().len() as u64;
+            let sets = count.as_u64().unwrap();
             let agrees = if ply.played.dice().is_double() { positions == sets } else { positions <= sets };
             assert!(agrees, "{}: {positions} positions, {sets} sets", game.game().xgid());
             game.play(ply.side, ply.played).unwrap();
+            turns += 1;
         }
     }
+    assert_eq!(turns, 2463);
 }
 
 #[test]
 fn notation_is_read_as_recorded_or_more_generously() {
-    for vector in vectors(include_str!("../../vectors/backgammon-notation.jsonl")) {
+    for vector in rows::<Value>(include_str!("../../vectors/backgammon-notation.jsonl"), 26) {
         let setup = Setup::from_board(board_text(&vector["board"]), text(&vector["player"]).parse().unwrap());
         let mut game = Game::start(&setup).unwrap();
         game.give_dice(faces(&vector["dice"]).unwrap()).unwrap();

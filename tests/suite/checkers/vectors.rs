@@ -3,14 +3,10 @@
 use outflank::checkers::Checkers;
 use outflank::game::{Game, Record};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{from_fen, from_pdn, moves};
-
-fn rows<T: DeserializeOwned>(lines: &str) -> Vec<T> {
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
+use crate::vectors::rows;
 
 #[derive(Deserialize)]
 struct Played {
@@ -27,8 +23,7 @@ struct Played {
 
 #[test]
 fn games_reach_their_recorded_positions_and_results() {
-    let games: Vec<Played> = rows(include_str!("../../vectors/checkers-games.jsonl"));
-    assert_eq!(games.len(), 32);
+    let games: Vec<Played> = rows(include_str!("../../vectors/checkers-games.jsonl"), 32);
     for Played { id, start_fen, moves: played, fens, legal_move_counts, no_progress, ending, result, pdn } in
         games
     {
@@ -42,6 +37,7 @@ fn games_reach_their_recorded_positions_and_results() {
         for text in [pdn, record.transcript()] {
             assert_eq!(from_pdn(&text).unwrap().events(), record.events(), "{id}");
         }
+
         if let Some(action) = ending["action"].as_str() {
             let side = ending["side"].as_str().map(|side| side.parse().unwrap());
             record.play_text(side, if action == "agree" { "draw" } else { action }).unwrap();
@@ -68,8 +64,7 @@ struct Typed {
 
 #[test]
 fn moves_are_played_or_refused_as_recorded() {
-    let cases: Vec<Typed> = rows(include_str!("../../vectors/checkers-notation.jsonl"));
-    assert_eq!(cases.len(), 30);
+    let cases: Vec<Typed> = rows(include_str!("../../vectors/checkers-notation.jsonl"), 30);
     for Typed { fen, input, played, code } in cases {
         let mut record = from_fen(&fen).unwrap();
         let refused = record.play_text(None, &input).err().map(|refusal| refusal.code.to_owned());

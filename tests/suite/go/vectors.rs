@@ -4,9 +4,10 @@ use outflank::game::{BySide, Event, Game, Record, Side};
 use outflank::go::{Counting, Go};
 use serde_json::{Value, json};
 
+use crate::vectors::rows;
+
 fn vectors() -> impl Iterator<Item = (Value, Vec<Event>)> {
-    include_str!("../../vectors/go-games.jsonl").lines().map(|line| {
-        let vector: Value = serde_json::from_str(line).unwrap();
+    rows(include_str!("../../vectors/go-games.jsonl"), 27).into_iter().map(|vector: Value| {
         let events = serde_json::from_value(vector["events"].clone()).unwrap();
         (vector, events)
     })
@@ -18,7 +19,6 @@ fn by_side<T: serde::de::DeserializeOwned>(pair: &Value) -> BySide<T> {
 
 #[test]
 fn the_players_events_give_the_recorded_log_and_board() {
-    assert_eq!(vectors().count(), 27);
     for (vector, mut events) in vectors() {
         let record = Record::<Go>::from_events(&events, None).unwrap();
         for captures in events.iter_mut().filter_map(|event| event.payload.get_mut("caps")) {
@@ -47,9 +47,14 @@ fn notation_alone_gives_the_same_log() {
 
 #[test]
 fn scores_and_unconditional_life_are_as_recorded() {
+    let mut scored = 0;
+    let mut scored_by_territory = 0;
     for (vector, events) in vectors() {
         let record = Record::<Go>::from_events(&events, None).unwrap();
-        let (game, expected, id) = (record.game(), &vector["outcome"], &vector["id"]);
+        let game = record.game();
+        let expected = &vector["outcome"];
+        let id = &vector["id"];
+
         let size = u64::from(game.size());
         let alive = BySide::from_fn(|side| {
             let points =
@@ -64,21 +69,25 @@ fn scores_and_unconditional_life_are_as_recorded() {
         assert_eq!(json!(outcome.winner.map(Side::letter)), vector["winner"], "{id}");
         assert_eq!(outcome.score, expected.get("scores").map(by_side), "{id}");
         if let Some(score) = game.score().filter(|_| outcome.score.is_some()) {
+            scored += 1;
             assert_eq!(
                 (score.area, json!(score.dame)),
                 (by_side(&expected["area"]), expected["dame"].clone()),
                 "{id}"
             );
             if score.counting == Counting::Territory {
+                scored_by_territory += 1;
                 assert_eq!(score.territory, by_side(&expected["territory"]), "{id}");
                 assert_eq!(score.prisoners, by_side(&expected["prisoners"]), "{id}");
             }
         }
     }
+    assert_eq!((scored, scored_by_territory), (18, 16));
 }
 
 #[test]
 fn every_recorded_refusal_has_its_code() {
+    let mut refusals = 0;
     for (vector, events) in vectors() {
         for refusal in vector["refusals"].as_array().unwrap() {
             let after = refusal["after"].as_u64().unwrap() as usize;
@@ -92,8 +101,10 @@ fn every_recorded_refusal_has_its_code() {
                 (refusal["code"].clone(), Some(after)),
                 "{refusal}"
             );
+            refusals += 1;
         }
     }
+    assert_eq!(refusals, 296);
 }
 
 #[test]

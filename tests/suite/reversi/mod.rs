@@ -4,11 +4,9 @@ use outflank::game::{Event, Game, Record, Refusal, Setup, Side};
 use outflank::reversi::{Move, Reversi, Square};
 use serde_json::{Value, json};
 
-const BLACK_FORFEITS: &str = "d3c3b3b2f5a3a1c1";
+use crate::vectors::rows;
 
-fn vectors(text: &str) -> impl Iterator<Item = Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap())
-}
+const BLACK_FORFEITS: &str = "d3c3b3b2f5a3a1c1";
 
 fn read(transcript: &str) -> Result<Record<Reversi>, Refusal> {
     Record::from_transcript(transcript, &Setup::default())
@@ -21,11 +19,9 @@ fn replay(events: &Value) -> Result<Record<Reversi>, Refusal> {
 /// The log as Game::Reversi writes it, with no `move`.
 fn bare_log(record: &Record<Reversi>) -> Value {
     let mut events = json!(record.events());
-    events
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .for_each(|event| drop(event.as_object_mut().unwrap().remove("move")));
+    for event in events.as_array_mut().unwrap() {
+        event.as_object_mut().unwrap().remove("move");
+    }
     events
 }
 
@@ -35,12 +31,14 @@ fn square_numbered(number: &Value) -> Option<Square> {
 
 #[test]
 fn every_vector_replays_to_its_log_transcript_and_result() {
-    let mut count = 0;
-    for game in vectors(include_str!("../../vectors/reversi-games.jsonl")) {
-        let (id, record) = (&game["id"], replay(&game["events"]).unwrap());
+    for game in rows::<Value>(include_str!("../../vectors/reversi-games.jsonl"), 67) {
+        let id = &game["id"];
+        let record = replay(&game["events"]).unwrap();
         assert_eq!(bare_log(&record), game["events"], "{id}");
         assert_eq!(record.transcript(), game["transcript"], "{id}");
-        let (outcome, counts) = (record.outcome().unwrap(), record.game().counts());
+
+        let outcome = record.outcome().unwrap();
+        let counts = record.game().counts();
         let by_letter = |black: u32, white: u32| json!({"b": black, "w": white});
         assert_eq!(by_letter(counts.black, counts.white), game["counts"], "{id}");
         assert_eq!(
@@ -60,21 +58,19 @@ fn every_vector_replays_to_its_log_transcript_and_result() {
         );
 
         let mut setup = Setup::default().with_variant(game["variant"].as_str().unwrap());
-        (setup.board, setup.turn) =
-            (game["start_board"].as_str().map(str::to_owned), game["first"].as_str().unwrap().parse().ok());
+        setup.board = game["start_board"].as_str().map(str::to_owned);
+        setup.turn = game["first"].as_str().unwrap().parse().ok();
         let from_moves = Record::<Reversi>::from_transcript(&record.transcript(), &setup).unwrap();
         assert_eq!(from_moves.events(), &record.events()[..from_moves.events().len()], "{id}");
         let last = Record::<Reversi>::start(&Setup::from_board(game["board"].as_str().unwrap(), Side::Black))
             .unwrap();
         assert_eq!(from_moves.game().board(), last.game().board(), "{id}");
-        count += 1;
     }
-    assert!(count > 60);
 }
 
 #[test]
 fn every_refusal_has_its_code_and_changes_nothing() {
-    for case in vectors(include_str!("../../vectors/reversi-refusals.jsonl")) {
+    for case in rows::<Value>(include_str!("../../vectors/reversi-refusals.jsonl"), 12) {
         let text = |key: &str| case[key].as_str().unwrap();
         let mut record = Record::<Reversi>::from_transcript(
             text("transcript"),
@@ -86,6 +82,7 @@ fn every_refusal_has_its_code_and_changes_nothing() {
             ("play", None) => ("a9".to_owned(), "not_a_move"),
             (word, _) => (word.to_owned(), text("code")),
         };
+
         let before = record.events().to_vec();
         let refusal = record.play_text(text("colour").parse().ok(), &attempt).unwrap_err();
         let mut legal: Vec<Square> =
@@ -137,7 +134,8 @@ fn a_forfeited_turn_may_be_written_or_not() {
 #[test]
 fn empty_squares_go_to_the_winner() {
     let record = read("e6f4e3f6g5d6e7f5c5").unwrap();
-    let (counts, score) = (record.game().counts(), record.outcome().unwrap().score.unwrap());
+    let counts = record.game().counts();
+    let score = record.outcome().unwrap().score.unwrap();
     assert_eq!((counts.black, counts.white, score.black, score.white), (13, 0, 64.0, 0.0));
 }
 
@@ -173,15 +171,15 @@ fn every_spelling_of_a_game_reads_the_same() {
 #[test]
 fn every_spelling_of_a_board_reads_the_same() {
     let board = read("f5d6").unwrap().game().board();
-    let rows: Vec<&str> = (0..8).map(|row| &board[8 * row..][..8]).collect();
-    let from_a8 = rows.iter().rev().copied().collect::<String>().replace('X', "b").replace('O', "w");
+    let lines: Vec<&str> = (0..8).map(|row| &board[8 * row..][..8]).collect();
+    let from_a8 = lines.iter().rev().copied().collect::<String>().replace('X', "b").replace('O', "w");
     let start = |text: &str| {
         Record::<Reversi>::start(&Setup::from_board(text, Side::Black)).map(|record| record.game().board())
     };
     let obf = format!("{} X; C3:+0;", board.replace('.', "-"));
     for text in [
         board.to_lowercase(),
-        rows.join("\r\n"),
+        lines.join("\r\n"),
         board.replace("...", "…"),
         board.replace('X', "*"),
         from_a8,
