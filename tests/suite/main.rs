@@ -3,6 +3,7 @@
 mod backgammon;
 mod checkers;
 mod go;
+mod import_circles;
 mod released;
 mod reversi;
 #[cfg(feature = "service")]

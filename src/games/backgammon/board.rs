@@ -1,7 +1,8 @@
 //! The three texts of a position: 26 counts, GNU Backgammon's position ID, and the XGID.
 
 use super::Dice;
-use super::position::{BAR, CHECKERS, OFF, Position, Team};
+use super::position::{BAR, CHECKERS, HalfBoard, OFF, Position};
+use crate::game::rules::check_turn;
 use crate::game::text::{quote, tidy};
 use crate::game::{BySide, Refusal, Setup, Side};
 
@@ -20,7 +21,7 @@ pub(super) struct Board {
 
 /// What a board text says, before the side to move is known for certain.
 enum Parsed {
-    Coloured { teams: BySide<Team>, turn: Option<Side>, dice: Option<Dice> },
+    Coloured { halves: BySide<HalfBoard>, turn: Option<Side>, dice: Option<Dice> },
     Relative(Position),
 }
 
@@ -29,12 +30,13 @@ impl Board {
     pub(super) fn read(text: &str, setup: &Setup) -> Result<(Board, Option<Dice>), Refusal> {
         let (board, dice) = match parse(text)? {
             Parsed::Relative(position) => (Board { position, mover: setup.required_turn()? }, None),
-            Parsed::Coloured { teams, turn, dice } => {
+            Parsed::Coloured { halves, turn, dice } => {
                 let mover = turn.map_or_else(|| setup.required_turn(), Ok)?;
-                crate::game::rules::check_turn(setup.turn.unwrap_or(mover), mover)?;
-                (Board { position: Position { mover: teams[mover], opponent: teams[!mover] }, mover }, dice)
+                check_turn(setup.turn.unwrap_or(mover), mover)?;
+                (Board { position: Position { mover: halves[mover], opponent: halves[!mover] }, mover }, dice)
             }
         };
+
         let can_move = |position: Position| (1..=6).any(|die| position.can_play(die));
         if !can_move(board.position) && !can_move(board.position.flipped()) {
             return Err(Refusal::bad_board("Neither side can ever move on this board."));
@@ -45,18 +47,18 @@ impl Board {
     /// Whether `text` has these checkers.
     pub(super) fn is_written_as(self, text: &str) -> Result<bool, Refusal> {
         Ok(match parse(text)? {
-            Parsed::Coloured { teams, .. } => teams == self.teams(),
+            Parsed::Coloured { halves, .. } => halves == self.halves(),
             Parsed::Relative(position) => position == self.position,
         })
     }
 
-    pub(super) fn teams(self) -> BySide<Team> {
+    pub(super) fn halves(self) -> BySide<HalfBoard> {
         BySide::from_fn(|side| if side == self.mover { self.position.mover } else { self.position.opponent })
     }
 
     fn counts(self) -> Counts {
-        let BySide { black, white } = self.teams();
-        let on = |team: Team, place| if place == OFF { 0 } else { i32::from(team.count(place)) };
+        let BySide { black, white } = self.halves();
+        let on = |half: HalfBoard, place| if place == OFF { 0 } else { i32::from(half.count(place)) };
         std::array::from_fn(|index| on(white, index as u8) - on(black, BAR - index as u8))
     }
 
@@ -64,14 +66,17 @@ impl Board {
         self.counts().map(|count| count.to_string()).join(",")
     }
 
+    /// Each count in unary and then a 0, lowest bit first, with the bytes in base 64.
     pub(super) fn position_id(self) -> String {
-        let (mut bits, mut length) = (0u128, 0);
-        for team in [self.position.opponent, self.position.mover] {
+        let mut bits = 0u128;
+        let mut length = 0;
+        for half in [self.position.opponent, self.position.mover] {
             for place in 1..=BAR {
-                bits |= ((1 << team.count(place)) - 1) << length;
-                length += team.count(place) + 1;
+                bits |= ((1 << half.count(place)) - 1) << length;
+                length += half.count(place) + 1;
             }
         }
+
         let bytes = bits.swap_bytes();
         (1..=ID_LETTERS)
             .map(|letter| char::from(BASE64[(bytes >> (128 - 6 * letter)) as usize % 64]))
@@ -112,7 +117,7 @@ fn parse_counts(text: &str) -> Result<Parsed, String> {
         count.map_err(|_| format!("entry {index}, {}, is not a count of checkers", quote(tidy(field))))
     };
     let counts: Vec<i32> = text.split(',').enumerate().map(count).collect::<Result<_, _>>()?;
-    Ok(Parsed::Coloured { teams: teams(&counts)?, turn: None, dice: None })
+    Ok(Parsed::Coloured { halves: halves(&counts)?, turn: None, dice: None })
 }
 
 fn parse_xgid(text: &str) -> Result<Parsed, String> {
@@ -124,6 +129,7 @@ fn parse_xgid(text: &str) -> Result<Parsed, String> {
         _ => Err(format!("entry {index} of the XGID, {letter:?}, is not a letter or `-`")),
     };
     let counts: Vec<i32> = fields[0].chars().enumerate().map(count).collect::<Result<_, _>>()?;
+
     let turn = match fields.get(3).copied() {
         None => None,
         Some("1") => Some(Side::White),
@@ -137,7 +143,7 @@ fn parse_xgid(text: &str) -> Result<Parsed, String> {
             Some(Dice::read(dice).ok_or_else(|| format!("the XGID's {} is not a roll", quote(dice)))?)
         }
     };
-    Ok(Parsed::Coloured { teams: teams(&counts)?, turn, dice })
+    Ok(Parsed::Coloured { halves: halves(&counts)?, turn, dice })
 }
 
 /// For each side and place there is a 1 for each checker and then a 0. The side on roll is second.
@@ -148,14 +154,16 @@ fn parse_position_id(text: &str) -> Result<Parsed, String> {
         let value = value.ok_or_else(|| format!("a position ID cannot hold {letter:?}"))?;
         bytes |= (value as u128) << (122 - 6 * index);
     }
+
     let mut bits = bytes.swap_bytes();
     let mut next_count = |_| {
         let count = bits.trailing_ones();
         bits >>= count + 1;
         count as i32
     };
-    let opponent = team("the side that waits", &mut next_count)?;
-    let mover = team("the side on roll", &mut next_count)?;
+    let opponent = half_board("the side that waits", &mut next_count)?;
+    let mover = half_board("the side on roll", &mut next_count)?;
+
     if let Some(point) = (1..BAR).find(|&point| mover.count(point) > 0 && opponent.count(BAR - point) > 0) {
         return Err(format!("both sides have checkers on the mover's point {point}"));
     }
@@ -165,7 +173,7 @@ fn parse_position_id(text: &str) -> Result<Parsed, String> {
     Ok(Parsed::Relative(Position { mover, opponent }))
 }
 
-fn teams(counts: &[i32]) -> Result<BySide<Team>, String> {
+fn halves(counts: &[i32]) -> Result<BySide<HalfBoard>, String> {
     let counts: Counts = counts.try_into().map_err(|_| format!("it has {} entries, not 26", counts.len()))?;
     if counts[0] > 0 {
         return Err(
@@ -177,17 +185,20 @@ fn teams(counts: &[i32]) -> Result<BySide<Team>, String> {
             "the last entry is White's bar, so it cannot hold Black's checkers, which are negative".into()
         );
     }
-    let black = team("Black", |place| (-counts[usize::from(BAR - place)]).max(0))?;
-    let white = team("White", |place| counts[usize::from(place)].max(0))?;
+
+    let black = half_board("Black", |place| (-counts[usize::from(BAR - place)]).max(0))?;
+    let white = half_board("White", |place| counts[usize::from(place)].max(0))?;
     Ok(BySide { black, white })
 }
 
 /// Asks for the count on each place in turn. The checkers that are left over have been borne off.
-fn team(owner: &str, count_on: impl FnMut(u8) -> i32) -> Result<Team, String> {
+fn half_board(owner: &str, count_on: impl FnMut(u8) -> i32) -> Result<HalfBoard, String> {
     let counts: Vec<i32> = (1..=BAR).map(count_on).collect();
     let total: i32 = counts.iter().sum();
     if total > CHECKERS.into() {
         return Err(format!("{owner} has {total} checkers, and the most is {CHECKERS}"));
     }
-    Ok((1..=BAR).zip(counts).fold(Team::GONE, |team, (place, count)| team.moved(count as u8, OFF, place)))
+    Ok((1..=BAR)
+        .zip(counts)
+        .fold(HalfBoard::ALL_OFF, |half, (place, count)| half.moved(count as u8, OFF, place)))
 }

@@ -31,8 +31,10 @@ impl Dice {
                 .chain_update(format!("roll:{number}:{part}"))
                 .finalize()
         };
+        let fair_bytes = (0..).flat_map(digest).filter(|&byte| byte < 252);
+
         let mut faces = [0; 2];
-        for (face, byte) in faces.iter_mut().zip((0..).flat_map(digest).filter(|&byte| byte < 252)) {
+        for (face, byte) in faces.iter_mut().zip(fair_bytes) {
             *face = byte % 6 + 1;
         }
         Dice(faces)

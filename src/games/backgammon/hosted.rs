@@ -46,9 +46,9 @@ impl Hosted for Backgammon {
     }
 
     fn read_file<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Self>> {
-        Box::new(transcript::split(file.text).map(|(line, script)| FileGame {
+        Box::new(transcript::split(file.text).map(|(line, listing)| FileGame {
             line: Some(line),
-            record: script.and_then(|script| script.replay(&Setup::default())),
+            record: listing.and_then(|listing| listing.replay(&Setup::default())),
         }))
     }
 
@@ -112,7 +112,8 @@ mod tests {
     #[test]
     fn every_probe_offers_a_choice_that_can_be_clicked() {
         for Probe { name, record } in Backgammon::probes() {
-            let (game, legal) = (record.game(), record.legal());
+            let game = record.game();
+            let legal = record.legal();
             assert!(legal.len() > 1 && game.automatic_move().is_none(), "{name}");
             let svg = game.picture(None).finish("", "");
             for turn in legal {

@@ -2,7 +2,7 @@
 //! Black's on the right. The columns' widths differ from program to program.
 
 use super::Dice;
-use super::script::{Line, ListedTurn, Script, on_line};
+use super::listing::{Line, ListedTurn, Listing, on_line};
 use crate::game::text::{is_blank, quote, tidy};
 use crate::game::{Refusal, Side};
 
@@ -55,10 +55,13 @@ pub(super) fn starts(lines: &[Line]) -> Vec<usize> {
     starts
 }
 
-pub(super) fn parse(lines: &[Line]) -> Result<Script, Refusal> {
-    let mut script = Script::default();
-    let mut rows_left = lines.iter().filter(|(_, line)| after_number(line).is_some_and(has_roll)).count();
+pub(super) fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
+    let mut listing = Listing::default();
+    let mut rolling_rows_left =
+        lines.iter().filter(|(_, line)| after_number(line).is_some_and(has_roll)).count();
+    // A move of `????` was not recorded, and nothing after it can be replayed.
     let mut is_recorded = true;
+
     for &(line, text) in lines {
         let row = match after_number(text) {
             Some(row) => row,
@@ -71,23 +74,27 @@ pub(super) fn parse(lines: &[Line]) -> Result<Script, Refusal> {
             // The players, the score and the length of the match.
             None => continue,
         };
-        rows_left = rows_left.saturating_sub(has_roll(row).into());
+
+        rolling_rows_left = rolling_rows_left.saturating_sub(has_roll(row).into());
         let actions = actions(row).map_err(on_line(line))?;
+
         // Play goes on after a first roll that stands alone only if it is Black's, however it is spaced.
-        let opens_alone = script.turns.is_empty() && rows_left > 0;
-        let is_right = actions.len() == 1 && (indent(row) >= RIGHT_COLUMN || opens_alone);
-        for (side, action) in [Side::White, Side::Black].into_iter().skip(is_right.into()).zip(actions) {
+        let is_opening_row = listing.turns.is_empty() && rolling_rows_left > 0;
+        let is_blacks_alone = actions.len() == 1 && (indent(row) >= RIGHT_COLUMN || is_opening_row);
+        let columns = [Side::White, Side::Black].into_iter().skip(is_blacks_alone.into());
+
+        for (side, action) in columns.zip(actions) {
             match action {
                 Action::Roll(_, text) if text.starts_with('?') => is_recorded = false,
                 Action::Roll(dice, text) if is_recorded => {
-                    script.turns.push(ListedTurn { line, side, dice, text })
+                    listing.turns.push(ListedTurn { line, side, dice, text })
                 }
-                Action::Wins(text) => script.recorded_result = Some(format!("{side}: {text}")),
+                Action::Wins(text) => listing.recorded_result = Some(format!("{side}: {text}")),
                 Action::Roll(..) | Action::Other => {}
             }
         }
     }
-    Ok(script)
+    Ok(listing)
 }
 
 fn actions(row: &str) -> Result<Vec<Action>, Refusal> {
@@ -114,6 +121,7 @@ fn actions(row: &str) -> Result<Vec<Action>, Refusal> {
             }
         }
     }
+
     if actions.len() > 2 {
         return Err(Refusal::bad_transcript("A row holds one action for each player, and this has more."));
     }

@@ -34,15 +34,16 @@ mod board;
 mod dice;
 pub(crate) mod engine;
 mod hosted;
+mod listing;
 mod mat;
 mod notation;
 mod picture;
 pub(crate) mod position;
 mod rules;
-mod script;
+mod state;
 mod transcript;
 mod turn;
 
 pub use dice::{Dice, Opening};
-pub use rules::Backgammon;
+pub use state::Backgammon;
 pub use turn::{Step, Turn};

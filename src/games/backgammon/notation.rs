@@ -7,7 +7,7 @@ use crate::game::text::{is_blank, quote, tidy};
 use crate::game::{Cause, Refusal};
 
 const NO_PLAY: [&str; 5] = ["", "(no play)", "no play", "cannot move", "pass"];
-const MOST_STEPS: usize = 4;
+const MAX_STEPS: usize = 4;
 
 /// One `from/to` as it is written. It may take several dice.
 #[derive(Clone, Copy)]
@@ -18,16 +18,17 @@ struct Leg {
 }
 
 /// A turn's text that is well formed.
-pub(super) struct Written<'a> {
+pub(super) struct WrittenTurn<'a> {
     text: &'a str,
     legs: Vec<Leg>,
 }
 
-impl<'a> Written<'a> {
+impl<'a> WrittenTurn<'a> {
     pub(super) fn parse(text: &'a str) -> Result<Self, Refusal> {
         let lower = text.to_ascii_lowercase();
         let words: Vec<&str> = lower.split(is_blank).filter(|word| !word.is_empty()).collect();
         let plain = words.join(" ");
+
         let mut legs = Vec::new();
         let mut scanner = Scanner(if NO_PLAY.contains(&plain.as_str()) { "" } else { &plain });
         while !scanner.0.is_empty() {
@@ -38,22 +39,26 @@ impl<'a> Written<'a> {
                 ))
             })?;
         }
-        Ok(Written { text: tidy(text), legs })
+        Ok(WrittenTurn { text: tidy(text), legs })
     }
 
     /// The legal turn that this text means.
     pub(super) fn resolve(&self, position: Position, dice: Dice) -> Result<Turn, Refusal> {
-        let mut readings = sequences(position, dice);
-        let most = readings.iter().map(|reading| reading.turn.steps().len()).max().unwrap_or(0);
-        readings.retain(|reading| covers(&self.legs, reading.turn.steps()));
-        if let Some(cause) =
-            self.false_star(position).or_else(|| readings.is_empty().then(|| self.fault(position, most)))
-        {
-            return Err(Refusal::new(
-                Cause::NotLegal,
-                format!("{} is not legal with {dice}: {cause}.", quote(self.text)),
-            ));
+        let not_legal = |cause: String| {
+            Refusal::new(Cause::NotLegal, format!("{} is not legal with {dice}: {cause}.", quote(self.text)))
+        };
+        if let Some(cause) = self.false_star(position) {
+            return Err(not_legal(cause));
         }
+
+        let mut readings = sequences(position, dice);
+        let playable = readings.iter().map(|reading| reading.turn.steps().len()).max().unwrap_or(0);
+        readings.retain(|reading| covers(&self.legs, reading.turn.steps()));
+        if readings.is_empty() {
+            return Err(not_legal(self.fault(position, playable)));
+        }
+
+        // Between the points that it names, a move takes a route with no hit where there is one.
         let named: Places = self.legs.iter().fold(0, |named, leg| named | 1 << leg.to);
         let hits_only_as_named = |reading: &Sequence| {
             reading.turn.steps().iter().all(|step| !step.hit || named & 1 << step.to != 0)
@@ -61,11 +66,14 @@ impl<'a> Written<'a> {
         if readings.iter().any(hits_only_as_named) {
             readings.retain(hits_only_as_named);
         }
+
         if readings.iter().any(|reading| reading.end != readings[0].end) {
             let turns: Vec<String> = distinct(readings).iter().map(Turn::to_string).collect();
             let detail = format!("{} could be `{}`.", quote(self.text), turns.join("` or `"));
             return Err(Refusal::new(Cause::Ambiguous, detail).with_legal(|| turns));
         }
+
+        // All that are left reach one position. The one that is closest to the text is recorded.
         let turns = readings.iter().map(|reading| reading.turn);
         Ok(turns.min_by_key(|turn| (turn.steps().len(), self.moved_stars(turn))).unwrap_or(readings[0].turn))
     }
@@ -76,6 +84,7 @@ impl<'a> Written<'a> {
         self.legs.iter().filter(|leg| leg.starred).filter(is_moved).count()
     }
 
+    /// A star that marks no hit, in words.
     fn false_star(&self, position: Position) -> Option<String> {
         let mut hit: Places = 0;
         for leg in self.legs.iter().filter(|leg| leg.starred) {
@@ -87,32 +96,34 @@ impl<'a> Written<'a> {
         None
     }
 
-    /// Why no sequence fits, where the roll allows `most` steps.
-    fn fault(&self, position: Position, most: usize) -> String {
+    /// Why no sequence fits, where the roll allows `playable` steps.
+    fn fault(&self, position: Position, playable: usize) -> String {
         let Position { mover, opponent } = position;
         let leaving = |place| self.legs.iter().filter(|leg| leg.from == place).count();
         let arriving = |place| self.legs.iter().filter(|leg| leg.to == place).count();
         let is_short = |place| leaving(place) > arriving(place) + usize::from(mover.count(place));
         let is_blocked = |place| place != OFF && opponent.count(BAR - place) > 1;
-        if most == 0 {
+
+        if playable == 0 {
             "nothing can be played, so the turn is `(no play)`".to_owned()
         } else if let Some(leg) = self.legs.iter().find(|leg| is_short(leg.from)) {
             format!("there is no checker to move from `{}`", Place(leg.from))
         } else if let Some(leg) = self.legs.iter().find(|leg| is_blocked(leg.to)) {
             format!("point {} is blocked", leg.to)
-        } else if leaving(BAR) < most.min(mover.count(BAR).into()) {
+        } else if leaving(BAR) < playable.min(mover.count(BAR).into()) {
             "checkers on the bar must enter first".to_owned()
         } else if arriving(OFF) > 0 && !mover.is_home() {
             "bearing off needs every checker at home, and a die that fits".to_owned()
-        } else if most == 1 {
+        } else if playable == 1 {
             "exactly one die must be played, and the larger if it can be".to_owned()
         } else {
-            format!("exactly {most} dice must be played, each by its full count and to an open point")
+            format!("exactly {playable} dice must be played, each by its full count and to an open point")
         }
     }
 }
 
-/// Whether `steps` can be shared out among `legs`, so that each leg is an unbroken path.
+/// Whether `steps` can be shared out among `legs`, so that each leg is an unbroken path. It backtracks,
+/// which is cheap for four steps.
 fn covers(legs: &[Leg], steps: &[Step]) -> bool {
     /// `at` is how far the first leg has come, and `unused` has a bit for each step.
     fn follow(legs: &[Leg], at: u8, steps: &[Step], unused: u8) -> bool {
@@ -155,7 +166,8 @@ impl Scanner<'_> {
 
     /// Reads the likes of `24/18*/13(2)`.
     fn read_path(&mut self, legs: &mut Vec<Leg>) -> Result<(), &'static str> {
-        let (first, mut from) = (legs.len(), self.place()?);
+        let first = legs.len();
+        let mut from = self.place()?;
         while self.take("/") {
             let to = self.place()?;
             if to >= from {
@@ -164,18 +176,20 @@ impl Scanner<'_> {
             legs.push(Leg { from, to, starred: self.take("*") });
             from = to;
         }
+
         let last = legs.len().checked_sub(1).filter(|&last| last >= first).ok_or("a `/` is missing")?;
         if self.take("(") {
-            let count = self.number().map(usize::from).filter(|count| (1..=MOST_STEPS).contains(count));
+            let count = self.number().map(usize::from).filter(|count| (1..=MAX_STEPS).contains(count));
             let count = count.filter(|_| self.take(")")).ok_or("a repeat is `(2)`, `(3)` or `(4)`")?;
             legs[last].starred |= self.take("*");
             // Only the first of the checkers can hit.
             let again: Vec<Leg> = legs[first..].iter().map(|leg| Leg { starred: false, ..*leg }).collect();
             legs.extend(again.repeat(count - 1));
         }
+
         self.take(",");
         // One leg too many is enough to refuse the turn, and keeps the work small.
-        legs.truncate(MOST_STEPS + 1);
+        legs.truncate(MAX_STEPS + 1);
         Ok(())
     }
 }

@@ -73,6 +73,7 @@ pub(super) fn draw(game: &Backgammon, last: Option<&Turn>) -> Picture {
     let mut picture = Picture::new(WIDTH, HEIGHT);
     let mover = game.board.mover;
     draw_table(&mut picture, mover);
+
     for side in Side::BOTH {
         draw_borne_off(&mut picture, side, game.checkers(side, OFF).into());
         for place in 1..=BAR {
@@ -81,6 +82,7 @@ pub(super) fn draw(game: &Backgammon, last: Option<&Turn>) -> Picture {
         let bar = Lane::of(!side, BAR);
         picture.label(bar.centre(), bar.y(FRAME / 2), 12, MARK, game.counts()[side]);
     }
+
     if let Some(turn) = last {
         mark_arrivals(&mut picture, game, turn);
     }
@@ -100,10 +102,15 @@ fn draw_table(picture: &mut Picture, mover: Side) {
             2 * HALF
         ));
     }
+
     for point in 1..BAR {
         let lane = Lane::of(Side::White, point);
-        let (base, tip, fill) = (lane.y(FRAME), lane.y(HALF - 10), POINT_COLOURS[usize::from(point % 2)]);
-        let (left, centre, right) = (lane.x + 1, lane.centre(), lane.x + LANE - 1);
+        let base = lane.y(FRAME);
+        let tip = lane.y(HALF - 10);
+        let fill = POINT_COLOURS[usize::from(point % 2)];
+        let left = lane.x + 1;
+        let centre = lane.centre();
+        let right = lane.x + LANE - 1;
         picture
             .draw(format_args!(r#"<path d="M{left} {base}L{centre} {tip}L{right} {base}z" fill="{fill}"/>"#));
 
@@ -111,13 +118,15 @@ fn draw_table(picture: &mut Picture, mover: Side) {
         picture.label(lane.centre(), lane.y(FRAME / 2), 14, LETTERING, point);
         picture.spot(point, lane.x, if lane.is_top { FRAME } else { FRAME + HALF }, LANE, HALF);
     }
+
     for place in [BAR, OFF] {
         picture.spot(Place(place), Lane::of(mover, place).x, FRAME, LANE, 2 * HALF);
     }
 }
 
 fn draw_stack(picture: &mut Picture, side: Side, place: u8, count: u32) {
-    let (lane, (fill, outline)) = (Lane::of(side, place), colours(side));
+    let lane = Lane::of(side, place);
+    let (fill, outline) = colours(side);
     for index in 0..count.min(STACK) {
         let (x, y) = (lane.centre(), lane.checker_y(index));
         picture.draw(format_args!(
@@ -131,7 +140,8 @@ fn draw_stack(picture: &mut Picture, side: Side, place: u8, count: u32) {
 }
 
 fn draw_borne_off(picture: &mut Picture, side: Side, count: u32) {
-    let (lane, (fill, outline)) = (Lane::of(side, OFF), colours(side));
+    let lane = Lane::of(side, OFF);
+    let (fill, outline) = colours(side);
     for index in 0..count {
         let (x, y) = (lane.x + 3, lane.y(FRAME + 8 + 13 * index) - 5);
         picture.draw(format_args!(
@@ -147,7 +157,8 @@ fn mark_arrivals(picture: &mut Picture, game: &Backgammon, turn: &Turn) {
     for point in 1..BAR {
         let net = turn.steps().iter().map(|step| i32::from(step.to == point) - i32::from(step.from == point));
         let arrived = u32::try_from(net.sum::<i32>()).unwrap_or(0);
-        let (lane, shown) = (Lane::of(side, point), u32::from(game.checkers(side, point)).min(STACK));
+        let lane = Lane::of(side, point);
+        let shown = u32::from(game.checkers(side, point)).min(STACK);
         for index in shown.saturating_sub(arrived)..shown {
             let (x, y) = (lane.centre(), lane.checker_y(index));
             picture.draw(format_args!(
@@ -162,8 +173,10 @@ fn mark_arrivals(picture: &mut Picture, game: &Backgammon, turn: &Turn) {
 fn draw_dice(picture: &mut Picture, mover: Side, dice: Dice) {
     /// For each face, a bit for each of the nine places of a pip, row by row.
     const PIPS: [u16; 6] = [0o020, 0o104, 0o124, 0o505, 0o525, 0o555];
-    let ((fill, outline), pip_colour) = (colours(mover), colours(!mover).0);
+    let (fill, outline) = colours(mover);
+    let pip_colour = colours(!mover).0;
     let middle = if mover == Side::White { BAR_X + 4 * LANE } else { FRAME + 3 * LANE };
+
     for (face, x) in dice.faces().into_iter().zip([middle - 46, middle + 6]) {
         let y = HEIGHT / 2 - 20;
         picture.draw(format_args!(

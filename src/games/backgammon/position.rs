@@ -41,17 +41,18 @@ pub(crate) fn mirror(places: Places) -> Places {
 
 /// One side's fifteen checkers, as a four-bit count for each place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Team(u128);
+pub(crate) struct HalfBoard(u128);
 
-impl Team {
+impl HalfBoard {
     /// All fifteen borne off.
-    pub(crate) const GONE: Team = Team(CHECKERS as u128);
-    const START: Team = Team::GONE.moved(5, OFF, 6).moved(3, OFF, 8).moved(5, OFF, 13).moved(2, OFF, 24);
+    pub(crate) const ALL_OFF: HalfBoard = HalfBoard(CHECKERS as u128);
+    const START: HalfBoard =
+        HalfBoard::ALL_OFF.moved(5, OFF, 6).moved(3, OFF, 8).moved(5, OFF, 13).moved(2, OFF, 24);
 
-    /// The team after `count` checkers, which must be there, have gone `from` one place `to` another.
+    /// The half-board after `count` checkers, which must be there, have gone `from` one place `to` another.
     #[inline(always)]
-    pub(crate) const fn moved(self, count: u8, from: u8, to: u8) -> Team {
-        Team(self.0 - ((count as u128) << (4 * from)) + ((count as u128) << (4 * to)))
+    pub(crate) const fn moved(self, count: u8, from: u8, to: u8) -> HalfBoard {
+        HalfBoard(self.0 - ((count as u128) << (4 * from)) + ((count as u128) << (4 * to)))
     }
 
     #[inline(always)]
@@ -75,6 +76,7 @@ impl Team {
     #[inline(always)]
     fn places_with(self, bits: u64) -> Places {
         const EVERY_COUNT: u64 = u64::MAX / 15;
+        // Folds each count into its lowest bit, and packs those bits together: a portable `pext`.
         let gather = |counts: u64| {
             let counts = counts & (bits * EVERY_COUNT);
             let pairs = counts | counts >> 2;
@@ -104,9 +106,9 @@ impl Team {
         each(self.occupied()).map(|place| u32::from(place) * u32::from(self.count(place))).sum()
     }
 
-    /// The points that this team loses if the other has just borne off its last checker.
+    /// The points that this side loses if the other has just borne off its last checker.
     #[inline(always)]
-    pub(crate) fn stake(self) -> u8 {
+    pub(crate) fn points_lost(self) -> u8 {
         match self.count(OFF) {
             0 if self.rearmost() >= BAR - HOME => 3,
             0 => 2,
@@ -115,15 +117,15 @@ impl Team {
     }
 }
 
-/// Both teams, seen by the side whose turn it is.
+/// Both sides, seen by the side whose turn it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Position {
-    pub mover: Team,
-    pub opponent: Team,
+    pub mover: HalfBoard,
+    pub opponent: HalfBoard,
 }
 
 impl Position {
-    pub(crate) const START: Position = Position { mover: Team::START, opponent: Team::START };
+    pub(crate) const START: Position = Position { mover: HalfBoard::START, opponent: HalfBoard::START };
 
     /// The same checkers, with the other side to move.
     #[inline(always)]
@@ -132,18 +134,19 @@ impl Position {
     }
 
     /// A hash that is the same on every machine.
-    pub(crate) fn fingerprint(self) -> u64 {
-        let halves = [self.mover, self.opponent].map(|Team(counts)| [counts as u64, (counts >> 64) as u64]);
-        halves.as_flattened().iter().fold(0, |hash, half| mix(hash ^ half))
+    pub(crate) fn stable_hash(self) -> u64 {
+        let words =
+            [self.mover, self.opponent].map(|HalfBoard(counts)| [counts as u64, (counts >> 64) as u64]);
+        words.as_flattened().iter().fold(0, |hash, word| mix(hash ^ word))
     }
 
-    /// Whether both teams are all in their home boards.
+    /// Whether both sides are all in their home boards.
     #[inline(always)]
     pub(crate) fn is_bearoff(self) -> bool {
         self.mover.is_home() && self.opponent.is_home()
     }
 
-    /// Whether the teams have passed each other, so that nothing can be hit or blocked any more.
+    /// Whether the sides have passed each other, so that nothing can be hit or blocked any more.
     #[inline(always)]
     pub(crate) fn is_race(self) -> bool {
         self.mover.rearmost() + self.opponent.rearmost() < BAR
@@ -179,7 +182,9 @@ impl Position {
 pub(crate) fn sources(occupied: Places, open: Places, die: u8) -> Places {
     let landing = open << die;
     match highest(occupied) {
+        // A checker on the bar must enter first.
         BAR => landing & 1 << BAR,
+        // Bearing off: from the point of the die, or from the rearmost if the die is larger.
         rearmost @ ..=HOME => occupied & (landing | 1 << die.min(rearmost)),
         _ => occupied & landing,
     }

@@ -1,95 +1,12 @@
-//! The game: whose turn it is, where its dice come from, and its log.
+//! Backgammon as a [`Game`]: whose turn it is, where its dice come from, and its log.
 
 use super::board::Board;
-use super::notation::Written;
-use super::position::{Position, Team};
-use super::turn::{distinct, sequences};
-use super::{Dice, Opening, Turn, dice, transcript};
+use super::position::HalfBoard;
+use super::state::Origin;
+use super::turn::{Sequence, distinct, sequences};
+use super::{Backgammon, Dice, Turn, dice, transcript};
 use crate::game::rules::{Rules, check_turn};
 use crate::game::{BySide, Cause, Event, Game, Outcome, Record, Refusal, Seed, Setup, Side};
-
-/// A backgammon position, with the side to move and the roll that it has to play.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Backgammon {
-    pub(super) board: Board,
-    pub(super) dice: Option<Dice>,
-    turns_played: usize,
-    /// The first turns, whose dice were written down before there was a seed: a set opening.
-    pub(super) unseeded_turns: usize,
-}
-
-/// What a game's start depends on, besides its [`Setup`].
-#[derive(Default)]
-pub(super) struct Origin {
-    /// Who plays the first turn, where a record says so.
-    pub first: Option<Side>,
-    pub unseeded_turns: usize,
-    /// The hash of a seed that is not at hand.
-    pub seed_sha256: Option<String>,
-}
-
-impl Backgammon {
-    /// A side's checkers on a place, as that side numbers them: 0 is off the board, and 25 the bar.
-    pub fn checkers(&self, side: Side, place: u8) -> u8 {
-        if place <= super::position::BAR { self.board.teams()[side].count(place) } else { 0 }
-    }
-
-    /// GNU Backgammon's position ID, for the side to move.
-    pub fn position_id(&self) -> String {
-        self.board.position_id()
-    }
-
-    /// eXtreme Gammon's ID of a money game, with White as the lower player.
-    pub fn xgid(&self) -> String {
-        self.board.xgid(self.dice)
-    }
-
-    pub(super) fn begin(setup: &Setup, origin: Origin, log: &mut Vec<Event>) -> Result<Self, Refusal> {
-        let Origin { first, unseeded_turns, seed_sha256 } = origin;
-        let (board, dice) = match &setup.board {
-            Some(text) => Board::read(text, setup)?,
-            None => {
-                let thrown = setup.seed.as_ref().filter(|_| unseeded_turns == 0).map(Opening::from_seed);
-                let mover = setup.turn.or(thrown.map(|opening| opening.first)).or(first);
-                (Board { position: Position::START, mover: mover.unwrap_or(Side::White) }, None)
-            }
-        };
-        let mut start = Event::system("start");
-        if let Some(hash) = setup.seed.as_ref().map(Seed::sha256_hex).or(seed_sha256) {
-            start = start.with("seed_sha256", hash);
-        }
-        if setup.board.is_some() {
-            start = start.with("board", board.text());
-        }
-        // Without `first`, a bot, which has no seed, could not tell who won the opening throw.
-        let asked = setup.board.is_some() || setup.turn.is_some();
-        start = start.with(if asked { "turn" } else { "first" }, board.mover.letter());
-        if unseeded_turns > 0 {
-            start = start.with("unseeded_turns", unseeded_turns);
-        }
-        log.push(start);
-        let game = Backgammon { board, dice: None, turns_played: 0, unseeded_turns };
-        Ok(Backgammon { dice: dice.filter(|_| game.winner().is_none()), ..game })
-    }
-
-    /// Reads a turn that is played with `dice`, unless a roll is already waiting.
-    pub(super) fn read_turn(&self, text: &str, dice: Option<Dice>) -> Result<Turn, Refusal> {
-        let written = Written::parse(text)?;
-        let dice = self.dice.or(dice).ok_or_else(|| {
-            Refusal::new(Cause::NoDice, "There is no roll to play: give `dice`, or the game's `seed`.")
-        })?;
-        written.resolve(self.board.position, dice)
-    }
-
-    /// The roll that is waiting, if it is not this one.
-    pub(super) fn other_roll(&self, dice: Dice) -> Option<Dice> {
-        self.dice.filter(|waiting| !waiting.is_same_roll(dice))
-    }
-
-    fn winner(&self) -> Option<Side> {
-        Side::BOTH.into_iter().find(|&side| self.board.teams()[side] == Team::GONE)
-    }
-}
 
 impl Game for Backgammon {
     type Move = Turn;
@@ -113,12 +30,12 @@ impl Game for Backgammon {
     }
 
     fn counts(&self) -> BySide<u32> {
-        self.board.teams().map(Team::pips)
+        self.board.halves().map(HalfBoard::pips)
     }
 
     fn outcome(&self) -> Option<Outcome> {
         let winner = self.winner()?;
-        let points = self.board.teams()[!winner].stake();
+        let points = self.board.halves()[!winner].points_lost();
         Some(Outcome {
             score: Some(BySide::from_fn(|side| if side == winner { points.into() } else { 0.0 })),
             margin: Some(Self::MARGINS[usize::from(points) - 1]),
@@ -150,19 +67,22 @@ impl Rules<Turn> for Backgammon {
                 return Err(Refusal::log_mismatch("Its `seed_sha256` is not the hash of `seed`."));
             }
         }
+
         let first_player = given.iter().find(|event| event.kind == "play").and_then(|play| play.actor.side());
         let origin = Origin {
             first: start.field("first")?.or(first_player),
             unseeded_turns: start.field("unseeded_turns")?.unwrap_or(0),
             seed_sha256,
         };
-        let (board, turn) = (start.field("board")?, start.field("turn")?);
+        let board = start.field("board")?;
+        let turn = start.field("turn")?;
         Backgammon::begin(&Setup { board, turn, seed: seed.cloned(), ..Setup::default() }, origin, log)
     }
 
     fn read_event(&self, event: &Event) -> Result<Option<Turn>, Refusal> {
         let (Some(side), "play") = (event.actor.side(), event.kind.as_str()) else { return Ok(None) };
         check_turn(side, self.board.mover)?;
+
         let dice = event.field("dice")?.map(Dice::new).transpose();
         let dice = dice.map_err(|refusal| Refusal::log_mismatch(refusal.detail))?;
         if let Some(logged) = dice
@@ -172,6 +92,7 @@ impl Rules<Turn> for Backgammon {
                 "Its dice are {logged}, but the seed rolls {rolled}."
             )));
         }
+
         let text =
             event.notation.as_deref().ok_or_else(|| Refusal::log_mismatch("A `play` needs its `move`."))?;
         self.read_turn(text, dice).map(Some)
@@ -181,9 +102,11 @@ impl Rules<Turn> for Backgammon {
         check_turn(side, self.board.mover)?;
         let dice = self.dice.unwrap_or(chosen.dice());
         let legal = sequences(self.board.position, chosen.dice());
-        let sequence = legal.iter().find(|legal| legal.turn == *chosen && dice.is_same_roll(chosen.dice()));
-        let sequence = sequence
-            .ok_or_else(|| Refusal::new(Cause::NotLegal, format!("`{chosen}` is not legal with {dice}.")))?;
+        let is_chosen = |legal: &&Sequence| legal.turn == *chosen && dice.is_same_roll(chosen.dice());
+        let Some(sequence) = legal.iter().find(is_chosen) else {
+            return Err(Refusal::new(Cause::NotLegal, format!("`{chosen}` is not legal with {dice}.")));
+        };
+
         log.push(Event::player(side, "play", chosen).with("dice", dice.faces().to_vec()));
         self.board = Board { position: sequence.end.flipped(), mover: !side };
         self.dice = None;

@@ -1,8 +1,8 @@
 //! The text form of a game, which is Game::Backgammon's, and the way in to every text format.
 
 use super::board::Board;
+use super::listing::{Line, ListedResult, ListedSeed, ListedTurn, Listing, on_line, result_words};
 use super::position::Position;
-use super::script::{Line, ListedResult, ListedSeed, ListedTurn, Script, on_line, result_words};
 use super::{Backgammon, Dice, Opening, mat};
 use crate::game::hosted::Fit;
 use crate::game::rules::Rules;
@@ -14,14 +14,17 @@ pub(super) fn write(record: &Record<Backgammon>) -> String {
     let mut lines: Vec<String> = turns
         .map(|(ply, number)| format!("{number}. {} {}: {}\n", ply.side, ply.played.dice(), ply.played))
         .collect();
+
     let Backgammon { board, unseeded_turns, .. } = *record.first_position();
     if let Some(seed) = record.seed() {
         lines.insert(unseeded_turns.min(lines.len()), format!("[seed {}]\n", seed.to_hex()));
     }
+
     let thrown = record.seed().filter(|_| unseeded_turns == 0).map(Opening::from_seed);
     if board.position != Position::START || thrown.is_some_and(|opening| opening.first != board.mover) {
         lines.insert(thrown.is_some().into(), format!("[board {} {}]\n", board.text(), board.mover));
     }
+
     lines.extend(record.outcome().map(|outcome| format!("[result {}]\n", result_words(outcome))));
     lines.concat()
 }
@@ -36,18 +39,21 @@ pub(super) fn read(text: &str, setup: &Setup) -> Result<Record<Backgammon>, Refu
             "A second game begins here, and a transcript holds one.",
         )));
     }
-    first.map_or_else(|| Ok(Script::default()), |(_, script)| script)?.replay(setup)
+    first.map_or_else(|| Ok(Listing::default()), |(_, listing)| listing)?.replay(setup)
 }
 
 /// The games of a text in either format, each with its first line.
-pub(super) fn split(text: &str) -> impl Iterator<Item = (usize, Result<Script, Refusal>)> {
+pub(super) fn split(text: &str) -> impl Iterator<Item = (usize, Result<Listing, Refusal>)> {
     let lines: Vec<Line> = lines(text).collect();
     let is_match_file = lines.iter().any(|(_, line)| mat::is_row(line) || mat::is_heading(line));
+    let parse = if is_match_file { mat::parse } else { parse };
     let mut starts = if is_match_file { mat::starts(&lines) } else { starts(&lines) };
     starts.push(lines.len());
-    let parse = if is_match_file { mat::parse } else { parse };
-    (1..starts.len())
-        .map(move |next| (lines[starts[next - 1]].0, parse(&lines[starts[next - 1]..starts[next]])))
+
+    (1..starts.len()).map(move |next| {
+        let (first_line, _) = lines[starts[next - 1]];
+        (first_line, parse(&lines[starts[next - 1]..starts[next]]))
+    })
 }
 
 pub(super) fn recognise(text: &str) -> Fit {
@@ -70,8 +76,11 @@ fn starts(lines: &[Line]) -> Vec<usize> {
             matches!(turn_parts(line), Some((Some(1), ..))) || name_of(line).as_deref() == Some("board")
         })
     };
+
     let mut starts = Vec::new();
-    let (mut has_seed, mut has_turns, mut has_result) = (false, false, false);
+    let mut has_seed = false;
+    let mut has_turns = false;
+    let mut has_result = false;
     for (index, (_, line)) in lines.iter().enumerate() {
         let name = name_of(line);
         let is_seed = name.as_deref() == Some("seed");
@@ -84,6 +93,7 @@ fn starts(lines: &[Line]) -> Vec<usize> {
             starts.push(index);
             (has_seed, has_turns, has_result) = (false, false, false);
         }
+
         has_seed |= is_seed;
         has_turns |= name.is_none();
         has_result |= name.as_deref() == Some("result");
@@ -91,41 +101,42 @@ fn starts(lines: &[Line]) -> Vec<usize> {
     starts
 }
 
-fn parse(lines: &[Line]) -> Result<Script, Refusal> {
-    let mut script = Script::default();
+fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
+    let mut listing = Listing::default();
     for &(number, line) in lines {
-        parse_line(&mut script, (number, line)).map_err(Refusal::bad_transcript).map_err(on_line(number))?;
+        parse_line(&mut listing, (number, line)).map_err(Refusal::bad_transcript).map_err(on_line(number))?;
     }
-    Ok(script)
+    Ok(listing)
 }
 
 /// A line that may hold the seed is never quoted, since errors get logged.
-fn parse_line(script: &mut Script, (line, text): Line) -> Result<(), String> {
-    if script.result.is_some() {
+fn parse_line(listing: &mut Listing, (line, text): Line) -> Result<(), String> {
+    if listing.result.is_some() {
         return Err("Nothing may follow the result.".to_owned());
     }
     if let Some(words) = tag(text) {
-        return parse_tag(script, line, &words.iter().map(String::as_str).collect::<Vec<_>>());
+        return parse_tag(listing, line, &words.iter().map(String::as_str).collect::<Vec<_>>());
     }
+
     let (number, side, dice, text) =
         turn_parts(text).ok_or("This is not a turn like `1. white 31: 8/5 6/5`, nor a tag in brackets.")?;
-    let expected = script.turns.len() + 1;
+    let expected = listing.turns.len() + 1;
     if let Some(number) = number.filter(|&number| number != expected) {
         return Err(format!("This is turn {expected}, but it is numbered {number}."));
     }
-    script.turns.push(ListedTurn { line, side, dice, text: text.to_owned() });
+    listing.turns.push(ListedTurn { line, side, dice, text: text.to_owned() });
     Ok(())
 }
 
-fn parse_tag(script: &mut Script, line: usize, words: &[&str]) -> Result<(), String> {
+fn parse_tag(listing: &mut Listing, line: usize, words: &[&str]) -> Result<(), String> {
     match *words {
         ["seed", digits] => {
             let seed = digits.parse().map_err(|refusal: Refusal| refusal.detail)?;
-            script.seed = Some(ListedSeed { line, seed, after_turns: script.turns.len() });
+            listing.seed = Some(ListedSeed { line, seed, after_turns: listing.turns.len() });
         }
-        ["board", counts, side] if script.turns.is_empty() && script.board.is_none() => {
+        ["board", counts, side] if listing.turns.is_empty() && listing.board.is_none() => {
             let read = side.parse().and_then(|side| Board::read(counts, &Setup::from_board(counts, side)));
-            script.board = Some((line, read.map_err(|refusal| refusal.detail)?.0));
+            listing.board = Some((line, read.map_err(|refusal| refusal.detail)?.0));
         }
         ["result", winner, margin, reason] => {
             let winner = (winner != "none").then(|| winner.parse()).transpose();
@@ -137,7 +148,7 @@ fn parse_tag(script: &mut Script, line: usize, words: &[&str]) -> Result<(), Str
                     quote(margin)
                 ));
             }
-            script.result = Some(ListedResult { line, winner, margin: known, reason: reason.to_owned() });
+            listing.result = Some(ListedResult { line, winner, margin: known, reason: reason.to_owned() });
         }
         _ => return Err("A tag is `[seed HEX]`, one `[board COUNTS SIDE]` before the turns, or `[result WINNER MARGIN REASON]`.".to_owned()),
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::Dice;
-use super::position::{BAR, OFF, Places, Position, Team, each, sources};
+use super::position::{BAR, HalfBoard, OFF, Places, Position, each, sources};
 
 /// One checker moved by one die. Points are numbered from the mover's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,9 +87,9 @@ pub(super) struct Sequence {
 /// The legal sequences of steps, in the order of a depth-first search: the dice as listed and then
 /// reversed, source points ascending. Of the orders of a double's steps, only the first is given.
 pub(super) fn sequences(position: Position, dice: Dice) -> Vec<Sequence> {
+    let [first, second] = dice.faces();
     let start = Sequence { turn: Turn { dice, steps: Default::default(), count: 0 }, end: position };
     let mut search = Search { open: position.open_points(), found: Vec::new() };
-    let [first, second] = dice.faces();
     if dice.is_double() {
         search.extend(start, &[first; 4], 0);
     } else {
@@ -97,15 +97,23 @@ pub(super) fn sequences(position: Position, dice: Dice) -> Vec<Sequence> {
         search.extend(start, &[second, first], 0);
     }
     let Search { open, mut found } = search;
-    let most = found.iter().map(|sequence| sequence.turn.count).max().unwrap_or(0);
-    let by_high_die = sources(position.mover.occupied(), open, first.max(second));
+
+    // As many dice must be played as can be; and where that is one, the higher if it can be.
+    let playable = found.iter().map(|sequence| sequence.turn.count).max().unwrap_or(0);
+    let high_die = first.max(second);
+    let high_die_sources = sources(position.mover.occupied(), open, high_die);
+    let uses_high_die =
+        |step: Step| high_die_sources & 1 << step.from != 0 && step.to == step.from.saturating_sub(high_die);
+
     // The last checker may go straight off, where playing both dice would come to the same.
-    let finish = found.iter().find(|full| full.turn.count == most && full.end.mover == Team::GONE).copied();
+    let finish = found
+        .iter()
+        .find(|full| full.turn.count == playable && full.end.mover == HalfBoard::ALL_OFF)
+        .copied();
+
     found.retain(|Sequence { turn, end }| match *turn.steps() {
-        [step] if most == 1 && by_high_die != 0 => {
-            by_high_die & 1 << step.from != 0 && step.to == step.from.saturating_sub(first.max(second))
-        }
-        _ => turn.count == most || finish.is_some_and(|full| full.end == *end),
+        [step] if playable == 1 && high_die_sources != 0 => uses_high_die(step),
+        _ => turn.count == playable || finish.is_some_and(|full| full.end == *end),
     });
     found
 }
@@ -131,6 +139,7 @@ impl Search {
         if movable == 0 {
             self.found.push(so_far);
         }
+
         for from in each(movable & !tried) {
             let to = from.saturating_sub(dice[0]);
             let mut longer = Turn { count: turn.count + 1, ..turn };
@@ -150,7 +159,10 @@ pub(super) fn orders(position: Position, turn: &Turn) -> Vec<Vec<Step>> {
         let same = sequences(position, turn.dice).into_iter().filter(|other| other.end == end);
         return same.map(|other| other.turn.steps().to_vec()).collect();
     }
-    let (open, die) = (position.open_points(), turn.dice.faces()[0]);
+
+    let open = position.open_points();
+    let die = turn.dice.faces()[0];
+    // Breadth first, using each source as often as the turn does.
     let mut partial = vec![(position, Vec::new())];
     for _ in turn.steps() {
         let mut longer = Vec::new();

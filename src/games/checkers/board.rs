@@ -34,7 +34,8 @@ pub(crate) const fn row_of(bit: u8) -> u8 {
 
 /// The squares of the rows from `first` to `last`.
 const fn rows(first: u8, last: u8) -> u32 {
-    let (mut set, mut bit) = (0, 0);
+    let mut set = 0;
+    let mut bit = 0;
     while bit < 32 {
         set |= ((first <= row_of(bit) && row_of(bit) <= last) as u32) << bit;
         bit += 1;
@@ -70,8 +71,8 @@ use Direction::{AheadLeft, AheadRight, BackLeft, BackRight};
 impl Direction {
     /// What a step in the direction with this number adds to a bit's index, modulo 32.
     #[inline(always)]
-    fn offset_of(way: u32) -> u32 {
-        u32::from_le_bytes([7, 1, 31, 25]) >> (8 * (way % 4)) & 31
+    fn offset_of(direction: u32) -> u32 {
+        u32::from_le_bytes([7, 1, 31, 25]) >> (8 * (direction % 4)) & 31
     }
 
     #[inline(always)]
@@ -100,6 +101,7 @@ impl Direction {
 }
 
 /// Those of the pieces that may go `ahead` or `back` that can jump one of the `victims`.
+/// Jumping back from the empty squares finds where a jump can start.
 #[inline(always)]
 fn jumpers(ahead: u32, back: u32, victims: u32, empty: u32) -> u32 {
     ahead & (BackLeft.jump(empty, victims) | BackRight.jump(empty, victims))
@@ -176,6 +178,7 @@ impl Board {
         self.occupied().count_ones()
     }
 
+    /// A hash for the transposition table. The board is so small that it needs no Zobrist keys.
     #[inline(always)]
     pub(crate) fn key(self) -> u64 {
         let pieces = u64::from(self.own) << 32 | u64::from(self.foe);
@@ -224,7 +227,8 @@ impl Board {
 
     #[inline(always)]
     pub(crate) fn can_step(self) -> bool {
-        let (own, kings) = (self.own, self.own & self.kings);
+        let own = self.own;
+        let kings = self.own & self.kings;
         let reached =
             AheadLeft.step(own) | AheadRight.step(own) | BackLeft.step(kings) | BackRight.step(kings);
         reached & !self.occupied() != 0
@@ -256,7 +260,9 @@ impl Board {
     /// Visits every step to an empty square, even where a jump is compulsory.
     #[inline(always)]
     pub(crate) fn for_each_step(self, mut visit: impl FnMut(Action)) {
-        let (empty, kings) = (!self.occupied(), self.own & self.kings);
+        let empty = !self.occupied();
+        let kings = self.own & self.kings;
+
         // Two directions to a word halve the loops, whose ends are hard to predict.
         let both = |left: u32, right: u32| u64::from(left & empty) | u64::from(right & empty) << 32;
         let ahead = both(AheadLeft.step(self.own), AheadRight.step(self.own));
@@ -282,21 +288,26 @@ impl Board {
     fn continue_jump(self, mut so_far: Action, visit: &mut impl FnMut(Action)) {
         let from = so_far.from();
         let empty = !self.occupied() | 1 << from;
+        // A bit for each direction, in the order of `Direction`.
         let allowed = if self.kings >> from & 1 != 0 { 0b1111 } else { 0b0011 };
         loop {
             let victims = self.foe & !so_far.captured();
-            let is_open =
-                |way: Direction| u32::from(way.jump(1 << so_far.to(), victims) & empty != 0) << way as u32;
+            let is_open = |direction: Direction| {
+                u32::from(direction.jump(1 << so_far.to(), victims) & empty != 0) << direction as u32
+            };
             let open =
                 allowed & (is_open(AheadLeft) | is_open(AheadRight) | is_open(BackLeft) | is_open(BackRight));
             if open == 0 {
                 return visit(so_far);
             }
-            let jumped = |way: u32| {
-                let offset = Direction::offset_of(way);
+
+            let jumped = |direction: u32| {
+                let offset = Direction::offset_of(direction);
                 let captured = so_far.captured() | 1 << ((so_far.to() + offset) % 32);
-                Action::new(from, (so_far.to() + 2 * offset) % 32, so_far.route() << 2 | way, captured)
+                Action::new(from, (so_far.to() + 2 * offset) % 32, so_far.route() << 2 | direction, captured)
             };
+
+            // The lowest open direction is followed by this loop, and any others by recursion.
             for fork in bits(open & (open - 1)) {
                 self.follow_fork(jumped(u32::from(fork)), visit);
             }

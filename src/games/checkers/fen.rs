@@ -24,11 +24,12 @@ impl Position {
         let Some((turn, "")) = leading_side(turn) else {
             return Err(Refusal::bad_board(format!("A FEN begins with B or W, not {}.", quote(turn))));
         };
+
         let mut position = Position::empty(turn);
-        let mut listed = None;
+        let mut previous_side = None;
         for list in [first, second].into_iter().filter(|list| !list.is_empty()) {
             let side = position.put_list(list)?;
-            if listed.replace(side) == Some(side) {
+            if previous_side.replace(side) == Some(side) {
                 return Err(Refusal::bad_board(format!("The FEN has two lists for {side}.")));
             }
         }
@@ -54,6 +55,7 @@ impl Position {
         let (side, entries) = leading_side(list).ok_or_else(|| {
             Refusal::bad_board(format!("The FEN's list {} does not begin with B or W.", quote(list)))
         })?;
+
         for entry in entries.split(',').map(tidy).filter(|entry| !entry.is_empty()) {
             let (piece, squares) = match entry.strip_prefix(['K', 'k']) {
                 Some(squares) => (Piece::King(side), squares),
@@ -66,6 +68,7 @@ impl Position {
                 );
                 Refusal::bad_board(cause)
             })?;
+
             for square in Square::all().filter(|square| range.contains(square)) {
                 if self.piece_at(square).is_some() {
                     return Err(Refusal::bad_board(format!("The FEN lists square {square} twice.")));
@@ -95,8 +98,8 @@ impl fmt::Display for Position {
         for side in [Side::White, Side::Black] {
             write!(f, ":{}", letter(side))?;
             for (index, (square, piece)) in self.pieces(side).enumerate() {
-                let (comma, crown) =
-                    (if index > 0 { "," } else { "" }, if piece.is_king() { "K" } else { "" });
+                let comma = if index > 0 { "," } else { "" };
+                let crown = if piece.is_king() { "K" } else { "" };
                 write!(f, "{comma}{crown}{square}")?;
             }
         }

@@ -13,11 +13,12 @@
 //! ```
 
 pub(crate) mod board;
-pub(crate) mod course;
 pub(crate) mod engine;
 mod fen;
+pub(crate) mod history;
 mod hosted;
 mod illegal;
+mod moves;
 mod notation;
 mod pdn;
 mod perft;
@@ -25,8 +26,9 @@ mod picture;
 mod position;
 mod rules;
 mod square;
+mod state;
 
-pub use notation::Move;
+pub use moves::Move;
 pub use position::Position;
-pub use rules::Checkers;
 pub use square::{Piece, Square};
+pub use state::Checkers;

@@ -1,70 +1,26 @@
-//! Moves, and how they are written: `11-15`, `23x14x7`, `f6-e5`.
+//! Reading a move: `11-15`, `23x14x7`, `f6-e5`.
 
-use std::fmt;
-
-use super::board::Action;
-use super::{Piece, Position, Square, illegal};
+use super::moves::MAX_PATH;
+use super::{Move, Piece, Position, Square, illegal};
 use crate::game::text::{quote, tidy};
 use crate::game::{Cause, Refusal, Side};
 
 /// Any of these may stand between the squares of any move.
 pub(super) const SEPARATORS: [char; 6] = ['-', 'x', 'X', ':', '–', '×'];
-/// A piece's jumps all pass over one set of nine inner squares.
-const LONGEST_PATH: usize = 10;
-
-/// A step, a whole sequence of jumps, or the host's ruling of a draw. `Display` gives its notation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    squares: [Square; LONGEST_PATH],
-    length: u8,
-}
-
-impl Move {
-    /// The players' agreement to a draw, which the host records. It is never listed as legal.
-    pub const DRAW: Move = Move { squares: [Square::new(1).unwrap(); LONGEST_PATH], length: 0 };
-
-    pub(super) fn of(action: Action, mover: Side) -> Move {
-        let mut made = Move::DRAW;
-        for (square, bit) in made.squares.iter_mut().zip(action.path()) {
-            *square = Square::from_bit(bit, mover);
-            made.length += 1;
-        }
-        made
-    }
-
-    /// The squares that the piece stands on, from first to last. A draw has none.
-    pub fn path(&self) -> &[Square] {
-        &self.squares[..usize::from(self.length)]
-    }
-
-    /// Whether it captures.
-    pub fn is_jump(&self) -> bool {
-        matches!(self.path(), [from, next, ..] if from.is_steps_from(*next, 2))
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((from, landings)) = self.path().split_first() else { return f.write_str("draw") };
-        let separator = if self.is_jump() { 'x' } else { '-' };
-        write!(f, "{from}")?;
-        landings.iter().try_for_each(|square| write!(f, "{separator}{square}"))
-    }
-}
 
 /// A move's squares as someone wrote them: at least two, and maybe not all.
-pub(super) struct Written<'a> {
+pub(super) struct WrittenMove<'a> {
     text: &'a str,
     squares: Vec<Square>,
 }
 
-impl<'a> Written<'a> {
-    pub(super) fn read(text: &'a str) -> Result<Written<'a>, Refusal> {
+impl<'a> WrittenMove<'a> {
+    pub(super) fn read(text: &'a str) -> Result<WrittenMove<'a>, Refusal> {
         let read_all = |read: fn(&str) -> Option<Square>| -> Option<Vec<Square>> {
             text.split(SEPARATORS).map(|name| read(tidy(name))).collect()
         };
         match read_all(Square::from_number).or_else(|| read_all(Square::from_algebraic)) {
-            Some(squares) if (2..=LONGEST_PATH).contains(&squares.len()) => Ok(Written { text, squares }),
+            Some(squares) if (2..=MAX_PATH).contains(&squares.len()) => Ok(WrittenMove { text, squares }),
             _ => Err(Refusal::not_a_move(format!(
                 "{} is not a move: write squares from 1 to 32, as in `11-15` or `23x14x7`.",
                 quote(text)
@@ -95,9 +51,10 @@ impl<'a> Written<'a> {
         if let Some(exact) = legal.iter().find(|whole| whole.path() == self.squares) {
             return Ok(*exact);
         }
+
         let readings: Vec<&Move> = legal.iter().filter(|whole| self.abbreviates(whole)).collect();
         match readings[..] {
-            [] => Err(self.why_not(position, &legal)),
+            [] => Err(self.refusal_in(position, &legal)),
             [only] => Ok(*only),
             _ => {
                 let readings: Vec<String> = readings.iter().map(ToString::to_string).collect();
@@ -108,15 +65,19 @@ impl<'a> Written<'a> {
         }
     }
 
-    fn why_not(&self, position: &Position, legal: &[Move]) -> Refusal {
+    /// Why no legal move fits: the first cause that applies.
+    fn refusal_in(&self, position: &Position, legal: &[Move]) -> Refusal {
         let refuse = |cause, why: String| Refusal::new(cause, format!("{} {why}.", quote(self.text)));
-        let ((from, to), mover) = (self.ends(), position.turn());
+        let (from, to) = self.ends();
+        let mover = position.turn();
+
         if self.squares == [from, from] {
             return refuse(Cause::NotAMove, "is not a move: it goes nowhere".into());
         }
         if self.squares.len() > 2 && !self.has_hops_of(2) {
             return refuse(Cause::NotAMove, "is not a move: only jumps can follow one another".into());
         }
+
         let Some(piece) = position.piece_at(from).filter(|piece| piece.side() == mover) else {
             return refuse(
                 illegal::NOT_YOUR_PIECE,
@@ -126,6 +87,7 @@ impl<'a> Written<'a> {
         if to != from && position.piece_at(to).is_some() {
             return refuse(illegal::OCCUPIED, format!("cannot be played: square {to} is occupied"));
         }
+
         let goes_back = match piece {
             Piece::Man(Side::Black) => to.row() < from.row(),
             Piece::Man(Side::White) => to.row() > from.row(),
@@ -137,6 +99,7 @@ impl<'a> Written<'a> {
                 format!("goes backwards, and the piece on {from} is not a king"),
             );
         }
+
         if let Some(whole) = legal.iter().find(|whole| whole.path().starts_with(&self.squares)) {
             return refuse(Cause::NotLegal, format!("stops short: the jump must be finished, as in {whole}"));
         }

@@ -50,7 +50,9 @@ impl Batch {
     #[inline(always)]
     fn push(&mut self, board: Board) {
         let place = self.length % BATCH;
-        (self.own[place], self.foe[place], self.kings[place]) = (board.own, board.foe, board.kings);
+        self.own[place] = board.own;
+        self.foe[place] = board.foe;
+        self.kings[place] = board.kings;
         self.length += 1;
         if self.length == BATCH {
             self.count();

@@ -23,6 +23,7 @@ pub(super) fn draw(position: &Position, last: Option<&Move>) -> Picture {
     let path = last.map_or(&[][..], Move::path);
     let mut picture = Picture::new(SIZE, SIZE);
     draw_frame(&mut picture);
+
     for square in Square::all() {
         let (x, y) = corner(square);
         let fill = if path.contains(&square) { "#8c9a48" } else { "#4e7d5b" };
@@ -30,6 +31,7 @@ pub(super) fn draw(position: &Position, last: Option<&Move>) -> Picture {
         picture.label(x + 8, y + 7, 10, LIGHT, square);
         picture.spot(square, x, y, CELL, CELL);
     }
+
     if !path.is_empty() {
         let points: Vec<String> =
             path.iter().map(|&square| centre(square)).map(|(x, y)| format!("{x},{y}")).collect();
@@ -38,6 +40,7 @@ pub(super) fn draw(position: &Position, last: Option<&Move>) -> Picture {
             points.join(" ")
         ));
     }
+
     for (square, piece) in Side::BOTH.into_iter().flat_map(|side| position.pieces(side)) {
         draw_piece(&mut picture, square, piece);
     }
@@ -50,6 +53,7 @@ fn draw_frame(picture: &mut Picture) {
     picture.draw(format_args!(
         r#"<rect x="{FRAME}" y="{FRAME}" width="{inside}" height="{inside}" fill="{LIGHT}"/>"#
     ));
+
     for (index, file) in (0..8).zip('a'..='h') {
         let middle = FRAME + CELL * index + CELL / 2;
         picture.label(middle, SIZE - FRAME / 2, 14, LIGHT, file);

@@ -34,7 +34,8 @@ impl Position {
     /// Puts a piece on an empty square.
     pub(super) fn put(&mut self, square: Square, piece: Piece) {
         let bit = 1 << square.bit(self.turn);
-        *(if piece.side() == self.turn { &mut self.board.own } else { &mut self.board.foe }) |= bit;
+        let pieces = if piece.side() == self.turn { &mut self.board.own } else { &mut self.board.foe };
+        *pieces |= bit;
         if piece.is_king() {
             self.board.kings |= bit;
         }

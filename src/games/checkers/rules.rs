@@ -1,54 +1,12 @@
-//! A game of checkers: turns, endings and the event log.
+//! Checkers as a [`Game`]: turns, endings and the event log.
 
-use super::course::Course;
-use super::notation::Written;
-use super::{Move, Position, pdn};
+use super::history::History;
+use super::notation::WrittenMove;
+use super::state::first_position;
+use super::{Checkers, Move, Position, pdn};
 use crate::game::rules::{Rules, check_turn};
 use crate::game::text::tidy;
 use crate::game::{BySide, Cause, Event, Game, Outcome, Record, Refusal, Seed, Setup, Side};
-
-/// A game of English draughts: the position, and as much of its past as the draw rules need.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Checkers {
-    pub(super) course: Course,
-    pub(super) mover: Side,
-    auto_draws: bool,
-    agreed_drawn: bool,
-}
-
-impl Checkers {
-    /// The pieces and the side to move.
-    pub fn position(&self) -> Position {
-        Position { board: self.course.board, turn: self.mover }
-    }
-
-    /// The plies that count towards the `no_progress` draw, which comes at 80. It stays at 0 in a
-    /// recorded game that has no automatic draws.
-    pub fn quiet_plies(&self) -> usize {
-        self.course.quiet_plies()
-    }
-
-    pub(super) fn begin(position: Position, auto_draws: bool, log: &mut Vec<Event>) -> Checkers {
-        let start = Event::system("start").with("board", position.to_string());
-        log.push(if auto_draws { start } else { start.with("auto_draws", false) });
-        Checkers {
-            course: Course::new(position.board),
-            mover: position.turn,
-            auto_draws,
-            agreed_drawn: false,
-        }
-    }
-}
-
-/// The position at which a setup begins.
-pub(super) fn first_position(setup: &Setup) -> Result<Position, Refusal> {
-    let Some(fen) = &setup.board else {
-        return Ok(Position { turn: setup.turn.unwrap_or(Side::Black), ..Position::START });
-    };
-    let position = Position::from_fen(fen)?;
-    check_turn(setup.turn.unwrap_or(position.turn), position.turn)?;
-    Ok(position)
-}
 
 impl Game for Checkers {
     type Move = Move;
@@ -67,7 +25,7 @@ impl Game for Checkers {
         if tidy(text).eq_ignore_ascii_case("draw") {
             return Ok(Move::DRAW);
         }
-        Written::read(tidy(text))?.resolve(&self.position())
+        WrittenMove::read(tidy(text))?.resolve(&self.position())
     }
 
     fn board(&self) -> String {
@@ -80,10 +38,10 @@ impl Game for Checkers {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        if !self.course.board.can_move() {
+        if !self.history.board.can_move() {
             return Some(Outcome::new(Some(!self.mover), "no_moves"));
         }
-        let reason = if self.agreed_drawn { "agreement" } else { self.course.draw()? };
+        let reason = if self.agreed_drawn { "agreement" } else { self.history.draw()? };
         Some(Outcome::new(None, reason))
     }
 }
@@ -94,16 +52,19 @@ impl Rules<Move> for Checkers {
     }
 
     fn start_from_log(given: &[Event], _seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Self, Refusal> {
-        let (fen, auto_draws) = (given[0].field::<&str>("board")?, given[0].field::<bool>("auto_draws")?);
+        let fen = given[0].field::<&str>("board")?;
+        let auto_draws = given[0].field::<bool>("auto_draws")?;
         let position = fen.map_or(Ok(Position::START), Position::from_fen)?;
         let game = Checkers::begin(position, auto_draws.unwrap_or(true), log);
-        // The log keeps its own spelling of what it gave, which is as true as the canonical one.
-        let spelled = given[0]
-            .payload
-            .iter()
-            .filter(|(key, value)| matches!(key.as_str(), "board" | "auto_draws") && !value.is_null());
-        if let Some(start) = log.last_mut() {
-            start.payload.extend(spelled.map(|(key, value)| (key.clone(), value.clone())));
+
+        // A FEN has many spellings. The given one is kept, so that the replayed log matches it.
+        for key in ["board", "auto_draws"] {
+            if let Some(value) = given[0].payload.get(key)
+                && !value.is_null()
+                && let Some(start) = log.last_mut()
+            {
+                start.payload.insert(key.to_owned(), value.clone());
+            }
         }
         Ok(game)
     }
@@ -126,6 +87,7 @@ impl Rules<Move> for Checkers {
             log.push(Event::system("draw"));
             return Ok(());
         }
+
         check_turn(side, self.mover)?;
         let Some(action) = self.position().action_of(chosen) else {
             // A move from another position, whose text may yet abbreviate one of this.
@@ -135,9 +97,10 @@ impl Rules<Move> for Checkers {
                 format!("{chosen} is not legal here, though {meant} is."),
             ));
         };
-        self.course.play(action);
+
+        self.history.play(action);
         if !self.auto_draws {
-            self.course = Course::new(self.course.board);
+            self.history = History::new(self.history.board);
         }
         self.mover = !side;
         log.push(Event::player(side, "play", chosen));

@@ -41,7 +41,9 @@ impl Square {
 
     /// Reads a number, such as `11`.
     pub(super) fn from_number(text: &str) -> Option<Square> {
-        text.bytes().all(|byte| byte.is_ascii_digit()).then(|| Square::new(text.parse().ok()?))?
+        // `parse` alone would take a sign.
+        let is_digits = text.bytes().all(|byte| byte.is_ascii_digit());
+        if is_digits { Square::new(text.parse().ok()?) } else { None }
     }
 
     /// Reads an algebraic name, such as `f6`.

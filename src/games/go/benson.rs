@@ -14,17 +14,18 @@ pub(super) fn alive(board: &Board) -> Cells {
 /// are dropped, and with them the regions that they touch, until nothing changes.
 fn alive_for(board: &Board, side: Side) -> Cells {
     let vacant = board.vacant();
-    let mut regions: Vec<Cells> = board.parts(board.size.cells() - board.stones[side]).collect();
+    let mut regions: Vec<Cells> = board.components(board.size.cells() - board.stones[side]).collect();
     let mut living = board.stones[side];
     loop {
         let lacks_eyes = |&chain: &Cells| {
             let beyond_reach = vacant - board.border(chain);
             regions.iter().filter(|region| !region.meets(beyond_reach)).count() < 2
         };
-        let dropped: Cells = board.parts(living).filter(lacks_eyes).collect();
+        let dropped: Cells = board.components(living).filter(lacks_eyes).collect();
         if dropped.is_empty() {
             return living;
         }
+
         living = living - dropped;
         regions.retain(|region| !region.meets(board.border(dropped)));
     }

@@ -64,12 +64,14 @@ impl<const WORDS: usize> Bits<WORDS> {
 
     /// Whether there are two cells or more, which is quicker to tell than their number.
     pub(crate) fn has_several(&self) -> bool {
-        let occupied = self.0.iter().filter(|&&word| word != 0).count();
-        (occupied > 1) | (self.0.iter().fold(0, |rest, word| rest | word & word.wrapping_sub(1)) != 0)
+        let occupied_words = self.0.iter().filter(|&&word| word != 0).count();
+        let beyond_lowest_bits = self.0.iter().fold(0, |rest, word| rest | word & word.wrapping_sub(1));
+        (occupied_words > 1) | (beyond_lowest_bits != 0)
     }
 
     /// The lowest cell.
     pub(crate) fn first(&self) -> Option<usize> {
+        // A mask of the words that are not empty finds the first of them without a branch.
         let occupied = (0..WORDS).fold(0_u32, |mask, index| mask | u32::from(self.0[index] != 0) << index);
         let index = occupied.trailing_zeros() as usize;
         self.0.get(index).map(|word| 64 * index + word.trailing_zeros() as usize)
@@ -80,8 +82,13 @@ impl<const WORDS: usize> Bits<WORDS> {
         std::iter::from_fn(move || self.first().inspect(|&cell| self.remove(cell)))
     }
 
-    /// These cells and their neighbours, those on the border included.
-    pub(crate) fn spread(self, stride: usize) -> Self {
+    pub(crate) fn to_vec(self) -> Vec<usize> {
+        self.iter().collect()
+    }
+
+    /// These cells and their neighbours, those on the border included: a shift each way, with the carries
+    /// between words.
+    pub(crate) fn dilate(self, stride: usize) -> Self {
         Bits(std::array::from_fn(|index| {
             let word = self.0[index];
             let below = if index > 0 { self.0[index - 1] } else { 0 };
@@ -92,7 +99,7 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     /// Folds the set into a hash.
-    pub(crate) fn digest(&self, hash: u64) -> u64 {
+    pub(crate) fn hash_into(&self, hash: u64) -> u64 {
         self.0.iter().fold(hash, |hash, &word| mix(hash ^ word))
     }
 

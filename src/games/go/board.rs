@@ -26,6 +26,7 @@ impl Board {
         let size = Size::ALL.into_iter().find(|size| size.area() == count).ok_or_else(|| {
             Refusal::bad_board(format!("A board has 81, 169 or 361 points, but this one has {count}."))
         })?;
+
         let mut board = Board::empty(size);
         for (cell, letter) in size.cells().iter().zip(letters()) {
             match letter.to_ascii_uppercase() {
@@ -33,7 +34,8 @@ impl Board {
                 'O' => board.stones.white.insert(cell),
                 '.' => {}
                 _ => {
-                    let (point, letter) = (size.point(cell), quote(&letter.to_string()));
+                    let point = size.point(cell);
+                    let letter = quote(&letter.to_string());
                     return Err(Refusal::bad_board(format!(
                         "{point} is {letter}: write X, O or a full stop."
                     )));
@@ -49,8 +51,9 @@ impl Board {
         if let Some(cell) = (self.stones.black & self.stones.white).first() {
             return refuse(cell, "has a stone of each colour");
         }
-        match self.chains().find(|&(_, chain)| self.liberties(chain).is_empty()).and_then(|(_, c)| c.first())
-        {
+        let has_no_liberty = |&chain: &Cells| self.liberties(chain).is_empty();
+        let captured = self.chains().map(|(_, chain)| chain).find(has_no_liberty);
+        match captured.and_then(|chain| chain.first()) {
             Some(cell) => refuse(cell, "is in a chain with no liberty"),
             None => Ok(self),
         }
@@ -79,18 +82,18 @@ impl Board {
 
     /// The points next to some cells, and not among them.
     pub(crate) fn border(&self, cells: Cells) -> Cells {
-        (cells.spread(self.size.stride()) & self.size.cells()) - cells
+        (cells.dilate(self.size.stride()) & self.size.cells()) - cells
     }
 
     pub(crate) fn liberties(&self, chain: Cells) -> Cells {
         self.border(chain) & self.vacant()
     }
 
-    /// All that can be reached from `seeds` without leaving `within`.
+    /// A flood fill: all that can be reached from `seeds` without leaving `within`.
     pub(crate) fn flood(&self, seeds: Cells, within: Cells) -> Cells {
         let mut reached = seeds & within;
         loop {
-            let wider = reached.spread(self.size.stride()) & within;
+            let wider = reached.dilate(self.size.stride()) & within;
             if wider == reached {
                 return reached;
             }
@@ -98,8 +101,8 @@ impl Board {
         }
     }
 
-    /// The connected parts of a set, by their lowest cells.
-    pub(crate) fn parts(&self, mut cells: Cells) -> impl Iterator<Item = Cells> {
+    /// The connected components of a set, by their lowest cells.
+    pub(crate) fn components(&self, mut cells: Cells) -> impl Iterator<Item = Cells> {
         std::iter::from_fn(move || {
             let part = self.flood(Cells::only(cells.first()?), cells);
             cells = cells - part;
@@ -109,15 +112,15 @@ impl Board {
 
     /// Black's chains, then White's.
     pub(crate) fn chains(&self) -> impl Iterator<Item = (Side, Cells)> {
-        Side::BOTH.into_iter().flat_map(|side| self.parts(self.stones[side]).map(move |chain| (side, chain)))
+        Side::BOTH
+            .into_iter()
+            .flat_map(|side| self.components(self.stones[side]).map(move |chain| (side, chain)))
     }
 
     /// The chain on a cell, or the empty region that the cell is in.
-    pub(crate) fn part_at(&self, cell: usize) -> Cells {
-        self.flood(
-            Cells::only(cell),
-            self.stone(cell).map_or_else(|| self.vacant(), |side| self.stones[side]),
-        )
+    pub(crate) fn component_at(&self, cell: usize) -> Cells {
+        let alike = self.stone(cell).map_or_else(|| self.vacant(), |side| self.stones[side]);
+        self.flood(Cells::only(cell), alike)
     }
 
     /// The side whose stones alone touch an empty region.
@@ -134,17 +137,20 @@ impl Board {
     pub(super) fn place(&self, side: Side, cell: usize) -> Option<(Board, Cells)> {
         let mut after = *self;
         after.stones[side].insert(cell);
+
         let touched = self.border(Cells::only(cell)) & self.stones[!side];
-        let captured: Cells = touched.iter().filter_map(|stone| after.smothered(!side, stone)).collect();
+        let captured: Cells =
+            touched.iter().filter_map(|stone| after.chain_without_liberties(!side, stone)).collect();
         let after = after.without(captured);
-        after.smothered(side, cell).is_none().then_some((after, captured))
+        after.chain_without_liberties(side, cell).is_none().then_some((after, captured))
     }
 
     /// The chain on a cell, if it has no liberty. The search ends at the first liberty.
-    fn smothered(&self, side: Side, cell: usize) -> Option<Cells> {
-        let (mut chain, vacant) = (Cells::only(cell), self.vacant());
+    fn chain_without_liberties(&self, side: Side, cell: usize) -> Option<Cells> {
+        let mut chain = Cells::only(cell);
+        let vacant = self.vacant();
         loop {
-            let wider = chain.spread(self.size.stride());
+            let wider = chain.dilate(self.size.stride());
             if wider.meets(vacant) {
                 return None;
             }
@@ -156,6 +162,6 @@ impl Board {
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        self.stones.black.digest(self.stones.white.digest(mix(self.size.lines() as u64)))
+        self.stones.black.hash_into(self.stones.white.hash_into(mix(self.size.lines() as u64)))
     }
 }

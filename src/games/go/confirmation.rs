@@ -19,13 +19,14 @@ impl Marks {
     pub(super) fn with_seki_eyes(board: &Board, dead: Cells, in_seki: Cells) -> Marks {
         /// A larger space is enough to live in.
         const LARGEST_EYE: u32 = 6;
+
         let cleared = board.without(dead);
         let is_eye = |&region: &Cells| {
             region.len() <= LARGEST_EYE
                 && cleared.encloser(region).is_some()
                 && board.border(region).meets(in_seki)
         };
-        let eyes = cleared.parts(cleared.vacant()).filter(is_eye);
+        let eyes = cleared.components(cleared.vacant()).filter(is_eye);
         Marks { dead, seki: eyes.filter_map(|eye| (eye - dead).first()).collect() }
     }
 }
@@ -48,14 +49,16 @@ impl Proposal {
 
     /// `done`, and every change that can be made. A chain is named by its lowest cell.
     pub(super) fn legal(&self, board: &Board) -> Vec<Move> {
-        let named = |cell, marked: Cells, add: fn(Point) -> Move, take_back: fn(Point) -> Move| {
-            (if marked.contains(cell) { take_back } else { add })(board.size.point(cell))
-        };
-        let chains = board.chains().filter_map(|(_, chain)| (chain - self.alive).first());
-        let chains = chains.map(|cell| named(cell, self.marks.dead, Move::Mark, Move::Unmark));
-        let regions =
-            board.vacant().iter().map(|cell| named(cell, self.marks.seki, Move::Seki, Move::Unseki));
-        [Move::Done].into_iter().chain(chains).chain(regions).collect()
+        let mut moves = vec![Move::Done];
+        for cell in board.chains().filter_map(|(_, chain)| (chain - self.alive).first()) {
+            let point = board.size.point(cell);
+            moves.push(if self.marks.dead.contains(cell) { Move::Unmark(point) } else { Move::Mark(point) });
+        }
+        for cell in board.vacant().iter() {
+            let point = board.size.point(cell);
+            moves.push(if self.marks.seki.contains(cell) { Move::Unseki(point) } else { Move::Seki(point) });
+        }
+        moves
     }
 
     /// Marks or unmarks the chain on a point, and returns the chain's lowest cell.
@@ -77,7 +80,8 @@ impl Proposal {
                 format!("The chain on {point} can never be captured."),
             ));
         }
-        let chain = board.part_at(cell);
+
+        let chain = board.component_at(cell);
         self.marks.dead = if dead { self.marks.dead | chain } else { self.marks.dead - chain };
         self.changes += 1;
         Ok(chain.first().unwrap_or(cell))
@@ -92,6 +96,7 @@ impl Proposal {
                 format!("{point} has a stone: seki marks an empty point."),
             ));
         }
+
         match (self.marks.seki.contains(cell), seki) {
             (true, true) => {
                 return Err(Refusal::new(illegal::POINT_TAKEN, format!("{point} already has a seki mark.")));
@@ -112,10 +117,10 @@ impl Proposal {
         let Some(cell) = chosen.point().and_then(|point| board.size.cell(point).ok()) else { return chosen };
         let lowest = |cells: Cells| board.size.point(cells.first().unwrap_or(cell));
         match (chosen, board.stone(cell)) {
-            (Move::Mark(_), Some(_)) => Move::Mark(lowest(board.part_at(cell))),
-            (Move::Unmark(_), Some(_)) => Move::Unmark(lowest(board.part_at(cell))),
+            (Move::Mark(_), Some(_)) => Move::Mark(lowest(board.component_at(cell))),
+            (Move::Unmark(_), Some(_)) => Move::Unmark(lowest(board.component_at(cell))),
             (Move::Unseki(_), None) if !self.marks.seki.contains(cell) => {
-                Move::Unseki(lowest(board.part_at(cell) & self.marks.seki))
+                Move::Unseki(lowest(board.component_at(cell) & self.marks.seki))
             }
             _ => chosen,
         }
@@ -124,11 +129,15 @@ impl Proposal {
     /// The next move towards the marks that are `wanted`. It only adds, so that a judge whose
     /// opinion wavers from one move to the next still finishes.
     pub(super) fn step_towards(&self, board: &Board, wanted: &Marks) -> Move {
+        if let Some(stone) = (wanted.dead - self.marks.dead - self.alive).first() {
+            return Move::Mark(board.size.point(stone));
+        }
+
         let cleared = board.without(self.marks.dead);
-        let in_seki = cleared.flood(self.marks.seki, cleared.vacant());
-        let chain = (wanted.dead - self.marks.dead - self.alive).first();
-        let eye = (wanted.seki - in_seki).first();
-        let point = |cell| board.size.point(cell);
-        chain.map(point).map(Move::Mark).or(eye.map(point).map(Move::Seki)).unwrap_or(Move::Done)
+        let already_seki = cleared.flood(self.marks.seki, cleared.vacant());
+        match (wanted.seki - already_seki).first() {
+            Some(eye) => Move::Seki(board.size.point(eye)),
+            None => Move::Done,
+        }
     }
 }

@@ -14,15 +14,16 @@ pub(crate) const GTP: Dialect<Go> = Dialect { name: "gtp", ask };
 
 fn ask(record: &Record<Go>, time: Duration, console: &mut dyn Console) -> Result<String, String> {
     let game = record.game();
-    show(record, console)?;
+    send_game(record, console)?;
     match game.stage {
         Stage::Playing { turn, .. } => generate(game, turn, time, console),
         Stage::Proposing(proposal) => {
-            let opinion = opinion(game, console)?.unwrap_or_default();
-            Ok(proposal.step_towards(&game.board, &opinion).to_string())
+            let engine_marks = engine_marks(game, console)?.unwrap_or_default();
+            Ok(proposal.step_towards(&game.board, &engine_marks).to_string())
         }
         Stage::Answering(proposal) => {
-            let agrees = opinion(game, console)?.is_none_or(|opinion| agrees(game, &proposal, &opinion));
+            let agrees = engine_marks(game, console)?
+                .is_none_or(|engine_marks| agrees(game, &proposal, &engine_marks));
             Ok(if agrees { Move::Accept } else { Move::Dispute }.to_string())
         }
         Stage::Scored(..) => Err("The game is over.".to_owned()),
@@ -30,11 +31,12 @@ fn ask(record: &Record<Go>, time: Duration, console: &mut dyn Console) -> Result
 }
 
 /// Plays the whole game into the engine, which thus knows the captures and the ko.
-fn show(record: &Record<Go>, console: &mut dyn Console) -> Result<(), String> {
+fn send_game(record: &Record<Go>, console: &mut dyn Console) -> Result<(), String> {
     let first = record.first_position();
     gtp(console, &format!("boardsize {}", first.size()))?;
     gtp(console, "clear_board")?;
     gtp(console, &format!("komi {}", first.komi()))?;
+
     let setup = Side::BOTH.into_iter().flat_map(|side| {
         first.board.stones[side].iter().map(move |cell| (side, Move::Play(first.terms.size.point(cell))))
     });
@@ -49,9 +51,11 @@ fn show(record: &Record<Go>, console: &mut dyn Console) -> Result<(), String> {
 fn generate(game: &Go, turn: Side, time: Duration, console: &mut dyn Console) -> Result<String, String> {
     // The protocol counts whole seconds, so a shorter time is one second for several stones.
     // Engines without a clock refuse these commands, which does no harm.
-    let (seconds, stones) = (time.as_secs().max(1), 1000_u128.div_ceil(time.as_millis().max(1)));
+    let seconds = time.as_secs().max(1);
+    let stones = 1000_u128.div_ceil(time.as_millis().max(1));
     try_gtp(console, &format!("time_settings 0 {seconds} {stones}"))?.ok();
     try_gtp(console, &format!("time_left {turn} {seconds} {stones}"))?.ok();
+
     // Area counting removes nothing, so the engine must capture what it holds to be dead.
     if game.counting() == Counting::Area
         && let Ok(reply) = try_gtp(console, &format!("kgs-genmove_cleanup {turn}"))?
@@ -62,7 +66,7 @@ fn generate(game: &Go, turn: Side, time: Duration, console: &mut dyn Console) ->
 }
 
 /// The marks that the engine would make, or `None` if it cannot list dead stones.
-fn opinion(game: &Go, console: &mut dyn Console) -> Result<Option<Marks>, String> {
+fn engine_marks(game: &Go, console: &mut dyn Console) -> Result<Option<Marks>, String> {
     let Some(dead) = chains_with_status(game, "dead", console)? else { return Ok(None) };
     let in_seki = chains_with_status(game, "seki", console)?.unwrap_or_default();
     Ok(Some(Marks::with_seki_eyes(&game.board, dead, in_seki)))
@@ -75,16 +79,16 @@ fn chains_with_status(game: &Go, status: &str, console: &mut dyn Console) -> Res
         let cell = word.parse().and_then(|point| game.terms.size.cell(point));
         let cell =
             cell.map_err(|_| format!("The engine listed {} as {status}, which is no point.", quote(word)))?;
-        Ok(game.board.stone(cell).map_or(Cells::NONE, |_| game.board.part_at(cell)))
+        Ok(game.board.stone(cell).map_or(Cells::NONE, |_| game.board.component_at(cell)))
     };
     list.split_whitespace().map(chain).collect::<Result<Cells, String>>().map(Some)
 }
 
 /// The dead stones must be the engine's. Engines differ on what seki is, so seki marks are held
 /// against a proposal only where they cost the engine points.
-fn agrees(game: &Go, proposal: &Proposal, opinion: &Marks) -> bool {
+fn agrees(game: &Go, proposal: &Proposal, engine_marks: &Marks) -> bool {
     let lead = |marks| game.count(marks).lead(!proposal.proposer);
-    proposal.marks.dead == opinion.dead - proposal.alive && lead(&proposal.marks) >= lead(opinion)
+    proposal.marks.dead == engine_marks.dead - proposal.alive && lead(&proposal.marks) >= lead(engine_marks)
 }
 
 #[cfg(test)]

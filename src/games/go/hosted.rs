@@ -5,7 +5,7 @@ use super::{Go, Move, gtp, illegal, picture, transcript};
 use crate::game::console::Dialect;
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{Cause, Record, Settings, Setup};
+use crate::game::{Cause, Record, Refusal, Settings, Setup};
 
 /// A finished 9x9 game in which White has one dead stone, on B5.
 const FINISHED: &str = "(;SZ[9]AB[ea:ei][ba:bc][bg:bi]AW[fa:fi][be][ha:hc][hg:hi]";
@@ -45,7 +45,7 @@ impl Hosted for Go {
                 record.play_text(None, "mark B5")?;
                 record.play_text(None, "done")?;
             }
-            Ok::<_, crate::game::Refusal>(Probe { name, record })
+            Ok::<_, Refusal>(Probe { name, record })
         };
         PROBES.into_iter().map(|parts| probe(parts).expect("the probes are legal games")).collect()
     }
@@ -79,7 +79,7 @@ impl Hosted for Go {
         let Some(cell) = chosen.point().and_then(|point| size.cell(point).ok()) else { return Vec::new() };
         let click = |cell| vec![size.point(cell).to_string()];
         match chosen {
-            Move::Mark(_) | Move::Unmark(_) => self.board.part_at(cell).iter().map(click).collect(),
+            Move::Mark(_) | Move::Unmark(_) => self.board.component_at(cell).iter().map(click).collect(),
             _ => vec![click(cell)],
         }
     }

@@ -10,10 +10,6 @@ use super::{Action, Go, Move, Point};
 use crate::game::text::{quote, tidy};
 use crate::game::{Actor, BySide, Event, Record, Refusal, Settings, Side};
 
-pub(super) fn list(cells: Cells) -> Vec<usize> {
-    cells.iter().collect()
-}
-
 /// Starts a game on `board` or else with its handicap stones, and logs that.
 pub(super) fn begin(
     settings: &Settings,
@@ -23,6 +19,7 @@ pub(super) fn begin(
 ) -> Result<Go, Refusal> {
     let terms = Terms::new(settings, board.as_ref())?;
     let Terms { size, komi, handicap, ko } = terms;
+    // A whole komi is logged as `7`, not `7.0`.
     let komi = if komi.fract() == 0.0 { Value::from(komi as i64) } else { Value::from(komi) };
     let start = Event::system("start").with("size", size.lines()).with("komi", komi);
     log.push(start.with("handicap", handicap).with("ko", ko.name()).with("first", "b"));
@@ -32,9 +29,10 @@ pub(super) fn begin(
     let handicap_cells = if board.is_none() { size.handicap_cells(handicap) } else { Vec::new() };
     let black = handicap_cells.iter().copied().collect();
     let first = board.unwrap_or(Board { size, stones: BySide { black, white: Cells::NONE } });
+
     if board.is_some() || turn != usual_turn {
-        let setup = Event::system("setup").with("b", list(first.stones.black));
-        log.push(setup.with("w", list(first.stones.white)).with("turn", turn.letter()));
+        let setup = Event::system("setup").with("b", first.stones.black.to_vec());
+        log.push(setup.with("w", first.stones.white.to_vec()).with("turn", turn.letter()));
     } else {
         let stone = |cell| {
             Event::player(Side::Black, "handicap", Action::Handicap(size.point(cell))).with("pt", cell)
@@ -45,7 +43,7 @@ pub(super) fn begin(
 }
 
 /// Starts the game that the head of a log describes.
-pub(super) fn begin_again(given: &[Event], log: &mut Vec<Event>) -> Result<Go, Refusal> {
+pub(super) fn begin_from_log(given: &[Event], log: &mut Vec<Event>) -> Result<Go, Refusal> {
     let start = &given[0];
     let settings = Settings {
         size: start.field("size")?,
@@ -54,6 +52,7 @@ pub(super) fn begin_again(given: &[Event], log: &mut Vec<Event>) -> Result<Go, R
         ko: start.field("ko")?,
         ..Settings::default()
     };
+
     let as_mismatch = |refusal: Refusal| Refusal::log_mismatch(refusal.detail);
     let (board, turn) = match given.get(1).filter(|event| event.kind == "setup") {
         Some(setup) => {
@@ -67,6 +66,7 @@ pub(super) fn begin_again(given: &[Event], log: &mut Vec<Event>) -> Result<Go, R
         }
         None => (None, None),
     };
+
     let game = begin(&settings, board, turn, log).map_err(as_mismatch)?;
     for (index, (given, actual)) in given.iter().zip(log.iter()).enumerate() {
         check_handicap_notation(given, actual).map_err(|refusal| refusal.at(index))?;

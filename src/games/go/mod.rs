@@ -28,6 +28,7 @@ pub(crate) mod gtp;
 mod hosted;
 mod illegal;
 mod log;
+mod move_list;
 mod moves;
 mod picture;
 mod point;

@@ -84,16 +84,20 @@ impl Move {
     ) -> Result<Move, Refusal> {
         let lower = text.to_ascii_lowercase();
         let words: Vec<&str> = lower.split(is_blank).filter(|word| !word.is_empty()).take(3).collect();
+
         let chosen = match words[..] {
             [word] if word.ends_with(|last: char| last.is_ascii_digit()) => {
                 Some(Move::Play(point("play", word)?))
             }
-            [word] => {
-                [Move::Pass, Move::Done, Move::Accept, Move::Dispute].into_iter().find(|m| m.kind() == word)
+            [word] => [Move::Pass, Move::Done, Move::Accept, Move::Dispute]
+                .into_iter()
+                .find(|plain| plain.kind() == word),
+            [kind, word] => {
+                Move::of_kind(kind, || point(kind, word))?.filter(|chosen| chosen.point().is_some())
             }
-            [kind, word] => Move::of_kind(kind, || point(kind, word))?.filter(|m| m.point().is_some()),
             _ => None,
         };
+
         chosen.ok_or_else(|| {
             Refusal::not_a_move(format!(
                 "{} is not a move: write a point such as D4; pass, done, accept or dispute; \
@@ -144,7 +148,7 @@ impl Action {
     /// # Ok::<(), outflank::game::Refusal>(())
     /// ```
     pub fn describe(self, side: Side) -> String {
-        let deed = match self {
+        let predicate = match self {
             Action::Handicap(point) => format!("takes a handicap stone at {point}"),
             Action::Move(Move::Play(point)) => format!("plays {point}"),
             Action::Move(Move::Pass) => "passes".into(),
@@ -157,7 +161,7 @@ impl Action {
             Action::Move(Move::Dispute) => "disputes the marks, and play resumes".into(),
             Action::Resign => "resigns".into(),
         };
-        format!("{} {deed}.", if side == Side::Black { "Black" } else { "White" })
+        format!("{} {predicate}.", if side == Side::Black { "Black" } else { "White" })
     }
 }
 

@@ -14,8 +14,10 @@ const INK: &str = "#3b2a12";
 
 /// Dead stones are faint, territory has small squares, and a seki mark is a triangle.
 pub(super) fn draw(game: &Go, last: Option<Move>) -> Picture {
-    let (size, marks) = (game.terms.size, game.marks());
+    let size = game.terms.size;
+    let marks = game.marks();
     let mut picture = draw_goban(size);
+
     for cell in size.cells().iter() {
         let (x, y) = centre(size, cell);
         if let Some(side) = game.board.stone(cell) {
@@ -29,6 +31,7 @@ pub(super) fn draw(game: &Go, last: Option<Move>) -> Picture {
         }
         picture.spot(size.point(cell), x - STEP / 2, y - STEP / 2, STEP, STEP);
     }
+
     if !matches!(game.stage, Stage::Playing { .. }) {
         let owned = territories(&game.board, &marks);
         for side in Side::BOTH {
@@ -37,10 +40,12 @@ pub(super) fn draw(game: &Go, last: Option<Move>) -> Picture {
             }
         }
     }
+
     if let Some(Move::Play(point)) = last
         && let (Some(side), Ok(cell)) = (game.stone(point), size.cell(point))
     {
-        let ((x, y), colour) = (centre(size, cell), plain(!side));
+        let (x, y) = centre(size, cell);
+        let colour = plain(!side);
         picture.draw(format_args!(
             r#"<circle cx="{x}" cy="{y}" r="9" fill="none" stroke="{colour}" stroke-width="2.5"/>"#
         ));
@@ -54,15 +59,18 @@ fn draw_goban(size: Size) -> Picture {
     let length = STEP * (lines - 1);
     let width = length + 2 * MARGIN;
     let mut picture = Picture::new(width, width);
+
     for (side, shine, shade) in [(Side::Black, "#5c5c5c", "#0c0c0c"), (Side::White, "#fff", "#d5d3cb")] {
         picture.draw(format_args!(
             r#"<radialGradient id="go-{side}" cx="0.36" cy="0.3" r="0.75"><stop stop-color="{shine}"/><stop offset="1" stop-color="{shade}"/></radialGradient>"#
         ));
     }
     picture.draw(format_args!(r##"<rect width="{width}" height="{width}" rx="10" fill="#e2b668"/>"##));
+
     for line in 0..size.lines() {
         let diagonal = size.cell_at(line, line);
-        let ((at, _), point) = (centre(size, diagonal), size.point(diagonal));
+        let (at, _) = centre(size, diagonal);
+        let point = size.point(diagonal);
         let thickness = if line == 0 || line + 1 == size.lines() { 2 } else { 1 };
         picture.draw(format_args!(
             r#"<path d="M{MARGIN} {at}h{length}M{at} {MARGIN}v{length}" stroke="{INK}" stroke-width="{thickness}" stroke-linecap="square"/>"#
@@ -72,14 +80,15 @@ fn draw_goban(size: Size) -> Picture {
             picture.label(edge, at, 15, INK, point.row() + 1);
         }
     }
-    for (x, y) in size.handicap_cells(size.most_handicap()).into_iter().map(|cell| centre(size, cell)) {
+
+    for (x, y) in size.handicap_cells(size.max_handicap()).into_iter().map(|cell| centre(size, cell)) {
         picture.draw(format_args!(r#"<circle cx="{x}" cy="{y}" r="4" fill="{INK}"/>"#));
     }
     picture
 }
 
 fn centre(size: Size, cell: usize) -> (u32, u32) {
-    let (column, row) = size.place_of(cell);
+    let (column, row) = size.coordinates(cell);
     (MARGIN + STEP * column as u32, MARGIN + STEP * row as u32)
 }
 

@@ -58,6 +58,7 @@ impl FromStr for Point {
             let advice = "write a column letter other than I and a row, such as D4";
             return Err(Refusal::not_a_move(format!("{} is not a point: {advice}.", quote(text))));
         };
+
         let row = digits.parse::<u8>().ok().and_then(|row| row.checked_sub(1));
         row.and_then(|row| Point::new(column as u8, row)).ok_or_else(|| off_board(quote(text)))
     }
@@ -105,7 +106,7 @@ impl Size {
     }
 
     /// The column and row of a cell on the board, both from 0 at the top left.
-    pub(crate) fn place_of(self, cell: usize) -> (usize, usize) {
+    pub(crate) fn coordinates(self, cell: usize) -> (usize, usize) {
         (cell % self.stride() - 1, cell / self.stride() - 1)
     }
 
@@ -113,9 +114,8 @@ impl Size {
     pub(crate) fn cells(self) -> Cells {
         static CELLS: LazyLock<[Cells; 3]> = LazyLock::new(|| {
             Size::ALL.map(|size| {
-                (0..size.area())
-                    .map(|index| size.cell_at(index % size.lines(), index / size.lines()))
-                    .collect()
+                let cell = |index| size.cell_at(index % size.lines(), index / size.lines());
+                (0..size.area()).map(cell).collect()
             })
         });
         CELLS[self as usize]
@@ -131,7 +131,7 @@ impl Size {
 
     /// The point of a cell that is on the board.
     pub(crate) fn point(self, cell: usize) -> Point {
-        let (column, row) = self.place_of(cell);
+        let (column, row) = self.coordinates(cell);
         Point { column: column as u8, row: (self.lines() - 1 - row) as u8 }
     }
 
@@ -141,17 +141,19 @@ impl Size {
         cell.filter(|&cell| self.cells().contains(cell)).ok_or_else(|| off_board(format!("Point {number}")))
     }
 
-    pub(super) fn most_handicap(self) -> u8 {
+    pub(super) fn max_handicap(self) -> u8 {
         if self == Size::Nineteen { 9 } else { 5 }
     }
 
     /// The stones of a handicap that this size allows, in the order in which they are placed.
     pub(super) fn handicap_cells(self, handicap: u8) -> Vec<usize> {
         let near = if self == Size::Nine { 2 } else { 3 };
-        let (middle, far) = (self.lines() / 2, self.lines() - 1 - near);
+        let middle = self.lines() / 2;
+        let far = self.lines() - 1 - near;
         let corners = [(far, near), (near, far), (far, far), (near, near)];
         let sides = [(near, middle), (far, middle), (middle, near), (middle, far)];
         let centre = (handicap % 2 == 1).then_some((middle, middle));
+
         let count = if handicap < 2 { 0 } else { usize::from(handicap) };
         let places = corners.into_iter().chain(centre).chain(sides);
         places.take(count).map(|(column, row)| self.cell_at(column, row)).collect()

@@ -6,12 +6,12 @@ use super::bits::Cells;
 use super::board::Board;
 use super::confirmation::{Marks, Proposal};
 use super::terms::{Ko, Terms};
-use super::{Counting, Move, Point, Score, benson, illegal, log};
+use super::{Counting, Move, Point, Score, benson, illegal};
 use crate::game::rules::check_turn;
 use crate::game::{BySide, Cause, Event, Refusal, Side};
 
 /// After this many disputes, the next two passes end the game.
-const MOST_DISPUTES: u8 = 3;
+const MAX_DISPUTES: u8 = 3;
 
 /// How far a game has come.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ pub struct Go {
     /// Stones played and passes.
     pub(super) moves: usize,
     disputes: u8,
-    /// The hash of every arrangement before this one, under positional ko.
+    /// The hash of every arrangement before this one, under positional superko.
     earlier: HashSet<u64>,
 }
 
@@ -113,7 +113,7 @@ impl Go {
 
     /// How the game will be counted when play next stops.
     pub(super) fn counting(&self) -> Counting {
-        if self.disputes < MOST_DISPUTES { Counting::Territory } else { Counting::Area }
+        if self.disputes < MAX_DISPUTES { Counting::Territory } else { Counting::Area }
     }
 
     pub(super) fn count(&self, marks: &Marks) -> Score {
@@ -129,7 +129,7 @@ impl Go {
         }
     }
 
-    pub(super) fn open_moves(&self) -> Vec<Move> {
+    pub(super) fn legal_moves(&self) -> Vec<Move> {
         match self.stage {
             Stage::Playing { turn, .. } => {
                 let cells = self.board.vacant().iter().filter(|&cell| self.try_stone(turn, cell).is_ok());
@@ -161,12 +161,13 @@ impl Go {
     pub(super) fn make(&mut self, side: Side, chosen: Move, log: &mut Vec<Event>) -> Result<(), Refusal> {
         self.check_phase(chosen.kind())?;
         check_turn(side, self.mover().ok_or_else(Refusal::game_over)?)?;
+
         let event = Event::player(side, chosen.kind(), chosen);
         match (&mut self.stage, chosen) {
             (Stage::Playing { .. }, Move::Play(point)) => {
                 let cell = self.terms.size.cell(point)?;
                 let captured = self.put_stone(side, cell).map_err(|fault| fault.refusal(point))?;
-                log.push(event.with("pt", cell).with("caps", log::list(captured)));
+                log.push(event.with("pt", cell).with("caps", captured.to_vec()));
             }
             (&mut Stage::Playing { after_pass, .. }, Move::Pass) => {
                 log.push(event);
@@ -212,6 +213,7 @@ impl Go {
         if self.ko == Some(cell) {
             return Err(StoneFault::Ko);
         }
+
         let (after, captured) = self.board.place(side, cell).ok_or(StoneFault::Suicide)?;
         if self.earlier.contains(&after.hash()) {
             return Err(StoneFault::Repeat);
@@ -226,6 +228,8 @@ impl Go {
         }
         self.board = after;
         self.captures[side] += captured.len();
+
+        // A ko: one stone was captured, by a lone stone whose only liberty is where that one stood.
         let is_ko = captured.len() == 1 && after.border(Cells::only(cell)) - after.stones[!side] == captured;
         self.end_turn(side, Some(cell), captured.first().filter(|_| is_ko));
         Ok(captured)

@@ -17,7 +17,7 @@ impl Game for Go {
     }
 
     fn legal(&self) -> Vec<Move> {
-        self.open_moves()
+        self.legal_moves()
     }
 
     fn read_move(&self, text: &str) -> Result<Move, Refusal> {
@@ -69,7 +69,7 @@ impl Rules<Move> for Go {
     }
 
     fn start_from_log(given: &[Event], _seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Go, Refusal> {
-        log::begin_again(given, log)
+        log::begin_from_log(given, log)
     }
 
     fn read_event(&self, event: &Event) -> Result<Option<Move>, Refusal> {

@@ -55,11 +55,13 @@ impl Score {
         let territory = territories(board, marks).map(|cells| cells.len());
         let prisoners = BySide::from_fn(|side| captures[side] + (marks.dead & board.stones[!side]).len());
         let area = BySide::from_fn(|side| (cleared.stones[side] | enclosed[side]).len());
+
         let mut totals = BySide::from_fn(|side| match counting {
             Counting::Territory => f64::from(territory[side]) - f64::from(prisoners[!side]),
             Counting::Area => f64::from(area[side]),
         });
         totals.white += komi;
+
         let dame = (cleared.vacant() - enclosed.black - enclosed.white).len();
         Score { counting, totals, territory, prisoners, area, dame }
     }
@@ -79,7 +81,7 @@ impl Score {
 pub(super) fn territories(board: &Board, marks: &Marks) -> BySide<Cells> {
     let cleared = board.without(marks.dead);
     let mut owned = BySide::<Cells>::default();
-    for region in cleared.parts(cleared.vacant()).filter(|region| !region.meets(marks.seki)) {
+    for region in cleared.components(cleared.vacant()).filter(|region| !region.meets(marks.seki)) {
         if let Some(side) = cleared.encloser(region) {
             owned[side] |= region;
         }

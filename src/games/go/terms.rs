@@ -18,10 +18,10 @@ pub(super) const SETTINGS: &[Setting] = &[
         .with_choices(&[("positional", "Superko"), ("simple", "Simple")]),
 ];
 
-const MOST_KOMI: f64 = 1000.0;
+const MAX_KOMI: f64 = 1000.0;
 
 pub(super) fn is_komi(points: f64) -> bool {
-    points.abs() <= MOST_KOMI && (2.0 * points).fract() == 0.0
+    points.abs() <= MAX_KOMI && (2.0 * points).fract() == 0.0
 }
 
 /// The side that usually moves first.
@@ -74,18 +74,22 @@ impl Terms {
         if let Some(actual) = board.map(|board| board.size.lines()).filter(|&actual| actual != lines) {
             return Err(Refusal::mismatch(format!("`size` is {lines}, but the board's is {actual}.")));
         }
-        let (handicap, most) = (settings.handicap.unwrap_or(0), size.most_handicap());
+
+        let handicap = settings.handicap.unwrap_or(0);
+        let most = size.max_handicap();
         if handicap > most && board.is_none() {
             return Err(Refusal::bad_request(format!(
                 "`handicap` is {handicap}, but the most on {lines}x{lines} is {most}."
             )));
         }
+
         let komi = settings.komi.unwrap_or(if handicap > 0 { 0.5 } else { 6.5 });
         if !is_komi(komi) {
             return Err(Refusal::bad_request(format!(
-                "`komi` is {komi:?}: it must be a multiple of 0.5 from -{MOST_KOMI} to {MOST_KOMI}."
+                "`komi` is {komi:?}: it must be a multiple of 0.5 from -{MAX_KOMI} to {MAX_KOMI}."
             )));
         }
+
         let ko = settings.ko.as_deref().map_or(Ok(Ko::Positional), Ko::read)?;
         // Adding zero turns -0 into 0.
         Ok(Terms { size, komi: komi + 0.0, handicap, ko })

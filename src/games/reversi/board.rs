@@ -70,15 +70,20 @@ impl Board {
         if let Some(board) = Board::read_canonical(text) {
             return Ok((board, None));
         }
+
+        // An OBF line goes on after a `;`.
         let text = text.split(';').next().unwrap_or_default();
-        let (mut board, mut filled, mut first_letter) = (Board::default(), 0, None);
-        let is_lettered = |letter: char| matches!(letter, 'b' | 'B' | 'w' | 'W');
+        let is_b_or_w = |letter: char| matches!(letter, 'b' | 'B' | 'w' | 'W');
+        let mut board = Board::default();
+        let mut filled = 0;
+        let mut first_letter = None;
         let mut trailing = "";
         for (offset, letter) in text.char_indices().filter(|&(_, letter)| !is_blank(letter)) {
             if filled >= 64 {
                 trailing = &text[offset..];
                 break;
             }
+
             let side = match letter {
                 'X' | 'x' | '*' | 'b' | 'B' => Side::Black,
                 'O' | 'o' | 'w' | 'W' => Side::White,
@@ -87,13 +92,15 @@ impl Board {
                     continue;
                 }
                 _ => {
-                    let (letter, square) = (quote(&letter.to_string()), Square::first_of(1 << filled));
+                    let letter = quote(&letter.to_string());
+                    let square = Square::first_of(1 << filled);
                     return Err(Refusal::bad_board(format!(
                         "The board has {letter} on {square}: use X, O and `.`."
                     )));
                 }
             };
-            if is_lettered(*first_letter.get_or_insert(letter)) != is_lettered(letter) {
+
+            if is_b_or_w(*first_letter.get_or_insert(letter)) != is_b_or_w(letter) {
                 let square = Square::first_of(1 << filled);
                 return Err(Refusal::bad_board(format!(
                     "The board mixes X and O, which run from a1, with b and w, which run from a8, on {square}."
@@ -102,6 +109,7 @@ impl Board {
             board.0[side] |= 1 << filled;
             filled += 1;
         }
+
         // A 65th letter that touches the 64th is a miscount, not a side.
         let stands_apart = text[..text.len() - trailing.len()].ends_with(is_blank);
         let turn = if trailing.trim() == "*" { Some(Side::Black) } else { trailing.parse().ok() };
@@ -109,6 +117,8 @@ impl Board {
             let squares = filled + trailing.chars().filter(|&letter| !is_blank(letter)).count();
             return Err(Refusal::bad_board(format!("The board has {squares} squares, not 64.")));
         }
-        Ok((if first_letter.is_some_and(is_lettered) { board.upside_down() } else { board }, turn))
+
+        let runs_from_a8 = first_letter.is_some_and(is_b_or_w);
+        Ok((if runs_from_a8 { board.upside_down() } else { board }, turn))
     }
 }

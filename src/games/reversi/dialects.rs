@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::rules::{Reversi, Variant};
+use super::{Reversi, Variant};
 use crate::game::console::{Console, Dialect, gtp, try_gtp};
 use crate::game::{Game, Record, Setup, Side};
 
@@ -15,16 +15,19 @@ fn ask_gtp(record: &Record<Reversi>, _time: Duration, console: &mut dyn Console)
         .map_err(|refusal| refusal.detail)?;
     let first = record.first_position();
     let turn = record.require_turn().map_err(|refusal| refusal.detail)?;
+
     gtp(console, "boardsize 8")?;
     gtp(console, "clear_board")?;
+
     if (first.discs(), first.turn()) != (usual.game().discs(), usual.turn()) {
-        let (board, piece) =
-            (record.game().board().replace('.', "-"), if turn == Side::Black { 'X' } else { 'O' });
+        let board = record.game().board().replace('.', "-");
+        let piece = if turn == Side::Black { 'X' } else { 'O' };
         try_gtp(console, &format!("grhino-setup_board {board} {piece}"))?.map_err(|_| {
             "This GTP engine needs the whole game from the start of Othello: call it with the json protocol.".to_owned()
         })?;
         return gtp(console, &format!("genmove {turn}"));
     }
+
     let next_movers = record.plies().iter().skip(1).map(|ply| ply.side).chain([turn]);
     for (ply, next) in record.plies().iter().zip(next_movers) {
         gtp(console, &format!("play {} {}", ply.side, ply.played))?;
@@ -43,11 +46,13 @@ fn ask_nboard(
 ) -> Result<String, String> {
     let board = record.game().board().replace('X', "*").replace('.', "-");
     let turn = if record.turn() == Some(Side::White) { 'O' } else { '*' };
+
     console.send("nboard 2")?;
     console.send(&format!(
         "set game (;GM[Othello]PC[Outflank]PB[b]PW[w]RE[?]TI[5:00]TY[8]BO[8 {board} {turn}];)"
     ))?;
     console.send("go")?;
+
     loop {
         // `=== F5/0.5/0.1`, among lines of status.
         if let Some(answer) = console.receive()?.strip_prefix("===") {

@@ -1,9 +1,10 @@
 //! Files of many games: the text formats, and the French federation's binary WTHOR base.
 
-use super::rules::{Move, Reversi, Variant};
 use super::square::Square;
-use super::transcript::{self, Written, WrittenMove};
+use super::transcript::{self, WrittenGame, WrittenMove};
+use super::{Move, Reversi, Variant};
 use crate::game::hosted::{FileGame, FileGames, Fit, GameFile};
+use crate::game::text::clip;
 use crate::game::{Record, Refusal, Setup};
 
 const WTHOR_HEADER: usize = 16;
@@ -21,15 +22,16 @@ fn wthor_count(bytes: &[u8]) -> Option<usize> {
 }
 
 pub(super) fn recognise(file: &GameFile) -> Fit {
-    let start = crate::game::text::clip(file.text, 4096).to_ascii_lowercase();
+    let start = clip(file.text, 4096).to_ascii_lowercase();
     if wthor_count(file.bytes).is_some() || start.contains("gm[othello]") || start.contains("gm[reversi]") {
         return Fit::Certain;
     }
+
     // Other games' move lists can begin with a square too, but not with a legal run of them.
-    let is_legal = |game: Written| !game.moves.is_empty() && game.replay(&Setup::default()).is_ok();
-    let opens_legally = |mut game: Written| {
+    let is_legal = |game: WrittenGame| !game.moves.is_empty() && game.replay(&Setup::default()).is_ok();
+    let opens_legally = |mut game: WrittenGame| {
         game.moves.truncate(4);
-        game.moves.len() == 4 && is_legal(Written { fault: None, ..game })
+        game.moves.len() == 4 && is_legal(WrittenGame { fault: None, ..game })
     };
     let games = || transcript::split(file.text, true).take(20);
     if !start.contains("(;") && (games().any(is_legal) || games().any(opens_legally)) {
@@ -42,9 +44,10 @@ pub(super) fn recognise(file: &GameFile) -> Fit {
 pub(super) fn read<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Reversi>> {
     let Some(count) = wthor_count(file.bytes) else {
         let replay =
-            |game: Written| FileGame { line: Some(game.line), record: game.replay(&Setup::default()) };
+            |game: WrittenGame| FileGame { line: Some(game.line), record: game.replay(&Setup::default()) };
         return Box::new(transcript::split(file.text, true).map(replay));
     };
+
     let games = file.bytes[WTHOR_HEADER..].chunks_exact(WTHOR_GAME);
     let missing = (games.len() < count || !games.remainder().is_empty()).then(|| {
         Err(Refusal::bad_transcript(format!(
@@ -58,7 +61,8 @@ pub(super) fn read<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Reversi>> {
 /// Three 16-bit name numbers, Black's score, the best score, then moves as 10 × row + column.
 fn read_wthor_game(bytes: &[u8]) -> Result<Record<Reversi>, Refusal> {
     let result = Some(format!("{}-{}", bytes[6], 64u8.saturating_sub(bytes[6])));
-    let mut game = Written { result, ..Written::default() };
+    let mut game = WrittenGame { result, ..WrittenGame::default() };
+
     for (index, &code) in bytes[8..].iter().take_while(|&&code| code != 0).enumerate() {
         let square = Square::from_ascii(b'a' - 1 + code % 10, b'0' + code / 10).ok_or_else(|| {
             Refusal::not_a_move(format!("Move {} is {code}, which is no square's number.", index + 1))

@@ -65,7 +65,9 @@ impl FragmentCodec for Fragment {
     fn read_reply(&self, board: &str, side: Side, reply: &str) -> Result<String, String> {
         let before = read_board(board)?.seen_by(side);
         let after = read_board(reply).map_err(|cause| format!("it is not a board: {cause}"))?.seen_by(side);
-        let (added, removed) = (before.empty() & !after.empty(), after.empty() & !before.empty());
+
+        let added = before.empty() & !after.empty();
+        let removed = after.empty() & !before.empty();
         if after == before {
             return Ok("pass".to_owned());
         } else if added.count_ones() > 1 {
@@ -75,11 +77,14 @@ impl FragmentCodec for Fragment {
         } else if added == 0 {
             return Err("it flips discs but adds none".to_owned());
         }
+
         let square = Square::first_of(added);
         if added & after.own == 0 {
             return Err(format!("the new disc on {square} is {}, but the bot plays {side}", !side));
         }
-        let (flipped, due) = (before.other ^ after.other, before.flipped_by(square));
+
+        let flipped = before.other ^ after.other;
+        let due = before.flipped_by(square);
         if flipped != 0 && flipped != due {
             return Err(format!("it flips {}, but {square} flips {}", list(flipped), list(due)));
         }

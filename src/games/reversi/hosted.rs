@@ -2,7 +2,7 @@
 
 use super::bits::InstructionSet;
 use super::board::Board;
-use super::rules::{Move, Reversi, Variant};
+use super::{Move, Reversi, Variant};
 use super::{dialects, files, fragment, illegal, perft, picture};
 use crate::game::console::Dialect;
 use crate::game::fragment::FragmentCodec;

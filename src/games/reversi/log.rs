@@ -1,10 +1,11 @@
 //! Reversi's events. Their payloads number squares as Game::Reversi does: a8 is 0, and h1 is 63.
 
 use super::board::Board;
-use super::rules::{Move, Variant};
 use super::square::{Square, Squares};
+use super::{Move, Variant};
 use crate::game::{BySide, Event, Refusal, Setup, Side};
 
+/// Flipping the three bits of the row turns the board upside down.
 fn number(square: Square) -> i32 {
     square.index() as i32 ^ 56
 }
@@ -29,12 +30,12 @@ pub(super) fn placement(side: Side, square: Square, flips: u64) -> Event {
     if flips == 0 {
         return Event::player(side, "place", square).with("square", number(square));
     }
+
     // By direction, and the nearest first.
     let origin = number(square);
     let mut flipped: Vec<i32> = Squares(flips).map(number).collect();
-    flipped.sort_by_key(|to| {
-        (8 * (to / 8 - origin / 8).signum() + (to % 8 - origin % 8).signum(), to.abs_diff(origin))
-    });
+    let direction = |to: i32| 8 * (to / 8 - origin / 8).signum() + (to % 8 - origin % 8).signum();
+    flipped.sort_by_key(|&to| (direction(to), to.abs_diff(origin)));
     Event::player(side, "play", square).with("square", origin).with("flips", flipped)
 }
 
@@ -49,6 +50,7 @@ pub(super) fn read_move(event: &Event) -> Result<Option<Move>, Refusal> {
     if let Some(text) = &event.notation {
         return text.parse().map(Some);
     }
+
     let number: i64 = event.required("square")?;
     let square = usize::try_from(number ^ 56).ok().and_then(Square::from_index);
     let square =

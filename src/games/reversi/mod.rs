@@ -24,12 +24,17 @@ mod fragment;
 mod hosted;
 mod illegal;
 mod log;
+mod moves;
 pub(crate) mod obf;
 pub(crate) mod perft;
 mod picture;
+mod position;
 mod rules;
 pub(crate) mod square;
 mod transcript;
+mod variant;
 
-pub use rules::{Move, Reversi, Variant};
+pub use moves::Move;
+pub use position::Reversi;
 pub use square::Square;
+pub use variant::Variant;

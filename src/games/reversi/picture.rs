@@ -1,6 +1,6 @@
 //! The board as SVG.
 
-use super::rules::Reversi;
+use super::Reversi;
 use super::square::{Square, Squares};
 use crate::game::Side;
 use crate::game::svg::Picture;
@@ -11,20 +11,25 @@ const SIZE: u32 = 8 * CELL + 2 * BORDER;
 
 pub(super) fn draw(game: &Reversi, last: Option<Square>) -> Picture {
     let mut picture = Picture::new(SIZE, SIZE);
-    let (inner, far) = (8 * CELL, SIZE - BORDER);
+    let inner = 8 * CELL;
+    let far = SIZE - BORDER;
     picture.draw(format_args!(r##"<rect width="{SIZE}" height="{SIZE}" rx="10" fill="#17352a"/>"##));
     picture.draw(format_args!(
         r##"<rect x="{BORDER}" y="{BORDER}" width="{inner}" height="{inner}" fill="#2e8b5c"/>"##
     ));
+
     for line in 0..8 {
-        let (edge, middle) = (BORDER + line * CELL, BORDER + line * CELL + CELL / 2);
+        let edge = BORDER + line * CELL;
+        let middle = BORDER + line * CELL + CELL / 2;
         picture.draw(format_args!(r##"<path d="M{edge} {BORDER}V{far}M{BORDER} {edge}H{far}" stroke="#17352a" stroke-width="1.5"/>"##));
         picture.label(middle, BORDER / 2, 13, "#b9d6c6", char::from(b'a' + line as u8));
         picture.label(BORDER / 2, middle, 13, "#b9d6c6", line + 1);
     }
+
     for (x, y) in [(2, 2), (2, 6), (6, 2), (6, 6)].map(|(x, y)| (BORDER + x * CELL, BORDER + y * CELL)) {
         picture.draw(format_args!(r##"<circle cx="{x}" cy="{y}" r="4" fill="#17352a"/>"##));
     }
+
     for square in Squares(!0) {
         let (left, top) = (BORDER + square.column() as u32 * CELL, BORDER + square.row() as u32 * CELL);
         let (x, y) = (left + CELL / 2, top + CELL / 2);

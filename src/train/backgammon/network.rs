@@ -12,7 +12,7 @@ use super::value::ValueLearner;
 use crate::backgammon::engine::chances::Chances;
 use crate::backgammon::engine::lookahead::Play;
 use crate::backgammon::engine::weights::Weights;
-use crate::backgammon::position::{BAR, OFF, Position, Team};
+use crate::backgammon::position::{BAR, HalfBoard, OFF, Position};
 use crate::compute::weights::{self, Reader, Writer};
 use crate::game::rng::Rng;
 use crate::train::Outcome;
@@ -160,12 +160,12 @@ impl Resumable for Trainer {
 type Counts = [[u8; BAR as usize + 1]; 2];
 
 fn to_counts(position: Position) -> Counts {
-    [position.mover, position.opponent].map(|team| std::array::from_fn(|place| team.count(place as u8)))
+    [position.mover, position.opponent].map(|half| std::array::from_fn(|place| half.count(place as u8)))
 }
 
 fn from_counts(counts: Counts) -> Position {
     let [mover, opponent] = counts.map(|counts| {
-        (1..=BAR).fold(Team::GONE, |team, place| team.moved(counts[usize::from(place)], OFF, place))
+        (1..=BAR).fold(HalfBoard::ALL_OFF, |half, place| half.moved(counts[usize::from(place)], OFF, place))
     });
     Position { mover, opponent }
 }

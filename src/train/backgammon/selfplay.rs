@@ -98,7 +98,8 @@ impl ReplayBuffer {
 
 /// An index into [`Roll::ALL`].
 fn random_roll(rng: &mut Rng) -> usize {
-    let (first, second) = (rng.below(6), rng.below(6));
+    let first = rng.below(6);
+    let second = rng.below(6);
     let (high, low) = (first.max(second), first.min(second));
     high * (high + 1) / 2 + low
 }

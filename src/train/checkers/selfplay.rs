@@ -3,12 +3,12 @@
 use crate::game::engine::Goal;
 use crate::game::rng::Rng;
 use crate::games::checkers::board::{Board, bits};
-use crate::games::checkers::course::Course;
 use crate::games::checkers::engine::network::Evaluate;
 use crate::games::checkers::engine::root::RootMove;
 use crate::games::checkers::engine::score::{MAN, Score, is_decisive};
 use crate::games::checkers::engine::search::{Host, Search};
 use crate::games::checkers::engine::tablebase::{MAX_PIECES, Tablebase, Value};
+use crate::games::checkers::history::History;
 
 /// How much of a label comes from the rest of the game, rather than from the position's own search.
 const LAMBDA: f32 = 0.8;
@@ -57,34 +57,34 @@ pub(super) fn play(evaluator: impl Evaluate, nodes: u64, rng: &mut Rng, samples:
     let host = Host { should_stop: &|| false, tablebase: &|| Some(Tablebase::get()) };
     let mut search = Search::new(evaluator, host, 100 * nodes);
 
-    let mut course = Course::new(first_board(rng));
+    let mut history = History::new(first_board(rng));
     for _ in 0..3 {
-        let actions = course.board.actions();
-        course.play(actions[rng.below(actions.len())]);
+        let actions = history.board.actions();
+        history.play(actions[rng.below(actions.len())]);
     }
     let noisy_plies = rng.below(16);
 
     let mut turns = Vec::new();
     let mut drawish_plies = 0;
     let last_value = loop {
-        let board = course.board;
+        let board = history.board;
         let actions = board.actions();
         if actions.is_empty() || board.piece_count() <= MAX_PIECES {
             break label_ending(board, samples);
         }
-        if course.draw().is_some() {
+        if history.draw().is_some() {
             break 0.0;
         }
         if let [forced] = actions[..] {
             turns.push(Turn { board, value: None, is_on_policy: true });
-            course.play(forced);
+            history.play(forced);
             continue;
         }
 
         let noise = if turns.len() < noisy_plies { 25 } else { 3 };
         let mut moves: Vec<RootMove> =
             actions.iter().map(|&action| RootMove::new(action, rng.below(noise) as Score)).collect();
-        search.deepen(&course, &mut moves, Goal::BestMove, nodes);
+        search.deepen(&history, &mut moves, Goal::BestMove, nodes);
         let RootMove { action: best, score, .. } = moves[0];
 
         drawish_plies = if score.abs() < 8 && board.piece_count() <= 10 { drawish_plies + 1 } else { 0 };
@@ -93,13 +93,13 @@ pub(super) fn play(evaluator: impl Evaluate, nodes: u64, rng: &mut Rng, samples:
             turns.push(Turn { board, value: Some(value), is_on_policy: false });
             break 0.0;
         }
-        if course.quiet_plies() >= MAX_QUIET_PLIES {
+        if history.quiet_plies() >= MAX_QUIET_PLIES {
             break 0.7 * value;
         }
 
         let chosen = if rng.unit() < BLUNDER_RATE { actions[rng.below(actions.len())] } else { best };
         turns.push(Turn { board, value: Some(value), is_on_policy: chosen == best });
-        course.play(chosen);
+        history.play(chosen);
     };
     label(&turns, last_value, samples);
 }

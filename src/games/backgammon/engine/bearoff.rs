@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::chances::Chances;
 use super::plays::Roll;
-use crate::backgammon::position::{CHECKERS, HOME, OFF, Position, Team, each, sources};
+use crate::backgammon::position::{CHECKERS, HOME, HalfBoard, OFF, Position, each, sources};
 use crate::compute::vectorised;
 
 /// Entry `n` is the chance, out of [`CERTAIN`], that `n` rolls are not enough. Thirty always are.
@@ -38,7 +38,7 @@ pub(crate) struct Bearoff {
 }
 
 impl Bearoff {
-    /// The mover's chances, if both teams are all in their home boards.
+    /// The mover's chances, if both sides are all in their home boards.
     pub(crate) fn chances(&self, position: Position) -> Option<Chances> {
         if !position.is_bearoff() {
             return None;
@@ -64,24 +64,24 @@ fn finishes_while(runner: &Unfinished, other: &[u16]) -> f32 {
     sum as f32 / u32::from(CERTAIN).pow(2) as f32
 }
 
-/// A team's number among all those in the home board, in the combinatorial number system. Every
-/// step leads to a lower one, and teams with fewer checkers come first.
+/// A half-board's number among all those in the home board, in the combinatorial number system. Every
+/// step leads to a lower one, and those with fewer checkers come first.
 #[inline(always)]
-fn rank(team: Team) -> usize {
+fn rank(half: HalfBoard) -> usize {
     let mut checkers = 0;
     let mut rank = 0;
     for (ways, point) in WAYS.iter().zip((1..=HOME).rev()) {
-        checkers += usize::from(team.count(point));
+        checkers += usize::from(half.count(point));
         rank += usize::from(ways[checkers]);
     }
     rank
 }
 
-/// The team of the next rank. There must be one.
+/// The half-board of the next rank. There must be one.
 #[inline(always)]
-fn next_team(team: Team) -> Team {
-    let point = (1..HOME).rev().find(|&point| team.count(point) > 0).unwrap_or(OFF);
-    team.moved(team.count(HOME), HOME, point + 1).moved(1, point, point + 1)
+fn next_half_board(half: HalfBoard) -> HalfBoard {
+    let point = (1..HOME).rev().find(|&point| half.count(point) > 0).unwrap_or(OFF);
+    half.moved(half.count(HOME), HOME, point + 1).moved(1, point, point + 1)
 }
 
 /// The rolls needed to reach one goal.
@@ -100,7 +100,7 @@ impl Table {
     }
 
     /// The table for getting down to `goal` checkers, by dynamic programming: in order of rank, every
-    /// team that a step leads to is already solved.
+    /// half-board that a step leads to is already solved.
     fn solve(goal: u8) -> Table {
         let count_up_to = |checkers: u8| usize::from(WAYS[WAYS.len() - 1][usize::from(checkers) + 1]);
         let last_done = count_up_to(goal) - 1;
@@ -112,10 +112,10 @@ impl Table {
         choices.push(Choices::default());
 
         vectorised!({
-            let mut team = Team::GONE.moved(goal, OFF, HOME);
+            let mut half = HalfBoard::ALL_OFF.moved(goal, OFF, HOME);
             for index in 1..size {
-                team = next_team(team);
-                let (mut own, plays) = Choices::of(team, &choices, last_done);
+                half = next_half_board(half);
+                let (mut own, plays) = Choices::of(half, &choices, last_done);
                 let entry = average(&plays, &entries);
 
                 // The chances of being unfinished sum to the mean number of rolls.
@@ -129,10 +129,10 @@ impl Table {
     }
 }
 
-/// The best that can be reached from one team with part of a roll.
+/// The best that can be reached from one half-board with part of a roll.
 #[derive(Default)]
 struct Choices {
-    /// With no step: the team's own entry.
+    /// With no step: the half-board's own entry.
     stay: Choice,
     /// With each die.
     one_step: [Choice; 6],
@@ -141,17 +141,17 @@ struct Choices {
 }
 
 impl Choices {
-    /// A team's choices, and its best play with each die played first and each played second.
+    /// A half-board's choices, and its best play with each die played first and each played second.
     #[inline(always)]
-    fn of(team: Team, earlier: &[Choices], last_done: usize) -> (Choices, [[Choice; 6]; 6]) {
+    fn of(half: HalfBoard, earlier: &[Choices], last_done: usize) -> (Choices, [[Choice; 6]; 6]) {
         let mut own = Choices { stay: 0, one_step: [Choice::MAX; 6], more_steps: [[Choice::MAX; 2]; 6] };
         let mut plays = [[Choice::MAX; 6]; 6];
-        let occupied = team.occupied();
+        let occupied = half.occupied();
         for (face, plays) in plays.iter_mut().enumerate() {
             let die = face as u8 + 1;
             let mut double = Choice::MAX;
             for from in each(sources(occupied, !1, die)) {
-                let after_step = team.moved(1, from, from.saturating_sub(die));
+                let after_step = half.moved(1, from, from.saturating_sub(die));
                 let next = &earlier[rank(after_step).saturating_sub(last_done)];
 
                 // The best in n steps is the best, over all first steps, of the best in n - 1.

@@ -5,7 +5,9 @@
 //! thirty rows.
 
 use super::plays::Roll;
-use crate::backgammon::position::{BAR, HOME, OFF, POINTS, Places, Position, Team, each, highest, mirror};
+use crate::backgammon::position::{
+    BAR, HOME, HalfBoard, OFF, POINTS, Places, Position, each, highest, mirror,
+};
 
 /// The most checkers that are told apart on one point.
 const MAX_STACK: u8 = 8;
@@ -55,10 +57,10 @@ impl Inputs {
             let other = &shapes[1 - side];
             let first_input = side * INPUTS_PER_SIDE;
 
-            let contact = BAR - other.team.rearmost();
+            let contact = BAR - other.half.rearmost();
             let mut pips_to_pass = 0;
             for place in each(own.occupied) {
-                let count = own.team.count(place);
+                let count = own.half.count(place);
                 pips_to_pass += u32::from(count) * u32::from(place.saturating_sub(contact));
                 inputs.push(first_input + usize::from(place) - 1, count.into());
             }
@@ -87,15 +89,15 @@ impl Inputs {
 
 /// One side's checkers, with the sets that several inputs need.
 struct Shape {
-    team: Team,
+    half: HalfBoard,
     occupied: Places,
     made: Places,
 }
 
 impl Shape {
     #[inline(always)]
-    fn of(team: Team) -> Shape {
-        Shape { team, occupied: team.occupied(), made: team.made() }
+    fn of(half: HalfBoard) -> Shape {
+        Shape { half, occupied: half.occupied(), made: half.made() }
     }
 
     #[inline(always)]
@@ -113,8 +115,8 @@ impl Shape {
 /// `pips_to_pass` are those that `own` needs to break contact.
 #[inline(always)]
 fn traits(own: &Shape, other: &Shape, pips_to_pass: u32) -> [u32; MAX_TRAIT_LEVELS.len()] {
-    let borne_off = own.team.count(OFF).into();
-    let rearmost = own.team.rearmost();
+    let borne_off = own.half.count(OFF).into();
+    let rearmost = own.half.rearmost();
     if pips_to_pass == 0 {
         return [borne_off, rearmost.into(), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
     }
@@ -180,7 +182,7 @@ impl Shots {
         // For each step of a turn, a mask that is set if the bar is clear by then. Until it is, only a
         // checker on the bar may move.
         let bar_is_clear: [Places; 4] =
-            std::array::from_fn(|step| all_if(usize::from(own.team.count(BAR)) <= step));
+            std::array::from_fn(|step| all_if(usize::from(own.half.count(BAR)) <= step));
         let advance = |step: usize, landed: Places, die: u32| {
             let movers =
                 bar_is_clear[step] & (own.occupied & POINTS | landed) | !bar_is_clear[step] & 1 << BAR;

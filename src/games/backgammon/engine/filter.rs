@@ -32,9 +32,9 @@ fn row_of(side: usize, place: u8, nth: u8) -> usize {
 /// Visits the rows of all thirty checkers.
 #[inline(always)]
 pub(crate) fn for_each_row(position: Position, mut visit: impl FnMut(usize)) {
-    for (side, team) in [position.mover, position.opponent].into_iter().enumerate() {
-        for place in each(team.occupied() | 1 << OFF) {
-            for below in 0..team.count(place) {
+    for (side, half) in [position.mover, position.opponent].into_iter().enumerate() {
+        for place in each(half.occupied() | 1 << OFF) {
+            for below in 0..half.count(place) {
                 visit(row_of(side, place, below + 1));
             }
         }

@@ -5,7 +5,7 @@ use super::chances::Chances;
 use super::filter::Accumulator;
 use super::plays::{Roll, for_each_play};
 use super::weights::Weights;
-use crate::backgammon::position::{Position, Team};
+use crate::backgammon::position::{HalfBoard, Position};
 use crate::game::engine::Budget;
 
 /// Values positions, and counts the work. It never allocates.
@@ -26,7 +26,7 @@ pub(crate) struct Play {
 
 /// Whether the side that has just moved has won.
 pub(crate) fn is_over(position: Position) -> bool {
-    position.opponent == Team::GONE
+    position.opponent == HalfBoard::ALL_OFF
 }
 
 impl<'a> Evaluator<'a> {
@@ -38,7 +38,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn evaluate(&mut self, position: Position) -> Chances {
         self.evaluations += 1;
         if is_over(position) {
-            return Chances::lost(position.mover.stake());
+            return Chances::lost(position.mover.points_lost());
         }
         self.bearoff.chances(position).unwrap_or_else(|| self.weights.network.evaluate(position))
     }

@@ -114,10 +114,11 @@ pub(crate) fn chances(sums: [f32; OUTPUTS], position: Position) -> Chances {
     // home board cannot be backgammoned.
     let mut chances = [sums[0], 0.0, 0.0, 0.0, 0.0];
     for (loser, gammon) in [(position.opponent, 1), (position.mover, 3)] {
-        let stake = loser.stake();
-        if stake >= 2 {
+        let points_lost = loser.points_lost();
+        if points_lost >= 2 {
             chances[gammon] = sums[gammon];
-            chances[gammon + 1] = if stake == 3 || !position.is_race() { sums[gammon + 1] } else { 0.0 };
+            chances[gammon + 1] =
+                if points_lost == 3 || !position.is_race() { sums[gammon + 1] } else { 0.0 };
         }
     }
     Chances(chances)

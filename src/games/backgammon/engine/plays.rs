@@ -110,10 +110,10 @@ fn play_both<S: Incremental>(
     let orders = [(roll.high, roll.low, 0), (roll.low, roll.high, start.sources(roll.high))];
     for (first, second, already_played) in orders {
         for from in each(start.sources(first)) {
-            let half = start.step(from, first);
-            for from in each(half.sources(second) & !already_played) {
-                let whole = half.step(from, second);
-                visit(whole.position.flipped(), &whole.state);
+            let one_step = start.step(from, first);
+            for from in each(one_step.sources(second) & !already_played) {
+                let turn = one_step.step(from, second);
+                visit(turn.position.flipped(), &turn.state);
                 found = true;
             }
         }
@@ -129,8 +129,8 @@ fn play_one<S: Incremental>(
 ) -> bool {
     let die = if start.sources(roll.high) != 0 { roll.high } else { roll.low };
     for from in each(start.sources(die)) {
-        let whole = start.step(from, die);
-        visit(whole.position.flipped(), &whole.state);
+        let turn = start.step(from, die);
+        visit(turn.position.flipped(), &turn.state);
     }
     start.sources(die) != 0
 }

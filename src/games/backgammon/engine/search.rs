@@ -143,7 +143,7 @@ fn sort(candidates: &mut [Candidate]) {
 
 /// Noise from -1 to 1 in a triangular distribution, seeded by the position so that a level repeats.
 fn unit_noise(position: Position) -> f32 {
-    let mut rng = Rng::new(position.fingerprint());
+    let mut rng = Rng::new(position.stable_hash());
     let mut draw = || rng.below(1 << 16) as f32 / 65536.0;
     draw() - draw()
 }

@@ -7,7 +7,7 @@ use super::filter::SHORTLIST;
 use super::lookahead::{Evaluator, mean_over_rolls};
 use super::plays::{Roll, for_each_play};
 use super::weights::EMBEDDED;
-use crate::backgammon::position::{OFF, Position, Team};
+use crate::backgammon::position::{HalfBoard, OFF, Position};
 use crate::backgammon::turn::sequences;
 use crate::backgammon::{Backgammon, Dice, Turn};
 use crate::compute::InstructionSet;
@@ -39,8 +39,8 @@ fn search(game: &Backgammon, level: u8, goal: Goal) -> Ranking<Turn> {
     game.search(&game.legal(), &Budget { goal, ..Budget::new(Effort::Level(level)) })
 }
 
-fn team(points: &[u8]) -> Team {
-    points.iter().fold(Team::GONE, |team, &point| team.moved(1, OFF, point))
+fn half(points: &[u8]) -> HalfBoard {
+    points.iter().fold(HalfBoard::ALL_OFF, |half, &point| half.moved(1, OFF, point))
 }
 
 #[test]
@@ -78,13 +78,13 @@ fn the_bearoff_table_has_the_known_odds() {
     let cases: [(&[u8], u8); 6] =
         [(&[6], 27), (&[5, 2], 19), (&[3, 2], 25), (&[4, 4], 11), (&[6, 6], 4), (&[1; 4], 6)];
     for (points, throws) in cases {
-        let chances = BEAROFF.chances(Position { mover: team(points), opponent: team(&[1]) }).unwrap();
+        let chances = BEAROFF.chances(Position { mover: half(points), opponent: half(&[1]) }).unwrap();
         assert!((chances.0[0] - f32::from(throws) / 36.0).abs() < 1e-4, "{points:?}: {chances:?}");
     }
     // The mover needs two rolls unless it throws a double, and 17 throws save the gammon.
-    let chances = BEAROFF.chances(Position { mover: team(&[1; 3]), opponent: team(&[6; 15]) }).unwrap();
+    let chances = BEAROFF.chances(Position { mover: half(&[1; 3]), opponent: half(&[6; 15]) }).unwrap();
     assert!((chances.0[1] - (6.0 + 30.0 * 19.0 / 36.0) / 36.0).abs() < 1e-4, "{chances:?}");
-    let chances = BEAROFF.chances(Position { mover: team(&[6; 15]), opponent: team(&[1]) }).unwrap();
+    let chances = BEAROFF.chances(Position { mover: half(&[6; 15]), opponent: half(&[1]) }).unwrap();
     assert!((chances.equity() + 1.0 + 19.0 / 36.0).abs() < 1e-4, "{chances:?}");
 }
 
@@ -93,8 +93,8 @@ fn the_bearoff_table_agrees_with_its_own_look_ahead() {
     let mut evaluator = Evaluator::new(&EMBEDDED, SHORTLIST);
     let mut rng = Rng::new(3);
     for checkers in 6..=15 {
-        let mut random_team = || team(&(0..checkers).map(|_| 1 + rng.below(6) as u8).collect::<Vec<_>>());
-        let position = Position { mover: random_team(), opponent: random_team() };
+        let mut random_half = || half(&(0..checkers).map(|_| 1 + rng.below(6) as u8).collect::<Vec<_>>());
+        let position = Position { mover: random_half(), opponent: random_half() };
         let ahead = mean_over_rolls(&evaluator.best_plays(position)).equity();
         assert!((evaluator.evaluate(position).equity() - ahead).abs() < 0.004, "{position:?}");
     }

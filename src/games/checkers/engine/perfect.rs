@@ -5,24 +5,24 @@ use std::cmp::Reverse;
 use super::score::{Score, ScoredLine, WIN};
 use super::tablebase::{Tablebase, Value};
 use crate::games::checkers::board::{Action, Board};
-use crate::games::checkers::course::{Course, QUIET_LIMIT};
+use crate::games::checkers::history::{History, QUIET_LIMIT};
 
 /// How far to look for a third repetition, of which the tablebase knows nothing.
 const REPETITION_LOOKAHEAD: u32 = 2;
 
 /// Every action's value, best first. Equal ones keep their order.
-pub(super) fn rank(tablebase: &Tablebase, course: &Course, actions: &[Action]) -> Vec<ScoredLine> {
+pub(super) fn rank(tablebase: &Tablebase, history: &History, actions: &[Action]) -> Vec<ScoredLine> {
     let mut lines = Vec::new();
     for &action in actions {
-        let may_repeat = course.after(action).has_repeated();
+        let may_repeat = history.after(action).has_repeated();
         let lookahead = if may_repeat { REPETITION_LOOKAHEAD } else { 0 };
-        let score = action_score(tablebase, course, action, lookahead);
+        let score = action_score(tablebase, history, action, lookahead);
         // A repetition that is further off can turn a win into a draw, but never the reverse.
         lines.push(ScoredLine { action, score, exact: score == 0 || !may_repeat, line: vec![action] });
     }
 
     lines.sort_by_cached_key(|scored| {
-        Reverse((scored.score, TieBreak::new(tablebase, course.board.after(scored.action))))
+        Reverse((scored.score, TieBreak::new(tablebase, history.board.after(scored.action))))
     });
     lines
 }
@@ -30,17 +30,17 @@ pub(super) fn rank(tablebase: &Tablebase, course: &Course, actions: &[Action]) -
 /// The best play for both sides, beginning with `first`.
 pub(super) fn principal_variation(
     tablebase: &Tablebase,
-    root: &Course,
+    root: &History,
     first: Action,
     max_plies: usize,
 ) -> Vec<Action> {
-    let mut course = root.after(first);
+    let mut history = root.after(first);
     let mut line = vec![first];
-    while line.len() < max_plies && course.draw().is_none() {
-        let score = |&action: &Action| action_score(tablebase, &course, action, 0);
-        let Some(best) = course.board.actions().into_iter().max_by_key(score) else { break };
+    while line.len() < max_plies && history.draw().is_none() {
+        let score = |&action: &Action| action_score(tablebase, &history, action, 0);
+        let Some(best) = history.board.actions().into_iter().max_by_key(score) else { break };
 
-        course.play(best);
+        history.play(best);
         line.push(best);
     }
     line
@@ -48,9 +48,9 @@ pub(super) fn principal_variation(
 
 /// For the side that makes it: [`WIN`] less the plies to the next capture or man's move, the
 /// negative of that for a loss, or 0.
-fn action_score(tablebase: &Tablebase, course: &Course, action: Action, lookahead: u32) -> Score {
-    let score = -position_score(tablebase, &course.after(action), lookahead);
-    if course.board.is_progress(action) {
+fn action_score(tablebase: &Tablebase, history: &History, action: Action, lookahead: u32) -> Score {
+    let score = -position_score(tablebase, &history.after(action), lookahead);
+    if history.board.is_progress(action) {
         // The distance ends with this move, whatever the next one's is.
         score.signum() * (WIN - 1)
     } else {
@@ -58,17 +58,17 @@ fn action_score(tablebase: &Tablebase, course: &Course, action: Action, lookahea
     }
 }
 
-fn position_score(tablebase: &Tablebase, course: &Course, lookahead: u32) -> Score {
-    if course.draw().is_some() {
+fn position_score(tablebase: &Tablebase, history: &History, lookahead: u32) -> Score {
+    if history.draw().is_some() {
         return 0;
     }
-    if lookahead > 0 && course.quiet_plies() > 0 {
-        let score = |action| action_score(tablebase, course, action, lookahead - 1);
-        return course.board.actions().into_iter().map(score).max().unwrap_or(-WIN);
+    if lookahead > 0 && history.quiet_plies() > 0 {
+        let score = |action| action_score(tablebase, history, action, lookahead - 1);
+        return history.board.actions().into_iter().map(score).max().unwrap_or(-WIN);
     }
 
-    let is_in_time = |distance: u8| course.quiet_plies() + usize::from(distance) <= QUIET_LIMIT;
-    match tablebase.value(course.board) {
+    let is_in_time = |distance: u8| history.quiet_plies() + usize::from(distance) <= QUIET_LIMIT;
+    match tablebase.value(history.board) {
         Value::Win(distance) if is_in_time(distance) => WIN - Score::from(distance),
         Value::Loss(distance) if is_in_time(distance) => Score::from(distance) - WIN,
         _ => 0,

@@ -9,7 +9,7 @@ use super::search::{Host, Search};
 use super::tablebase::{MAX_PIECES, Tablebase, Value};
 use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking};
 use crate::game::rng::Rng;
-use crate::games::checkers::course::{Course, QUIET_LIMIT};
+use crate::games::checkers::history::{History, QUIET_LIMIT};
 use crate::games::checkers::{Checkers, Move};
 
 const MAX_LINE_PLIES: usize = 16;
@@ -32,9 +32,9 @@ impl Checkers {
         candidates: &[Move],
         budget: &Budget,
     ) -> Ranking<Move> {
-        let course = &self.course;
-        let mut rng = Rng::new(course.board.key() ^ budget.variety.unwrap_or(0));
-        let mut actions = course.board.actions();
+        let history = &self.history;
+        let mut rng = Rng::new(history.board.key() ^ budget.variety.unwrap_or(0));
+        let mut actions = history.board.actions();
         actions.retain(|&action| candidates.contains(&Move::of(action, self.mover)));
         if budget.variety.is_some() {
             rng.shuffle(&mut actions);
@@ -46,7 +46,7 @@ impl Checkers {
             Effort::Level(_) => Tablebase::wait(&budget.stop),
             Effort::Until(_) => Tablebase::if_ready(),
         };
-        let tablebase_of_root = || if course.board.piece_count() <= MAX_PIECES { tablebase() } else { None };
+        let tablebase_of_root = || if history.board.piece_count() <= MAX_PIECES { tablebase() } else { None };
         if matches!(budget.effort, Effort::Until(_)) {
             // So that it is there by the time that the game needs it.
             Tablebase::start_building();
@@ -63,22 +63,22 @@ impl Checkers {
 
             let with_noise = |&action| RootMove::new(action, rng.below(limits.noise as usize + 1) as Score);
             let mut moves: Vec<RootMove> = actions.iter().map(with_noise).collect();
-            depth = search.deepen(course, &mut moves, budget.goal, limits.nodes);
+            depth = search.deepen(history, &mut moves, budget.goal, limits.nodes);
             nodes = search.nodes();
 
             for &RootMove { action, score, .. } in &moves[..reported] {
-                let exact = is_proven(&course.after(action), score, tablebase);
-                let line = search.principal_variation(course, action, MAX_LINE_PLIES);
+                let exact = is_proven(&history.after(action), score, tablebase);
+                let line = search.principal_variation(history, action, MAX_LINE_PLIES);
                 lines.push(ScoredLine { action, score, exact, line });
             }
         }
 
         // Not an `else`: the tablebase may have been finished during the search.
         if let Some(tablebase) = tablebase_of_root() {
-            lines = perfect::rank(tablebase, course, &actions);
+            lines = perfect::rank(tablebase, history, &actions);
             lines.truncate(reported);
             for scored in &mut lines {
-                scored.line = perfect::principal_variation(tablebase, course, scored.action, MAX_LINE_PLIES);
+                scored.line = perfect::principal_variation(tablebase, history, scored.action, MAX_LINE_PLIES);
             }
         }
         Ranking { moves: lines.iter().map(|scored| self.report(scored)).collect(), depth, nodes }
@@ -98,7 +98,7 @@ impl Checkers {
 }
 
 /// Whether a search's score for the move that led to `next` is its true value.
-fn is_proven(next: &Course, score: Score, tablebase: impl Fn() -> Option<&'static Tablebase>) -> bool {
+fn is_proven(next: &History, score: Score, tablebase: impl Fn() -> Option<&'static Tablebase>) -> bool {
     if is_decisive(score) {
         // The transposition table ignores the path to a position (the graph history interaction
         // problem), so a win stands only where no draw rule is in reach.

@@ -6,7 +6,7 @@ use super::search::{Search, late_move_reduction};
 use super::transposition::MAX_DEPTH;
 use crate::game::engine::Goal;
 use crate::games::checkers::board::{Action, Board};
-use crate::games::checkers::course::Course;
+use crate::games::checkers::history::History;
 
 /// How far the first aspiration window reaches on each side of a move's last score.
 const ASPIRATION_WINDOW: Score = 12;
@@ -40,17 +40,23 @@ impl<E: Evaluate> Search<'_, E> {
     /// Searches ever deeper, and leaves the best move first; for [`Goal::EveryMove`], all of them
     /// scored and in order. No iteration begins after `nodes`, and none goes on beyond thrice that.
     /// Returns the depth of the last whole iteration.
-    pub(crate) fn deepen(&mut self, course: &Course, moves: &mut [RootMove], goal: Goal, nodes: u64) -> u32 {
-        self.set_root(course, nodes.saturating_mul(3));
+    pub(crate) fn deepen(
+        &mut self,
+        history: &History,
+        moves: &mut [RootMove],
+        goal: Goal,
+        nodes: u64,
+    ) -> u32 {
+        self.set_root(history, nodes.saturating_mul(3));
         for root_move in moves.iter_mut() {
-            root_move.score = self.evaluate_move(course.board, root_move.action);
+            root_move.score = self.evaluate_move(history.board, root_move.action);
         }
         moves.sort_by_key(|root_move| -root_move.score);
 
         for depth in 1..=MAX_DEPTH {
             let scored = match goal {
-                Goal::BestMove => self.find_best(course.board, moves, depth),
-                Goal::EveryMove => self.score_all(course.board, moves, depth),
+                Goal::BestMove => self.find_best(history.board, moves, depth),
+                Goal::EveryMove => self.score_all(history.board, moves, depth),
             };
             let Some(scored) = scored else { return depth as u32 - 1 };
 

@@ -6,7 +6,7 @@ use super::score::{INFINITE, Score, WIN, is_decisive};
 use super::tablebase::{MAX_PIECES, Tablebase, Value};
 use super::transposition::{Bound, Entry, Table};
 use crate::games::checkers::board::{Action, Board};
-use crate::games::checkers::course::{Course, QUIET_LIMIT};
+use crate::games::checkers::history::{History, QUIET_LIMIT};
 
 /// A tablebase win counts as this much further off, so that a plain finish is preferred.
 const TABLEBASE_WIN_PLIES: Score = 30;
@@ -73,7 +73,7 @@ impl<'a, E: Evaluate> Search<'a, E> {
         self.nodes
     }
 
-    pub(super) fn set_root(&mut self, course: &Course, node_limit: u64) {
+    pub(super) fn set_root(&mut self, history: &History, node_limit: u64) {
         self.nodes = 0;
         self.node_limit = node_limit;
         self.aborted = false;
@@ -82,8 +82,8 @@ impl<'a, E: Evaluate> Search<'a, E> {
         // From the root on, one repetition counts as a draw, since the side that chose it can choose
         // it again. A position from before the root must have come twice, so the others get no key.
         self.path.clear();
-        for (quiet_plies, (board, times)) in course.occurrences().enumerate() {
-            let is_root = quiet_plies == course.quiet_plies();
+        for (quiet_plies, (board, times)) in history.occurrences().enumerate() {
+            let is_root = quiet_plies == history.quiet_plies();
             let key = if is_root || times > 1 { board.key() } else { 0 };
             self.path.push(PathEntry { key, quiet_plies });
         }
@@ -116,12 +116,12 @@ impl<'a, E: Evaluate> Search<'a, E> {
     }
 
     /// The play that the transposition table expects, beginning with `first`.
-    pub(super) fn principal_variation(&self, root: &Course, first: Action, max_plies: usize) -> Vec<Action> {
-        let mut course = root.after(first);
+    pub(super) fn principal_variation(&self, root: &History, first: Action, max_plies: usize) -> Vec<Action> {
+        let mut history = root.after(first);
         let mut line = vec![first];
-        while line.len() < max_plies && course.draw().is_none() {
-            let actions = course.board.actions();
-            let key = PathEntry { key: course.board.key(), quiet_plies: course.quiet_plies() }.table_key();
+        while line.len() < max_plies && history.draw().is_none() {
+            let actions = history.board.actions();
+            let key = PathEntry { key: history.board.key(), quiet_plies: history.quiet_plies() }.table_key();
             let best = match self.table.get(key, 0) {
                 Some(entry) => usize::from(entry.best),
                 None if actions.len() == 1 => 0,
@@ -129,7 +129,7 @@ impl<'a, E: Evaluate> Search<'a, E> {
             };
             let Some(&next) = actions.get(best) else { break };
 
-            course.play(next);
+            history.play(next);
             line.push(next);
         }
         line

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use crate::game::engine::StopFlag;
 use crate::games::checkers::board::{Board, bits, row_of};
-use crate::games::checkers::course::QUIET_LIMIT;
+use crate::games::checkers::history::QUIET_LIMIT;
 
 pub(crate) const MAX_PIECES: u32 = 4;
 

@@ -90,15 +90,15 @@ fn classic_endings_have_their_known_values() {
 fn a_win_that_needs_more_plies_than_are_left_is_a_draw() {
     let mut record = game("B:WK32:BK1,K2", "");
     for side in Side::BOTH.repeat(39) {
-        let course = &record.game().course;
-        let new = course.board.actions().into_iter().filter(|&action| !course.after(action).has_repeated());
+        let history = &record.game().history;
+        let new = history.board.actions().into_iter().filter(|&action| !history.after(action).has_repeated());
         let own_rows = if side == Side::Black { 0..4 } else { 6..8 };
         let chosen =
             new.map(|action| Move::of(action, side)).find(|step| own_rows.contains(&step.path()[1].row()));
         record.play(side, chosen.unwrap()).unwrap();
     }
     assert_eq!(record.game().quiet_plies(), 78);
-    assert!(matches!(Tablebase::get().value(record.game().course.board), Value::Win(_)));
+    assert!(matches!(Tablebase::get().value(record.game().history.board), Value::Win(_)));
     let verdict = best(&record, 1);
     assert_eq!((verdict.score, verdict.exact), (0.0, true));
 }

@@ -6,8 +6,8 @@ use std::iter::Peekable;
 
 use tokens::{Token, Tokens};
 
-use super::notation::Written;
-use super::rules::first_position;
+use super::notation::WrittenMove;
+use super::state::first_position;
 use super::{Checkers, Move, Position};
 use crate::game::hosted::{FileGame, Fit};
 use crate::game::rules::check_turn;
@@ -18,60 +18,62 @@ const ENGLISH_DRAUGHTS: &str = "21";
 const LINE_WIDTH: usize = 79;
 
 /// Some text, and the line that it is on.
-type Placed<'a> = (usize, &'a str);
+type OnLine<'a> = (usize, &'a str);
 
 fn on_line(line: usize) -> impl Fn(Refusal) -> Refusal {
     move |refusal| refusal.within(format_args!("Line {line}"))
 }
 
-/// One game's text, sorted but not yet checked.
+/// One game's tags and moves, parsed but not yet checked against the rules.
 #[derive(Default)]
-struct Sheet<'a> {
+struct GameText<'a> {
     first_line: usize,
     has_tags: bool,
-    game_type: Option<Placed<'a>>,
-    fen: Option<Placed<'a>>,
-    result_tag: Option<Placed<'a>>,
-    moves: Vec<Placed<'a>>,
+    game_type: Option<OnLine<'a>>,
+    fen: Option<OnLine<'a>>,
+    result_tag: Option<OnLine<'a>>,
+    moves: Vec<OnLine<'a>>,
     final_result: Option<&'a str>,
-    unclosed: Option<Placed<'a>>,
+    unclosed: Option<OnLine<'a>>,
 }
 
 /// The games of a text. Each ends with its result, or where the tags of the next begin.
-fn sheets(text: &str) -> impl Iterator<Item = Sheet<'_>> {
+fn games(text: &str) -> impl Iterator<Item = GameText<'_>> {
     let mut tokens = Tokens::new(text).peekable();
-    let all = std::iter::from_fn(move || Sheet::collect(&mut tokens)).enumerate();
+    let games = std::iter::from_fn(move || GameText::collect(&mut tokens));
+
     // A result on its own, after a game, only repeats that game's.
-    all.filter_map(|(index, sheet)| {
-        (index == 0 || sheet.has_tags || !sheet.moves.is_empty() || sheet.unclosed.is_some()).then_some(sheet)
-    })
+    let has_content = |game: &GameText| game.has_tags || !game.moves.is_empty() || game.unclosed.is_some();
+    games.enumerate().filter(move |(index, game)| *index == 0 || has_content(game)).map(|(_, game)| game)
 }
 
-impl<'a> Sheet<'a> {
-    fn collect(tokens: &mut Peekable<Tokens<'a>>) -> Option<Sheet<'a>> {
-        let mut sheet = Sheet { first_line: tokens.peek()?.0, ..Sheet::default() };
-        while let Some((line, token)) = tokens.next_if(|&(_, token)| !sheet.ends_before(token)) {
+impl<'a> GameText<'a> {
+    fn collect(tokens: &mut Peekable<Tokens<'a>>) -> Option<GameText<'a>> {
+        let mut game = GameText { first_line: tokens.peek()?.0, ..GameText::default() };
+        while let Some((line, token)) = tokens.next_if(|&(_, token)| !game.ends_before(token)) {
             match token {
                 Token::Tag { name, value } => {
-                    sheet.has_tags = true;
-                    if let Some(tag) = sheet.tag(name) {
+                    game.has_tags = true;
+                    if let Some(tag) = game.tag(name) {
                         *tag = Some((line, value));
                     }
                 }
-                Token::Move(text) => sheet.moves.push((line, text)),
-                Token::Result(text) => sheet.final_result = Some(text),
-                Token::Unclosed(what) => sheet.unclosed = Some((line, what)),
+                Token::Move(text) => game.moves.push((line, text)),
+                Token::Result(text) => game.final_result = Some(text),
+                Token::Unclosed(what) => game.unclosed = Some((line, what)),
             }
         }
-        Some(sheet)
+        Some(game)
     }
 
-    fn tag(&mut self, name: &str) -> Option<&mut Option<Placed<'a>>> {
+    fn tag(&mut self, name: &str) -> Option<&mut Option<OnLine<'a>>> {
         let tags =
             [("GameType", &mut self.game_type), ("FEN", &mut self.fen), ("Result", &mut self.result_tag)];
         tags.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, tag)| tag)
     }
 
+    /// Whether `token` belongs to the next game: it follows the end of this one, or is a tag that comes
+    /// after moves or for a second time.
     fn ends_before(&mut self, token: Token) -> bool {
         let begins_another = match token {
             Token::Tag { name, .. } => {
@@ -83,7 +85,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// The `GameType`, where it is that of another kind of draughts.
-    fn foreign_type(&self) -> Option<Placed<'a>> {
+    fn foreign_type(&self) -> Option<OnLine<'a>> {
         let is_ours =
             |value: &str| value.is_empty() || value.split(',').next().map(tidy) == Some(ENGLISH_DRAUGHTS);
         self.game_type.filter(|&(_, value)| !is_ours(value))
@@ -112,6 +114,7 @@ impl<'a> Sheet<'a> {
                 format!("The GameType is {}, but English draughts is {ENGLISH_DRAUGHTS}.", quote(value));
             return Err(on_line(line)(Refusal::bad_transcript(cause)));
         }
+
         let mut record = self.replay(self.first_position(setup)?, setup, true)?;
         let results = self.result_tag.map(|(_, result)| result).into_iter().chain(self.final_result);
         let mut known = results.filter(|result| !matches!(*result, "" | "*" | "?"));
@@ -124,8 +127,9 @@ impl<'a> Sheet<'a> {
         let mut events = Vec::new();
         let game = Checkers::begin(first, auto_draws, &mut events);
         let mut record = Record::begin(game, events, setup.seed.clone());
+
         for (index, &(line, text)) in self.moves.iter().enumerate() {
-            if record.game().course.draw().is_some() {
+            if record.game().history.draw().is_some() {
                 return self.replay(first, setup, false);
             }
             record.play_text(None, text).map_err(|refusal| on_line(line)(refusal).at(index))?;
@@ -134,13 +138,14 @@ impl<'a> Sheet<'a> {
     }
 
     fn fit(&self) -> Fit {
-        let is_checkers_move = |&(_, text): &Placed| {
-            Written::read(text).is_ok_and(|written| {
+        let is_checkers_move = |&(_, text): &OnLine| {
+            WrittenMove::read(text).is_ok_and(|written| {
                 // Othello has squares with the same names, and some of them are neighbours.
                 let is_numeric = text.starts_with(|first: char| first.is_ascii_digit());
                 (is_numeric && written.has_hops_of(1)) || written.resolve(&Position::START).is_ok()
             })
         };
+
         if self.game_type.is_some() || self.fen.is_some_and(|(_, fen)| Position::from_fen(fen).is_ok()) {
             if self.foreign_type().is_none() { Fit::Certain } else { Fit::Likely }
         } else if self.moves.iter().take(4).any(is_checkers_move) {
@@ -153,33 +158,38 @@ impl<'a> Sheet<'a> {
 
 pub(super) fn read_one(text: &str, setup: &Setup) -> Result<Record<Checkers>, Refusal> {
     let text = normalise(text);
-    let mut sheets = sheets(&text);
-    match (sheets.next(), sheets.next()) {
-        (Some(first), Some(second)) if first.unclosed.is_none() => {
-            let refusal = match second.unclosed {
-                Some(_) => return second.read(setup),
-                None => Refusal::bad_transcript("A second game begins here, but a transcript holds one."),
-            };
+    let mut games = games(&text);
+
+    let Some(first) = games.next() else {
+        let text = tidy(&text);
+        let is_only_comment = text.starts_with('{') && text.ends_with('}');
+        if text.is_empty() || is_only_comment {
+            return GameText::default().read(setup);
+        }
+        return Err(Refusal::bad_transcript(format!(
+            "{} has no move, such as `11-15`, and no PDN tag.",
+            quote(text)
+        )));
+    };
+
+    // What looks like a second game may come of an unclosed comment, which is then the fault to report.
+    match games.next() {
+        Some(second) if first.unclosed.is_none() && second.unclosed.is_some() => second.read(setup),
+        Some(second) if first.unclosed.is_none() => {
+            let refusal = Refusal::bad_transcript("A second game begins here, but a transcript holds one.");
             Err(on_line(second.first_line)(refusal))
         }
-        (Some(sheet), _) => sheet.read(setup),
-        (None, _) if tidy(&text).is_empty() || tidy(&text).starts_with('{') && tidy(&text).ends_with('}') => {
-            Sheet::default().read(setup)
-        }
-        (None, _) => Err(Refusal::bad_transcript(format!(
-            "{} has no move, such as `11-15`, and no PDN tag.",
-            quote(tidy(&text))
-        ))),
+        _ => first.read(setup),
     }
 }
 
 pub(super) fn read_all(text: &str) -> impl Iterator<Item = FileGame<Record<Checkers>>> {
-    sheets(text).map(|sheet| FileGame { line: Some(sheet.first_line), record: sheet.read(&Setup::default()) })
+    games(text).map(|game| FileGame { line: Some(game.first_line), record: game.read(&Setup::default()) })
 }
 
 /// Judges a file by its first few games.
 pub(super) fn recognise(text: &str) -> Fit {
-    sheets(clip(text, 1 << 16)).take(8).map(|sheet| sheet.fit()).max().unwrap_or(Fit::No)
+    games(clip(text, 1 << 16)).take(8).map(|game| game.fit()).max().unwrap_or(Fit::No)
 }
 
 pub(super) fn write(record: &Record<Checkers>) -> String {
@@ -189,17 +199,20 @@ pub(super) fn write(record: &Record<Checkers>) -> String {
         Some((Some(Side::White), _)) => "0-1",
         Some((None, _)) => "1/2-1/2",
     };
+
     let mut text = format!("[Event \"?\"]\n[GameType \"{ENGLISH_DRAUGHTS}\"]\n[Result \"{result}\"]\n");
     let first = record.first_position();
     if first.position() != Position::START {
         text += &format!("[SetUp \"1\"]\n[FEN \"{}\"]\n", first.board());
     }
+
     let moves = record.plies().iter().filter(|ply| ply.played != Move::DRAW);
     let words = moves.enumerate().map(|(index, ply)| match ply.side {
         Side::Black => format!("{}. {}", index.div_ceil(2) + 1, ply.played),
         Side::White if index == 0 => format!("1... {}", ply.played),
         Side::White => ply.played.to_string(),
     });
+
     let mut column = LINE_WIDTH;
     for word in words.chain([result.to_owned()]) {
         let fits = column + 1 + word.len() <= LINE_WIDTH;

@@ -44,6 +44,7 @@ fn skip_square(text: &str) -> Option<&str> {
 fn skip_hop(text: &str) -> Option<&str> {
     let after = skip_separator(text)?;
     let rest = skip_square(after.trim_start_matches(is_space))?;
+
     // In `11-15: 22-18` or `11-15 - 22-18` the mark is punctuation: what follows is a move of its own.
     let is_punctuation = after.starts_with(is_space)
         && (rest.strip_prefix(SEPARATORS).and_then(skip_square).is_some()
@@ -64,6 +65,8 @@ fn skip_result(text: &str) -> Option<(&'static str, &str)> {
             }
             None => text.strip_prefix(result)?,
         };
+
+        // `1-0` is a result, but the `1-1` of `1-10` is not.
         let goes_on =
             rest.strip_prefix(SEPARATORS).unwrap_or(rest).starts_with(|next: char| next.is_ascii_digit());
         (!goes_on).then_some((result, rest))
@@ -72,7 +75,8 @@ fn skip_result(text: &str) -> Option<(&'static str, &str)> {
 
 /// The length of the bracketed text that begins here. It ends with its line at the latest.
 fn bracket_length(text: &str) -> usize {
-    let (mut quoted, mut escaped) = (false, false);
+    let mut quoted = false;
+    let mut escaped = false;
     for (index, letter) in text.char_indices() {
         match letter {
             '\n' => return index,
@@ -89,6 +93,7 @@ fn read_tag(bracketed: &str) -> Option<Token<'_>> {
     let inside = tidy(tidy(bracketed).strip_prefix('[')?.trim_end_matches(']'));
     let name_length = inside.find(|letter: char| !letter.is_alphanumeric() && letter != '_')?;
     let (name, value) = inside.split_at(name_length);
+
     let is_known = KNOWN_TAGS.iter().any(|known| known.eq_ignore_ascii_case(name));
     let is_tag = is_known || (!name.is_empty() && tidy(value).starts_with('"'));
     is_tag.then(|| Token::Tag { name, value: tidy(tidy(value).trim_matches('"')) })
@@ -142,15 +147,18 @@ impl<'a> Tokens<'a> {
             self.take_until(rest);
             return Some(Token::Result(result));
         }
+
         let Some(after_square) = skip_square(self.rest) else {
             let after_word = self.rest.trim_start_matches(char::is_alphabetic);
             self.take((self.rest.len() - after_word.len()).max(first.len_utf8()));
             return None;
         };
-        if let Some(after_move) = std::iter::successors(skip_hop(after_square), |rest| skip_hop(rest)).last()
-        {
+
+        let after_each_hop = std::iter::successors(skip_hop(after_square), |rest| skip_hop(rest));
+        if let Some(after_move) = after_each_hop.last() {
             return Some(Token::Move(self.take_until(after_move)));
         }
+
         // `11-` is a broken move, though `3-move` is a word.
         let broken =
             after_square.strip_prefix(['-', 'x', 'X']).filter(|rest| !rest.starts_with(char::is_alphabetic));
@@ -163,7 +171,8 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = (usize, Token<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (mut open_variations, mut opened_on) = (0_usize, 0);
+        let mut open_variations = 0_usize;
+        let mut opened_on = 0;
         while let Some(first) = self.rest.chars().next() {
             let line = self.line;
             match first {
@@ -175,6 +184,7 @@ impl<'a> Iterator for Tokens<'a> {
                 '[' => {
                     let length = bracket_length(self.rest);
                     let tag = read_tag(&self.rest[..length]);
+                    // A tag inside a variation begins the next game, so the variation was never closed.
                     if tag.is_some() && open_variations > 0 {
                         break;
                     }

@@ -52,7 +52,7 @@ impl Endgame {
 
         let cleared = board.without(dead);
         let mut territory = BySide::<Cells>::default();
-        for region in cleared.parts(cleared.vacant()) {
+        for region in cleared.components(cleared.vacant()) {
             if let Some(side) = cleared.encloser(region)
                 && ownership.mean(side, region) > SETTLED
             {

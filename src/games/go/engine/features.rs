@@ -64,7 +64,7 @@ pub(super) fn describe<const W: usize>(goban: &Goban<W>, ownership: &Ownership<W
 /// The distances to the nearest edge each way, the smaller first.
 pub(super) fn lines<const W: usize>(cell: usize) -> (usize, usize) {
     let size = Goban::<W>::SIZE;
-    let (column, row) = size.place_of(cell);
+    let (column, row) = size.coordinates(cell);
     let [across, down] = [column, row].map(|line| line.min(size.lines() - 1 - line));
     (across.min(down), across.max(down))
 }
@@ -75,7 +75,7 @@ fn distance<const W: usize>(cell: usize, other: usize) -> usize {
         return 1;
     }
     let [(column, row), (other_column, other_row)] =
-        [cell, other].map(|cell| Goban::<W>::SIZE.place_of(cell));
+        [cell, other].map(|cell| Goban::<W>::SIZE.coordinates(cell));
     let (across, down) = (column.abs_diff(other_column), row.abs_diff(other_row));
     (across + down + across.max(down)).min(13)
 }

@@ -41,7 +41,7 @@ impl<T, const W: usize> IndexMut<usize> for Grid<T, W> {
 /// One stone of each chain, its head, holds the chain's size and liberties. Cells without a stone have the head
 /// [`PASS`], whose liberty count is 0.
 #[derive(Clone)]
-// Every playout copies it, which is many times slower between addresses that are not aligned alike.
+// Every playout copies it, which is much slower between addresses that are not aligned alike.
 #[repr(align(64))]
 pub(super) struct Goban<const W: usize> {
     content: Grid<u8, W>,

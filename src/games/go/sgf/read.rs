@@ -7,9 +7,9 @@ use crate::game::text::quote;
 use crate::game::{Record, Refusal, Settings, Setup, Side};
 use crate::games::go::bits::Cells;
 use crate::games::go::board::Board;
+use crate::games::go::move_list::play_recorded;
 use crate::games::go::point::{Size, off_board};
 use crate::games::go::terms::{first_turn, is_komi};
-use crate::games::go::transcript::play_recorded;
 use crate::games::go::{Go, Move, illegal};
 
 /// Replays a main line. `asked` supplies what the file leaves out, and must agree with the rest.
@@ -21,16 +21,17 @@ pub(in crate::games::go) fn read(game: &MainLine, asked: &Setup) -> Result<Recor
 
     // Some servers write free handicap stones as moves.
     let handicap = usize::from(settings.handicap.unwrap_or(0));
-    let is_free_handicap =
-        |stones: &&[(Side, &Property)]| stones.iter().all(|(side, _)| *side == Side::Black);
-    if let Some(stones) =
-        moves.get(..handicap).filter(is_free_handicap).filter(|_| handicap >= 2 && board.is_none())
+    if handicap >= 2
+        && board.is_none()
+        && let Some(stones) = moves.get(..handicap)
+        && stones.iter().all(|(side, _)| *side == Side::Black)
     {
         let mut placed = Board::empty(size);
         for (_, stone) in stones {
             placed.stones.black |= stone.cells(size)?;
         }
-        (board, turn) = (Some(placed), Some(Side::White));
+        board = Some(placed);
+        turn = Some(Side::White);
         moves.drain(..handicap);
     }
 
@@ -41,6 +42,7 @@ pub(in crate::games::go) fn read(game: &MainLine, asked: &Setup) -> Result<Recor
     if let Some((file, asked)) = turn.zip(asked.turn).filter(|(file, asked)| file != asked) {
         return Err(Refusal::mismatch(format!("`start_turn` is {asked}, but the file begins with {file}.")));
     }
+
     let board = board.or(asked_board);
     let usual_turn = board.map(|_| first_turn(handicap as u8));
     settings.ko.get_or_insert_with(|| "simple".to_owned());
@@ -75,16 +77,11 @@ impl MainLine<'_> {
         is_valid: impl Fn(&T) -> bool,
         fault: &str,
     ) -> Result<Option<T>, Refusal> {
-        let read = |property: &Property| {
-            property
-                .text()
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .filter(&is_valid)
-                .ok_or_else(|| property.refuse(fault))
-        };
-        self.find(name).map(read).transpose()
+        let Some(property) = self.find(name) else { return Ok(None) };
+
+        // Some servers write a decimal comma.
+        let number = property.text().replace(',', ".").parse().ok();
+        number.filter(is_valid).map(Some).ok_or_else(|| property.refuse(fault))
     }
 
     fn settings(&self, asked: &Settings) -> Result<(Size, Settings), Refusal> {
@@ -95,11 +92,14 @@ impl MainLine<'_> {
             };
             Size::ALL.into_iter().find(is_named).ok_or_else(|| property.refuse("is not 9, 13 or 19"))
         })?;
+
         let komi = self.number("KM", |&komi| is_komi(komi), "is not a multiple of 0.5 from -1000 to 1000")?;
         let handicap = self.number("HA", |_: &u8| true, "is not a number of stones")?;
+
         let written = Settings { size: Some(size.lines() as u8), komi, handicap, ..Settings::default() };
         asked.check_agree(&written)?;
-        let (komi, handicap) = (komi.or(asked.komi), handicap.or(asked.handicap));
+        let komi = komi.or(asked.komi);
+        let handicap = handicap.or(asked.handicap);
         Ok((size, Settings { komi, handicap, ko: asked.ko.clone(), ..written }))
     }
 
@@ -110,7 +110,10 @@ impl MainLine<'_> {
     /// The stones that are set up before the first move, if any are, and the side that `PL` names.
     fn setup(&self, size: Size) -> Result<(Option<Board>, Option<Side>), Refusal> {
         let first_move = self.properties.iter().find(|property| property.mover().is_some());
-        let (mut board, mut turn, mut last_line) = (None, None, 0);
+        let mut board = None;
+        let mut turn = None;
+        let mut last_line = 0;
+
         for property in &self.properties {
             let is_late = first_move.is_some_and(|first| property.node > first.node);
             let colour = match property.name.as_str() {
@@ -123,16 +126,19 @@ impl MainLine<'_> {
                 }
                 _ => continue,
             };
+
             let cells = property.cells(size)?;
             if is_late && !cells.is_empty() {
                 return Err(property.refuse("changes the board after play has begun"));
             }
-            let edited = board.insert(board.unwrap_or(Board::empty(size)).without(cells));
+            let edited = board.get_or_insert(Board::empty(size));
+            *edited = edited.without(cells);
             if let Some(side) = colour {
                 edited.stones[side] |= cells;
             }
             last_line = property.line;
         }
+
         let board = board.filter(|board| *board != Board::empty(size)).map(Board::checked).transpose();
         Ok((board.map_err(|refusal| refusal.within(format!("Line {last_line}")))?, turn))
     }
@@ -171,6 +177,7 @@ impl Property<'_> {
         }
         let (from, to) = text.split_once(':').unwrap_or((&text, &text));
         let (from, to) = (self.place(from, size)?, self.place(to, size)?);
+
         let span = |a: usize, b: usize| a.min(b)..=a.max(b);
         Ok(span(from.0, to.0)
             .flat_map(|column| span(from.1, to.1).map(move |row| size.cell_at(column, row)))

@@ -20,6 +20,7 @@ impl Property<'_> {
         let mut text = String::new();
         let mut letters = self.value.chars();
         while let Some(letter) = letters.next() {
+            // A backslash escapes the next letter, but before a line break both are dropped.
             let letter =
                 if letter == '\\' { letters.next().filter(|&next| next != '\n') } else { Some(letter) };
             text.extend(letter.map(|letter| if is_blank(letter) { ' ' } else { letter }));
@@ -78,14 +79,19 @@ impl<'a> Trees<'a> {
 
     /// Reads to the tree's closing bracket even after a fault, so that the next tree can be read.
     fn tree(&mut self) -> Result<MainLine<'a>, Refusal> {
-        let (mut properties, mut fault) = (Vec::new(), None);
-        let (mut depth, mut nodes, mut name) = (0_usize, 0, None);
+        let mut properties = Vec::new();
+        let mut fault = None;
+        let mut depth = 0_usize;
+        let mut nodes = 0;
+        let mut name = None;
         // The main line takes the first branch everywhere, so it ends at the first `)`.
         let mut is_main_line = true;
+
         while let Some(letter) = self.rest.chars().next() {
             match letter {
                 '[' => {
-                    let (line, value) = (self.line, self.value()?);
+                    let line = self.line;
+                    let value = self.value()?;
                     match &name {
                         None => _ = fault.get_or_insert_with(|| self.refuse("a value has no property name")),
                         Some(name) if is_main_line => {
@@ -108,15 +114,26 @@ impl<'a> Trees<'a> {
                     }
                     continue;
                 }
-                '(' => (depth, name) = (depth + 1, None),
-                ')' => (depth, name, is_main_line) = (depth - 1, None, false),
-                ';' => (nodes, name) = (nodes + 1, None),
+                '(' => {
+                    depth += 1;
+                    name = None;
+                }
+                ')' => {
+                    depth -= 1;
+                    name = None;
+                    is_main_line = false;
+                }
+                ';' => {
+                    nodes += 1;
+                    name = None;
+                }
                 _ if is_blank(letter) => {}
                 _ => {
                     let stray = || format!("{} is outside any value", quote(&letter.to_string()));
                     fault.get_or_insert_with(|| self.refuse(&stray()));
                 }
             }
+
             self.advance(letter.len_utf8());
             if depth == 0 {
                 return fault.map_or(Ok(MainLine { properties }), Err);

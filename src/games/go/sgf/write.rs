@@ -18,6 +18,7 @@ pub(in crate::games::go) fn write(record: &Record<Go>) -> String {
     if let Some(outcome) = record.outcome() {
         text += &format!("RE[{}]", result(outcome));
     }
+
     for side in Side::BOTH.into_iter().filter(|&side| !first.board.stones[side].is_empty()) {
         text += &format!("A{}", letter(side));
         text.extend(first.board.stones[side].iter().map(|cell| value(size, cell)));
@@ -25,6 +26,7 @@ pub(in crate::games::go) fn write(record: &Record<Go>) -> String {
     if let Some(turn) = first.turn().filter(|&turn| turn != first_turn(first.terms.handicap)) {
         text += &format!("PL[{}]", letter(turn));
     }
+
     let moves = record.plies().iter().filter_map(|ply| match ply.played {
         Move::Play(point) => Some((ply.side, value(size, size.cell(point).ok()?))),
         Move::Pass => Some((ply.side, "[]".to_owned())),
@@ -42,7 +44,7 @@ fn letter(side: Side) -> String {
 }
 
 fn value(size: Size, cell: usize) -> String {
-    let (column, row) = size.place_of(cell);
+    let (column, row) = size.coordinates(cell);
     format!("[{}{}]", char::from(b'a' + column as u8), char::from(b'a' + row as u8))
 }
 

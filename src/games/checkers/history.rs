@@ -5,16 +5,17 @@ use super::board::{Action, Board};
 /// The game is drawn after this many plies with no capture or man's move.
 pub(crate) const QUIET_LIMIT: usize = 80;
 
+/// The present board, and the earlier ones that could still recur.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Course {
+pub(crate) struct History {
     pub board: Board,
     /// The boards since the last capture or man's move, oldest first, less the present one.
     earlier: Vec<Board>,
 }
 
-impl Course {
-    pub(crate) fn new(board: Board) -> Course {
-        Course { board, earlier: Vec::new() }
+impl History {
+    pub(crate) fn new(board: Board) -> History {
+        History { board, earlier: Vec::new() }
     }
 
     pub(crate) fn play(&mut self, action: Action) {
@@ -26,7 +27,7 @@ impl Course {
         self.board = self.board.after(action);
     }
 
-    pub(crate) fn after(&self, action: Action) -> Course {
+    pub(crate) fn after(&self, action: Action) -> History {
         let mut next = self.clone();
         next.play(action);
         next
@@ -50,7 +51,8 @@ impl Course {
     }
 
     fn times_seen(&self, ply: usize, board: Board) -> usize {
-        1 + self.earlier[..ply].iter().skip(ply % 2).step_by(2).filter(|&&other| other == board).count()
+        let same_side_to_move = self.earlier[..ply].iter().skip(ply % 2).step_by(2);
+        1 + same_side_to_move.filter(|&&other| other == board).count()
     }
 
     /// The draw rule that ends the game here. A side with no move has lost instead.

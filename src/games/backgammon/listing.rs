@@ -2,8 +2,8 @@
 
 use super::board::Board;
 use super::position::Position;
-use super::rules::Origin;
-use super::{Backgammon, Dice, dice};
+use super::state::Origin;
+use super::{Backgammon, Dice, Opening, dice};
 use crate::game::rules::check_turn;
 use crate::game::{Outcome, Record, Refusal, Seed, Setup, Side, Stop};
 
@@ -38,7 +38,7 @@ pub(super) struct ListedResult {
 }
 
 #[derive(Default)]
-pub(super) struct Script {
+pub(super) struct Listing {
     pub seed: Option<ListedSeed>,
     /// Where the game begins, and the line that says so.
     pub board: Option<(usize, Board)>,
@@ -48,20 +48,20 @@ pub(super) struct Script {
     pub recorded_result: Option<String>,
 }
 
-impl Script {
+impl Listing {
     pub(super) fn replay(self, setup: &Setup) -> Result<Record<Backgammon>, Refusal> {
         let mut record = self.start(&self.own_setup(setup)?)?;
         for (index, turn) in self.turns.iter().enumerate() {
             turn.play(&mut record).map_err(|refusal| on_line(turn.line)(refusal).at(index))?;
         }
         if let Some(result) = &self.result {
-            result.settle(&mut record).map_err(on_line(result.line))?;
+            result.apply(&mut record).map_err(on_line(result.line))?;
         }
         record.set_recorded_result(self.recorded_result);
         Ok(record)
     }
 
-    /// The `given` setup, with the script's own board where it names none.
+    /// The `given` setup, with the listing's own board where it names none.
     fn own_setup(&self, given: &Setup) -> Result<Setup, Refusal> {
         let Some((line, board)) = self.board else { return Ok(given.clone()) };
         let is_same = given.board.as_ref().map_or(Ok(true), |text| board.is_written_as(text))?;
@@ -70,6 +70,7 @@ impl Script {
                 "This is not the start that `start_board` and `start_turn` give.",
             )));
         }
+
         let text = given.board.clone().or_else(|| (board.position != Position::START).then(|| board.text()));
         Ok(Setup { board: text, turn: Some(board.mover), ..given.clone() })
     }
@@ -82,11 +83,13 @@ impl Script {
                 )));
             }
             (Some(listed), _) => (Some(listed.seed.clone()), listed.after_turns),
+            // Turns that the seed did not roll are a set opening, and the seed rolls those that follow.
             (None, Some(given)) if !self.was_rolled_by(given, setup) => {
                 (Some(given.clone()), self.turns.len())
             }
             (None, given) => (given.clone(), 0),
         };
+
         let origin =
             Origin { first: self.turns.first().map(|turn| turn.side), unseeded_turns, seed_sha256: None };
         let mut events = Vec::new();
@@ -95,15 +98,15 @@ impl Script {
     }
 
     fn was_rolled_by(&self, seed: &Seed, setup: &Setup) -> bool {
-        let is_thrown_for = setup.board.is_none() && setup.turn.is_none();
-        let wrong_start =
-            |turn: &ListedTurn| is_thrown_for && turn.side != dice::Opening::from_seed(seed).first;
-        !self.turns.first().is_some_and(wrong_start)
-            && self
-                .turns
-                .iter()
-                .zip(1..)
-                .all(|(turn, number)| turn.dice.is_same_roll(dice::for_turn(seed, number)))
+        let throw_decides_start = setup.board.is_none() && setup.turn.is_none();
+        if throw_decides_start
+            && self.turns.first().is_some_and(|turn| turn.side != Opening::from_seed(seed).first)
+        {
+            return false;
+        }
+
+        let mut numbered = self.turns.iter().zip(1..);
+        numbered.all(|(turn, number)| turn.dice.is_same_roll(dice::for_turn(seed, number)))
     }
 }
 
@@ -116,6 +119,7 @@ impl ListedTurn {
                 self.dice
             )));
         }
+
         record.give_dice(self.dice.faces())?;
         let turn = record.game().read_turn(&self.text, None);
         record.play(self.side, turn.map_err(|refusal| refusal.with_legal(|| record.legal_text()))?)
@@ -123,7 +127,7 @@ impl ListedTurn {
 }
 
 impl ListedResult {
-    fn settle(&self, record: &mut Record<Backgammon>) -> Result<(), Refusal> {
+    fn apply(&self, record: &mut Record<Backgammon>) -> Result<(), Refusal> {
         let stop = match (self.winner, self.reason.as_str()) {
             (Some(winner), "resign") => Some(Stop::Resign(!winner)),
             (Some(winner), "timeout") => Some(Stop::Timeout(!winner)),
@@ -131,9 +135,12 @@ impl ListedResult {
             (None, "abandoned") => Some(Stop::Abandon),
             _ => None,
         };
-        if let (Some(stop), None) = (stop, record.outcome()) {
+        if let Some(stop) = stop
+            && record.outcome().is_none()
+        {
             record.concede(stop, self.margin)?;
         }
+
         let truth = match record.outcome() {
             Some(end) if (end.winner, end.margin, end.reason) == (self.winner, self.margin, &self.reason) => {
                 return Ok(());
