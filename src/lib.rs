@@ -2,6 +2,8 @@
 //!
 //! Each game is a module, and [`game::Record`] keeps any of them from start to end.
 
+// Every type in a public signature has a page in the docs.
+#![warn(unnameable_types)]
 // The engines and pictures are reached only through the service.
 #![cfg_attr(not(feature = "service"), allow(dead_code, unused_imports))]
 

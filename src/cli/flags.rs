@@ -7,7 +7,7 @@ use crate::game::Settings;
 use crate::game::settings::{SettingValue, ValueType};
 use crate::games;
 use crate::games::any::Kind;
-use crate::games::reversi::bits::InstructionSet;
+use crate::ops::solve::InstructionSet;
 use crate::wire::referee::{BotSpec, ClockSpec, Protocol};
 use crate::wire::tournament::Format;
 

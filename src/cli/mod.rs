@@ -10,6 +10,8 @@ mod replay;
 mod review;
 mod serve;
 mod solve;
+#[cfg(test)]
+mod tests;
 
 use std::error::Error;
 use std::fmt::Display;

@@ -3,8 +3,8 @@
 use super::flags::{parse_game, parse_instruction_set};
 use super::{CommandResult, Finding, print_json, print_line};
 use crate::games::any::Kind;
-use crate::games::reversi::bits::InstructionSet;
 use crate::ops;
+use crate::ops::solve::InstructionSet;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::parse_instruction_set;
 use super::{CommandResult, Finding, print_json, print_line};
-use crate::games::reversi::bits::InstructionSet;
+use crate::ops::solve::InstructionSet;
 use crate::ops::solve::{SolveOptions, Solved};
 use crate::{files, ops};
 

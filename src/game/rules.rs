@@ -52,6 +52,7 @@ pub trait Game: Clone + Debug + Send + Sync + 'static + Rules<<Self as Game>::Mo
 
 /// What a [`Record`] needs of a game whose moves are `M`. It cannot be named outside the crate, which
 /// seals [`Game`].
+#[expect(unnameable_types, reason = "that is the seal")]
 pub trait Rules<M>: Sized {
     /// The [`Settings`] that the game takes.
     const SETTINGS: &'static [Setting] = &[];

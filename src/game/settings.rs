@@ -15,6 +15,7 @@ use super::text::quote;
 ///
 /// Two games may declare the same name, if they give it the same type.
 #[derive(Clone, Copy, Debug)]
+#[expect(unnameable_types, reason = "only the sealed `Rules` has it")]
 pub struct Setting {
     /// The name of the request's field, and of the flag.
     pub(crate) name: &'static str,

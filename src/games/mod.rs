@@ -4,6 +4,8 @@ pub(crate) mod any;
 pub mod backgammon;
 pub mod checkers;
 pub mod go;
+#[cfg(test)]
+mod nim;
 pub mod reversi;
 
 use std::sync::LazyLock;
@@ -17,6 +19,8 @@ pub(crate) const CATALOG: &[Kind] = &[
     kind_of::<checkers::Checkers>(),
     kind_of::<backgammon::Backgammon>(),
     kind_of::<go::Go>(),
+    #[cfg(test)]
+    kind_of::<nim::Nim>(),
 ];
 
 /// The game that is meant where none is named.

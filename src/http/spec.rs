@@ -104,7 +104,8 @@ fn complete_schemas(schemas: &mut Value) {
     for (name, schema) in members(schemas) {
         for setting in games::settings() {
             if has_setting(name, schema, setting) {
-                schema["properties"][setting.name] = setting_schema(setting);
+                let fields = schema["properties"].as_object_mut().expect("a message is an object");
+                fields.entry(setting.name).or_insert_with(|| setting_schema(setting));
             }
         }
         for (name, field) in schema.get_mut("properties").into_iter().flat_map(members) {

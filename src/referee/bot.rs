@@ -108,3 +108,65 @@ pub(crate) fn number_default_names(bots: &mut [Bot]) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use tokio::sync::Semaphore;
+
+    use super::*;
+    use crate::game::{BySide, Setup};
+    use crate::games;
+    use crate::pool::Pool;
+    use crate::referee::Referee;
+    use crate::referee::address::AddressRule;
+    use crate::referee::caller::Caller;
+    use crate::referee::clock::Clock;
+    use crate::referee::play::FinishedGame;
+    use crate::referee::program::ProgramSpec;
+    use crate::wire::referee::{ClockSpec, FaultCode};
+
+    /// A game of a shell script, as Black, against level 0.
+    async fn play_script(script: &str, time_ms: u32) -> FinishedGame {
+        let command = ["sh", "-c", script].map(str::to_owned).into();
+        let spec = ProgramSpec { command, dialect: "json", greeting: Vec::new(), start_time: Duration::ZERO };
+        let enter = |player: Player| Bot {
+            name: player.default_name(),
+            has_default_name: true,
+            concurrency: 1,
+            player,
+        };
+        let black = enter(Player::Program(Program::start(spec).unwrap()));
+        let white = enter(Player::Engine { strength: Strength::BASELINE, book: false });
+
+        let caller = Caller::new(AddressRule::default(), Arc::new(Semaphore::new(1)));
+        let referee = Referee { caller, pool: Arc::new(Pool::new(1, 1)) };
+        let clock = ClockSpec { time_ms: Some(time_ms), ..ClockSpec::default() };
+        let clock = Clock::new(clock, Duration::ZERO, &Limits::NONE).unwrap();
+
+        let start = games::DEFAULT.start(&Setup::default()).unwrap();
+        referee.play(BySide { black: &black, white: &white }, start, clock, |_, _| {}).await.unwrap()
+    }
+
+    #[cfg(unix)]
+    #[tokio::test]
+    async fn a_program_is_refereed_like_any_other_player() {
+        let first_legal = r#"while read -r line; do line=${line#*'"legal":["'}; echo "${line%%'"'*}"; done"#;
+        let game = play_script(first_legal, 60_000).await;
+        assert!(game.fault.is_none() && game.result.score.is_some(), "{:?}", game.fault);
+
+        for (script, time_ms, code) in [
+            ("while read -r line; do echo a1; done", 60_000, FaultCode::IllegalMove),
+            ("while read -r line; do echo what; done", 60_000, FaultCode::BadReply),
+            ("while read -r line; do :; done", 50, FaultCode::Timeout),
+            ("exit", 60_000, FaultCode::Unreachable),
+        ] {
+            assert_eq!(
+                play_script(script, time_ms).await.fault.map(|fault| fault.code),
+                Some(code),
+                "{script}"
+            );
+        }
+    }
+}

@@ -5,6 +5,7 @@ mod bots;
 mod command_line;
 mod every_game;
 pub(crate) mod harness;
+mod layers;
 mod operation;
 mod referee;
 mod routes;
