@@ -69,21 +69,16 @@ fn two_decimals(value: f64) -> f64 {
     Number::rounded(value, 2).0
 }
 
+fn rounded(Rating { elo, low, high }: Rating) -> [f64; 3] {
+    [elo, low, high].map(two_decimals)
+}
+
 fn pair_result(a: String, b: String, tally: &Tally) -> PairResult {
     let Results { wins, draws, losses } = tally.results;
-    let rating = tally.sample.rating();
-    PairResult {
-        a,
-        b,
-        wins,
-        draws,
-        losses,
-        elo: two_decimals(rating.elo),
-        elo_low: two_decimals(rating.low),
-        elo_high: two_decimals(rating.high),
-        distinct_games: tally.distinct_games(),
-        pentanomial: tally.pentanomial.into(),
-    }
+    let [elo, elo_low, elo_high] = rounded(tally.sample.rating());
+    let distinct_games = tally.distinct_games();
+    let pentanomial = tally.pentanomial.into();
+    PairResult { a, b, wins, draws, losses, elo, elo_low, elo_high, distinct_games, pentanomial }
 }
 
 /// One bot's games, against all opponents.
@@ -118,6 +113,7 @@ impl<'a> BotStats<'a> {
 
     fn standing(&mut self, name: String, rating: Rating) -> Standing {
         let Results { wins, draws, losses } = self.results;
+        let [elo, elo_low, elo_high] = rounded(rating);
         Standing {
             name,
             games: self.results.games(),
@@ -125,9 +121,9 @@ impl<'a> BotStats<'a> {
             wins,
             draws,
             losses,
-            elo: two_decimals(rating.elo),
-            elo_low: two_decimals(rating.low),
-            elo_high: two_decimals(rating.high),
+            elo,
+            elo_low,
+            elo_high,
             faults: self.faults,
             first_fault: self.first_fault.cloned(),
             p50_ms: self.percentile(50),
