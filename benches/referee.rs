@@ -16,7 +16,9 @@ static CALLS: AtomicU64 = AtomicU64::new(0);
 async fn bot(request: HttpRequest) -> Vec<u8> {
     CALLS.fetch_add(1, Relaxed);
     let query = request.query_string().as_bytes();
-    let (mut board, piece) = (query["board=".len()..][..64].to_vec(), query[query.len() - 1]);
+    let mut board = query["board=".len()..][..64].to_vec();
+    let piece = query[query.len() - 1];
+
     let at = |x: i32, y: i32| if (x | y) & !7 == 0 { board[(8 * y + x) as usize] } else { b'.' };
     let outflanks = |x: i32, y: i32, dx: i32, dy: i32| {
         let end = (1..8).find(|step| [b'.', piece].contains(&at(x + step * dx, y + step * dy)));
@@ -26,6 +28,7 @@ async fn bot(request: HttpRequest) -> Vec<u8> {
         board[square as usize] == b'.'
             && (0..9).any(|way| outflanks(square % 8, square / 8, way % 3 - 1, way / 3 - 1))
     };
+
     if let Some(square) = (0..64).find(is_legal) {
         board[square as usize] = piece;
     }
@@ -34,18 +37,22 @@ async fn bot(request: HttpRequest) -> Vec<u8> {
 
 /// Runs `work`, and prints and returns the calls a second that the bot saw.
 fn measure(name: &str, work: impl FnOnce() -> String) -> f64 {
-    let (before, began) = (CALLS.load(Relaxed), Instant::now());
+    let before = CALLS.load(Relaxed);
+    let began = Instant::now();
     let note = work();
-    let (calls, seconds) = (CALLS.load(Relaxed) - before, began.elapsed().as_secs_f64());
+    let calls = CALLS.load(Relaxed) - before;
+    let seconds = began.elapsed().as_secs_f64();
     println!("{name}: {calls} calls in {seconds:.2} s, {:.0} a second{note}", calls as f64 / seconds);
     calls as f64 / seconds
 }
 
+/// The most that the HTTP client alone can do: the same request, with nothing done about the reply.
 fn bare_loop(url: &str, calls: u64) -> String {
     #[allow(deprecated, reason = "reqwest wants a provider even for plain HTTP")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
     let url: reqwest::Url = format!("{url}?board={BOARD}&piece=X").parse().unwrap();
+
     let caller = async |_| {
         for _ in 0..calls / CONCURRENCY {
             client.get(url.clone()).send().await.unwrap().bytes().await.unwrap();
@@ -55,11 +62,14 @@ fn bare_loop(url: &str, calls: u64) -> String {
     String::new()
 }
 
+/// Returns a note of the peak memory, where the system shows it.
 fn referee(url: &str, games: u64) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_outflank"));
     command.args(["match", url, url, "--json", "--games", &games.to_string()]);
     command.args(["--concurrency", &CONCURRENCY.to_string(), "--bot-concurrency", &CONCURRENCY.to_string()]);
-    let (mut child, mut peak) = (command.stdout(Stdio::null()).spawn().unwrap(), String::new());
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    let mut peak = String::new();
+
     while child.try_wait().unwrap().is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
         if let Some(memory) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
@@ -79,6 +89,7 @@ fn main() {
             HttpServer::new(|| App::new().default_service(web::to(bot))).workers(1).disable_signals();
         actix_web::rt::System::new().block_on(server.listen(listener).unwrap().run())
     });
+
     for games in [2000, 20_000] {
         let bare = measure("bare loop", || bare_loop(&url, 200_000));
         let refereed = measure(&format!("{games} games"), || referee(&url, games));

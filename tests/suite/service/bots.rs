@@ -27,9 +27,11 @@ pub fn says(text: impl Into<String>) -> ResponseTemplate {
 /// The first legal move for a fragment request's target: the board with the disc added, and with its flips too.
 pub fn first_move(target: &str) -> [String; 2] {
     let field = |name: &str| target.split(['?', '&']).find_map(|pair| pair.strip_prefix(name)).unwrap();
-    let (board, piece) = (field("board="), field("piece="));
+    let board = field("board=");
+    let piece = field("piece=");
     let mut record = Record::<Reversi>::start(&Setup::from_board(board, piece.parse().unwrap())).unwrap();
-    let (chosen, mut added) = (record.legal()[0], board.to_owned());
+    let chosen = record.legal()[0];
+    let mut added = board.to_owned();
     let index = chosen.square().unwrap().index();
     added.replace_range(index..=index, piece);
     record.play(piece.parse().unwrap(), chosen).unwrap();
@@ -50,12 +52,13 @@ pub fn raw(
     address: &str,
     serve: impl Fn(&str, usize, &mut TcpStream) -> bool + Send + Sync + 'static,
 ) -> Option<u16> {
-    let (listener, serve) = (TcpListener::bind(address).ok()?, Arc::new(serve));
+    let listener = TcpListener::bind(address).ok()?;
+    let serve = Arc::new(serve);
     let port = listener.local_addr().unwrap().port();
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            let (serve, mut lines) =
-                (serve.clone(), BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok));
+            let serve = serve.clone();
+            let mut lines = BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok);
             std::thread::spawn(move || {
                 for number in 0.. {
                     let head: Vec<String> = lines.by_ref().take_while(|line| !line.is_empty()).collect();

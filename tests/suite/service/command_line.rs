@@ -73,7 +73,8 @@ async fn check_exits_1_for_a_bad_bot() {
 fn a_match_resumes_from_a_file_that_is_torn_anywhere() {
     let path = scratch("torn.ndjson");
     let arguments = ["Zoé=level:1", "level:0", "--games", "6", "--out", &path];
-    let (whole, stored) = (report(&arguments), std::fs::read(&path).unwrap());
+    let whole = report(&arguments);
+    let stored = std::fs::read(&path).unwrap();
     let inside_a_letter = stored.iter().rposition(|&byte| byte == 0xc3).unwrap() + 1;
     for length in [stored.len(), stored.len() - 1, stored.len() - 9, inside_a_letter, stored.len() / 3] {
         std::fs::write(&path, &stored[..length]).unwrap();
@@ -120,7 +121,8 @@ fn a_version_1_match_file_opens_whole() {
 fn the_first_releases_logs_and_transcripts_open_whole() {
     let stored = include_str!("../../stored/states-1.ndjson");
     let replay = |text: &str| json_lines(&run(&["replay", "--json", &file("stored-state", text)]).1);
-    let (read, states) = (replay(stored), json_lines(stored));
+    let read = replay(stored);
+    let states = json_lines(stored);
     assert_eq!((read.len(), states.len()), (4, 4));
     for (read, state) in read.iter().zip(&states) {
         state.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&read[field], value));
@@ -130,10 +132,8 @@ fn the_first_releases_logs_and_transcripts_open_whole() {
 
 #[test]
 fn a_roster_plays_and_the_csv_keeps_names_as_text() {
-    let (roster, csv) = (
-        file("roster.csv", "\u{feff}Name;URL\r\n=1+1;level:7\r\n\"Bo, \"\"B\"\"\";level:0\r\n"),
-        scratch("standings.csv"),
-    );
+    let roster = file("roster.csv", "\u{feff}Name;URL\r\n=1+1;level:7\r\n\"Bo, \"\"B\"\"\";level:0\r\n");
+    let csv = scratch("standings.csv");
     let (code, output, errors) = run(&["match", "--bots", &roster, "--csv", &csv, "--seed", "01"]);
     assert!(code == 0 && output.contains("Points against"), "{errors}");
     let written = std::fs::read_to_string(csv).unwrap();

@@ -16,7 +16,9 @@ async fn games(server: &Server) -> Vec<(String, Value)> {
             if list(&game["settings"]).contains(&json!("size")) { json!({"size": 9}) } else { json!({}) };
         (game["name"].as_str().unwrap().to_owned(), settings)
     };
-    list(&catalog["games"]).iter().map(entry).collect()
+    let games: Vec<_> = list(&catalog["games"]).iter().map(entry).collect();
+    assert!(games.len() >= 4, "the tests would pass over a game that is not listed");
+    games
 }
 
 fn merged(mut base: Value, more: &Value) -> Value {
@@ -34,7 +36,8 @@ fn random_bot(request: &Request) -> wiremock::ResponseTemplate {
 
 /// The final states of some random games.
 async fn random_games(server: &Server, name: &str, settings: &Value, count: usize) -> Vec<Value> {
-    let (bot, mut states) = (mock(random_bot).await, Vec::new());
+    let bot = mock(random_bot).await;
+    let mut states = Vec::new();
     for number in 0..count {
         let player = json!({"url": format!("{}/{number}", bot.uri()), "protocol": "json"});
         let pairing = json!({"black": player, "white": player, "seed": format!("{SEED}{number:02x}"), "time_ms": 20_000});
@@ -43,8 +46,11 @@ async fn random_games(server: &Server, name: &str, settings: &Value, count: usiz
         assert!(!report["state"]["events"].to_string().contains(SEED), "{name} logs its seed");
         states.push(report["state"].take());
     }
+
+    let calls = calls(&bot).await;
+    assert!(calls.len() >= count, "{name} called its bots {} times", calls.len());
     assert!(
-        calls(&bot).await.iter().all(|call| !String::from_utf8_lossy(&call.body).contains(SEED)),
+        calls.iter().all(|call| !String::from_utf8_lossy(&call.body).contains(SEED)),
         "{name} sends its seed"
     );
     states
@@ -88,6 +94,8 @@ async fn a_log_with_any_false_fact_is_refused_at_that_event() {
     for (name, settings) in games(&server).await {
         let last = random_games(&server, &name, &settings, 1).await.remove(0);
         let events = list(&last["events"]);
+
+        let mut refused = 0;
         for (index, event) in events.iter().enumerate().skip(1).rev().step_by(1 + events.len() / 40) {
             let mut forgeries =
                 vec![json!({"actor": "sys", "kind": "pass", "payload": {"colour": "b"}}), event.clone()];
@@ -110,8 +118,10 @@ async fn a_log_with_any_false_fact_is_refused_at_that_event() {
                     json!([422, index]),
                     "{name}: {forgery}"
                 );
+                refused += 1;
             }
         }
+        assert!(refused >= 20, "only {refused} forgeries of {name} were tried");
     }
 }
 
@@ -125,7 +135,8 @@ async fn a_file_replays_the_same_however_it_was_saved() {
         let text = texts(|state| state["transcript"].as_str().unwrap().to_owned());
         let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let windows = format!("\u{feff}\r\n{}", text.replace('\n', "\r\n\r\n"));
-        let (logs, whole) = (texts(|state| state["events"].to_string()), texts(|state| format!("{state:#}")));
+        let logs = texts(|state| state["events"].to_string());
+        let whole = texts(|state| format!("{state:#}"));
         for content in [text.clone().into_bytes(), utf16, windows.into(), logs.into(), whole.into()] {
             let (code, output, errors) =
                 run(&["replay", "--json", &file(&format!("saved-{name}"), &content)]);

@@ -1,11 +1,16 @@
-//! Running the binary.
+//! Running the binary. Every wait for it ends within [`PATIENCE`], so a hang fails its test.
 
-use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use reqwest::{Client, Method, RequestBuilder};
 use serde_json::Value;
+use tempfile::NamedTempFile;
+
+/// Far longer than anything takes, even on a busy machine.
+pub const PATIENCE: Duration = Duration::from_secs(180);
+const POLL: Duration = Duration::from_millis(5);
 
 pub const START: &str = "...........................OX......XO...........................";
 
@@ -15,14 +20,62 @@ pub fn command(arguments: &[&str]) -> Command {
     command
 }
 
+/// Asks `is_done` until it gives a value.
+#[track_caller]
+fn wait_for<T>(what: &str, mut is_done: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(value) = is_done() {
+            return value;
+        }
+        assert!(began.elapsed() < PATIENCE, "{what} never came");
+        std::thread::sleep(POLL);
+    }
+}
+
+/// A child that ends when this is dropped. It prints to a file, so it never waits for a reader.
+pub struct Process {
+    pub child: Child,
+    output: NamedTempFile,
+}
+
+impl Process {
+    pub fn spawn(command: &mut Command) -> Process {
+        let output = NamedTempFile::new().unwrap();
+        let child = command.stdin(Stdio::null()).stdout(output.reopen().unwrap()).spawn().unwrap();
+        Process { child, output }
+    }
+
+    fn output(&self) -> String {
+        std::fs::read_to_string(&self.output).unwrap()
+    }
+
+    pub fn exit_code(&mut self) -> i32 {
+        wait_for("the exit", || self.child.try_wait().unwrap()).code().unwrap()
+    }
+
+    fn first_line(&mut self) -> String {
+        wait_for("the first line", || {
+            assert_eq!(self.child.try_wait().unwrap(), None, "it has exited");
+            self.output().split_once('\n').map(|(line, _)| line.to_owned())
+        })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
 /// Runs a command to its end: the exit code, the output and the errors.
 pub fn run(arguments: &[&str]) -> (i32, String, String) {
-    let output = command(arguments).output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
+    let errors = NamedTempFile::new().unwrap();
+    let mut process = Process::spawn(command(arguments).stderr(errors.reopen().unwrap()));
+
+    let code = process.exit_code();
+    (code, process.output(), std::fs::read_to_string(errors).unwrap())
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {
@@ -44,7 +97,7 @@ pub fn file(name: &str, content: impl AsRef<[u8]>) -> String {
 
 /// A running `serve` or `bridge`, which ends when this is dropped.
 pub struct Server {
-    pub process: Child,
+    pub process: Process,
     pub url: String,
     client: Client,
 }
@@ -60,12 +113,13 @@ impl Server {
     }
 
     pub fn spawn(command: &mut Command) -> Server {
-        let (mut process, mut line) = (command.stdout(Stdio::piped()).spawn().unwrap(), String::new());
-        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let mut process = Process::spawn(command);
+        let url = process.first_line().split_whitespace().last().unwrap().to_owned();
+
         #[allow(deprecated, reason = "reqwest wants a provider even for plain HTTP")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        Server { process, url: line.split_whitespace().last().unwrap().to_owned(), client }
+        let client = Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE).build().unwrap();
+        Server { process, url, client }
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -83,7 +137,8 @@ impl Server {
     /// The reply to a request that must succeed.
     pub async fn post(&self, path: &str, body: Value) -> Value {
         let response = self.posting(path, &body).send().await.unwrap();
-        let (status, text) = (response.status(), response.text().await.unwrap());
+        let status = response.status();
+        let text = response.text().await.unwrap();
         assert_eq!(status, 200, "{path} {body}: {text}");
         serde_json::from_str(&text).unwrap()
     }
@@ -99,26 +154,18 @@ impl Server {
 
     /// Waits until the metrics have this line.
     pub async fn await_metric(&self, line: &str) {
-        for _ in 0..1000 {
-            if self.text("/metrics").await.lines().any(|metric| metric == line) {
-                return;
-            }
-            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        let began = Instant::now();
+        while !self.text("/metrics").await.lines().any(|metric| metric == line) {
+            assert!(began.elapsed() < Duration::from_secs(20), "the metrics never showed `{line}`");
+            tokio::time::sleep(Duration::from_millis(20)).await;
         }
-        panic!("the metrics never showed `{line}`");
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
 
 pub async fn problem(request: RequestBuilder, status: u16, code: &str) -> Value {
     let response = request.send().await.unwrap();
-    let (actual, content_type) = (response.status().as_u16(), response.headers()["content-type"].clone());
+    let actual = response.status().as_u16();
+    let content_type = response.headers()["content-type"].clone();
     let problem: Value = serde_json::from_str(&response.text().await.unwrap()).unwrap();
     assert_eq!(
         (actual, &problem["status"], problem["code"].as_str()),

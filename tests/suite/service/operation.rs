@@ -6,7 +6,7 @@ use std::time::Duration;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::harness::{Server, json_lines, list, problem};
+use super::harness::{PATIENCE, Process, Server, json_lines, list, problem};
 
 fn long_think() -> Value {
     json!({"transcript": "f5d6c3d3c4f4f6f3e6e7d7g6", "time_ms": 60_000, "book": false})
@@ -73,11 +73,12 @@ async fn limits_are_shown_and_kept() {
         format!(r#"{{"events": [{{"actor": "sys", "kind": "start", "payload": {{"a": {}"#, "[".repeat(900));
     problem(server.request(Method::POST, "/v1/reversi/state").body(nested), 400, "bad_request").await;
 
-    let (mut stalled, mut reply) =
-        (std::net::TcpStream::connect(&server.url["http://".len()..]).unwrap(), [0; 12]);
+    let mut stalled = std::net::TcpStream::connect(&server.url["http://".len()..]).unwrap();
+    stalled.set_read_timeout(Some(PATIENCE)).unwrap();
     stalled
         .write_all(b"POST /v1/reversi/state HTTP/1.1\r\nHost: test\r\nContent-Length: 10\r\n\r\n{")
         .unwrap();
+    let mut reply = [0; 12];
     stalled.read_exact(&mut reply).unwrap();
     assert_eq!(&reply, b"HTTP/1.1 408");
 }
@@ -85,7 +86,8 @@ async fn limits_are_shown_and_kept() {
 #[tokio::test]
 async fn a_body_that_would_swell_in_memory_is_refused() {
     let server = Server::with(&["--max-body-bytes", "100000", "--max-tournament-bytes", "200000"]);
-    let (empty, bots) = (json!({}), json!([{"level": 0}, {"level": 1}]));
+    let empty = json!({});
+    let bots = json!([{"level": 0}, {"level": 1}]);
     for (route, body) in [
         ("/v1/reversi/state", json!({"events": vec![&empty; 25_000]})),
         ("/bot/reversi", json!({"legal": vec![""; 25_000]})),
@@ -107,21 +109,22 @@ async fn a_body_that_would_swell_in_memory_is_refused() {
 #[cfg(unix)]
 #[tokio::test]
 async fn on_sigterm_a_tournament_stream_ends_in_a_form_that_resumes() {
-    let mut server = Server::start();
+    let server = Server::start();
     let bots = json!([{"level": 0}, {"level": 1}, {"name": "late", "url": super::bots::silent_url()}]);
     let mut response =
         server.stream("/v1/reversi/tournament", json!({"bots": bots, "warmup_ms": 600_000})).await;
-    let (mut text, mut is_signalled) = (String::new(), false);
+    let mut text = String::new();
+    let mut is_signalled = false;
     while let Some(chunk) = response.chunk().await.unwrap() {
         text += std::str::from_utf8(&chunk).unwrap();
         if text.matches(r#"{"type":"game""#).count() == 2 && !std::mem::replace(&mut is_signalled, true) {
-            let kill = format!("kill -TERM {}", server.process.id());
-            assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+            let kill = format!("kill -TERM {}", server.process.child.id());
+            assert_eq!(Process::spawn(std::process::Command::new("sh").args(["-c", &kill])).exit_code(), 0);
         }
     }
     let report = json_lines(&text).pop().unwrap()["report"].take();
     assert_eq!((&report["interrupted"], list(&report["games"]).len()), (&json!(true), 2));
-    server.process.kill().unwrap();
+    drop(server);
 
     let bots = json!([{"level": 0}, {"level": 1}, {"name": "late", "level": 0}]);
     let resumed = Server::start()

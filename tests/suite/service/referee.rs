@@ -47,7 +47,8 @@ async fn level_0_against_itself_over_http_is_the_known_game() {
 
 #[tokio::test]
 async fn the_url_is_kept_as_given() {
-    let (server, bot) = (Server::start(), mock(fragment_bot).await);
+    let server = Server::start();
+    let bot = mock(fragment_bot).await;
     for (given, sent) in [("/bot/", "/bot/?"), ("/bot?level=2", "/bot?level=2&")] {
         let before = calls(&bot).await.len();
         assert_plays_through(&server, json!({"url": bot.uri() + given})).await;
@@ -80,17 +81,21 @@ async fn every_honest_form_of_reply_is_taken() {
 #[tokio::test]
 async fn bots_on_ipv6_and_on_a_name_with_only_ipv4_both_play() {
     let server = Server::start();
-    for (bind, host) in [("[::1]:0", "[::1]"), ("127.0.0.1:0", "localhost")] {
-        // A machine with no IPv6 cannot run the first.
-        if let Some(port) = bots::raw(bind, |target, _, stream| answer_well(target, stream)) {
-            assert_plays_through(&server, json!({"url": format!("http://{host}:{port}")})).await;
-        }
+    let serve = |address| bots::raw(address, |target, _, stream| answer_well(target, stream));
+
+    let port = serve("127.0.0.1:0").unwrap();
+    assert_plays_through(&server, json!({"url": format!("http://localhost:{port}")})).await;
+
+    // Not every machine has IPv6.
+    if let Some(port) = serve("[::1]:0") {
+        assert_plays_through(&server, json!({"url": format!("http://[::1]:{port}")})).await;
     }
 }
 
 #[tokio::test]
 async fn a_cheat_or_a_broken_bot_forfeits_at_once_and_is_told_why() {
-    let (server, other) = (Server::start(), mock(fragment_bot).await);
+    let server = Server::start();
+    let other = mock(fragment_bot).await;
     for (protocol, reply, code, cause) in [
         ("fragment", says(start_with(&[(0, "X")])), "illegal_move", "a1 would flip nothing"),
         ("fragment", says(START), "illegal_move", "unchanged"),
@@ -114,7 +119,8 @@ async fn a_cheat_or_a_broken_bot_forfeits_at_once_and_is_told_why() {
         let bot = mock(reply).await;
         let pairing = json!({"black": {"url": bot.uri(), "protocol": protocol}, "white": {"url": other.uri()}, "time_ms": 20_000});
         let report = server.post(REFEREE, pairing).await;
-        let (fault, result) = (&report["fault"], &report["result"]);
+        let fault = &report["fault"];
+        let result = &report["result"];
         assert_eq!(
             json!([fault["code"], fault["side"], fault["board"]]),
             json!([code, "black", START]),
@@ -249,7 +255,8 @@ async fn secrets_are_sent_but_never_reported_or_logged() {
 
 #[tokio::test]
 async fn loopback_is_refused_by_default_in_every_spelling_and_needs_the_token() {
-    let (server, bot) = (Server::with(&["--token", "open"]), mock(fragment_bot).await);
+    let server = Server::with(&["--token", "open"]);
+    let bot = mock(fragment_bot).await;
     for host in ["127.0.0.1", "localhost", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]"] {
         let remote = json!({"url": format!("http://{host}:{}", bot.address().port())});
         for (route, body) in [
@@ -319,13 +326,16 @@ async fn a_check_says_what_was_sent_what_came_back_and_what_was_expected() {
 
 #[tokio::test]
 async fn ask_gives_one_move_or_a_fault() {
-    let (server, good, bad) = (Server::start(), mock(fragment_bot).await, mock(says("no")).await);
+    let server = Server::start();
+    let good = mock(fragment_bot).await;
+    let bad = mock(says("no")).await;
     let ask = async |url: String| {
         server
             .post("/v1/reversi/ask", json!({"bot": {"url": url}, "transcript": "f5", "time_ms": 20_000}))
             .await
     };
-    let (moved, failed) = (ask(good.uri()).await, ask(bad.uri()).await);
+    let moved = ask(good.uri()).await;
+    let failed = ask(bad.uri()).await;
     assert_eq!(
         json!([moved["move"], moved["fault"], moved["state"]["transcript"]]),
         json!(["f4", null, "f5f4"])

@@ -77,6 +77,8 @@ async fn bad_requests_name_the_cause() {
         ("state", json!({"bord": START}), 400, "bad_request", "`bord`"),
         ("state", json!({"level": 3}), 400, "bad_request", "`level`"),
         ("state", json!({"size": 9}), 400, "bad_request", "`size`"),
+        ("state", json!({"size": "nine"}), 400, "bad_request", "`size` cannot be read"),
+        ("state", json!({"siez": 9}), 400, "bad_request", "`seed`, `variant`, `size`"),
         ("state", json!([]), 400, "bad_request", "object"),
         ("state", json!({"board": START}), 400, "bad_request", "`turn`"),
         ("state", json!({"seed": "xyz"}), 400, "bad_request", "character 1"),
@@ -142,7 +144,8 @@ async fn a_level_repeats_itself_and_a_seed_varies_it() {
             server.post("/v1/reversi/move", json!({"variant": "othello", "level": 7, "seed": seed})).await,
         )
     };
-    let (first, mut moves) = (ask("00").await, std::collections::HashSet::new());
+    let first = ask("00").await;
+    let mut moves = std::collections::HashSet::new();
     for seed in 10..26 {
         moves.insert(ask(&seed.to_string()).await["move"].to_string());
     }
@@ -184,11 +187,70 @@ async fn the_spec_in_the_repository_is_the_one_that_is_served() {
 async fn every_example_in_the_spec_works() {
     let server = Server::start();
     let spec: Value = serde_json::from_str(&server.text("/openapi.json").await).unwrap();
-    for (path, item) in
-        spec["paths"].as_object().unwrap().iter().filter(|(_, item)| item.get("post").is_some())
-    {
-        let example = &item["post"]["requestBody"]["content"]["application/json"]["example"];
+
+    let mut tried = 0;
+    for (path, item) in spec["paths"].as_object().unwrap() {
+        let Some(operation) = item.get("post") else { continue };
+        let example = &operation["requestBody"]["content"]["application/json"]["example"];
         let response = server.posting(&path.replace("{game}", "reversi"), example).send().await.unwrap();
         assert_eq!(response.status(), 200, "{path}");
+        tried += 1;
     }
+    assert!(tried >= 11, "only {tried} examples were found");
+}
+
+/// Whatever routes are added, each is either open to all sites or behind the token, as the spec says.
+#[tokio::test]
+async fn the_token_cors_and_the_metrics_agree_with_the_spec_on_every_route() {
+    let server = Server::with(&["--token", "secret"]);
+    let spec: Value = serde_json::from_str(&server.text("/openapi.json").await).unwrap();
+
+    let mut guarded = 0;
+    let mut open = 0;
+    for (path, item) in spec["paths"].as_object().unwrap() {
+        for (method, operation) in item.as_object().unwrap() {
+            let method = method.to_uppercase().parse().unwrap();
+            let request = server.request(method, &path.replace("{game}", "reversi"));
+            let response = request.send().await.unwrap();
+
+            let needs_token = operation.get("security").is_some();
+            assert_eq!(response.status() == 401, needs_token, "{path}");
+            assert_eq!(
+                response.headers().contains_key("access-control-allow-origin"),
+                !needs_token,
+                "{path}"
+            );
+            *(if needs_token { &mut guarded } else { &mut open }) += 1;
+        }
+    }
+    assert!(guarded >= 4 && open >= 12, "{guarded} guarded and {open} open");
+    assert!(!server.text("/metrics").await.contains(r#"route="other""#));
+}
+
+#[tokio::test]
+async fn the_catalog_describes_each_setting_and_the_game_takes_each_choice() {
+    let server = Server::start();
+    let catalog: Value = serde_json::from_str(&server.text("/v1/games").await).unwrap();
+    assert_eq!(catalog["games"][0]["variants"], json!(["historic", "othello"]));
+
+    let mut tried = 0;
+    for game in list(&catalog["games"]) {
+        let route = format!("/v1/{}/state", game["name"].as_str().unwrap());
+        let new_game = server.post(&route, json!({})).await;
+
+        for control in list(&game["controls"]) {
+            let name = control["name"].as_str().unwrap();
+            let typed = |text: &Value| match control["type"].as_str() {
+                Some("string") => text.clone(),
+                _ => serde_json::from_str(text.as_str().unwrap()).unwrap(),
+            };
+            assert_eq!(new_game[name], typed(&control["default"]));
+
+            for value in list(&control["choices"]).iter().map(|choice| typed(&choice["value"])) {
+                assert_eq!(server.post(&route, json!({name: value})).await[name], value);
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried >= 7, "only {tried} choices were offered");
 }

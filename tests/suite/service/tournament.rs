@@ -26,7 +26,9 @@ async fn winning_with_both_colours_is_two_nil() {
             json!({"bots": [{"name": "A", "level": 7}, {"name": "B", "level": 0}], "seed": "01"}),
         )
         .await;
-    let (second, pair, first) = (&report["games"][1], &report["pairs"][0], &report["standings"][0]);
+    let second = &report["games"][1];
+    let pair = &report["pairs"][0];
+    let first = &report["standings"][0];
     assert_eq!(
         json!([second["white"], second["result"]["winner"], second["opening"]]),
         json!(["A", "white", report["games"][0]["opening"]])
@@ -60,7 +62,8 @@ async fn a_silent_bot_is_excluded_or_with_no_warm_up_loses_its_games() {
 async fn a_silent_bot_does_not_hold_up_the_others() {
     let server = Server::start();
     let request = json!({"bots": [{"url": silent_url()}, {"level": 0}, {"level": 1}], "warmup_ms": 600_000});
-    let (mut response, mut text) = (server.stream(TOURNAMENT, request).await, String::new());
+    let mut response = server.stream(TOURNAMENT, request).await;
+    let mut text = String::new();
     while text.matches(r#"{"type":"game""#).count() < 2 {
         text += std::str::from_utf8(&response.chunk().await.unwrap().unwrap()).unwrap();
     }
@@ -80,7 +83,8 @@ async fn a_sleeping_bot_is_woken_and_a_single_threaded_one_gets_one_call_at_a_ti
         }))
     })
     .await;
-    let (overlaps, turn) = (Arc::new(AtomicUsize::new(0)), Mutex::new(()));
+    let overlaps = Arc::new(AtomicUsize::new(0));
+    let turn = Mutex::new(());
     let counted = overlaps.clone();
     let single = raw_url(move |target, _, stream| {
         let held = turn.try_lock().inspect_err(|_| _ = counted.fetch_add(1, Relaxed));
@@ -120,14 +124,13 @@ async fn bad_requests_are_refused_before_any_game() {
 
 #[tokio::test]
 async fn repeats_of_a_game_do_not_narrow_the_interval() {
-    let (server, bot) = (Server::start(), mock(fragment_bot).await);
+    let server = Server::start();
+    let bot = mock(fragment_bot).await;
     let request =
         json!({"bots": [{"level": 0}, {"url": bot.uri()}], "games_per_pair": 40, "time_ms": 20_000});
     let bare = with(request.clone(), "openings", json!([""]));
-    let (many, two) = (
-        server.post(TOURNAMENT, bare.clone()).await,
-        server.post(TOURNAMENT, with(bare, "games_per_pair", json!(2))).await,
-    );
+    let many = server.post(TOURNAMENT, bare.clone()).await;
+    let two = server.post(TOURNAMENT, with(bare, "games_per_pair", json!(2))).await;
     let interval = |rated: &Value| json!([rated["elo_low"], rated["elo_high"]]);
     assert_eq!(many["pairs"][0]["distinct_games"], 2);
     assert_eq!(
@@ -159,7 +162,8 @@ async fn a_sequential_test_stops_at_the_same_round_however_many_games_run_at_onc
 
 #[tokio::test]
 async fn a_resumed_or_sharded_run_equals_a_whole_one() {
-    let (server, cheat) = (Server::start(), mock(says("no")).await);
+    let server = Server::start();
+    let cheat = mock(says("no")).await;
     let bots = json!([{"level": 0}, {"level": 1}, {"level": 2}, {"url": cheat.uri()}]);
     let request = json!({"bots": bots, "games_per_pair": 4, "seed": "03", "warmup_ms": 0, "time_ms": 20_000});
     let whole = timeless(server.post(TOURNAMENT, request.clone()).await);
