@@ -11,10 +11,6 @@ from scripts.common.process import REPLY_SECONDS, finished_children_cpu_seconds,
 PEER_TIME_MS = 60_000
 
 
-def expected_score(elo: float) -> float:
-    return 1 / (1 + 10 ** (-elo / 400))
-
-
 def start_up_cpu_seconds(bridge: outflank.Server) -> float:
     """Waits until the peer has been idle for a second. What it has used by then is not thinking time."""
     for _ in range(REPLY_SECONDS):
@@ -26,9 +22,7 @@ def start_up_cpu_seconds(bridge: outflank.Server) -> float:
 
 
 def print_result(report: Any, cpu_seconds: dict[str, float]) -> None:
-    pair = report["pairs"][0]
-    interval = f"{expected_score(pair['elo_low']):.1%} to {expected_score(pair['elo_high']):.1%}"
-    print(f"{pair['wins']}-{pair['draws']}-{pair['losses']}: {outflank.score_of(pair):.1%} (95%: {interval})")
+    print(outflank.describe(report["pairs"][0]))
 
     movers = [game[move["side"]] for game in report["games"] for move in game["moves"]]
     for bot in report["standings"]:

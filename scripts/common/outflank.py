@@ -44,6 +44,16 @@ def score_of(pair: dict[str, int]) -> float:
     return (pair["wins"] + pair["draws"] / 2) / (pair["wins"] + pair["draws"] + pair["losses"])
 
 
+def expected_score(elo: float) -> float:
+    return 1 / (1 + 10 ** (-elo / 400))
+
+
+def describe(pair: dict[str, Any]) -> str:
+    """One of a report's `pairs`, as won-drawn-lost and the score with its interval."""
+    interval = f"{expected_score(pair['elo_low']):.1%} to {expected_score(pair['elo_high']):.1%}"
+    return f"{pair['wins']}-{pair['draws']}-{pair['losses']}: {score_of(pair):.1%} (95%: {interval})"
+
+
 @dataclass(frozen=True)
 class Server:
     """A running `serve` or `bridge`."""
@@ -71,9 +81,11 @@ class Server:
 
 
 @contextmanager
-def listening(command: str, *arguments: str, under: Sequence[str] = ()) -> Iterator[Server]:
+def listening(
+    command: str, *arguments: str, under: Sequence[str] = (), binary: str = OUTFLANK
+) -> Iterator[Server]:
     """Runs `serve` or `bridge` on a free port. `under` is a wrapper that execs it, such as prlimit."""
-    with running([*under, OUTFLANK, command, "--bind", "127.0.0.1:0", *arguments]) as process:
+    with running([*under, binary, command, "--bind", "127.0.0.1:0", *arguments]) as process:
         assert process.stdout
         # The first line ends with the URL.
         port = Lines(process.stdout, f"outflank {command}").read().rsplit(":", 1)[1]

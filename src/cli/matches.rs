@@ -22,7 +22,7 @@ use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// [name=]URL, level:N or time_ms:N
+    /// [name=]URL, level:N, time_ms:N or nodes:N
     #[arg(value_name = "BOT")]
     entrants: Vec<String>,
     /// A roster of further bots: CSV with a name and a URL column, or a BOT on each line

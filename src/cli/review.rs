@@ -30,6 +30,9 @@ pub(super) struct Arguments {
     /// Milliseconds for the whole game [default: 2000]
     #[arg(long)]
     time_ms: Option<u32>,
+    /// The nodes for each move
+    #[arg(long, conflicts_with_all = ["level", "time_ms"])]
+    nodes: Option<u32>,
     /// Print what /review returns
     #[arg(long)]
     json: bool,
@@ -40,8 +43,8 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let kind = record.kind();
 
     let context = Context::local();
-    let strength =
-        StrengthSpec { level: arguments.level, time_ms: arguments.time_ms }.check(&context.limits)?;
+    let &Arguments { level, time_ms, nodes, .. } = arguments;
+    let strength = StrengthSpec { level, time_ms, nodes }.check(kind, &context.limits)?;
     let query = EngineQuery { game: LoadedGame { record, forced_pass: None }, strength, book: true };
 
     kind.warm_up();

@@ -67,6 +67,18 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn saturating_add_i8(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { [_mm256_adds_epi8(a[0], b[0]), _mm256_adds_epi8(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn mul_i16(self, a: Vector, b: Vector) -> Vector {
+        // SAFETY: `self` proves that the processor has AVX2.
+        unsafe { [_mm256_mullo_epi16(a[0], b[0]), _mm256_mullo_epi16(a[1], b[1])] }
+    }
+
+    #[inline(always)]
     fn add_i16(self, a: Vector, b: Vector) -> Vector {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe { [_mm256_add_epi16(a[0], b[0]), _mm256_add_epi16(a[1], b[1])] }
@@ -82,12 +94,6 @@ impl Simd for Avx2 {
     fn add_i32(self, a: Vector, b: Vector) -> Vector {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe { [_mm256_add_epi32(a[0], b[0]), _mm256_add_epi32(a[1], b[1])] }
-    }
-
-    #[inline(always)]
-    fn sub_i32(self, a: Vector, b: Vector) -> Vector {
-        // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { [_mm256_sub_epi32(a[0], b[0]), _mm256_sub_epi32(a[1], b[1])] }
     }
 
     #[inline(always)]

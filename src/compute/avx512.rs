@@ -103,6 +103,18 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn saturating_add_i8(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves that the processor has AVX-512.
+        unsafe { _mm512_adds_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn mul_i16(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves that the processor has AVX-512.
+        unsafe { _mm512_mullo_epi16(a, b) }
+    }
+
+    #[inline(always)]
     fn add_i16(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves that the processor has AVX-512.
         unsafe { _mm512_add_epi16(a, b) }
@@ -118,12 +130,6 @@ impl Simd for Avx512 {
     fn add_i32(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves that the processor has AVX-512.
         unsafe { _mm512_add_epi32(a, b) }
-    }
-
-    #[inline(always)]
-    fn sub_i32(self, a: __m512i, b: __m512i) -> __m512i {
-        // SAFETY: `self` proves that the processor has AVX-512.
-        unsafe { _mm512_sub_epi32(a, b) }
     }
 
     #[inline(always)]

@@ -7,8 +7,6 @@
 //! with_simd!(InstructionSet::best(), |simd| compiled_for!(simd, network.forward(simd, inputs)))
 //! ```
 
-#![allow(dead_code, unused_imports, unused_macros)]
-
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]

@@ -48,6 +48,16 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
+    fn saturating_add_i8(self, a: Vector, b: Vector) -> Vector {
+        lanewise::<i8, 64>(a, b, i8::saturating_add)
+    }
+
+    #[inline(always)]
+    fn mul_i16(self, a: Vector, b: Vector) -> Vector {
+        lanewise::<i16, 32>(a, b, i16::wrapping_mul)
+    }
+
+    #[inline(always)]
     fn add_i16(self, a: Vector, b: Vector) -> Vector {
         lanewise::<i16, 32>(a, b, i16::wrapping_add)
     }
@@ -60,11 +70,6 @@ impl Simd for Portable {
     #[inline(always)]
     fn add_i32(self, a: Vector, b: Vector) -> Vector {
         lanewise::<i32, 16>(a, b, i32::wrapping_add)
-    }
-
-    #[inline(always)]
-    fn sub_i32(self, a: Vector, b: Vector) -> Vector {
-        lanewise::<i32, 16>(a, b, i32::wrapping_sub)
     }
 
     #[inline(always)]

@@ -5,7 +5,8 @@ use bytemuck::{Pod, must_cast};
 /// Integer arithmetic on vectors of 64 bytes. A value of the type proves that the processor has the
 /// instruction set, so the operations are safe to call. Every set gives the same numbers.
 ///
-/// A vector has no lane type of its own: each operation's name says how it reads the bytes. Sums wrap.
+/// A vector has no lane type of its own: each operation's name says how it reads the bytes, and
+/// whether they saturate. Otherwise they wrap.
 pub(crate) trait Simd: Copy + Send + Sync {
     type Vector: Pod;
 
@@ -39,10 +40,11 @@ pub(crate) trait Simd: Copy + Send + Sync {
     /// Sign-extends 32 bytes to 16 bits each.
     fn widen_i8(self, lanes: &[i8; 32]) -> Self::Vector;
 
+    fn saturating_add_i8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn mul_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn add_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn add_i32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    fn sub_i32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn min_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn max_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 

@@ -19,7 +19,7 @@ fn arbitrary<T: Pod>(seed: u32) -> T {
 }
 
 #[inline(always)]
-fn every_operation<S: Simd>(simd: S, seed: u32) -> [(&'static str, [u8; 64]); 17] {
+fn every_operation<S: Simd>(simd: S, seed: u32) -> [(&'static str, [u8; 64]); 18] {
     let [a, b, c]: [S::Vector; 3] = arbitrary(seed);
     let below_128 = simd.load(&arbitrary::<[u8; 64]>(!seed).map(|byte| byte % 128));
     let results = [
@@ -27,10 +27,11 @@ fn every_operation<S: Simd>(simd: S, seed: u32) -> [(&'static str, [u8; 64]); 17
         ("splat_i16", simd.splat_i16(arbitrary(seed))),
         ("splat_i32", simd.splat_i32(arbitrary(seed))),
         ("widen_i8", simd.widen_i8(&arbitrary(seed))),
+        ("saturating_add_i8", simd.saturating_add_i8(a, b)),
+        ("mul_i16", simd.mul_i16(a, b)),
         ("add_i16", simd.add_i16(a, b)),
         ("sub_i16", simd.sub_i16(a, b)),
         ("add_i32", simd.add_i32(a, b)),
-        ("sub_i32", simd.sub_i32(a, b)),
         ("min_i16", simd.min_i16(a, b)),
         ("max_i16", simd.max_i16(a, b)),
         ("shift_right_i16", simd.shift_right_i16(a, seed % 16)),

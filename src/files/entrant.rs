@@ -3,7 +3,7 @@
 use crate::game::text::{quote, tidy};
 use crate::wire::referee::BotSpec;
 
-/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N` or `time_ms:N`.
+/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N` or `nodes:N`.
 pub(crate) fn read_entrant(text: &str) -> Result<BotSpec, String> {
     if let Some(bot) = read_address(text) {
         return Ok(bot);
@@ -17,7 +17,7 @@ pub(crate) fn read_entrant(text: &str) -> Result<BotSpec, String> {
     }
 
     let shown = quote(without_secrets(text));
-    Err(format!("{shown} is not a bot: write [name=]http://…, level:N or time_ms:N"))
+    Err(format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N or nodes:N"))
 }
 
 pub(super) fn is_entrant(text: &str) -> bool {
@@ -34,6 +34,7 @@ fn read_address(text: &str) -> Option<BotSpec> {
         "http" | "https" => bot.url = Some(text.to_owned()),
         "level" => bot.level = Some(number()?),
         "time_ms" | "time" => bot.time_ms = Some(number()?),
+        "nodes" => bot.nodes = Some(number()?),
         _ => return None,
     }
     Some(bot)

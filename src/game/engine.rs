@@ -18,6 +18,8 @@ pub(crate) enum Effort {
     Level(u8),
     /// Full strength, answered by this time. Even when it has passed, the answer is a sound move.
     Until(Instant),
+    /// Full strength on one thread, stopped at about this many nodes. It is as repeatable as a level.
+    Nodes(u64),
 }
 
 /// What a search must find out.
@@ -99,6 +101,9 @@ pub(crate) struct Ranking<M> {
 
 /// A game that the service can play.
 pub(crate) trait Engine: Game {
+    /// The engine's speed on one core, on the low side. It turns the limit on time into one on nodes.
+    const NODES_PER_MS: u32 = 1000;
+
     /// Ranks `candidates`, which are some or all of the legal moves, and at least one.
     fn search(&self, candidates: &[Self::Move], budget: &Budget) -> Ranking<Self::Move>;
 

@@ -62,7 +62,7 @@ pub(crate) async fn fragment_move(
     strength: StrengthSpec,
     arrived: Instant,
 ) -> Result<FragmentReply, Problem> {
-    let strength = strength.check(&context.limits)?.unwrap_or(Strength::DEFAULT);
+    let strength = strength.check(request.kind, &context.limits)?.unwrap_or(Strength::DEFAULT);
     let (turn, position) = match request.check() {
         Ok(checked) => checked,
         Err(reply) => return Ok(reply),
@@ -124,7 +124,7 @@ pub(crate) async fn json_move(
     strength: StrengthSpec,
     arrived: Instant,
 ) -> Result<BotReply, Problem> {
-    let strength = strength.check(&context.limits)?.unwrap_or(Strength::DEFAULT);
+    let strength = strength.check(turn.game.record.kind(), &context.limits)?.unwrap_or(Strength::DEFAULT);
     if let Some(answer) = turn.forced_answer() {
         return Ok(BotReply { chosen: answer.clone() });
     }

@@ -6,13 +6,14 @@ use crate::game::settings::{Setting, ValueType};
 use crate::game::{Settings, Setup};
 use crate::games::CATALOG;
 use crate::games::any::Kind;
+use crate::wire::Limits;
 use crate::wire::catalog::{Catalog, Choice, Control, GameInfo};
 use crate::wire::json::MAX_NESTING;
 use crate::wire::referee::Protocol;
 
 pub(crate) fn catalog(context: &Context) -> Catalog {
     Catalog {
-        games: CATALOG.iter().copied().map(describe).collect(),
+        games: CATALOG.iter().map(|&kind| describe(kind, &context.limits)).collect(),
         levels: (0..=TOP_LEVEL.into()).collect(),
         limits: context.limits.clone(),
         max_nesting: MAX_NESTING,
@@ -20,7 +21,7 @@ pub(crate) fn catalog(context: &Context) -> Catalog {
     }
 }
 
-fn describe(kind: Kind) -> GameInfo {
+fn describe(kind: Kind, limits: &Limits) -> GameInfo {
     let facts = kind.facts();
 
     // The defaults are read off a new game, so they cannot differ from what the rules do.
@@ -43,6 +44,7 @@ fn describe(kind: Kind) -> GameInfo {
         },
         dice: facts.rolls_dice,
         score_unit: facts.score_unit,
+        max_nodes: limits.nodes(kind),
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) struct EngineQuery {
 
 impl EngineQuery {
     pub(crate) fn new(mut request: EngineRequest, kind: Kind, limits: &Limits) -> Result<Self, Problem> {
-        let strength = request.strength().check(limits)?;
+        let strength = request.strength().check(kind, limits)?;
         let game = request.take_game()?.load(kind, limits)?;
         Ok(EngineQuery { game, strength, book: request.book.unwrap_or(true) })
     }

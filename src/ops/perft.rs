@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+use crate::compute::InstructionSet;
 use crate::game::Game;
 use crate::games::any::Kind;
-use crate::games::reversi::bits::InstructionSet;
 use crate::games::reversi::{self, Reversi};
 use crate::wire::Problem;
 use crate::wire::json::Number;

@@ -55,7 +55,7 @@ fn next_share(
 
     if spent > Duration::from_millis(context.limits.think_ms.into()) * FIXED_WORK_OVERRUN {
         return Err(Problem::too_large(
-            "The review needs more work than this server gives one: use a lower `level`, or `time_ms`.",
+            "The review needs more work than this server gives one: use a lower `level`, fewer `nodes`, or `time_ms`.",
         ));
     }
     Ok(whole)

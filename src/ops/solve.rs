@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+pub(crate) use crate::compute::InstructionSet;
 use crate::games::reversi::bits::Discs;
-pub(crate) use crate::games::reversi::bits::InstructionSet;
 use crate::games::reversi::engine::solver::{Solution, Solver};
 use crate::games::reversi::obf;
 use crate::wire::Problem;

@@ -90,6 +90,7 @@ impl Pool {
         let effort = match (job.strength, arrived) {
             // Level 0 has no scores of its own, and gives level 1's.
             (Strength::Level(level), _) => Effort::Level(level.max(1)),
+            (Strength::Nodes(nodes), _) => Effort::Nodes(nodes.into()),
             (Strength::Time(time), Some(arrived)) => Effort::Until(lane.deadline(arrived, time)),
             (Strength::Time(time), None) => Effort::Until(Instant::now() + time),
         };

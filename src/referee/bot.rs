@@ -37,10 +37,12 @@ pub(crate) enum Player {
 
 impl Player {
     fn new(spec: &BotSpec, kind: Kind, limits: &Limits) -> Result<Player, Problem> {
-        match (&spec.url, spec.strength().check(limits)?) {
+        match (&spec.url, spec.strength().check(kind, limits)?) {
             (Some(url), None) => Ok(Player::Remote(Box::new(Remote::new(url, spec, kind)?))),
             (None, Some(strength)) => Ok(Player::Engine { strength, book: spec.book.unwrap_or(true) }),
-            _ => Err(Problem::bad_request("A bot needs exactly one of `url`, `level` and `time_ms`.")),
+            _ => {
+                Err(Problem::bad_request("A bot needs exactly one of `url`, `level`, `time_ms` and `nodes`."))
+            }
         }
     }
 

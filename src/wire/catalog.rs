@@ -38,6 +38,8 @@ pub(crate) struct GameInfo {
     pub dice: bool,
     /// What the engine's scores measure.
     pub score_unit: &'static str,
+    /// The most `nodes` that this server takes for a move.
+    pub max_nodes: u32,
 }
 
 /// A setting, as a form offers it. Values are given as text: send them as `type` says.

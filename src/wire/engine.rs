@@ -13,9 +13,10 @@ use super::state::State;
 use super::{Limits, Problem};
 use crate::game::Side;
 use crate::game::engine::TOP_LEVEL;
+use crate::games::any::Kind;
 
 request_with_game! {
-    /// A game, and how hard the engine is to think: one of `level` and `time_ms`.
+    /// A game, and how hard the engine is to think: one of `level`, `time_ms` and `nodes`.
     struct EngineRequest {
         /// A fixed amount of work, which gives the same answer on every machine. 0 is the baseline.
         #[schema(maximum = 10)]
@@ -23,6 +24,10 @@ request_with_game! {
         /// Full strength, answered within this time. By default 100, or 2000 for a whole review.
         #[schema(minimum = 1)]
         pub time_ms: Option<u32>,
+        /// Full strength on one thread, stopped at about this many nodes (in a review, for each
+        /// move). It gives the same answer on every machine.
+        #[schema(minimum = 1)]
+        pub nodes: Option<u32>,
         /// False turns the opening book off.
         pub book: Option<bool>,
     }
@@ -30,7 +35,7 @@ request_with_game! {
 
 impl EngineRequest {
     pub(crate) fn strength(&self) -> StrengthSpec {
-        StrengthSpec { level: self.level, time_ms: self.time_ms }
+        StrengthSpec { level: self.level, time_ms: self.time_ms, nodes: self.nodes }
     }
 }
 
@@ -39,21 +44,21 @@ impl EngineRequest {
 pub(crate) struct StrengthSpec {
     pub level: Option<u32>,
     pub time_ms: Option<u32>,
+    pub nodes: Option<u32>,
 }
 
 impl StrengthSpec {
     /// `None` where none is given.
-    pub(crate) fn check(self, limits: &Limits) -> Result<Option<Strength>, Problem> {
+    pub(crate) fn check(self, kind: Kind, limits: &Limits) -> Result<Option<Strength>, Problem> {
         let time = millis("time_ms", self.time_ms, 1..=limits.think_ms)?;
-        match (self.level, time) {
-            (None, None) => Ok(None),
-            (None, Some(time)) => Ok(Some(Strength::Time(time))),
-            (Some(level), None) => {
-                let level = within("level", level, 0..=TOP_LEVEL.into())?;
-                Ok(Some(Strength::Level(level as u8)))
-            }
-            (Some(_), Some(_)) => Err(Problem::bad_request("Give `level` or `time_ms`, not both.")),
-        }
+        let strength = match (self.level, time, self.nodes) {
+            (None, None, None) => return Ok(None),
+            (Some(level), None, None) => Strength::Level(within("level", level, 0..=TOP_LEVEL.into())? as u8),
+            (None, Some(time), None) => Strength::Time(time),
+            (None, None, Some(nodes)) => Strength::Nodes(within("nodes", nodes, 1..=limits.nodes(kind))?),
+            _ => return Err(Problem::bad_request("Give only one of `level`, `time_ms` and `nodes`.")),
+        };
+        Ok(Some(strength))
     }
 }
 
@@ -62,6 +67,7 @@ impl StrengthSpec {
 pub(crate) enum Strength {
     Level(u8),
     Time(Duration),
+    Nodes(u32),
 }
 
 impl Strength {
@@ -77,6 +83,7 @@ impl fmt::Display for Strength {
         match self {
             Strength::Level(level) => write!(f, "level {level}"),
             Strength::Time(time) => write!(f, "{} ms", time.as_millis()),
+            Strength::Nodes(nodes) => write!(f, "{nodes} nodes"),
         }
     }
 }

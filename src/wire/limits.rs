@@ -7,6 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Problem;
+use crate::games::any::Kind;
 
 /// One of the limits, for whoever sets them by name.
 pub(crate) struct Limit {
@@ -79,6 +80,11 @@ impl Limits {
         refereed: 1,
         bot_calls: 512,
     };
+
+    /// The most `nodes` for a move: about what the game's engine searches in the longest time.
+    pub(crate) fn nodes(&self, kind: Kind) -> u32 {
+        self.think_ms.saturating_mul(kind.facts().nodes_per_ms)
+    }
 }
 
 /// Refuses a field's value that is out of range.

@@ -37,7 +37,7 @@ impl Protocol {
     }
 }
 
-/// A remote bot or the built-in engine: exactly one of `url`, `level` and `time_ms`.
+/// A remote bot or the built-in engine: exactly one of `url`, `level`, `time_ms` and `nodes`.
 #[derive(Clone, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = Bot)]
@@ -59,13 +59,16 @@ pub(crate) struct BotSpec {
     /// The built-in engine, with this time for each move.
     #[schema(minimum = 1)]
     pub time_ms: Option<u32>,
+    /// The built-in engine, with this many nodes for each move.
+    #[schema(minimum = 1)]
+    pub nodes: Option<u32>,
     /// False turns the built-in engine's opening book off.
     pub book: Option<bool>,
 }
 
 impl BotSpec {
     pub(crate) fn strength(&self) -> StrengthSpec {
-        StrengthSpec { level: self.level, time_ms: self.time_ms }
+        StrengthSpec { level: self.level, time_ms: self.time_ms, nodes: self.nodes }
     }
 }
 

@@ -19,6 +19,7 @@ pub(crate) struct Facts {
     pub rule_causes: &'static [Cause],
     pub rolls_dice: bool,
     pub fragment: Option<&'static dyn FragmentCodec>,
+    pub nodes_per_ms: u32,
 }
 
 /// See [`Hosted`] and [`Record`] for each method's contract.
@@ -62,6 +63,7 @@ impl<G: Hosted> AnyKind for KindOf<G> {
                 rule_causes: G::RULE_CAUSES,
                 rolls_dice: G::ROLLS_DICE,
                 fragment: G::FRAGMENT,
+                nodes_per_ms: G::NODES_PER_MS,
             }
         }
     }

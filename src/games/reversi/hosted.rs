@@ -1,9 +1,9 @@
 //! Reversi's entry in the catalog.
 
-use super::bits::InstructionSet;
 use super::board::Board;
 use super::{Move, Reversi, Variant};
 use super::{dialects, files, fragment, illegal, perft, picture};
+use crate::compute::InstructionSet;
 use crate::game::console::Dialect;
 use crate::game::fragment::FragmentCodec;
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};

@@ -1,11 +1,12 @@
 //! Counting the leaves of the game tree, to check and time move generation.
 
-use super::bits::{Discs, InstructionSet, Kernel, compiled_for, with_kernel};
+use super::bits::{Discs, Kernel};
 use super::square::Squares;
+use crate::compute::{InstructionSet, compiled_for, with_simd};
 
 /// The leaves `depth` plies from the start of Othello. A pass is a ply, and a finished game a leaf.
 pub(crate) fn perft(set: InstructionSet, depth: u32) -> u64 {
-    with_kernel!(set, |kernel| leaves(kernel, Discs::OTHELLO, depth))
+    with_simd!(set, |kernel| leaves(kernel, Discs::OTHELLO, depth))
 }
 
 #[inline(always)]

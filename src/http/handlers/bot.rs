@@ -26,6 +26,7 @@ use crate::wire::{ErrorCode, Limits, Problem, json};
         ("piece" = Option<String>, Query, description = "The side to move: `X` or `O`.", example = "X"),
         ("level" = Option<u32>, Query, description = "The engine's level.", maximum = 10),
         ("time_ms" = Option<u32>, Query, description = "The engine's time, in place of a level; by default 100.", minimum = 1),
+        ("nodes" = Option<u32>, Query, description = "The engine's nodes, in place of a level or a time.", minimum = 1),
     ),
     responses((status = 200, description = "The board.", body = String, content_type = "text/plain")))]
 pub(crate) async fn get_bot(call: Call) -> Result<HttpResponse, Problem> {
@@ -40,6 +41,7 @@ pub(crate) async fn get_bot(call: Call) -> Result<HttpResponse, Problem> {
     params(
         ("level" = Option<u32>, Query, description = "The engine's level.", maximum = 10),
         ("time_ms" = Option<u32>, Query, description = "The engine's time, in place of a level; by default 100.", minimum = 1),
+        ("nodes" = Option<u32>, Query, description = "The engine's nodes, in place of a level or a time.", minimum = 1),
     ),
     request_body(content = BotRequest, example = json!({
         "game": "reversi", "board": "...........................OX......XO...........................",
@@ -94,19 +96,21 @@ struct Query<'a> {
     piece: Option<Cow<'a, str>>,
     level: Option<Cow<'a, str>>,
     time_ms: Option<Cow<'a, str>>,
+    nodes: Option<Cow<'a, str>>,
 }
 
 impl Query<'_> {
     fn read(call: &Call) -> Query<'_> {
-        let [board, piece, level, time_ms] =
-            form::fields(call.query().as_bytes(), ["board", "piece", "level", "time_ms"]);
-        Query { board, piece, level, time_ms }
+        let [board, piece, level, time_ms, nodes] =
+            form::fields(call.query().as_bytes(), ["board", "piece", "level", "time_ms", "nodes"]);
+        Query { board, piece, level, time_ms, nodes }
     }
 
     fn strength(&self) -> Result<StrengthSpec, Problem> {
         Ok(StrengthSpec {
             level: whole_number("level", self.level.as_deref())?,
             time_ms: whole_number("time_ms", self.time_ms.as_deref())?,
+            nodes: whole_number("nodes", self.nodes.as_deref())?,
         })
     }
 }

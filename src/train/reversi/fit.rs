@@ -1,133 +1,162 @@
-//! Fitting the pattern weights to labelled positions, by stochastic gradient descent.
-//!
-//! Each weight is a smooth function of the stage: the sum of a constant, a coarse curve, a fine
-//! curve and a parity term. A pattern that is rare at one stage thus borrows from the others.
+//! Fitting the network to labelled positions.
 
-use super::selfplay::Sample;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::learner::Learner;
+use super::player::{self, static_eval};
+use super::samples::{self, Sample};
+use crate::compute::weights::{self, Reader, Writer};
 use crate::game::rng::Rng;
-use crate::games::reversi::bits::{InstructionSet, Kernel, compiled_for, with_kernel};
-use crate::games::reversi::engine::pages::large_table;
-use crate::games::reversi::engine::patterns::{ACTIVE_ENTRIES, Features, Parameters};
-use crate::games::reversi::engine::weights::{FILE_UNITS_PER_DISC, Weights, stage_of};
+use crate::games::reversi::engine::network::Network;
+use crate::games::reversi::engine::score::DISC;
+use crate::train::Outcome;
+use crate::train::checkpoint::{Checkpoint, Resumable, write_whole};
 
-const BASES: usize = 16;
-/// The heights of the fine curve and of the parity term, which set how fast each learns.
-const FINE: f32 = 0.55;
-const PARITY: f32 = 0.3;
+const BATCH: usize = 2048;
+/// The batches between two checkpoints: about a minute's worth.
+const BATCHES_PER_ROUND: usize = 10_000;
+/// The share of the run over which the rate rises from nothing. It then falls back, to the end.
+const WARM_UP: f32 = 0.02;
+/// Outside these counts of empty squares, a quarter of the samples is enough: the openings repeat,
+/// and the last moves are solved.
+const FULLY_SAMPLED: RangeInclusive<u32> = 7..=48;
+/// The ranges of empty squares for which the error is reported.
+const BANDS: [RangeInclusive<u32>; 5] = [7..=12, 13..=17, 18..=22, 23..=30, 31..=48];
 
-/// One weight's coefficients, in one cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Curve([f32; BASES]);
+#[derive(clap::Args)]
+pub(in crate::train) struct Options {
+    pub folders: Vec<PathBuf>,
+    /// Weights to begin from, in place of random ones.
+    #[arg(long)]
+    pub from: Option<PathBuf>,
+    #[arg(long)]
+    pub out: PathBuf,
+    /// Games on which to report the error [default: the last hundredth of the others].
+    #[arg(long, value_name = "FOLDER")]
+    pub held_out: Option<PathBuf>,
+    #[arg(long, default_value_t = 1)]
+    pub epochs: u32,
+    #[arg(long, default_value_t = 0.002)]
+    pub rate: f32,
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub checkpoint: Checkpoint,
+}
 
-impl Curve {
-    /// How much each coefficient counts at a stage.
-    fn basis(step: usize, parity: usize) -> Curve {
-        let tent = |peak: usize, width: f32| (1.0 - step.abs_diff(peak) as f32 / width).max(0.0);
-        Curve(std::array::from_fn(|index| match index {
-            0 => 0.8,
-            1..=3 => 0.8 * tent((index - 1) * 8, 8.0),
-            4..=12 => FINE * tent((index - 4) * 2, 2.0),
-            _ => [PARITY, -PARITY][parity] * tent((index - 13) * 8, 8.0),
-        }))
-    }
-
-    /// The curve with these values, by parity and anchor, given that some curve has them.
-    fn through(value: impl Fn(usize, usize) -> f32) -> Curve {
-        Curve(std::array::from_fn(|index| match index {
-            0..=3 => 0.0,
-            4..=12 => (value(0, index - 4) + value(1, index - 4)) / (2.0 * FINE),
-            _ => (value(0, (index - 13) * 4) - value(1, (index - 13) * 4)) / (2.0 * PARITY),
-        }))
-    }
-
-    #[inline(always)]
-    fn add(&mut self, other: &Curve, times: f32) {
-        for (own, other) in self.0.iter_mut().zip(&other.0) {
-            *own += other * times;
-        }
-    }
-
-    #[inline(always)]
-    fn dot(&self, other: &Curve) -> f32 {
-        self.0.iter().zip(&other.0).map(|(own, other)| own * other).sum()
+impl Options {
+    /// The command, with every option that affects the weights.
+    fn command(&self) -> String {
+        let name = |path: &PathBuf| path.file_name().unwrap_or_default().display().to_string();
+        let folders: Vec<String> = self.folders.iter().map(name).collect();
+        let from = self.from.as_ref().map_or(String::new(), |path| format!(" --from {}", name(path)));
+        let held_out =
+            self.held_out.as_ref().map_or(String::new(), |path| format!(" --held-out {}", name(path)));
+        let Options { epochs, rate, seed, .. } = self;
+        format!(
+            "reversi fit {}{from}{held_out} --epochs {epochs} --rate {rate} --seed {seed}",
+            folders.join(" ")
+        )
     }
 }
 
-pub(super) struct Model {
-    parameters: Parameters,
-    curves: Vec<Curve>,
+struct Run {
+    learner: Learner,
+    batches_done: usize,
 }
 
-impl Model {
-    /// Every weight is zero.
-    pub(super) fn new() -> Model {
-        let parameters = Parameters::new();
-        Model { curves: large_table(parameters.count), parameters }
+impl Resumable for Run {
+    type Progress = usize;
+
+    fn save(&self, file: &mut Writer) -> usize {
+        self.learner.save(file);
+        self.batches_done
     }
 
-    /// Goes on from a weights file, so that patterns which new games rarely show keep what they learned.
-    pub(super) fn from_weights(file: &[u8]) -> Option<Model> {
-        let mut model = Model::new();
-        let anchors = Weights::read_anchors(file, model.curves.len())?;
-        for (number, curve) in model.curves.iter_mut().enumerate() {
-            *curve = Curve::through(|parity, anchor| {
-                f32::from(anchors[parity][anchor][number]) / FILE_UNITS_PER_DISC as f32
-            });
-        }
-        Some(model)
+    fn restore(&mut self, batches_done: usize, file: &mut Reader) -> Result<(), weights::Error> {
+        self.batches_done = batches_done;
+        self.learner.restore(file)
     }
+}
 
-    /// Trains with a rate that falls from `rate` to nothing. The last hundredth of the samples is
-    /// held out, and its error is reported.
-    pub(super) fn train(&mut self, samples: &mut [Sample], epochs: u32, rate: f32, seed: u64) {
-        let (training, held_out) = samples.split_at_mut(samples.len() / 100 * 99);
-        let mut rng = Rng::new(seed);
-        eprintln!("before: held-out error {:.3} discs", self.descend(held_out, 0.0));
-        for epoch in 0..epochs {
-            rng.shuffle(training);
-            let chunks = training.chunks(10_000);
-            let count = chunks.len() as f32;
-            for (index, chunk) in chunks.enumerate() {
-                self.descend(chunk, rate * (1.0 - (epoch as f32 + index as f32 / count) / epochs as f32));
+pub(super) fn run(options: &Options) -> Outcome {
+    let mut training = samples::read_folders(&options.folders)?;
+    let held_out = match &options.held_out {
+        Some(folder) => samples::read_folders(std::slice::from_ref(folder))?,
+        None => training.split_off(training.len() / 100 * 99),
+    };
+    let mut rng = Rng::new(options.seed);
+    training
+        .retain(|&Sample { discs, .. }| FULLY_SAMPLED.contains(&discs.empty_count()) || rng.below(4) == 0);
+    eprintln!("{} positions", training.len());
+
+    let learner = match &options.from {
+        Some(path) => Learner::from_weights(&player::read_weights(path)?),
+        None => Learner::random(&mut rng),
+    };
+    report("before", &learner, &held_out);
+    let learner = train(learner, &mut training, options, &mut rng)?;
+    report("after", &learner, &held_out);
+    Ok(write_whole(&options.out, &learner.quantised().to_file(&options.command()))?)
+}
+
+fn train(
+    learner: Learner,
+    samples: &mut [Sample],
+    options: &Options,
+    rng: &mut Rng,
+) -> Result<Learner, Box<dyn std::error::Error>> {
+    // A resumed run repeats the shuffles, and skips the batches that are done. The shuffles thus
+    // have a generator of their own, which a checkpoint does not reseed.
+    let mut shuffler = Rng::new(rng.next_u64());
+    let command = format!("{} on {} positions", options.command(), samples.len());
+    let mut run = Run { learner, batches_done: 0 };
+    options.checkpoint.resume(&command, &mut run, rng)?;
+
+    let batches_per_epoch = samples.len().div_ceil(BATCH);
+    let total = batches_per_epoch * options.epochs as usize;
+    let mut squared_errors = 0.0;
+    for epoch in 0..options.epochs as usize {
+        shuffler.shuffle(samples);
+        for batch in samples.chunks(BATCH).skip(run.batches_done.saturating_sub(epoch * batches_per_epoch)) {
+            let progress = (run.batches_done as f32 + 0.5) / total as f32;
+            let rate = options.rate * (progress / WARM_UP).min(1.0 - progress);
+            squared_errors += run.learner.train(batch, rate);
+            run.batches_done += 1;
+
+            if run.batches_done.is_multiple_of(BATCHES_PER_ROUND) || run.batches_done == total {
+                options.checkpoint.save(&command, &run, rng)?;
             }
-            eprintln!("epoch {}: held-out error {:.3} discs", epoch + 1, self.descend(held_out, 0.0));
+            if run.batches_done.is_multiple_of(BATCHES_PER_ROUND) {
+                let error = (std::mem::take(&mut squared_errors) / (BATCHES_PER_ROUND * BATCH) as f64).sqrt();
+                eprintln!("{:.0}%: training error {error:.3} discs", 100.0 * progress);
+            }
         }
     }
+    Ok(run.learner)
+}
 
-    /// Takes a step for each sample, and returns the root mean square of the errors before it.
-    fn descend(&mut self, samples: &[Sample], rate: f32) -> f64 {
-        let bases: Vec<Curve> =
-            (0..=64).map(stage_of).map(|(step, parity)| Curve::basis(step, parity)).collect();
-        with_kernel!(InstructionSet::best(), |kernel| compiled_for!(kernel, {
-            let mut squared_error = 0.0;
-            for &Sample { discs, label } in samples {
-                let (mut active, mut count) = ([0; ACTIVE_ENTRIES], 0);
-                let moves = [kernel.moves(discs), kernel.moves(discs.passed())];
-                Features::of(discs).for_each_entry(moves, discs.empty_count(), |entry| {
-                    active[count] = self.parameters.numbers[entry] as usize;
-                    count += 1;
-                });
-                let mut sum = Curve::default();
-                for &number in &active {
-                    sum.add(&self.curves[number], 1.0);
-                }
-                let basis = bases[discs.empty_count() as usize];
-                let error = label - sum.dot(&basis);
-                squared_error += f64::from(error * error);
-                // Clipping keeps one wild game from dragging the common patterns about.
-                let step = rate * error.clamp(-12.0, 12.0);
-                for &number in &active {
-                    self.curves[number].add(&basis, step);
-                }
-            }
-            (squared_error / samples.len() as f64).sqrt()
-        }))
+/// The root mean square error, in discs, of the network as the engine runs it.
+pub(super) fn error<'a>(network: &Network, samples: impl Iterator<Item = &'a Sample>) -> Option<f64> {
+    let mut squared_errors = 0.0;
+    let mut count = 0.0;
+    for &Sample { discs, label } in samples {
+        squared_errors +=
+            (f64::from(static_eval(network, discs)) / f64::from(DISC) - f64::from(label)).powi(2);
+        count += 1.0;
     }
+    (count > 0.0).then(|| (squared_errors / count).sqrt())
+}
 
-    pub(super) fn weights_file(&self) -> Vec<u8> {
-        Weights::pack(self.curves.len(), |parity, anchor, number| {
-            self.curves[number].dot(&Curve::basis(2 * anchor, parity))
-        })
+fn report(when: &str, learner: &Learner, held_out: &[Sample]) {
+    let network = Network::new(learner.quantised());
+    eprint!("{when}: held-out error in discs, by empty squares:");
+    for band in BANDS {
+        let samples = held_out.iter().filter(|&&Sample { discs, .. }| band.contains(&discs.empty_count()));
+        if let Some(error) = error(&network, samples) {
+            eprint!("  {}-{}: {error:.3}", band.start(), band.end());
+        }
     }
+    eprintln!();
 }

@@ -5,26 +5,31 @@ use std::collections::HashSet;
 use super::player::{Player, random_move};
 use crate::game::rng::Rng;
 use crate::games::reversi::bits::Discs;
-use crate::games::reversi::engine::DISC;
+use crate::games::reversi::engine::score::DISC;
 
 /// Openings end with this many empty squares: eight moves after the centre is filled.
 const EMPTIES: u32 = 52;
 /// Each search in turn must find the position within so many discs of level.
-const SIEVES: [(u32, i32); 3] = [(4, 5), (8, 3), (12, 2)];
+const FILTERS: [(u32, i32); 3] = [(4, 5), (8, 3), (12, 2)];
 
 /// Move lists from `start`, to positions that are distinct under every symmetry.
 pub(super) fn generate(player: &mut Player, start: Discs, count: usize, seed: u64) -> Vec<String> {
-    let (mut rng, mut seen, mut openings) = (Rng::new(seed), HashSet::new(), Vec::new());
+    let mut rng = Rng::new(seed);
+    let mut seen = HashSet::new();
+    let mut openings = Vec::new();
     while openings.len() < count {
-        let (mut discs, mut moves) = (start, String::new());
+        let mut discs = start;
+        let mut moves = String::new();
         while discs.empty_count() > EMPTIES && discs.legal() != 0 {
             let square = random_move(discs, &mut rng);
-            (discs, moves) = (discs.played(square), moves + &square.to_string());
+            discs = discs.played(square);
+            moves += &square.to_string();
         }
+
         player.table.age();
         let is_level =
-            |&(depth, discs_off): &(u32, i32)| player.best(discs, depth, 0).score.abs() <= discs_off * DISC;
-        if discs.legal() != 0 && seen.insert(discs.canonical().0) && SIEVES.iter().all(is_level) {
+            |&(depth, margin): &(u32, i32)| player.best(discs, depth, 0).score.abs() <= margin * DISC;
+        if discs.legal() != 0 && seen.insert(discs.canonical().0) && FILTERS.iter().all(is_level) {
             openings.push(moves);
         }
     }

@@ -2,41 +2,42 @@
 
 use std::path::Path;
 
+use crate::compute::{InstructionSet, compiled_for, with_simd};
 use crate::game::engine::{Budget, Effort};
 use crate::game::rng::Rng;
-use crate::games::reversi::bits::{Discs, InstructionSet};
-use crate::games::reversi::engine::Knowledge;
-use crate::games::reversi::engine::deepen::{Findings, Reach, Search};
+use crate::games::reversi::bits::{Discs, Kernel};
+use crate::games::reversi::engine::iteration::Limits;
+use crate::games::reversi::engine::model::Model;
+use crate::games::reversi::engine::network::{Network, Weights};
+use crate::games::reversi::engine::patterns::{Features, Inputs};
 use crate::games::reversi::engine::root::RootMove;
+use crate::games::reversi::engine::search::{Search, SearchResult};
 use crate::games::reversi::engine::table::Table;
 use crate::games::reversi::square::{Square, Squares};
 
 pub(super) struct Player<'a> {
-    set: InstructionSet,
-    knowledge: &'a Knowledge,
+    pub model: &'a Model,
     pub table: Table,
     pub budget: Budget,
 }
 
 impl<'a> Player<'a> {
-    pub(super) fn new(knowledge: &'a Knowledge, table_megabytes: usize) -> Self {
-        let (table, budget) = (Table::new(table_megabytes), Budget::new(Effort::Level(1)));
-        Player { set: InstructionSet::best(), knowledge, table, budget }
+    pub(super) fn new(model: &'a Model, table_megabytes: usize) -> Self {
+        Player { model, table: Table::new(table_megabytes), budget: Budget::new(Effort::Level(1)) }
+    }
+
+    pub(super) fn prepare(&self, limits: Limits) -> Search<'_> {
+        let Player { model, table, budget } = self;
+        Search { set: InstructionSet::best(), model, table, budget, limits, wants_lines: false }
     }
 
     /// Searches a position in which the mover has a move.
-    pub(super) fn search(&self, discs: Discs, reach: Reach) -> Findings {
-        let Player { set, knowledge, ref table, ref budget } = *self;
-        let search = Search { set, knowledge, table, budget, reach, wants_lines: false };
-        search.run(discs, Squares(discs.legal()).map(RootMove::new).collect())
+    pub(super) fn search(&self, discs: Discs, limits: Limits) -> SearchResult {
+        self.prepare(limits).run(discs, root_moves(discs))
     }
 
     pub(super) fn best(&self, discs: Discs, depth: u32, solves_from: u32) -> RootMove {
-        self.search(discs, Reach { depth, solves_from, ..Reach::UNLIMITED }).moves[0]
-    }
-
-    pub(super) fn estimate(&self, discs: Discs) -> i32 {
-        self.knowledge.estimate(discs)
+        self.search(discs, Limits { depth, solves_from, ..Limits::NONE }).moves[0]
     }
 
     /// A position from quick, somewhat random play, with `empties` empty squares and a move to make.
@@ -51,9 +52,24 @@ impl<'a> Player<'a> {
     }
 }
 
-pub(super) fn load(path: &Path) -> Result<Knowledge, String> {
+pub(super) fn root_moves(discs: Discs) -> Vec<RootMove> {
+    Squares(discs.legal()).map(RootMove::new).collect()
+}
+
+pub(super) fn static_eval(network: &Network, discs: Discs) -> i32 {
+    with_simd!(InstructionSet::best(), |kernel| compiled_for!(kernel, {
+        let moves = [kernel.moves(discs), kernel.moves(discs.passed())];
+        network.evaluate(kernel, &Inputs::new(&Features::of(discs), moves, discs.empty_count()))
+    }))
+}
+
+pub(super) fn read_weights(path: &Path) -> Result<Weights, String> {
     let file = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    Knowledge::with_weights(&file).ok_or_else(|| format!("{} is not a weights file", path.display()))
+    Weights::read(&file).map_err(|error| format!("{}: {error}", path.display()))
+}
+
+pub(super) fn load(path: &Path) -> Result<Model, String> {
+    read_weights(path).map(Model::new)
 }
 
 pub(super) fn random_move(discs: Discs, rng: &mut Rng) -> Square {

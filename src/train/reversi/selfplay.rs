@@ -1,107 +1,117 @@
 //! Games of the engine against itself, turned into labelled positions.
 
-use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 
-use super::player::{Player, next_to_move, random_move};
-use crate::game::rng::Rng;
+use super::player::{self, Player, next_to_move, random_move};
+use super::samples::{self, Sample};
+use crate::game::rng::{Rng, mix};
 use crate::games::reversi::bits::{CENTRE, Discs};
-use crate::games::reversi::engine::{DISC, Knowledge};
+use crate::games::reversi::engine::score::DISC;
+use crate::train::Outcome;
 
-pub(super) const GAMES_PER_BATCH: u64 = 5000;
-/// A label is this much what came of the game, and the rest the search's own score: TD(λ).
-const HINDSIGHT: f32 = 0.8;
+/// TD(λ): a label is this much the next position's label, and the rest the search's own score.
+const LAMBDA: f32 = 0.8;
 /// The start with like colours side by side, which only the historic opening reaches.
 const PARALLEL: Discs = Discs { own: CENTRE & 0xffff_ffff, other: CENTRE & !0xffff_ffff };
+/// A game that is kept close treats a lead of more than this as one to throw away.
+const CLOSE: i32 = 6 * DISC;
 
-/// A position, and the final disc difference that its mover should expect.
-#[derive(Clone, Copy)]
-pub(super) struct Sample {
-    pub discs: Discs,
-    pub label: f32,
+#[derive(clap::Args)]
+pub(in crate::train) struct Options {
+    #[arg(long)]
+    pub weights: PathBuf,
+    #[arg(long)]
+    pub out: PathBuf,
+    /// The files to write.
+    #[arg(long)]
+    pub batches: u64,
+    /// The games in each file.
+    #[arg(long, default_value_t = 5000)]
+    pub games: u64,
+    #[arg(long)]
+    pub depth: u32,
+    /// The empty squares from which labels are exact.
+    #[arg(long)]
+    pub solve: u32,
+    #[arg(long)]
+    pub seed: u64,
 }
 
-impl Sample {
-    const BYTES: usize = 20;
+pub(super) fn run(options: &Options) -> Outcome {
+    let model = player::load(&options.weights)?;
+    std::fs::create_dir_all(&options.out)?;
 
-    pub(super) fn read_all(path: &Path) -> io::Result<Vec<Sample>> {
-        let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        let read = |bytes: &[u8]| Sample {
-            discs: Discs { own: word(&bytes[..8]), other: word(&bytes[8..16]) },
-            label: f32::from_bits(word(&bytes[16..]) as u32),
-        };
-        Ok(std::fs::read(path)?.chunks_exact(Sample::BYTES).map(read).collect())
-    }
-
-    fn write(&self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.discs.own.to_le_bytes());
-        bytes.extend(self.discs.other.to_le_bytes());
-        bytes.extend(self.label.to_le_bytes());
-    }
-}
-
-/// Plays a batch of games, and writes its samples whole or not at all.
-pub(super) fn play_batch(
-    knowledge: &Knowledge,
-    depth: u32,
-    solves_from: u32,
-    seed: u64,
-    path: &Path,
-) -> io::Result<()> {
-    let (mut player, mut rng, mut bytes) = (Player::new(knowledge, 1), Rng::new(seed), Vec::new());
-    let mut games: Vec<_> = (0..GAMES_PER_BATCH).map(|_| SelfPlay::new(&mut rng)).collect();
-    // All games advance together, so that each stage's weights stay in the processor's cache.
-    for ply in 0..57 {
-        player.table.age();
-        games.iter_mut().for_each(|game| game.advance(ply, &player, depth, solves_from, &mut rng));
-    }
-    games.into_iter().flat_map(SelfPlay::samples).for_each(|sample| sample.write(&mut bytes));
-    let unfinished = path.with_extension("part");
-    std::fs::write(&unfinished, bytes)?;
-    std::fs::rename(unfinished, path)
-}
-
-struct SelfPlay {
-    random_plies: usize,
-    /// `None` once the game is over.
-    position: Option<Discs>,
-    /// Each sample, with the sign by which the next one's label bears on it: 0 where it does not.
-    trail: Vec<(Sample, f32)>,
-}
-
-impl SelfPlay {
-    fn new(rng: &mut Rng) -> SelfPlay {
-        // A fifth of the games play at random for long, so that lopsided positions are covered.
-        let random_plies = if rng.below(5) == 0 { rng.below(44) } else { 2 + rng.below(12) };
-        let start = if rng.below(5) == 0 { PARALLEL } else { Discs::OTHELLO };
-        SelfPlay { random_plies, position: Some(start), trail: Vec::new() }
-    }
-
-    fn advance(&mut self, ply: usize, player: &Player, depth: u32, solves_from: u32, rng: &mut Rng) {
-        let Some(discs) = self.position else { return };
-        let is_solved = discs.empty_count() <= solves_from;
-        let is_random = ply < self.random_plies || rng.unit() < if is_solved { 0.15 } else { 0.04 };
-        let best = (ply + 2 >= self.random_plies).then(|| player.best(discs, depth, solves_from));
-        let square = best.filter(|_| !is_random).map_or_else(|| random_move(discs, rng), |best| best.square);
-        let after = discs.played(square);
-        self.position = next_to_move(after);
-        if let Some(best) = best {
-            let link = match self.position.filter(|_| square == best.square && !is_solved) {
-                Some(next) if next == after => -1.0,
-                Some(_) => 1.0,
-                None => 0.0,
-            };
-            self.trail.push((Sample { discs, label: best.score as f32 / DISC as f32 }, link));
+    for batch in 0..options.batches {
+        let path = samples::batch_path(&options.out, batch);
+        if path.exists() {
+            continue;
         }
+
+        let mut player = Player::new(&model, if options.solve < 18 { 1 } else { 8 });
+        let mut rng = Rng::new(mix(options.seed) ^ batch);
+        let mut labelled = Vec::new();
+        for _ in 0..options.games {
+            player.table.age();
+            labelled.extend(label(play(&player, options, &mut rng)));
+        }
+        samples::write(&path, &labelled)?;
+        eprintln!("{} games", (batch + 1) * options.games);
+    }
+    Ok(())
+}
+
+/// A searched position of a game.
+struct Step {
+    /// Labelled with the search's score.
+    sample: Sample,
+    /// What turns the next step's label into this mover's terms, 1 or −1. It is `None` where that
+    /// label says nothing more: after a random move, or where the score is exact.
+    next_sign: Option<f32>,
+}
+
+fn play(player: &Player, options: &Options, rng: &mut Rng) -> Vec<Step> {
+    // A fifth of the games play at random for long, so that wild positions are covered.
+    let random_plies = if rng.below(5) == 0 { rng.below(44) } else { 2 + rng.below(12) };
+    // Matches are decided in close positions, so in most games the leader throws its lead away.
+    let is_kept_close = rng.below(3) > 0;
+    let mut position = Some(if rng.below(5) == 0 { PARALLEL } else { Discs::OTHELLO });
+
+    for _ in 2..random_plies {
+        position = position.and_then(|discs| next_to_move(discs.played(random_move(discs, rng))));
     }
 
-    fn samples(self) -> impl Iterator<Item = Sample> {
-        self.trail.into_iter().rev().scan(0.0, |later, (mut sample, link)| {
-            if link != 0.0 {
-                sample.label += HINDSIGHT * (link * *later - sample.label);
-            }
-            *later = sample.label;
-            Some(sample)
-        })
+    let mut steps = Vec::new();
+    while let Some(discs) = position {
+        let best = player.best(discs, options.depth, options.solve);
+        let is_solved = discs.empty_count() <= options.solve;
+        let chance_of_random = match () {
+            () if steps.len() < random_plies.min(2) => 1.0,
+            () if is_solved || is_kept_close && best.score > CLOSE => 0.25,
+            () => 0.04,
+        };
+        let square = if rng.unit() < chance_of_random { random_move(discs, rng) } else { best.square };
+
+        let after = discs.played(square);
+        position = next_to_move(after);
+        let next = position.filter(|_| square == best.square && !is_solved);
+        steps.push(Step {
+            sample: Sample { discs, label: best.score as f32 / DISC as f32 },
+            next_sign: next.map(|next| if next == after { -1.0 } else { 1.0 }),
+        });
     }
+    steps
+}
+
+/// Carries what came of the game back through its steps, last first.
+fn label(steps: Vec<Step>) -> Vec<Sample> {
+    let mut samples = Vec::with_capacity(steps.len());
+    let mut next_label = 0.0;
+    for Step { mut sample, next_sign } in steps.into_iter().rev() {
+        if let Some(sign) = next_sign {
+            sample.label += LAMBDA * (sign * next_label - sample.label);
+        }
+        next_label = sample.label;
+        samples.push(sample);
+    }
+    samples
 }

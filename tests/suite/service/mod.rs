@@ -6,6 +6,7 @@ mod command_line;
 mod every_game;
 pub(crate) mod harness;
 mod layers;
+mod nodes;
 mod operation;
 mod referee;
 mod routes;

@@ -91,7 +91,7 @@ async fn bad_requests_name_the_cause() {
         ),
         ("play", json!({}), 400, "bad_request", "`move`"),
         ("move", json!({"level": 11}), 400, "bad_request", "0 to 10"),
-        ("move", json!({"level": 1, "time_ms": 5}), 400, "bad_request", "not both"),
+        ("move", json!({"level": 1, "time_ms": 5}), 400, "bad_request", "only one of"),
         ("state", json!({"board": "XO", "turn": "b"}), 422, "bad_board", "2 squares"),
         ("state", json!({"transcript": "f5", "board": START}), 422, "mismatch", "`board`"),
         ("state", json!({"transcript": "f5", "turn": "black"}), 422, "not_your_turn", "white"),

@@ -6,7 +6,7 @@ use super::filter::Accumulator;
 use super::plays::{Roll, for_each_play};
 use super::weights::Weights;
 use crate::backgammon::position::{HalfBoard, Position};
-use crate::game::engine::Budget;
+use crate::game::engine::{Budget, Effort};
 
 /// Values positions, and counts the work. It never allocates.
 pub(crate) struct Evaluator<'a> {
@@ -54,7 +54,8 @@ impl<'a> Evaluator<'a> {
         if rolls == 0 || is_over(position) {
             return Some(self.evaluate(position));
         }
-        if budget.is_spent() {
+        let is_out_of_nodes = matches!(budget.effort, Effort::Nodes(most) if self.evaluations >= most);
+        if is_out_of_nodes || budget.is_spent() {
             return None;
         }
 

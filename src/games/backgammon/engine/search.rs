@@ -55,7 +55,7 @@ impl Backgammon {
     ) -> Ranking<Turn> {
         let (max_rolls, noise) = match budget.effort {
             Effort::Level(level) => LEVELS[usize::from(level.clamp(1, TOP_LEVEL)) - 1],
-            Effort::Until(_) => (STAGES.len(), 0.0),
+            Effort::Until(_) | Effort::Nodes(_) => (STAGES.len(), 0.0),
         };
         let mut evaluator = Evaluator::new(weights, SHORTLIST);
 

@@ -15,6 +15,8 @@ use crate::games::checkers::{Checkers, Move};
 const MAX_LINE_PLIES: usize = 16;
 
 impl Engine for Checkers {
+    const NODES_PER_MS: u32 = 2000;
+
     fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
         self.search_with(Network::embedded().evaluator(), candidates, budget)
     }
@@ -42,8 +44,8 @@ impl Checkers {
         let reported = if budget.goal == Goal::BestMove { 1 } else { actions.len() };
 
         let tablebase = || match budget.effort {
-            // A level's answer must not depend on whether the tablebase was built before it was asked.
-            Effort::Level(_) => Tablebase::wait(&budget.stop),
+            // A repeatable answer must not depend on whether the tablebase was built before it was asked.
+            Effort::Level(_) | Effort::Nodes(_) => Tablebase::wait(&budget.stop),
             Effort::Until(_) => Tablebase::if_ready(),
         };
         let tablebase_of_root = || if history.board.piece_count() <= MAX_PIECES { tablebase() } else { None };

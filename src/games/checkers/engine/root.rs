@@ -11,6 +11,21 @@ use crate::games::checkers::history::History;
 /// How far the first aspiration window reaches on each side of a move's last score.
 const ASPIRATION_WINDOW: Score = 12;
 
+#[derive(Clone, Copy)]
+pub(crate) struct NodeLimit {
+    /// No iteration begins after so many nodes.
+    pub soft: u64,
+    /// An iteration is cut short at so many.
+    pub hard: u64,
+}
+
+impl NodeLimit {
+    /// A limit that lets nearly every iteration finish.
+    pub(crate) fn soft(nodes: u64) -> NodeLimit {
+        NodeLimit { soft: nodes, hard: nodes.saturating_mul(3) }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RootMove {
     pub action: Action,
@@ -38,16 +53,15 @@ impl RootMove {
 
 impl<E: Evaluate> Search<'_, E> {
     /// Searches ever deeper, and leaves the best move first; for [`Goal::EveryMove`], all of them
-    /// scored and in order. No iteration begins after `nodes`, and none goes on beyond thrice that.
-    /// Returns the depth of the last whole iteration.
+    /// scored and in order. Returns the depth of the last whole iteration.
     pub(crate) fn deepen(
         &mut self,
         history: &History,
         moves: &mut [RootMove],
         goal: Goal,
-        nodes: u64,
+        limit: NodeLimit,
     ) -> u32 {
-        self.set_root(history, nodes.saturating_mul(3));
+        self.set_root(history, limit.hard);
         for root_move in moves.iter_mut() {
             root_move.score = self.evaluate_move(history.board, root_move.action);
         }
@@ -61,7 +75,7 @@ impl<E: Evaluate> Search<'_, E> {
             let Some(scored) = scored else { return depth as u32 - 1 };
 
             let is_solved = moves[..scored].iter().all(|root_move| root_move.is_solved(depth));
-            if is_solved || self.nodes() >= nodes || (self.host.should_stop)() {
+            if is_solved || self.nodes() >= limit.soft || (self.host.should_stop)() {
                 return depth as u32;
             }
         }

@@ -15,26 +15,35 @@ const MAX_PLAYOUTS: u32 = 16_000_000;
 pub(super) struct Limits<'a> {
     budget: &'a Budget,
     started: Instant,
+    ownership_playouts: u32,
+    /// Of the tree search.
     pub max_playouts: u32,
 }
 
 impl<'a> Limits<'a> {
     pub(super) fn new(budget: &'a Budget, size: Size) -> Limits<'a> {
-        let max_playouts = match budget.effort {
+        let playouts = match budget.effort {
             Effort::Level(level) => {
                 let on_nine = LEVEL_PLAYOUTS[usize::from(level.clamp(1, 10)) - 1];
                 // Larger boards get fewer of their longer playouts, so that a level takes about as long.
                 (on_nine * 81 / size.area() as u32).max(u32::from(level) * 4)
             }
             Effort::Until(_) => MAX_PLAYOUTS,
+            Effort::Nodes(nodes) => nodes.min(MAX_PLAYOUTS.into()) as u32,
         };
-        Limits { budget, started: Instant::now(), max_playouts }
+        let ownership_playouts = (playouts / 8).clamp(32, 256);
+
+        // A count of nodes covers both kinds of playout.
+        let max_playouts = match budget.effort {
+            Effort::Nodes(_) => playouts.saturating_sub(ownership_playouts).max(1),
+            Effort::Level(_) | Effort::Until(_) => playouts,
+        };
+        Limits { budget, started: Instant::now(), ownership_playouts, max_playouts }
     }
 
     /// Whether the estimate of ownership, which comes before the tree search, needs more than `done`.
     pub(super) fn wants_ownership_playout(&self, done: u32) -> bool {
-        let wanted = (self.max_playouts / 8).clamp(32, 256);
-        done < 3 || done < wanted && self.has_time_for(3.0)
+        done < 3 || done < self.ownership_playouts && self.has_time_for(3.0)
     }
 
     /// Whether the time that is left is this many times the time that has gone.
@@ -48,7 +57,7 @@ impl<'a> Limits<'a> {
             return 0.0;
         }
         let by_count = self.max_playouts.saturating_sub(done) as f32;
-        if matches!(self.budget.effort, Effort::Level(_)) {
+        if !matches!(self.budget.effort, Effort::Until(_)) {
             return by_count;
         }
 
@@ -61,7 +70,7 @@ impl<'a> Limits<'a> {
 
     fn time_left(&self) -> Duration {
         match self.budget.effort {
-            Effort::Level(_) => Duration::MAX,
+            Effort::Level(_) | Effort::Nodes(_) => Duration::MAX,
             Effort::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
         }
     }

@@ -26,6 +26,9 @@ use super::{Go, Move};
 use crate::game::engine::{Budget, Engine, Ranking, hashed_choice};
 
 impl Engine for Go {
+    /// A node is a playout, and those of the full board are the slowest.
+    const NODES_PER_MS: u32 = 4;
+
     fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
         match self.terms.size {
             Size::Nine => rank::<2>(self, candidates, budget),

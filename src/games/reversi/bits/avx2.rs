@@ -4,59 +4,41 @@
 
 use std::arch::x86_64::*;
 
-use super::lines::{RAYS, STEPS};
-use super::{Discs, INNER_COLUMNS, Kernel};
+use bytemuck::must_cast;
+
+use super::discs::Discs;
+use super::geometry::{INNER_COLUMNS, RAYS, STEPS};
+use super::kernel::Kernel;
+use crate::compute::Avx2;
 use crate::games::reversi::square::Square;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx2(());
-
-impl Avx2 {
-    pub(crate) fn detect() -> Option<Avx2> {
-        let present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        present.then_some(Avx2(()))
-    }
-
-    /// The union of the four lanes.
-    #[inline(always)]
-    pub(super) fn merge(self, lanes: __m256i) -> u64 {
-        // SAFETY: `self` proves that the processor has AVX2.
-        unsafe {
-            let halves = _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
-            _mm_cvtsi128_si64(_mm_or_si128(halves, _mm_unpackhi_epi64(halves, halves))) as u64
-        }
+/// The union of the four lanes.
+#[inline(always)]
+pub(super) fn union_of(_: Avx2, lanes: __m256i) -> u64 {
+    // SAFETY: the token proves that the processor has AVX2.
+    unsafe {
+        let halves = _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
+        _mm_cvtsi128_si64(_mm_or_si128(halves, _mm_unpackhi_epi64(halves, halves))) as u64
     }
 }
 
 #[inline(always)]
 pub(super) fn lanes(values: [u64; 4]) -> __m256i {
-    // SAFETY: both types are 32 bytes, and every bit pattern is valid for each.
-    unsafe { std::mem::transmute(values) }
+    must_cast(values)
 }
 
 impl Kernel for Avx2 {
     #[inline(always)]
-    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn run<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` exists only once `detect` has found these features.
-        unsafe { run(work) }
-    }
-
-    #[inline(always)]
     fn moves(self, discs: Discs) -> u64 {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
-            let (step, own) = (lanes(STEPS), _mm256_set1_epi64x(discs.own as i64));
+            let own = _mm256_set1_epi64x(discs.own as i64);
+            let step = lanes(STEPS);
             let double_step = _mm256_add_epi64(step, step);
             let inner = lanes([INNER_COLUMNS, !0, INNER_COLUMNS, INNER_COLUMNS]);
             let flippable = _mm256_and_si256(_mm256_set1_epi64x(discs.other as i64), inner);
+
+            // Runs of flippable discs grow from the mover's: twice by one square, then twice by two.
             let mut up = _mm256_and_si256(flippable, _mm256_sllv_epi64(own, step));
             let mut down = _mm256_and_si256(flippable, _mm256_srlv_epi64(own, step));
             up = _mm256_or_si256(up, _mm256_and_si256(flippable, _mm256_sllv_epi64(up, step)));
@@ -68,7 +50,7 @@ impl Kernel for Avx2 {
                 down =
                     _mm256_or_si256(down, _mm256_and_si256(pairs_down, _mm256_srlv_epi64(down, double_step)));
             }
-            self.merge(_mm256_or_si256(_mm256_sllv_epi64(up, step), _mm256_srlv_epi64(down, step)))
+            union_of(self, _mm256_or_si256(_mm256_sllv_epi64(up, step), _mm256_srlv_epi64(down, step)))
                 & discs.empty()
         }
     }
@@ -79,8 +61,9 @@ impl Kernel for Avx2 {
         // SAFETY: `self` proves that the processor has AVX2.
         unsafe {
             let (own, other) = (_mm256_set1_epi64x(discs.own as i64), _mm256_set1_epi64x(discs.other as i64));
-            let (up, down, step, zero) =
-                (lanes(rays.up), lanes(rays.down), lanes(STEPS), _mm256_setzero_si256());
+            let (up, down) = (lanes(rays.up), lanes(rays.down));
+            let step = lanes(STEPS);
+            let zero = _mm256_setzero_si256();
 
             // Upward, the lowest square that is not the other side's ends the run.
             let stops = _mm256_andnot_si256(other, up);
@@ -97,7 +80,7 @@ impl Kernel for Avx2 {
             let end = _mm256_andnot_si256(_mm256_srlv_epi64(cut_off, step), _mm256_and_si256(own, down));
             let downward =
                 _mm256_andnot_si256(_mm256_cmpeq_epi64(end, zero), _mm256_andnot_si256(cut_off, down));
-            self.merge(_mm256_or_si256(upward, downward))
+            union_of(self, _mm256_or_si256(upward, downward))
         }
     }
 }

@@ -4,36 +4,14 @@
 
 use std::arch::x86_64::*;
 
-use super::avx2::{Avx2, lanes};
-use super::lines::RAYS;
-use super::{Discs, INNER_COLUMNS, Kernel};
+use super::avx2::{lanes, union_of};
+use super::discs::Discs;
+use super::geometry::{INNER_COLUMNS, RAYS};
+use super::kernel::Kernel;
+use crate::compute::Avx512;
 use crate::games::reversi::square::Square;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx512(Avx2);
-
-impl Avx512 {
-    pub(crate) fn detect() -> Option<Avx512> {
-        let present = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512cd")
-            && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vl");
-        Avx2::detect().filter(|_| present).map(Avx512)
-    }
-}
-
 impl Kernel for Avx512 {
-    #[inline(always)]
-    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn run<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` exists only once `detect` has found these features.
-        unsafe { run(work) }
-    }
-
     /// All eight directions at once: a rotation by 64 − n is a shift down by n.
     #[inline(always)]
     fn moves(self, discs: Discs) -> u64 {
@@ -47,6 +25,8 @@ impl Kernel for Avx512 {
             let inner =
                 _mm512_setr_epi64(ACROSS, VERTICAL, DIAGONAL, DIAGONAL, ACROSS, VERTICAL, DIAGONAL, DIAGONAL);
             let flippable = _mm512_and_si512(_mm512_set1_epi64(discs.other as i64), inner);
+
+            // Runs of flippable discs grow from the mover's: twice by one square, then twice by two.
             let mut run =
                 _mm512_and_si512(flippable, _mm512_rolv_epi64(_mm512_set1_epi64(discs.own as i64), step));
             run = _mm512_or_si512(run, _mm512_and_si512(flippable, _mm512_rolv_epi64(run, step)));
@@ -64,7 +44,8 @@ impl Kernel for Avx512 {
         // SAFETY: `self` proves that the processor has AVX-512 F, CD and VL.
         unsafe {
             let (own, other) = (_mm256_set1_epi64x(discs.own as i64), _mm256_set1_epi64x(discs.other as i64));
-            let (up, down, ones) = (lanes(rays.up), lanes(rays.down), lanes([!0; 4]));
+            let (up, down) = (lanes(rays.up), lanes(rays.down));
+            let ones = lanes([!0; 4]);
 
             // On each ray, take the squares as far as the nearest that is not the other side's.
             let stops = _mm256_andnot_si256(other, up);
@@ -76,7 +57,7 @@ impl Kernel for Avx512 {
             let upward = _mm256_maskz_and_epi64(_mm256_test_epi64_mask(reach_up, own), reach_up, other);
             let above_end = _mm256_sub_epi64(_mm256_setzero_si256(), _mm256_and_si256(nearest, own));
             let downward = _mm256_and_si256(above_end, _mm256_and_si256(down, other));
-            self.0.merge(_mm256_or_si256(upward, downward))
+            union_of(self.avx2(), _mm256_or_si256(upward, downward))
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The fast bitboard code against a slow, obvious implementation.
 
 use super::*;
+use crate::compute::{InstructionSet, with_simd};
 use crate::game::rng::Rng;
-use crate::games::reversi::square::Squares;
+use crate::games::reversi::square::{Square, Squares};
 
 fn slow_flips(discs: Discs, square: Square) -> u64 {
     let bit = |column: i32, row: i32| {
@@ -10,7 +11,8 @@ fn slow_flips(discs: Discs, square: Square) -> u64 {
     };
     let mut flips = 0;
     for (across, down) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
-        let (mut column, mut row, mut run) = (square.column() as i32 + across, square.row() as i32 + down, 0);
+        let (mut column, mut row) = (square.column() as i32 + across, square.row() as i32 + down);
+        let mut run = 0;
         while bit(column, row) & discs.other != 0 {
             run |= bit(column, row);
             (column, row) = (column + across, row + down);
@@ -26,7 +28,8 @@ fn slow_flips(discs: Discs, square: Square) -> u64 {
 fn random_boards() -> impl Iterator<Item = Discs> {
     let mut rng = Rng::new(1);
     (0..6000).map(move |_| {
-        let (filled, share) = (rng.unit().sqrt(), rng.unit());
+        let filled = rng.unit().sqrt();
+        let share = rng.unit();
         let mut discs = Discs::default();
         for square in Squares(!0) {
             if rng.unit() < filled {
@@ -44,7 +47,7 @@ fn every_kernel_agrees_with_the_slow_rules() {
         let legal = Squares(discs.empty()).zip(&expected).filter(|(_, flips)| **flips != 0);
         let moves = legal.fold(0, |set, (square, _)| set | square.bit());
         for set in InstructionSet::available() {
-            with_kernel!(set, |kernel| {
+            with_simd!(set, |kernel| {
                 let flips: Vec<u64> =
                     Squares(discs.empty()).map(|square| kernel.flips(discs, square)).collect();
                 assert_eq!((kernel.moves(discs), &flips), (moves, &expected), "{set:?} on {discs:?}");

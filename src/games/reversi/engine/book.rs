@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::iteration::Iteration;
 use super::root::RootMove;
-use super::searcher::Pass;
 use crate::games::reversi::bits::{Discs, reflect};
 use crate::games::reversi::square::Square;
 
@@ -43,7 +43,7 @@ impl Book {
         let scored = |root: &RootMove| {
             let &(_, score) =
                 known.iter().find(|(square, _)| square.bit() == reflect(root.square.bit(), symmetry))?;
-            Some(RootMove { score, pass: Pass::Midgame(BOOK_DEPTH), ..*root })
+            Some(RootMove { score, iteration: Iteration::Midgame(BOOK_DEPTH), ..*root })
         };
         moves.iter().map(scored).collect()
     }

@@ -1,161 +1,239 @@
 //! The solver far from the last move, where good ordering is worth a lot of work.
 //!
 //! Every search has a null window, `alpha..alpha + 1`, and scores are whole discs. Only
-//! [`Pass::Selective`] lets the evaluation cut a line; in [`Pass::Exact`] it just orders moves.
+//! [`Iteration::Selective`] lets the evaluation cut a line. In [`Iteration::Exact`] it just orders
+//! moves, and only exact table entries cut, so the result is a proof.
 
-use super::DISC;
-use super::last::NO_SCORE;
-use super::midgame::Node;
-use super::move_list::MoveList;
+use super::iteration::Iteration;
+use super::midgame::{Prediction, Stage};
+use super::move_list::{Candidate, MoveList};
+use super::node::Node;
 use super::probcut::endgame_probe_depth;
-use super::searcher::{Pass, Searched, Searcher, worth};
+use super::score::{DISC, INFINITY, NO_SCORE};
+use super::searcher::{Searched, Searcher};
 use super::shallow::stability_bound;
 use super::table::{Entry, Key};
-use crate::games::reversi::bits::{CORNERS, Discs, Kernel, compiled_for};
+use crate::compute::compiled_for;
+use crate::games::reversi::bits::{CORNERS, Discs, Kernel};
 use crate::games::reversi::square::{Square, Squares};
 
 /// From this many empty squares, threads keep out of each other's nodes.
 const SHARING_FROM: u32 = 13;
-/// From this many empty squares, moves are ordered by a shallow search.
-const PROBING_FROM: u32 = 16;
-/// What each reply that a move leaves takes from its promise. A corner counts twice.
-const COST_OF_A_REPLY: i32 = 5 * DISC / 2;
-/// A node this many discs below `alpha` will fail with every move, so their order does not matter.
-const HOPELESS: i32 = 12;
+/// The fewest empty squares at which a node is worth the table and the evaluation.
+const DEEP_EXACT_FROM: u32 = 12;
+const DEEP_SELECTIVE_FROM: u32 = 10;
+/// From this many empty squares, moves are valued by a shallow search. It gains a ply for each
+/// `EMPTIES_PER_ORDERING_PLY` more.
+const ORDERING_SEARCH_FROM: u32 = 16;
+const EMPTIES_PER_ORDERING_PLY: u32 = 3;
+/// What each reply that a move leaves takes from its priority. A corner counts twice.
+const SOLVER_REPLY_PENALTY: i32 = 5 * DISC / 2;
+/// A move is sure to cut off when it beats `alpha` by a disc for each empty square, and this many.
+const SURE_LEAD: i32 = 4;
+/// A move this far below `alpha` is sure to fail, so its exact value does not matter.
+const SURE_DEFICIT: i32 = 12 * DISC;
 
 impl<K: Kernel> Searcher<'_, K> {
     /// A bound on the final disc difference that shows whether it is above `alpha`. `moves` is the
     /// mover's legal moves.
     #[inline(always)]
-    pub(super) fn endgame(&mut self, discs: Discs, moves: u64, alpha: i32, pass: Pass) -> Searched<i32> {
-        if discs.empty_count() < deep_from(pass) {
+    pub(super) fn endgame(
+        &mut self,
+        discs: Discs,
+        moves: u64,
+        alpha: i32,
+        iteration: Iteration,
+    ) -> Searched<i32> {
+        if discs.empty_count() < deep_from(iteration) {
             Ok(self.shallow(discs, moves, alpha))
         } else {
-            compiled_for!(self.kernel, self.deep(discs, moves, alpha, pass))
+            compiled_for!(self.kernel, self.deep(discs, moves, alpha, iteration))
         }
     }
 
     #[inline(always)]
-    fn deep(&mut self, discs: Discs, moves: u64, alpha: i32, pass: Pass) -> Searched<i32> {
+    fn deep(&mut self, discs: Discs, moves: u64, alpha: i32, iteration: Iteration) -> Searched<i32> {
         self.enter_node()?;
         if moves == 0 {
             return match self.kernel.moves(discs.passed()) {
                 0 => Ok(discs.final_score()),
-                replies => Ok(-self.endgame(discs.passed(), replies, -alpha - 1, pass)?),
+                replies => Ok(-self.endgame(discs.passed(), replies, -alpha - 1, iteration)?),
             };
         }
-        let (key, empties, nodes_before) = (Key::of(discs), discs.empty_count(), self.nodes);
+
+        let nodes_before = self.nodes;
+        let empties = discs.empty_count();
+        let key = Key::of(discs);
         let entry = self.table.probe(key);
-        if let Some(bound) = settled(entry, alpha, pass).or_else(|| stability_bound(discs, alpha, empties)) {
-            return Ok(bound);
-        }
-        let mut node = None;
-        if let Pass::Selective(confidence) = pass {
-            let node = node.insert(self.node(discs));
-            // Final scores are even, so the question is which side of this odd number they fall.
-            let boundary = alpha | 1;
-            let (depth, spread) = (endgame_probe_depth(empties), self.knowledge.spreads.endgame(empties));
-            if let Some(holds) = self.predict(node, depth, spread, confidence.into(), [boundary * DISC; 2])? {
-                return Ok(if holds { boundary + 1 } else { boundary - 1 });
-            }
-        }
-        if empties > deep_from(pass)
-            && let Some(bound) = self.cut_by_transposition(discs, moves, alpha, pass)
+        if let Some(bound) =
+            cut_off(entry, alpha, iteration).or_else(|| stability_bound(discs, alpha, empties))
         {
             return Ok(bound);
         }
 
-        // A move that an earlier pass to the end found is tried before the others are evaluated.
-        let trusted = entry.filter(|entry| entry.draft > 64).and_then(|entry| entry.best);
-        let remembered = if moves.count_ones() == 1 { moves } else { trusted.map_or(0, Square::bit) & moves };
-        let claims = self.shared.claims.as_ref().filter(|_| empties >= SHARING_FROM);
-        let (mut best, mut best_square) = (NO_SCORE, Square::first_of(moves));
-        let (mut list, mut unordered, mut put_off) = (MoveList::new(), moves ^ remembered, 0);
-        let mut in_turn = remembered;
-        while best <= alpha {
-            let square = if in_turn != 0 {
-                Square::first_of(in_turn)
-            } else if unordered != 0 {
-                let node = node.get_or_insert_with(|| self.node(discs));
-                self.order_for_solving(node, std::mem::take(&mut unordered), alpha, &mut list)?;
-                continue;
-            } else if let Some(candidate) = list.pop_best() {
-                candidate.square
-            } else if put_off != 0 {
-                in_turn = std::mem::take(&mut put_off);
-                continue;
-            } else {
-                break;
-            };
-            let child = discs.after(square, self.kernel.flips(discs, square));
-            let can_wait = in_turn == 0 && best != NO_SCORE;
-            in_turn &= !square.bit();
-            if let Some(claims) = claims.filter(|_| best != NO_SCORE) {
-                // Another thread may have finished this node meanwhile.
-                if let Some(bound) = settled(self.table.probe(key), alpha, pass) {
-                    return Ok(bound);
-                } else if can_wait && claims.is_claimed(Key::of(child)) {
-                    put_off |= square.bit();
-                    continue;
-                }
-            }
-            let _claim = claims.and_then(|claims| claims.claim(Key::of(child)));
-            let score = -self.endgame(child, self.kernel.moves(child), -alpha - 1, pass)?;
-            if score > best {
-                (best, best_square) = (score, square);
+        // The node is evaluated only once something needs it.
+        let mut node = None;
+        if let Iteration::Selective(confidence) = iteration {
+            let node = node.insert(self.node(discs));
+            if let Some(bound) = self.selective_cut_off(node, alpha, confidence)? {
+                return Ok(bound);
             }
         }
-        let entry = Entry::new(best * DISC, alpha * DISC, (alpha + 1) * DISC, pass.draft(), best_square);
-        self.table.store(key, entry, worth(self.nodes - nodes_before));
+        if empties > deep_from(iteration)
+            && let Some(bound) = self.transposition_cut_off(discs, moves, alpha, iteration)
+        {
+            return Ok(bound);
+        }
+
+        // A midgame search's best move is the strongest, but often not the quickest to prove.
+        let proven_move =
+            entry.filter(|entry| entry.draft >= Iteration::Selective(0).draft()).and_then(|entry| entry.best);
+        let remembered =
+            if moves.count_ones() == 1 { moves } else { proven_move.map_or(0, Square::bit) & moves };
+        let busy = self.shared.busy.as_ref().filter(|_| empties >= SHARING_FROM);
+        let (mut best, mut best_square) = (NO_SCORE, Square::first_of(moves));
+        let mut deferred = 0;
+        let mut list = MoveList::new();
+
+        'stages: for stage in Stage::ALL {
+            match stage {
+                Stage::Remembered => self.list_by_replies(discs, remembered, &mut list),
+                Stage::Others if moves == remembered => {}
+                Stage::Others => {
+                    let node = node.get_or_insert_with(|| self.node(discs));
+                    self.list_by_value(node, moves ^ remembered, alpha, &mut list)?;
+                }
+                Stage::Deferred => self.list_by_replies(discs, deferred, &mut list),
+            }
+
+            while let Some(Candidate { square, flips, replies, .. }) = list.pop_best() {
+                let child = discs.after(square, flips);
+                if let Some(busy) = busy.filter(|_| best != NO_SCORE) {
+                    // Another thread may have finished this node meanwhile.
+                    if let Some(bound) = cut_off(self.table.probe(key), alpha, iteration) {
+                        return Ok(bound);
+                    } else if stage == Stage::Others && busy.contains(Key::of(child)) {
+                        deferred |= square.bit();
+                        continue;
+                    }
+                }
+
+                let _mark = busy.and_then(|busy| busy.mark(Key::of(child)));
+                let score = -self.endgame(child, replies, -alpha - 1, iteration)?;
+                if score > best {
+                    (best, best_square) = (score, square);
+                }
+                if best > alpha {
+                    break 'stages;
+                }
+            }
+        }
+
+        let entry = Entry::new(best * DISC, alpha * DISC, (alpha + 1) * DISC, iteration.draft(), best_square);
+        self.table.store(key, entry, self.nodes - nodes_before);
         Ok(best)
+    }
+
+    /// ProbCut, with a midgame search as the probe.
+    #[inline(always)]
+    fn selective_cut_off(&mut self, node: &Node, alpha: i32, confidence: u8) -> Searched<Option<i32>> {
+        let empties = node.discs.empty_count();
+        let deviation = self.model.deviations.endgame(empties);
+        // Final scores are even, so the question is which side of this odd number they fall.
+        let boundary = alpha | 1;
+
+        let score = boundary * DISC;
+        Ok(
+            match self.probcut(
+                node,
+                endgame_probe_depth(empties),
+                deviation,
+                confidence.into(),
+                score,
+                score,
+            )? {
+                Prediction::FailsHigh => Some(boundary + 1),
+                Prediction::FailsLow => Some(boundary - 1),
+                Prediction::Unsure => None,
+            },
+        )
     }
 
     /// Enhanced transposition cut-off: a move whose position the table already shows good enough.
     #[inline(always)]
-    fn cut_by_transposition(&mut self, discs: Discs, moves: u64, alpha: i32, pass: Pass) -> Option<i32> {
+    fn transposition_cut_off(
+        &mut self,
+        discs: Discs,
+        moves: u64,
+        alpha: i32,
+        iteration: Iteration,
+    ) -> Option<i32> {
         // All the buckets are fetched from memory together, before any is read.
         for square in Squares(moves) {
             self.table.prefetch(Key::of(discs.after(square, self.kernel.flips(discs, square))));
         }
         for square in Squares(moves) {
             let entry = self.table.probe(Key::of(discs.after(square, self.kernel.flips(discs, square))));
-            if let Some(bound) = settled(entry, -alpha - 1, pass).filter(|&bound| -bound > alpha) {
+            if let Some(bound) = cut_off(entry, -alpha - 1, iteration).filter(|&bound| -bound > alpha) {
                 return Some(-bound);
             }
         }
         None
     }
 
-    /// Ranks moves by how cheaply they are likely to refute: by value, and by how few replies they leave.
+    /// Lists moves fastest first: one that leaves few replies is the cheapest to search.
     #[inline(always)]
-    fn order_for_solving(
-        &mut self,
-        node: &Node,
-        moves: u64,
-        alpha: i32,
-        list: &mut MoveList,
-    ) -> Searched<()> {
-        let empties = node.discs.empty_count();
+    fn list_by_replies(&self, discs: Discs, moves: u64, list: &mut MoveList) {
         for square in Squares(moves) {
-            let mut candidate = self.candidate(node, square);
+            let mut candidate = Candidate::new(self.kernel, discs, square);
             let replies = candidate.replies.count_ones() + (candidate.replies & CORNERS).count_ones();
-            candidate.promise = -i32::from(candidate.estimate) - replies as i32 * COST_OF_A_REPLY;
+            candidate.priority = -(replies as i32) * SOLVER_REPLY_PENALTY;
             list.push(candidate);
         }
-        if empties >= PROBING_FROM && node.estimate > (alpha - HOPELESS) * DISC {
-            self.refine_order(node, 1 + (empties - PROBING_FROM) / 3, alpha * DISC, list)?;
+    }
+
+    /// Ranks moves by how cheaply they are likely to cut off: by their value, and by how few replies
+    /// they leave. Value beyond a sure cut-off counts for nothing. So once a fast move has that much,
+    /// the slower ones cannot come first, and are not evaluated.
+    #[inline(always)]
+    fn list_by_value(&mut self, node: &Node, moves: u64, alpha: i32, list: &mut MoveList) -> Searched<()> {
+        let empties = node.discs.empty_count();
+        let floor = (alpha * DISC - SURE_DEFICIT).max(-INFINITY);
+        let ceiling = (alpha + empties as i32 + SURE_LEAD) * DISC;
+        let depth = match empties.checked_sub(ORDERING_SEARCH_FROM) {
+            Some(more) if node.static_eval > floor => 1 + more / EMPTIES_PER_ORDERING_PLY,
+            _ => 0,
+        };
+
+        let mut fastest_first = MoveList::new();
+        self.list_by_replies(node.discs, moves, &mut fastest_first);
+
+        let mut highest = i32::MIN;
+        while let Some(mut candidate) = fastest_first.pop_best() {
+            let mut value = alpha * DISC;
+            if candidate.priority + ceiling > highest {
+                self.evaluate_move(node, &mut candidate);
+                value = match depth {
+                    0 => -i32::from(candidate.static_eval),
+                    _ => -self.midgame(&node.child(&candidate), depth, -INFINITY, -floor)?,
+                };
+            }
+
+            candidate.priority += value.min(ceiling);
+            highest = highest.max(candidate.priority);
+            list.push(candidate);
         }
         Ok(())
     }
 }
 
-/// The fewest empty squares at which a node is worth the table and the evaluation.
 #[inline(always)]
-fn deep_from(pass: Pass) -> u32 {
-    if pass == Pass::Exact { 11 } else { 10 }
+fn deep_from(iteration: Iteration) -> u32 {
+    if iteration == Iteration::Exact { DEEP_EXACT_FROM } else { DEEP_SELECTIVE_FROM }
 }
 
+/// The bound, in whole discs, with which a table entry answers a null-window search.
 #[inline(always)]
-fn settled(entry: Option<Entry>, alpha: i32, pass: Pass) -> Option<i32> {
-    Some(entry?.settles(pass.draft(), alpha * DISC, (alpha + 1) * DISC)? / DISC)
+fn cut_off(entry: Option<Entry>, alpha: i32, iteration: Iteration) -> Option<i32> {
+    Some(entry?.cut_off(iteration.draft(), alpha * DISC, (alpha + 1) * DISC)? / DISC)
 }

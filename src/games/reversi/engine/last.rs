@@ -3,12 +3,10 @@
 //! Like the rest of the solver, each function answers one question: is the final disc difference
 //! above `alpha`? It returns a bound on the difference that says which.
 
+use super::score::NO_SCORE;
 use super::searcher::Searcher;
 use crate::games::reversi::bits::{Discs, Kernel, count_last_flips};
 use crate::games::reversi::square::Square;
-
-/// Below every final score.
-pub(super) const NO_SCORE: i32 = -65;
 
 /// By square: it and its neighbours. A move needs one of the other side's discs there.
 static NEIGHBOURS: [u64; 64] = {
@@ -26,7 +24,8 @@ static NEIGHBOURS: [u64; 64] = {
 /// Tries each `$square` with `$solve` on the `$rest`; where none is legal, the other side does.
 macro_rules! best_of {
     ($self:ident, $discs:ident, $alpha:ident, $solve:ident, $($square:ident => $rest:expr),+) => {{
-        let (mut discs, mut alpha, mut sign) = ($discs, $alpha, 1);
+        let (mut discs, mut alpha) = ($discs, $alpha);
+        let mut sign = 1;
         loop {
             $self.nodes += 1;
             let mut best = NO_SCORE;
@@ -65,6 +64,8 @@ impl<K: Kernel> Searcher<'_, K> {
         if gained > 0 {
             return taken + 2 * gained;
         }
+
+        // The mover must pass. If the other side cannot move either, the square goes to the winner.
         let unplayed = if taken > 0 { taken } else { taken - 2 };
         if unplayed <= alpha {
             return unplayed;
@@ -96,7 +97,7 @@ impl<K: Kernel> Searcher<'_, K> {
             (first, second) = (first & !lowest, second & !lowest);
             Square::first_of(lowest)
         };
-        let (a, b, c, d) = (next(), next(), next(), next());
+        let [a, b, c, d] = [next(), next(), next(), next()];
         best_of!(self, discs, alpha, last_three, a => [b, c, d], b => [a, c, d], c => [d, a, b], d => [c, a, b])
     }
 }

@@ -1,17 +1,18 @@
 //! The ladder of fixed strengths.
 
-use super::DISC;
-use super::deepen::Reach;
+use super::iteration::Limits;
+use super::score::DISC;
+use crate::game::engine::Effort;
 use crate::games::reversi::square::Square;
 
 pub(super) struct Level {
-    pub reach: Reach,
-    /// How far, in [`DISC`]s, a whim can lift a move above a better one.
-    pub whim: i32,
+    pub limits: Limits,
+    /// How far, in [`DISC`]s, evaluation noise can lift a move above a better one.
+    pub noise: i32,
     pub uses_book: bool,
 }
 
-/// Levels 1 to 10: depth, empty squares solved, and whim in discs.
+/// Levels 1 to 10: depth, empty squares solved, and noise in discs.
 const LADDER: [(u32, u32, i32); 10] = [
     (1, 2, 31),
     (1, 4, 19),
@@ -29,16 +30,19 @@ const LADDER: [(u32, u32, i32); 10] = [
 const MOST_NODES: u64 = 10_000_000;
 
 impl Level {
-    pub(super) fn numbered(level: u8) -> Level {
-        let (depth, solves_from, whim) = LADDER[usize::from(level).clamp(1, LADDER.len()) - 1];
-        Level {
-            reach: Reach { depth, solves_from, nodes: MOST_NODES },
-            whim: whim * DISC,
-            uses_book: level >= 9,
+    pub(super) fn of(effort: Effort) -> Level {
+        let full_strength =
+            |nodes| Level { limits: Limits { nodes, ..Limits::NONE }, noise: 0, uses_book: true };
+        match effort {
+            Effort::Until(_) => full_strength(u64::MAX),
+            Effort::Nodes(nodes) => full_strength(nodes),
+            Effort::Level(level) => {
+                let (depth, solves_from, noise) = LADDER[usize::from(level).clamp(1, LADDER.len()) - 1];
+                let limits = Limits { depth, solves_from, nodes: MOST_NODES };
+                Level { limits, noise: noise * DISC, uses_book: level >= 9 }
+            }
         }
     }
-
-    pub(super) const FULL_STRENGTH: Level = Level { reach: Reach::UNLIMITED, whim: 0, uses_book: true };
 }
 
 /// Level 0, the Friday Fragment's bot, takes the first legal square of this list.

@@ -1,33 +1,30 @@
 //! The Reversi engine.
 //!
-//! `player` takes a request and `deepen` plans its passes over the `root`. A pass is a `midgame`
-//! search that ends in the trained evaluation (`patterns`, `weights`, `probcut`), or a search to
-//! the end of the game: `endgame`, then `shallow`, then `last`.
+//! `player` takes a request, and `search` deepens iteratively from the `root`. An iteration is a
+//! `midgame` search that ends in the evaluation (`patterns`, `network`), or a search to the end of
+//! the game: `endgame`, then `shallow`, then `last`. Both kinds prune by `probcut`.
 
+mod abdada;
 pub(crate) mod book;
-pub(crate) mod deepen;
 mod endgame;
-mod knowledge;
+mod endgame_cache;
+pub(crate) mod iteration;
 mod last;
 mod levels;
 mod midgame;
+pub(crate) mod model;
 mod move_list;
-pub(crate) mod pages;
+pub(crate) mod network;
+mod node;
 pub(crate) mod patterns;
 mod player;
 pub(crate) mod probcut;
 pub(crate) mod root;
-pub(crate) mod searcher;
+pub(crate) mod score;
+pub(crate) mod search;
+mod searcher;
 mod shallow;
 pub(crate) mod solver;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
-pub(crate) mod weights;
-
-pub(crate) use knowledge::Knowledge;
-
-/// One disc, in the units of the evaluation.
-pub(crate) const DISC: i32 = 128;
-/// Beyond every score.
-const INFINITY: i32 = 65 * DISC;

@@ -4,7 +4,19 @@
 
 use std::mem::MaybeUninit;
 
+use crate::games::reversi::bits::{Discs, Kernel};
 use crate::games::reversi::square::Square;
+
+/// The first of `moves`, after narrowing them to each of `preferences` in turn that leaves any.
+#[inline(always)]
+pub(super) fn first_preferring<const N: usize>(mut moves: u64, preferences: [u64; N]) -> Square {
+    for preferred in preferences {
+        if moves & preferred != 0 {
+            moves &= preferred;
+        }
+    }
+    Square::first_of(moves)
+}
 
 /// A legal move, with what ordering it found out about the position that follows.
 #[derive(Clone, Copy)]
@@ -14,9 +26,19 @@ pub(super) struct Candidate {
     /// The other side's moves afterwards.
     pub replies: u64,
     /// The evaluation afterwards, for the other side, where one was made.
-    pub estimate: i16,
+    pub static_eval: i16,
     /// Higher is tried sooner.
-    pub promise: i32,
+    pub priority: i32,
+}
+
+impl Candidate {
+    /// A move with neither an evaluation nor a priority yet.
+    #[inline(always)]
+    pub(super) fn new(kernel: impl Kernel, discs: Discs, square: Square) -> Candidate {
+        let flips = kernel.flips(discs, square);
+        let replies = kernel.moves(discs.after(square, flips));
+        Candidate { square, flips, replies, static_eval: 0, priority: 0 }
+    }
 }
 
 /// It is left uninitialised, since clearing it would cost as much as a small node.
@@ -44,16 +66,18 @@ impl MoveList {
         unsafe { self.candidates[..self.length].assume_init_mut() }
     }
 
-    /// Takes the most promising move. Most nodes end after one or two, so nothing is sorted ahead.
+    /// Takes the move of highest priority. Most nodes end after one or two, so nothing is sorted ahead.
     #[inline(always)]
     pub(super) fn pop_best(&mut self) -> Option<Candidate> {
         let candidates = self.as_mut_slice();
         let last = *candidates.last()?;
+
         // With the index in the low bits, one branch-free maximum finds the place too.
         let mut best = i32::MIN;
         for (index, candidate) in candidates.iter().enumerate() {
-            best = best.max(candidate.promise << 6 | index as i32);
+            best = best.max(candidate.priority << 6 | index as i32);
         }
+
         let chosen = std::mem::replace(&mut candidates[(best & 63) as usize], last);
         self.length -= 1;
         Some(chosen)

@@ -1,89 +1,111 @@
-//! The groups of squares that the evaluation looks at, and their contents as table indices.
+//! The network's inputs: patterns of squares, and their contents as numbers of embeddings.
+//!
+//! The network looks at the board in eight *views*, one for each symmetry, and every view reads the
+//! same shapes. Most shapes are their own mirror image, about the diagonal through a corner or the
+//! middle of an edge. Two views then read the same squares, so one look-up serves both.
 
 use crate::games::reversi::bits::{Discs, reflect};
 use crate::games::reversi::square::{Square, Squares};
 
-/// Each shape once, as board indices. All its images under the board's symmetries share one table.
-const SHAPES: [&[u8]; 12] = [
+/// View `v` reads a shape's squares after `reflect(_, v)`.
+pub(crate) const VIEWS: usize = 8;
+/// The symmetry that fixes the corner a1, and the one that fixes the first row.
+const TRANSPOSE: u8 = 4;
+const MIRROR: u8 = 1;
+
+/// The two views that read each corner's shapes.
+pub(crate) const CORNER_VIEWS: [[usize; 2]; 4] = [[0, 4], [1, 6], [2, 5], [3, 7]];
+/// The two views that read each edge's shapes: top, bottom, left and right.
+pub(crate) const EDGE_VIEWS: [[usize; 2]; 4] = [[0, 1], [2, 3], [4, 5], [6, 7]];
+
+pub(crate) const CORNER_SHAPES: usize = 6;
+pub(crate) const EDGE_SHAPES: usize = 5;
+/// The index of the one shape that has no mirror symmetry.
+const BLOCK: usize = CORNER_SHAPES + EDGE_SHAPES;
+
+/// As board indices: the corner shapes, the edge shapes, and then the block.
+const SHAPES: [&[u8]; BLOCK + 1] = [
     &[0, 1, 2, 8, 9, 10, 16, 17, 18],    // the 3×3 corner
-    &[0, 1, 2, 3, 4, 8, 9, 10, 11, 12],  // the 2×5 corner
     &[0, 1, 2, 3, 8, 9, 10, 16, 17, 24], // the corner triangle
-    &[0, 1, 2, 3, 4, 5, 6, 7, 9, 14],    // an edge and both X-squares
-    &[0, 2, 3, 4, 5, 7, 10, 11, 12, 13], // both corners and the block between
+    &[0, 9, 18, 27, 36, 45, 54, 63],     // the long diagonal
+    &[3, 10, 17, 24, 4, 11, 18, 25, 32], // the diagonals of 4 and 5 squares
+    &[5, 12, 19, 26, 33, 40],            // the diagonal of 6
+    &[6, 13, 20, 27, 34, 41, 48],        // the diagonal of 7
     &[8, 9, 10, 11, 12, 13, 14, 15],     // the second row
     &[16, 17, 18, 19, 20, 21, 22, 23],   // the third row
     &[24, 25, 26, 27, 28, 29, 30, 31],   // the fourth row
-    &[0, 9, 18, 27, 36, 45, 54, 63],     // the diagonals, of 8 squares to 5
-    &[1, 10, 19, 28, 37, 46, 55],
-    &[2, 11, 20, 29, 38, 47],
-    &[3, 12, 21, 30, 39],
+    &[0, 1, 2, 3, 4, 5, 6, 7, 9, 14],    // the edge and both X-squares
+    &[0, 2, 3, 4, 5, 7, 10, 11, 12, 13], // both corners and the squares between
+    &[0, 1, 2, 3, 4, 8, 9, 10, 11, 12],  // the 2×5 block
 ];
 
-/// How many images the shapes have in all.
-const PATTERNS: usize = 50;
-/// The patterns, padded to whole vector registers.
-const LANES: usize = 64;
-/// Move counts from this one up share an entry.
-const MOST_MOVES: usize = 23;
+/// Each edge also reads where each side may move, in its outer two rows.
+pub(crate) const MOVE_ROWS: usize = 4;
+/// Move counts from this one up share an embedding.
+const MAX_MOBILITY: usize = 23;
 
-const MOBILITY_START: usize = LAYOUT.pattern_entries;
-const BIAS_START: usize = MOBILITY_START + (MOST_MOVES + 1) * (MOST_MOVES + 1);
-/// The entries of one stage's table: the shapes', then mobility, then a bias by empty squares.
-pub(crate) const ENTRIES: usize = BIAS_START + 65;
-/// How many entries one position uses.
-#[cfg(feature = "train")]
-pub(crate) const ACTIVE_ENTRIES: usize = PATTERNS + 2;
-
-struct Layout {
-    /// By square: its place value in each pattern that holds it.
-    place_values: [Features; 64],
-    /// By pattern: the table entry for all its squares empty.
-    origins: [i32; PATTERNS],
-    pattern_entries: usize,
-}
-
-const fn squares_of(shape: &[u8]) -> u64 {
-    match shape {
-        [] => 0,
-        [square, rest @ ..] => 1 << *square | squares_of(rest),
+// Embeddings are numbered by kind: the empty squares, mobility, the rows of moves, then each shape.
+const MOBILITY_START: usize = 65;
+const MOVE_ROWS_START: usize = MOBILITY_START + (MAX_MOBILITY + 1) * (MAX_MOBILITY + 1);
+const SHAPE_STARTS: [usize; SHAPES.len() + 1] = {
+    let mut starts = [MOVE_ROWS_START + MOVE_ROWS * 256; SHAPES.len() + 1];
+    let mut shape = 0;
+    while shape < SHAPES.len() {
+        starts[shape + 1] = starts[shape] + contents_of(SHAPES[shape]);
+        shape += 1;
     }
-}
-
-const fn is_new_image(shape: &[u8], symmetry: u8) -> bool {
-    let mut earlier = 0;
-    while earlier < symmetry && reflect(squares_of(shape), earlier) != reflect(squares_of(shape), symmetry) {
-        earlier += 1;
-    }
-    earlier == symmetry
-}
-
-const LAYOUT: Layout = {
-    let mut layout =
-        Layout { place_values: [Features([0; LANES]); 64], origins: [0; PATTERNS], pattern_entries: 0 };
-    let (mut image, mut pattern) = (0, 0);
-    while image < SHAPES.len() * 8 {
-        let (shape, symmetry) = (SHAPES[image / 8], (image % 8) as u8);
-        let size = 3usize.pow(shape.len() as u32);
-        if is_new_image(shape, symmetry) {
-            let mut digit = 0;
-            while digit < shape.len() {
-                let square = Square::first_of(reflect(1 << shape[digit], symmetry));
-                layout.place_values[square.index()].0[pattern] = 3i16.pow(digit as u32);
-                digit += 1;
-            }
-            layout.origins[pattern] = (layout.pattern_entries + size / 2) as i32;
-            pattern += 1;
-        }
-        if symmetry == 7 {
-            layout.pattern_entries += size;
-        }
-        image += 1;
-    }
-    assert!(pattern == PATTERNS);
-    layout
+    starts
 };
 
-static PLACE_VALUES: [Features; 64] = LAYOUT.place_values;
+pub(crate) const EMBEDDINGS: usize = SHAPE_STARTS[SHAPES.len()];
+/// The embeddings before this one are those that two views read at once.
+pub(crate) const MIRRORED_EMBEDDINGS: usize = SHAPE_STARTS[BLOCK];
+
+const fn contents_of(shape: &[u8]) -> usize {
+    3usize.pow(shape.len() as u32)
+}
+
+/// A pattern is a shape in one place. There are four of each shape, and eight of the block.
+const PATTERNS: usize = 4 * BLOCK + VIEWS;
+/// The patterns, padded to whole vectors.
+const LANES: usize = 64;
+
+/// A pattern's shape, and the view that places it.
+const fn placement(pattern: usize) -> (&'static [u8], usize) {
+    match pattern / 4 {
+        shape @ ..CORNER_SHAPES => (SHAPES[shape], CORNER_VIEWS[pattern % 4][0]),
+        shape @ ..BLOCK => (SHAPES[shape], EDGE_VIEWS[pattern % 4][0]),
+        _ => (SHAPES[BLOCK], pattern - 4 * BLOCK),
+    }
+}
+
+/// By square: its place value in each pattern that holds it.
+static PLACE_VALUES: [Features; 64] = {
+    let mut values = [Features([0; LANES]); 64];
+    let mut pattern = 0;
+    while pattern < PATTERNS {
+        let (shape, view) = placement(pattern);
+        let mut digit = 0;
+        while digit < shape.len() {
+            let square = Square::first_of(reflect(1 << shape[digit], view as u8));
+            values[square.index()].0[pattern] = 3i16.pow(digit as u32);
+            digit += 1;
+        }
+        pattern += 1;
+    }
+    values
+};
+
+/// By pattern: what turns its balanced ternary content into a count from 0.
+const OFFSETS: [u16; LANES] = {
+    let mut offsets = [0; LANES];
+    let mut pattern = 0;
+    while pattern < PATTERNS {
+        offsets[pattern] = (contents_of(placement(pattern).0) / 2) as u16;
+        pattern += 1;
+    }
+    offsets
+};
 
 /// Each pattern's content in balanced ternary: 1 for the mover's disc, −1 for the other side's.
 /// A change of side is thus a negation. The loops over lanes compile to vector instructions.
@@ -130,61 +152,99 @@ impl Features {
             *lane = lane.wrapping_add(value.wrapping_mul(times));
         }
     }
+}
 
-    /// Visits the table entries that a position uses, given both sides' moves.
+/// The embeddings that one position selects. Where two views share a pattern, the number is the
+/// first view's, and [`mirror_images`] gives the second's.
+#[repr(C, align(64))]
+pub(crate) struct Inputs {
+    contents: [u16; LANES],
+    /// For the mover and then the other side: the legal moves by row, and then by column.
+    move_lines: [[[u8; 8]; 2]; 2],
+    mobility: u16,
+    empties: u8,
+}
+
+impl Inputs {
+    /// `moves` are the mover's and then the other side's.
     #[inline(always)]
-    pub(crate) fn for_each_entry(&self, moves: [u64; 2], empties: u32, mut visit: impl FnMut(usize)) {
-        // Unrolled, each origin is a constant, and the caller's bounds checks fall away.
-        macro_rules! visit_each {
-            ($($five:literal)+) => {$(
-                for pattern in 5 * $five..5 * $five + 5 {
-                    visit((LAYOUT.origins[pattern] as isize + self.0[pattern] as isize) as usize);
-                }
-            )+};
+    pub(crate) fn new(features: &Features, moves: [u64; 2], empties: u32) -> Inputs {
+        let mut contents = OFFSETS;
+        for (content, &balanced) in contents.iter_mut().zip(&features.0) {
+            *content = content.wrapping_add_signed(balanced);
         }
-        const { assert!(PATTERNS == 50) };
-        visit_each!(0 1 2 3 4 5 6 7 8 9);
-        let count = |side: usize| (moves[side].count_ones() as usize).min(MOST_MOVES);
-        visit(MOBILITY_START + count(0) * (MOST_MOVES + 1) + count(1));
-        visit(BIAS_START + empties.min(64) as usize);
-    }
-}
 
-/// Numbers the table's entries so that mirror images share a number.
-pub(crate) struct Parameters {
-    /// By entry.
-    pub numbers: Vec<u32>,
-    pub count: usize,
-}
-
-impl Parameters {
-    pub(crate) fn new() -> Parameters {
-        let mut parameters = Parameters { numbers: Vec::with_capacity(ENTRIES), count: 0 };
-        for shape in SHAPES {
-            let start = parameters.numbers.len();
-            for (content, mirrored) in mirrored_contents(shape).into_iter().enumerate() {
-                parameters.push((mirrored < content).then_some(start + mirrored));
-            }
+        let lines = |side: usize| [moves[side].to_le_bytes(), reflect(moves[side], TRANSPOSE).to_le_bytes()];
+        let count = |side: usize| (moves[side].count_ones() as usize).min(MAX_MOBILITY);
+        Inputs {
+            contents,
+            move_lines: [lines(0), lines(1)],
+            mobility: (count(0) * (MAX_MOBILITY + 1) + count(1)) as u16,
+            empties: empties as u8,
         }
-        (MOBILITY_START..ENTRIES).for_each(|_| parameters.push(None));
-        parameters
     }
 
-    fn push(&mut self, same_as: Option<usize>) {
-        self.numbers.push(same_as.map_or(self.count as u32, |entry| self.numbers[entry]));
-        self.count += usize::from(same_as.is_none());
+    pub(crate) fn empties(&self) -> usize {
+        self.empties.into()
+    }
+
+    /// The embeddings that all views have: for the count of empty squares, and for mobility.
+    #[inline(always)]
+    pub(crate) fn shared(&self) -> [usize; 2] {
+        [self.empties(), MOBILITY_START + usize::from(self.mobility)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn corner(&self, corner: usize, shape: usize) -> usize {
+        SHAPE_STARTS[shape] + usize::from(self.contents[4 * shape + corner])
+    }
+
+    #[inline(always)]
+    pub(crate) fn edge(&self, edge: usize, shape: usize) -> usize {
+        let shape = CORNER_SHAPES + shape;
+        SHAPE_STARTS[shape] + usize::from(self.contents[4 * shape + edge])
+    }
+
+    /// `row` is the edge and the row inside it for the mover, and then the same for the other side.
+    #[inline(always)]
+    pub(crate) fn move_row(&self, edge: usize, row: usize) -> usize {
+        let lines = &self.move_lines[row / 2][edge / 2];
+        let line = if edge.is_multiple_of(2) { row % 2 } else { 7 - row % 2 };
+        MOVE_ROWS_START + 256 * row + usize::from(lines[line])
+    }
+
+    #[inline(always)]
+    pub(crate) fn block(&self, view: usize) -> usize {
+        SHAPE_STARTS[BLOCK] + usize::from(self.contents[4 * BLOCK + view])
     }
 }
 
-/// For each content of a shape, the content that is its reflection in the shape's own axis.
-fn mirrored_contents(shape: &[u8]) -> Vec<usize> {
-    let keeps_shape = |&symmetry: &u8| reflect(squares_of(shape), symmetry) == squares_of(shape);
-    let moves_a_square =
-        |&symmetry: &u8| shape.iter().any(|square| reflect(1 << square, symmetry) != 1 << square);
-    let mirror = (1..8).filter(keeps_shape).find(moves_a_square).unwrap_or(0);
-    shape.iter().fold(vec![0], |contents, square| {
-        let digit = shape.iter().position(|other| 1 << other == reflect(1 << square, mirror));
-        let place_value = 3usize.pow(digit.expect("the mirror keeps the shape") as u32);
-        (0..3).flat_map(|disc| contents.iter().map(move |content| content + disc * place_value)).collect()
-    })
+/// For each of the [`MIRRORED_EMBEDDINGS`], the one that the other view of its squares selects.
+pub(crate) fn mirror_images() -> Vec<u32> {
+    let mut images: Vec<u32> = (0..MOVE_ROWS_START as u32).collect();
+    for _ in 0..MOVE_ROWS {
+        let start = images.len() as u32;
+        images.extend((0..=u8::MAX).map(|moves| start + u32::from(moves.reverse_bits())));
+    }
+    for (index, shape) in SHAPES[..BLOCK].iter().enumerate() {
+        let start = images.len() as u32;
+        let symmetry = if index < CORNER_SHAPES { TRANSPOSE } else { MIRROR };
+        images.extend(mirrored_contents(shape, symmetry).into_iter().map(|content| start + content));
+    }
+    images
+}
+
+/// For each content of a shape, its image under a symmetry that keeps the shape in place.
+fn mirrored_contents(shape: &[u8], symmetry: u8) -> Vec<u32> {
+    let mut contents = vec![0];
+    for square in shape {
+        let image = reflect(1 << square, symmetry);
+        let digit = shape.iter().position(|other| 1 << other == image).expect("the shape is symmetric");
+        let place_value = 3u32.pow(digit as u32);
+
+        // The next digit is the most significant so far, so the list repeats for each of its values.
+        let with_digit = |value: u32| contents.iter().map(move |content| content + value * place_value);
+        contents = (0..3).flat_map(with_digit).collect();
+    }
+    contents
 }

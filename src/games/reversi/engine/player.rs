@@ -4,15 +4,18 @@ use std::cmp::Reverse;
 use std::sync::{Mutex, PoisonError};
 
 use super::book::{BOOK_DEPTH, Book};
-use super::deepen::{Findings, Search};
+use super::iteration::Iteration;
 use super::levels::{Level, baseline_rank};
+use super::model::Model;
 use super::root::RootMove;
-use super::searcher::Pass;
+use super::score::DISC;
+use super::search::{Search, SearchResult};
 use super::table::Table;
-use super::{DISC, Knowledge};
+use crate::compute::InstructionSet;
 use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking};
 use crate::game::rng::mix;
-use crate::games::reversi::bits::{Discs, InstructionSet};
+use crate::games::reversi::bits::Discs;
+use crate::games::reversi::square::Square;
 use crate::games::reversi::{Move, Reversi};
 
 const TABLE_MEGABYTES: usize = 16;
@@ -27,7 +30,9 @@ fn with_table<R>(work: impl FnOnce(&mut Table) -> R) -> R {
     let spares = || SPARES.lock().unwrap_or_else(PoisonError::into_inner);
     let spare = spares().pop();
     let mut table = spare.unwrap_or_else(|| Table::new(TABLE_MEGABYTES));
+
     let result = work(&mut table);
+
     let mut spares = spares();
     if spares.len() < SPARE_TABLES {
         spares.push(table);
@@ -36,19 +41,26 @@ fn with_table<R>(work: impl FnOnce(&mut Table) -> R) -> R {
 }
 
 impl Engine for Reversi {
+    const NODES_PER_MS: u32 = 5000;
+
     fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
-        let findings = search_with(InstructionSet::best(), self.discs(), candidates, budget);
+        let result = search_with(InstructionSet::best(), self.discs(), candidates, budget);
         let ranked = |(root, line): (RootMove, Vec<_>)| Ranked {
             chosen: Move::Place(root.square),
+            // Adding zero turns −0 into 0.
             score: (f64::from(root.score) * 100.0 / f64::from(DISC)).round() / 100.0 + 0.0,
-            exact: root.pass == Pass::Exact,
+            exact: root.iteration == Iteration::Exact,
             line: line.into_iter().map(Move::Place).collect(),
         };
-        let depth = if let Pass::Midgame(depth) = findings.pass { depth } else { self.discs().empty_count() };
+        let depth = match result.iteration {
+            Iteration::Midgame(depth) => depth,
+            Iteration::Selective(_) | Iteration::Exact => self.discs().empty_count(),
+        };
+
         Ranking {
-            moves: findings.moves.into_iter().zip(findings.lines).map(ranked).collect(),
+            moves: result.moves.into_iter().zip(result.lines).map(ranked).collect(),
             depth,
-            nodes: findings.nodes,
+            nodes: result.nodes,
         }
     }
 
@@ -59,8 +71,9 @@ impl Engine for Reversi {
     }
 
     fn warm_up() {
-        Knowledge::embedded();
+        Model::embedded();
         Book::embedded();
+        // Two tables, for the first two searches at once.
         with_table(|_| with_table(|_| ()));
     }
 }
@@ -70,38 +83,49 @@ pub(super) fn search_with(
     discs: Discs,
     candidates: &[Move],
     budget: &Budget,
-) -> Findings {
-    let level =
-        if let Effort::Level(level) = budget.effort { Level::numbered(level) } else { Level::FULL_STRENGTH };
-    let whim = match (budget.goal, budget.variety) {
-        (Goal::EveryMove, _) => 0,
-        (Goal::BestMove, Some(_)) => level.whim.max(NEAR_EQUAL),
-        (Goal::BestMove, None) => level.whim,
-    };
-    let mood = mix(mix(discs.own) ^ discs.other) ^ mix(budget.variety.unwrap_or(0));
-    let squares = candidates.iter().filter_map(|candidate| candidate.square());
-    let moves: Vec<RootMove> = squares
-        .map(|square| RootMove {
-            whim: (mix(mood ^ square.bit()) % (whim as u64 + 1)) as i32,
-            ..RootMove::new(square)
-        })
-        .collect();
-
+) -> SearchResult {
+    let level = Level::of(budget.effort);
+    let moves = root_moves(discs, candidates, &level, budget);
     if budget.book
         && level.uses_book
-        && let Some(mut moves) = Book::embedded().score(discs, &moves)
+        && let Some(scored) = Book::embedded().score(discs, &moves)
     {
-        moves.sort_by_key(|root| Reverse(root.score + root.whim));
-        moves.truncate(if budget.goal == Goal::BestMove { 1 } else { usize::MAX });
-        let lines = moves.iter().map(|root| vec![root.square]).collect();
-        return Findings { moves, lines, pass: Pass::Midgame(BOOK_DEPTH), nodes: 0 };
+        return book_result(scored, budget.goal);
     }
+
     with_table(|table| {
-        match budget.effort {
-            Effort::Level(_) => table.forget(),
-            Effort::Until(_) => table.age(),
+        // Only a timed search may draw on earlier ones: the others must be repeatable.
+        if matches!(budget.effort, Effort::Until(_)) {
+            table.age()
+        } else {
+            table.forget()
         }
-        let knowledge = Knowledge::embedded();
-        Search { set, knowledge, table, budget, reach: level.reach, wants_lines: true }.run(discs, moves)
+        let model = Model::embedded();
+        Search { set, model, table, budget, limits: level.limits, wants_lines: true }.run(discs, moves)
     })
+}
+
+/// The candidates, each with its evaluation noise. That follows from the position and the seed alone.
+fn root_moves(discs: Discs, candidates: &[Move], level: &Level, budget: &Budget) -> Vec<RootMove> {
+    let most_noise = match (budget.goal, budget.variety) {
+        (Goal::EveryMove, _) => 0,
+        (Goal::BestMove, Some(_)) => level.noise.max(NEAR_EQUAL),
+        (Goal::BestMove, None) => level.noise,
+    };
+    let seed = mix(mix(discs.own) ^ discs.other) ^ mix(budget.variety.unwrap_or(0));
+
+    let with_noise = |square: Square| {
+        let noise = mix(seed ^ square.bit()) % (most_noise as u64 + 1);
+        RootMove { noise: noise as i32, ..RootMove::new(square) }
+    };
+    candidates.iter().filter_map(|candidate| candidate.square()).map(with_noise).collect()
+}
+
+fn book_result(mut moves: Vec<RootMove>, goal: Goal) -> SearchResult {
+    moves.sort_by_key(|root| Reverse(root.score + root.noise));
+    if goal == Goal::BestMove {
+        moves.truncate(1);
+    }
+    let lines = moves.iter().map(|root| vec![root.square]).collect();
+    SearchResult { moves, lines, iteration: Iteration::Midgame(BOOK_DEPTH), nodes: 0 }
 }

@@ -1,11 +1,16 @@
-//! One pass over the moves at the root, and the lines of play behind its scores.
+//! One iteration over the moves at the root, and the principal variations behind its scores.
 
-use super::searcher::{Pass, Searched, Searcher};
+use super::iteration::Iteration;
+use super::score::{DISC, INFINITY};
+use super::searcher::{Searched, Searcher};
 use super::table::Key;
-use super::{DISC, INFINITY};
+use crate::compute::compiled_for;
 use crate::game::engine::Goal;
-use crate::games::reversi::bits::{Discs, Kernel, compiled_for};
+use crate::games::reversi::bits::{Discs, Kernel};
 use crate::games::reversi::square::{Square, Squares};
+
+/// Half the width of the first aspiration window.
+const ASPIRATION: i32 = 3 * DISC / 2;
 
 /// A move at the root, and the latest score found for it.
 #[derive(Clone, Copy, Debug)]
@@ -13,44 +18,51 @@ pub(crate) struct RootMove {
     pub square: Square,
     /// In [`DISC`]s. When only the best move is wanted, the others' are upper bounds.
     pub score: i32,
-    /// The pass that gave `score`.
-    pub pass: Pass,
-    /// Added to the score when choosing before the endgame, to vary play or to weaken it.
-    pub whim: i32,
+    /// The iteration that gave `score`; depth 0 where that is only a bound.
+    pub iteration: Iteration,
+    /// Evaluation noise: added to the score when choosing, to vary play or to weaken it.
+    pub noise: i32,
 }
 
 impl RootMove {
     pub(crate) fn new(square: Square) -> RootMove {
-        RootMove { square, score: 0, pass: Pass::Midgame(0), whim: 0 }
+        RootMove { square, score: 0, iteration: Iteration::Midgame(0), noise: 0 }
     }
 
-    /// What the move gains on its rivals. Proven scores differ by 2 discs, so there it only breaks ties.
-    fn bonus(&self, pass: Pass) -> i32 {
-        if matches!(pass, Pass::Midgame(_)) { self.whim } else { self.whim.min(DISC) }
+    /// Final scores differ by 2 discs, so in a search to the end, noise only breaks ties.
+    fn noise_in(&self, iteration: Iteration) -> i32 {
+        if matches!(iteration, Iteration::Midgame(_)) { self.noise } else { self.noise.min(DISC) }
     }
 }
 
 impl<K: Kernel> Searcher<'_, K> {
     /// Searches `moves`, and puts the best first. Where it is stopped, the first is still the best known.
-    pub(super) fn run_pass(&mut self, discs: Discs, moves: &mut [RootMove], pass: Pass) -> Searched<()> {
-        let scores_all = self.shared.budget.goal == Goal::EveryMove;
+    pub(super) fn iterate(
+        &mut self,
+        discs: Discs,
+        moves: &mut [RootMove],
+        iteration: Iteration,
+    ) -> Searched<()> {
         for index in 0..moves.len() {
             let (leader, rival) = (moves[0], moves[index]);
             let child = discs.played(rival.square);
-            let to_beat = leader.score + leader.bonus(pass) - rival.bonus(pass);
-            let mut guess = rival.score;
-            if index > 0 && !scores_all {
-                guess = -self.bound(child, -to_beat - 1, pass)?;
-                moves[index] = RootMove { score: guess, pass: Pass::Midgame(0), ..rival };
-                if guess <= to_beat {
+            let to_beat = leader.score + leader.noise_in(iteration) - rival.noise_in(iteration);
+
+            // A null window shows most cheaply that a move is no better than the leader.
+            let is_scouted = index > 0 && self.shared.budget.goal == Goal::BestMove;
+            if is_scouted {
+                let score = -self.bound(child, -to_beat - 1, iteration)?;
+                moves[index] = RootMove { score, iteration: Iteration::Midgame(0), ..rival };
+                if score <= to_beat {
                     continue;
                 }
             }
-            match self.value(child, -guess, pass) {
-                Ok(value) => moves[index] = RootMove { score: -value, pass, ..rival },
+
+            match self.value(child, -moves[index].score, iteration) {
+                Ok(value) => moves[index] = RootMove { score: -value, iteration, ..rival },
                 Err(stopped) => {
                     // A rival that has beaten the leader is better, even with its value unknown.
-                    if index > 0 && !scores_all {
+                    if is_scouted {
                         moves[..=index].rotate_right(1);
                     }
                     return Err(stopped);
@@ -64,34 +76,38 @@ impl<K: Kernel> Searcher<'_, K> {
     }
 
     /// A bound on a position's value that shows whether it is above `alpha`.
-    fn bound(&mut self, discs: Discs, alpha: i32, pass: Pass) -> Searched<i32> {
-        match pass {
-            _ if discs.free_centre() != 0 => self.value(discs, alpha, pass),
-            Pass::Midgame(depth) => self.window(discs, depth - 1, alpha, alpha + 1),
-            _ => Ok(self.test(discs, alpha.div_euclid(DISC), pass)? * DISC),
+    fn bound(&mut self, discs: Discs, alpha: i32, iteration: Iteration) -> Searched<i32> {
+        match iteration {
+            _ if discs.free_centre() != 0 => self.value(discs, alpha, iteration),
+            Iteration::Midgame(depth) => self.start_midgame(discs, depth - 1, alpha, alpha + 1),
+            _ => Ok(self.start_endgame(discs, alpha.div_euclid(DISC), iteration)? * DISC),
         }
     }
 
     /// A position's value, found by narrow searches around `guess`.
-    fn value(&mut self, discs: Discs, guess: i32, pass: Pass) -> Searched<i32> {
+    fn value(&mut self, discs: Discs, guess: i32, iteration: Iteration) -> Searched<i32> {
+        // The searches below know only moves that flip, so the historic opening is played out here.
         if discs.free_centre() != 0 {
-            let mut placements = Squares(discs.free_centre());
-            return placements.try_fold(-INFINITY, |best, square| {
-                Ok(best.max(-self.value(discs.played(square), -guess, pass)?))
-            });
+            let mut best = -INFINITY;
+            for square in Squares(discs.free_centre()) {
+                best = best.max(-self.value(discs.played(square), -guess, iteration)?);
+            }
+            return Ok(best);
         }
-        match pass {
-            Pass::Midgame(depth) => self.aspire(discs, depth - 1, guess),
-            _ => Ok(self.converge(discs, (guess + DISC).div_euclid(2 * DISC) * 2, pass)? * DISC),
+
+        if let Iteration::Midgame(depth) = iteration {
+            return self.aspiration_search(discs, depth - 1, guess);
         }
+        let even_guess = (guess + DISC).div_euclid(2 * DISC) * 2;
+        Ok(self.mtd(discs, even_guess, iteration)? * DISC)
     }
 
     /// Widens a window around `guess` until the value falls inside it.
-    fn aspire(&mut self, discs: Discs, depth: u32, guess: i32) -> Searched<i32> {
-        let mut width = if depth < 4 { 2 * INFINITY } else { 3 * DISC / 2 };
+    fn aspiration_search(&mut self, discs: Discs, depth: u32, guess: i32) -> Searched<i32> {
+        let mut width = if depth < 4 { 2 * INFINITY } else { ASPIRATION };
         let (mut alpha, mut beta) = (guess - width, guess + width);
         loop {
-            let score = self.window(discs, depth, alpha.max(-INFINITY), beta.min(INFINITY))?;
+            let score = self.start_midgame(discs, depth, alpha.max(-INFINITY), beta.min(INFINITY))?;
             width *= 2;
             if score <= alpha {
                 alpha = score - width;
@@ -103,18 +119,19 @@ impl<K: Kernel> Searcher<'_, K> {
         }
     }
 
-    /// Closes in on the final disc difference with null windows, starting at an even `guess`.
-    fn converge(&mut self, discs: Discs, mut guess: i32, pass: Pass) -> Searched<i32> {
+    /// MTD(f): closes in on the final disc difference with null windows, from an even `guess`.
+    fn mtd(&mut self, discs: Discs, mut guess: i32, iteration: Iteration) -> Searched<i32> {
         let (mut lower, mut upper) = (-64, 64);
         while lower < upper {
             let alpha = guess.clamp(lower, upper - 2);
-            guess = self.test(discs, alpha, pass)?;
+            guess = self.start_endgame(discs, alpha, iteration)?;
+            // Selective searches can contradict each other, so the bounds are kept from crossing.
             if guess > alpha { lower = guess.min(upper) } else { upper = guess.max(lower) }
         }
         Ok(lower)
     }
 
-    fn window(&mut self, discs: Discs, depth: u32, alpha: i32, beta: i32) -> Searched<i32> {
+    fn start_midgame(&mut self, discs: Discs, depth: u32, alpha: i32, beta: i32) -> Searched<i32> {
         self.nodes += 1;
         compiled_for!(self.kernel, {
             let node = self.node(discs);
@@ -122,28 +139,32 @@ impl<K: Kernel> Searcher<'_, K> {
         })
     }
 
-    fn test(&mut self, discs: Discs, alpha: i32, pass: Pass) -> Searched<i32> {
+    fn start_endgame(&mut self, discs: Discs, alpha: i32, iteration: Iteration) -> Searched<i32> {
         if !(-64..64).contains(&alpha) {
             return Ok(if alpha < 0 { -64 } else { 64 });
         }
         self.enter_node()?;
-        compiled_for!(self.kernel, self.endgame(discs, self.kernel.moves(discs), alpha, pass))
+        compiled_for!(self.kernel, self.endgame(discs, self.kernel.moves(discs), alpha, iteration))
     }
 
     /// The play that is expected after a root move, beginning with it. Passes are left out.
-    pub(super) fn line(&mut self, mut discs: Discs, first: &RootMove) -> Vec<Square> {
-        let (mut line, mut score) = (Vec::new(), first.score / DISC);
-        let longest = if let Pass::Midgame(depth) = first.pass { depth.max(1) as usize } else { 64 };
+    pub(super) fn principal_variation(&mut self, mut discs: Discs, first: &RootMove) -> Vec<Square> {
+        let longest =
+            if let Iteration::Midgame(depth) = first.iteration { depth.max(1) as usize } else { 64 };
+        let mut line = Vec::new();
+        let mut score = first.score / DISC;
         let mut next = Some(first.square);
+
         while let Some(square) = next.filter(|_| line.len() < longest) {
             line.push(square);
             (discs, score) = (discs.played(square), -score);
             if discs.legal() == 0 {
                 (discs, score) = (discs.passed(), -score);
             }
+
             let remembered = self.table.probe(Key::of(discs)).and_then(|entry| entry.best);
             next = remembered.filter(|square| square.bit() & discs.legal() != 0);
-            if first.pass == Pass::Exact && discs.free_centre() == 0 {
+            if first.iteration == Iteration::Exact && discs.free_centre() == 0 {
                 next = self.move_that_keeps(discs, score, next).ok().flatten();
             }
         }
@@ -158,7 +179,7 @@ impl<K: Kernel> Searcher<'_, K> {
         likely: Option<Square>,
     ) -> Searched<Option<Square>> {
         for square in likely.into_iter().chain(Squares(discs.legal())) {
-            if self.test(discs.played(square), -score, Pass::Exact)? <= -score {
+            if self.start_endgame(discs.played(square), -score, Iteration::Exact)? <= -score {
                 return Ok(Some(square));
             }
         }

@@ -2,18 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use super::deepen::{Reach, Search};
+use super::iteration::Limits;
+use super::model::Model;
 use super::root::RootMove;
+use super::score::DISC;
+use super::search::Search;
 use super::table::Table;
-use super::{DISC, Knowledge};
+use crate::compute::InstructionSet;
 use crate::game::engine::{Budget, Effort};
 use crate::games::reversi::Move;
-use crate::games::reversi::bits::{Discs, InstructionSet};
+use crate::games::reversi::bits::Discs;
 use crate::games::reversi::square::Squares;
 
 pub(crate) struct Solver {
     set: InstructionSet,
-    knowledge: &'static Knowledge,
+    model: &'static Model,
     table: Table,
     budget: Budget,
 }
@@ -32,7 +35,7 @@ impl Solver {
         const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
         let budget = Budget { threads, ..Budget::new(Effort::Until(Instant::now() + CENTURY)) };
         let table = Table::new(1 << table_megabytes.max(1).ilog2());
-        Solver { set, knowledge: Knowledge::embedded(), table, budget }
+        Solver { set, model: Model::embedded(), table, budget }
     }
 
     pub(crate) fn solve(&mut self, discs: Discs) -> Solution {
@@ -44,15 +47,15 @@ impl Solver {
             }
             (legal, _) => {
                 self.table.forget();
-                let Solver { set, knowledge, ref table, ref budget } = *self;
-                let search =
-                    Search { set, knowledge, table, budget, reach: Reach::UNLIMITED, wants_lines: false };
-                let findings = search.run(discs, Squares(legal).map(RootMove::new).collect());
-                let best = findings.moves[0];
+                let Solver { set, model, ref table, ref budget } = *self;
+                let search = Search { set, model, table, budget, limits: Limits::NONE, wants_lines: false };
+                let result = search.run(discs, Squares(legal).map(RootMove::new).collect());
+
+                let best = result.moves[0];
                 Solution {
                     best: Some(Move::Place(best.square)),
                     score: best.score / DISC,
-                    nodes: findings.nodes,
+                    nodes: result.nodes,
                 }
             }
         }

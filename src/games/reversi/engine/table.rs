@@ -1,11 +1,9 @@
 //! The transposition table, which the threads of one search share without locks.
 
-#![allow(unsafe_code)]
-
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::INFINITY;
-use super::pages::large_table;
+use super::score::INFINITY;
+use crate::compute::{large_table, prefetch};
 use crate::games::reversi::bits::Discs;
 use crate::games::reversi::square::Square;
 
@@ -35,7 +33,7 @@ impl Key {
 pub(super) struct Entry {
     pub lower: i32,
     pub upper: i32,
-    /// The rank of the search that found the bounds: see `Pass::draft`.
+    /// The rank of the search that found the bounds: see `Iteration::draft`.
     pub draft: u8,
     pub best: Option<Square>,
 }
@@ -54,7 +52,7 @@ impl Entry {
 
     /// The score that makes a search in the window `alpha..beta` needless, if there is one.
     #[inline(always)]
-    pub(super) fn settles(&self, draft: u8, alpha: i32, beta: i32) -> Option<i32> {
+    pub(super) fn cut_off(&self, draft: u8, alpha: i32, beta: i32) -> Option<i32> {
         if self.draft < draft {
             None
         } else if self.lower >= beta {
@@ -65,10 +63,10 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn pack(self, worth: u8, generation: u8) -> u64 {
+    fn pack(self, cost: u8, generation: u8) -> u64 {
         let bound = |score: i32| u64::from(score as i16 as u16);
         let best = self.best.map_or(64, Square::index) as u64;
-        let ranks = u64::from(self.draft) << 40 | u64::from(worth) << 48 | u64::from(generation) << 56;
+        let ranks = u64::from(self.draft) << 40 | u64::from(cost) << 48 | u64::from(generation) << 56;
         bound(self.lower) | bound(self.upper) << 16 | best << 32 | ranks
     }
 
@@ -83,7 +81,7 @@ impl Entry {
     }
 }
 
-/// The check is stored XORed with the data, so a slot that two threads tore matches no position.
+/// Lockless hashing: the check is stored XORed with the data, so a slot that two threads tore matches no position.
 #[derive(Default)]
 struct Slot {
     check: AtomicU64,
@@ -95,8 +93,14 @@ struct Slot {
 #[repr(align(64))]
 struct Bucket([Slot; 4]);
 
+/// Few enough to stay in the processor's cache.
+const EVAL_SLOTS: usize = 1 << 15;
+
+/// A table serves one network only, since it keeps evaluations for good.
 pub(crate) struct Table {
     buckets: Vec<Bucket>,
+    /// Static evaluations: each is the low 16 bits, under the rest of its position's check.
+    evals: Box<[AtomicU64; EVAL_SLOTS]>,
     /// Counts searches from 1, and marks their entries.
     generation: u8,
     /// Entries of earlier generations count as absent.
@@ -107,7 +111,8 @@ impl Table {
     /// `megabytes` is a power of two.
     pub(crate) fn new(megabytes: usize) -> Table {
         let buckets = large_table((megabytes << 20) / size_of::<Bucket>());
-        Table { buckets, generation: 1, oldest_visible: 1 }
+        let evals = Box::new([const { AtomicU64::new(0) }; EVAL_SLOTS]);
+        Table { buckets, evals, generation: 1, oldest_visible: 1 }
     }
 
     /// Prepares for a search that may use what earlier ones found.
@@ -132,14 +137,19 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn prefetch(&self, key: Key) {
-        let bucket = std::ptr::from_ref(self.bucket(key));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = bucket;
+        prefetch(self.bucket(key));
+    }
+
+    #[inline(always)]
+    pub(super) fn cached_eval(&self, key: Key) -> Option<i32> {
+        let slot = self.evals[key.index as usize % EVAL_SLOTS].load(Relaxed);
+        (slot >> 16 == key.check >> 16).then_some(i32::from(slot as i16))
+    }
+
+    #[inline(always)]
+    pub(super) fn cache_eval(&self, key: Key, static_eval: i32) {
+        let slot = key.check >> 16 << 16 | u64::from(static_eval as u16);
+        self.evals[key.index as usize % EVAL_SLOTS].store(slot, Relaxed);
     }
 
     /// A slot's data; zero where it is absent.
@@ -160,17 +170,18 @@ impl Table {
         None
     }
 
-    /// Stores `entry`, unless a better search's is there. `worth` grows with the cost of finding it
-    /// again; a full bucket gives up its oldest entry, and of those the one worth least.
+    /// Stores `entry`, unless a better search's is there. It took so many `nodes` to find. A full
+    /// bucket gives up its oldest entry, and of those the one that is cheapest to find again.
     #[inline(always)]
-    pub(super) fn store(&self, key: Key, mut entry: Entry, mut worth: u8) {
+    pub(super) fn store(&self, key: Key, mut entry: Entry, nodes: u64) {
+        let mut cost = (nodes | 1).ilog2() as u8;
         let slots = &self.bucket(key).0;
         let (mut target, mut least) = (&slots[0], u64::MAX);
         for slot in slots {
             let data = self.visible(slot);
             if slot.check.load(Relaxed) ^ data == key.check && data != 0 {
                 entry = merge(Entry::unpack(data), entry);
-                worth = worth.max((data >> 48) as u8);
+                cost = cost.max((data >> 48) as u8);
                 target = slot;
                 break;
             }
@@ -178,12 +189,14 @@ impl Table {
                 (target, least) = (slot, data >> 48);
             }
         }
-        let data = entry.pack(worth, self.generation);
+
+        let data = entry.pack(cost, self.generation);
         target.check.store(key.check ^ data, Relaxed);
         target.data.store(data, Relaxed);
     }
 }
 
+/// Two results for one position: the deeper search wins, and equal ones that agree are combined.
 #[inline(always)]
 fn merge(old: Entry, new: Entry) -> Entry {
     let (lower, upper) = (old.lower.max(new.lower), old.upper.min(new.upper));

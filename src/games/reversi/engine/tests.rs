@@ -1,16 +1,19 @@
 //! The search against plain minimax, and against itself on other instruction sets and threads.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use super::DISC;
-use super::patterns::Features;
+use super::iteration::Iteration;
+use super::model::Model;
+use super::patterns::{Features, Inputs};
 use super::player::search_with;
-use super::searcher::Pass;
+use super::score::DISC;
 use super::solver::Solver;
+use crate::compute::{InstructionSet, compiled_for, with_simd};
 use crate::game::engine::{Budget, Effort, Goal};
 use crate::game::rng::Rng;
 use crate::games::reversi::Move;
-use crate::games::reversi::bits::{CENTRE, Discs, InstructionSet};
+use crate::games::reversi::bits::{CENTRE, Discs};
 use crate::games::reversi::square::Squares;
 
 fn minimax(discs: Discs) -> i32 {
@@ -41,7 +44,8 @@ fn legal_moves(discs: Discs) -> Vec<Move> {
 
 #[test]
 fn an_exact_score_is_the_minimax_value_at_any_level_goal_and_deadline() {
-    let (mut rng, mut proven) = (Rng::new(1), 0);
+    let mut rng = Rng::new(1);
+    let mut proven = 0;
     for case in 0..400 {
         let mut discs = random_position(1 + case % 10, &mut rng);
         if case % 40 == 3 {
@@ -53,13 +57,13 @@ fn an_exact_score_is_the_minimax_value_at_any_level_goal_and_deadline() {
         };
         let goal = [Goal::BestMove, Goal::EveryMove][rng.below(2)];
         let budget = Budget { goal, variety: Some(case.into()), ..Budget::new(effort) };
-        let findings = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget);
-        for root in findings.moves.iter().filter(|root| root.pass == Pass::Exact) {
+        let result = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget);
+        for root in result.moves.iter().filter(|root| root.iteration == Iteration::Exact) {
             assert_eq!(root.score, -minimax(discs.played(root.square)) * DISC, "{discs:?} {budget:?}");
             proven += 1;
         }
-        if findings.pass == Pass::Exact {
-            assert_eq!(findings.moves[0].score, minimax(discs) * DISC, "{discs:?} {budget:?}");
+        if result.iteration == Iteration::Exact {
+            assert_eq!(result.moves[0].score, minimax(discs) * DISC, "{discs:?} {budget:?}");
         }
     }
     assert!(proven > 300, "only {proven} scores were proven");
@@ -104,33 +108,93 @@ fn deeper_endings_get_the_plain_score_on_every_instruction_set_and_thread_count(
 fn a_search_that_is_cut_short_claims_no_false_proof() {
     let mut rng = Rng::new(3);
     let mut solver = Solver::new(InstructionSet::best(), 1, 4);
-    for case in 0..40 {
-        let discs = random_position(17 + case % 2, &mut rng);
-        let deadline = Instant::now() + Duration::from_micros(200 << (case % 8));
-        let budget = Budget { threads: 2, ..Budget::new(Effort::Until(deadline)) };
+    let (mut proven, mut unproven) = (0, 0);
+    for case in 0..60 {
+        let discs = random_position(16 + case % 3, &mut rng);
+        // Deadlines cut two threads short. Node limits make sure of both outcomes, on any machine.
+        let effort = match case % 2 {
+            0 => Effort::Until(Instant::now() + Duration::from_micros(200 << (case / 2 % 8))),
+            _ => Effort::Nodes(5_000 << (case / 2 % 10)),
+        };
+        let budget = Budget { threads: 2, ..Budget::new(effort) };
         let best = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).moves[0];
-        if best.pass == Pass::Exact {
+        if best.iteration == Iteration::Exact {
             assert_eq!(best.score, -solver.solve(discs.played(best.square)).score * DISC, "{discs:?}");
+            proven += 1;
+        } else {
+            unproven += 1;
+        }
+    }
+    assert!(proven >= 5 && unproven >= 5, "{proven} searches were proven, and {unproven} were not");
+}
+
+#[test]
+fn fixed_effort_does_the_same_work_on_every_instruction_set_whatever_came_before() {
+    let mut rng = Rng::new(4);
+    let efforts = (1..=9).map(Effort::Level).chain([Effort::Nodes(30_000)]);
+    for (effort, empties) in efforts.flat_map(|effort| [(effort, 45), (effort, 15)]) {
+        let discs = random_position(empties, &mut rng);
+        let search = |set, effort| {
+            let budget = Budget { threads: 2, ..Budget::new(effort) };
+            let result = search_with(set, discs, &legal_moves(discs), &budget);
+            (result.moves[0].score, result.lines, result.nodes)
+        };
+        let first = search(InstructionSet::Portable, effort);
+        search(InstructionSet::best(), Effort::Until(Instant::now() + Duration::from_millis(5)));
+        for set in InstructionSet::available() {
+            assert_eq!(search(set, effort), first, "{effort:?} on {set:?}");
         }
     }
 }
 
+/// These change with the weights, and with any change to the search. Renew them when that is meant.
 #[test]
-fn a_level_does_the_same_work_on_every_instruction_set_whatever_came_before() {
-    let mut rng = Rng::new(4);
-    for (level, empties) in (1..=9).flat_map(|level| [(level, 45), (level, 15)]) {
+fn the_search_visits_the_pinned_number_of_nodes() {
+    let mut rng = Rng::new(6);
+    let searches = [(7, 50), (8, 40), (9, 30), (10, 18)].map(|(level, empties)| {
         let discs = random_position(empties, &mut rng);
-        let search = |set, effort| {
-            let budget = Budget { threads: 2, ..Budget::new(effort) };
-            let findings = search_with(set, discs, &legal_moves(discs), &budget);
-            (findings.moves[0].score, findings.lines, findings.nodes)
-        };
-        let first = search(InstructionSet::Portable, Effort::Level(level));
-        search(InstructionSet::best(), Effort::Until(Instant::now() + Duration::from_millis(5)));
-        for set in InstructionSet::available() {
-            assert_eq!(search(set, Effort::Level(level)), first, "level {level} on {set:?}");
-        }
+        let budget = Budget::new(Effort::Level(level));
+        search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).nodes
+    });
+    assert_eq!(searches, [423, 8437, 111_192, 5_186_642]);
+}
+
+#[test]
+fn a_node_limit_stops_the_search_just_past_it() {
+    let mut rng = Rng::new(7);
+    for (limit, empties) in [(1, 40), (100, 40), (20_000, 40), (20_000, 22)] {
+        let discs = random_position(empties, &mut rng);
+        let budget = Budget::new(Effort::Nodes(limit));
+        let nodes = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).nodes;
+        assert!((limit..limit + limit / 4 + 100).contains(&nodes), "{nodes} nodes for a limit of {limit}");
     }
+}
+
+#[test]
+fn the_network_gives_one_score_on_every_instruction_set_and_under_every_symmetry() {
+    let evaluate = |set, discs: Discs| {
+        let moves = [discs.legal(), discs.passed().legal()];
+        let inputs = &Inputs::new(&Features::of(discs), moves, discs.empty_count());
+        with_simd!(set, |simd| compiled_for!(simd, Model::embedded().network.evaluate(simd, inputs)))
+    };
+
+    let mut rng = Rng::new(8);
+    let mut scores = HashSet::new();
+    for case in 0..300 {
+        let discs = random_position(1 + case % 60, &mut rng);
+        let expected = evaluate(InstructionSet::Portable, discs);
+        for set in InstructionSet::all_paths() {
+            for symmetry in 0..8 {
+                assert_eq!(
+                    evaluate(set, discs.reflected(symmetry)),
+                    expected,
+                    "{discs:?} {set:?} {symmetry}"
+                );
+            }
+        }
+        scores.insert(expected);
+    }
+    assert!(scores.len() > 200, "only {} different scores", scores.len());
 }
 
 #[test]

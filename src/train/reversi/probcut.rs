@@ -1,9 +1,9 @@
 //! Fitting ProbCut's error model to searches of sample positions.
 
-use super::player::Player;
+use super::player::{Player, static_eval};
 use crate::game::rng::Rng;
-use crate::games::reversi::engine::DISC;
-use crate::games::reversi::engine::probcut::{ErrorFit, TERMS, terms};
+use crate::games::reversi::engine::probcut::{ErrorModel, TERMS, terms};
+use crate::games::reversi::engine::score::DISC;
 
 const DEEPEST: u32 = 13;
 
@@ -22,6 +22,7 @@ impl Regression {
         }
     }
 
+    /// Gauss-Jordan elimination.
     fn solve(mut self) -> [f64; TERMS] {
         for pivot in 0..TERMS {
             // A little ridge keeps terms that move together from cancelling wildly.
@@ -36,15 +37,22 @@ impl Regression {
     }
 }
 
-pub(super) fn fit(player: &mut Player, positions: u32, seed: u64) -> ErrorFit {
-    let (mut rng, mut midgame, mut endgame) = (Rng::new(seed), Regression::default(), Regression::default());
+pub(super) fn fit(player: &mut Player, positions: u32, seed: u64) -> ErrorModel {
+    let mut rng = Rng::new(seed);
+    let mut midgame = Regression::default();
+    let mut endgame = Regression::default();
+
     for index in 0..positions {
         let empties = if index % 3 == 0 { 10 + rng.below(13) } else { 12 + rng.below(44) } as u32;
         let discs = player.sample_position(empties, &mut rng);
         player.table.forget();
+
+        // The position's score at each depth from 0.
         let deepest = DEEPEST.min(empties - 4);
         let searched = (1..=deepest).map(|depth| player.best(discs, depth, 0).score);
-        let scores: Vec<i32> = std::iter::once(player.estimate(discs)).chain(searched).collect();
+        let scores: Vec<i32> =
+            std::iter::once(static_eval(&player.model.network, discs)).chain(searched).collect();
+
         for deep in 1..=deepest {
             for shallow in (0..=deep / 2).filter(|shallow| *shallow == 0 || shallow % 2 == deep % 2) {
                 midgame.add(terms(empties, shallow, deep), scores[deep as usize] - scores[shallow as usize]);
@@ -57,5 +65,5 @@ pub(super) fn fit(player: &mut Player, positions: u32, seed: u64) -> ErrorFit {
             }
         }
     }
-    ErrorFit { midgame: midgame.solve(), endgame: endgame.solve() }
+    ErrorModel { midgame: midgame.solve(), endgame: endgame.solve() }
 }
