@@ -47,6 +47,7 @@ impl<T: Pod> AlignedVec<T> {
     }
 
     /// Row `n` is `row(n)`. They are made in order.
+    #[cfg(any(test, feature = "train"))]
     #[inline(always)]
     pub(crate) fn from_fn(length: usize, mut row: impl FnMut(usize) -> T) -> Self {
         let mut rows = AlignedVec::zeroed(length);

@@ -15,6 +15,7 @@ use super::AlignedVec;
 const FIRST_LINE: &[u8] = b"outflank-weights 1\n";
 const NO_TENSOR: &str = "no more tensors";
 /// Deflate cannot shrink anything by more than this factor.
+#[cfg(any(test, feature = "train"))]
 const MAX_COMPRESSION: usize = 1032;
 
 /// A number, or nested arrays of them. A tensor is a slice of rows, so its type gives its shape.
@@ -120,6 +121,7 @@ fn swap_if_big_endian<R: Row>(bytes: &mut [u8]) {
 
 /// Reads a file's tensors in the order that they were written.
 pub(crate) struct Reader<'a> {
+    #[cfg(any(test, feature = "train"))]
     provenance: String,
     entries: std::vec::IntoIter<Entry>,
     streams: &'a [u8],
@@ -140,8 +142,12 @@ impl<'a> Reader<'a> {
             return Err(Error::WrongNetwork { expected: network.to_owned(), found: header.network });
         }
 
-        let mut reader =
-            Reader { provenance: header.provenance, entries: header.tensors.into_iter(), streams };
+        let mut reader = Reader {
+            #[cfg(any(test, feature = "train"))]
+            provenance: header.provenance,
+            entries: header.tensors.into_iter(),
+            streams,
+        };
         let value = read(&mut reader)?;
         match reader.entries.next() {
             Some(unread) => {
@@ -152,6 +158,7 @@ impl<'a> Reader<'a> {
     }
 
     /// How the weights were made.
+    #[cfg(any(test, feature = "train"))]
     pub(crate) fn provenance(&self) -> &str {
         &self.provenance
     }
@@ -164,6 +171,7 @@ impl<'a> Reader<'a> {
     }
 
     /// As `tensor`, with as many rows as the file has.
+    #[cfg(any(test, feature = "train"))]
     pub(crate) fn list<R: Row>(&mut self, name: &str) -> Result<AlignedVec<R>, Error> {
         let next = self.entries.as_slice().first();
         let rows = next.and_then(|entry| entry.tensor.shape.first().copied()).unwrap_or(0);
