@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::files::records::RecordFile;
 use crate::files::roster::read_roster;
+use crate::game::clock::TimeLeft;
 use crate::game::console::Console;
 use crate::game::hosted::GameFile;
 use crate::game::text::{decode, tidy};
@@ -55,7 +56,7 @@ fn game(kind: Kind, file: &GameFile) {
 }
 
 fn request(kind: Kind, body: &[u8]) -> Result<(), Problem> {
-    bulk::check(body, &LIMITS)?;
+    bulk::measure(body, &LIMITS)?;
     let _bot = json::read(body).and_then(|request| JsonTurn::new(request, kind, &LIMITS));
     let _tournament = json::read(body).and_then(|request| Tournament::new(request, kind, &LIMITS));
 
@@ -68,7 +69,7 @@ fn request(kind: Kind, body: &[u8]) -> Result<(), Problem> {
 
 fn user_file(file: &GameFile) {
     let _roster = read_roster(file.text);
-    let _journal = Stored::parse(file.bytes);
+    let _journal = Stored::read(file.bytes);
     let _ranges = file.text.parse::<AddressRule>();
     reversi::obf::positions(file.text).for_each(drop);
     RecordFile::new(file.bytes.to_vec()).games(None).into_iter().flatten().for_each(drop);
@@ -94,7 +95,8 @@ fn reply(text: &str) {
     let mut record = PROBES[text.len() % PROBES.len()].boxed_clone();
 
     for dialect in record.kind().dialects() {
-        let _move = record.ask_engine(dialect, Duration::from_secs(1), &mut Script(text.lines()));
+        let _move =
+            record.ask_engine(dialect, TimeLeft::for_move(Duration::from_secs(1)), &mut Script(text.lines()));
     }
     if let Some((codec, side)) = record.kind().facts().fragment.zip(record.turn()) {
         let _request = codec.read_request(Some(tidy(text)), Some(text));

@@ -28,7 +28,20 @@ spec:
   template:
     spec:
       restartPolicy: OnFailure
-      securityContext: {runAsNonRoot: true, fsGroup: 65532}
+      securityContext: {runAsNonRoot: true}
+      initContainers:
+        # Kubernetes does not apply `fsGroup` to most ReadWriteMany volumes. One that squashes root must be
+        # writable already, and is left as it is.
+        - name: own-results
+          image: outflank:latest
+          imagePullPolicy: IfNotPresent
+          command: [sh, -c, "chown 65532:65532 /results || true"]
+          securityContext:
+            runAsNonRoot: false
+            runAsUser: 0
+            capabilities: {drop: [ALL], add: [CHOWN]}
+          volumeMounts:
+            - {name: results, mountPath: /results}
       containers:
         - name: shard
           image: outflank:latest
@@ -58,7 +71,7 @@ spec:
   template:
     spec:
       restartPolicy: OnFailure
-      securityContext: {runAsNonRoot: true, fsGroup: 65532}
+      securityContext: {runAsNonRoot: true}
       containers:
         - name: merge
           image: outflank:latest

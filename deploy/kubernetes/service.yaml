@@ -25,7 +25,7 @@ spec:
           ports:
             - {name: http, containerPort: 8080}
           resources:
-            # The processor limit also sets the number of search slots.
+            # The server fits its search slots to both limits, and its requests to the memory.
             requests: {cpu: "2", memory: 512Mi}
             limits: {cpu: "2", memory: 512Mi}
           readinessProbe:

@@ -5,12 +5,15 @@ import signal
 import sys
 import tempfile
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.error import HTTPError
 
 from scripts.common import outflank
 from scripts.common.cli import parser_for
 from scripts.common.nginx import nginx
+from scripts.common.process import REPLY_SECONDS
 
 GAMES = 200
 UPSTREAM = "outflank:8080"
@@ -57,10 +60,24 @@ def survives(protocol: str) -> bool:
     return forfeits == 0 and len(games) == GAMES
 
 
+def keeps_queries_out_of_its_log() -> bool:
+    with outflank.listening("serve") as stopped:
+        config = balancer_config(stopped)
+
+    with tempfile.TemporaryFile("w+") as log, nginx(config, stderr=log) as url:
+        with suppress(HTTPError):
+            outflank.DIRECT.open(f"{url}/v1/reversi/board.svg?seed=5ec2e7", timeout=REPLY_SECONDS)
+        log.seek(0)
+        is_kept_out = "5ec2e7" not in log.read()
+
+    print(f"with every replica down, a seed {'is not' if is_kept_out else 'IS'} in nginx's log")
+    return is_kept_out
+
+
 def main() -> int:
     parser_for(__doc__).parse_args()
     results = [survives(protocol) for protocol in ("fragment", "json")]
-    return 0 if all(results) else 1
+    return 0 if all(results) and keeps_queries_out_of_its_log() else 1
 
 
 if __name__ == "__main__":

@@ -6,21 +6,22 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from scripts.common.process import REPLY_SECONDS, running
 
 
 @contextmanager
-def nginx(config: str) -> Iterator[str]:
+def nginx(config: str, stderr: IO[str] | None = None) -> Iterator[str]:
     """Runs nginx on a free port, which replaces the config's 8080, and gives its URL."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "nginx.conf").write_text(config.replace("listen 8080", f"listen 127.0.0.1:{port}"))
-        command = ["nginx", "-p", folder, "-c", "nginx.conf", "-e", "errors", "-g", "daemon off; pid pid;"]
+        command = ["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off; pid pid;"]
 
-        with running(command) as process:
+        with running(command, stderr=stderr) as process:
             # nginx writes its pid file once it is listening.
             deadline = time.monotonic() + REPLY_SECONDS
             while not Path(folder, "pid").exists():

@@ -8,7 +8,9 @@ use crate::games::any::Kind;
 use crate::http;
 use crate::ops::bridge::Bridge;
 use crate::referee::bot::Player;
-use crate::referee::program::{self, Program, ProgramSpec};
+use crate::referee::clock::DEFAULT_WARM_UP;
+use crate::referee::program::{self, Program};
+use crate::referee::session::ProgramSpec;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -26,25 +28,40 @@ pub(super) struct Arguments {
     /// Milliseconds for a move whose request gives no time
     #[arg(long, default_value_t = 30_000)]
     time_ms: u32,
+    /// Milliseconds that the engine may take to load [default: 30000, or --time-ms if that is more]
+    #[arg(long)]
+    start_ms: Option<u32>,
     /// The engine and its arguments
     #[arg(last = true, required = true)]
     command: Vec<String>,
 }
 
-pub(super) fn run(Arguments { bind, game, protocol, send, time_ms, command }: Arguments) -> CommandResult {
+pub(super) fn run(arguments: Arguments) -> CommandResult {
+    let Arguments { bind, game, protocol, send, time_ms, start_ms, command } = arguments;
     let dialect = choose_dialect(game, protocol.as_deref())?;
     let time = Duration::from_millis(time_ms.into());
+    let start_time = start_ms.map_or(time.max(DEFAULT_WARM_UP), |ms| Duration::from_millis(ms.into()));
     let cannot_serve = |cause: String| format!("cannot serve the engine on {bind}: {cause}");
 
-    let spec = ProgramSpec { command, dialect, greeting: send, start_time: time };
-    let program = Program::start(spec).map_err(cannot_serve)?;
-    let bridge = Bridge { kind: game, player: Player::Program(program), default_time: time };
+    let (executable, arguments) = command.split_first().ok_or("there is no command to run")?;
+    let spec = ProgramSpec {
+        executable: executable.clone(),
+        arguments: arguments.to_vec(),
+        dialect,
+        greeting: send,
+        start_time,
+    };
+    let program = Program::start(spec, game).map_err(cannot_serve)?;
+    let bridge = Bridge { kind: game, player: Player::Program(program.clone()), default_time: time };
 
     block_on(async {
         let (server, address) =
             http::bridge::bind(bridge, &bind).map_err(|cause| cannot_serve(cause.to_string()))?;
         print_line(format_args!("The engine is listening on http://{address}"))?;
-        server.await?;
+
+        let served = server.await;
+        program.close().await;
+        served?;
         Ok(Finding::AllWell)
     })
 }

@@ -59,7 +59,7 @@ pub(super) struct ClockFlags {
     /// Milliseconds added to a side's clock after each move
     #[arg(long)]
     pub increment_ms: Option<u32>,
-    /// Milliseconds for one unscored call that wakes a sleeping bot; 0 for none [default: 30000]
+    /// Milliseconds in which a sleeping bot has to answer an unscored call; 0 for no such call [default: 30000]
     #[arg(long)]
     pub warmup_ms: Option<u32>,
 }

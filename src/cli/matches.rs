@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::{ClockFlags, RemoteFlags, SettingFlags, default_game, parse_game};
 use super::progress::Progress;
-use super::{CommandResult, Finding, block_on, print_json, print_line, stop_signal};
+use super::{CommandResult, Finding, block_on, is_broken_pipe, outputs, print_json, print_line, stop_signal};
 use crate::files::entrant::read_entrant;
 use crate::files::roster::read_roster;
 use crate::games::any::Kind;
@@ -62,6 +62,15 @@ pub(super) struct Arguments {
     /// Append each game to this file as it ends; the same command then resumes
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Set this bot's stored games aside, and play them again; may be repeated
+    #[arg(long, value_name = "NAME")]
+    rerun: Vec<String>,
+    /// Keep this bot's stored games, though its address has changed; may be repeated
+    #[arg(long, value_name = "NAME")]
+    same: Vec<String>,
+    /// Leave this bot and its stored games out; may be repeated
+    #[arg(long, value_name = "NAME")]
+    withdraw: Vec<String>,
     /// Write the standings to this file as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -106,6 +115,9 @@ impl Arguments {
             concurrency: self.concurrency,
             sprt: self.sprt,
             shard: self.shard,
+            rerun: Some(self.rerun.clone()),
+            same: Some(self.same.clone()),
+            withdraw: Some(self.withdraw.clone()),
             time_ms: self.clock.time_ms,
             clock_ms: self.clock.clock_ms,
             increment_ms: self.clock.increment_ms,
@@ -114,6 +126,13 @@ impl Arguments {
             settings: self.settings.0.clone(),
             ..TournamentRequest::default()
         })
+    }
+
+    /// The files other than the CSV, each with its flag.
+    fn other_files(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+        let single = [("--out", &self.out), ("--bots", &self.bots), ("--openings", &self.openings)];
+        let given = single.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
+        given.chain(self.finished.iter().map(|path| ("--finished", path)))
     }
 
     /// `None` for the game's frozen list.
@@ -144,34 +163,61 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
-    let mut history = History::read(arguments.out.as_deref(), &arguments.finished)?;
-    let mut request = arguments.request()?;
-    history.resume(&mut request, arguments.game)?;
+    if let Some(csv) = &arguments.csv {
+        outputs::check_csv(csv, arguments.other_files())?;
+    }
 
     let context = Context::local();
+    let mut history = History::read(arguments.out.as_deref(), &arguments.finished)?;
+    let mut request = arguments.request()?;
+    history.resume(&mut request, arguments.game, &context.limits)?;
+
     let tournament = Tournament::new(request, arguments.game, &context.limits)?;
     tournament.warm_up_engine();
 
-    let start = tournament.start_line();
     let journal = match &arguments.out {
-        Some(path) => {
-            Some(Journal::open(path, &history, &start, tournament.finished()).map_err(cannot_write(path))?)
-        }
+        Some(path) => Some(
+            history
+                .into_journal(path, tournament.plan(), tournament.finished())
+                .map_err(cannot_write(path))?,
+        ),
         None => None,
     };
-    let recorder = Recorder { progress: Progress::new(start, tournament.finished()), journal };
+    let recorder =
+        Recorder { progress: Progress::new(tournament.start_line(), tournament.finished()), journal };
 
     let results = block_on(play(&context, tournament, &recorder))?;
     recorder.progress.clear();
-    write_results(arguments, &results)?;
 
-    if let (Some(journal), Some(path)) = (recorder.journal, &arguments.out) {
-        journal.close().map_err(cannot_write(path))?;
+    // Each is tried whatever becomes of the others, so that no failure costs the results.
+    let closed = match (recorder.journal, &arguments.out) {
+        (Some(journal), Some(path)) => journal.close(!results.interrupted).map_err(cannot_write(path)),
+        _ => Ok(()),
+    };
+    let saved = arguments.csv.as_deref().map_or(Ok(()), |path| save_csv(path, &results));
+    let printed = print_results(&results, arguments.json);
+    closed?;
+    saved?;
+    printed?;
+
+    Ok(explain_ending(&results))
+}
+
+/// Says on standard error what the results do not show at a glance.
+fn explain_ending(results: &TournamentReport) -> Finding {
+    for notice in &results.notices {
+        eprintln!("notice: {notice}");
     }
+
     if results.interrupted {
-        eprintln!("The run was stopped early. With --out, the same command goes on from here.");
+        eprintln!("The run is incomplete. With --out, the same command goes on from here.");
+        Finding::SomethingBad
+    } else if results.games.is_empty() && !results.excluded.is_empty() {
+        eprintln!("No game was played, since too few bots passed the warm-up call.");
+        Finding::SomethingBad
+    } else {
+        Finding::AllWell
     }
-    Ok(Finding::well_if(!results.interrupted))
 }
 
 /// Plays until the end, a signal, or a game that cannot be written.
@@ -187,20 +233,23 @@ async fn play(
             None => signal.await,
         }
     };
-    ops::tournament::tournament(context, context.admit(tournament).await?, recorder, interruption).await
+    let tournament = context.admit(tournament).await?;
+    let mut memory = context.pool().empty_reservation();
+    Ok(ops::tournament::tournament(context, tournament, recorder, &mut memory, interruption).await)
 }
 
-fn write_results(arguments: &Arguments, results: &TournamentReport) -> Result<(), Box<dyn Error>> {
-    if arguments.json {
-        print_json(results)?;
-    } else {
-        print_line(report::tournament::text(results))?;
+fn print_results(results: &TournamentReport, as_json: bool) -> io::Result<()> {
+    let printed = if as_json { print_json(results) } else { print_line(report::tournament::text(results)) };
+    match printed {
+        // A reader that has seen enough changes nothing about the run, or its exit status.
+        Err(error) if is_broken_pipe(&error) => Ok(()),
+        printed => printed,
     }
+}
 
-    if let Some(path) = &arguments.csv {
-        std::fs::write(path, report::tournament::csv(results)?).map_err(cannot_write(path))?;
-    }
-    Ok(())
+fn save_csv(path: &Path, results: &TournamentReport) -> Result<(), String> {
+    let csv = report::csv::standings(results).map_err(io::Error::from);
+    csv.and_then(|csv| std::fs::write(path, csv)).map_err(cannot_write(path))
 }
 
 fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
@@ -215,10 +264,13 @@ struct Recorder {
 
 impl Observer for Recorder {
     fn notify(&self, line: Line) {
-        let Line::Game { game } = line else { return };
-        if let Some(journal) = &self.journal {
-            journal.append(game);
+        if let Some(journal) = &self.journal
+            && matches!(line, Line::Game { .. } | Line::Excluded { .. } | Line::Absent { .. })
+        {
+            journal.append(&line);
         }
-        self.progress.count(game);
+        if let Line::Game { game } = line {
+            self.progress.count(game);
+        }
     }
 }

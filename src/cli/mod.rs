@@ -4,6 +4,7 @@ mod bridge;
 mod check;
 mod flags;
 mod matches;
+mod outputs;
 mod perft;
 mod progress;
 mod replay;

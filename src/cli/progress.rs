@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::game::Side;
+use crate::report::terminal::printable;
 use crate::tournament::plan::Games;
 use crate::wire::stream::Start;
 use crate::wire::tournament::TournamentGame;
@@ -39,16 +40,16 @@ impl Progress {
 
         let mut scores = self.scores.borrow_mut();
         for (name, points) in scores.iter_mut() {
-            if *name == game.black {
+            if **name == *game.black {
                 *points += points_of(Side::Black);
-            } else if *name == game.white {
+            } else if **name == *game.white {
                 *points += points_of(Side::White);
             }
         }
         scores.sort_by(|(_, a), (_, b)| b.total_cmp(a));
 
         let leaders = scores.iter().take(LEADERS_SHOWN).map(|(name, points)| format!("{name} {points}"));
-        self.bar.set_message(leaders.collect::<Vec<_>>().join(", "));
+        self.bar.set_message(printable(&leaders.collect::<Vec<_>>().join(", ")));
         self.bar.inc(1);
     }
 

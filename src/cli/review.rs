@@ -48,7 +48,8 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let query = EngineQuery { game: LoadedGame { record, forced_pass: None }, strength, book: true };
 
     kind.warm_up();
-    let review = block_on(ops::review::review(&context, query, Instant::now()))?;
+    let mut memory = context.pool().empty_reservation();
+    let review = block_on(ops::review::review(&context, query, &mut memory, Instant::now()))?;
 
     if arguments.json {
         print_json(&review)?;

@@ -10,6 +10,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Command, block_on, matches};
+use crate::game::clock::TimeLeft;
 use crate::games;
 use crate::http::{server, spec};
 use crate::wire::bot::BotRequest;
@@ -109,7 +110,7 @@ fn a_fifth_game_is_refereed() {
     });
 
     let start = games::find("nim").unwrap().start(&Default::default()).unwrap();
-    assert_eq!(json!(BotRequest::of(start.as_ref(), Duration::ZERO))["reach"], 3);
+    assert_eq!(json!(BotRequest::of(start.as_ref(), TimeLeft::for_move(Duration::ZERO)))["reach"], 3);
 }
 
 #[test]

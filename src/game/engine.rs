@@ -10,6 +10,11 @@ use super::rng::{hash_text, mix};
 /// The strongest level.
 pub(crate) const TOP_LEVEL: u8 = 10;
 
+/// Up to this level, a search takes some milliseconds and a megabyte or two.
+pub(crate) const TOP_LIGHT_LEVEL: u8 = 7;
+/// The most that any search holds, on all of its threads together.
+pub(crate) const SEARCH_BYTES: usize = 36 << 20;
+
 /// How much work a search may do.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Effort {

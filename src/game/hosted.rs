@@ -76,9 +76,21 @@ pub(crate) trait Hosted: Engine {
     /// An opening move, both colours, an endgame, and whatever else bots of this game get wrong.
     fn probes() -> Vec<Probe<Self>>;
 
-    /// A move that a referee makes without asking: there is no choice, or the game has to end.
+    /// A move or a ruling that a referee makes without asking: there is no choice, or the game has to end.
     fn automatic_move(&self) -> Option<Self::Move> {
         None
+    }
+
+    /// About how many more moves the side to move will make, on the high side. Clocks and memory are
+    /// budgeted by it.
+    fn moves_left(&self) -> u32 {
+        40
+    }
+
+    /// For each text, the move of `legal` that it names.
+    fn find_among(&self, legal: &[Self::Move], texts: &[&str]) -> Vec<Option<Self::Move>> {
+        let find = |text: &&str| self.read_move(text).ok().filter(|named| legal.contains(named));
+        texts.iter().map(find).collect()
     }
 
     /// The move to report for `asked`, where the rules took its turn away on the board that a request gave.

@@ -1,9 +1,11 @@
 //! What all games share: the [`Game`] rules, and the [`Record`] that keeps a game's log.
 
+pub(crate) mod clock;
 pub(crate) mod console;
 pub(crate) mod engine;
 mod event;
 pub(crate) mod fragment;
+pub(crate) mod gtp;
 pub(crate) mod hosted;
 mod outcome;
 mod record;

@@ -26,6 +26,8 @@ pub struct Record<G: Game> {
     outcome: Option<Outcome>,
     seed: Option<Seed>,
     recorded_result: Option<String>,
+    /// Set only while a transcript is read.
+    most_events: Option<usize>,
 }
 
 impl<G: Game> Record<G> {
@@ -34,7 +36,12 @@ impl<G: Game> Record<G> {
         setup.settings.check_declared(G::NAME, G::SETTINGS)?;
         let mut events = Vec::new();
         let game = G::start(setup, &mut events)?;
-        Ok(Record::begin(game, events, setup.seed.clone()))
+        Ok(Record::begin(game, events, setup.seed.clone()).limited_by(setup))
+    }
+
+    /// Refuses moves once the log is as long as `setup` allows.
+    pub(crate) fn limited_by(self, setup: &Setup) -> Self {
+        Record { most_events: setup.most_events, ..self }
     }
 
     /// A record of a game that has just started, with the events that its start logged.
@@ -51,6 +58,7 @@ impl<G: Game> Record<G> {
             outcome: None,
             seed,
             recorded_result: None,
+            most_events: None,
         };
         record.finish_if_over();
         record
@@ -59,12 +67,15 @@ impl<G: Game> Record<G> {
     /// Reads one game: a move list that begins at `setup`, or a file in the game's usual format.
     pub fn from_transcript(text: &str, setup: &Setup) -> Result<Self, Refusal> {
         setup.settings.check_declared(G::NAME, G::SETTINGS)?;
-        G::read_transcript(text, setup)
+        Ok(Record { most_events: None, ..G::read_transcript(text, setup)? })
     }
 
     /// Makes a move for `side`.
     pub fn play(&mut self, side: Side, chosen: G::Move) -> Result<(), Refusal> {
         self.require_turn()?;
+        if let Some(most) = self.most_events.filter(|&most| self.events.len() >= most) {
+            return Err(Refusal::too_many_events(most));
+        }
         if let Err(refusal) = self.game.play(side, &chosen, &mut self.events) {
             return Err(refusal.with_legal(|| self.legal_text()));
         }

@@ -23,13 +23,15 @@ pub(crate) enum Cause {
     LogMismatch,
     /// Two parts of one input that contradict each other.
     Mismatch,
+    /// An input beyond a limit.
+    TooLarge,
     /// The breach of one game's own rule, which that game lists in `Hosted::RULE_CAUSES`.
     Rule(&'static str),
 }
 
 impl Cause {
     /// Every cause that is not one game's own.
-    pub(crate) const SHARED: [Cause; 11] = [
+    pub(crate) const SHARED: [Cause; 12] = [
         Cause::BadRequest,
         Cause::BadBoard,
         Cause::BadTranscript,
@@ -41,6 +43,7 @@ impl Cause {
         Cause::NoDice,
         Cause::LogMismatch,
         Cause::Mismatch,
+        Cause::TooLarge,
     ];
 
     /// The stable name that callers see.
@@ -57,6 +60,7 @@ impl Cause {
             Cause::NoDice => "no_dice",
             Cause::LogMismatch => "log_mismatch",
             Cause::Mismatch => "mismatch",
+            Cause::TooLarge => "too_large",
             Cause::Rule(code) => code,
         }
     }
@@ -103,6 +107,13 @@ impl Refusal {
 
     pub(crate) fn mismatch(detail: impl Into<String>) -> Refusal {
         Refusal::new(Cause::Mismatch, detail)
+    }
+
+    pub(crate) fn too_many_events(most: usize) -> Refusal {
+        Refusal::new(
+            Cause::TooLarge,
+            format!("The game has more than the {most} events that this server takes."),
+        )
     }
 
     pub(crate) fn game_over() -> Refusal {

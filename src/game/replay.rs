@@ -1,5 +1,7 @@
 //! Verified replay of an event log.
 
+use std::borrow::Cow;
+
 use super::text::quote;
 use super::{Actor, Event, Game, Record, Refusal, Seed, Stop};
 
@@ -21,7 +23,9 @@ impl<G: Game> Record<G> {
         let mut record = Record::begin(game, first_events, seed.cloned());
 
         for (index, event) in given.iter().enumerate() {
-            record.verify_event(index, event).map_err(|refusal| at_event(index, refusal))?;
+            record
+                .verify_event(index, &with_own_keys::<G>(event))
+                .map_err(|refusal| at_event(index, refusal))?;
         }
 
         for (index, left_off) in record.events().iter().enumerate().skip(given.len()) {
@@ -63,6 +67,19 @@ impl<G: Game> Record<G> {
             Err(refusal) => Err(refusal.with_legal(|| self.legal_text())),
         }
     }
+}
+
+/// Every game reads `colour` in a `timeout`, though it may write another key.
+fn with_own_keys<G: Game>(event: &Event) -> Cow<'_, Event> {
+    if event.kind != "timeout" || event.payload.contains_key(G::TIMEOUT_KEY) {
+        return Cow::Borrowed(event);
+    }
+
+    let mut event = event.clone();
+    if let Some(side) = event.payload.remove("colour") {
+        event.payload.insert(G::TIMEOUT_KEY.to_owned(), side);
+    }
+    Cow::Owned(event)
 }
 
 fn at_event(index: usize, refusal: Refusal) -> Refusal {

@@ -14,6 +14,8 @@ pub struct Setup {
     pub seed: Option<Seed>,
     /// The game's settings.
     pub settings: Settings,
+    /// A transcript is refused as soon as its log is longer than this.
+    pub(crate) most_events: Option<usize>,
 }
 
 impl Setup {

@@ -6,7 +6,7 @@ use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header::{AUTHORIZATION, CONTENT_TYPE};
 use actix_web::middleware::Next;
-use actix_web::{HttpMessage, HttpRequest, web};
+use actix_web::{HttpRequest, web};
 use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -22,22 +22,14 @@ pub(super) struct Gate {
     permits: Arc<Semaphore>,
 }
 
-/// A request's place among those under way. It is in the request's extensions, and lasts as long as they do.
-pub(super) struct Permit {
-    _held: OwnedSemaphorePermit,
-}
-
 /// The middleware of every route that calls bots. It runs before any of the body is read.
-pub(super) async fn admit(
+pub(super) async fn check(
     service: web::Data<Service>,
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
-    match service.shared.gate.admit(request.request()) {
-        Ok(permit) => {
-            request.extensions_mut().insert(permit);
-            next.call(request).await
-        }
+    match service.gate.check(request.request()) {
+        Ok(()) => next.call(request).await,
         Err(problem) => Ok(request.error_response(problem)),
     }
 }
@@ -52,7 +44,7 @@ impl Gate {
         self.capacity - self.permits.available_permits()
     }
 
-    fn admit(&self, request: &HttpRequest) -> Result<Permit, Problem> {
+    fn check(&self, request: &HttpRequest) -> Result<(), Problem> {
         if let Some(token) = &self.token
             && !bears_token(header(request, AUTHORIZATION), token)
         {
@@ -68,10 +60,13 @@ impl Gate {
             return Err(Problem::new(ErrorCode::UnsupportedMediaType, detail));
         }
 
-        match self.permits.clone().try_acquire_owned() {
-            Ok(permit) => Ok(Permit { _held: permit }),
-            Err(_) => Err(Problem::overloaded("refereed games")),
-        }
+        // A full server says so before the upload.
+        self.enter().map(drop)
+    }
+
+    /// A place among the requests under way. It is taken once the body is read, so a stalled upload has none.
+    pub(super) fn enter(&self) -> Result<OwnedSemaphorePermit, Problem> {
+        self.permits.clone().try_acquire_owned().map_err(|_| Problem::overloaded("refereed games"))
     }
 }
 

@@ -28,7 +28,13 @@ pub(crate) fn bind(bridge: Bridge, address: &str) -> io::Result<(Server, SocketA
             .default_service(web::to(answer))
     };
 
-    let server = HttpServer::new(app).workers(1).tcp_nodelay(true).shutdown_timeout(1).bind(address)?;
+    let server = HttpServer::new(app)
+        .workers(1)
+        // Without this, a move is made for a caller that has gone.
+        .h1_allow_half_closed(false)
+        .tcp_nodelay(true)
+        .shutdown_timeout(1)
+        .bind(address)?;
     let address = server.addrs()[0];
     Ok((server.run(), address))
 }
@@ -41,7 +47,7 @@ async fn answer(
 ) -> Result<HttpResponse, Problem> {
     let is_form = form::is_form(&body, header(&request, CONTENT_TYPE));
     let Some(codec) = bridge.kind.facts().fragment.filter(|_| is_form) else {
-        return reply::json(&bridge::json_move(&context, &bridge, json::read(&body)?).await?);
+        return Ok(HttpResponse::Ok().json(bridge::json_move(&context, &bridge, json::read(&body)?).await?));
     };
 
     // Of two values for a field the last counts, so the form wins over the query.

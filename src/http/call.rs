@@ -6,15 +6,20 @@ use std::time::Instant;
 
 use actix_web::dev::Payload;
 use actix_web::http::header::{CONTENT_LENGTH, HeaderName};
-use actix_web::{FromRequest, HttpRequest, web};
+use actix_web::{FromRequest, HttpRequest, HttpResponse, web};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::body::{LARGE_BODY, UNCOUNTED_BYTES, Upload};
+use super::connections::Connection;
 use super::metrics::Meter;
+use super::reply;
 use super::routes::Route;
 use super::server::Service;
 use crate::games::any::Kind;
 use crate::ops::Context;
-use crate::wire::{Limits, Problem, bulk, json};
+use crate::pool::memory::{Footprint, Reservation};
+use crate::wire::{Limits, Problem, json};
 
 /// One worker's instance of a route, for one game. The router hands it to the handler and the middleware.
 pub(super) struct Mount {
@@ -40,6 +45,8 @@ pub(crate) struct Call {
     pub(super) kind: Kind,
     pub(super) request: HttpRequest,
     pub(super) arrived: Instant,
+    /// Covers what the request holds at each step: its body, what that is read as, and its reply.
+    pub(super) memory: Reservation,
     mount: Rc<Mount>,
     payload: Payload,
 }
@@ -49,6 +56,9 @@ impl FromRequest for Call {
     type Future = Ready<Result<Call, Problem>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        if Connection::of(request).is_some_and(|connection| connection.is_surplus) {
+            return ready(Err(Problem::overloaded("connections")));
+        }
         ready(Call::new(request, payload).ok_or_else(Problem::internal))
     }
 }
@@ -61,6 +71,7 @@ impl Call {
             kind: mount.kind?,
             request: request.clone(),
             arrived: Instant::now(),
+            memory: mount.service.context.pool().empty_reservation(),
             mount,
             payload: payload.take(),
         })
@@ -87,7 +98,7 @@ impl Call {
     }
 
     /// Reads a JSON body, and hands it to an operation or to its check.
-    pub(super) async fn read_json<R: DeserializeOwned, T: Send + 'static>(
+    pub(super) async fn read_json<R: DeserializeOwned, T: Footprint + Send + 'static>(
         &mut self,
         check: impl FnOnce(R, Kind, &Limits) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
@@ -95,29 +106,56 @@ impl Call {
         self.read_body(most_bytes, |body, kind, limits| check(json::read(body)?, kind, limits)).await
     }
 
-    /// Reads a body of at most `most_bytes`, and hands it to `parse`. A large one is parsed off the worker,
-    /// which would otherwise keep its other connections waiting.
-    pub(super) async fn read_body<T: Send + 'static>(
+    /// Reads a body of at most `most_bytes`, hands it to `parse`, and reserves the memory that the outcome
+    /// needs. A large one is parsed off the worker, which would otherwise keep its other connections waiting.
+    pub(super) async fn read_body<T: Footprint + Send + 'static>(
         &mut self,
         most_bytes: u32,
         parse: impl FnOnce(&[u8], Kind, &Limits) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         let kind = self.kind;
-        let bodies = &self.mount.service.shared.bodies;
-        let limits = &self.mount.service.context.limits;
+        let mount = self.mount.clone();
+        let limits = &mount.service.context.limits;
 
-        let declared = header(&self.request, CONTENT_LENGTH).parse().ok();
-        let body = bodies.receive(&mut self.payload, declared, most_bytes as usize).await?;
-        if !body.is_large() {
-            return parse(&body.bytes, kind, limits);
+        let upload = Upload {
+            payload: &mut self.payload,
+            declared: header(&self.request, CONTENT_LENGTH).parse().ok(),
+            most: most_bytes as usize,
+            connection: Connection::of(&self.request).map(AsRef::as_ref),
+            memory: &mut self.memory,
+        };
+        let body = upload.receive(limits).await?;
+
+        let parsed;
+        if body.len() <= LARGE_BODY {
+            parsed = parse(&body, kind, limits)?;
+        } else {
+            let parse = move |body: &[u8], limits: &Limits| parse(body, kind, limits);
+            let parsing = mount.service.parsers.parse(body, self.take_memory(), limits.clone(), parse);
+            (parsed, self.memory) = Box::pin(parsing).await?;
         }
 
-        let limits = limits.clone();
-        let parsing = bodies.parse_in_turn(body, move |bytes| {
-            bulk::check(bytes, &limits)?;
-            parse(bytes, kind, &limits)
-        });
-        parsing.await
+        self.hold(&parsed).await?;
+        Ok(parsed)
+    }
+
+    /// Makes the request's memory that which `value` needs.
+    pub(super) async fn hold(&mut self, value: &impl Footprint) -> Result<(), Problem> {
+        let bytes = value.footprint();
+        self.memory.resize(if bytes > UNCOUNTED_BYTES { bytes } else { 0 }).await
+    }
+
+    pub(super) fn take_memory(&mut self) -> Reservation {
+        let empty = self.context().pool().empty_reservation();
+        std::mem::replace(&mut self.memory, empty)
+    }
+
+    pub(super) fn reply(self, reply: impl Serialize + Send + 'static) -> Result<HttpResponse, Problem> {
+        reply::json(&self.request, reply, self.memory)
+    }
+
+    pub(super) fn reply_with_svg(self, picture: String) -> Result<HttpResponse, Problem> {
+        reply::svg(&self.request, picture, self.memory)
     }
 }
 

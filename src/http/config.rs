@@ -40,6 +40,9 @@ pub(crate) struct Config {
     /// Threads that serve HTTP [default: the number of cores]
     #[arg(long, env = "OUTFLANK_WORKERS", value_name = "N")]
     pub workers: Option<NonZeroUsize>,
+    /// The memory to keep within [default: the least of the machine's, the cgroup's and RLIMIT_DATA]
+    #[arg(long, env = "OUTFLANK_MEMORY_MB", value_name = "MB")]
+    pub memory_mb: Option<u32>,
     /// Which requests are logged, as JSON lines on standard error
     #[arg(long, env = "OUTFLANK_LOG", default_value = "info")]
     pub log: Logging,

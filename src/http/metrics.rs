@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use actix_web::http::StatusCode;
-use prometheus_client::encoding::EncodeLabelSet;
+use prometheus_client::encoding::{EncodeLabelSet, prometheus_text};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
@@ -23,38 +23,46 @@ struct DurationLabels {
     route: &'static str,
 }
 
+/// What the server has in hand at one moment.
+pub(super) struct Load {
+    pub searches: usize,
+    pub refereed: usize,
+    pub connections: usize,
+    pub reserved_bytes: usize,
+    pub allowance_bytes: usize,
+}
+
 pub(super) struct Metrics {
-    registry: Registry,
     requests: Family<RequestLabels, Counter>,
     durations: Family<DurationLabels, Histogram>,
-    searches: Gauge,
-    refereed: Gauge,
 }
 
 impl Metrics {
     pub(super) fn new() -> Metrics {
-        let requests = Family::default();
-        let durations: Family<DurationLabels, Histogram> =
-            Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 2.0, 16)));
-        let searches = Gauge::default();
-        let refereed = Gauge::default();
-
-        let mut registry = Registry::with_prefix("outflank");
-        registry.register("requests", "Requests answered", requests.clone());
-        registry.register("request_duration_seconds", "Time until the reply begins", durations.clone());
-        registry.register("searches", "Searches that run or wait", searches.clone());
-        registry.register("refereed", "Refereed games, tournaments and checks under way", refereed.clone());
-
-        Metrics { registry, requests, durations, searches, refereed }
+        Metrics {
+            requests: Family::default(),
+            durations: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 2.0, 16))),
+        }
     }
 
-    pub(super) fn render(&self, searches: usize, refereed: usize) -> String {
-        self.searches.set(searches as i64);
-        self.refereed.set(refereed as i64);
+    /// In Prometheus's text format, version 0.0.4.
+    pub(super) fn render(&self, load: Load) -> String {
+        let mut registry = Registry::with_prefix("outflank");
+        registry.register("requests", "Requests answered", self.requests.clone());
+        registry.register("request_duration_seconds", "Time until the reply begins", self.durations.clone());
+
+        for (name, help, value) in [
+            ("searches", "Searches that run or wait", load.searches),
+            ("refereed", "Refereed games, tournaments and checks under way", load.refereed),
+            ("connections", "Open connections from callers", load.connections),
+            ("reserved_bytes", "Memory that requests have reserved", load.reserved_bytes),
+            ("allowance_bytes", "Memory that requests may reserve", load.allowance_bytes),
+        ] {
+            registry.register(name, help, ConstGauge::new(value as i64));
+        }
 
         let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry)
-            .expect("a String takes any write");
+        prometheus_text::encode(&mut text, &registry).expect("a String takes any write");
         text
     }
 }

@@ -1,4 +1,4 @@
-//! What every reply gets: a request id, CORS where it is safe, a metric and a log line.
+//! What every request gets: an id, CORS where it is safe, a metric, a log line, and a mark on its connection.
 
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -7,12 +7,17 @@ use std::time::{Duration, Instant};
 
 use actix_web::Error;
 use actix_web::dev::{Service, ServiceRequest, ServiceResponse};
-use actix_web::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, HeaderName, HeaderValue};
+use actix_web::http::ConnectionType;
+use actix_web::http::header::{
+    ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, HeaderName, HeaderValue, ORIGIN,
+};
 use actix_web::web::Data;
 use futures_util::TryFutureExt;
 
 use super::call::Mount;
 use super::config::Logging;
+use super::connections::{Connection, Phase};
+use super::reply::EXPOSED_HEADERS;
 use super::routes::{Access, Route};
 use super::server;
 use crate::game::Seed;
@@ -33,7 +38,10 @@ where
 {
     let began = Instant::now();
     let id = request_id(&request);
-    app.call(request).map_ok(move |response| finish(response, id, began.elapsed()))
+    if let Some(connection) = Connection::of(request.request()) {
+        connection.enter(Phase::Working);
+    }
+    app.call(request).map_ok(move |response| finish(response, id, began))
 }
 
 /// The caller's or proxy's id, if it is safe to log; otherwise a new one.
@@ -48,20 +56,31 @@ fn request_id(request: &ServiceRequest) -> HeaderValue {
     }
 }
 
-fn finish(mut response: ServiceResponse, id: HeaderValue, taken: Duration) -> ServiceResponse {
-    let Some(mount) = find_mount(&response) else { return response };
-    let shared = &mount.service.shared;
+fn finish(mut response: ServiceResponse, id: HeaderValue, began: Instant) -> ServiceResponse {
+    let now = Instant::now();
+    let taken = now - began;
+    if let Some(connection) = Connection::of(response.request()) {
+        connection.enter(Phase::Idle(now));
+        if connection.is_surplus {
+            response.response_mut().head_mut().set_connection_type(ConnectionType::Close);
+        }
+    }
 
-    mount.meter.count(&shared.metrics, response.status(), taken);
+    let Some(mount) = find_mount(&response) else { return response };
+    mount.meter.count(&mount.service.metrics, response.status(), taken);
     let level = log_level(mount.route, &response);
-    if level <= shared.config.log {
+    if level <= mount.service.config.log {
         log(level, &mount, &response, &id, taken);
     }
 
+    let is_from_page = response.request().headers().contains_key(ORIGIN);
     let headers = response.headers_mut();
     headers.insert(REQUEST_ID.clone(), id);
     if mount.route.access == Access::Open {
         headers.insert(ACCESS_CONTROL_ALLOW_ORIGIN, ANY_ORIGIN);
+        if is_from_page {
+            headers.insert(ACCESS_CONTROL_EXPOSE_HEADERS, EXPOSED_HEADERS);
+        }
     }
     response
 }

@@ -1,20 +1,32 @@
 //! Replies and problems as HTTP responses.
 
+use std::io::{self, Write};
+
 use actix_web::body::MessageBody;
 use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::http::{Method, StatusCode};
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
 use serde::Serialize;
 
+use super::download;
 use super::routes::{Access, Route};
 use crate::game::text::quote;
 use crate::games;
+use crate::games::any::Kind;
+use crate::pool::memory::Reservation;
 use crate::wire::bot::FragmentReply;
 use crate::wire::{ErrorCode, Problem};
 
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";
+const JSON: &str = "application/json";
+const SVG: &str = "image/svg+xml";
+/// A longer reply is sent in pieces.
+const LONG_REPLY: usize = 64 << 10;
 /// Enough for the state of most games, so that writing one seldom has to move it.
 const JSON_CAPACITY: usize = 8 << 10;
+/// What a page of another origin may read, besides the standard headers.
+pub(super) const EXPOSED_HEADERS: HeaderValue =
+    HeaderValue::from_static("Outflank-Error, Retry-After, X-Request-Id");
 const PREFLIGHT_MAX_AGE_SECONDS: u32 = 24 * 60 * 60;
 
 fn ok(content_type: HeaderValue, body: impl MessageBody + 'static) -> HttpResponse {
@@ -23,17 +35,65 @@ fn ok(content_type: HeaderValue, body: impl MessageBody + 'static) -> HttpRespon
     response
 }
 
-pub(super) fn json(reply: &impl Serialize) -> Result<HttpResponse, Problem> {
-    let mut body = Vec::with_capacity(JSON_CAPACITY);
-    serde_json::to_writer(&mut body, reply).map_err(|_| Problem::internal())?;
-    Ok(ok(const { HeaderValue::from_static("application/json") }, body))
+/// A reply's body, while it is short.
+struct ShortBody(Vec<u8>);
+
+impl Write for ShortBody {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.0.len() + bytes.len() > LONG_REPLY {
+            return Err(io::ErrorKind::WriteZero.into());
+        }
+        self.0.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
-pub(super) fn svg(picture: String) -> HttpResponse {
-    HttpResponse::Ok()
-        .content_type("image/svg+xml")
-        .insert_header((header::CONTENT_SECURITY_POLICY, "default-src 'none'"))
-        .body(picture)
+/// `memory` covers `reply`, and is held until that is sent.
+pub(super) fn json(
+    request: &HttpRequest,
+    reply: impl Serialize + Send + 'static,
+    memory: Reservation,
+) -> Result<HttpResponse, Problem> {
+    let mut body = ShortBody(Vec::with_capacity(JSON_CAPACITY));
+    if serde_json::to_writer(&mut body, &reply).is_ok() {
+        return Ok(ok(const { HeaderValue::from_static(JSON) }, body.0));
+    }
+
+    let pieces = download::pieces(move |out| {
+        let _memory = memory;
+        Ok(serde_json::to_writer(out, &reply)?)
+    });
+    Ok(download::streamed(request, JSON, pieces?))
+}
+
+pub(super) fn svg(
+    request: &HttpRequest,
+    picture: String,
+    memory: Reservation,
+) -> Result<HttpResponse, Problem> {
+    let mut response = if picture.len() <= LONG_REPLY {
+        ok(HeaderValue::from_static(SVG), picture)
+    } else {
+        let pieces = download::pieces(move |out| {
+            let _memory = memory;
+            out.write_all(picture.as_bytes())
+        });
+        download::streamed(request, SVG, pieces?)
+    };
+
+    response
+        .headers_mut()
+        .insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static("default-src 'none'"));
+    Ok(response)
 }
 
 /// The `fragment` protocol has no error status, so the cause goes in a header.
@@ -42,6 +102,7 @@ pub(super) fn fragment(reply: FragmentReply) -> HttpResponse {
     if let Some(cause) = reply.error {
         let cause = cause.try_into().unwrap_or(HeaderValue::from_static("the request cannot be read"));
         response.headers_mut().insert(HeaderName::from_static("outflank-error"), cause);
+        response.headers_mut().insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, EXPOSED_HEADERS);
     }
     response
 }
@@ -72,8 +133,8 @@ pub(super) async fn not_found(request: HttpRequest) -> HttpResponse {
 }
 
 /// Answers a browser's preflight for an open route, and refuses any other method that the route lacks.
-pub(super) async fn other_method(request: HttpRequest, route: &Route) -> HttpResponse {
-    let allowed = route.allowed_methods();
+pub(super) async fn other_method(request: HttpRequest, route: &Route, kind: Option<Kind>) -> HttpResponse {
+    let allowed = route.allowed_methods(kind);
     if request.method() == Method::OPTIONS && route.access == Access::Open {
         return HttpResponse::NoContent()
             .insert_header((header::ALLOW, allowed.as_str()))

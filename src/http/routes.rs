@@ -120,16 +120,23 @@ impl Route {
     }
 
     /// The value of an `Allow` header.
-    pub(super) fn allowed_methods(&self) -> String {
-        self.endpoints.iter().map(|endpoint| endpoint.method.as_str()).collect::<Vec<_>>().join(", ")
+    pub(super) fn allowed_methods(&self, kind: Option<Kind>) -> String {
+        let methods = self.endpoints_for(kind).map(|endpoint| endpoint.method.as_str());
+        methods.collect::<Vec<_>>().join(", ")
+    }
+
+    /// A game has `GET /bot` only if it has the `fragment` protocol.
+    fn endpoints_for(&self, kind: Option<Kind>) -> impl Iterator<Item = &'static Endpoint> {
+        let lacks_get = self.path.ends_with(GAME) && kind.is_some_and(|kind| kind.facts().fragment.is_none());
+        self.endpoints.iter().filter(move |endpoint| !(lacks_get && endpoint.method == Method::GET))
     }
 
     fn resource(&'static self, path: &str, kind: Option<Kind>, service: &web::Data<Service>) -> Resource {
         let mut resource = web::resource(path)
             .app_data(Mount::new(self, kind, service.clone()))
-            .default_service(web::to(move |request| reply::other_method(request, self)));
+            .default_service(web::to(move |request| reply::other_method(request, self, kind)));
 
-        for endpoint in self.endpoints {
+        for endpoint in self.endpoints_for(kind) {
             let method = match endpoint.method {
                 Method::GET => web::route().guard(guard::Any(guard::Get()).or(guard::Head())),
                 _ => web::method(endpoint.method.clone()),
@@ -137,7 +144,7 @@ impl Route {
             let handler = (endpoint.attach)(method);
             resource = resource.route(match self.access {
                 Open => handler,
-                CallsBots => handler.wrap(from_fn(access::admit)),
+                CallsBots => handler.wrap(from_fn(access::check)),
             });
         }
         resource

@@ -1,75 +1,90 @@
 //! Building the app, and binding it to an address.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
 use std::time::Duration;
 
 use actix_web::dev::Server;
 use actix_web::{App, HttpServer, web};
-use tokio::sync::{Semaphore, watch};
+use socket2::SockRef;
+use tokio::sync::watch;
 use utoipa_swagger_ui::SwaggerUi;
 
 use super::access::Gate;
-use super::body::Bodies;
-use super::config::Config;
+use super::body::Parsers;
+use super::config::{Config, Logging};
+use super::connections::{Connections, KEEP_ALIVE};
 use super::metrics::Metrics;
+use super::threads::Threads;
 use super::{middleware, page, reply, routes};
 use crate::games::CATALOG;
 use crate::ops::Context;
-use crate::pool::{self, Pool};
+use crate::pool::Pool;
+use crate::pool::resources::{self, Resources};
 use crate::referee::Referee;
-use crate::referee::caller::Caller;
+use crate::referee::host::Host;
 
-/// Longer than a proxy's own idle time, so that the proxy closes first.
-const KEEP_ALIVE: Duration = Duration::from_secs(75);
+/// The connections that the system holds until they are accepted.
+const BACKLOG: i32 = 2048;
 
 /// What all workers share.
-pub(super) struct Shared {
-    pub config: Config,
-    pub metrics: Metrics,
-    pub gate: Gate,
-    pub bodies: Bodies,
-    pool: Arc<Pool>,
-    /// A permit for each call to a bot.
-    bot_calls: Arc<Semaphore>,
-    is_stopping: watch::Sender<bool>,
-}
-
-impl Shared {
-    fn new(config: Config) -> Shared {
-        let slots = config.search_slots.map_or_else(pool::cores, usize::from);
-        Shared {
-            metrics: Metrics::new(),
-            gate: Gate::new(&config),
-            bodies: Bodies::new(&config.limits),
-            pool: Arc::new(Pool::new(slots, config.search_threads.get())),
-            bot_calls: Arc::new(Semaphore::new(config.limits.bot_calls.max(1) as usize)),
-            is_stopping: watch::Sender::new(false),
-            config,
-        }
-    }
-}
-
-/// One worker's view of the service. Its connections to bots are its own, so they stay on its thread.
 pub(crate) struct Service {
-    pub(super) shared: Arc<Shared>,
+    pub(super) config: Config,
     pub(super) context: Context,
+    pub(super) metrics: Metrics,
+    pub(super) gate: Gate,
+    pub(super) parsers: Parsers,
+    /// For games and tournaments, so that none delays a worker.
+    pub(super) referee_threads: Threads,
+    pub(super) connections: Arc<Connections>,
+    is_stopping: watch::Receiver<bool>,
 }
 
 impl Service {
-    fn new(shared: Arc<Shared>) -> Service {
-        let address_rule = shared.config.allow_bots.clone().unwrap_or_default();
-        let referee = Referee {
-            caller: Caller::new(address_rule, shared.bot_calls.clone()),
-            pool: shared.pool.clone(),
-        };
-        Service { context: Context { referee, limits: shared.config.limits.clone() }, shared }
+    /// Limits and slots are lowered to what the process has memory and descriptors for.
+    fn new(config: Config, workers: usize, host: Host) -> Service {
+        let mut resources = Resources::of_process();
+        if let Some(megabytes) = config.memory_mb {
+            resources.memory = (megabytes as usize) << 20;
+        }
+        let capacity = resources.divide(workers);
+
+        let mut limits = config.limits.clone();
+        limits.bot_calls = (limits.bot_calls as usize).clamp(1, capacity.bot_calls) as u32;
+        limits.connections = (limits.connections as usize).clamp(1, capacity.connections) as u32;
+
+        let slots = config.search_slots.map_or_else(resources::cores, usize::from);
+        let pool = Pool::new(slots, config.search_threads.get(), capacity);
+        if pool.slots() < slots && config.log >= Logging::Warn {
+            let megabytes = resources.memory >> 20;
+            tracing::warn!(
+                "{megabytes} MB of memory has room for {} search slots, not {slots}",
+                pool.slots()
+            );
+        }
+
+        let is_stopping = host.is_stopping.clone();
+        let rule = config.allow_bots.clone().unwrap_or_default();
+        let referee = Referee::new(pool, rule, limits.bot_calls as usize, Some(host));
+        Service {
+            metrics: Metrics::new(),
+            gate: Gate::new(&config),
+            parsers: Parsers::new(),
+            referee_threads: Threads::new(workers),
+            connections: Connections::new(
+                limits.connections as usize,
+                Duration::from_millis(limits.read_ms.into()),
+            ),
+            context: Context { referee, limits },
+            is_stopping,
+            config,
+        }
     }
 
     /// Comes when the server begins to stop.
     pub(super) fn shutdown(&self) -> impl Future<Output = ()> + use<> {
-        let mut is_stopping = self.shared.is_stopping.subscribe();
+        let mut is_stopping = self.is_stopping.clone();
         async move { _ = is_stopping.wait_for(|&is_stopping| is_stopping).await }
     }
 }
@@ -79,38 +94,65 @@ pub(crate) fn bind(
     config: Config,
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> io::Result<(Server, SocketAddr)> {
+    let listeners = listen(&config.bind)?;
+    let addresses = listeners.iter().map(TcpListener::local_addr).collect::<io::Result<Vec<_>>>()?;
+    let address = addresses[0];
     for kind in CATALOG {
         kind.warm_up();
     }
 
-    let shared = Arc::new(Shared::new(config.clone()));
-    let is_stopping = shared.is_stopping.clone();
+    let workers = config.workers.map_or_else(resources::cores, usize::from);
+    let grace_seconds = config.grace_seconds;
+    let (stopping, is_stopping) = watch::channel(false);
+    let service = web::Data::new(Service::new(config, workers, Host { addresses, is_stopping }));
+
+    let connections = service.connections.clone();
+    let most_connections = service.context.limits.connections as usize;
+    actix_rt::spawn(connections.clone().sweep(service.context.pool().memory.clone()));
+
     let app = move || {
-        let service = web::Data::new(Service::new(shared.clone()));
         App::new()
             .configure(|app| routes::mount(app, &service))
             .service(api_browser())
             .configure(page::configure)
             .default_service(web::to(reply::not_found))
-            .app_data(service)
+            .app_data(service.clone())
             .wrap_fn(middleware::observe)
     };
-
-    let server = HttpServer::new(app)
-        .workers(config.workers.map_or_else(pool::cores, usize::from))
+    let mut server = HttpServer::new(app)
+        .workers(workers)
+        .max_connections(most_connections.div_ceil(workers))
+        .on_connect(move |stream, data| connections.register(stream, data))
         // Without this, a handler runs on after its caller has gone.
         .h1_allow_half_closed(false)
         .tcp_nodelay(true)
         .keep_alive(KEEP_ALIVE)
-        .shutdown_timeout(config.grace_seconds)
+        .shutdown_timeout(grace_seconds)
         .shutdown_signal(async move {
             stop.await;
-            is_stopping.send_replace(true);
-        })
-        .bind(&config.bind)?;
+            stopping.send_replace(true);
+        });
 
-    let address = server.addrs()[0];
+    for listener in listeners {
+        server = server.listen(listener)?;
+    }
     Ok((server.run(), address))
+}
+
+/// A listener on each address of `name` that can be bound, and at least one.
+fn listen(name: &str) -> io::Result<Vec<TcpListener>> {
+    let mut listeners = Vec::new();
+    let mut failure = io::Error::other("the name has no address");
+    for address in name.to_socket_addrs()? {
+        match TcpListener::bind(address) {
+            Ok(listener) => {
+                SockRef::from(&listener).listen(BACKLOG)?;
+                listeners.push(listener);
+            }
+            Err(error) => failure = error,
+        }
+    }
+    if listeners.is_empty() { Err(failure) } else { Ok(listeners) }
 }
 
 /// Swagger UI, from the binary. Left alone, it would send the spec's address to an online validator.

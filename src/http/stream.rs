@@ -1,109 +1,135 @@
-//! Replying to long work, with its report alone or as an NDJSON stream.
+//! Replying to a request that calls bots, with its report alone or as an NDJSON stream.
 
-use std::convert::Infallible;
-use std::rc::Rc;
+use std::io::Write;
+use std::sync::Arc;
 use std::time::Duration;
 
-use actix_web::http::header::{ACCEPT, CACHE_CONTROL};
-use actix_web::rt::task::JoinHandle;
+use actix_web::HttpResponse;
+use actix_web::http::header::{ACCEPT, CACHE_CONTROL, HeaderName, HeaderValue};
 use actix_web::web::Bytes;
-use actix_web::{HttpMessage, HttpResponse};
+use futures_util::{Stream, StreamExt, stream};
 use serde::Serialize;
 use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
-use super::access::Permit;
 use super::call::Call;
-use super::reply;
+use super::download;
 use crate::ops::Context;
+use crate::pool::memory::Reservation;
 use crate::referee::Observer;
 use crate::wire::stream::Line;
 use crate::wire::{Problem, json};
 
 const NDJSON: &str = "application/x-ndjson";
-/// With this many bytes unread, a reader has stalled.
+/// With this many bytes unread, no new game starts.
 const LONGEST_BACKLOG: usize = 1 << 20;
-/// A reader that stays stalled this long is dropped.
-const LONGEST_STALL: Duration = Duration::from_secs(60);
 
-/// Replies with the report of `work`. A caller who accepts NDJSON first gets each line that it feeds.
-pub(super) async fn respond<R: Serialize>(
-    call: Call,
-    work: impl AsyncFnOnce(&Context, &Option<Feed>) -> Result<R, Problem> + 'static,
+/// Replies with the report of `work`.
+pub(super) async fn report<R: Serialize + Send + 'static>(
+    mut call: Call,
+    work: impl AsyncFnOnce(&Context, &Option<Feed>, &mut Reservation) -> Result<R, Problem> + Send + 'static,
+) -> Result<HttpResponse, Problem> {
+    let (report, memory) = begin(&mut call, None, work)?.await?;
+    call.memory = memory;
+    call.reply(report)
+}
+
+/// The same, but a caller who accepts NDJSON first gets each line that the work feeds.
+pub(super) async fn respond<R: Serialize + Send + 'static>(
+    mut call: Call,
+    work: impl AsyncFnOnce(&Context, &Option<Feed>, &mut Reservation) -> Result<R, Problem> + Send + 'static,
 ) -> Result<HttpResponse, Problem> {
     if !call.header(ACCEPT).to_ascii_lowercase().contains(NDJSON) {
-        return reply::json(&work(call.context(), &None).await?);
+        return report(call, work).await;
     }
 
-    let service = call.service().clone();
-    let ping = Duration::from_millis(service.shared.config.ping_ms.into());
-    // The work outlives the handler, and keeps the request's place while it does.
-    let permit = call.request.extensions_mut().remove::<Permit>();
-
     let (sender, lines) = mpsc::unbounded_channel();
-    let backlog = Rc::new(watch::Sender::new(0));
-    let feed = Feed { lines: sender, backlog: backlog.clone() };
+    let backlog = Arc::new(watch::Sender::new(0));
+    let outcome = begin(&mut call, Some(Feed { lines: sender, backlog: backlog.clone() }), work)?;
 
-    // It is a task of its own, so that a bot's clock never runs while the socket is waited for.
-    let task = actix_web::rt::spawn(async move {
-        let _permit = permit;
-        let observer = Some(feed.clone());
-        tokio::select! {
-            outcome = work(&service.context, &observer) => feed.end(outcome),
-            () = feed.stalled_too_long() => {}
+    // Dropping the body drops `outcome`, which stops the work.
+    let ping = Duration::from_millis(call.service().config.ping_ms.into());
+    let lines = stream::unfold(Reader { lines, backlog, ping }, Reader::next_line);
+    let body = lines.chain(stream::once(outcome).flat_map(last_line));
+
+    let mut response = download::streamed(&call.request, NDJSON, body);
+    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    // Tells nginx to pass each line on at once.
+    response
+        .headers_mut()
+        .insert(HeaderName::from_static("x-accel-buffering"), HeaderValue::from_static("no"));
+    Ok(response)
+}
+
+/// Begins the work on one of the referee's threads. It takes the request's memory, and gives it back with the report.
+fn begin<R, W>(
+    call: &mut Call,
+    feed: Option<Feed>,
+    work: W,
+) -> Result<impl Future<Output = Result<(R, Reservation), Problem>> + use<R, W>, Problem>
+where
+    R: Send + 'static,
+    W: AsyncFnOnce(&Context, &Option<Feed>, &mut Reservation) -> Result<R, Problem> + Send + 'static,
+{
+    let mut memory = call.take_memory();
+    let service = call.service().clone().into_inner();
+    let place = service.gate.enter()?;
+
+    Ok(call.service().referee_threads.run(async move || {
+        let _place = place;
+        let report = tokio::select! {
+            report = work(&service.context, &feed, &mut memory) => report?,
+            problem = count_backlog(feed.as_ref(), service.context.pool().empty_reservation()) => return Err(problem),
+        };
+        Ok((report, memory))
+    }))
+}
+
+/// Keeps `memory` as large as a stream's unread lines, until it is refused.
+async fn count_backlog(feed: Option<&Feed>, mut memory: Reservation) -> Problem {
+    let Some(feed) = feed else { return std::future::pending().await };
+    let mut backlog = feed.backlog.subscribe();
+    loop {
+        let _ = backlog.changed().await;
+        let bytes = *backlog.borrow();
+        if let Err(problem) = memory.resize(bytes - bytes % (LONGEST_BACKLOG / 8)).await {
+            return problem;
         }
-    });
+    }
+}
 
-    let reader = Reader { lines, backlog, ping, task };
-    let body = futures_util::stream::unfold(reader, async |mut reader| {
-        let line = reader.next_line().await?;
-        Some((Ok::<_, Infallible>(line), reader))
+fn last_line<R: Serialize + Send + 'static>(
+    outcome: Result<(R, Reservation), Problem>,
+) -> impl Stream<Item = Bytes> {
+    let end = outcome.and_then(|(report, memory)| {
+        download::pieces(move |out| {
+            let _memory = memory;
+            serde_json::to_writer(&mut *out, &Line::End { report: &report })?;
+            writeln!(out)
+        })
     });
-    Ok(HttpResponse::Ok()
-        .content_type(NDJSON)
-        .insert_header((CACHE_CONTROL, "no-store"))
-        // Tells nginx to pass each line on at once.
-        .insert_header(("x-accel-buffering", "no"))
-        .streaming(body))
+    match end {
+        Ok(pieces) => pieces.left_stream(),
+        Err(problem) => {
+            let line: Line = Line::Error { problem: &problem };
+            stream::iter([json::line(&line).into()]).right_stream()
+        }
+    }
 }
 
 /// The writing end of a stream. Writing never waits: backpressure acts only on the start of new games.
-#[derive(Clone)]
 pub(super) struct Feed {
     lines: mpsc::UnboundedSender<Bytes>,
     /// The bytes that are written and not yet read.
-    backlog: Rc<watch::Sender<usize>>,
-}
-
-impl Feed {
-    fn send(&self, line: &impl Serialize) {
-        let line = json::line(line);
-        self.backlog.send_modify(|bytes| *bytes += line.len());
-        // With no reader, the work is about to be stopped anyway.
-        let _ = self.lines.send(line.into());
-    }
-
-    fn end(&self, outcome: Result<impl Serialize, Problem>) {
-        self.send(&match &outcome {
-            Ok(report) => Line::End { report },
-            Err(problem) => Line::Error { problem },
-        });
-    }
-
-    async fn stalled_too_long(&self) {
-        let mut backlog = self.backlog.subscribe();
-        loop {
-            let _ = backlog.wait_for(|&bytes| bytes > LONGEST_BACKLOG).await;
-            if timeout(LONGEST_STALL, self.ready()).await.is_err() {
-                return;
-            }
-        }
-    }
+    backlog: Arc<watch::Sender<usize>>,
 }
 
 impl Observer for Feed {
     fn notify(&self, line: Line) {
-        self.send(&line);
+        let line = json::line(&line).into_boxed_slice();
+        self.backlog.send_modify(|bytes| *bytes += line.len());
+        // With no reader, the work is about to be stopped anyway.
+        let _ = self.lines.send(line.into());
     }
 
     async fn ready(&self) {
@@ -111,30 +137,23 @@ impl Observer for Feed {
     }
 }
 
-/// The reading end, which is the reply's body. It is dropped when the caller has gone, which stops the work.
+/// The reading end.
 struct Reader {
     lines: mpsc::UnboundedReceiver<Bytes>,
-    backlog: Rc<watch::Sender<usize>>,
+    backlog: Arc<watch::Sender<usize>>,
     /// The quiet after which a `ping` line keeps proxies from closing the connection.
     ping: Duration,
-    task: JoinHandle<()>,
 }
 
 impl Reader {
     /// `None` once the work has ended.
-    async fn next_line(&mut self) -> Option<Bytes> {
+    async fn next_line(mut self) -> Option<(Bytes, Reader)> {
         let Ok(line) = timeout(self.ping, self.lines.recv()).await else {
-            return Some(json::line(&Line::<()>::Ping).into());
+            return Some((json::line(&Line::<()>::Ping).into(), self));
         };
 
         let line = line?;
         self.backlog.send_modify(|bytes| *bytes -= line.len());
-        Some(line)
-    }
-}
-
-impl Drop for Reader {
-    fn drop(&mut self) {
-        self.task.abort();
+        Some((line, self))
     }
 }

@@ -8,6 +8,7 @@ use crate::game::engine::Ranking;
 use crate::game::fragment::{BadFragment, FragmentCodec};
 use crate::games::any::{AnyPosition, Kind};
 use crate::pool::Job;
+use crate::pool::memory::Footprint;
 use crate::wire::bot::{BotReply, BotRequest, FragmentReply};
 use crate::wire::engine::{Strength, StrengthSpec};
 use crate::wire::game::LoadedGame;
@@ -79,13 +80,14 @@ pub(crate) struct JsonTurn {
     legal: Vec<String>,
     /// Outflank's own spelling of each, where it is a legal move.
     spellings: Vec<Option<String>>,
+    /// What this move should take, where the referee gives a time.
     time: Option<Duration>,
 }
 
 impl JsonTurn {
     pub(crate) fn new(mut request: BotRequest, kind: Kind, limits: &Limits) -> Result<JsonTurn, Problem> {
         let game = request.load_game(kind, limits)?;
-        let time = request.time();
+        let time = request.time().map(|time| time.share(game.record.moves_left()));
 
         let legal = request.legal.unwrap_or_default();
         within("legal.length", legal.len() as u32, 0..=MOST_LEGAL_MOVES)?;
@@ -114,6 +116,13 @@ impl JsonTurn {
     fn as_listed<'a>(&'a self, chosen: &'a String) -> &'a String {
         let index = self.spellings.iter().position(|spelling| spelling.as_ref() == Some(chosen));
         index.map_or(chosen, |index| &self.legal[index])
+    }
+}
+
+impl Footprint for JsonTurn {
+    fn footprint(&self) -> usize {
+        let lists: usize = self.legal.iter().map(|text| 6 * size_of::<String>() + text.len()).sum();
+        self.game.record.footprint() + lists
     }
 }
 
@@ -147,7 +156,7 @@ async fn rank_in_time(
         Strength::BASELINE => rank(strength).await,
         Strength::Time(time) => rank(Strength::Time(time.min(usable))).await,
         // Fixed work that is too slow for the referee's clock gives way to what time is left.
-        _ => match tokio::time::timeout(usable * 3 / 4, rank(strength)).await {
+        _ => match tokio::time::timeout_at((arrived + usable * 3 / 4).into(), rank(strength)).await {
             Ok(ranking) => ranking,
             Err(_) => rank(Strength::Time(usable.max(arrived.elapsed() + Duration::from_millis(2)))).await,
         },

@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::Context;
 use super::bot::FragmentRequest;
 use crate::game::Setup;
+use crate::game::clock::TimeLeft;
 use crate::games::any::{AnyRecord, Kind};
 use crate::referee::bot::Player;
-use crate::referee::turn::MoveTime;
+use crate::referee::clock::MoveTime;
 use crate::wire::bot::{BotReply, BotRequest, FragmentReply};
 use crate::wire::{ErrorCode, Problem};
 
@@ -30,7 +31,7 @@ pub(crate) async fn fragment_move(
     };
 
     let record = bridge.kind.start(&Setup::from_board(turn.board, turn.side))?;
-    let chosen = relay(context, bridge, record.as_ref(), bridge.default_time).await?;
+    let chosen = relay(context, bridge, record.as_ref(), TimeLeft::for_move(bridge.default_time)).await?;
     Ok(turn.reply(&chosen))
 }
 
@@ -44,7 +45,7 @@ pub(crate) async fn json_move(
         return Ok(BotReply { chosen: pass.notation });
     }
 
-    let time = request.time().unwrap_or(bridge.default_time);
+    let time = request.time().unwrap_or(TimeLeft::for_move(bridge.default_time));
     Ok(BotReply { chosen: relay(context, bridge, game.record.as_ref(), time).await? })
 }
 
@@ -54,10 +55,10 @@ async fn relay(
     context: &Context,
     bridge: &Bridge,
     record: &dyn AnyRecord,
-    time: Duration,
+    time: TimeLeft,
 ) -> Result<String, Problem> {
     let side = record.require_mover()?;
-    let time = MoveTime { told: time, allowed: 2 * time + Duration::from_secs(1) };
+    let time = MoveTime { told: time, allowed: 2 * time.for_move + Duration::from_secs(1) };
 
     let answer = context.referee.ask(&bridge.player, record, side, time).await?;
     let chosen = answer.chosen.map_err(|failure| Problem::new(ErrorCode::EngineFailed, failure.cause))?;

@@ -4,10 +4,15 @@ use std::time::Duration;
 
 use super::{Admitted, Context, HasBots};
 use crate::games::any::Kind;
+use crate::pool::memory::Footprint;
 use crate::referee::bot::Bot;
 use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
+use crate::referee::play::CALL_BYTES;
 use crate::wire::referee::{BotSpec, Check, CheckReport, ClockSpec, Fault, FaultCode};
 use crate::wire::{Limits, Problem};
+
+/// The games of any kind's probes.
+const PROBES_BYTES: usize = 512 << 10;
 
 /// A bot to check, and the clock that it has to keep.
 pub(crate) struct Candidate {
@@ -27,6 +32,12 @@ impl Candidate {
     ) -> Result<Candidate, Problem> {
         let bot = Bot::new(bot, place, kind, limits)?;
         Ok(Candidate { kind, bot, clock: Clock::new(clock, DEFAULT_WARM_UP, limits)? })
+    }
+}
+
+impl Footprint for Candidate {
+    fn footprint(&self) -> usize {
+        self.bot.footprint() + PROBES_BYTES + CALL_BYTES
     }
 }
 
@@ -50,7 +61,7 @@ pub(crate) async fn check(
     let mut checks = Vec::new();
     let mut latency = Latency::default();
     for (name, mut record) in probes {
-        let turn = context.referee.take_turn(&bot, record.as_mut(), clock.allowance()).await?;
+        let turn = context.referee.take_turn(&bot, record.as_mut(), clock.time_left(&clock)).await?;
         latency.add(turn.taken, turn.played.as_ref().err().map(|fault| fault.code));
 
         checks.push(match turn.played {

@@ -7,6 +7,7 @@ use crate::game::Side;
 use crate::game::engine::{Goal, Ranked, Ranking};
 use crate::games::any::{BoxedRecord, ForcedPass, Kind};
 use crate::pool::Job;
+use crate::pool::memory::Footprint;
 use crate::wire::engine::{Analysis, EngineRequest, MoveReply, ScoredMove, Strength};
 use crate::wire::game::LoadedGame;
 use crate::wire::json::Number;
@@ -41,6 +42,12 @@ impl EngineQuery {
         let strength = self.strength.unwrap_or(Strength::DEFAULT);
         let job = Job { goal, book: self.book, ..Job::in_game(record, strength) };
         Ok((side, context.pool().answer(job, arrived).await?))
+    }
+}
+
+impl Footprint for EngineQuery {
+    fn footprint(&self) -> usize {
+        self.game.record.footprint()
     }
 }
 

@@ -17,15 +17,11 @@ pub(crate) mod rules;
 pub(crate) mod solve;
 pub(crate) mod tournament;
 
-use std::sync::Arc;
-
-use tokio::sync::Semaphore;
-
-use crate::pool::{self, Pool};
+use crate::pool::Pool;
+use crate::pool::resources::{self, Resources};
 use crate::referee::Referee;
 use crate::referee::address::AddressRule;
 use crate::referee::bot::Bot;
-use crate::referee::caller::Caller;
 use crate::wire::{Limits, Problem};
 
 /// What operations work with.
@@ -38,12 +34,10 @@ impl Context {
     /// For the command line, which runs as its user: all cores, no limits and no address rule.
     pub(crate) fn local() -> Context {
         let limits = Limits::NONE;
-        let calls = Arc::new(Semaphore::new(limits.bot_calls as usize));
-        let referee = Referee {
-            caller: Caller::new(AddressRule::anywhere(), calls),
-            pool: Arc::new(Pool::new(pool::cores(), pool::cores())),
-        };
-        Context { referee, limits }
+        let capacity = Resources::of_process().for_command();
+        let pool = Pool::new(resources::cores(), resources::cores(), capacity);
+        let bot_calls = capacity.bot_calls.min(limits.bot_calls as usize);
+        Context { referee: Referee::new(pool, AddressRule::anywhere(), bot_calls, None), limits }
     }
 
     pub(crate) fn pool(&self) -> &Pool {

@@ -5,10 +5,11 @@ use std::time::Duration;
 use super::{Admitted, Context, HasBots};
 use crate::game::{BySide, Seed};
 use crate::games::any::{BoxedRecord, Kind};
+use crate::pool::memory::{Footprint, Reservation};
 use crate::referee::Observer;
 use crate::referee::bot::{Bot, number_default_names};
 use crate::referee::clock::Clock;
-use crate::referee::play::{FinishedGame, check_seed_is_secret, reseeded};
+use crate::referee::play::{CALL_BYTES, FinishedGame, check_seed_is_secret, expected_footprint, reseeded};
 use crate::wire::game::LoadedGame;
 use crate::wire::referee::{AskReply, AskRequest, ClockSpec, GameReport, RefereeRequest};
 use crate::wire::state::State;
@@ -49,11 +50,18 @@ impl Pairing {
         Start {
             version: FORMAT_VERSION,
             game: self.record.kind().facts().name.to_owned(),
-            players: self.bots.iter().map(|bot| bot.name.clone()).collect(),
+            players: self.bots.iter().map(|bot| bot.name.to_string()).collect(),
             games: 1,
             seed: None,
             opening_list: None,
         }
+    }
+}
+
+impl Footprint for Pairing {
+    fn footprint(&self) -> usize {
+        let bots: usize = self.bots.iter().map(Bot::footprint).sum();
+        bots + expected_footprint(self.record.as_ref()) + CALL_BYTES
     }
 }
 
@@ -68,6 +76,7 @@ pub(crate) async fn referee(
     context: &Context,
     Admitted(pairing): Admitted<Pairing>,
     observer: &impl Observer,
+    memory: &mut Reservation,
 ) -> Result<GameReport, Problem> {
     observer.notify(Line::Start(&pairing.start_line()));
     let Pairing { bots: [black, white], record, clock } = pairing;
@@ -82,10 +91,11 @@ pub(crate) async fn referee(
         .referee
         .play(bots, record, clock, |timed, after| observer.notify(Line::of_move(0, timed, after)));
     let FinishedGame { record, result, moves, fault } = playing.await?;
+    memory.grow_to(record.footprint()).await?;
 
     Ok(GameReport {
-        black: black.name,
-        white: white.name,
+        black: black.name.to_string(),
+        white: white.name.to_string(),
         result,
         transcript: record.transcript(),
         seed: record.seed().map(Seed::to_hex),
@@ -117,6 +127,12 @@ impl BotTurn {
     }
 }
 
+impl Footprint for BotTurn {
+    fn footprint(&self) -> usize {
+        self.bot.footprint() + self.game.record.footprint() + CALL_BYTES
+    }
+}
+
 impl HasBots for BotTurn {
     fn bots(&self) -> &[Bot] {
         std::slice::from_ref(&self.bot)
@@ -126,9 +142,10 @@ impl HasBots for BotTurn {
 /// Gets one checked move from a bot. A fault leaves the game as it was.
 pub(crate) async fn ask(context: &Context, Admitted(turn): Admitted<BotTurn>) -> Result<AskReply, Problem> {
     let LoadedGame { mut record, forced_pass } = turn.game;
+    let time = turn.clock.time_left(&turn.clock);
     let played = match forced_pass {
         Some(pass) => Ok(pass.notation),
-        None => context.referee.take_turn(&turn.bot, record.as_mut(), turn.clock.allowance()).await?.played,
+        None => context.referee.take_turn(&turn.bot, record.as_mut(), time).await?.played,
     };
 
     let state = State::of(record);

@@ -6,7 +6,8 @@ use super::Context;
 use super::engine::EngineQuery;
 use crate::game::engine::Goal;
 use crate::games::any::Decision;
-use crate::pool::Job;
+use crate::pool::memory::{Footprint, Reservation};
+use crate::pool::{Job, Seat};
 use crate::wire::Problem;
 use crate::wire::engine::{Review, ReviewedMove, Strength};
 use crate::wire::json::Number;
@@ -16,11 +17,14 @@ const DEFAULT_STRENGTH: Strength = Strength::Time(Duration::from_secs(2));
 const SEARCH_SHARE: f64 = 0.97;
 /// A review at fixed work is stopped after this many times the limit on thinking.
 const FIXED_WORK_OVERRUN: u32 = 5;
+/// A position with what its rules remember, such as the earlier boards of a long game of Go, and its review.
+const DECISION_BYTES: usize = 12 << 10;
 
 /// What each move of a game lost. A time in the query covers the whole review, from `arrived`.
 pub(crate) async fn review(
     context: &Context,
     query: EngineQuery,
+    memory: &mut Reservation,
     arrived: Instant,
 ) -> Result<Review, Problem> {
     let count = query.game.record.move_count();
@@ -29,13 +33,24 @@ pub(crate) async fn review(
         return Err(Problem::too_large(format!("The game has {count} moves; this server reviews {most}.")));
     }
     context.pool().admit_series()?;
+    memory.grow_to(query.footprint() + count * DECISION_BYTES).await?;
+
+    // A timed review keeps its slot, since waiting for one before each move would take its time.
+    let whole = query.strength.unwrap_or(DEFAULT_STRENGTH);
+    let kept_seat = match whole {
+        Strength::Time(time) => Some(context.pool().seat_within(arrived, time).await?),
+        Strength::Level(_) | Strength::Nodes(_) => None,
+    };
 
     // From the end of the game, where searches finish early and leave their time to the rest.
-    let whole = query.strength.unwrap_or(DEFAULT_STRENGTH);
     let mut moves = Vec::new();
     for (ply, decision) in query.game.record.decisions().into_iter().enumerate().rev() {
         let strength = next_share(context, whole, arrived.elapsed(), ply as u32 + 1)?;
-        moves.extend(review_move(context, ply, decision, strength, query.book).await?);
+        let seat = match &kept_seat {
+            Some(seat) => seat,
+            None => &context.pool().seat_in_turn().await?,
+        };
+        moves.extend(review_move(seat, ply, decision, strength, query.book).await?);
     }
 
     moves.reverse();
@@ -63,7 +78,7 @@ fn next_share(
 
 /// `None` for a move that is not among the listed legal ones, which are all that the engine scores.
 async fn review_move(
-    context: &Context,
+    seat: &Seat<'_>,
     ply: usize,
     Decision { position, side, played }: Decision,
     strength: Strength,
@@ -73,7 +88,7 @@ async fn review_move(
     let board = position.board();
 
     let job = Job { goal: Goal::EveryMove, book, ..Job::new(position, strength) };
-    let ranking = context.pool().search_in_series(job).await?.moves;
+    let ranking = seat.search(job).await?.moves;
     let best = &ranking[0];
     let own = ranking.iter().find(|ranked| ranked.chosen == listed).ok_or_else(Problem::internal)?;
     let loss = Number::rounded((best.score - own.score).max(0.0), 4);

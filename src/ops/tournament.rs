@@ -2,6 +2,7 @@
 
 use super::{Admitted, Context, HasBots};
 use crate::games::any::Kind;
+use crate::pool::memory::{Footprint, Reservation};
 use crate::referee::Observer;
 use crate::referee::bot::Bot;
 use crate::tournament::plan::{Games, Plan};
@@ -31,6 +32,10 @@ impl Tournament {
         &self.finished
     }
 
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
     pub(crate) fn start_line(&self) -> Start {
         self.plan.start_line(&self.finished)
     }
@@ -43,18 +48,26 @@ impl Tournament {
     }
 }
 
+impl Footprint for Tournament {
+    fn footprint(&self) -> usize {
+        self.plan.memory_need(&self.finished).bytes()
+    }
+}
+
 impl HasBots for Tournament {
     fn bots(&self) -> &[Bot] {
         &self.plan.bots
     }
 }
 
-/// Plays the games that are not finished. When `interruption` comes, it reports those that are.
+/// Plays the games that are not finished. When `interruption` comes, or the referee cannot go on, it
+/// reports those that are.
 pub(crate) async fn tournament(
     context: &Context,
     Admitted(Tournament { plan, finished }): Admitted<Tournament>,
     observer: &impl Observer,
+    memory: &mut Reservation,
     interruption: impl Future<Output = ()>,
-) -> Result<TournamentReport, Problem> {
-    run::run(&context.referee, &plan, finished, observer, interruption).await
+) -> TournamentReport {
+    run::run(&context.referee, &plan, finished, observer, memory, interruption).await
 }

@@ -12,15 +12,41 @@ use crate::wire::Problem;
 
 /// The requests that may wait for each slot. Beyond them, a request is refused.
 const QUEUE_PER_SLOT: usize = 32;
-/// The further searches that may share each slot's core, when timed ones can wait no longer.
-const OVERFLOW_PER_SLOT: usize = 2;
+/// The timed searches that may share each slot's core, when they can wait no longer.
+const TIMED_PER_SLOT: usize = 2;
+/// How long fixed work waits for a slot before it shares a core.
+const FIXED_WORK_PATIENCE: Duration = Duration::from_millis(20);
+
+/// What a search does when every slot is taken.
+#[derive(Clone, Copy)]
+pub(super) enum Urgency {
+    /// It waits, however long that takes.
+    None,
+    /// A light level, which soon shares a core, and needs no table to speak of.
+    Light,
+    /// Other fixed work, which soon shares a core if there is memory for its table.
+    Fixed,
+    /// It shares a core from half time, and is refused at full time.
+    Timed { arrived: Instant, time: Duration },
+}
 
 pub(super) struct Lane {
     size: usize,
     slots: Arc<Semaphore>,
-    overflow: Arc<Semaphore>,
+    // Each kind of search shares cores apart from the others, so that a flood of one delays no other.
+    sharing_light: Arc<Semaphore>,
+    sharing_fixed: Arc<Semaphore>,
+    sharing_timed: Arc<Semaphore>,
+    /// The searches that memory has room for, beyond one in each slot of each lane.
+    spare_tables: Arc<Semaphore>,
     /// The searches that run or wait.
     load: AtomicUsize,
+}
+
+/// The right to search. It goes with the search's thread, which runs on for a moment after its caller has gone.
+pub(super) struct Slot {
+    _core: OwnedSemaphorePermit,
+    _table: Option<OwnedSemaphorePermit>,
 }
 
 /// Counts a search in its lane's load. It is dropped when the caller goes away, which stops the search.
@@ -37,11 +63,14 @@ impl Drop for Ticket<'_> {
 }
 
 impl Lane {
-    pub(super) fn new(size: usize) -> Lane {
+    pub(super) fn new(size: usize, spare_tables: Arc<Semaphore>) -> Lane {
         Lane {
             size,
             slots: Arc::new(Semaphore::new(size)),
-            overflow: Arc::new(Semaphore::new(size * OVERFLOW_PER_SLOT)),
+            sharing_light: Arc::new(Semaphore::new(size)),
+            sharing_fixed: Arc::new(Semaphore::new(size)),
+            sharing_timed: Arc::new(Semaphore::new(size * TIMED_PER_SLOT)),
+            spare_tables,
             load: AtomicUsize::new(0),
         }
     }
@@ -63,28 +92,30 @@ impl Lane {
         Ticket { lane: self, stop: StopFlag::default() }
     }
 
-    /// Waits for a slot, however long it takes.
-    pub(super) async fn slot(&self) -> Result<OwnedSemaphorePermit, Problem> {
-        acquire(&self.slots).await
-    }
-
-    /// Waits for a slot for a search that must be answered within `time` of `arrived`. From half time
-    /// it will share a core, and at full time it is refused.
-    pub(super) async fn slot_within(
-        &self,
-        arrived: Instant,
-        time: Duration,
-    ) -> Result<OwnedSemaphorePermit, Problem> {
-        let shared_core = async {
-            sleep_until((arrived + time / 2).into()).await;
-            acquire(&self.overflow).await
-        };
+    pub(super) async fn slot(&self, urgency: Urgency) -> Result<Slot, Problem> {
         tokio::select! {
             biased;
-            permit = self.slot() => permit,
-            permit = shared_core => permit,
-            () = sleep_until((arrived + time).into()) => Err(Problem::overloaded("searches")),
+            core = acquire(&self.slots) => Ok(Slot { _core: core?, _table: None }),
+            shared = self.shared_core(urgency) => shared,
+            () = give_up(urgency) => Err(Problem::overloaded("searches")),
         }
+    }
+
+    async fn shared_core(&self, urgency: Urgency) -> Result<Slot, Problem> {
+        let (sharing, from) = match urgency {
+            Urgency::None => return std::future::pending().await,
+            Urgency::Light => (&self.sharing_light, Instant::now() + FIXED_WORK_PATIENCE),
+            Urgency::Fixed => (&self.sharing_fixed, Instant::now() + FIXED_WORK_PATIENCE),
+            Urgency::Timed { arrived, time } => (&self.sharing_timed, arrived + time / 2),
+        };
+        sleep_until(from.into()).await;
+
+        let core = acquire(sharing).await?;
+        let table = match urgency {
+            Urgency::Light => None,
+            _ => Some(acquire(&self.spare_tables).await?),
+        };
+        Ok(Slot { _core: core, _table: table })
     }
 
     /// When a search must end for its answer to be on time, and for those queued behind it to get a share.
@@ -96,6 +127,13 @@ impl Lane {
         let left = (arrived + time - margin).saturating_duration_since(now);
         let share = self.size as f64 / self.load().max(self.size) as f64;
         now + left.mul_f64(share)
+    }
+}
+
+async fn give_up(urgency: Urgency) {
+    match urgency {
+        Urgency::Timed { arrived, time } => sleep_until((arrived + time).into()).await,
+        _ => std::future::pending().await,
     }
 }
 

@@ -1,18 +1,25 @@
-//! Search slots and admission, for the routes and the built-in bots alike.
+//! Search slots and memory, for the routes and the built-in bots alike.
 //!
 //! Searches run on blocking threads, in two lanes, so that tournaments and reviews cannot take the
 //! slots of single moves. A timed search that finds its lane full thinks for less, and stays on time.
 
 mod job;
 mod lane;
+pub(crate) mod memory;
+pub(crate) mod resources;
 
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use crate::game::engine::{Effort, Ranking};
+use tokio::sync::Semaphore;
+
+use crate::game::engine::{Effort, Ranking, TOP_LIGHT_LEVEL};
 use crate::wire::Problem;
 use crate::wire::engine::Strength;
 pub(crate) use job::Job;
-use lane::Lane;
+use lane::{Lane, Slot, Ticket, Urgency};
+use memory::{Allowance, Reservation};
+use resources::Capacity;
 
 pub(crate) struct Pool {
     slots: usize,
@@ -21,15 +28,28 @@ pub(crate) struct Pool {
     foreground: Lane,
     /// Built-in bots and reviews.
     background: Lane,
+    pub memory: Arc<Allowance>,
 }
 
-pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+/// A slot, held for one search or for several in a row. Dropping it stops the one under way.
+pub(crate) struct Seat<'a> {
+    pool: &'a Pool,
+    ticket: Ticket<'a>,
+    slot: Arc<Slot>,
 }
 
 impl Pool {
-    pub(crate) fn new(slots: usize, threads_per_search: usize) -> Pool {
-        Pool { slots, threads_per_search, foreground: Lane::new(slots), background: Lane::new(slots) }
+    /// It has fewer `slots` where their tables would not fit, with one to spare.
+    pub(crate) fn new(slots: usize, threads_per_search: usize, capacity: Capacity) -> Pool {
+        let slots = slots.min((capacity.searches - 1) / 2).max(1);
+        let spare_tables = Arc::new(Semaphore::new(capacity.searches - 2 * slots));
+        Pool {
+            slots,
+            threads_per_search,
+            foreground: Lane::new(slots, spare_tables.clone()),
+            background: Lane::new(slots, spare_tables),
+            memory: Allowance::new(capacity.request_bytes),
+        }
     }
 
     pub(crate) fn slots(&self) -> usize {
@@ -41,6 +61,15 @@ impl Pool {
         self.foreground.load() + self.background.load()
     }
 
+    /// Whether single moves have to wait or to share cores.
+    pub(crate) fn is_congested(&self) -> bool {
+        self.foreground.load() > self.slots
+    }
+
+    pub(crate) fn empty_reservation(&self) -> Reservation {
+        Reservation::empty(&self.memory)
+    }
+
     /// Answers a caller who has been waiting since `arrived`, on idle cores too.
     pub(crate) async fn answer(&self, job: Job, arrived: Instant) -> Result<Ranking<String>, Problem> {
         if let Some(ranking) = job.baseline() {
@@ -49,18 +78,30 @@ impl Pool {
 
         self.foreground.admit()?;
         // Boxed, so that a level 0 request does not carry the timers of a search in its future.
-        Box::pin(self.search(&self.foreground, job, Some(arrived), self.threads_per_search)).await
+        Box::pin(self.answer_by_search(job, arrived)).await
+    }
+
+    async fn answer_by_search(&self, job: Job, arrived: Instant) -> Result<Ranking<String>, Problem> {
+        let urgency = match job.strength {
+            Strength::Time(time) => Urgency::Timed { arrived, time },
+            Strength::Level(..=TOP_LIGHT_LEVEL) => Urgency::Light,
+            Strength::Level(_) | Strength::Nodes(_) => Urgency::Fixed,
+        };
+        let seat = self.seat(&self.foreground, urgency).await?;
+
+        let effort = effort(job.strength, |time| self.foreground.deadline(arrived, time));
+        seat.run(job, effort, self.threads_per_search).await
     }
 
     /// Moves for a built-in bot, on one thread. Its time begins when it has a slot.
     pub(crate) async fn play(&self, job: Job) -> Result<Ranking<String>, Problem> {
         if let Some(ranking) = job.baseline() {
-            // Otherwise a match of two such bots would never let its thread do anything else.
-            tokio::task::coop::consume_budget().await;
             return Ok(ranking);
         }
 
-        self.search(&self.background, job, None, 1).await
+        let seat = self.seat(&self.background, Urgency::None).await?;
+        let effort = effort(job.strength, |time| Instant::now() + time);
+        seat.run(job, effort, 1).await
     }
 
     /// Refuses a series of searches, such as a review, that the server has no room to begin.
@@ -68,41 +109,48 @@ impl Pool {
         self.background.admit()
     }
 
-    /// Runs one search of an admitted series, on idle cores too. Its time begins when it has a slot.
-    pub(crate) async fn search_in_series(&self, job: Job) -> Result<Ranking<String>, Problem> {
-        self.search(&self.background, job, None, self.threads_per_search).await
+    /// For one search of an admitted series that has no deadline, and so takes its turn each time.
+    pub(crate) async fn seat_in_turn(&self) -> Result<Seat<'_>, Problem> {
+        self.seat(&self.background, Urgency::None).await
     }
 
-    /// A time in the job runs from `arrived`, or else from when it has a slot.
-    async fn search(
-        &self,
-        lane: &Lane,
-        job: Job,
-        arrived: Option<Instant>,
-        most_threads: usize,
-    ) -> Result<Ranking<String>, Problem> {
-        let ticket = lane.join();
-        let slot = match (job.strength, arrived) {
-            (Strength::Time(time), Some(arrived)) => lane.slot_within(arrived, time).await?,
-            _ => lane.slot().await?,
-        };
+    /// For the whole of an admitted series that must end within `time` of `arrived`.
+    pub(crate) async fn seat_within(&self, arrived: Instant, time: Duration) -> Result<Seat<'_>, Problem> {
+        self.seat(&self.background, Urgency::Timed { arrived, time }).await
+    }
 
-        let effort = match (job.strength, arrived) {
-            // Level 0 has no scores of its own, and gives level 1's.
-            (Strength::Level(level), _) => Effort::Level(level.max(1)),
-            (Strength::Nodes(nodes), _) => Effort::Nodes(nodes.into()),
-            (Strength::Time(time), Some(arrived)) => Effort::Until(lane.deadline(arrived, time)),
-            (Strength::Time(time), None) => Effort::Until(Instant::now() + time),
-        };
-        let idle_slots = self.slots.saturating_sub(self.load());
+    async fn seat<'a>(&'a self, lane: &'a Lane, urgency: Urgency) -> Result<Seat<'a>, Problem> {
+        let ticket = lane.join();
+        Ok(Seat { pool: self, ticket, slot: Arc::new(lane.slot(urgency).await?) })
+    }
+}
+
+impl Seat<'_> {
+    /// Searches on idle cores too. A time in the job begins now.
+    pub(crate) async fn search(&self, job: Job) -> Result<Ranking<String>, Problem> {
+        let effort = effort(job.strength, |time| Instant::now() + time);
+        self.run(job, effort, self.pool.threads_per_search).await
+    }
+
+    async fn run(&self, job: Job, effort: Effort, most_threads: usize) -> Result<Ranking<String>, Problem> {
+        let idle_slots = self.pool.slots.saturating_sub(self.pool.load());
         let threads = (1 + idle_slots).min(most_threads);
 
-        // The slot goes with the thread, which runs on for a moment after its caller has gone.
-        let stop = ticket.stop.clone();
+        let slot = self.slot.clone();
+        let stop = self.ticket.stop.clone();
         let searching = tokio::task::spawn_blocking(move || {
             let _slot = slot;
             job.search(effort, threads, stop)
         });
         searching.await.map_err(|_| Problem::internal())
+    }
+}
+
+fn effort(strength: Strength, deadline: impl FnOnce(Duration) -> Instant) -> Effort {
+    match strength {
+        // Level 0 has no scores of its own, and gives level 1's.
+        Strength::Level(level) => Effort::Level(level.max(1)),
+        Strength::Nodes(nodes) => Effort::Nodes(nodes.into()),
+        Strength::Time(time) => Effort::Until(deadline(time)),
     }
 }

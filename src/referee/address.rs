@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use ipnet::IpNet;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use tokio::net::lookup_host;
+use tokio::net::{TcpSocket, lookup_host};
 use tokio::time::timeout;
 use url::{Host, Url};
 
+use super::timing::on_calls_thread;
 use crate::game::text::quote;
 use crate::wire::{ErrorCode, Problem};
 
@@ -43,6 +44,19 @@ const SPECIAL: [IpNet; 13] = [
     v6(0x2002, 0, 16),
     v6(0x3fff, 0, 20),
 ];
+/// Clouds' metadata services, which hand out credentials, where they are not link-local. Only a CIDR
+/// range allows them.
+const METADATA: [IpAddr; 7] = [
+    // Alibaba and Azure.
+    IpAddr::V4(Ipv4Addr::new(100, 100, 100, 200)),
+    IpAddr::V4(Ipv4Addr::new(168, 63, 129, 16)),
+    // AWS's for instances and for pods, Google, Oracle and Akamai.
+    IpAddr::V6(Ipv6Addr::new(0xfd00, 0xec2, 0, 0, 0, 0, 0, 0x254)),
+    IpAddr::V6(Ipv6Addr::new(0xfd00, 0xec2, 0, 0, 0, 0, 0, 0x23)),
+    IpAddr::V6(Ipv6Addr::new(0xfd20, 0xce, 0, 0, 0, 0, 0, 0x254)),
+    IpAddr::V6(Ipv6Addr::new(0xfd00, 0xc1, 0, 0, 0, 0, 0xa9fe, 0xa9fe)),
+    IpAddr::V6(Ipv6Addr::new(0xfd00, 0xa9fe, 0xa9fe, 0, 0, 0, 0, 1)),
+];
 /// All public IPv6 addresses lie in here.
 const GLOBAL_UNICAST: IpNet = v6(0x2000, 0, 3);
 /// A gateway forwards these to the IPv4 address in their last 32 bits.
@@ -53,7 +67,11 @@ const LOOKUP_TIME: Duration = Duration::from_secs(3);
 
 /// Public addresses, and these ranges besides.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct AddressRule(Arc<[IpNet]>);
+pub(crate) struct AddressRule {
+    /// Those of `loopback` and `private`.
+    by_word: Arc<[IpNet]>,
+    by_cidr: Arc<[IpNet]>,
+}
 
 fn is_public(address: IpAddr) -> bool {
     match address {
@@ -61,22 +79,24 @@ fn is_public(address: IpAddr) -> bool {
             is_public(Ipv4Addr::from_bits(six.to_bits() as u32).into())
         }
         IpAddr::V6(_) if !GLOBAL_UNICAST.contains(&address) => false,
+        _ if METADATA.contains(&address) => false,
         _ => !LOOPBACK.iter().chain(&PRIVATE).chain(&SPECIAL).any(|range| range.contains(&address)),
     }
 }
 
 impl AddressRule {
     pub(crate) fn anywhere() -> AddressRule {
-        AddressRule(EVERYWHERE.into())
+        AddressRule { by_cidr: EVERYWHERE.into(), ..AddressRule::default() }
     }
 
     fn allows(&self, address: IpAddr) -> bool {
         let address = address.to_canonical();
-        is_public(address) || self.0.iter().any(|range| range.contains(&address))
+        let is_in = |ranges: &[IpNet]| ranges.iter().any(|range| range.contains(&address));
+        is_public(address) || is_in(&self.by_cidr) || is_in(&self.by_word) && !METADATA.contains(&address)
     }
 
     fn allows_everything(&self) -> bool {
-        EVERYWHERE.iter().all(|range| self.0.contains(range))
+        EVERYWHERE.iter().all(|range| self.by_cidr.contains(range))
     }
 
     /// Refuses a URL with no allowed address. An address in the URL itself is checked only here,
@@ -102,14 +122,16 @@ impl AddressRule {
 }
 
 /// The addresses of a URL's host; none where the look-up fails.
-async fn look_up(url: &Url) -> Vec<IpAddr> {
+pub(super) async fn look_up(url: &Url) -> Vec<IpAddr> {
     match url.host() {
         Some(Host::Ipv4(address)) => vec![address.into()],
         Some(Host::Ipv6(address)) => vec![address.into()],
-        Some(Host::Domain(name)) => match timeout(LOOKUP_TIME, lookup_host((name, 0))).await {
-            Ok(Ok(found)) => found.map(|socket| socket.ip()).collect(),
-            _ => Vec::new(),
-        },
+        Some(Host::Domain(name)) => {
+            match timeout(LOOKUP_TIME, on_calls_thread(lookup_host((name.to_owned(), 0)))).await {
+                Ok(Ok(Ok(found))) => found.map(|socket| socket.ip()).collect(),
+                _ => Vec::new(),
+            }
+        }
         None => Vec::new(),
     }
 }
@@ -118,7 +140,7 @@ fn word_that_allows(address: IpAddr) -> &'static str {
     let is_in = |ranges: &[IpNet]| ranges.iter().any(|range| range.contains(&address.to_canonical()));
     if is_in(&LOOPBACK) {
         "loopback"
-    } else if is_in(&PRIVATE) {
+    } else if is_in(&PRIVATE) && !METADATA.contains(&address.to_canonical()) {
         "private"
     } else {
         "CIDR"
@@ -131,7 +153,9 @@ impl Resolve for AddressRule {
     fn resolve(&self, name: Name) -> Resolving {
         let rule = self.clone();
         Box::pin(async move {
-            let found = lookup_host((name.as_str(), 0)).await?;
+            // A look-up that has no descriptor may say only that the name is unknown.
+            let true_cause = |unknown| TcpSocket::new_v4().err().unwrap_or(unknown);
+            let found = lookup_host((name.as_str(), 0)).await.map_err(true_cause)?;
             let allowed: Vec<SocketAddr> = found.filter(|socket| rule.allows(socket.ip())).collect();
             if allowed.is_empty() {
                 return Err("its name now leads to an address that `--allow-bots` does not allow".into());
@@ -145,15 +169,16 @@ impl FromStr for AddressRule {
     type Err = String;
 
     fn from_str(text: &str) -> Result<AddressRule, String> {
-        let mut ranges = Vec::new();
+        let mut by_word = Vec::new();
+        let mut by_cidr = Vec::new();
         for word in text.split(',').map(str::trim).filter(|word| !word.is_empty()) {
             match word.to_ascii_lowercase().as_str() {
-                "loopback" => ranges.extend(LOOPBACK),
-                "private" => ranges.extend(PRIVATE),
-                _ => ranges.push(read_range(word)?),
+                "loopback" => by_word.extend(LOOPBACK),
+                "private" => by_word.extend(PRIVATE),
+                _ => by_cidr.push(read_range(word)?),
             }
         }
-        Ok(AddressRule(ranges.into()))
+        Ok(AddressRule { by_word: by_word.into(), by_cidr: by_cidr.into() })
     }
 }
 
@@ -201,6 +226,19 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn only_a_range_opens_a_metadata_address() {
+        for (host, range) in [
+            ("[fd00:ec2::254]", "fd00:ec2::254/128"),
+            ("100.100.100.200", "100.100.100.200"),
+            ("[::ffff:100.100.100.200]", "100.64.0.0/10"),
+            ("168.63.129.16", "168.63.129.16/32"),
+        ] {
+            assert!(!allows("loopback,private", host) && allows(range, host), "{host}");
+        }
+        assert!(!allows("private", "[64:ff9b::168.63.129.16]"));
     }
 
     #[test]

@@ -8,16 +8,19 @@ use super::remote::Remote;
 use crate::game::fragment::FragmentCodec;
 use crate::game::text::tidy;
 use crate::games::any::Kind;
+use crate::pool::memory::Footprint;
 use crate::wire::engine::Strength;
 use crate::wire::limits::within;
 use crate::wire::referee::BotSpec;
 use crate::wire::{Limits, Problem};
 
 const LONGEST_NAME: usize = 200;
+/// With its identity, its standing and its rows of the rating's matrices.
+const BOT_BYTES: usize = 8 << 10;
 
 /// A player, as it is entered in a game or a tournament.
 pub(crate) struct Bot {
-    pub name: String,
+    pub name: Arc<str>,
     /// Whether the name is a default, which may be numbered to set it apart.
     has_default_name: bool,
     /// The games that it plays at once.
@@ -82,7 +85,16 @@ impl Bot {
         };
         let concurrency = within("concurrency", spec.concurrency.unwrap_or(1), 1..=u32::MAX)?;
 
-        Ok(Bot { name, has_default_name: spec.name.is_none(), concurrency, player })
+        Ok(Bot { name: name.into(), has_default_name: spec.name.is_none(), concurrency, player })
+    }
+}
+
+impl Footprint for Bot {
+    fn footprint(&self) -> usize {
+        match &self.player {
+            Player::Remote(remote) => BOT_BYTES + 2 * remote.url_and_headers().concat().len(),
+            Player::Engine { .. } | Player::Program(_) => BOT_BYTES,
+        }
     }
 }
 
@@ -99,14 +111,14 @@ fn check_name(name: &str) -> Result<String, Problem> {
 /// Numbers each default name that is taken, as in `level 3 (2)`. A name that was given never changes.
 pub(crate) fn number_default_names(bots: &mut [Bot]) {
     let given = bots.iter().filter(|bot| !bot.has_default_name);
-    let mut taken: HashSet<String> = given.map(|bot| bot.name.clone()).collect();
+    let mut taken: HashSet<_> = given.map(|bot| bot.name.clone()).collect();
 
     for bot in bots.iter_mut().filter(|bot| bot.has_default_name) {
         let stem = bot.name.clone();
         let mut number = 1;
         while !taken.insert(bot.name.clone()) {
             number += 1;
-            bot.name = format!("{stem} ({number})");
+            bot.name = format!("{stem} ({number})").into();
         }
     }
 }
@@ -115,35 +127,39 @@ pub(crate) fn number_default_names(bots: &mut [Bot]) {
 mod tests {
     use std::time::Duration;
 
-    use tokio::sync::Semaphore;
-
     use super::*;
     use crate::game::{BySide, Setup};
     use crate::games;
     use crate::pool::Pool;
+    use crate::pool::resources::Resources;
     use crate::referee::Referee;
     use crate::referee::address::AddressRule;
-    use crate::referee::caller::Caller;
     use crate::referee::clock::Clock;
     use crate::referee::play::FinishedGame;
-    use crate::referee::program::ProgramSpec;
+    use crate::referee::session::ProgramSpec;
     use crate::wire::referee::{ClockSpec, FaultCode};
 
     /// A game of a shell script, as Black, against level 0.
     async fn play_script(script: &str, time_ms: u32) -> FinishedGame {
-        let command = ["sh", "-c", script].map(str::to_owned).into();
-        let spec = ProgramSpec { command, dialect: "json", greeting: Vec::new(), start_time: Duration::ZERO };
+        let arguments = ["-c", script].map(str::to_owned).into();
+        let spec = ProgramSpec {
+            executable: "sh".to_owned(),
+            arguments,
+            dialect: "json",
+            greeting: Vec::new(),
+            start_time: Duration::ZERO,
+        };
         let enter = |player: Player| Bot {
-            name: player.default_name(),
+            name: player.default_name().into(),
             has_default_name: true,
             concurrency: 1,
             player,
         };
-        let black = enter(Player::Program(Program::start(spec).unwrap()));
+        let black = enter(Player::Program(Program::start(spec, games::DEFAULT).unwrap()));
         let white = enter(Player::Engine { strength: Strength::BASELINE, book: false });
 
-        let caller = Caller::new(AddressRule::default(), Arc::new(Semaphore::new(1)));
-        let referee = Referee { caller, pool: Arc::new(Pool::new(1, 1)) };
+        let pool = Pool::new(1, 1, Resources::of_process().for_command());
+        let referee = Referee::new(pool, AddressRule::default(), 1, None);
         let clock = ClockSpec { time_ms: Some(time_ms), ..ClockSpec::default() };
         let clock = Clock::new(clock, Duration::ZERO, &Limits::NONE).unwrap();
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::game::clock::{GameClocks, TimeLeft};
+use crate::wire::conditions::TimeControl;
 use crate::wire::limits::millis;
 use crate::wire::referee::ClockSpec;
 use crate::wire::{Limits, Problem};
@@ -9,6 +11,15 @@ use crate::wire::{Limits, Problem};
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
 /// Long enough for a free host to start a sleeping bot.
 pub(crate) const DEFAULT_WARM_UP: Duration = Duration::from_secs(30);
+
+/// The time for one move.
+#[derive(Clone, Copy)]
+pub(crate) struct MoveTime {
+    /// What the player is told that it has.
+    pub told: TimeLeft,
+    /// How long it is really waited for.
+    pub allowed: Duration,
+}
 
 /// One side's clock: a limit for each move, a Fischer clock, or both. An absent limit is `Duration::MAX`.
 #[derive(Clone, Copy, Debug)]
@@ -38,13 +49,32 @@ impl Clock {
         })
     }
 
+    /// The clock as it stands, with its defaults filled in.
+    pub(crate) fn time_control(&self) -> TimeControl {
+        let millis = |time: Duration| u32::try_from(time.as_millis()).ok().filter(|&ms| ms > 0);
+        TimeControl {
+            time_ms: millis(self.per_move),
+            clock_ms: millis(self.remaining),
+            increment_ms: millis(self.increment),
+        }
+    }
+
     /// The time that the next move may take.
     pub(crate) fn allowance(&self) -> Duration {
         self.per_move.min(self.remaining)
     }
 
+    /// What the side on this clock is told before a move.
+    pub(crate) fn time_left(&self, opponent: &Clock) -> TimeLeft {
+        let clocks =
+            GameClocks { own: self.remaining, opponent: opponent.remaining, increment: self.increment };
+        TimeLeft { for_move: self.allowance(), clocks: (self.remaining != Duration::MAX).then_some(clocks) }
+    }
+
     /// Takes a move's time off the clock, and adds the increment.
     pub(super) fn charge(&mut self, taken: Duration) {
-        self.remaining = self.remaining.saturating_sub(taken).saturating_add(self.increment);
+        if self.remaining != Duration::MAX {
+            self.remaining = self.remaining.saturating_sub(taken).saturating_add(self.increment);
+        }
     }
 }

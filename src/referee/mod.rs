@@ -3,38 +3,53 @@
 //! A [`Player`](bot::Player) is the built-in engine, a bot at a URL, or a local program.
 
 pub(crate) mod address;
+mod answer;
+mod blame;
 pub(crate) mod bot;
-pub(crate) mod caller;
+mod call;
 pub(crate) mod clock;
+mod connections;
+pub(crate) mod host;
+mod identity;
 pub(crate) mod play;
 mod process;
+mod process_group;
 pub(crate) mod program;
 mod remote;
 mod secrets;
+pub(crate) mod session;
+mod timing;
 pub(crate) mod turn;
-
-use std::sync::Arc;
 
 use futures_util::future::try_join_all;
 
 use crate::pool::Pool;
 use crate::wire::Problem;
 use crate::wire::stream::Line;
+use address::AddressRule;
 use bot::{Bot, Player};
-use caller::Caller;
+use connections::Connections;
+use host::Host;
 
 /// What it takes to play games: connections for remote bots, and search slots for built-in ones.
-#[derive(Clone)]
 pub(crate) struct Referee {
-    pub caller: Caller,
-    pub pool: Arc<Pool>,
+    connections: Connections,
+    pub pool: Pool,
+    /// `None` on the command line.
+    host: Option<Host>,
 }
 
 impl Referee {
+    /// It has at most `bot_calls` connections to bots.
+    pub(crate) fn new(pool: Pool, rule: AddressRule, bot_calls: usize, host: Option<Host>) -> Referee {
+        timing::start_thread();
+        Referee { connections: Connections::new(rule, bot_calls), pool, host }
+    }
+
     /// Refuses bots that the address rule forbids, before any is called.
     pub(crate) async fn check_addresses(&self, bots: impl IntoIterator<Item = &Bot>) -> Result<(), Problem> {
         let checks = bots.into_iter().filter_map(|bot| match &bot.player {
-            Player::Remote(remote) => Some(self.caller.rule().check(&bot.name, remote.url())),
+            Player::Remote(remote) => Some(self.connections.rule().check(&bot.name, remote.url())),
             Player::Engine { .. } | Player::Program(_) => None,
         });
         try_join_all(checks).await?;
@@ -44,7 +59,7 @@ impl Referee {
 
 /// Whoever follows a game or a tournament as it goes.
 pub(crate) trait Observer {
-    /// It must not block, or a bot would pay for the wait.
+    /// It must not block for long, since every game waits meanwhile.
     fn notify(&self, line: Line);
 
     /// Waits until the observer can take more. No new game starts meanwhile; those under way go on.

@@ -5,20 +5,37 @@ use super::bot::Bot;
 use super::clock::Clock;
 use crate::game::{BySide, Refusal, Seed, Setup, Stop};
 use crate::games::any::{AnyRecord, BoxedRecord, Kind};
+use crate::pool::memory::{EVENT_BYTES, Footprint};
 use crate::wire::Problem;
 use crate::wire::json::Number;
-use crate::wire::referee::{Fault, FaultCode, TimedMove};
+use crate::wire::moves::{Moves, TimedMove};
+use crate::wire::referee::{Fault, FaultCode};
 use crate::wire::state::GameResult;
 
 /// In bytes. A shorter seed could be found from its hash and the dice.
 const SHORTEST_SECRET_SEED: usize = 16;
+/// After this many of its moves, the referee abandons a game. The rules end all but a few long before.
+pub(crate) const MOST_MOVES: usize = 4000;
+/// A call's buffers, and the longest reply.
+pub(crate) const CALL_BYTES: usize = 192 << 10;
 
 /// A game that is over.
 pub(crate) struct FinishedGame {
     pub record: BoxedRecord,
     pub result: GameResult,
-    pub moves: Vec<TimedMove>,
+    pub moves: Moves,
     pub fault: Option<Box<Fault>>,
+}
+
+/// How many more moves a game is likely to have, on the high side.
+pub(crate) fn expected_moves(record: &dyn AnyRecord) -> usize {
+    3 * record.moves_left() as usize
+}
+
+/// The memory to reserve for playing on from `record`. A game that outgrows it reserves the rest itself.
+pub(crate) fn expected_footprint(record: &dyn AnyRecord) -> usize {
+    let events_per_move = if record.kind().facts().rolls_dice { 2 } else { 1 };
+    record.footprint() + expected_moves(record) * events_per_move * EVENT_BYTES
 }
 
 impl Referee {
@@ -26,23 +43,45 @@ impl Referee {
     pub(crate) async fn play(
         &self,
         bots: BySide<&Bot>,
+        record: BoxedRecord,
+        clock: Clock,
+        on_move: impl Fn(&TimedMove, &dyn AnyRecord),
+    ) -> Result<FinishedGame, Problem> {
+        self.play_at_most(MOST_MOVES, bots, record, clock, on_move).await
+    }
+
+    async fn play_at_most(
+        &self,
+        most_moves: usize,
+        bots: BySide<&Bot>,
         mut record: BoxedRecord,
         clock: Clock,
         on_move: impl Fn(&TimedMove, &dyn AnyRecord),
     ) -> Result<FinishedGame, Problem> {
         let mut clocks = BySide { black: clock, white: clock };
-        let mut moves = Vec::new();
+        let mut moves = Moves::default();
         let mut fault = None;
+        let reserved = expected_footprint(record.as_ref());
+        let mut beyond_reserved = self.pool.empty_reservation();
 
         while let Some(side) = record.turn() {
-            let turn = self.take_turn(bots[side], record.as_mut(), clocks[side].allowance()).await?;
+            if moves.len() == most_moves {
+                record.stop(Stop::Abandon)?;
+                break;
+            }
+            beyond_reserved.resize(record.footprint().saturating_sub(reserved)).await?;
+            // Moves that take no waiting would otherwise never let the thread do anything else.
+            tokio::task::coop::consume_budget().await;
+
+            let time = clocks[side].time_left(&clocks[!side]);
+            let turn = self.take_turn(bots[side], record.as_mut(), time).await?;
             clocks[side].charge(turn.taken);
 
             match turn.played {
                 Ok(played) => {
                     let timed = TimedMove { side, played: played.into(), ms: Number::millis(turn.taken) };
                     on_move(&timed, record.as_ref());
-                    moves.push(timed);
+                    moves.push(&timed);
                 }
                 Err(losing_fault) => {
                     record.stop(penalty(&losing_fault))?;
@@ -86,6 +125,34 @@ pub(crate) fn reseeded(record: &dyn AnyRecord, seed: Seed) -> Result<BoxedRecord
         turn: record.turn(),
         seed: Some(seed),
         settings: record.settings(),
+        most_events: None,
     };
     record.kind().start(&setup)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::games;
+    use crate::pool::Pool;
+    use crate::pool::resources::Resources;
+    use crate::referee::address::AddressRule;
+    use crate::wire::Limits;
+    use crate::wire::referee::{BotSpec, ClockSpec};
+
+    #[tokio::test]
+    async fn a_game_that_goes_on_too_long_is_abandoned() {
+        let pool = Pool::new(1, 1, Resources::of_process().for_command());
+        let referee = Referee::new(pool, AddressRule::default(), 1, None);
+        let level_0 = BotSpec { level: Some(0), ..BotSpec::default() };
+        let bot = &Bot::new(&level_0, "bot", games::DEFAULT, &Limits::NONE).unwrap();
+        let clock = Clock::new(ClockSpec::default(), Duration::ZERO, &Limits::NONE).unwrap();
+
+        let start = games::DEFAULT.start(&Setup::default()).unwrap();
+        let playing = referee.play_at_most(9, BySide { black: bot, white: bot }, start, clock, |_, _| {});
+        let FinishedGame { result, moves, .. } = playing.await.unwrap();
+        assert_eq!((result.reason.as_str(), result.winner, moves.len()), ("abandoned", None, 9));
+    }
 }

@@ -1,15 +1,24 @@
 //! A local program as a player.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::process::Process;
-use super::turn::{Answer, Failure, MoveTime};
-use crate::game::console::{Console, gtp};
+use tokio::sync::Mutex;
+
+use super::answer::Answer;
+use super::blame::{Blame, Failure, is_shortage};
+use super::clock::MoveTime;
+use super::remote::read_json_reply;
+use super::session::{Breakdown, Patience, ProgramSpec, Session};
+use super::timing::Stopwatch;
+use crate::game::clock::TimeLeft;
+use crate::game::console::{Console, Greet, send_greeting};
+use crate::game::engine::StopFlag;
 use crate::game::text::tidy;
 use crate::games::any::{AnyRecord, Kind};
 use crate::wire::Problem;
-use crate::wire::bot::{BotReply, BotRequest};
+use crate::wire::bot::BotRequest;
 use crate::wire::referee::FaultCode;
 
 /// The dialect of a program that reads a bot request on each line, and answers with a line.
@@ -22,111 +31,134 @@ pub(crate) fn dialects(kind: Kind) -> Vec<&'static str> {
     dialects
 }
 
-/// How to run a program.
-pub(crate) struct ProgramSpec {
-    /// The executable and its arguments.
-    pub command: Vec<String>,
-    /// One of the game's [`dialects`].
-    pub dialect: &'static str,
-    /// Lines to send each time that it starts.
-    pub greeting: Vec<String>,
-    /// The time that it has to take the greeting.
-    pub start_time: Duration,
-}
-
-impl ProgramSpec {
-    fn spawn(&self) -> Result<Process, String> {
-        let mut process = Process::spawn(&self.command, Instant::now() + self.start_time)?;
-        for line in &self.greeting {
-            // GTP answers each line, and an answer left unread would be taken for the next one's.
-            if self.dialect == "gtp" {
-                gtp(&mut process, line)?;
-            } else {
-                process.send(line)?;
-            }
-        }
-        Ok(process)
-    }
-}
-
 /// A program that makes one move at a time, and is started again after any failure.
 pub(crate) struct Program {
     spec: ProgramSpec,
-    /// `None` after a failure.
-    process: Mutex<Option<Process>>,
+    greet: Greet,
+    /// `None` where it could not be started again. A caller that leaves while it waits for this is forgotten.
+    session: Arc<Mutex<Option<Session>>>,
+    closing: StopFlag,
+}
+
+struct RaiseOnDrop(StopFlag);
+
+impl Drop for RaiseOnDrop {
+    fn drop(&mut self) {
+        self.0.raise();
+    }
 }
 
 impl Program {
-    /// Starts it at once, so that a wrong command shows before any game.
-    pub(crate) fn start(spec: ProgramSpec) -> Result<Arc<Program>, String> {
-        let process = spec.spawn()?;
-        Ok(Arc::new(Program { spec, process: Mutex::new(Some(process)) }))
+    /// Starts and greets it at once, so that a wrong command shows before any game.
+    pub(crate) fn start(spec: ProgramSpec, kind: Kind) -> Result<Arc<Program>, String> {
+        let greet = kind.greeter(spec.dialect).unwrap_or(send_greeting);
+        let program = Program { spec, greet, session: Arc::default(), closing: StopFlag::default() };
+
+        let session = Session::start(&program.spec).map_err(|cause| program.cannot_start(&cause))?;
+        let patience = program.patience(Duration::ZERO, StopFlag::default());
+        let session =
+            session.greeted(&program.spec, greet, &patience).map_err(|broken| broken.failure.cause)?;
+        Ok(Arc::new(Program { session: Arc::new(Mutex::new(Some(session))), ..program }))
+    }
+
+    /// Ends it for good, and any move that it is making.
+    pub(crate) async fn close(&self) {
+        self.closing.raise();
+        self.session.lock().await.take();
     }
 
     pub(super) fn name(&self) -> &str {
-        self.spec.command.first().map_or("", String::as_str)
+        &self.spec.executable
     }
 
     pub(super) fn dialect(&self) -> &'static str {
         self.spec.dialect
     }
 
+    pub(super) fn arguments_and_greeting(&self) -> Vec<String> {
+        [&self.spec.arguments[..], &self.spec.greeting].concat()
+    }
+
+    /// Dropping this abandons the move, which ends the program's run: a search cannot be told from a hang.
     pub(super) async fn ask(
         self: &Arc<Self>,
         record: &dyn AnyRecord,
         time: MoveTime,
-    ) -> Result<Answer, Problem> {
+    ) -> Result<Answer<Blame>, Problem> {
+        record.check_dialect(self.spec.dialect)?;
+        let mut session = self.session.clone().lock_owned().await;
+
+        let abandoned = RaiseOnDrop(StopFlag::default());
+        let patience = self.patience(time.allowed, abandoned.0.clone());
         let program = self.clone();
         let record = record.boxed_clone();
-        let asking = tokio::task::spawn_blocking(move || program.ask_blocking(record.as_ref(), time));
+        let asking = tokio::task::spawn_blocking(move || {
+            let chosen = program.ask_blocking(&mut session, record.as_ref(), time.told, &patience);
+            let taken = patience.stopwatch.elapsed();
+
+            // It loads while the next game is being readied.
+            if session.is_none() && !program.closing.is_raised() {
+                *session = Session::start(&program.spec).ok();
+            }
+            Answer { taken, reply: chosen.as_ref().ok().cloned().unwrap_or_default(), chosen }
+        });
         asking.await.map_err(|_| Problem::internal())
     }
 
-    /// A program that fails with time to spare, as one that had crashed does, is asked once more.
-    fn ask_blocking(&self, record: &dyn AnyRecord, time: MoveTime) -> Answer {
-        let mut process = self.process.lock().unwrap_or_else(PoisonError::into_inner);
-        let began = Instant::now();
+    /// The session goes back into `idle` only if it answers.
+    fn ask_blocking(
+        &self,
+        idle: &mut Option<Session>,
+        record: &dyn AnyRecord,
+        time: TimeLeft,
+        patience: &Patience,
+    ) -> Result<String, Blame> {
+        idle.take_if(Session::has_ended);
+        loop {
+            let session = match idle.take() {
+                Some(session) => session,
+                None => Session::start(&self.spec).map_err(|cause| self.blame_for_no_start(&cause))?,
+            };
 
-        let mut chosen = self.attempt(&mut process, record, time);
-        if chosen.is_err() && began.elapsed() < time.told {
-            chosen = self.attempt(&mut process, record, time);
-        }
-
-        let taken = began.elapsed();
-        let code = if taken >= time.allowed { FaultCode::Timeout } else { FaultCode::Unreachable };
-        Answer {
-            taken,
-            reply: chosen.clone().unwrap_or_default(),
-            chosen: chosen.map_err(|cause| Failure::new(code, cause)),
+            let greeted = session.greeted(&self.spec, self.greet, patience);
+            let answered = greeted.and_then(|session| {
+                session.ask(&self.spec, patience, |console| match self.spec.dialect {
+                    JSON_LINES => ask_in_json_lines(record, time, console),
+                    dialect => record.ask_engine(dialect, time, console),
+                })
+            });
+            match answered {
+                Ok((session, chosen)) => {
+                    *idle = Some(session);
+                    return Ok(chosen);
+                }
+                Err(Breakdown { had_finished: true, .. }) => {}
+                Err(Breakdown { failure, .. }) => return Err(Blame::Bot(failure)),
+            }
         }
     }
 
-    /// The process goes back into `idle` only if it answers. Otherwise it is dropped, which ends it.
-    fn attempt(
-        &self,
-        idle: &mut Option<Process>,
-        record: &dyn AnyRecord,
-        time: MoveTime,
-    ) -> Result<String, String> {
-        let mut process = match idle.take() {
-            Some(process) => process,
-            None => self.spec.spawn()?,
-        };
+    fn patience(&self, allowed: Duration, abandoned: StopFlag) -> Patience {
+        Patience { stopwatch: Stopwatch::start(), allowed, abandoned, closing: self.closing.clone() }
+    }
 
-        process.begin_move(Instant::now() + time.allowed);
-        let chosen = match self.spec.dialect {
-            JSON_LINES => ask_in_json_lines(record, time.told, &mut process)?,
-            dialect => record.ask_engine(dialect, time.told, &mut process)?,
-        };
+    fn cannot_start(&self, cause: &io::Error) -> String {
+        format!("`{}` cannot be started: {cause}", self.spec.executable)
+    }
 
-        *idle = Some(process);
-        Ok(chosen)
+    fn blame_for_no_start(&self, cause: &io::Error) -> Blame {
+        if is_shortage(cause) {
+            Blame::Referee(self.cannot_start(cause))
+        } else {
+            Blame::Bot(Failure::new(FaultCode::Unreachable, self.cannot_start(cause)))
+        }
     }
 }
 
+/// A line that names no move is passed on as it is, for the rules to refuse.
 fn ask_in_json_lines(
     record: &dyn AnyRecord,
-    time: Duration,
+    time: TimeLeft,
     console: &mut dyn Console,
 ) -> Result<String, String> {
     console.send(&serde_json::json!(BotRequest::of(record, time)).to_string())?;
@@ -135,9 +167,5 @@ fn ask_in_json_lines(
     while tidy(&line).is_empty() {
         line = console.receive()?;
     }
-
-    Ok(match serde_json::from_str(&line) {
-        Ok(BotReply { chosen }) => chosen,
-        Err(_) => tidy(&line).trim_matches('"').to_owned(),
-    })
+    Ok(read_json_reply(tidy(&line)).unwrap_or(line))
 }

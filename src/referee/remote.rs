@@ -1,38 +1,54 @@
 //! A bot at a URL: calling it in either protocol, and reading its reply.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Client, Request};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use percent_encoding::percent_decode_str;
+use reqwest::header::{ACCEPT_ENCODING, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::{Method, Request};
+use serde::Deserialize;
 use url::{Position, Url};
 
-use super::caller::{Call, Caller};
-use super::secrets::Secrets;
-use super::turn::{Answer, Failure, MoveTime};
+use super::answer::{Answer, excerpt};
+use super::blame::{Blame, Failure};
+use super::call::{Call, call};
+use super::clock::MoveTime;
+use super::connections::{Connections, Origin};
+use super::secrets;
+
+use crate::game::clock::TimeLeft;
 use crate::game::fragment::FragmentCodec;
 use crate::game::text::{decode, quote, tidy};
 use crate::game::{Cause, Refusal, Side};
 use crate::games::any::{AnyRecord, Kind};
-use crate::wire::Problem;
 use crate::wire::bot::{BotReply, BotRequest};
 use crate::wire::referee::{BotSpec, FaultCode, Protocol};
+use crate::wire::{ErrorCode, Problem};
 
+const LONGEST_URL: usize = 16 << 10;
 const MOST_HEADERS: usize = 64;
+/// All of a bot's together.
+const MOST_HEADER_BYTES: usize = 64 << 10;
 /// These frame the request, so they are the referee's to set.
 const RESERVED_HEADERS: [&str; 4] = ["content-length", "transfer-encoding", "connection", "upgrade"];
+/// The characters that a fault keeps of a bridge's account of its engine.
+const LONGEST_ACCOUNT: usize = 1000;
 
 pub(crate) struct Remote {
     url: Url,
+    origin: Origin,
+    /// Those that were given, and the one that the URL's credentials become.
     headers: HeaderMap,
     /// `None` for the `json` protocol.
     fragment: Option<&'static dyn FragmentCodec>,
-    secrets: Secrets,
 }
 
 impl Remote {
     pub(super) fn new(url: &str, spec: &BotSpec, kind: Kind) -> Result<Remote, Problem> {
         let url = read_url(url)?;
+        let origin = BuildHasherDefault::<DefaultHasher>::default().hash_one(url.origin());
 
         let facts = kind.facts();
         let fragment = match spec.protocol {
@@ -43,12 +59,25 @@ impl Remote {
             Some(Protocol::Fragment) | None => facts.fragment,
         };
 
-        let headers = spec.headers.clone().unwrap_or_default();
-        Ok(Remote { headers: read_headers(&headers)?, secrets: Secrets::of(&url, &headers), url, fragment })
+        let mut headers = spec.headers.as_ref().map(read_headers).transpose()?.unwrap_or_default();
+        if let Some(credentials) = basic_credentials(&url) {
+            headers.entry(AUTHORIZATION).or_insert(credentials);
+        }
+        Ok(Remote { url, origin, headers, fragment })
     }
 
     pub(super) fn url(&self) -> &Url {
         &self.url
+    }
+
+    /// All that a call carries, secrets included, in a fixed order.
+    pub(super) fn url_and_headers(&self) -> Vec<String> {
+        let headers =
+            self.headers.iter().map(|(name, value)| format!("{name}: {}", value.as_bytes().escape_ascii()));
+        let mut parts: Vec<String> = headers.collect();
+        parts.sort();
+        parts.insert(0, self.url[..Position::AfterQuery].to_owned());
+        parts
     }
 
     /// The host and the path, which hold no credential.
@@ -65,48 +94,54 @@ impl Remote {
         if self.fragment.is_some() { Protocol::Fragment } else { Protocol::Json }
     }
 
-    /// The text with the bot's credentials hidden.
+    /// A text that came from the bot, with its credentials hidden.
     pub(super) fn redact(&self, text: &str) -> String {
-        self.secrets.redact(text)
+        secrets::redact(text, &self.url, &self.headers)
     }
 
     pub(super) async fn ask(
         &self,
-        caller: &Caller,
+        connections: &Connections,
         record: &dyn AnyRecord,
         side: Side,
         time: MoveTime,
-    ) -> Answer {
+    ) -> Result<Answer<Blame>, Problem> {
         let board = record.board();
-        let request = |client: &Client| self.request(client, record, &board, side, time.told);
-        let Call { taken, body, failure } = caller.call(request, time.allowed).await;
+        let request = || self.request(record, &board, side, time.told);
+        let Call { taken, body, outcome } = call(connections, self.origin, request, time.allowed).await?;
 
         let reply = reply_text(body);
-        let chosen = match failure {
-            Some(failure) => Err(failure),
-            None => self.read_reply(&board, side, tidy(&reply)).map_err(Failure::bad_reply),
+        let chosen = match outcome {
+            Ok(()) => {
+                self.read_reply(&board, side, tidy(&reply)).map_err(Failure::bad_reply).map_err(Blame::Bot)
+            }
+            Err(Blame::Bot(failure)) => {
+                Err(Blame::Bot(self.failure_behind_bridge(&reply).unwrap_or(failure)))
+            }
+            Err(blame) => Err(blame),
         };
-        Answer { taken, chosen, reply }
+        Ok(Answer { taken, chosen, reply })
     }
 
-    fn request(
-        &self,
-        client: &Client,
-        record: &dyn AnyRecord,
-        board: &str,
-        side: Side,
-        time: Duration,
-    ) -> reqwest::Result<Request> {
+    fn request(&self, record: &dyn AnyRecord, board: &str, side: Side, time: TimeLeft) -> Request {
         let mut url = self.url.clone();
-        let request = if let Some(codec) = self.fragment {
+        let mut headers = self.headers.clone();
+        headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("identity"));
+
+        let mut request;
+        if let Some(codec) = self.fragment {
             url.query_pairs_mut().append_pair("board", board).append_pair("piece", codec.piece(side));
-            client.get(url)
+            request = Request::new(Method::GET, url);
         } else {
+            headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static("application/json"));
             let body =
                 serde_json::to_vec(&BotRequest::of(record, time)).expect("the wire types have string keys");
-            client.post(url).header(CONTENT_TYPE, HeaderValue::from_static("application/json")).body(body)
-        };
-        request.headers(self.headers.clone()).build()
+            request = Request::new(Method::POST, url);
+            *request.body_mut() = Some(body.into());
+        }
+
+        *request.headers_mut() = headers;
+        request
     }
 
     /// The move that a reply names. The error says why it names none.
@@ -124,6 +159,19 @@ impl Remote {
         }
     }
 
+    /// `outflank bridge` answers for a program that has crashed, which is then as unreachable as a server that has.
+    fn failure_behind_bridge(&self, reply: &str) -> Option<Failure> {
+        #[derive(Deserialize)]
+        struct Reported {
+            code: String,
+            detail: String,
+        }
+
+        let Reported { code, detail } = serde_json::from_str(reply).ok()?;
+        let account = || excerpt(&self.redact(&detail), LONGEST_ACCOUNT);
+        (code == ErrorCode::EngineFailed.name()).then(|| Failure::new(FaultCode::Unreachable, account()))
+    }
+
     /// Says why the rules refused the move `chosen`, which was read from `reply`.
     pub(super) fn explain(
         &self,
@@ -133,7 +181,7 @@ impl Remote {
         record: &dyn AnyRecord,
         side: Side,
     ) -> Failure {
-        // A refusal quotes only the start of the text, and half a secret would escape redaction.
+        // A refusal quotes the start of the text, which may be a secret or half of one.
         if refusal.cause() == Cause::NotAMove && self.redact(chosen) != chosen {
             return Failure::bad_reply("it is not a move");
         }
@@ -148,8 +196,13 @@ impl Remote {
 
 /// The URL may hold secrets, so no message repeats it.
 fn read_url(text: &str) -> Result<Url, Problem> {
+    let text = tidy(text);
+    if text.len() > LONGEST_URL {
+        return Err(Problem::bad_request(format!("`url` is longer than {LONGEST_URL} bytes.")));
+    }
+
     let hint = "it must begin with http:// or https://";
-    let url = Url::parse(tidy(text))
+    let url = Url::parse(text)
         .map_err(|cause| Problem::bad_request(format!("`url` is not a URL ({cause}): {hint}.")))?;
     if !matches!(url.scheme(), "http" | "https") {
         return Err(Problem::bad_request(format!("`url` is not a web address: {hint}.")));
@@ -157,13 +210,29 @@ fn read_url(text: &str) -> Result<Url, Problem> {
     Ok(url)
 }
 
+/// The `Authorization` header for a URL's user and password.
+fn basic_credentials(url: &Url) -> Option<HeaderValue> {
+    if url.username().is_empty() && url.password().is_none() {
+        return None;
+    }
+
+    let written = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    let plain: Vec<u8> = percent_decode_str(&written).collect();
+    format!("Basic {}", STANDARD.encode(plain)).try_into().ok()
+}
+
 fn read_headers(given: &BTreeMap<String, String>) -> Result<HeaderMap, Problem> {
+    let bytes: usize = given.iter().map(|(name, value)| name.len() + value.len()).sum();
+    if given.len() > MOST_HEADERS || bytes > MOST_HEADER_BYTES {
+        return Err(Problem::bad_request(format!(
+            "`headers` may hold {MOST_HEADERS} headers, of {MOST_HEADER_BYTES} bytes in all."
+        )));
+    }
+
     let mut headers = HeaderMap::new();
     for (given_name, value) in given {
         match (HeaderName::try_from(given_name.trim()), HeaderValue::try_from(value.trim())) {
-            (Ok(name), Ok(value))
-                if !RESERVED_HEADERS.contains(&name.as_str()) && given.len() <= MOST_HEADERS =>
-            {
+            (Ok(name), Ok(value)) if !RESERVED_HEADERS.contains(&name.as_str()) => {
                 headers.append(name, value);
             }
             _ => {
@@ -189,7 +258,7 @@ fn reply_text(body: Vec<u8>) -> String {
 }
 
 /// `{"move": "f5"}`, `"f5"` or just `f5`.
-fn read_json_reply(reply: &str) -> Result<String, String> {
+pub(super) fn read_json_reply(reply: &str) -> Result<String, String> {
     if !reply.starts_with('{') {
         return Ok(serde_json::from_str(reply).unwrap_or_else(|_| reply.to_owned()));
     }

@@ -1,86 +1,158 @@
 //! Keeping a bot's credentials out of what is reported, even where the bot echoes them.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use url::{Url, form_urlencoded};
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use reqwest::header::{AUTHORIZATION, HeaderMap};
+use url::Url;
 
 const HIDDEN: &str = "[hidden]";
-/// Stands in for [`HIDDEN`] until every secret is replaced, so that none can match inside an earlier mark.
-const PLACEHOLDER: &str = "\u{e000}";
 /// A shorter value is hidden only after its name, since it occurs everywhere by chance.
 const SHORTEST_ALONE: usize = 3;
 
-/// Every spelling in which a bot's secrets might come back. The longest come first, since one may hold another.
-pub(super) struct Secrets(Vec<String>);
+/// How URLs, JSON and HTML write a character, besides `%XX` and `\uXXXX`.
+const ESCAPES: [(&str, u8); 11] = [
+    ("+", b' '),
+    ("\\/", b'/'),
+    ("\\\"", b'"'),
+    ("\\\\", b'\\'),
+    ("&amp;", b'&'),
+    ("&lt;", b'<'),
+    ("&gt;", b'>'),
+    ("&quot;", b'"'),
+    ("&#39;", b'\''),
+    ("&#x27;", b'\''),
+    ("&#x2F;", b'/'),
+];
 
-impl Secrets {
-    pub(super) fn of(url: &Url, headers: &BTreeMap<String, String>) -> Secrets {
-        let values = [credentials(url), query_values(url), header_values(headers)].concat();
+/// A text of the bot's, with each secret of its URL and `headers` hidden. Any character of a secret may be
+/// escaped, so they are looked for in the text both as it is and unescaped.
+pub(super) fn redact(text: &str, url: &Url, headers: &HeaderMap) -> String {
+    let mut spellings = BTreeSet::new();
+    for secret in [credentials(url), query_values(url), header_values(headers)].concat() {
+        let unescaped = Reading::unescaped(&secret).bytes;
+        spellings.extend([Reading::literal(&secret).bytes, unescaped]);
+    }
+    spellings.retain(|spelling| spelling.len() >= SHORTEST_ALONE);
 
-        let mut spellings: Vec<String> = values.iter().flat_map(|value| spellings(value)).collect();
-        spellings.retain(|spelling| spelling.len() >= SHORTEST_ALONE);
-        spellings.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-        spellings.dedup();
-        Secrets(spellings)
+    // One pass finds them all, however many there are.
+    let finder = AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(&spellings);
+    let Ok(finder) = finder else { return HIDDEN.to_owned() };
+
+    // By its start in the text: the end of the longest secret there.
+    let mut ends = vec![0; text.len()];
+    for Reading { bytes, starts } in [Reading::literal(text), Reading::unescaped(text)] {
+        for found in finder.find_overlapping_iter(&bytes) {
+            let end = &mut ends[starts[found.start()]];
+            *end = starts[found.end()].max(*end);
+        }
+    }
+    hide(text, &ends)
+}
+
+fn hide(text: &str, ends: &[usize]) -> String {
+    let mut shown = String::new();
+    let mut hidden_until = 0;
+    for (at, letter) in text.char_indices() {
+        if at >= hidden_until {
+            if ends[at] > at { shown.push_str(HIDDEN) } else { shown.push(letter) }
+        }
+        hidden_until = hidden_until.max(ends[at]);
+    }
+    shown
+}
+
+/// A text as bytes to search, in which a plus and a space are alike, as they are in a form.
+#[derive(Default)]
+struct Reading {
+    bytes: Vec<u8>,
+    /// Where each byte begins in the text, and last the text's length.
+    starts: Vec<usize>,
+}
+
+impl Reading {
+    fn literal(text: &str) -> Reading {
+        Reading { bytes: text.replace('+', " ").into_bytes(), starts: (0..=text.len()).collect() }
     }
 
-    pub(super) fn redact(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        for secret in &self.0 {
-            text = text.replace(secret, PLACEHOLDER);
+    fn unescaped(text: &str) -> Reading {
+        let mut reading = Reading::default();
+        let mut at = 0;
+        while at < text.len() {
+            let (meaning, length) = read_escape(&text.as_bytes()[at..]);
+            for byte in meaning {
+                reading.bytes.push(if byte == b'+' { b' ' } else { byte });
+                reading.starts.push(at);
+            }
+            at += length;
         }
-        text.replace(PLACEHOLDER, HIDDEN)
+        reading.starts.push(text.len());
+        reading
     }
 }
 
-/// The URL's user and password, and the `Authorization: Basic` token that they become.
-fn credentials(url: &Url) -> Vec<String> {
-    let user = url.username();
-    let password = url.password().unwrap_or_default();
-    if user.is_empty() && password.is_empty() {
-        return Vec::new();
-    }
+/// What the start of a text stands for, and how many bytes of it do.
+fn read_escape(text: &[u8]) -> (Vec<u8>, usize) {
+    let number = |prefix: &[u8], digits: usize| {
+        let hexadecimal = text.strip_prefix(prefix)?.get(..digits)?;
+        u32::from_str_radix(str::from_utf8(hexadecimal).ok()?, 16).ok()
+    };
 
-    let token = STANDARD.encode(format!("{}:{}", percent_decode(user), percent_decode(password)));
-    [user, password, &token, token.trim_end_matches('=')].map(str::to_owned).into()
+    if let Some(byte) = number(b"%", 2) {
+        (vec![byte as u8], 3)
+    } else if let Some(letter) = number(b"\\u", 4).and_then(char::from_u32) {
+        (letter.to_string().into_bytes(), 6)
+    } else if let Some((escape, byte)) =
+        ESCAPES.iter().find(|(escape, _)| text.starts_with(escape.as_bytes()))
+    {
+        (vec![*byte], escape.len())
+    } else {
+        (vec![text[0]], 1)
+    }
+}
+
+fn credentials(url: &Url) -> Vec<String> {
+    vec![url.username().to_owned(), url.password().unwrap_or_default().to_owned()]
 }
 
 fn query_values(url: &Url) -> Vec<String> {
-    let mut values = Vec::new();
-    for pair in url.query().unwrap_or_default().split('&') {
-        let secret = match pair.split_once('=') {
-            Some((_, value)) if value.len() >= SHORTEST_ALONE => value,
-            _ => pair,
-        };
-        values.extend([secret.to_owned(), secret.replace('+', " ")]);
-    }
-    values
+    let secret_of = |pair: &str| match pair.split_once('=') {
+        Some((_, value)) if value.len() >= SHORTEST_ALONE => value.to_owned(),
+        _ => pair.to_owned(),
+    };
+    url.query().unwrap_or_default().split('&').map(secret_of).collect()
 }
 
 /// Each whole value, and its words after the first: `Bearer abc` may come back as just `abc`.
-fn header_values(headers: &BTreeMap<String, String>) -> Vec<String> {
+fn header_values(headers: &HeaderMap) -> Vec<String> {
     let mut values = Vec::new();
-    for value in headers.values() {
-        values.push(value.trim().to_owned());
+    for (name, value) in headers {
+        let value = String::from_utf8_lossy(value.as_bytes());
+        let basic_token = value.strip_prefix("Basic ").filter(|_| name == AUTHORIZATION);
+        values.push(basic_token.unwrap_or(&value).to_owned());
         values.extend(value.split([' ', ';', '=']).skip(1).map(str::to_owned));
     }
     values
 }
 
-/// As given, decoded, and as URLs, JSON and HTML escape it.
-fn spellings(given: &str) -> [String; 6] {
-    let plain = percent_decode(given);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    let quoted = serde_json::Value::from(plain.as_str()).to_string();
-    let json = &quoted[1..quoted.len() - 1];
-    let html = plain.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    let encoded = form_urlencoded::byte_serialize(plain.as_bytes()).collect();
-
-    [given.to_owned(), json.to_owned(), json.replace('/', "\\/"), html, encoded, plain]
-}
-
-fn percent_decode(text: &str) -> String {
-    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
+    #[test]
+    fn a_secret_is_hidden_whichever_of_its_characters_are_escaped() {
+        let url = "http://a/?key=caf%C3%A9%26co".parse().unwrap();
+        let headers = HeaderMap::from_iter([("x-key".parse().unwrap(), "HSEC RET/9+z".parse().unwrap())]);
+        for echo in [
+            "HSEC RET/9+z",
+            "HSEC%20RET/9%2Bz",
+            "HSEC+RET%2f9%2bz",
+            r"HSEC RET\/9\u002Bz",
+            "café&co",
+            r"caf\u00e9&amp;co",
+            "caf%25C3%25A9%2526co",
+        ] {
+            assert_eq!(redact(&format!("é <{echo}> 100%"), &url, &headers), "é <[hidden]> 100%", "{echo}");
+        }
+    }
 }

@@ -3,10 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::Referee;
+use super::answer::{Answer, excerpt};
+use super::blame::{Backoff, Blame};
 use super::bot::{Bot, Player};
-use super::clock::Clock;
-use crate::game::text::clip;
-use crate::game::{Cause, Refusal, Side};
+use super::clock::{Clock, MoveTime};
+use crate::game::Side;
+use crate::game::clock::TimeLeft;
 use crate::games::any::AnyRecord;
 use crate::pool::Job;
 use crate::wire::Problem;
@@ -14,52 +16,8 @@ use crate::wire::referee::{Fault, FaultCode};
 
 /// The characters of a reply that a fault quotes.
 const LONGEST_QUOTE: usize = 200;
-/// The least time that the engine is charged, since a time of zero marks a move that the referee made.
+/// The least time that a player is charged, since a time of zero marks a move that the referee made.
 const SHORTEST_MOVE: Duration = Duration::from_micros(10);
-
-/// The time for one move.
-#[derive(Clone, Copy)]
-pub(crate) struct MoveTime {
-    /// What the player is told that it has.
-    pub told: Duration,
-    /// How long it is really waited for.
-    pub allowed: Duration,
-}
-
-/// What a player answered, before the rules have seen it.
-pub(crate) struct Answer {
-    pub taken: Duration,
-    /// The move, which may be illegal.
-    pub chosen: Result<String, Failure>,
-    /// What came back, for a fault to quote.
-    pub(super) reply: String,
-}
-
-/// What a player did wrong: the heart of a [`Fault`].
-pub(crate) struct Failure {
-    pub code: FaultCode,
-    pub cause: String,
-}
-
-impl Failure {
-    pub(super) fn new(code: FaultCode, cause: String) -> Failure {
-        Failure { code, cause }
-    }
-
-    pub(super) fn bad_reply(why: impl std::fmt::Display) -> Failure {
-        Failure::new(FaultCode::BadReply, format!("The reply cannot be used: {why}"))
-    }
-}
-
-/// The rules have refused the player's move.
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Failure {
-        match refusal.cause() {
-            Cause::NotAMove => Failure::bad_reply(refusal.detail),
-            _ => Failure::new(FaultCode::IllegalMove, refusal.detail),
-        }
-    }
-}
 
 /// What came of a bot's turn.
 pub(crate) struct Turn {
@@ -69,25 +27,26 @@ pub(crate) struct Turn {
 }
 
 impl Referee {
-    /// Has `bot` move in a game that is not over. A fault leaves the game as it was. Only the server's own
+    /// Has `bot` move in a game that is not over. A fault leaves the game as it was. Only the referee's own
     /// failure is an error.
     pub(crate) async fn take_turn(
         &self,
         bot: &Bot,
         record: &mut dyn AnyRecord,
-        allowance: Duration,
+        time: TimeLeft,
     ) -> Result<Turn, Problem> {
         let side = record.require_mover()?;
-        if let Some(chosen) = record.automatic_move() {
-            return Ok(Turn { taken: Duration::ZERO, played: Ok(record.play_as_player(&chosen)?) });
+        if let Some(played) = record.play_automatically()? {
+            return Ok(Turn { taken: Duration::ZERO, played: Ok(played) });
         }
 
-        let time = MoveTime { told: allowance, allowed: allowance };
-        let answer = self.ask(&bot.player, record, side, time).await?;
+        let answer =
+            self.ask(&bot.player, record, side, MoveTime { told: time, allowed: time.for_move }).await?;
         judge(&bot.player, record, side, answer)
     }
 
-    /// Makes one unscored call to a bot that may be asleep, in the game that it is about to play.
+    /// Makes an unscored call to a bot that may be asleep, in the game that it is about to play. While the
+    /// bot is unavailable, the call is repeated.
     pub(crate) async fn warm_up(
         &self,
         bot: &Bot,
@@ -100,12 +59,29 @@ impl Referee {
         }
 
         // The bot is told the usual time, or one that uses all it is given would take all of this.
-        let time = MoveTime { told: clock.allowance().min(clock.warm_up), allowed: clock.warm_up };
-        let answer = self.ask(&bot.player, start, side, time).await?;
+        let usual = clock.time_left(&clock);
+        let told = TimeLeft { for_move: usual.for_move.min(clock.warm_up), ..usual };
+        let mut allowed = clock.warm_up;
+        let mut answer = self.ask(&bot.player, start, side, MoveTime { told, allowed }).await?;
+
+        let mut backoff = Backoff::new();
+        while answer.chosen.as_ref().is_err_and(|failure| failure.is_unavailable) {
+            let pause = backoff.next_pause();
+            let Some(time_left) = allowed.checked_sub(answer.taken + pause) else { break };
+            tokio::time::sleep(pause).await;
+
+            allowed = time_left;
+            let retried = self.ask(&bot.player, start, side, MoveTime { told, allowed }).await?;
+            // A try that the end of the warm-up cut short says less than the one before it.
+            if retried.chosen.as_ref().is_err_and(|failure| failure.code == FaultCode::Timeout) {
+                break;
+            }
+            answer = retried;
+        }
         Ok(judge(&bot.player, start.boxed_clone().as_mut(), side, answer)?.played.err())
     }
 
-    /// Gets the move of `side`, whose turn it is. The built-in engine keeps to its strength, and is never timed out.
+    /// Gets the move of `side`, whose turn it is. Where the referee itself fails, it asks again.
     pub(crate) async fn ask(
         &self,
         player: &Player,
@@ -113,17 +89,45 @@ impl Referee {
         side: Side,
         time: MoveTime,
     ) -> Result<Answer, Problem> {
+        let mut backoff = Backoff::new();
+        loop {
+            let Answer { taken, chosen, reply } = self.ask_once(player, record, side, time).await?;
+            let chosen = match chosen {
+                Ok(chosen) => Ok(chosen),
+                Err(Blame::Bot(failure)) => Err(failure),
+                Err(Blame::Referee(trouble)) => {
+                    backoff.wait_out(&trouble).await?;
+                    continue;
+                }
+            };
+            return Ok(Answer { taken: taken.max(SHORTEST_MOVE), chosen, reply });
+        }
+    }
+
+    /// The built-in engine keeps to its strength, and is never timed out.
+    async fn ask_once(
+        &self,
+        player: &Player,
+        record: &dyn AnyRecord,
+        side: Side,
+        time: MoveTime,
+    ) -> Result<Answer<Blame>, Problem> {
         match player {
-            Player::Remote(remote) => Ok(remote.ask(&self.caller, record, side, time).await),
+            Player::Remote(remote) => {
+                let mut answer = remote.ask(&self.connections, record, side, time).await?;
+                if let (Err(Blame::Bot(failure)), Some(host)) = (&answer.chosen, &self.host)
+                    && let Some(trouble) = host.own_trouble(remote.url(), failure, &self.pool).await?
+                {
+                    answer.chosen = Err(Blame::Referee(trouble));
+                }
+                Ok(answer)
+            }
             Player::Program(program) => program.ask(record, time).await,
             &Player::Engine { strength, book } => {
                 let began = Instant::now();
                 let mut ranking = self.pool.play(Job { book, ..Job::in_game(record, strength) }).await?;
-                Ok(Answer {
-                    taken: began.elapsed().max(SHORTEST_MOVE),
-                    chosen: Ok(ranking.moves.swap_remove(0).chosen),
-                    reply: String::new(),
-                })
+                let chosen = Ok(ranking.moves.swap_remove(0).chosen);
+                Ok(Answer { taken: began.elapsed(), chosen, reply: String::new() })
             }
         }
     }
@@ -142,19 +146,18 @@ fn judge(player: &Player, record: &mut dyn AnyRecord, side: Side, answer: Answer
         },
     };
 
-    let cause = failure.cause.trim_end_matches('.');
-    let (protocol, cause, quoted) = match player {
-        Player::Remote(remote) => (remote.protocol().name(), remote.redact(cause), remote.redact(&reply)),
-        Player::Program(program) => (program.dialect(), cause.to_owned(), reply),
+    let (protocol, reply) = match player {
+        Player::Remote(remote) => (remote.protocol().name(), remote.redact(&reply)),
+        Player::Program(program) => (program.dialect(), reply),
         Player::Engine { .. } => return Err(Problem::internal()),
     };
     let fault = Fault {
         side,
         code: failure.code,
-        detail: format!("{cause} ({protocol} protocol)."),
+        detail: format!("{} ({protocol} protocol).", failure.cause.trim_end_matches('.')),
         board: record.board(),
         legal: record.legal(),
-        reply: (!quoted.is_empty()).then(|| clip(&quoted, LONGEST_QUOTE).to_owned()),
+        reply: (!reply.is_empty()).then(|| excerpt(&reply, LONGEST_QUOTE)),
     };
     Ok(Turn { taken, played: Err(Box::new(fault)) })
 }

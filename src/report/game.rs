@@ -1,6 +1,7 @@
 //! One game, its review, and the check of one bot.
 
 use super::table::table;
+use super::terminal::printable;
 use crate::game::{Outcome, Side};
 use crate::games::any::AnyRecord;
 use crate::wire::engine::{Review, ReviewedMove};
@@ -62,7 +63,7 @@ fn review_row(turn: &ReviewedMove) -> Vec<String> {
 pub(crate) fn checks(report: &CheckReport) -> String {
     let lines = report.checks.iter().map(|check| {
         let mark = if check.ok { "ok" } else { "FAIL" };
-        format!("{mark:<4}  {}: {}", check.name, check.detail)
+        format!("{mark:<4}  {}: {}", check.name, printable(&check.detail))
     });
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::table::table;
+use super::terminal::printable;
 use crate::wire::tournament::{PairResult, SprtResult, Standing, TournamentReport, Verdict};
 
 const STANDINGS_TITLES: [&str; 10] =
     ["#", "Name", "Elo", "95% interval", "Games", "Points", "W-D-L", "Faults", "p50 ms", "p99 ms"];
-const CSV_TITLES: &str = "rank name games wins draws losses points elo elo_low elo_high faults p50_ms p99_ms";
 
 /// The whole report, for a terminal.
 pub(crate) fn text(report: &TournamentReport) -> String {
@@ -18,17 +18,33 @@ pub(crate) fn text(report: &TournamentReport) -> String {
     }
     lines.extend(report.sprt.map(describe_sprt));
 
-    for bot in &report.excluded {
-        lines.push(format!("{} was excluded: {}", bot.name, bot.fault.detail));
-    }
-    for bot in &report.standings {
-        if let Some(fault) = &bot.first_fault {
-            lines.push(format!("The first fault of {}: {}", bot.name, fault.detail));
-        }
-    }
+    lines.extend(remarks(report).iter().map(|remark| printable(remark)));
 
     lines.push(format!("Seed: {}", report.seed));
     lines.join("\n")
+}
+
+/// Who is missing from the results, and who failed in them.
+fn remarks(report: &TournamentReport) -> Vec<String> {
+    let mut remarks = Vec::new();
+    for bot in &report.excluded {
+        remarks.push(format!("{} was excluded: {}", bot.name, bot.fault.detail));
+    }
+    for bot in &report.absent {
+        remarks.push(format!(
+            "{} missed its warm-up call, and has games left to play: {}",
+            bot.name, bot.fault.detail
+        ));
+    }
+    for name in &report.withdrawn {
+        remarks.push(format!("{name} has withdrawn; --same or --rerun would bring it back."));
+    }
+    for bot in &report.standings {
+        if let Some(fault) = &bot.first_fault {
+            remarks.push(format!("The first fault of {}: {}", bot.name, fault.detail));
+        }
+    }
+    remarks
 }
 
 fn standings_table(standings: &[Standing]) -> String {
@@ -57,8 +73,8 @@ fn cross_table(report: &TournamentReport) -> String {
     let mut points = HashMap::new();
     for PairResult { a, b, wins, draws, losses, .. } in &report.pairs {
         let from_draws = f64::from(*draws) / 2.0;
-        points.insert((a, b), f64::from(*wins) + from_draws);
-        points.insert((b, a), f64::from(*losses) + from_draws);
+        points.insert((&**a, &**b), f64::from(*wins) + from_draws);
+        points.insert((&**b, &**a), f64::from(*losses) + from_draws);
     }
 
     let mut titles = vec!["#".to_owned(), "Points against".to_owned()];
@@ -68,7 +84,7 @@ fn cross_table(report: &TournamentReport) -> String {
 
         let mut row = vec![rank.to_string(), bot.name.clone()];
         for opponent in &report.standings {
-            row.push(points.get(&(&bot.name, &opponent.name)).map(f64::to_string).unwrap_or_default());
+            row.push(points.get(&(&*bot.name, &*opponent.name)).map(f64::to_string).unwrap_or_default());
         }
         rows.push(row);
     }
@@ -77,6 +93,7 @@ fn cross_table(report: &TournamentReport) -> String {
 
 fn describe_match(pair: &PairResult) -> String {
     let PairResult { a, b, elo, elo_low, elo_high, distinct_games, pentanomial, .. } = pair;
+    let [a, b] = [a, b].map(|name| printable(name));
     format!(
         "{a} against {b}: {elo:+.0} Elo (95%: {elo_low:+.0} to {elo_high:+.0}), from {distinct_games} distinct games.\n\
          Rounds in which {a} took 0, ½, 1, 1½ and 2 points: {pentanomial:?}."
@@ -90,30 +107,4 @@ fn describe_sprt(SprtResult { llr, lower, upper, verdict }: SprtResult) -> Strin
         Verdict::Undecided => "undecided",
     };
     format!("SPRT: {verdict}, with LLR {llr:.2} against bounds {lower:.2} and {upper:.2}.")
-}
-
-/// The standings as CSV. The byte-order mark tells Excel that it is UTF-8.
-pub(crate) fn csv(report: &TournamentReport) -> csv::Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    writer.write_record(CSV_TITLES.split(' '))?;
-
-    for (rank, bot) in (1..).zip(&report.standings) {
-        let results = (bot.games, bot.wins, bot.draws, bot.losses, bot.points.0);
-        let rating = (bot.elo, bot.elo_low, bot.elo_high);
-        writer.serialize((
-            rank,
-            never_a_formula(&bot.name),
-            results,
-            rating,
-            bot.faults,
-            bot.p50_ms,
-            bot.p99_ms,
-        ))?;
-    }
-    writer.into_inner().map_err(|error| error.into_error().into())
-}
-
-/// An entrant chooses its own name, and a spreadsheet would run one that looks like a formula.
-fn never_a_formula(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
 }

@@ -1,23 +1,65 @@
 //! The position from which each round begins.
 
-use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+use serde_json::{Map, json};
 
 use crate::game::rng::Rng;
 use crate::game::text::{quote, tidy};
 use crate::game::{Refusal, Seed, Settings, Setup};
-use crate::games::any::{BoxedRecord, Kind};
-use crate::referee::play::reseeded;
-use crate::wire::Problem;
+use crate::games::any::{AnyRecord, BoxedRecord, Kind};
+use crate::pool::memory::Footprint;
+use crate::referee::play::{expected_footprint, expected_moves, reseeded};
+use crate::wire::{Limits, Problem};
+
+/// A longer opening is replaced by its canonical transcript, since every game reads it and reports it.
+const LONGEST_AS_GIVEN: usize = 1000;
+
+struct Opening {
+    transcript: Arc<str>,
+    /// The text that `transcript` replaces, which games that are stored may have.
+    given: Option<String>,
+}
+
+impl From<&str> for Opening {
+    fn from(transcript: &str) -> Opening {
+        Opening { transcript: transcript.into(), given: None }
+    }
+}
+
+/// The most that a game from any of the openings is expected to take.
+#[derive(Clone, Copy, Default)]
+pub(super) struct GameSize {
+    pub moves: usize,
+    /// Of its transcript before the first move.
+    pub transcript_bytes: usize,
+    pub bytes_in_play: usize,
+}
 
 pub(super) struct Openings {
     kind: Kind,
-    settings: Settings,
+    setup: Setup,
     /// The frozen list's name; `None` where the request gave the transcripts.
     pub list: Option<&'static str>,
-    transcripts: Vec<Cow<'static, str>>,
+    openings: Vec<Opening>,
+    /// The settings in force in the first opening, which the others nearly always share.
+    usual_settings: Option<(Settings, Arc<RawValue>)>,
+    pub game_size: GameSize,
 }
 
 impl Openings {
+    fn new(kind: Kind, setup: Setup, list: Option<&'static str>) -> Openings {
+        Openings {
+            kind,
+            setup,
+            list,
+            openings: Vec::new(),
+            usual_settings: None,
+            game_size: GameSize::default(),
+        }
+    }
+
     /// The game's frozen list, in an order that follows from `seed`. It must be the one `named`.
     pub(super) fn drawn(
         kind: Kind,
@@ -29,20 +71,21 @@ impl Openings {
         let frozen = kind.openings(&settings);
         if let Some(named) = named.filter(|&named| named != frozen.name) {
             let detail = format!(
-                "`opening_list` is {}, but the list for these settings is `{}`.",
+                "`opening_list` is {}, but the list for these settings is `{}`. Keep the earlier run's \
+                 settings, or begin afresh, with a new `--out` file and no `finished` games.",
                 quote(named),
                 frozen.name
             );
             return Err(Refusal::mismatch(detail).into());
         }
 
-        let mut transcripts: Vec<_> = frozen.lines.lines().map(Cow::Borrowed).collect();
-        Rng::new(seed.number("openings")).shuffle(&mut transcripts);
-        let openings = Openings { kind, settings, list: Some(frozen.name), transcripts };
+        let mut drawn = Openings::new(kind, Setup { settings, ..Setup::default() }, Some(frozen.name));
+        drawn.openings = frozen.lines.lines().map(Opening::from).collect();
+        Rng::new(seed.number("openings")).shuffle(&mut drawn.openings);
 
-        // The list is known to be legal, so one start is enough to check the settings.
-        openings.start(0, seed.clone())?;
-        Ok(openings)
+        // The list is known to be legal, and its openings alike, so one start is enough to check the settings.
+        drawn.note(drawn.start(0, seed.clone())?.as_ref());
+        Ok(drawn)
     }
 
     /// The request's own transcripts, each of which must leave a game to play.
@@ -51,6 +94,7 @@ impl Openings {
         settings: Settings,
         transcripts: Vec<String>,
         seed: &Seed,
+        limits: &Limits,
     ) -> Result<Openings, Problem> {
         if transcripts.is_empty() {
             return Err(Problem::bad_request(
@@ -58,30 +102,84 @@ impl Openings {
             ));
         }
 
-        let transcripts = transcripts.into_iter().map(Cow::Owned).collect();
-        let openings = Openings { kind, settings, list: None, transcripts };
-
-        for round in 0..openings.transcripts.len() as u32 {
-            let locate = |refusal: Refusal| refusal.within(format!("In `openings[{round}]`"));
-            let record = openings.start(round, seed.clone()).map_err(locate)?;
-            record.turn().ok_or_else(Refusal::game_over).map_err(locate)?;
+        let setup = Setup { settings, most_events: Some(limits.events as usize), ..Setup::default() };
+        let mut given = Openings::new(kind, setup, None);
+        for (index, text) in transcripts.into_iter().enumerate() {
+            given.add(text, seed).map_err(|refusal| refusal.within(format!("In `openings[{index}]`")))?;
         }
-        Ok(openings)
+        Ok(given)
+    }
+
+    fn add(&mut self, text: String, seed: &Seed) -> Result<(), Refusal> {
+        let record = self.begin(&text, seed.clone())?;
+        record.turn().ok_or_else(Refusal::game_over)?;
+        self.note(record.as_ref());
+
+        let shorter = (text.len() > LONGEST_AS_GIVEN).then(|| self.shorter(&text, record.as_ref(), seed));
+        self.openings.push(match shorter.flatten() {
+            Some(transcript) => Opening { transcript: transcript.into(), given: Some(text) },
+            None => Opening::from(text.as_str()),
+        });
+        Ok(())
+    }
+
+    /// A shorter text that begins the same game as `text`, which begins `record`.
+    fn shorter(&self, text: &str, record: &dyn AnyRecord, seed: &Seed) -> Option<String> {
+        let canonical = self.kind.read_transcript(text, &self.setup).map(|unseeded| unseeded.transcript());
+        let is_the_same = |other: &String| {
+            other.len() < text.len()
+                && self.begin(other, seed.clone()).is_ok_and(|other| other.events() == record.events())
+        };
+        [canonical.ok(), Some(tidy(text).to_owned())].into_iter().flatten().find(is_the_same)
+    }
+
+    fn note(&mut self, start: &dyn AnyRecord) {
+        if self.usual_settings.is_none() {
+            self.usual_settings = Some((start.settings(), self.settings_of(start)));
+        }
+
+        let size = &mut self.game_size;
+        size.moves = size.moves.max(expected_moves(start));
+        size.transcript_bytes = size.transcript_bytes.max(start.transcript().len());
+        size.bytes_in_play = size.bytes_in_play.max(expected_footprint(start));
+    }
+
+    /// The settings in force in a game, as its conditions give them.
+    pub(super) fn settings_of(&self, record: &dyn AnyRecord) -> Arc<RawValue> {
+        let settings = record.settings();
+        if let Some((_, written)) = self.usual_settings.as_ref().filter(|(usual, _)| *usual == settings) {
+            return written.clone();
+        }
+
+        let fields: Map<_, _> =
+            settings.iter().map(|(name, value)| (name.to_owned(), json!(value))).collect();
+        serde_json::value::to_raw_value(&fields).expect("the keys are strings").into()
     }
 
     /// The openings repeat where there are more rounds than openings.
-    pub(super) fn transcript(&self, round: u32) -> &str {
-        &self.transcripts[round as usize % self.transcripts.len()]
+    fn of_round(&self, round: u32) -> &Opening {
+        &self.openings[round as usize % self.openings.len()]
+    }
+
+    pub(super) fn transcript(&self, round: u32) -> &Arc<str> {
+        &self.of_round(round).transcript
+    }
+
+    pub(super) fn is_opening_of(&self, round: u32, text: &str) -> bool {
+        let Opening { transcript, given } = self.of_round(round);
+        **transcript == *text || given.as_deref() == Some(text)
     }
 
     /// A game of `round` at its opening, with its own `seed`.
     pub(super) fn start(&self, round: u32, seed: Seed) -> Result<BoxedRecord, Refusal> {
-        let transcript = self.transcript(round);
-        let mut setup = Setup { settings: self.settings.clone(), ..Setup::default() };
+        self.begin(self.transcript(round), seed)
+    }
 
+    fn begin(&self, transcript: &str, seed: Seed) -> Result<BoxedRecord, Refusal> {
+        let mut setup = self.setup.clone();
         if tidy(transcript).is_empty() {
             self.kind.apply_match_defaults(&mut setup.settings);
-            return self.kind.start(&setup.with_seed(seed));
+            return self.kind.start(&Setup { most_events: None, ..setup.with_seed(seed) });
         }
         if !self.kind.facts().rolls_dice {
             return self.kind.read_transcript(transcript, &setup.with_seed(seed));
@@ -93,5 +191,16 @@ impl Openings {
             return Err(Refusal::bad_request("An opening may not hold a seed, since each game has its own."));
         }
         reseeded(opening.as_ref(), seed)
+    }
+}
+
+impl Footprint for Openings {
+    fn footprint(&self) -> usize {
+        let bytes = |opening: &Opening| {
+            2 * size_of::<Opening>()
+                + opening.transcript.len()
+                + opening.given.as_ref().map_or(0, String::len)
+        };
+        self.openings.iter().map(bytes).sum()
     }
 }

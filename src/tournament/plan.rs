@@ -1,17 +1,21 @@
 //! A tournament request, checked.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
+use super::changes::{Settlement, Settlements};
+use super::footprint::MemoryNeed;
 use super::openings::Openings;
 use super::schedule::{Fixture, Schedule};
 use super::sprt::Sprt;
 use super::verify;
 use crate::game::text::quote;
 use crate::game::{Refusal, Seed, Setup};
-use crate::games::any::{BoxedRecord, Kind};
+use crate::games::any::{AnyRecord, BoxedRecord, Kind};
 use crate::referee::bot::{Bot, number_default_names};
 use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
 use crate::referee::play::{FinishedGame, check_seed_is_secret};
+use crate::wire::conditions::{BotIdentity, Conditions};
 use crate::wire::limits::within;
 use crate::wire::referee::BotSpec;
 use crate::wire::stream::{FORMAT_VERSION, Start};
@@ -29,6 +33,9 @@ pub(crate) type Games = BTreeMap<usize, TournamentGame>;
 pub(crate) struct Plan {
     pub kind: Kind,
     pub bots: Vec<Bot>,
+    /// In the order of `bots`.
+    pub(super) identities: Vec<Arc<BotIdentity>>,
+    pub(super) settlements: Settlements,
     pub(super) schedule: Schedule,
     pub(super) openings: Openings,
     pub(super) seed: Seed,
@@ -70,15 +77,18 @@ impl Plan {
         let shard = read_shard(request.shard)?;
         let concurrency =
             within("concurrency", request.concurrency.unwrap_or(DEFAULT_CONCURRENCY), 1..=u32::MAX)?;
+        let clock = Clock::new(request.clock(), DEFAULT_WARM_UP, limits)?;
         let plan = Plan {
             kind,
+            identities: bots.iter().map(|bot| bot.player.identity(&seed, clock).into()).collect(),
+            settlements: Settlements::read(&request, &bots, &finished)?,
             schedule: read_schedule(&request, limits)?,
-            clock: Clock::new(request.clock(), DEFAULT_WARM_UP, limits)?,
+            clock,
             concurrency: concurrency.min(limits.concurrency) as usize,
             sprt: request.sprt.map(Sprt::new).transpose()?,
             is_live: request.live.unwrap_or(false),
             openings: match request.openings {
-                Some(transcripts) => Openings::given(kind, settings, transcripts, &seed)?,
+                Some(transcripts) => Openings::given(kind, settings, transcripts, &seed, limits)?,
                 None => Openings::drawn(kind, settings, request.opening_list.as_deref(), &seed)?,
             },
             bots,
@@ -95,7 +105,7 @@ impl Plan {
         Start {
             version: FORMAT_VERSION,
             game: self.kind.facts().name.to_owned(),
-            players: self.bots.iter().map(|bot| bot.name.clone()).collect(),
+            players: self.bots.iter().map(|bot| bot.name.to_string()).collect(),
             games: finished.len() + self.unplayed(finished).count(),
             seed: Some(self.seed.to_hex()),
             opening_list: self.openings.list.map(str::to_owned),
@@ -105,15 +115,34 @@ impl Plan {
     /// This shard's games that are not among `finished`. Both games of a round are in one shard.
     pub(super) fn unplayed(&self, finished: &Games) -> impl Iterator<Item = Fixture> {
         let shard = self.shard;
+        let has_withdrawn: Vec<bool> = (0..self.bots.len()).map(|bot| self.has_withdrawn(bot)).collect();
         (0..self.schedule.games())
             .filter(move |index| index / 2 % shard.count as usize == shard.index as usize)
             .filter(|index| !finished.contains_key(index))
             .map(|index| self.schedule.fixture(index))
+            .filter(move |fixture| !has_withdrawn[fixture.bots.black] && !has_withdrawn[fixture.bots.white])
+    }
+
+    pub(crate) fn memory_need(&self, finished: &Games) -> MemoryNeed {
+        MemoryNeed::of(self, finished.values(), self.unplayed(finished).count())
+    }
+
+    pub(super) fn has_withdrawn(&self, bot: usize) -> bool {
+        self.settlements.of(&self.bots[bot].name) == Some(Settlement::Withdraw)
+    }
+
+    /// What the game in `record` is played under.
+    pub(super) fn conditions(&self, fixture: Fixture, record: &dyn AnyRecord) -> Conditions {
+        Conditions {
+            black: self.identities[fixture.bots.black].clone(),
+            white: self.identities[fixture.bots.white].clone(),
+            settings: self.openings.settings_of(record),
+        }
     }
 
     /// A game at its opening. Its seed follows from the names, so it is the same whoever else plays.
     pub(super) fn start_game(&self, fixture: Fixture) -> Result<BoxedRecord, Refusal> {
-        let names = fixture.bots.map(|bot| self.bots[bot].name.as_str());
+        let names = fixture.bots.map(|bot| &*self.bots[bot].name);
         let seed = self.seed.derive(&[names.black, names.white, &fixture.round.to_string()]);
         self.openings.start(fixture.round, seed)
     }
@@ -123,16 +152,30 @@ impl Plan {
         TournamentGame {
             index: fixture.index as u32,
             round: fixture.round,
-            opening: self.openings.transcript(fixture.round).to_owned(),
+            opening: self.openings.transcript(fixture.round).clone(),
             black: self.bots[fixture.bots.black].name.clone(),
             white: self.bots[fixture.bots.white].name.clone(),
             result: game.result,
-            transcript: game.record.transcript(),
+            transcript: game.record.transcript().into_boxed_str().into_string(),
             seed: game.record.seed().map(Seed::to_hex),
             fault: game.fault,
             moves: game.moves,
+            conditions: Some(self.conditions(fixture, game.record.as_ref())),
         }
     }
+}
+
+/// The hash that each of a request's bots will have, for a journal to compare with its rulings.
+pub(super) fn hashes_by_name(
+    request: &TournamentRequest,
+    kind: Kind,
+    limits: &Limits,
+) -> Result<BTreeMap<String, String>, Problem> {
+    let seed = request.seed.as_deref().map(str::parse).transpose()?.unwrap_or_else(Seed::random);
+    let clock = Clock::new(request.clock(), DEFAULT_WARM_UP, limits)?;
+
+    let bots = read_bots(&request.bots, kind, limits)?;
+    Ok(bots.into_iter().map(|bot| (bot.name.to_string(), bot.player.identity(&seed, clock).hash)).collect())
 }
 
 fn read_bots(specs: &[BotSpec], kind: Kind, limits: &Limits) -> Result<Vec<Bot>, Problem> {

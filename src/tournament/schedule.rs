@@ -1,6 +1,6 @@
 //! Who plays whom, and in what order.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::HashMap;
 
 use crate::game::BySide;
 use crate::wire::tournament::Format;
@@ -13,6 +13,12 @@ pub(super) struct Fixture {
     pub round: u32,
     /// Places in the list of bots.
     pub bots: BySide<usize>,
+}
+
+impl Fixture {
+    pub(super) fn has(self, bot: usize) -> bool {
+        self.bots.black == bot || self.bots.white == bot
+    }
 }
 
 /// Every pair plays its first round before any plays its second. A round is two games in a row.
@@ -66,58 +72,5 @@ impl Schedule {
         let pair = self.pair_numbers.get(&[black.min(white), black.max(white)])?;
         let first_of_round = 2 * (round as usize * self.pairs.len() + pair);
         Some(self.fixture(first_of_round + usize::from(black > white)))
-    }
-}
-
-/// The games still to play. It hands out the earliest whose bots are both free, so a slow bot
-/// holds up only its own games.
-pub(super) struct Queue {
-    by_pair: Vec<VecDeque<Fixture>>,
-    /// Each pair's next game, as its index and the pair.
-    heads: BTreeSet<(usize, usize)>,
-    /// By bot: how many more games it can take now.
-    capacity: Vec<u32>,
-}
-
-impl Queue {
-    pub(super) fn new(pairs: usize, fixtures: impl Iterator<Item = Fixture>, bots: usize) -> Queue {
-        let mut by_pair = vec![VecDeque::new(); pairs];
-        for fixture in fixtures {
-            by_pair[fixture.pair].push_back(fixture);
-        }
-
-        let heads =
-            by_pair.iter().filter_map(VecDeque::front).map(|first| (first.index, first.pair)).collect();
-        Queue { by_pair, heads, capacity: vec![0; bots] }
-    }
-
-    /// Lets a bot play this many games at once. Until then it has none.
-    pub(super) fn set_capacity(&mut self, bot: usize, games: u32) {
-        self.capacity[bot] = games;
-    }
-
-    pub(super) fn peek(&self) -> Option<Fixture> {
-        let is_free = |bot: usize| self.capacity[bot] > 0;
-        let mut next_games = self.heads.iter().map(|&(_, pair)| self.by_pair[pair][0]);
-        next_games.find(|fixture| is_free(fixture.bots.black) && is_free(fixture.bots.white))
-    }
-
-    pub(super) fn take(&mut self) -> Option<Fixture> {
-        let fixture = self.peek()?;
-
-        let waiting = &mut self.by_pair[fixture.pair];
-        waiting.pop_front();
-        self.heads.remove(&(fixture.index, fixture.pair));
-        self.heads.extend(waiting.front().map(|next| (next.index, next.pair)));
-
-        self.capacity[fixture.bots.black] -= 1;
-        self.capacity[fixture.bots.white] -= 1;
-        Some(fixture)
-    }
-
-    /// Frees the bots of a game that has ended.
-    pub(super) fn release(&mut self, fixture: Fixture) {
-        self.capacity[fixture.bots.black] += 1;
-        self.capacity[fixture.bots.white] += 1;
     }
 }

@@ -1,5 +1,7 @@
 //! Standings and pair results, from a tournament's games.
 
+use std::sync::Arc;
+
 use super::bradley_terry::{Pair, joint_ratings};
 use super::elo::Rating;
 use super::plan::Plan;
@@ -18,10 +20,9 @@ pub(super) fn compute(
     let name = |bot: usize| plan.bots[bot].name.clone();
     let mut stats = stats_by_bot(plan, games);
 
-    // An excluded bot stays in the field if it has games from an earlier run.
-    let is_excluded = |bot: usize| excluded.iter().any(|excluded| excluded.name == plan.bots[bot].name);
+    let is_excluded = |bot: usize| excluded.iter().any(|excluded| *excluded.name == *plan.bots[bot].name);
     let field: Vec<usize> =
-        (0..plan.bots.len()).filter(|&bot| stats[bot].results.games() > 0 || !is_excluded(bot)).collect();
+        (0..plan.bots.len()).filter(|&bot| !is_excluded(bot) && !plan.has_withdrawn(bot)).collect();
 
     let mut samples: Vec<Pair> = Vec::new();
     let mut pairs = Vec::new();
@@ -34,7 +35,7 @@ pub(super) fn compute(
 
     let mut standings = Vec::new();
     for (&bot, rating) in field.iter().zip(joint_ratings(field.len(), &samples)) {
-        standings.push(stats[bot].standing(name(bot), rating));
+        standings.push(stats[bot].standing(name(bot).to_string(), rating));
     }
     standings.sort_by(|a, b| b.elo.total_cmp(&a.elo).then(b.points.0.total_cmp(&a.points.0)));
 
@@ -73,7 +74,7 @@ fn rounded(Rating { elo, low, high }: Rating) -> [f64; 3] {
     [elo, low, high].map(two_decimals)
 }
 
-fn pair_result(a: String, b: String, tally: &Tally) -> PairResult {
+fn pair_result(a: Arc<str>, b: Arc<str>, tally: &Tally) -> PairResult {
     let Results { wins, draws, losses } = tally.results;
     let [elo, elo_low, elo_high] = rounded(tally.sample.rating());
     let distinct_games = tally.distinct_games();

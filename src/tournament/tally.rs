@@ -55,7 +55,7 @@ impl Tally {
         let mut round = Results::default();
         let mut distinct = Results::default();
         for game in games {
-            let side = if game.black == name { Side::Black } else { Side::White };
+            let side = if *game.black == *name { Side::Black } else { Side::White };
             self.results.add(game, side);
             round.add(game, side);
             if self.fingerprints.insert(fingerprint(game, side)) {

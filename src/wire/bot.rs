@@ -10,6 +10,7 @@ use super::game::{GameSpec, LoadedGame};
 use super::json::Number;
 use super::settings::{self, Message, Splitter};
 use super::{Limits, Problem};
+use crate::game::clock::{GameClocks, TimeLeft};
 use crate::game::{Event, Settings, Setup, Side};
 use crate::games::any::{AnyRecord, Kind};
 
@@ -21,13 +22,25 @@ pub(crate) struct BotRequest<'a> {
     pub game: Option<String>,
     /// The position, as the game's board text.
     pub board: Option<String>,
-    /// The bot's side.
+    /// The bot's side. Outflank's own bot also reads `b` or `w`, `X` or `O`, in any case.
     pub turn: Option<Side>,
     /// The moves that are open. Any of them is a correct reply, and so is `resign`.
     pub legal: Option<Vec<String>>,
-    /// The time that this move may take.
+    /// The most time that this move may take.
     #[schema(value_type = Option<u32>)]
     pub time_ms: Option<Number>,
+    /// What is left on the bot's clock for the whole game, where the game has clocks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<u32>)]
+    pub clock_ms: Option<Number>,
+    /// What is left on its opponent's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<u32>)]
+    pub opponent_clock_ms: Option<Number>,
+    /// What a clock gains after each move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<u32>)]
+    pub increment_ms: Option<Number>,
     /// Backgammon: the roll to play.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<u32>>)]
@@ -68,7 +81,8 @@ pub(crate) struct BotReply {
 }
 
 impl<'a> BotRequest<'a> {
-    pub(crate) fn of(record: &'a dyn AnyRecord, time: Duration) -> Self {
+    pub(crate) fn of(record: &'a dyn AnyRecord, time: TimeLeft) -> Self {
+        let whole_ms = |time: Duration| Number(time.as_millis() as f64);
         let facts = record.kind().facts();
         let told = facts.settings.iter().filter(|setting| setting.is_told_to_bots);
         BotRequest {
@@ -76,7 +90,10 @@ impl<'a> BotRequest<'a> {
             board: Some(record.board()),
             turn: record.turn(),
             legal: Some(record.legal()),
-            time_ms: Some(Number(time.as_millis() as f64)),
+            time_ms: Some(whole_ms(time.for_move)),
+            clock_ms: time.clocks.map(|clocks| whole_ms(clocks.own)),
+            opponent_clock_ms: time.clocks.map(|clocks| whole_ms(clocks.opponent)),
+            increment_ms: time.clocks.map(|clocks| whole_ms(clocks.increment)),
             dice: record.dice(),
             settings: record.settings().among(told),
             phase: Some(record.phase().to_owned()),
@@ -84,8 +101,17 @@ impl<'a> BotRequest<'a> {
         }
     }
 
-    pub(crate) fn time(&self) -> Option<Duration> {
-        self.time_ms.map(|ms| Duration::from_secs_f64(ms.0.clamp(0.0, 1e9) / 1000.0))
+    /// `None` where the request gives no time at all.
+    pub(crate) fn time(&self) -> Option<TimeLeft> {
+        let duration = |ms: Number| Duration::from_secs_f64(ms.0.clamp(0.0, 1e9) / 1000.0);
+        let clocks = self.clock_ms.map(|own| GameClocks {
+            own: duration(own),
+            opponent: duration(self.opponent_clock_ms.unwrap_or(own)),
+            increment: duration(self.increment_ms.unwrap_or_default()),
+        });
+
+        let for_move = [self.time_ms, self.clock_ms].into_iter().flatten().map(duration).min()?;
+        Some(TimeLeft { for_move, clocks })
     }
 
     /// Moves out the game that the request is about. Dice and settings that it does not have are ignored.

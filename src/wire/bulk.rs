@@ -1,6 +1,9 @@
-//! Refusing a body that would swell in memory once it is parsed, such as a million empty objects.
+//! Sizing up a large body before it is parsed, since it may swell, as a million empty objects would.
 
-use serde::Deserialize;
+use std::fmt;
+
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::{Limits, Problem, json};
@@ -8,40 +11,52 @@ use super::{Limits, Problem, json};
 /// A body may hold one JSON value for this many bytes of its limit. Real requests have longer values.
 const BYTES_PER_VALUE: usize = 10;
 
+// What each part of a body can take once it is parsed.
+
+/// An object of no fixed shape, as in an event's payload, is a node of a B-tree.
+const OBJECT_BYTES: usize = 700;
+const VALUE_BYTES: usize = 48;
+/// For each byte of a transcript, while it is split into tokens.
+const TRANSCRIPT_SWELLING: usize = 16;
+const FINISHED_GAME_BYTES: usize = 1000;
+
 #[derive(Deserialize)]
 struct Parts<'a> {
     #[serde(borrow)]
     finished: Option<&'a RawValue>,
 }
 
-/// Only a tournament's `finished` games may take a body beyond `body_bytes`.
-pub(crate) fn check(body: &[u8], limits: &Limits) -> Result<(), Problem> {
+/// The most memory that parsing the body can take. Only a tournament's `finished` games may take a
+/// body beyond `body_bytes`.
+pub(crate) fn measure(body: &[u8], limits: &Limits) -> Result<usize, Problem> {
     let text = json::text(body);
     let Parts { finished } = json::parse(&text)?;
     let finished = finished.map_or("", RawValue::get);
 
-    let in_finished = count_values(finished);
-    check_values("The body", count_values(&text) - in_finished, limits.body_bytes)?;
-    check_values("`finished`", in_finished, limits.tournament_bytes)?;
+    let whole = Census::of(&text);
+    let in_finished = Census::of(finished);
+    let other_values = whole.values - in_finished.values;
+    check_values("The body", other_values, limits.body_bytes)?;
+    check_values("`finished`", in_finished.values, limits.tournament_bytes)?;
 
     let most = limits.body_bytes as usize;
-    if body.len() <= most {
-        return Ok(());
-    }
-
+    let games = serde_json::Deserializer::from_str(finished).deserialize_seq(Entries::default());
+    let games = games.unwrap_or(Entries { count: 0, longest: finished.len() });
     let fits = text.len() <= limits.tournament_bytes as usize
         && text.len() - finished.len() <= most
-        && has_only_short_entries(finished, most);
-    if !fits {
+        && games.longest <= most;
+    if body.len() > most && !fits {
         let detail = format!("Only a long list of `finished` games may take a body beyond {most} bytes.");
         return Err(Problem::too_large(detail));
     }
-    Ok(())
-}
 
-fn has_only_short_entries(list: &str, most_bytes: usize) -> bool {
-    let entries = serde_json::from_str::<Vec<&RawValue>>(list);
-    entries.is_ok_and(|entries| entries.iter().all(|entry| entry.get().len() <= most_bytes))
+    // A finished game's fields lie in its struct, and only the items of its lists are apart.
+    let finished_items = in_finished.values.saturating_sub(in_finished.fields);
+    Ok(text.len()
+        + TRANSCRIPT_SWELLING * whole.longest_string
+        + OBJECT_BYTES * (whole.objects - in_finished.objects)
+        + VALUE_BYTES * (other_values + finished_items)
+        + FINISHED_GAME_BYTES * games.count)
 }
 
 fn check_values(place: &str, values: usize, most_bytes: u32) -> Result<(), Problem> {
@@ -54,18 +69,60 @@ fn check_values(place: &str, values: usize, most_bytes: u32) -> Result<(), Probl
     Ok(())
 }
 
-/// Counts the marks after which a value can begin.
-fn count_values(json: &str) -> usize {
-    let mut count = 0;
-    let mut is_quoted = false;
-    let mut bytes = json.bytes();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => is_quoted = !is_quoted,
-            b'\\' => _ = bytes.next(),
-            b',' | b'[' | b'{' if !is_quoted => count += 1,
-            _ => {}
+/// What a JSON text holds, by its punctuation.
+#[derive(Default)]
+struct Census {
+    values: usize,
+    objects: usize,
+    fields: usize,
+    longest_string: usize,
+}
+
+impl Census {
+    fn of(json: &str) -> Census {
+        let mut census = Census::default();
+        let mut string_start = None;
+        let mut bytes = json.bytes().enumerate();
+        while let Some((at, byte)) = bytes.next() {
+            match (byte, string_start) {
+                (b'\\', _) => _ = bytes.next(),
+                (b'"', None) => string_start = Some(at),
+                (b'"', Some(start)) => {
+                    census.longest_string = census.longest_string.max(at - start);
+                    string_start = None;
+                }
+                (b',' | b'[' | b'{', None) => {
+                    census.values += 1;
+                    census.objects += usize::from(byte == b'{');
+                }
+                (b':', None) => census.fields += 1,
+                _ => {}
+            }
         }
+        census
     }
-    count
+}
+
+/// The entries of a list, which are passed over and not kept.
+#[derive(Default)]
+struct Entries {
+    count: usize,
+    /// In bytes.
+    longest: usize,
+}
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Entries;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Entries, A::Error> {
+        while let Some(entry) = list.next_element::<&RawValue>()? {
+            self.count += 1;
+            self.longest = self.longest.max(entry.get().len());
+        }
+        Ok(self)
+    }
 }

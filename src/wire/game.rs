@@ -63,7 +63,7 @@ impl GameSpec {
             let record = kind.start(&setup)?;
             LoadedGame { forced_pass: self.turn.and_then(|asked| record.forced_pass(asked)), record }
         } else {
-            let record = self.replay(kind)?;
+            let record = self.replay(kind, limits)?;
             self.check_agreement(record.as_ref())?;
             LoadedGame { record, forced_pass: None }
         };
@@ -75,12 +75,15 @@ impl GameSpec {
         Ok(game)
     }
 
-    fn replay(&self, kind: Kind) -> Result<BoxedRecord, Refusal> {
+    fn replay(&self, kind: Kind, limits: &Limits) -> Result<BoxedRecord, Refusal> {
         if !self.events.is_empty() {
             return kind.read_events(&self.events, self.start.seed.as_ref());
         }
         match self.written_moves() {
-            Some(transcript) => kind.read_transcript(transcript, &self.start),
+            Some(transcript) => {
+                let start = Setup { most_events: Some(limits.events as usize), ..self.start.clone() };
+                kind.read_transcript(transcript, &start)
+            }
             None => kind.start(&self.start),
         }
     }
@@ -103,10 +106,7 @@ impl GameSpec {
     }
 }
 
-fn check_length(events: usize, limits: &Limits) -> Result<(), Problem> {
-    let most = limits.events;
-    if events > most as usize {
-        return Err(Problem::too_large(format!("The game has {events} events; this server takes {most}.")));
-    }
-    Ok(())
+fn check_length(events: usize, limits: &Limits) -> Result<(), Refusal> {
+    let most = limits.events as usize;
+    if events > most { Err(Refusal::too_many_events(most)) } else { Ok(()) }
 }

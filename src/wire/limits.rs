@@ -44,6 +44,8 @@ limits! {
     tournament_bytes = 32 << 20,
     /// Milliseconds in which a request's body must arrive
     send_ms = 30_000,
+    /// Milliseconds for which a caller may leave a reply unread
+    read_ms = 60_000,
     /// Events in a game's log
     events = 10_000,
     /// Bots in a tournament
@@ -62,6 +64,8 @@ limits! {
     refereed = 128,
     /// Calls to bots at once
     bot_calls = 512,
+    /// Open connections from callers
+    connections = 10_000,
 }
 
 impl Limits {
@@ -70,6 +74,7 @@ impl Limits {
         body_bytes: u32::MAX,
         tournament_bytes: u32::MAX,
         send_ms: u32::MAX,
+        read_ms: u32::MAX,
         events: u32::MAX,
         bots: 1000,
         games: 10_000_000,
@@ -79,6 +84,7 @@ impl Limits {
         review_moves: u32::MAX,
         refereed: 1,
         bot_calls: 512,
+        connections: 0,
     };
 
     /// The most `nodes` for a move: about what the game's engine searches in the longest time.

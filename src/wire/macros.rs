@@ -57,7 +57,7 @@ macro_rules! request_with_settings {
 macro_rules! request_with_game {
     ($(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* }) => {
         $crate::wire::macros::request_with_game! {
-            @ignoring game status phase legal counts men kings result recorded_result;
+            @ignoring game status phase legal counts men kings bar off result recorded_result;
             $(#[$($attribute)*])* struct $name { $($fields)* }
         }
     };
@@ -68,7 +68,8 @@ macro_rules! request_with_game {
                 $($fields)*
                 /// The position now, as the game's board text.
                 pub board: Option<String>,
-                /// The side to move. Needed with a `board` that does not name it.
+                /// The side to move, also as `b` or `w`, `X` or `O`, in any case. Needed with a `board`
+                /// that does not name it.
                 pub turn: Option<$crate::game::Side>,
                 /// One game as text: a move list, or the game's usual file format.
                 pub transcript: Option<String>,
@@ -125,8 +126,8 @@ macro_rules! with_clock {
                 pub clock_ms: Option<u32>,
                 /// Added to a side's `clock_ms` after each of its moves.
                 pub increment_ms: Option<u32>,
-                /// The time for one unscored call that wakes a sleeping bot; 0 for none. By default 0
-                /// for a single game, and 30,000 otherwise.
+                /// The time in which a sleeping bot has to answer an unscored call; 0 for no such call. By
+                /// default 0 for a single game, and 30,000 otherwise.
                 pub warmup_ms: Option<u32>,
             }
         }

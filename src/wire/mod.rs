@@ -5,11 +5,13 @@
 pub(crate) mod bot;
 pub(crate) mod bulk;
 pub(crate) mod catalog;
+pub(crate) mod conditions;
 pub(crate) mod engine;
 pub(crate) mod game;
 pub(crate) mod json;
 pub(crate) mod limits;
 mod macros;
+pub(crate) mod moves;
 mod problem;
 pub(crate) mod referee;
 mod settings;

@@ -17,7 +17,6 @@ pub(crate) enum ErrorCode {
     NotFound,
     MethodNotAllowed,
     RequestTimeout,
-    TooLarge,
     UnsupportedMediaType,
     Internal,
     /// A program behind `outflank bridge` gave no move.
@@ -27,13 +26,12 @@ pub(crate) enum ErrorCode {
 
 impl ErrorCode {
     /// Every code that is not a game's refusal.
-    pub(crate) const OF_THE_SERVICE: [ErrorCode; 10] = [
+    pub(crate) const OF_THE_SERVICE: [ErrorCode; 9] = [
         ErrorCode::Unauthorized,
         ErrorCode::AddressNotAllowed,
         ErrorCode::NotFound,
         ErrorCode::MethodNotAllowed,
         ErrorCode::RequestTimeout,
-        ErrorCode::TooLarge,
         ErrorCode::UnsupportedMediaType,
         ErrorCode::Internal,
         ErrorCode::EngineFailed,
@@ -48,7 +46,6 @@ impl ErrorCode {
             ErrorCode::NotFound => "not_found",
             ErrorCode::MethodNotAllowed => "method_not_allowed",
             ErrorCode::RequestTimeout => "request_timeout",
-            ErrorCode::TooLarge => "too_large",
             ErrorCode::UnsupportedMediaType => "unsupported_media_type",
             ErrorCode::Internal => "internal_error",
             ErrorCode::EngineFailed => "engine_failed",
@@ -65,7 +62,7 @@ impl ErrorCode {
             ErrorCode::NotFound => (404, "Not Found"),
             ErrorCode::MethodNotAllowed => (405, "Method Not Allowed"),
             ErrorCode::RequestTimeout => (408, "Request Timeout"),
-            ErrorCode::TooLarge => (413, "Content Too Large"),
+            ErrorCode::Refused(Cause::TooLarge) => (413, "Content Too Large"),
             ErrorCode::UnsupportedMediaType => (415, "Unsupported Media Type"),
             ErrorCode::Refused(_) => (422, "Unprocessable Content"),
             ErrorCode::Internal => (500, "Internal Server Error"),
@@ -112,7 +109,7 @@ impl Problem {
     }
 
     pub(crate) fn too_large(detail: impl Into<String>) -> Problem {
-        Problem::new(ErrorCode::TooLarge, detail)
+        Problem::new(ErrorCode::Refused(Cause::TooLarge), detail)
     }
 
     pub(crate) fn overloaded(what: &str) -> Problem {

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::engine::StrengthSpec;
-use super::json::Number;
 use super::macros::{request, request_with_game, with_clock};
+use super::moves::{Moves, TimedMove};
 use super::state::{GameResult, State};
 use crate::game::Side;
 
@@ -140,21 +140,8 @@ pub(crate) struct Fault {
     pub board: String,
     /// The moves that were open.
     pub legal: Vec<String>,
-    /// At most 200 characters of what came back.
+    /// What came back. Beyond 200 characters, its middle is cut out and marked `[...]`.
     pub reply: Option<String>,
-}
-
-/// A move of a refereed game.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub(crate) struct TimedMove {
-    pub side: Side,
-    #[serde(rename = "move")]
-    #[schema(value_type = String)]
-    pub played: Box<str>,
-    /// The time that the bot took; 0 for a move that the referee made for it.
-    #[serde(default)]
-    #[schema(value_type = f64)]
-    pub ms: Number,
 }
 
 /// A refereed game.
@@ -171,7 +158,8 @@ pub(crate) struct GameReport {
     /// Null unless a bot's failure ended the game.
     pub fault: Option<Fault>,
     /// Every move after the starting position.
-    pub moves: Vec<TimedMove>,
+    #[schema(value_type = Vec<TimedMove>)]
+    pub moves: Moves,
     /// The finished game.
     pub state: State,
 }

@@ -114,6 +114,12 @@ pub(crate) struct State {
     /// Checkers: the crowned pieces.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kings: Option<Counts>,
+    /// Backgammon: the checkers on the bar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bar: Option<Counts>,
+    /// Backgammon: the checkers that are borne off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub off: Option<Counts>,
     /// The moves, in the game's canonical text.
     pub transcript: String,
     /// The event log: the one form of a game that loses nothing.
@@ -151,6 +157,8 @@ impl State {
             counts: record.counts().into(),
             men: extra_count("men"),
             kings: extra_count("kings"),
+            bar: extra_count("bar"),
+            off: extra_count("off"),
             transcript: record.transcript(),
             seed: record.seed().filter(|_| shows_seed).map(Seed::to_hex),
             result,

@@ -3,16 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
-use super::referee::TimedMove;
-use super::tournament::TournamentGame;
+use super::moves::TimedMove;
+use super::tournament::{Excluded, TournamentGame};
 use crate::game::Side;
 use crate::games::any::AnyRecord;
 
-/// The version of the `start` and `game` lines, which users store.
-pub(crate) const FORMAT_VERSION: u32 = 1;
+/// The version of the `start` and `game` lines, which users store. The games of version 1 have no `conditions`.
+pub(crate) const FORMAT_VERSION: u32 = 2;
 
 /// What a stream is about to play.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Start {
     pub version: u32,
     pub game: String,
@@ -38,6 +38,12 @@ pub(crate) enum Line<'a, R = ()> {
     Game {
         game: &'a TournamentGame,
     },
+    Excluded {
+        bot: &'a Excluded,
+    },
+    Absent {
+        bot: &'a Excluded,
+    },
     Ping,
     End {
         report: &'a R,
@@ -49,7 +55,7 @@ pub(crate) enum Line<'a, R = ()> {
 
 impl<'a> Line<'a> {
     /// The line for a move of game number `index`, which led to `after`.
-    pub(crate) fn of_move(index: u32, timed: &'a TimedMove, after: &dyn AnyRecord) -> Self {
+    pub(crate) fn of_move(index: u32, timed: &'a TimedMove<'a>, after: &dyn AnyRecord) -> Self {
         Line::Move { index, side: timed.side, played: &timed.played, board: after.board() }
     }
 }

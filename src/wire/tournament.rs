@@ -1,11 +1,15 @@
 //! Tournaments and their reports.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::conditions::Conditions;
 use super::json::Number;
 use super::macros::{request_with_settings, with_clock};
-use super::referee::{BotSpec, Fault, TimedMove};
+use super::moves::{Moves, TimedMove};
+use super::referee::{BotSpec, Fault};
 use super::state::GameResult;
 
 /// Who plays whom.
@@ -66,6 +70,12 @@ with_clock!(request_with_settings! {
         pub sprt: Option<SprtSpec>,
         /// Games of an earlier run with the same `seed`: verified and counted, not played again.
         pub finished: Option<Vec<TournamentGame>>,
+        /// Bots whose `finished` games are set aside, and played again.
+        pub rerun: Option<Vec<String>>,
+        /// Bots whose address has changed, and whose `finished` games still count.
+        pub same: Option<Vec<String>>,
+        /// Bots that play no more, and whose `finished` games are left out.
+        pub withdraw: Option<Vec<String>>,
         /// Play only this share. It needs a `seed`, and cannot go with `sprt`.
         pub shard: Option<Shard>,
         /// Whether a stream has a line for each move.
@@ -82,11 +92,14 @@ pub(crate) struct TournamentGame {
     /// Its pair's round, from 0.
     pub round: u32,
     /// The transcript from which it began.
-    pub opening: String,
+    #[schema(value_type = String)]
+    pub opening: Arc<str>,
     /// Black's name.
-    pub black: String,
+    #[schema(value_type = String)]
+    pub black: Arc<str>,
     /// White's name.
-    pub white: String,
+    #[schema(value_type = String)]
+    pub white: Arc<str>,
     pub result: GameResult,
     pub transcript: String,
     /// The game's own seed, with which anyone can verify the dice.
@@ -94,7 +107,18 @@ pub(crate) struct TournamentGame {
     /// Null unless a bot's failure ended the game.
     pub fault: Option<Box<Fault>>,
     /// Every move after the opening.
-    pub moves: Vec<TimedMove>,
+    #[schema(value_type = Vec<TimedMove>)]
+    pub moves: Moves,
+    /// Absent only from a game that was stored in version 1 of the format.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Conditions>,
+}
+
+impl TournamentGame {
+    /// Black's, then White's.
+    pub(crate) fn names(&self) -> [&str; 2] {
+        [&self.black, &self.white]
+    }
 }
 
 /// Declares a struct that has, between its two groups of fields, the games won, drawn and lost, and a
@@ -142,8 +166,10 @@ rated! {
     /// Two bots' results, from the side of `a`.
     struct PairResult {
         /// The earlier in `bots`.
-        pub a: String,
-        pub b: String,
+        #[schema(value_type = String)]
+        pub a: Arc<str>,
+        #[schema(value_type = String)]
+        pub b: Arc<str>,
     } {
         /// The games that repeat no other.
         pub distinct_games: u32,
@@ -192,9 +218,19 @@ pub(crate) struct TournamentReport {
     /// Best first.
     pub standings: Vec<Standing>,
     pub pairs: Vec<PairResult>,
-    /// The bots whose games were not played.
+    /// The bots that failed the warm-up call, and have no games.
     pub excluded: Vec<Excluded>,
+    /// The bots that have `finished` games, and failed the warm-up call for the rest. The run is then
+    /// `interrupted`.
+    #[schema(required = false)]
+    pub absent: Vec<Excluded>,
+    /// The names of the bots that have withdrawn.
+    #[schema(required = false)]
+    pub withdrawn: Vec<String>,
+    /// What a reader of the results should know about them, a sentence each.
+    #[schema(required = false)]
+    pub notices: Vec<String>,
     pub sprt: Option<SprtResult>,
-    /// True where the run was stopped early. Send `games` as `finished` to go on.
+    /// True where games are left to play. Send `games` as `finished` to go on.
     pub interrupted: bool,
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{AnyPosition, BoxedRecord};
+use crate::game::console::Greet;
 use crate::game::fragment::FragmentCodec;
 use crate::game::hosted::{FileGame, FileGames, Fit, GameFile, Hosted, Openings};
 use crate::game::settings::Setting;
@@ -38,6 +39,7 @@ pub(crate) trait AnyKind: Sync {
     fn probes(&self) -> Vec<(&'static str, BoxedRecord)>;
     /// The names of its dialects, the default first.
     fn dialects(&self) -> Vec<&'static str>;
+    fn greeter(&self, dialect: &str) -> Option<Greet>;
     fn perft(&self, depth: u32) -> Option<u64>;
     fn warm_up(&self);
 }
@@ -110,6 +112,10 @@ impl<G: Hosted> AnyKind for KindOf<G> {
 
     fn dialects(&self) -> Vec<&'static str> {
         G::DIALECTS.iter().map(|dialect| dialect.name).collect()
+    }
+
+    fn greeter(&self, dialect: &str) -> Option<Greet> {
+        super::record::find_dialect::<G>(dialect).map(|known| known.greet)
     }
 
     fn perft(&self, depth: u32) -> Option<u64> {

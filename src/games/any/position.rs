@@ -1,12 +1,12 @@
 //! A position, which is all that an engine sees of a game.
 
-use std::cell::LazyCell;
+use std::collections::HashSet;
 
 use crate::game::Side;
 use crate::game::engine::{Budget, Ranked, Ranking};
 use crate::game::hosted::Hosted;
 
-/// `only` restricts a choice to those of its moves that are legal. Where none is, every legal move is open.
+/// `only` restricts a choice to some legal moves, as their list spells them. With none, all are open.
 pub(crate) trait AnyPosition: Send + Sync {
     fn board(&self) -> String;
 
@@ -36,39 +36,15 @@ struct Position<G> {
 
 impl<G: Hosted> Position<G> {
     fn candidates(&self, only: &[String]) -> Vec<G::Move> {
-        let mut legal = self.game.legal();
-        let wanted: Vec<G::Move> = self.find_among(&legal, only).into_iter().flatten().collect();
-        if !wanted.is_empty() {
-            legal.retain(|candidate| wanted.contains(candidate));
+        let legal = self.game.legal();
+        if only.is_empty() {
+            return legal;
         }
-        legal
-    }
 
-    /// For each text, the move of `legal` that it names. A list of legal moves has one way to reach each
-    /// board, so a move that is not in it stands for the one that leads to the same board.
-    fn find_among(&self, legal: &[G::Move], texts: &[String]) -> Vec<Option<G::Move>> {
-        let legal_boards =
-            LazyCell::new(|| legal.iter().map(|chosen| self.board_after(chosen)).collect::<Vec<_>>());
-
-        let find = |text: &String| {
-            let named = self.game.read_move(text).ok()?;
-            if legal.contains(&named) {
-                return Some(named);
-            }
-
-            // Moves that leave the board as it is, such as a pass or a mark, are not interchangeable.
-            let target = self.board_after(&named).filter(|board| *board != self.game.board())?;
-            let index = legal_boards.iter().position(|board| board.as_ref() == Some(&target))?;
-            Some(legal[index].clone())
-        };
-        texts.iter().map(find).collect()
-    }
-
-    /// `None` for a move that the rules refuse.
-    fn board_after(&self, chosen: &G::Move) -> Option<String> {
-        let mut after = self.game.clone();
-        after.play(self.game.turn()?, chosen, &mut Vec::new()).ok()?;
-        Some(after.board())
+        let only: HashSet<&String> = only.iter().collect();
+        let wanted: Vec<_> =
+            legal.iter().filter(|chosen| only.contains(&chosen.to_string())).cloned().collect();
+        if wanted.is_empty() { legal } else { wanted }
     }
 }
 
@@ -82,7 +58,8 @@ impl<G: Hosted> AnyPosition for Position<G> {
     }
 
     fn legal_spellings(&self, texts: &[String]) -> Vec<Option<String>> {
-        let found = self.find_among(&self.game.legal(), texts);
+        let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+        let found = self.game.find_among(&self.game.legal(), &texts);
         found.iter().map(|legal| legal.as_ref().map(ToString::to_string)).collect()
     }
 

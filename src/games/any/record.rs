@@ -1,11 +1,10 @@
 //! One game, with its history.
 
-use std::time::Duration;
-
 use serde_json::{Map, Value, json};
 
 use super::{AnyPosition, Kind, kind_of, position};
-use crate::game::console::Console;
+use crate::game::clock::TimeLeft;
+use crate::game::console::{Console, Dialect};
 use crate::game::hosted::Hosted;
 use crate::game::text::{quote, tidy};
 use crate::game::{BySide, Cause, Event, Outcome, Record, Refusal, Seed, Settings, Side, Stop};
@@ -54,6 +53,7 @@ pub(crate) trait AnyRecord: Send + Sync {
     fn seed(&self) -> Option<&Seed>;
     fn recorded_result(&self) -> Option<&str>;
     fn move_count(&self) -> usize;
+    fn moves_left(&self) -> u32;
     fn automatic_move(&self) -> Option<String>;
     fn forced_pass(&self, asked: Side) -> Option<ForcedPass>;
     fn give_dice(&mut self, dice: [u8; 2]) -> Result<(), Refusal>;
@@ -67,11 +67,17 @@ pub(crate) trait AnyRecord: Send + Sync {
     /// the canonical notation.
     fn play_as_player(&mut self, text: &str) -> Result<String, Refusal>;
 
+    /// Makes the [`Hosted::automatic_move`], if there is one, and returns its notation.
+    fn play_automatically(&mut self) -> Result<Option<String>, Refusal>;
+
     /// The SVG picture, with each legal move's clicks as JSON in its metadata.
     fn picture(&self) -> String;
 
+    /// Refuses a game that `dialect` cannot describe.
+    fn check_dialect(&self, dialect: &str) -> Result<(), Refusal>;
+
     /// Gets an outside engine's move, in one of the kind's dialects.
-    fn ask_engine(&self, dialect: &str, time: Duration, console: &mut dyn Console) -> Result<String, String>;
+    fn ask_engine(&self, dialect: &str, time: TimeLeft, console: &mut dyn Console) -> Result<String, String>;
 }
 
 impl<G: Hosted> AnyRecord for Record<G> {
@@ -155,6 +161,17 @@ impl<G: Hosted> AnyRecord for Record<G> {
         self.plies().len()
     }
 
+    fn moves_left(&self) -> u32 {
+        self.game().moves_left()
+    }
+
+    fn play_automatically(&mut self) -> Result<Option<String>, Refusal> {
+        let Some(chosen) = self.game().automatic_move() else { return Ok(None) };
+        let notation = chosen.to_string();
+        self.play(self.require_turn()?, chosen)?;
+        Ok(Some(notation))
+    }
+
     fn automatic_move(&self) -> Option<String> {
         self.game().automatic_move().map(|chosen| chosen.to_string())
     }
@@ -218,10 +235,18 @@ impl<G: Hosted> AnyRecord for Record<G> {
         self.game().picture(last_move).finish(&title, &json!({ "clicks": clicks }).to_string())
     }
 
-    fn ask_engine(&self, dialect: &str, time: Duration, console: &mut dyn Console) -> Result<String, String> {
-        match G::DIALECTS.iter().find(|known| known.name == dialect) {
+    fn check_dialect(&self, dialect: &str) -> Result<(), Refusal> {
+        find_dialect::<G>(dialect).map_or(Ok(()), |known| (known.check)(self))
+    }
+
+    fn ask_engine(&self, dialect: &str, time: TimeLeft, console: &mut dyn Console) -> Result<String, String> {
+        match find_dialect::<G>(dialect) {
             Some(known) => (known.ask)(self, time, console),
             None => Err(format!("{} engines do not speak {dialect}.", G::TITLE)),
         }
     }
+}
+
+pub(super) fn find_dialect<G: Hosted>(name: &str) -> Option<&'static Dialect<G>> {
+    G::DIALECTS.iter().find(|known| known.name == name)
 }

@@ -1,10 +1,14 @@
 //! Backgammon's entry in the catalog.
 
-use super::turn::{Place, orders};
+use std::collections::HashMap;
+
+use super::notation::WrittenTurn;
+use super::position::{BAR, OFF};
+use super::turn::{Place, orders, sequences};
 use super::{Backgammon, Turn, picture, transcript};
 use crate::game::hosted::{FileGame, FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{Game, Record, Settings, Setup};
+use crate::game::{BySide, Game, Record, Settings, Setup};
 
 /// Each probe's name, and its position and roll as an XGID.
 const PROBES: [(&str, &str); 7] = [
@@ -39,6 +43,37 @@ impl Hosted for Backgammon {
         let position = self.board.position;
         let is_stuck = self.dice?.faces().into_iter().all(|die| !position.can_play(die));
         if is_stuck { self.legal().pop() } else { None }
+    }
+
+    /// A roll averages 8 pips, and a hit adds to them.
+    fn moves_left(&self) -> u32 {
+        self.board.position.mover.pips() / 8 + 12
+    }
+
+    /// `legal` has one turn for each position that can be reached, and any route there names it. A double
+    /// can have thousands, so each text is tried only against those that leave the checkers where it does.
+    fn find_among(&self, legal: &[Turn], texts: &[&str]) -> Vec<Option<Turn>> {
+        let position = self.board.position;
+        let Some(dice) = self.dice else { return vec![None; texts.len()] };
+
+        let listed: HashMap<_, _> = legal.iter().map(|&turn| (turn.applied_to(position), turn)).collect();
+        let mut by_checkers = HashMap::<_, Vec<_>>::new();
+        for sequence in sequences(position, dice) {
+            by_checkers.entry(sequence.end.mover).or_default().push(sequence);
+        }
+
+        let find = |text: &&str| {
+            let written = WrittenTurn::parse(text).ok()?;
+            let routes = by_checkers.get(&written.mover_after(position.mover)?)?;
+            let named = written.choose(position, dice, routes).ok()?;
+            listed.get(&named.applied_to(position)).copied()
+        };
+        texts.iter().map(find).collect()
+    }
+
+    fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)> {
+        let on = |place| self.board.halves().map(|half| half.count(place).into());
+        vec![("bar", on(BAR)), ("off", on(OFF))]
     }
 
     fn recognise(file: &GameFile) -> Fit {

@@ -94,7 +94,7 @@ impl Listing {
             Origin { first: self.turns.first().map(|turn| turn.side), unseeded_turns, seed_sha256: None };
         let mut events = Vec::new();
         let game = Backgammon::begin(&Setup { seed: seed.clone(), ..setup.clone() }, origin, &mut events)?;
-        Ok(Record::begin(game, events, seed))
+        Ok(Record::begin(game, events, seed).limited_by(setup))
     }
 
     fn was_rolled_by(&self, seed: &Seed, setup: &Setup) -> bool {

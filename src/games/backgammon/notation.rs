@@ -1,6 +1,8 @@
 //! Reading a turn: first its syntax, and then which legal sequence of steps it means.
 
-use super::position::{BAR, OFF, Places, Position};
+use std::cmp::Reverse;
+
+use super::position::{BAR, HalfBoard, OFF, Places, Position};
 use super::turn::{Place, Sequence, distinct, sequences};
 use super::{Dice, Step, Turn};
 use crate::game::text::{is_blank, quote, tidy};
@@ -44,6 +46,20 @@ impl<'a> WrittenTurn<'a> {
 
     /// The legal turn that this text means.
     pub(super) fn resolve(&self, position: Position, dice: Dice) -> Result<Turn, Refusal> {
+        self.choose(position, dice, &sequences(position, dice))
+    }
+
+    /// Where the text leaves the mover's checkers, if they are there to move.
+    pub(super) fn mover_after(&self, mover: HalfBoard) -> Option<HalfBoard> {
+        // A checker that moves twice leaves the higher point first.
+        let mut legs = self.legs.clone();
+        legs.sort_by_key(|leg| Reverse(leg.from));
+        legs.iter()
+            .try_fold(mover, |half, leg| (half.count(leg.from) > 0).then(|| half.moved(1, leg.from, leg.to)))
+    }
+
+    /// The turn that this text means, among legal sequences.
+    pub(super) fn choose(&self, position: Position, dice: Dice, legal: &[Sequence]) -> Result<Turn, Refusal> {
         let not_legal = |cause: String| {
             Refusal::new(Cause::NotLegal, format!("{} is not legal with {dice}: {cause}.", quote(self.text)))
         };
@@ -51,7 +67,7 @@ impl<'a> WrittenTurn<'a> {
             return Err(not_legal(cause));
         }
 
-        let mut readings = sequences(position, dice);
+        let mut readings = legal.to_vec();
         let playable = readings.iter().map(|reading| reading.turn.steps().len()).max().unwrap_or(0);
         readings.retain(|reading| covers(&self.legs, reading.turn.steps()));
         if readings.is_empty() {

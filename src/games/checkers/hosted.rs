@@ -32,6 +32,11 @@ impl Hosted for Checkers {
         PROBES.into_iter().map(|(name, transcript)| Probe { name, record: read(transcript) }).collect()
     }
 
+    /// A refereed game has to end, though it began as a record that went on past a draw.
+    fn automatic_move(&self) -> Option<Move> {
+        self.unenforced_history.as_ref()?.draw().map(|_| Move::DRAW)
+    }
+
     fn recognise(file: &GameFile) -> Fit {
         pdn::recognise(file.text)
     }

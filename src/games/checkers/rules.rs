@@ -99,7 +99,8 @@ impl Rules<Move> for Checkers {
         };
 
         self.history.play(action);
-        if !self.auto_draws {
+        if let Some(unenforced) = &mut self.unenforced_history {
+            unenforced.play(action);
             self.history = History::new(self.history.board);
         }
         self.mover = !side;

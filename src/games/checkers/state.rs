@@ -10,8 +10,9 @@ use crate::game::{Event, Refusal, Setup, Side};
 pub struct Checkers {
     pub(super) history: History,
     pub(super) mover: Side,
-    /// Whether repetition and lack of progress end the game.
-    pub(super) auto_draws: bool,
+    /// Present where repetition and lack of progress do not end the game: the past that `history` then
+    /// forgets, by which a referee rules a draw.
+    pub(super) unenforced_history: Option<History>,
     pub(super) agreed_drawn: bool,
 }
 
@@ -33,7 +34,7 @@ impl Checkers {
         Checkers {
             history: History::new(position.board),
             mover: position.turn,
-            auto_draws,
+            unenforced_history: (!auto_draws).then(|| History::new(position.board)),
             agreed_drawn: false,
         }
     }

@@ -1,18 +1,18 @@
 //! Asking an outside engine over the Go Text Protocol.
 
-use std::time::Duration;
-
 use super::bits::Cells;
 use super::confirmation::{Marks, Proposal};
 use super::position::Stage;
 use super::{Counting, Go, Move};
-use crate::game::console::{Console, Dialect, gtp, try_gtp};
+use crate::game::clock::TimeLeft;
+use crate::game::console::{Console, Dialect};
+use crate::game::gtp::{greet, gtp, tell_time, try_gtp};
 use crate::game::text::quote;
 use crate::game::{Record, Side};
 
-pub(crate) const GTP: Dialect<Go> = Dialect { name: "gtp", ask };
+pub(crate) const GTP: Dialect<Go> = Dialect { name: "gtp", greet, check: |_| Ok(()), ask };
 
-fn ask(record: &Record<Go>, time: Duration, console: &mut dyn Console) -> Result<String, String> {
+fn ask(record: &Record<Go>, time: TimeLeft, console: &mut dyn Console) -> Result<String, String> {
     let game = record.game();
     send_game(record, console)?;
     match game.stage {
@@ -48,13 +48,8 @@ fn send_game(record: &Record<Go>, console: &mut dyn Console) -> Result<(), Strin
     Ok(())
 }
 
-fn generate(game: &Go, turn: Side, time: Duration, console: &mut dyn Console) -> Result<String, String> {
-    // The protocol counts whole seconds, so a shorter time is one second for several stones.
-    // Engines without a clock refuse these commands, which does no harm.
-    let seconds = time.as_secs().max(1);
-    let stones = 1000_u128.div_ceil(time.as_millis().max(1));
-    try_gtp(console, &format!("time_settings 0 {seconds} {stones}"))?.ok();
-    try_gtp(console, &format!("time_left {turn} {seconds} {stones}"))?.ok();
+fn generate(game: &Go, turn: Side, time: TimeLeft, console: &mut dyn Console) -> Result<String, String> {
+    tell_time(console, turn, time, game.turns_left())?;
 
     // Area counting removes nothing, so the engine must capture what it holds to be dead.
     if game.counting() == Counting::Area
@@ -94,6 +89,7 @@ fn agrees(game: &Go, proposal: &Proposal, engine_marks: &Marks) -> bool {
 #[cfg(test)]
 mod tests {
     use std::collections::VecDeque;
+    use std::time::Duration;
 
     use super::*;
     use crate::game::Setup;
@@ -127,7 +123,7 @@ mod tests {
         let record =
             Record::from_transcript(moves, &Setup::from_board(format!("{:.<81}", "X.O"), Side::Black));
         let mut engine = Scripted { replies, heard: Vec::new(), unread: VecDeque::new() };
-        (ask(&record.unwrap(), Duration::from_millis(250), &mut engine), engine.heard)
+        (ask(&record.unwrap(), TimeLeft::for_move(Duration::from_millis(250)), &mut engine), engine.heard)
     }
 
     #[test]

@@ -62,6 +62,10 @@ impl Hosted for Go {
         }
     }
 
+    fn moves_left(&self) -> u32 {
+        self.turns_left()
+    }
+
     fn recognise(file: &GameFile) -> Fit {
         transcript::recognise(file.text)
     }

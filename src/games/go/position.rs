@@ -99,6 +99,12 @@ impl Go {
         }
     }
 
+    /// About how many moves each side has yet to make. A game ends with many points empty.
+    pub(super) fn turns_left(&self) -> u32 {
+        let stones: usize = Side::BOTH.into_iter().map(|side| self.board.stones[side].iter().count()).sum();
+        (self.terms.size.area() - stones) as u32 / 3 + 10
+    }
+
     fn points(&self, cells: Cells) -> Vec<Point> {
         cells.iter().map(|cell| self.terms.size.point(cell)).collect()
     }

@@ -3,14 +3,27 @@
 use std::time::Duration;
 
 use super::{Reversi, Variant};
-use crate::game::console::{Console, Dialect, gtp, try_gtp};
-use crate::game::{Game, Record, Setup, Side};
+use crate::game::clock::TimeLeft;
+use crate::game::console::{Console, Dialect, send_greeting};
+use crate::game::gtp::{self, gtp, tell_time, try_gtp};
+use crate::game::{Game, Record, Refusal, Setup, Side};
 
-pub(super) const GTP: Dialect<Reversi> = Dialect { name: "gtp", ask: ask_gtp };
-pub(super) const NBOARD: Dialect<Reversi> = Dialect { name: "nboard", ask: ask_nboard };
+pub(super) const GTP: Dialect<Reversi> = Dialect { name: "gtp", greet: gtp::greet, check, ask: ask_gtp };
+pub(super) const NBOARD: Dialect<Reversi> =
+    Dialect { name: "nboard", greet: greet_nboard, check, ask: ask_nboard };
+
+/// Both protocols are for Othello, in which every move flips a disc.
+fn check(record: &Record<Reversi>) -> Result<(), Refusal> {
+    if record.game().discs().free_centre() != 0 {
+        return Err(Refusal::bad_request(
+            "The engine's protocol cannot express the historic opening: begin with the centre filled.",
+        ));
+    }
+    Ok(())
+}
 
 /// Plain GTP cannot set up a position, so a game with another start than Othello's needs GRhino's extension.
-fn ask_gtp(record: &Record<Reversi>, _time: Duration, console: &mut dyn Console) -> Result<String, String> {
+fn ask_gtp(record: &Record<Reversi>, time: TimeLeft, console: &mut dyn Console) -> Result<String, String> {
     let usual = Record::<Reversi>::start(&Setup::default().with_variant(Variant::Othello))
         .map_err(|refusal| refusal.detail)?;
     let first = record.first_position();
@@ -19,15 +32,21 @@ fn ask_gtp(record: &Record<Reversi>, _time: Duration, console: &mut dyn Console)
     gtp(console, "boardsize 8")?;
     gtp(console, "clear_board")?;
 
-    if (first.discs(), first.turn()) != (usual.game().discs(), usual.turn()) {
+    if (first.discs(), first.turn()) == (usual.game().discs(), usual.turn()) {
+        send_moves(record, turn, console)?;
+    } else {
         let board = record.game().board().replace('.', "-");
         let piece = if turn == Side::Black { 'X' } else { 'O' };
         try_gtp(console, &format!("grhino-setup_board {board} {piece}"))?.map_err(|_| {
             "This GTP engine needs the whole game from the start of Othello: call it with the json protocol.".to_owned()
         })?;
-        return gtp(console, &format!("genmove {turn}"));
     }
 
+    tell_time(console, turn, time, record.game().turns_left())?;
+    gtp(console, &format!("genmove {turn}"))
+}
+
+fn send_moves(record: &Record<Reversi>, turn: Side, console: &mut dyn Console) -> Result<(), String> {
     let next_movers = record.plies().iter().skip(1).map(|ply| ply.side).chain([turn]);
     for (ply, next) in record.plies().iter().zip(next_movers) {
         gtp(console, &format!("play {} {}", ply.side, ply.played))?;
@@ -36,20 +55,31 @@ fn ask_gtp(record: &Record<Reversi>, _time: Duration, console: &mut dyn Console)
             let _either = try_gtp(console, &format!("play {} pass", !next))?;
         }
     }
-    gtp(console, &format!("genmove {turn}"))
+    Ok(())
 }
 
-fn ask_nboard(
-    record: &Record<Reversi>,
-    _time: Duration,
-    console: &mut dyn Console,
-) -> Result<String, String> {
+fn greet_nboard(console: &mut dyn Console) -> Result<(), String> {
+    console.send("nboard 2")?;
+    send_greeting(console)
+}
+
+fn ask_nboard(record: &Record<Reversi>, time: TimeLeft, console: &mut dyn Console) -> Result<String, String> {
     let board = record.game().board().replace('X', "*").replace('.', "-");
     let turn = if record.turn() == Some(Side::White) { 'O' } else { '*' };
+    let share = time.share(record.game().turns_left());
 
-    console.send("nboard 2")?;
+    let sets_depth = |line: &String| line.split_whitespace().take(2).eq(["set", "depth"]);
+    if !console.greeting().iter().any(sets_depth) {
+        console.send(&format!("set depth {}", depth_within(share)))?;
+    }
+
+    // A limit on each move is a clock that its increment fills again.
+    let clock = match time.clock_to_budget().zip(time.clocks) {
+        Some((own, clocks)) => ggf_clock(own, clocks.increment),
+        None => ggf_clock(share, share),
+    };
     console.send(&format!(
-        "set game (;GM[Othello]PC[Outflank]PB[b]PW[w]RE[?]TI[5:00]TY[8]BO[8 {board} {turn}];)"
+        "set game (;GM[Othello]PC[Outflank]PB[b]PW[w]RE[?]TI[{clock}]TY[8]BO[8 {board} {turn}];)"
     ))?;
     console.send("go")?;
 
@@ -58,5 +88,22 @@ fn ask_nboard(
         if let Some(answer) = console.receive()?.strip_prefix("===") {
             return Ok(answer.trim().split(['/', ' ']).next().unwrap_or_default().to_owned());
         }
+    }
+}
+
+/// The protocol requires a depth, and some engines keep to that alone. A ply costs them about √e times
+/// the time, so this is 8 for 100 ms and 14 for 2 s, which leaves room for their slowest moves.
+fn depth_within(time: Duration) -> u32 {
+    let milliseconds = time.as_secs_f64() * 1000.0;
+    (2.0 * milliseconds.ln() - 1.0).clamp(1.0, 24.0) as u32
+}
+
+/// `minutes:seconds`, and any increment after a slash. It has whole seconds, and at least one.
+fn ggf_clock(time: Duration, increment: Duration) -> String {
+    let written = |seconds: u64| format!("{}:{:02}", seconds / 60, seconds % 60);
+    let main = written(time.as_secs().max(1));
+    match increment.as_secs() {
+        0 => main,
+        seconds => format!("{main}/{}", written(seconds)),
     }
 }

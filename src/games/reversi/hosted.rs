@@ -53,6 +53,10 @@ impl Hosted for Reversi {
         PROBES.map(probe).into()
     }
 
+    fn moves_left(&self) -> u32 {
+        self.turns_left()
+    }
+
     fn forced_pass(&self, asked: Side) -> Option<Move> {
         (self.turn() == Some(!asked)).then_some(Move::Pass)
     }

@@ -44,6 +44,11 @@ impl Reversi {
         self.board.seen_by(self.turn.unwrap_or(Side::Black))
     }
 
+    /// The moves that the side to move has yet to make, if neither side passes.
+    pub(super) fn turns_left(&self) -> u32 {
+        self.discs().empty_count().div_ceil(2)
+    }
+
     pub(super) fn check_move(&self, side: Side, chosen: Move) -> Result<Square, Refusal> {
         check_turn(side, self.turn.ok_or_else(Refusal::game_over)?)?;
 

@@ -10,9 +10,10 @@ use crate::games::any::Kind;
 use crate::http::call::Call;
 use crate::http::{form, reply};
 use crate::ops::bot::{self, FragmentRequest, JsonTurn};
+use crate::pool::memory::Footprint;
 use crate::wire::bot::{BotReply, BotRequest};
 use crate::wire::engine::StrengthSpec;
-use crate::wire::{ErrorCode, Limits, Problem, json};
+use crate::wire::{Limits, Problem, json};
 
 /// Be a bot, in the `fragment` protocol
 ///
@@ -36,7 +37,8 @@ pub(crate) async fn get_bot(call: Call) -> Result<HttpResponse, Problem> {
 /// Be a bot, in the `json` protocol
 ///
 /// This is also what Outflank, as a referee, sends to your bot and expects back. Only `board` and
-/// `turn` (and `dice`) are needed. The answer is from `legal`, inside the request's `time_ms`.
+/// `turn` (and `dice`) are needed. The answer is from `legal`, inside the request's `time_ms`,
+/// and within a share of its `clock_ms`.
 #[utoipa::path(post, path = "/bot/{game}", operation_id = "botMove", tag = "bot",
     params(
         ("level" = Option<u32>, Query, description = "The engine's level.", maximum = 10),
@@ -61,7 +63,8 @@ pub(crate) async fn post_bot(mut call: Call) -> Result<HttpResponse, Problem> {
         Posted::Form(body) => fragment_move(&call, &body).await,
         Posted::Json(turn) => {
             let strength = Query::read(&call).strength()?;
-            reply::json(&bot::json_move(call.context(), turn, strength, call.arrived).await?)
+            let reply = bot::json_move(call.context(), turn, strength, call.arrived).await?;
+            call.reply(reply)
         }
     }
 }
@@ -71,11 +74,18 @@ enum Posted {
     Json(JsonTurn),
 }
 
+impl Footprint for Posted {
+    fn footprint(&self) -> usize {
+        match self {
+            Posted::Form(body) => body.len(),
+            Posted::Json(turn) => turn.footprint(),
+        }
+    }
+}
+
 /// A field of the form wins over that of the query.
 async fn fragment_move(call: &Call, body: &[u8]) -> Result<HttpResponse, Problem> {
-    let codec = call.kind.facts().fragment.ok_or_else(|| {
-        Problem::new(ErrorCode::MethodNotAllowed, "This game has only the json protocol, which is a POST.")
-    })?;
+    let codec = call.kind.facts().fragment.ok_or_else(Problem::internal)?;
 
     let query = Query::read(call);
     let [board, piece] = form::fields(body, ["board", "piece"]);

@@ -3,7 +3,6 @@
 use actix_web::HttpResponse;
 
 use crate::http::call::Call;
-use crate::http::reply;
 use crate::ops;
 use crate::ops::engine::EngineQuery;
 use crate::wire::Problem;
@@ -18,7 +17,8 @@ use crate::wire::engine::{Analysis, EngineRequest, MoveReply, Review};
     responses((status = 200, description = "The move, and the game after it.", body = MoveReply)))]
 pub(crate) async fn best_move(mut call: Call) -> Result<HttpResponse, Problem> {
     let query = call.read_json(EngineQuery::new).await?;
-    reply::json(&ops::engine::best_move(call.context(), query, call.arrived).await?)
+    let reply = ops::engine::best_move(call.context(), query, call.arrived).await?;
+    call.reply(reply)
 }
 
 /// Score every legal move
@@ -29,7 +29,8 @@ pub(crate) async fn best_move(mut call: Call) -> Result<HttpResponse, Problem> {
     responses((status = 200, description = "The moves, best first.", body = Analysis)))]
 pub(crate) async fn analyse(mut call: Call) -> Result<HttpResponse, Problem> {
     let query = call.read_json(EngineQuery::new).await?;
-    reply::json(&ops::engine::analyse(call.context(), query, call.arrived).await?)
+    let reply = ops::engine::analyse(call.context(), query, call.arrived).await?;
+    call.reply(reply)
 }
 
 /// Find what each move of a game lost
@@ -40,5 +41,7 @@ pub(crate) async fn analyse(mut call: Call) -> Result<HttpResponse, Problem> {
     responses((status = 200, description = "Each move against the best one.", body = Review)))]
 pub(crate) async fn review(mut call: Call) -> Result<HttpResponse, Problem> {
     let query = call.read_json(EngineQuery::new).await?;
-    reply::json(&ops::review::review(call.context(), query, call.arrived).await?)
+    let service = call.service().clone();
+    let review = ops::review::review(&service.context, query, &mut call.memory, call.arrived).await?;
+    call.reply(review)
 }

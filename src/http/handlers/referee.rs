@@ -3,7 +3,7 @@
 use actix_web::HttpResponse;
 
 use crate::http::call::Call;
-use crate::http::{reply, stream};
+use crate::http::stream;
 use crate::ops;
 use crate::ops::check::Candidate;
 use crate::ops::referee::{BotTurn, Pairing};
@@ -23,8 +23,10 @@ pub(crate) async fn referee(mut call: Call) -> Result<HttpResponse, Problem> {
     let pairing = call.read_json(Pairing::new).await?;
     let pairing = call.context().admit(pairing).await?;
 
-    stream::respond(call, async move |context, feed| ops::referee::referee(context, pairing, feed).await)
-        .await
+    stream::respond(call, async move |context, feed, memory| {
+        ops::referee::referee(context, pairing, feed, memory).await
+    })
+    .await
 }
 
 /// Run a match or tournament, with ratings
@@ -42,8 +44,8 @@ pub(crate) async fn tournament(mut call: Call) -> Result<HttpResponse, Problem> 
     let tournament = call.context().admit(tournament).await?;
 
     let shutdown = call.service().shutdown();
-    stream::respond(call, async move |context, feed| {
-        ops::tournament::tournament(context, tournament, feed, shutdown).await
+    stream::respond(call, async move |context, feed, memory| {
+        Ok(ops::tournament::tournament(context, tournament, feed, memory, shutdown).await)
     })
     .await
 }
@@ -61,7 +63,7 @@ pub(crate) async fn check(mut call: Call) -> Result<HttpResponse, Problem> {
     let candidate = reading.await?;
     let candidate = call.context().admit(candidate).await?;
 
-    reply::json(&ops::check::check(call.context(), candidate).await?)
+    stream::report(call, async move |context, _, _| ops::check::check(context, candidate).await).await
 }
 
 /// Get one checked move from a bot
@@ -74,5 +76,5 @@ pub(crate) async fn ask(mut call: Call) -> Result<HttpResponse, Problem> {
     let turn = call.read_json(BotTurn::new).await?;
     let turn = call.context().admit(turn).await?;
 
-    reply::json(&ops::referee::ask(call.context(), turn).await?)
+    stream::report(call, async move |context, _, _| ops::referee::ask(context, turn).await).await
 }

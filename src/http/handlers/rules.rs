@@ -5,7 +5,6 @@ use serde_json::{Map, Value};
 
 use crate::game::settings::ValueType;
 use crate::http::call::Call;
-use crate::http::reply;
 use crate::wire::state::{PlayRequest, State, StateRequest};
 use crate::wire::{Problem, json};
 use crate::{games, ops};
@@ -17,7 +16,8 @@ use crate::{games, ops};
     request_body(content = StateRequest, example = json!({"transcript": "f5d6c3"})),
     responses((status = 200, description = "The game's state.", body = State)))]
 pub(crate) async fn state(mut call: Call) -> Result<HttpResponse, Problem> {
-    reply::json(&call.read_json(ops::rules::state).await?)
+    let state = call.read_json(ops::rules::state).await?;
+    call.reply(state)
 }
 
 /// Make one move
@@ -27,7 +27,8 @@ pub(crate) async fn state(mut call: Call) -> Result<HttpResponse, Problem> {
     request_body(content = PlayRequest, example = json!({"transcript": "f5d6", "move": "c3"})),
     responses((status = 200, description = "The state after the move.", body = State)))]
 pub(crate) async fn play(mut call: Call) -> Result<HttpResponse, Problem> {
-    reply::json(&call.read_json(ops::rules::play).await?)
+    let state = call.read_json(ops::rules::play).await?;
+    call.reply(state)
 }
 
 /// Draw a game
@@ -41,14 +42,16 @@ pub(crate) async fn play(mut call: Call) -> Result<HttpResponse, Problem> {
         ("transcript" = Option<String>, Query, description = "The game as text.", example = "f5d6c3"),
     ),
     responses((status = 200, description = "The picture.", body = String, content_type = "image/svg+xml")))]
-pub(crate) async fn get_board(call: Call) -> Result<HttpResponse, Problem> {
+pub(crate) async fn get_board(mut call: Call) -> Result<HttpResponse, Problem> {
     let mut body = Map::new();
     for (name, text) in url::form_urlencoded::parse(call.query().as_bytes()) {
         body.insert(name.to_string(), query_value(&name, &text));
     }
 
     let request = json::from_value(body.into())?;
-    ops::rules::picture(request, call.kind, call.limits()).map(reply::svg)
+    let picture = ops::rules::picture(request, call.kind, call.limits())?;
+    call.hold(&picture).await?;
+    call.reply_with_svg(picture)
 }
 
 /// Draw a game that is too long for a query
@@ -56,7 +59,8 @@ pub(crate) async fn get_board(call: Call) -> Result<HttpResponse, Problem> {
     request_body(content = StateRequest, example = json!({"transcript": "f5d6c3"})),
     responses((status = 200, description = "The picture.", body = String, content_type = "image/svg+xml")))]
 pub(crate) async fn post_board(mut call: Call) -> Result<HttpResponse, Problem> {
-    call.read_json(ops::rules::picture).await.map(reply::svg)
+    let picture = call.read_json(ops::rules::picture).await?;
+    call.reply_with_svg(picture)
 }
 
 /// A field of a query, as a body would have it. One that should be JSON and is not stays a string, so that

@@ -3,17 +3,17 @@
 use actix_web::http::header;
 use actix_web::{HttpResponse, web};
 
+use crate::http::metrics::Load;
 use crate::http::server::Service;
-use crate::http::{reply, spec};
+use crate::http::spec;
 use crate::ops;
-use crate::wire::Problem;
 use crate::wire::catalog::Catalog;
 
 /// List the games, levels and limits
 #[utoipa::path(get, path = "/v1/games", operation_id = "listGames", tag = "service",
     responses((status = 200, description = "What this server offers.", body = Catalog)))]
-pub(crate) async fn catalog(service: web::Data<Service>) -> Result<HttpResponse, Problem> {
-    reply::json(&ops::catalog::catalog(&service.context))
+pub(crate) async fn catalog(service: web::Data<Service>) -> HttpResponse {
+    HttpResponse::Ok().json(ops::catalog::catalog(&service.context))
 }
 
 /// Check that the service is alive
@@ -27,8 +27,14 @@ pub(crate) async fn health() -> &'static str {
 #[utoipa::path(get, path = "/metrics", operation_id = "metrics", tag = "service",
     responses((status = 200, description = "The metrics.", body = String, content_type = "text/plain")))]
 pub(crate) async fn metrics(service: web::Data<Service>) -> HttpResponse {
-    let shared = &service.shared;
-    let text = shared.metrics.render(service.context.pool().load(), shared.gate.under_way());
+    let pool = service.context.pool();
+    let text = service.metrics.render(Load {
+        searches: pool.load(),
+        refereed: service.gate.under_way(),
+        connections: service.connections.count(),
+        reserved_bytes: pool.memory.reserved(),
+        allowance_bytes: pool.memory.size(),
+    });
     HttpResponse::Ok().content_type("text/plain; version=0.0.4; charset=utf-8").body(text)
 }
 

@@ -65,7 +65,7 @@ fn review_points_out_the_losing_move() {
 async fn check_exits_1_for_a_bad_bot() {
     let good = mock(fragment_bot).await;
     assert_eq!(run(&["check", &good.uri(), "--time-ms", "20000"]).0, 0);
-    let (code, output, _) = run(&["check", &dead_url()]);
+    let (code, output, _) = run(&["check", &dead_url(), "--warmup-ms", "200"]);
     assert!(code == 1 && output.contains("FAIL  opening move"), "{output}");
 }
 

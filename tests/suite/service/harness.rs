@@ -1,12 +1,14 @@
 //! Running the binary. Every wait for it ends within [`PATIENCE`], so a hang fails its test.
 
+use std::net::TcpStream;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use reqwest::{Client, Method, RequestBuilder};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::NamedTempFile;
+use tokio::task::JoinSet;
 
 /// Far longer than anything takes, even on a busy machine.
 pub const PATIENCE: Duration = Duration::from_secs(180);
@@ -20,9 +22,28 @@ pub fn command(arguments: &[&str]) -> Command {
     command
 }
 
+/// The same under a limit, which is given as `ulimit` takes it.
+#[cfg(unix)]
+pub fn limited(limit: &str, arguments: &[&str]) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!(r#"ulimit {limit} && exec "$0" "$@""#), env!("CARGO_BIN_EXE_outflank")]);
+    command.args(arguments);
+    command
+}
+
+#[cfg(unix)]
+pub fn signal(pid: u32, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success());
+}
+
+/// A request for a search that lasts until its caller leaves.
+pub fn long_think() -> Value {
+    json!({"transcript": "f5d6c3d3c4f4f6f3e6e7d7g6", "time_ms": 60_000, "book": false})
+}
+
 /// Asks `is_done` until it gives a value.
 #[track_caller]
-fn wait_for<T>(what: &str, mut is_done: impl FnMut() -> Option<T>) -> T {
+pub fn wait_for<T>(what: &str, mut is_done: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {
         if let Some(value) = is_done() {
@@ -46,7 +67,13 @@ impl Process {
         Process { child, output }
     }
 
-    fn output(&self) -> String {
+    /// One that prints elsewhere.
+    pub fn with_output(command: &mut Command, output: Stdio) -> Process {
+        let child = command.stdin(Stdio::null()).stdout(output).spawn().unwrap();
+        Process { child, output: NamedTempFile::new().unwrap() }
+    }
+
+    pub fn output(&self) -> String {
         std::fs::read_to_string(&self.output).unwrap()
     }
 
@@ -152,11 +179,40 @@ impl Server {
         self.posting(path, &body).header("accept", "application/x-ndjson").send().await.unwrap()
     }
 
+    /// A connection for a test that speaks HTTP itself.
+    pub fn connect(&self) -> TcpStream {
+        let connection = TcpStream::connect(&self.url["http://".len()..]).unwrap();
+        connection.set_read_timeout(Some(PATIENCE)).unwrap();
+        connection
+    }
+
+    /// Its caller leaves when the set is dropped.
+    pub fn in_background(&self, path: &str, body: Value) -> JoinSet<reqwest::Result<reqwest::Response>> {
+        JoinSet::from_iter([self.posting(path, &body).send()])
+    }
+
+    /// Fills the queue of a server that has one search slot, until the result is dropped.
+    pub async fn fill_search_queue(&self) -> impl Sized + use<> {
+        let callers: Vec<_> = (0..33)
+            .map(|_| self.in_background("/v1/reversi/move", json!({"nodes": 300_000_000, "book": false})))
+            .collect();
+        self.await_metric("outflank_searches 33").await;
+        callers
+    }
+
     /// Waits until the metrics have this line.
     pub async fn await_metric(&self, line: &str) {
+        self.await_metric_that(|metric| metric == line).await;
+    }
+
+    pub async fn await_metric_that(&self, is_wanted: impl Fn(&str) -> bool) {
         let began = Instant::now();
-        while !self.text("/metrics").await.lines().any(|metric| metric == line) {
-            assert!(began.elapsed() < Duration::from_secs(20), "the metrics never showed `{line}`");
+        loop {
+            let metrics = self.text("/metrics").await;
+            if metrics.lines().any(&is_wanted) {
+                return;
+            }
+            assert!(began.elapsed() < Duration::from_secs(20), "the metrics never showed it:\n{metrics}");
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
     }

@@ -1,13 +1,18 @@
 //! The real binary, serving on port 0, with mocks on loopback for remote bots.
 
+mod blame;
 mod bot;
 mod bots;
+mod bounds;
 mod command_line;
 mod every_game;
 pub(crate) mod harness;
 mod layers;
 mod nodes;
 mod operation;
+mod programs;
 mod referee;
+mod resuming;
 mod routes;
+mod standards;
 mod tournament;

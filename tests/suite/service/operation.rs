@@ -6,40 +6,34 @@ use std::time::Duration;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::harness::{PATIENCE, Process, Server, json_lines, list, problem};
-
-fn long_think() -> Value {
-    json!({"transcript": "f5d6c3d3c4f4f6f3e6e7d7g6", "time_ms": 60_000, "book": false})
-}
+use super::harness::{Server, json_lines, list, long_think, problem};
 
 #[tokio::test]
 async fn a_search_stops_when_its_caller_goes_away() {
-    let server = Server::with(&["--search-slots", "1"]);
-    let thinking = tokio::spawn(server.posting("/v1/reversi/move", &long_think()).send());
+    // With this little memory, no other search can share the one slot's core.
+    let server = Server::with(&["--memory-mb", "256"]);
+    let thinking = server.in_background("/v1/reversi/move", long_think());
     server.await_metric("outflank_searches 1").await;
-    thinking.abort();
-    // A level waits for the one slot, which the long search would hold for 40 s or more.
-    let next = server.posting("/v1/reversi/move", &json!({"level": 1})).timeout(Duration::from_secs(30));
+    drop(thinking);
+
+    // The long search would hold the slot for 40 s or more.
+    let next = server.posting("/v1/reversi/move", &json!({"level": 8})).timeout(Duration::from_secs(30));
     assert_eq!(next.send().await.unwrap().status(), 200);
 }
 
 #[tokio::test]
 async fn a_full_server_refuses_with_retry_after_and_stays_alive() {
     let server = Server::with(&["--search-slots", "1", "--max-refereed", "0"]);
-    let thinking = tokio::spawn(server.posting("/v1/reversi/move", &long_think()).send());
-    server.await_metric("outflank_searches 1").await;
-    let waiting: Vec<_> = (0..32)
-        .map(|_| tokio::spawn(server.posting("/v1/reversi/move", &json!({"level": 1})).send()))
-        .collect();
-    server.await_metric("outflank_searches 33").await;
+    let thinking = server.fill_search_queue().await;
+
     let refused = server.posting("/v1/reversi/move", &json!({})).send().await.unwrap();
     assert_eq!((refused.status().as_u16(), refused.headers().contains_key("retry-after")), (503, true));
     server.refuse("/v1/reversi/check", json!({"bot": {"level": 0}}), 503, "overloaded").await;
     server.post("/v1/reversi/review", json!({"transcript": "f5", "level": 1})).await;
-    thinking.abort();
-    for request in waiting {
-        assert_eq!(request.await.unwrap().unwrap().status(), 200);
-    }
+
+    drop(thinking);
+    server.await_metric("outflank_searches 0").await;
+    server.post("/v1/reversi/move", json!({"level": 1})).await;
 }
 
 #[tokio::test]
@@ -73,8 +67,7 @@ async fn limits_are_shown_and_kept() {
         format!(r#"{{"events": [{{"actor": "sys", "kind": "start", "payload": {{"a": {}"#, "[".repeat(900));
     problem(server.request(Method::POST, "/v1/reversi/state").body(nested), 400, "bad_request").await;
 
-    let mut stalled = std::net::TcpStream::connect(&server.url["http://".len()..]).unwrap();
-    stalled.set_read_timeout(Some(PATIENCE)).unwrap();
+    let mut stalled = server.connect();
     stalled
         .write_all(b"POST /v1/reversi/state HTTP/1.1\r\nHost: test\r\nContent-Length: 10\r\n\r\n{")
         .unwrap();
@@ -118,8 +111,7 @@ async fn on_sigterm_a_tournament_stream_ends_in_a_form_that_resumes() {
     while let Some(chunk) = response.chunk().await.unwrap() {
         text += std::str::from_utf8(&chunk).unwrap();
         if text.matches(r#"{"type":"game""#).count() == 2 && !std::mem::replace(&mut is_signalled, true) {
-            let kill = format!("kill -TERM {}", server.process.child.id());
-            assert_eq!(Process::spawn(std::process::Command::new("sh").args(["-c", &kill])).exit_code(), 0);
+            super::harness::signal(server.process.child.id(), "TERM");
         }
     }
     let report = json_lines(&text).pop().unwrap()["report"].take();

@@ -126,7 +126,7 @@ impl<'a> GameText<'a> {
     fn replay(&self, first: Position, setup: &Setup, auto_draws: bool) -> Result<Record<Checkers>, Refusal> {
         let mut events = Vec::new();
         let game = Checkers::begin(first, auto_draws, &mut events);
-        let mut record = Record::begin(game, events, setup.seed.clone());
+        let mut record = Record::begin(game, events, setup.seed.clone()).limited_by(setup);
 
         for (index, &(line, text)) in self.moves.iter().enumerate() {
             if record.game().history.draw().is_some() {

@@ -47,7 +47,7 @@ pub(in crate::games::go) fn read(game: &MainLine, asked: &Setup) -> Result<Recor
     let usual_turn = board.map(|_| first_turn(handicap as u8));
     settings.ko.get_or_insert_with(|| "simple".to_owned());
     let turn = turn.or(asked.turn).or(usual_turn);
-    let setup = Setup { board: board.map(|board| board.text()), turn, seed: asked.seed.clone(), settings };
+    let setup = Setup { board: board.map(|board| board.text()), turn, settings, ..asked.clone() };
     let mut record = Record::<Go>::start(&setup)?;
 
     for (index, (side, property)) in moves.into_iter().enumerate() {

@@ -12,32 +12,42 @@ use super::score::DISC;
 use super::search::{Search, SearchResult};
 use super::table::Table;
 use crate::compute::InstructionSet;
-use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking};
+use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LIGHT_LEVEL};
 use crate::game::rng::mix;
 use crate::games::reversi::bits::Discs;
 use crate::games::reversi::square::Square;
 use crate::games::reversi::{Move, Reversi};
 
-const TABLE_MEGABYTES: usize = 16;
-/// Tables beyond these are freed after their search, which bounds an idle server's memory.
-const SPARE_TABLES: usize = 4;
 /// Moves within this of the best are near-equal, and a seed chooses among them.
 const NEAR_EQUAL: i32 = DISC / 2;
 
-static SPARES: Mutex<Vec<Table>> = Mutex::new(Vec::new());
+/// Tables of one size that are kept between searches, since clearing a new one takes milliseconds.
+struct Tables {
+    megabytes: usize,
+    spares: Mutex<Vec<Table>>,
+}
 
-fn with_table<R>(work: impl FnOnce(&mut Table) -> R) -> R {
-    let spares = || SPARES.lock().unwrap_or_else(PoisonError::into_inner);
-    let spare = spares().pop();
-    let mut table = spare.unwrap_or_else(|| Table::new(TABLE_MEGABYTES));
+/// For the light levels.
+static SMALL_TABLES: Tables = Tables { megabytes: 1, spares: Mutex::new(Vec::new()) };
+static LARGE_TABLES: Tables = Tables { megabytes: 16, spares: Mutex::new(Vec::new()) };
 
-    let result = work(&mut table);
+impl Tables {
+    /// Tables beyond these are freed after their search, which bounds an idle server's memory.
+    const MOST_SPARES: usize = 4;
 
-    let mut spares = spares();
-    if spares.len() < SPARE_TABLES {
-        spares.push(table);
+    fn with_one<R>(&self, work: impl FnOnce(&mut Table) -> R) -> R {
+        let spares = || self.spares.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = spares().pop();
+        let mut table = spare.unwrap_or_else(|| Table::new(self.megabytes));
+
+        let result = work(&mut table);
+
+        let mut spares = spares();
+        if spares.len() < Tables::MOST_SPARES {
+            spares.push(table);
+        }
+        result
     }
-    result
 }
 
 impl Engine for Reversi {
@@ -74,7 +84,7 @@ impl Engine for Reversi {
         Model::embedded();
         Book::embedded();
         // Two tables, for the first two searches at once.
-        with_table(|_| with_table(|_| ()));
+        LARGE_TABLES.with_one(|_| LARGE_TABLES.with_one(|_| ()));
     }
 }
 
@@ -93,7 +103,9 @@ pub(super) fn search_with(
         return book_result(scored, budget.goal);
     }
 
-    with_table(|table| {
+    let is_light = matches!(budget.effort, Effort::Level(..=TOP_LIGHT_LEVEL));
+    let tables = if is_light { &SMALL_TABLES } else { &LARGE_TABLES };
+    tables.with_one(|table| {
         // Only a timed search may draw on earlier ones: the others must be repeatable.
         if matches!(budget.effort, Effort::Until(_)) {
             table.age()

@@ -1,5 +1,7 @@
 //! The OpenAPI spec: the handlers' own annotations, plus what follows from the routes and the catalog.
 
+mod schemas;
+
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -12,6 +14,7 @@ use crate::game::Cause;
 use crate::game::settings::{Setting, ValueType};
 use crate::games::{self, CATALOG};
 use crate::wire::{ErrorCode, Problem};
+use schemas::reference;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -53,7 +56,7 @@ const ERRORS: &[(ErrorCode, &str)] = &[
     (ErrorCode::NotFound, "There is no such game."),
     (ErrorCode::MethodNotAllowed, "The route does not take this method for this game."),
     (ErrorCode::RequestTimeout, "The body did not arrive in time."),
-    (ErrorCode::TooLarge, "The request is beyond one of the server's limits."),
+    (ErrorCode::Refused(Cause::TooLarge), "The request is beyond one of the server's limits."),
     (ErrorCode::Refused(Cause::BadTranscript), "The game refuses; `code` says why."),
     (ErrorCode::Overloaded, "The server is full."),
 ];
@@ -82,6 +85,7 @@ fn build() -> Value {
     parameters(&mut spec["paths"]["/v1/{game}/board.svg"]["get"]).extend(picture_query);
     spec["paths"]["/bot/{game}"]["get"]["responses"]["200"]["headers"] =
         header("Outflank-Error", "string", "Why `board` or `piece` was refused.");
+    add_fragment_form(&mut spec["paths"]["/bot/{game}"]);
 
     for route in ROUTES {
         for endpoint in route.endpoints.iter().filter(|endpoint| endpoint.spec.is_some()) {
@@ -95,10 +99,19 @@ fn build() -> Value {
     spec
 }
 
+/// `POST /bot/{game}` takes a form too, and answers it as it does a `GET`.
+fn add_fragment_form(path: &mut Value) {
+    let board = path["get"]["responses"]["200"].clone();
+    let post = &mut path["post"];
+    post["requestBody"]["content"]["application/x-www-form-urlencoded"] =
+        json!({"schema": reference("FragmentForm")});
+    post["responses"]["200"]["content"]["text/plain"] = board["content"]["text/plain"].clone();
+    post["responses"]["200"]["headers"] = board["headers"].clone();
+}
+
 fn complete_schemas(schemas: &mut Value) {
     schemas["GameName"] =
         json!({"type": "string", "description": "A game's name in routes.", "enum": games::names()});
-    schemas["StreamLine"] = stream_line();
     schemas["Problem"]["properties"]["code"]["description"] = describe_codes().into();
 
     for (name, schema) in members(schemas) {
@@ -112,6 +125,7 @@ fn complete_schemas(schemas: &mut Value) {
             add_example(name, field);
         }
     }
+    schemas::add_to(schemas);
 }
 
 /// Settings are not fields of the Rust types, so the derived schemas lack them.
@@ -174,10 +188,6 @@ fn members(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
     object.as_object_mut().into_iter().flatten()
 }
 
-fn reference(schema: &str) -> Value {
-    json!({"$ref": format!("#/components/schemas/{schema}")})
-}
-
 fn header(name: &str, kind: &str, description: &str) -> Value {
     json!({name: {"description": description, "schema": {"type": kind}}})
 }
@@ -218,31 +228,6 @@ fn picture_query(body_fields: &Value) -> Vec<Value> {
         }));
     }
     parameters
-}
-
-/// One flat object, since generators mishandle unions. No reply refers to it, for the same reason:
-/// a second content type would make a union of every generated `tournament` call's result.
-fn stream_line() -> Value {
-    let field = |kind: &str, description: &str| json!({"type": kind, "description": description});
-    json!({
-        "type": "object",
-        "description": "A line of what `referee` and `tournament` send for `Accept: application/x-ndjson`.",
-        "required": ["type"],
-        "properties": {
-            "type": field("string", "`start`, `move`, `game` or `ping`; and last `end`, or else `error`."),
-            "version": field("integer", "`start`: the version of this format."),
-            "players": {"type": "array", "items": {"type": "string"}, "description": "`start`: the bots' names."},
-            "games": field("integer", "`start`: how many games there will be."),
-            "seed": {"type": ["string", "null"], "description": "`start`: a tournament's seed."},
-            "index": field("integer", "`move`: which game it belongs to."),
-            "side": reference("Side"),
-            "move": field("string", "`move`: what `side` played."),
-            "board": field("string", "`move`: the position after it."),
-            "game": {"description": "`start`: the game's name. `game`: a `TournamentGame`."},
-            "report": {"description": "`end`: the `GameReport` or `TournamentReport`."},
-            "problem": reference("Problem"),
-        },
-    })
 }
 
 /// Adds what follows from the table of routes: the `game` parameter, the token, and the error replies.

@@ -1,0 +1,181 @@
+//! Callers' connections. One that only waits for its caller is closed when its descriptors or its memory
+//! are needed, so that idle and stalled callers hold nothing that others need.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::mem::MaybeUninit;
+use std::net::Shutdown;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use actix_web::HttpRequest;
+use actix_web::dev::Extensions;
+use actix_web::rt::net::TcpStream;
+use socket2::{SockRef, Socket};
+
+use crate::pool::memory::Allowance;
+
+/// Longer than a proxy's own idle time, so that the proxy closes first.
+pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(75);
+/// The quiet after which an upload gives way to a request that needs its memory.
+const STALLED_UPLOAD: Duration = Duration::from_millis(500);
+/// The same for a reply, which moves in bursts even when it is being read.
+const STALLED_REPLY: Duration = Duration::from_secs(3);
+const SWEEP_INTERVAL: Duration = Duration::from_millis(250);
+
+/// What a connection is doing. A time is when its caller was last heard from.
+#[derive(Clone, Copy)]
+pub(super) enum Phase {
+    /// Before a request's head is whole.
+    Idle(Instant),
+    Receiving(Instant),
+    /// Its caller waits for the server.
+    Working,
+    Sending(Instant),
+}
+
+pub(super) struct Connection {
+    /// A second handle, since actix-web has no way to close one connection.
+    socket: Socket,
+    phase: Mutex<Phase>,
+    /// It came when nearly all connections were at work, so it is not to take on any.
+    pub is_surplus: bool,
+}
+
+impl Connection {
+    pub(super) fn of(request: &HttpRequest) -> Option<&Arc<Connection>> {
+        request.conn_data::<Registration>().map(|registration| &registration.connection)
+    }
+
+    pub(super) fn enter(&self, phase: Phase) {
+        *lock(&self.phase) = phase;
+    }
+
+    fn phase(&self) -> Phase {
+        *lock(&self.phase)
+    }
+
+    /// Since when it has waited for its caller, if closing it would stop no work.
+    fn waiting_since(&self) -> Option<Instant> {
+        match self.phase() {
+            Phase::Idle(since) | Phase::Receiving(since) => Some(since),
+            Phase::Sending(since) if since.elapsed() > STALLED_REPLY => Some(since),
+            Phase::Sending(_) | Phase::Working => None,
+        }
+    }
+
+    /// Whether its caller has sent something that the server has yet to read.
+    fn has_input(&self) -> bool {
+        !matches!(self.phase(), Phase::Sending(_))
+            && self.socket.peek(&mut [MaybeUninit::uninit()]).is_ok_and(|length| length > 0)
+    }
+
+    /// Its worker then sees it end, and drops its request. Either call fails only if it has ended already.
+    fn close(&self) {
+        if matches!(self.phase(), Phase::Sending(_)) {
+            // The system would otherwise keep what is unsent.
+            let _ = self.socket.set_linger(Some(Duration::ZERO));
+        }
+        let _ = self.socket.shutdown(Shutdown::Both);
+    }
+}
+
+/// Keeps a connection in the list for as long as actix-web keeps it.
+struct Registration {
+    connections: Arc<Connections>,
+    connection: Arc<Connection>,
+}
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        lock(&self.connections.open).remove(&key(&self.connection));
+    }
+}
+
+pub(super) struct Connections {
+    /// Beyond this many, each new one closes one that waits. It is short of the limit at which
+    /// actix-web accepts no more, so a new caller always gets in.
+    comfortable: usize,
+    read_time: Duration,
+    open: Mutex<HashMap<usize, Arc<Connection>>>,
+}
+
+impl Connections {
+    pub(super) fn new(most: usize, read_time: Duration) -> Arc<Connections> {
+        Arc::new(Connections { comfortable: most - most.div_ceil(8), read_time, open: Mutex::default() })
+    }
+
+    pub(super) fn count(&self) -> usize {
+        lock(&self.open).len()
+    }
+
+    /// Takes note of a new connection, in `data` that lasts as long as it does.
+    pub(super) fn register(self: &Arc<Self>, stream: &dyn Any, data: &mut Extensions) {
+        let is_surplus = self.make_room();
+        let Some(Ok(socket)) =
+            stream.downcast_ref::<TcpStream>().map(|stream| SockRef::from(stream).try_clone())
+        else {
+            return;
+        };
+
+        let connection =
+            Arc::new(Connection { socket, phase: Mutex::new(Phase::Idle(Instant::now())), is_surplus });
+        lock(&self.open).insert(key(&connection), connection.clone());
+        data.insert(Registration { connections: self.clone(), connection });
+    }
+
+    /// Closes those that have waited longest, until there is room for one more. Says whether too few
+    /// are left that only wait.
+    fn make_room(&self) -> bool {
+        let mut open = lock(&self.open);
+        let Some(excess) = (open.len() + 1).checked_sub(self.comfortable).filter(|&excess| excess > 0) else {
+            return false;
+        };
+
+        let mut waiting: Vec<_> = open
+            .values()
+            .filter_map(|connection| Some((connection.waiting_since()?, connection.clone())))
+            .collect();
+        let is_crowded = waiting.len() <= open.len() / 8;
+        waiting.sort_unstable_by_key(|&(since, _)| since);
+
+        for (_, connection) in waiting.iter().filter(|(_, connection)| !connection.has_input()).take(excess) {
+            connection.close();
+            open.remove(&key(connection));
+        }
+        is_crowded
+    }
+
+    /// Closes connections that have stalled for too long, and sooner when `memory` runs short.
+    pub(super) async fn sweep(self: Arc<Self>, memory: Arc<Allowance>) {
+        loop {
+            let is_short = tokio::time::timeout(SWEEP_INTERVAL, memory.shortage()).await.is_ok();
+            lock(&self.open).retain(|_, connection| {
+                let is_stalled = match connection.phase() {
+                    // actix-web times only the first head on a connection.
+                    Phase::Idle(since) => since.elapsed() > KEEP_ALIVE + Duration::from_secs(5),
+                    Phase::Receiving(since) => {
+                        is_short && since.elapsed() > STALLED_UPLOAD && !connection.has_input()
+                    }
+                    Phase::Working => false,
+                    Phase::Sending(since) => {
+                        since.elapsed() > self.read_time || is_short && since.elapsed() > STALLED_REPLY
+                    }
+                };
+                if is_stalled {
+                    connection.close();
+                }
+                !is_stalled
+            });
+            self.make_room();
+        }
+    }
+}
+
+fn key(connection: &Arc<Connection>) -> usize {
+    Arc::as_ptr(connection).addr()
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,116 @@
+//! The schemas that no Rust type gives: a stream's lines, an event's payload, and the `fragment` form.
+
+use serde_json::{Map, Value, json};
+
+pub(super) fn reference(schema: &str) -> Value {
+    json!({"$ref": format!("#/components/schemas/{schema}")})
+}
+
+fn field(kind: impl Into<Value>, description: &str) -> Value {
+    json!({"type": kind.into(), "description": description})
+}
+
+pub(super) fn add_to(schemas: &mut Value) {
+    schemas["StreamLine"] = stream_line();
+    schemas["StartLine"] = line("start", field("string", "The game's name."));
+    schemas["GameLine"] = line("game", reference("TournamentGame"));
+    schemas["FragmentForm"] = fragment_form();
+
+    let payload = &mut schemas["Event"]["properties"]["payload"];
+    payload["properties"] = payload_fields().into();
+    payload["description"] =
+        "The facts that go with this kind of event. Each game's page lists its events.".into();
+}
+
+/// One flat object, since generators mishandle unions. No reply refers to it, for the same reason:
+/// a second content type would make a union of every generated `tournament` call's result.
+fn stream_line() -> Value {
+    json!({
+        "type": "object",
+        "description": "A line of what `referee` and `tournament` send for `Accept: application/x-ndjson`.",
+        "required": ["type"],
+        "properties": {
+            "type": field("string", "`start`, `move`, `game`, `excluded`, `absent` or `ping`; and last `end`, or else `error`."),
+            "version": field("integer", "`start`: the version of this format."),
+            "players": {"type": "array", "items": {"type": "string"}, "description": "`start`: the bots' names."},
+            "games": field("integer", "`start`: how many games there will be."),
+            "seed": field(["string", "null"], "`start`: a tournament's seed."),
+            "opening_list": field(["string", "null"], "`start`: the name of a tournament's frozen list."),
+            "index": field("integer", "`move`: which game it belongs to."),
+            "side": reference("Side"),
+            "move": field("string", "`move`: what `side` played."),
+            "board": field("string", "`move`: the position after it."),
+            "game": {"description": "A name in a `start` line, and a `TournamentGame` in a `game` line. `StartLine` and `GameLine` give each its type."},
+            "report": {
+                "description": "`end`: the route's usual reply.",
+                "oneOf": [reference("GameReport"), reference("TournamentReport")],
+            },
+            "bot": reference("Excluded"),
+            "problem": reference("Problem"),
+        },
+    })
+}
+
+/// A `StreamLine` of one `kind`, with the type that its `game` has.
+fn line(kind: &str, game: Value) -> Value {
+    json!({
+        "type": "object",
+        "description": format!("The `game` of a `StreamLine` whose `type` is `{kind}`."),
+        "required": ["type", "game"],
+        "properties": {"type": field("string", &format!("`{kind}`.")), "game": game},
+    })
+}
+
+fn fragment_form() -> Value {
+    json!({
+        "type": "object",
+        "description": "Reversi only: a request in the `fragment` protocol, which is answered with a board as text.",
+        "properties": {
+            "board": field("string", "64 of `X` (black), `O` and `.`, from a1 row by row."),
+            "piece": field("string", "The side to move: `X` or `O`."),
+        },
+    })
+}
+
+/// A key means the same in every game that has it.
+const PAYLOAD_KEYS: [(&str, &str, &str); 27] = [
+    ("variant", "string", "`start`: Reversi's variant."),
+    ("first", "string", "`start`, `resumed`: who moves first, as `b` or `w`."),
+    ("board", "string", "`start`: the first position, where it is given."),
+    ("turn", "string", "`start`, `setup`: the side to move in it."),
+    ("auto_draws", "boolean", "`start`: false where repetition does not end a game of checkers."),
+    ("seed_sha256", "string", "`start`: the hash of the seed that rolls the dice."),
+    ("unseeded_turns", "integer", "`start`: the turns before those that the seed rolls."),
+    ("size", "integer", "`start`: the lines of a Go board."),
+    ("komi", "number", "`start`: the points that White is given."),
+    ("handicap", "integer", "`start`: the stones that Black is given."),
+    ("ko", "string", "`start`: the ko rule."),
+    ("b", "array", "`setup`: the points of Black's stones."),
+    ("w", "array", "`setup`: the points of White's stones."),
+    ("square", "integer", "`place`, `play`: Reversi's square, from a8 = 0."),
+    ("flips", "array", "`play`: the squares that it flips."),
+    ("dice", "array", "`play`: backgammon's roll."),
+    ("pt", "integer", "`play`, `handicap`: Go's point."),
+    ("caps", "array", "`play`: the points that it captures."),
+    ("chain", "integer", "`mark`, `unmark`: the chain's lowest point."),
+    ("region", "integer", "`seki`, `unseki`: the point with the mark."),
+    ("colour", "string", "`pass`, `timeout`, `forfeit`: the side, as `b` or `w`."),
+    ("p", "string", "`timeout`: the side, as Go writes it."),
+    ("fault", "string", "`forfeit`: the fault's code."),
+    ("margin", "string", "A stopped game's margin, where it is more than the smallest."),
+    ("winner", "string", "`game_end`: `b`, `w` or null."),
+    ("result", "string", "`game_end`: the reason."),
+    ("scored_by", "string", "`game_end`: how a game of Go was counted."),
+];
+
+fn payload_fields() -> Map<String, Value> {
+    let mut fields = Map::new();
+    for (key, kind, description) in PAYLOAD_KEYS {
+        let mut schema = field([kind, "null"], description);
+        if kind == "array" {
+            schema["items"] = json!({"type": "integer"});
+        }
+        fields.insert(key.to_owned(), schema);
+    }
+    fields
+}

@@ -1,0 +1,34 @@
+//! Telling one bot from another across runs, without storing its secrets.
+
+use super::bot::Player;
+use super::clock::Clock;
+use crate::game::Seed;
+use crate::game::text::clip;
+use crate::wire::conditions::BotIdentity;
+
+/// 64 bits tell bots apart, and every game stores two hashes.
+const HASH_DIGITS: usize = 16;
+const LONGEST_DESCRIPTION: usize = 200;
+
+impl Player {
+    /// The tournament's `seed` salts the hash, so that two files do not show that they share a secret.
+    /// Stored games depend on the hash, so what goes into it must not change.
+    pub(crate) fn identity(&self, seed: &Seed, clock: Clock) -> BotIdentity {
+        let (description, private_parts) = match self {
+            Player::Engine { strength, book: true } => (strength.to_string(), Vec::new()),
+            Player::Engine { strength, book: false } => (format!("{strength}, no book"), Vec::new()),
+            Player::Remote(remote) => {
+                let address = clip(remote.public_address(), LONGEST_DESCRIPTION);
+                (format!("{address}, {}", remote.protocol().name()), remote.url_and_headers())
+            }
+            Player::Program(program) => {
+                (format!("{}, {}", program.name(), program.dialect()), program.arguments_and_greeting())
+            }
+        };
+
+        let mut parts = vec!["identity", &description];
+        parts.extend(private_parts.iter().map(String::as_str));
+        let hash = clip(&seed.derive(&parts).to_hex(), HASH_DIGITS).to_owned();
+        BotIdentity { bot: description, hash, same_as: None, clock: clock.time_control() }
+    }
+}

@@ -1,0 +1,205 @@
+//! Going on from earlier runs.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use same_file::is_same_file;
+use tokio::sync::Notify;
+
+use super::file::{LockedFile, Repair};
+use super::stored::Stored;
+use super::{Journal, Ruling};
+use crate::files;
+use crate::games::any::Kind;
+use crate::tournament::changes::Settlement;
+use crate::tournament::plan::{self, Games, Plan};
+use crate::wire::stream::Line;
+use crate::wire::tournament::{TournamentGame, TournamentRequest};
+use crate::wire::{Limits, Problem};
+
+/// What identifies a game from one run to the next: its black, its white and its round.
+type GameKey = (Arc<str>, Arc<str>, u32);
+
+fn key(game: &TournamentGame) -> GameKey {
+    (game.black.clone(), game.white.clone(), game.round)
+}
+
+/// The earlier runs that a run goes on from.
+#[derive(Default)]
+pub(crate) struct History {
+    /// The run's own journal, where it exists already.
+    file: Option<(LockedFile, Repair)>,
+    own: Stored,
+    /// The games that are in its own journal, and are not set aside.
+    own_games: HashSet<GameKey>,
+    /// The journals that are only read, such as other shards'.
+    others: Vec<Stored>,
+}
+
+impl History {
+    /// Locks the run's `own` journal, which need not exist yet, and changes nothing.
+    pub(crate) fn read(own: Option<&Path>, others: &[PathBuf]) -> io::Result<History> {
+        let mut history = History::default();
+        if let Some(path) = own {
+            let cannot_write = |cause| io::Error::other(format!("cannot write {}: {cause}", path.display()));
+            if let Some((file, bytes)) = LockedFile::open(path).map_err(cannot_write)? {
+                let (stored, repair) = Stored::parse(&bytes).map_err(|cause| damaged(path, cause))?;
+                history.own = stored;
+                history.file = Some((file, repair));
+            }
+        }
+
+        for path in others {
+            if !own.is_some_and(|own| is_same_file(own, path).unwrap_or(false)) {
+                history.others.push(Stored::read(&files::read(path)?).map_err(|cause| damaged(path, cause))?);
+            }
+        }
+        Ok(history)
+    }
+
+    /// Moves the stored games into `request`, with the seed and the opening list that they were played
+    /// from, and the withdrawals that still stand.
+    pub(crate) fn resume(
+        &mut self,
+        request: &mut TournamentRequest,
+        kind: Kind,
+        limits: &Limits,
+    ) -> Result<(), Problem> {
+        self.restore_start(request, kind)?;
+        self.restore_withdrawals(request);
+        self.continue_reruns(request, kind, limits)?;
+
+        let reruns = request.rerun.as_deref().unwrap_or_default();
+        let is_kept =
+            |game: &&TournamentGame| !reruns.iter().any(|name| game.names().contains(&name.as_str()));
+        self.own_games = self.own.games.iter().filter(is_kept).map(key).collect();
+
+        let mut finished = std::mem::take(&mut self.own.games);
+        for other in &mut self.others {
+            finished.append(&mut other.games);
+        }
+        request.finished = Some(finished);
+        Ok(())
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Stored> {
+        std::iter::once(&self.own).chain(&self.others)
+    }
+
+    fn restore_start(&self, request: &mut TournamentRequest, kind: Kind) -> Result<(), Problem> {
+        let Some(start) = self.all().find_map(|stored| stored.start.as_ref()) else { return Ok(()) };
+        let has_other_seed = match (&request.seed, &start.seed) {
+            (Some(given), Some(stored)) => !given.trim().eq_ignore_ascii_case(stored),
+            _ => false,
+        };
+        if has_other_seed || start.game != kind.facts().name {
+            let detail = "the stored games have another --game or --seed: give theirs, or a new file";
+            return Err(Problem::bad_request(detail));
+        }
+
+        request.seed = request.seed.take().or_else(|| start.seed.clone());
+        request.opening_list = start.opening_list.clone();
+        Ok(())
+    }
+
+    /// The run's own journal has the last word. A new one takes over the withdrawals of the others.
+    fn restore_withdrawals(&self, request: &mut TournamentRequest) {
+        let withdrawn: BTreeSet<&String> = match self.own.start {
+            Some(_) => self.own.withdrawn.iter().collect(),
+            None => self.all().flat_map(|stored| &stored.withdrawn).collect(),
+        };
+
+        for name in withdrawn {
+            let is_back =
+                [&request.rerun, &request.same].into_iter().flatten().any(|names| names.contains(name));
+            if !is_back {
+                request.withdraw.get_or_insert_default().push(name.clone());
+            }
+        }
+    }
+
+    /// Takes out of the request each rerun that is under way, so that its new games are kept, and each
+    /// withdrawal that an earlier run has left nothing of.
+    fn continue_reruns(
+        &mut self,
+        request: &mut TournamentRequest,
+        kind: Kind,
+        limits: &Limits,
+    ) -> Result<(), Problem> {
+        let hashes = plan::hashes_by_name(request, kind, limits)?;
+
+        for (name, hash) in &self.own.reruns {
+            for other in &mut self.others {
+                other.set_aside(name);
+            }
+            if let Some(reruns) = &mut request.rerun
+                && hashes.get(name) == Some(hash)
+            {
+                reruns.retain(|rerun| rerun != name);
+            }
+        }
+
+        let is_gone = |name: &String| {
+            self.all().any(|stored| stored.withdrawn.contains(name))
+                && !hashes.contains_key(name)
+                && !self.all().any(|stored| stored.has_games_of(name))
+        };
+        if let Some(withdrawals) = &mut request.withdraw {
+            withdrawals.retain(|name| !is_gone(name));
+        }
+        Ok(())
+    }
+
+    /// Opens the run's own journal for writing, and brings it up to date with `plan` and the `finished` games.
+    pub(crate) fn into_journal(mut self, path: &Path, plan: &Plan, finished: &Games) -> io::Result<Journal> {
+        let file = match self.file.take() {
+            Some((mut file, repair)) => file.repair(repair).map(|()| file)?,
+            None => LockedFile::create(path)?,
+        };
+
+        let mut reruns: BTreeSet<&str> = self.own.reruns.keys().map(String::as_str).collect();
+        reruns.extend(plan.settlements.names(Settlement::Rerun));
+        let reruns = reruns.into_iter().map(str::to_owned).collect();
+        let journal = Journal { file, reruns, failure: RefCell::default(), failed: Notify::new() };
+
+        let start = plan.start_line(finished);
+        if self.own.start.as_ref() != Some(&start) {
+            journal.append(&Line::<()>::Start(&start));
+        }
+        for ruling in self.new_rulings(plan) {
+            journal.append(&ruling);
+        }
+        for game in finished.values().filter(|game| !self.own_games.contains(&key(game))) {
+            let line: Line = Line::Game { game };
+            journal.append(&line);
+        }
+        journal.failure.take().map_or(Ok(journal), Err)
+    }
+
+    fn new_rulings(&self, plan: &Plan) -> Vec<Ruling> {
+        let mut rulings = Vec::new();
+        for (bot, identity) in plan.bots.iter().zip(&plan.identities) {
+            let name = bot.name.to_string();
+            let hash = identity.hash.clone();
+            match plan.settlements.of(&name) {
+                Some(Settlement::Rerun) => rulings.push(Ruling::Rerun { name, hash }),
+                Some(Settlement::Same) => rulings.push(Ruling::Same { name, hash }),
+                Some(Settlement::Withdraw) | None => {}
+            }
+        }
+
+        let withdrawn = plan.settlements.names(Settlement::Withdraw);
+        for name in withdrawn.filter(|name| !self.own.withdrawn.contains(*name)) {
+            rulings.push(Ruling::Withdraw { name: name.to_owned() });
+        }
+        rulings
+    }
+}
+
+fn damaged(path: &Path, cause: impl Display) -> io::Error {
+    io::Error::other(format!("{}, {cause}", path.display()))
+}

@@ -1,0 +1,159 @@
+//! Local engines behind `outflank bridge`: what they are told, and what becomes of them when they fail.
+#![cfg(unix)]
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::harness::{
+    START, Server, assert_mentions, command, json_lines, list, run, scratch, signal, wait_for,
+};
+
+/// The body of a shell loop that answers the request in `$line` with its first legal move.
+const FIRST_LEGAL: &str = r#"line=${line#*'"legal":["'}; echo "${line%%'"'*}""#;
+
+fn bridge(flags: &[&str], script: &str) -> Server {
+    let mut line = command(&["bridge", "--bind", "127.0.0.1:0"]);
+    Server::spawn(line.args(flags).args(["--", "sh", "-c", script]).stderr(std::process::Stdio::null()))
+}
+
+fn json_bridge(script: &str) -> Server {
+    bridge(&["--protocol", "json"], script)
+}
+
+fn play(bridge: &Server, flags: &[&str]) -> Value {
+    let (_, output, _) =
+        run(&[&["match", &bridge.url, "level:0", "--json", "--protocol", "json"], flags].concat());
+    json_lines(&output).remove(0)
+}
+
+fn fault_codes(report: &Value) -> Value {
+    list(&report["games"]).iter().map(|game| game["fault"]["code"].clone()).collect()
+}
+
+fn first_request() -> Value {
+    json!({"board": START, "turn": "black", "time_ms": 20_000})
+}
+
+fn is_running(pid: &str) -> bool {
+    // One that has been killed stays listed until its new parent collects it.
+    let state = std::process::Command::new("sh")
+        .args(["-c", &format!("cat /proc/{pid}/stat 2>/dev/null || ps -o stat= -p {pid}")])
+        .output()
+        .unwrap();
+    String::from_utf8_lossy(&state.stdout).split_whitespace().take(3).all(|word| !word.starts_with('Z'))
+        && !state.stdout.is_empty()
+}
+
+#[tokio::test]
+async fn a_gtp_engine_is_told_its_real_clock_less_a_margin() {
+    let heard = scratch("gtp-heard");
+    let script = format!(
+        r#"while read -r line; do echo "$line" >>{heard}; case $line in genmove*) printf '= E5\n\n';; *) printf '=\n\n';; esac; done"#
+    );
+    let engine = bridge(&["--game", "go", "--send", "# only a comment"], &script);
+
+    let board = ".".repeat(81);
+    for (time_ms, clock_ms, expected) in [
+        (20_000, 20_000, "time_settings 18 0 0\ntime_left black 18 0\n"),
+        (1000, 900_000, "time_settings 0 1 1\ntime_left black 1 1\n"),
+        (1500, 1500, "time_settings 0 1 27\ntime_left black 1 27\n"),
+    ] {
+        engine
+            .post("/", json!({"board": board, "turn": "black", "time_ms": time_ms, "clock_ms": clock_ms}))
+            .await;
+        let text = std::fs::read_to_string(&heard).unwrap();
+        assert!(text.ends_with(&format!("{expected}genmove black\n")), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn an_nboard_engine_is_told_a_depth_and_the_time() {
+    for (flags, depth) in [(&[][..], "set depth 14"), (&["--send", "set depth 3"], "set depth 3")] {
+        let heard = scratch("nboard-heard");
+        let script = format!(
+            r#"while read -r line; do echo "$line" >>{heard}; [ "$line" = go ] && echo '=== F5'; done"#
+        );
+        let engine = bridge(&[&["--protocol", "nboard"], flags].concat(), &script);
+        engine
+            .post("/", json!({"board": START, "turn": "black", "clock_ms": 60_000, "increment_ms": 1000}))
+            .await;
+
+        let text = std::fs::read_to_string(&heard).unwrap();
+        let lines: Vec<_> = text.lines().collect();
+        assert!(
+            lines[..2] == ["nboard 2", depth] && lines[2].contains("TI[0:56/0:01]") && lines[3] == "go",
+            "{text}"
+        );
+
+        let historic =
+            engine.refuse("/", json!({"board": ".".repeat(64), "turn": "black"}), 400, "bad_request").await;
+        assert_mentions(&historic["detail"], "historic opening");
+        assert_eq!(std::fs::read_to_string(&heard).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_slow_start_has_the_warm_up_and_one_hang_loses_one_game() {
+    let mark = scratch("has-hung");
+    let hangs_once = format!("[ $((n += 1)) = 5 ] && [ ! -e {mark} ] && touch {mark} && sleep 600");
+    let engine = json_bridge(&format!("sleep 4; while read -r line; do {hangs_once}; {FIRST_LEGAL}; done"));
+
+    let report = play(&engine, &["--games", "4", "--time-ms", "1000"]);
+    assert_eq!(fault_codes(&report), json!(["timeout", null, null, null]));
+}
+
+#[tokio::test]
+async fn requests_whose_callers_have_left_are_dropped() {
+    let heard = scratch("asked");
+    let engine = json_bridge(&format!("while read -r line; do echo >>{heard}; sleep 1; {FIRST_LEGAL}; done"));
+    engine.post("/", first_request()).await;
+
+    let impatient = || engine.posting("/", &first_request()).timeout(Duration::from_millis(300)).send();
+    assert!(futures_util::future::join_all((0..10).map(|_| impatient())).await.iter().all(Result::is_err));
+    assert_eq!(engine.post("/", first_request()).await["move"], "d3");
+    assert!(std::fs::read_to_string(heard).unwrap().len() < 6);
+}
+
+#[test]
+fn a_crash_is_unreachable_at_once_with_its_status_and_its_last_words() {
+    // The child that it leaves keeps its output open.
+    let crashes = "[ $((n += 1)) = 3 ] && { sleep 600 & echo 'KeyError: oops' >&2; exit 7; }";
+    let engine = json_bridge(&format!("while read -r line; do {crashes}; {FIRST_LEGAL}; done"));
+
+    let began = Instant::now();
+    let fault = play(&engine, &["--time-ms", "60000"])["games"][0]["fault"].take();
+    assert!(fault["code"] == "unreachable" && began.elapsed() < Duration::from_secs(60), "{fault}");
+    assert_mentions(&fault["detail"], "exit status: 7");
+    assert_mentions(&fault["detail"], "KeyError: oops");
+}
+
+#[tokio::test]
+async fn output_with_no_end_is_cut_off() {
+    let no_line_end = json_bridge("read -r line; cat /dev/zero");
+    assert_mentions(
+        &no_line_end.refuse("/", first_request(), 502, "engine_failed").await["detail"],
+        "64 KiB",
+    );
+
+    let no_blank_line = bridge(&["--protocol", "gtp"], "read -r line; yes = more");
+    assert_mentions(
+        &no_blank_line.refuse("/", first_request(), 502, "engine_failed").await["detail"],
+        "64 KiB",
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn nothing_that_a_hung_engine_started_outlives_the_bridge() {
+    for name in ["TERM", "KILL"] {
+        let path = scratch("hung-pid");
+        let engine = json_bridge(&format!("read -r line; trap '' TERM; sleep 600 & echo $! >{path}; wait"));
+        let _asking = engine.in_background("/", first_request());
+
+        let pid =
+            wait_for("the hang", || std::fs::read_to_string(&path).ok().filter(|pid| pid.ends_with('\n')));
+        assert!(is_running(pid.trim()));
+        signal(engine.process.child.id(), name);
+        wait_for("the end of the engine's child", || (!is_running(pid.trim())).then_some(()));
+    }
+}
