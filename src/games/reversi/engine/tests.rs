@@ -156,7 +156,7 @@ fn the_search_visits_the_pinned_number_of_nodes() {
         let budget = Budget::new(Effort::Level(level));
         search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).nodes
     });
-    assert_eq!(searches, [517, 8953, 67_809, 5_199_478]);
+    assert_eq!(searches, [425, 6033, 67_809, 5_199_478]);
 }
 
 #[test]
