@@ -4,15 +4,17 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::files::records::RecordFile;
-use crate::files::roster::read_roster;
+use crate::files::roster::ChosenColumns;
 use crate::game::clock::TimeLeft;
 use crate::game::console::Console;
+use crate::game::encoding::decode;
 use crate::game::hosted::GameFile;
-use crate::game::text::{decode, tidy};
+use crate::game::text::tidy;
 use crate::game::{Setup, Side};
 use crate::games::any::{BoxedRecord, Kind};
-use crate::games::{CATALOG, reversi};
+use crate::games::{self, CATALOG};
 use crate::ops::bot::JsonTurn;
+use crate::ops::files::read_roster;
 use crate::ops::tournament::Tournament;
 use crate::referee::address::AddressRule;
 use crate::tournament::journal::Stored;
@@ -24,7 +26,7 @@ const LIMITS: Limits = Limits { bots: 8, games: 64, events: 10_000, ..Limits::NO
 /// Feeds `input` to the parsers of `target`, which is the name of a folder in `fuzz/seeds`.
 pub fn run(target: &str, input: &[u8]) {
     let text = decode(input);
-    match (target, crate::games::find(target)) {
+    match (target, games::find(target)) {
         (_, Some(kind)) => game(kind, &GameFile { bytes: input, text: &text }),
         ("requests", _) => CATALOG.iter().for_each(|&kind| _ = request(kind, input)),
         ("files", _) => user_file(&GameFile { bytes: input, text: &text }),
@@ -37,14 +39,16 @@ pub fn run(target: &str, input: &[u8]) {
 fn check(record: BoxedRecord) {
     let copy = record.kind().read_events(record.events(), record.seed()).expect("a log reads back");
     assert_eq!((copy.board(), copy.outcome()), (record.board(), record.outcome()));
+    let _exported = record.export();
     let _shown = State::of(record);
 }
 
 /// The input as a file, as a transcript, and as a board with a move on each further line.
 fn game(kind: Kind, file: &GameFile) {
     kind.recognise(file);
-    let games = kind.read_file(file).map(|game| game.record);
-    let transcript = kind.read_transcript(file.text, &Setup::default());
+    let setup = Setup::default();
+    let games = kind.read_file(file, &setup).map(|game| game.record);
+    let transcript = kind.read_transcript(file.text, &setup);
     games.chain([transcript]).flatten().take(4).for_each(check);
 
     let (board, moves) = file.text.split_once('\n').unwrap_or((file.text, ""));
@@ -68,11 +72,12 @@ fn request(kind: Kind, body: &[u8]) -> Result<(), Problem> {
 }
 
 fn user_file(file: &GameFile) {
-    let _roster = read_roster(file.text);
+    let _roster = read_roster(file.bytes, &ChosenColumns::default(), games::DEFAULT, &LIMITS);
     let _journal = Stored::read(file.bytes);
     let _ranges = file.text.parse::<AddressRule>();
-    reversi::obf::positions(file.text).for_each(drop);
-    RecordFile::new(file.bytes.to_vec()).games(None).into_iter().flatten().for_each(drop);
+    if let Ok(records) = RecordFile::open(file.bytes.to_vec(), None, Setup::default()) {
+        records.games().for_each(drop);
+    }
 }
 
 /// An engine that says these lines, whatever it is asked.

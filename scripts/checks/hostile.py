@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
+from urllib.parse import urljoin
 
 from scripts.common import outflank
 from scripts.common.cli import parser_for
@@ -20,7 +21,9 @@ from scripts.common.process import REPLY_SECONDS, memory_megabytes
 
 MB = 1 << 20
 MEMORY_CAP_MB = 512
-REFUSALS = {400, 408, 413, 422, 503}
+# In place of a status, for a connection that the server has closed to make room.
+CLOSED = 0
+REFUSALS = {CLOSED, 400, 408, 413, 422, 503}
 
 # By game: a record that is padded with so many comments or variations.
 RECORDS: dict[str, Callable[[int], str]] = {
@@ -46,6 +49,21 @@ def long_list(field: str, item: str) -> bytes:
     """A request whose one list repeats an item, to just under the limit for a tournament."""
     items = ",".join([item] * (31 * MB // (len(item) + 1) + 1))
     return f'{{"{field}":[{items}]}}'.encode()
+
+
+def bad_files() -> Iterator[BadRequest]:
+    """Files that swell as they are read. One that is read in spite of that gets 200."""
+    games = "/v1/games/read"
+    yield BadRequest("oversized file", games, 2, b" " * (65 * MB))
+    yield BadRequest("one long SGF game", games, 4, b"(;" + b"AB[]" * (4 * MB) + b")")
+    yield BadRequest("one long PDN game", games, 4, b"11-15 " * (3 * MB))
+    yield BadRequest("one long move list", games, 4, b"f5d6c3d3" + b" pass" * (3 * MB))
+    yield BadRequest("short lines", games, 4, b"1. white 31: 8/5 6/5\n" + b"x\n" * (8 * MB))
+    yield BadRequest("one wide row", games, 4, b"id,moves\n1,f5d6\n" + b"," * (16 * MB))
+    yield BadRequest("tiny objects in a log", games, 4, in_payload("[" + '{"":0},' * (2 * MB) + "0]"))
+    yield BadRequest("endless JSON", games, 4, b'{"a":\n' * (3 * MB))
+    yield BadRequest("a file in Latin-1", games, 4, b"f5d6 {" + b"\xe9\r" * (8 * MB))
+    yield BadRequest("a wide roster", "/v1/rosters/read", 8, (b"," * 16_000 + b"level:0\n") * 130)
 
 
 def bad_requests() -> Iterator[BadRequest]:
@@ -77,13 +95,30 @@ def send(server: outflank.Server, request: BadRequest) -> int:
     # A server that refuses early may close while the body is still being sent.
     with suppress(ConnectionError):
         headers = {"Content-Type": "application/json"}
-        connection.request("POST", f"/v1/reversi/{request.route}", request.body, headers)
-    return connection.getresponse().status
+        connection.request("POST", urljoin("/v1/reversi/", request.route), request.body, headers)
+
+    reply = connection.getresponse()
+    with suppress(ConnectionError):
+        reply.read()
+    return reply.status
 
 
 def send_at_once(server: outflank.Server, request: BadRequest) -> Counter[int]:
+    began = time.perf_counter()
     with ThreadPoolExecutor(request.at_once) as senders:
-        return Counter(senders.map(lambda _: send(server, request), range(request.at_once)))
+        answers = Counter(senders.map(lambda _: send(server, request), range(request.at_once)))
+
+    seconds = time.perf_counter() - began
+    peak_mb = memory_megabytes(server.pid, "VmHWM")
+    print(f"{request.name}: {dict(answers)} in {seconds:.1f} s; peak memory {peak_mb:.0f} MB", flush=True)
+    return answers
+
+
+def status_of(connection: socket.socket) -> int:
+    with suppress(ConnectionError):
+        if line := connection.recv(len("HTTP/1.1 408")):
+            return int(line.split()[1])
+    return CLOSED
 
 
 def stall(server: outflank.Server, count: int) -> Counter[int]:
@@ -94,8 +129,7 @@ def stall(server: outflank.Server, count: int) -> Counter[int]:
         with suppress(ConnectionError):
             connection.sendall(head[:20] if number % 2 else head + b" " * (MB // 2))
 
-    status_lines = (connection.recv(len("HTTP/1.1 408")) for connection in connections)
-    return Counter(int(line.split()[1]) for line in status_lines)
+    return Counter(map(status_of, connections))
 
 
 def best_time_ms(server: outflank.Server, game: str, record: str) -> float:
@@ -114,11 +148,9 @@ def main() -> int:
 
     with outflank.listening("serve", "--log", "off", "--max-send-ms", "5000", under=cap) as server:
         for request in bad_requests():
-            answers = send_at_once(server, request)
-            statuses.update(answers)
-            print(
-                f"{request.name}: {dict(answers)}; peak memory {memory_megabytes(server.pid, 'VmHWM'):.0f} MB"
-            )
+            statuses.update(send_at_once(server, request))
+        for request in bad_files():
+            statuses.update(send_at_once(server, request).keys() - {200})
 
         answers = stall(server, 800)
         statuses.update(answers)

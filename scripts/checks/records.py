@@ -23,7 +23,7 @@ EXPECTED: dict[str, dict[str, int]] = {
     "mat/*/*": {"good": 241},
     "sgf/[19h]*/*.sgf": {"good": 129},
     "sgf/server/*.sgf": {"good": 2},
-    "sgf/unusual/*.sgf": {"good": 87, "is_ko": 20, "is_suicide": 2, "point_taken": 1, "not_your_turn": 1},
+    "sgf/unusual/*.sgf": {"good": 88, "is_ko": 20, "is_suicide": 2, "point_taken": 1},
 }
 # By file: the numbers of the bad games.
 BAD_GAMES = {"pdn/tinsley.pdn": [541], "pdn/Tricks_traps_and_shots.pdn": [57, 90]}

@@ -40,9 +40,13 @@ pub(super) struct RemoteFlags {
 impl RemoteFlags {
     pub(super) fn apply(&self, bot: &mut BotSpec) -> Result<(), &'static str> {
         bot.protocol = bot.protocol.or(self.protocol);
+
+        let own_names: Vec<_> = bot.headers.iter().flatten().map(|(name, _)| name.clone()).collect();
         for header in &self.headers {
             let (name, value) = header.split_once(':').ok_or("--header takes \"Name: value\"")?;
-            bot.headers.get_or_insert_default().insert(name.to_owned(), value.to_owned());
+            if !own_names.iter().any(|own| own.eq_ignore_ascii_case(name.trim())) {
+                bot.headers.get_or_insert_default().insert(name.to_owned(), value.to_owned());
+            }
         }
         Ok(())
     }

@@ -8,16 +8,17 @@ use super::flags::{ClockFlags, RemoteFlags, SettingFlags, default_game, parse_ga
 use super::progress::Progress;
 use super::{CommandResult, Finding, block_on, is_broken_pipe, outputs, print_json, print_line, stop_signal};
 use crate::files::entrant::read_entrant;
-use crate::files::roster::read_roster;
+use crate::files::roster::ChosenColumns;
 use crate::games::any::Kind;
 use crate::ops::tournament::Tournament;
 use crate::ops::{self, Context};
 use crate::referee::Observer;
 use crate::tournament::journal::{History, Journal};
-use crate::wire::Problem;
+use crate::wire::files::Remark;
 use crate::wire::referee::BotSpec;
 use crate::wire::stream::Line;
 use crate::wire::tournament::{Format, Shard, SprtSpec, TournamentReport, TournamentRequest};
+use crate::wire::{Limits, Problem};
 use crate::{files, report};
 
 #[derive(clap::Args)]
@@ -28,6 +29,12 @@ pub(super) struct Arguments {
     /// A roster of further bots: CSV with a name and a URL column, or a BOT on each line
     #[arg(long, value_name = "FILE")]
     bots: Option<PathBuf>,
+    /// The roster's column of names, by its header or its number from 1 [default: by what it holds]
+    #[arg(long, value_name = "COLUMN", requires = "bots")]
+    name_column: Option<String>,
+    /// The roster's column of addresses, in the same way
+    #[arg(long, value_name = "COLUMN", requires = "bots")]
+    bot_column: Option<String>,
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: Kind,
     /// Games for each pair, an even number [default: 2, or 2000 with --sprt]
@@ -38,7 +45,7 @@ pub(super) struct Arguments {
     /// Fixes the openings and dice, in hexadecimal [default: the one in --out or --finished, else random]
     #[arg(long)]
     seed: Option<String>,
-    /// A file with an opening's transcript on each line [default: the game's frozen list]
+    /// An opening on each line, or any file that `replay` reads [default: the game's frozen list]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// One opening's transcript, or "" for the bare start; may be repeated
@@ -136,10 +143,13 @@ impl Arguments {
     }
 
     /// `None` for the game's frozen list.
-    fn given_openings(&self) -> io::Result<Option<Vec<String>>> {
+    fn given_openings(&self) -> Result<Option<Vec<String>>, Box<dyn Error>> {
         let mut openings = self.opening.clone();
         match &self.openings {
-            Some(path) => openings.extend(files::read_openings(path)?),
+            Some(path) => {
+                let read = files::openings::read(files::read(path)?, self.game, self.settings.0.clone());
+                openings.extend(read.map_err(|refusal| format!("{}: {refusal}", path.display()))?);
+            }
             None if openings.is_empty() => return Ok(None),
             None => {}
         }
@@ -149,8 +159,7 @@ impl Arguments {
     fn all_bots(&self) -> Result<Vec<BotSpec>, Box<dyn Error>> {
         let mut bots = self.entrants.iter().map(|text| read_entrant(text)).collect::<Result<Vec<_>, _>>()?;
         if let Some(path) = &self.bots {
-            let roster = read_roster(&files::read_text(path)?);
-            bots.extend(roster.map_err(|cause| format!("{}: {cause}", path.display()))?);
+            bots.extend(self.read_roster(path)?);
         }
 
         for bot in &mut bots {
@@ -159,6 +168,22 @@ impl Arguments {
             self.remote.apply(bot)?;
         }
         Ok(bots)
+    }
+
+    /// Prints its notices. An error names all of its problems.
+    fn read_roster(&self, path: &Path) -> Result<Vec<BotSpec>, Box<dyn Error>> {
+        let columns = ChosenColumns { name: self.name_column.clone(), bot: self.bot_column.clone() };
+        let roster = ops::files::read_roster(&files::read(path)?, &columns, self.game, &Limits::NONE)
+            .map_err(|problem| format!("{}: {problem}", path.display()))?;
+
+        let locate = |Remark { line, detail }: &Remark| format!("{}: line {line}: {detail}", path.display());
+        for notice in &roster.notices {
+            eprintln!("notice: {}", locate(notice));
+        }
+        if !roster.problems.is_empty() {
+            return Err(roster.problems.iter().map(locate).collect::<Vec<_>>().join("\n").into());
+        }
+        Ok(roster.bots)
     }
 }
 

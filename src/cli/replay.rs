@@ -7,26 +7,33 @@ use serde::Serialize;
 
 use super::flags::parse_game;
 use super::{CommandResult, Finding, print_json, print_line};
-use crate::files::records::RecordFile;
-use crate::game::hosted::FileGame;
-use crate::games::any::{BoxedRecord, Kind};
+use crate::files::records::{ReadGame, RecordFile};
+use crate::game::Setup;
+use crate::games::any::Kind;
 use crate::wire::Problem;
 use crate::wire::state::State;
 use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Move lists, Othello PGN, GGF, WTHOR, PDN, .mat, SGF or event logs; `-` reads standard input
+    /// Move lists, Othello PGN, GGF, WTHOR, PDN, .mat, SGF, CSV, event logs, or the output of `match`; `-`
+    /// reads standard input
     file: PathBuf,
     /// [default: recognised from the content]
     #[arg(long, value_parser = parse_game)]
     game: Option<Kind>,
     /// Print a JSON line for each game: its state, or its problem
-    #[arg(long)]
+    #[arg(long, group = "output")]
     json: bool,
     /// Print each game's canonical transcript, and report bad games on standard error
-    #[arg(long, conflicts_with = "json", alias = "transcript")]
+    #[arg(long, group = "output", alias = "transcript")]
     transcripts: bool,
+    /// Print each game as PGN, PDN, .mat or SGF, with its players, and report bad games on standard error
+    #[arg(long, group = "output")]
+    export: bool,
+    /// Exit with 1 where a game's moves contradict its recorded result
+    #[arg(long)]
+    strict: bool,
 }
 
 #[derive(Serialize)]
@@ -40,47 +47,50 @@ struct BadGame {
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
-    let file = RecordFile::new(files::read(&arguments.file)?);
+    let file = RecordFile::open(files::read(&arguments.file)?, arguments.game, Setup::default())?;
 
     let mut good = 0;
     let mut bad = 0;
-    for (number, game) in (1..).zip(file.games(arguments.game)?) {
-        match game.record {
+    let mut contradicted = 0;
+    for (number, game) in (1..).zip(file.games()) {
+        match &game.record {
+            Ok(record) if record.result_mismatch().is_some() => contradicted += 1,
             Ok(_) => good += 1,
             Err(_) => bad += 1,
         }
         print_game(arguments, number, game)?;
     }
 
-    if good + bad == 0 {
+    if good + bad + contradicted == 0 {
         return Err(format!("{} holds no game", arguments.file.display()).into());
     }
-    if !arguments.json && !arguments.transcripts {
-        print_line(format_args!("{good} good, {bad} bad"))?;
+    if !(arguments.json || arguments.transcripts || arguments.export) {
+        let more = format!("; {contradicted} of the good ones contradict their recorded result");
+        let more = if contradicted > 0 { more.as_str() } else { "" };
+        print_line(format_args!("{} good, {bad} bad{more}", good + contradicted))?;
     }
-    Ok(Finding::well_if(bad == 0))
+    Ok(Finding::well_if(bad == 0 && !(arguments.strict && contradicted > 0)))
 }
 
-fn print_game(
-    arguments: &Arguments,
-    number: usize,
-    FileGame { line, record }: FileGame<BoxedRecord>,
-) -> io::Result<()> {
-    let place = match line {
-        Some(line) => format!("Game {number} (line {line})"),
-        None => format!("Game {number}"),
-    };
+fn print_game(arguments: &Arguments, number: usize, game: ReadGame) -> io::Result<()> {
+    let place = game.place(number);
+    let prints_records = arguments.transcripts || arguments.export;
 
-    match record {
+    match game.record {
         Ok(record) if arguments.json => print_json(&State::of(record)),
-        Ok(record) if arguments.transcripts => print_line(record.transcript()),
+        Ok(record) if prints_records => {
+            if let Some(mismatch) = record.result_mismatch() {
+                eprintln!("{place}: {mismatch}");
+            }
+            print_line(if arguments.export { record.export() } else { record.transcript() })
+        }
         Ok(record) => print_line(format_args!("{place}: {}", report::game::summary(record.as_ref()))),
         Err(refusal) if arguments.json => {
-            print_json(&BadGame { problem: refusal.within(place).into(), number, line })
+            print_json(&BadGame { problem: refusal.within(place).into(), number, line: game.line })
         }
         Err(refusal) => {
             let complaint = format!("{place} is bad ({}). {refusal}", refusal.code);
-            if arguments.transcripts {
+            if prints_records {
                 eprintln!("{complaint}");
                 return Ok(());
             }

@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::flags::parse_game;
 use super::{CommandResult, Finding, block_on, print_json, print_line};
 use crate::files::records::RecordFile;
+use crate::game::Setup;
 use crate::games::any::{BoxedRecord, Kind};
 use crate::ops::engine::EngineQuery;
 use crate::ops::{self, Context};
@@ -60,14 +61,17 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 }
 
 fn read_game(arguments: &Arguments) -> Result<BoxedRecord, Box<dyn Error>> {
-    let file = RecordFile::new(files::read(&arguments.file)?);
-    let mut games = file.games(arguments.game)?;
+    let file = RecordFile::open(files::read(&arguments.file)?, arguments.game, Setup::default())?;
+    let mut games = file.games();
 
     let number = arguments.number.get();
     let record =
         games.nth(number - 1).ok_or_else(|| format!("the file has no game number {number}"))?.record?;
     if number == 1 && games.next().is_some() {
         eprintln!("This is the first of the file's games; --number picks another.");
+    }
+    if let Some(mismatch) = record.result_mismatch() {
+        eprintln!("{mismatch}");
     }
     Ok(record)
 }

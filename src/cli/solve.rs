@@ -10,7 +10,8 @@ use crate::{files, ops};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A position on each line: 64 squares, then X or O to move; `-` reads standard input
+    /// OBF, with 64 squares and then X or O on each line, or any Reversi games that `replay` reads; `-` reads
+    /// standard input
     file: PathBuf,
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=512))]
     threads: u16,
@@ -31,7 +32,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         table_megabytes: arguments.table_mb.map(usize::from),
         simd: arguments.simd,
     };
-    let results = ops::solve::solve(&files::read_text(&arguments.file)?, &options);
+    let results = ops::solve::solve(files::read(&arguments.file)?, &options)?;
     if results.len() == 0 {
         return Err(format!("{} holds no position", arguments.file.display()).into());
     }

@@ -1,14 +1,19 @@
 //! Users' files: game records, openings and rosters.
 
 pub(crate) mod entrant;
-mod logs;
+mod game_table;
+mod json_games;
+mod json_values;
+pub(crate) mod openings;
 pub(crate) mod records;
 pub(crate) mod roster;
+pub(crate) mod stored_game;
+mod table;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, Read};
 use std::path::Path;
-
-use crate::game::text::decode;
 
 /// `-` is standard input. An error names the file.
 pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
@@ -20,14 +25,4 @@ fn read_standard_input() -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    Ok(decode(&read(path)?))
-}
-
-/// A file with an opening's transcript on each line.
-pub(crate) fn read_openings(path: &Path) -> io::Result<Vec<String>> {
-    let text = read_text(path)?;
-    Ok(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect())
 }

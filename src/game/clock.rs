@@ -15,7 +15,8 @@ pub(crate) struct TimeLeft {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GameClocks {
     pub own: Duration,
-    pub opponent: Duration,
+    /// `None` where the opponent has only a limit on each move.
+    pub opponent: Option<Duration>,
     /// Added after each move.
     pub increment: Duration,
 }

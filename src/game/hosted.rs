@@ -3,8 +3,9 @@
 use super::console::Dialect;
 use super::engine::Engine;
 use super::fragment::FragmentCodec;
+use super::header::Header;
 use super::svg::Picture;
-use super::{BySide, Cause, Game, Record, Refusal, Settings, Setup, Side};
+use super::{BySide, Cause, Game, Outcome, Record, Refusal, Settings, Setup, Side};
 
 /// A frozen list of tournament openings. Its name changes whenever its lines do.
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +32,17 @@ pub(crate) struct Probe<G: Game> {
 pub(crate) struct FileGame<R> {
     /// The line on which the game begins, from 1; `None` in a binary file.
     pub line: Option<usize>,
+    /// What the file says about it, which is known even where its moves are refused.
+    pub header: Header,
     /// A refusal names the line of the fault.
     pub record: Result<R, Refusal>,
+}
+
+impl<R> FileGame<R> {
+    /// A game of which nothing but its moves, or its fault, is known.
+    pub(crate) fn on_line(line: usize, record: Result<R, Refusal>) -> FileGame<R> {
+        FileGame { line: Some(line), header: Header::default(), record }
+    }
 }
 
 /// The games of a file, each read only when it is asked for.
@@ -42,6 +52,12 @@ pub(crate) type FileGames<'a, R> = Box<dyn Iterator<Item = FileGame<R>> + 'a>;
 pub(crate) struct GameFile<'a> {
     pub bytes: &'a [u8],
     pub text: &'a str,
+}
+
+impl GameFile<'_> {
+    pub(crate) fn of_text(text: &str) -> GameFile<'_> {
+        GameFile { bytes: text.as_bytes(), text }
+    }
 }
 
 /// How well a file fits a game's formats.
@@ -66,6 +82,8 @@ pub(crate) trait Hosted: Engine {
     const DIALECTS: &'static [Dialect<Self>] = &[];
     /// Present where the game can be played in the `fragment` bot protocol.
     const FRAGMENT: Option<&'static dyn FragmentCodec> = None;
+    /// The memory that [`Hosted::read_file`] may hold for each line of a file, beyond the game in hand.
+    const READER_BYTES_PER_LINE: usize = 0;
 
     /// Fills in the settings that a new refereed game has by default.
     fn apply_match_defaults(_settings: &mut Settings) {}
@@ -107,8 +125,25 @@ pub(crate) trait Hosted: Engine {
     /// How sure it is that a file holds games of this kind.
     fn recognise(file: &GameFile) -> Fit;
 
-    /// Splits a file into its games. A bad one does not hide those after it.
-    fn read_file<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Self>>;
+    /// Splits a file into its games. A bad one does not hide those after it. `setup` supplies what the
+    /// file leaves out, as it does for a transcript.
+    fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Self>>;
+
+    /// A transcript that needs no `start_board` beside it.
+    fn standalone_transcript(record: &Record<Self>) -> String {
+        record.transcript()
+    }
+
+    /// The game in its usual file format, with its players, event and date. Such texts may be joined.
+    fn export(record: &Record<Self>) -> String {
+        Self::standalone_transcript(record) + "\n"
+    }
+
+    /// Whether a result, as this game's files write it, denies the `outcome` that this position has.
+    /// One that cannot be read denies nothing.
+    fn contradicts(&self, _outcome: &Outcome, _recorded: &str) -> bool {
+        false
+    }
 
     /// The leaves of the game tree from the usual start, where the game has such a count.
     fn perft(_depth: u32) -> Option<u64> {

@@ -2,10 +2,13 @@
 
 pub(crate) mod clock;
 pub(crate) mod console;
+#[cfg(feature = "service")]
+pub(crate) mod encoding;
 pub(crate) mod engine;
 mod event;
 pub(crate) mod fragment;
 pub(crate) mod gtp;
+pub(crate) mod header;
 pub(crate) mod hosted;
 mod outcome;
 mod record;
@@ -16,8 +19,10 @@ pub(crate) mod rules;
 mod seed;
 pub(crate) mod settings;
 mod setup;
+pub(crate) mod sgf;
 mod side;
 pub(crate) mod svg;
+pub(crate) mod tag_pair;
 pub(crate) mod text;
 
 pub use event::{Actor, Event};

@@ -6,7 +6,7 @@ use super::{BySide, Side};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// `None` for a tie, or an abandoned game.
+    /// `None` for a tie, or a game that the host abandoned.
     pub winner: Option<Side>,
     /// `resign`, `timeout`, `forfeit`, `abandoned`, or one of the game's own.
     pub reason: &'static str,
@@ -39,6 +39,8 @@ pub enum Stop {
     Forfeit(Side, String),
     /// The host ends the game with no winner.
     Abandon,
+    /// This side has left the game, and loses it.
+    AbandonedBy(Side),
 }
 
 impl Stop {
@@ -48,6 +50,7 @@ impl Stop {
             Stop::Timeout(loser) => Outcome::new(Some(!loser), "timeout"),
             Stop::Forfeit(loser, _) => Outcome::new(Some(!loser), "forfeit"),
             Stop::Abandon => Outcome::new(None, "abandoned"),
+            Stop::AbandonedBy(loser) => Outcome::new(Some(!loser), "abandoned"),
         }
     }
 }

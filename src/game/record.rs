@@ -1,5 +1,6 @@
 //! A game with its history.
 
+use super::header::{Field, Header};
 use super::rules::check_turn;
 use super::text::tidy;
 use super::{Cause, Event, Game, Outcome, Refusal, Seed, Setup, Side, Stop};
@@ -25,7 +26,7 @@ pub struct Record<G: Game> {
     events: Vec<Event>,
     outcome: Option<Outcome>,
     seed: Option<Seed>,
-    recorded_result: Option<String>,
+    header: Header,
     /// Set only while a transcript is read.
     most_events: Option<usize>,
 }
@@ -57,7 +58,7 @@ impl<G: Game> Record<G> {
             events,
             outcome: None,
             seed,
-            recorded_result: None,
+            header: Header::default(),
             most_events: None,
         };
         record.finish_if_over();
@@ -127,6 +128,7 @@ impl<G: Game> Record<G> {
                 Event::system("forfeit").with("colour", side.letter()).with("fault", fault.as_str())
             }
             Stop::Abandon => Event::system("abandon"),
+            Stop::AbandonedBy(side) => Event::system("abandon").with("colour", side.letter()),
         };
 
         // The log names a margin only where it is not the smallest.
@@ -200,11 +202,34 @@ impl<G: Game> Record<G> {
 
     /// The result as the game's file wrote it, unchecked.
     pub fn recorded_result(&self) -> Option<&str> {
-        self.recorded_result.as_deref()
+        self.header.get(Field::Result)
     }
 
-    pub(crate) fn set_recorded_result(&mut self, result: Option<String>) {
-        self.recorded_result = result;
+    /// A player's name, where the game's file gave it.
+    pub fn player(&self, side: Side) -> Option<&str> {
+        self.header.get(Field::Player(side))
+    }
+
+    /// The tournament or other event, where the game's file gave it.
+    pub fn event(&self) -> Option<&str> {
+        self.header.get(Field::Event)
+    }
+
+    /// The date, as the game's file wrote it.
+    pub fn date(&self) -> Option<&str> {
+        self.header.get(Field::Date)
+    }
+
+    pub(crate) fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub(crate) fn header_mut(&mut self) -> &mut Header {
+        &mut self.header
+    }
+
+    pub(crate) fn with_header(self, header: Header) -> Self {
+        Record { header, ..self }
     }
 
     pub(crate) fn into_events(self) -> Vec<Event> {

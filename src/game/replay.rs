@@ -105,7 +105,7 @@ fn read_stop<G: Game>(event: &Event) -> Result<Option<Stop>, Refusal> {
         }
         (None, "timeout") => Stop::Timeout(event.required(G::TIMEOUT_KEY)?),
         (None, "forfeit") => Stop::Forfeit(event.required("colour")?, event.required("fault")?),
-        (None, "abandon") => Stop::Abandon,
+        (None, "abandon") => event.field("colour")?.map_or(Stop::Abandon, Stop::AbandonedBy),
         _ => return Ok(None),
     };
     Ok(Some(stop))

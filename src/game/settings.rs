@@ -28,6 +28,8 @@ pub struct Setting {
     pub(crate) choices: &'static [(&'static str, &'static str)],
     /// Whether a bot request carries it, for a bot that does not read the log.
     pub(crate) is_told_to_bots: bool,
+    /// The value that a bot request means by leaving the setting out.
+    implied: Option<&'static str>,
 }
 
 /// What a setting holds.
@@ -68,7 +70,7 @@ impl Setting {
         description: &'static str,
         value_type: ValueType,
     ) -> Setting {
-        Setting { name, label, description, value_type, choices: &[], is_told_to_bots: false }
+        Setting { name, label, description, value_type, choices: &[], is_told_to_bots: false, implied: None }
     }
 
     pub(crate) const fn with_choices(self, choices: &'static [(&'static str, &'static str)]) -> Setting {
@@ -77,6 +79,10 @@ impl Setting {
 
     pub(crate) const fn told_to_bots(self) -> Setting {
         Setting { is_told_to_bots: true, ..self }
+    }
+
+    pub(crate) const fn told_to_bots_unless(self, implied: &'static str) -> Setting {
+        Setting { implied: Some(implied), ..self.told_to_bots() }
     }
 }
 
@@ -106,6 +112,8 @@ pub struct Settings {
     pub handicap: Option<u8>,
     /// Go: `positional` or `simple`.
     pub ko: Option<String>,
+    /// Go: `territory` or `area`.
+    pub scoring: Option<String>,
     /// Every setting that has no public field, by name.
     pub(crate) others: BTreeMap<&'static str, SettingValue>,
 }
@@ -119,6 +127,7 @@ impl Settings {
             ("komi", self.komi.map(SettingValue::Number)),
             ("handicap", self.handicap.map(SettingValue::Count)),
             ("ko", self.ko.clone().map(SettingValue::Word)),
+            ("scoring", self.scoring.clone().map(SettingValue::Word)),
         ];
         let given = fields.into_iter().filter_map(|(name, value)| Some((name, value?)));
         given.chain(self.others.iter().map(|(&name, value)| (name, value.clone())))
@@ -135,6 +144,7 @@ impl Settings {
             ("komi", SettingValue::Number(komi)) => self.komi = Some(komi),
             ("handicap", SettingValue::Count(handicap)) => self.handicap = Some(handicap),
             ("ko", SettingValue::Word(ko)) => self.ko = Some(ko),
+            ("scoring", SettingValue::Word(scoring)) => self.scoring = Some(scoring),
             (_, value) => _ = self.others.insert(name, value),
         }
     }
@@ -148,6 +158,17 @@ impl Settings {
             }
         }
         kept
+    }
+
+    /// Those of these settings that a bot request carries.
+    pub(crate) fn told_to_bots(&self, declared: &[Setting]) -> Settings {
+        let is_implied = |setting: &Setting| {
+            setting
+                .implied
+                .zip(self.get(setting.name))
+                .is_some_and(|(implied, value)| value.to_string() == implied)
+        };
+        self.among(declared.iter().filter(|setting| setting.is_told_to_bots && !is_implied(setting)))
     }
 
     /// Refuses a setting that `game` has not declared.

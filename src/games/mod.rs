@@ -87,7 +87,7 @@ mod tests {
             ("go", size(19), "go-19-v1 4ad207d09c4076a8"),
         ] {
             let list = super::find(game).unwrap().openings(&settings);
-            let digest = Sha256::digest(crate::game::text::normalise(list.lines));
+            let digest = Sha256::digest(crate::game::text::normalise(list.lines).as_bytes());
             let start = u64::from_be_bytes(digest[..8].try_into().unwrap());
             assert_eq!(format!("{} {start:016x}", list.name), expected);
         }

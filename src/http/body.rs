@@ -7,7 +7,8 @@ use futures_util::StreamExt;
 
 use super::connections::{Connection, Phase};
 use super::threads::Threads;
-use crate::pool::memory::{EVENT_BYTES, Reservation};
+use crate::game::encoding::decoding_bytes;
+use crate::pool::memory::{EVENT_BYTES, Footprint, Reservation};
 use crate::wire::{ErrorCode, Limits, Problem, bulk};
 
 /// A longer body is parsed off the worker.
@@ -77,15 +78,15 @@ impl Upload<'_> {
 }
 
 /// A body takes many times its size while it is parsed, and a thread's allocator keeps the memory that it
-/// has freed. So two threads parse all large bodies: one the long tournaments, and one the rest.
+/// has freed. So two threads parse all large bodies: one the long tournaments and files, and one the rest.
 pub(super) struct Parsers {
     ordinary: Threads,
-    tournaments: Threads,
+    longest: Threads,
 }
 
 impl Parsers {
     pub(super) fn new() -> Parsers {
-        Parsers { ordinary: Threads::new(1), tournaments: Threads::new(1) }
+        Parsers { ordinary: Threads::new(1), longest: Threads::new(1) }
     }
 
     /// Runs `parse` on a large body in its turn, once `memory` has grown to all that it may take.
@@ -96,13 +97,34 @@ impl Parsers {
         limits: Limits,
         parse: impl FnOnce(&[u8], &Limits) -> Result<T, Problem> + Send + 'static,
     ) -> Result<(T, Reservation), Problem> {
-        let thread =
-            if body.len() <= limits.body_bytes as usize { &self.ordinary } else { &self.tournaments };
-        let parsing = thread.run(async move || {
+        let parsing = self.thread_for(&body, &limits).run(async move || {
+            memory.resize(body.capacity() + decoding_bytes(&body)).await?;
             let replay = EVENT_BYTES * (limits.events as usize).min(body.len() / 2);
             memory.resize(body.capacity() + bulk::measure(&body, &limits)? + replay).await?;
             Ok((parse(&body, &limits)?, memory))
         });
         parsing.await
+    }
+
+    /// As [`Parsers::parse`], for a file. `need` gives the most memory that opening it takes.
+    pub(super) async fn open<T: Footprint + Send + 'static>(
+        &self,
+        file: Vec<u8>,
+        need: fn(&[u8]) -> usize,
+        mut memory: Reservation,
+        limits: Limits,
+        open: impl FnOnce(Vec<u8>, &Limits) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<(T, Reservation), Problem> {
+        let opening = self.thread_for(&file, &limits).run(async move || {
+            memory.resize(file.capacity() + need(&file)).await?;
+            let opened = open(file, &limits)?;
+            memory.resize(opened.footprint()).await?;
+            Ok((opened, memory))
+        });
+        opening.await
+    }
+
+    fn thread_for(&self, body: &[u8], limits: &Limits) -> &Threads {
+        if body.len() <= limits.body_bytes as usize { &self.ordinary } else { &self.longest }
     }
 }

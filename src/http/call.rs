@@ -40,9 +40,9 @@ impl Mount {
     }
 }
 
-/// A request to one of a game's routes.
-pub(crate) struct Call {
-    pub(super) kind: Kind,
+/// A request to one of a game's routes, or with `()` to a route that has no game.
+pub(crate) struct Call<K = Kind> {
+    pub(super) kind: K,
     pub(super) request: HttpRequest,
     pub(super) arrived: Instant,
     /// Covers what the request holds at each step: its body, what that is read as, and its reply.
@@ -56,19 +56,32 @@ impl FromRequest for Call {
     type Future = Ready<Result<Call, Problem>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        if Connection::of(request).is_some_and(|connection| connection.is_surplus) {
-            return ready(Err(Problem::overloaded("connections")));
-        }
-        ready(Call::new(request, payload).ok_or_else(Problem::internal))
+        ready(Call::new(request, payload, |mount| mount.kind))
     }
 }
 
-impl Call {
-    /// `None` where the route has no game.
-    fn new(request: &HttpRequest, payload: &mut Payload) -> Option<Call> {
-        let mount = Mount::of(request)?.clone();
-        Some(Call {
-            kind: mount.kind?,
+impl FromRequest for Call<()> {
+    type Error = Problem;
+    type Future = Ready<Result<Call<()>, Problem>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        ready(Call::new(request, payload, |_| Some(())))
+    }
+}
+
+impl<K> Call<K> {
+    fn new(
+        request: &HttpRequest,
+        payload: &mut Payload,
+        kind: fn(&Mount) -> Option<K>,
+    ) -> Result<Self, Problem> {
+        if Connection::of(request).is_some_and(|connection| connection.is_surplus) {
+            return Err(Problem::overloaded("connections"));
+        }
+
+        let mount = Mount::of(request).ok_or_else(Problem::internal)?.clone();
+        Ok(Call {
+            kind: kind(&mount).ok_or_else(Problem::internal)?,
             request: request.clone(),
             arrived: Instant::now(),
             memory: mount.service.context.pool().empty_reservation(),
@@ -97,6 +110,63 @@ impl Call {
         header(&self.request, name)
     }
 
+    async fn receive(&mut self, most_bytes: u32) -> Result<Vec<u8>, Problem> {
+        let upload = Upload {
+            payload: &mut self.payload,
+            declared: header(&self.request, CONTENT_LENGTH).parse().ok(),
+            most: most_bytes as usize,
+            connection: Connection::of(&self.request).map(AsRef::as_ref),
+            memory: &mut self.memory,
+        };
+        upload.receive(&self.mount.service.context.limits).await
+    }
+
+    /// Reads a body that is a file, of at most `most_bytes`, and hands it to `open` off the worker.
+    /// `need` gives the most memory that this takes.
+    pub(super) async fn read_file<T: Footprint + Send + 'static>(
+        &mut self,
+        most_bytes: u32,
+        need: fn(&[u8]) -> usize,
+        open: impl FnOnce(Vec<u8>, &Limits) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let file = self.receive(most_bytes).await?;
+        let service = self.service().clone();
+        let limits = service.context.limits.clone();
+
+        let opened;
+        (opened, self.memory) = service.parsers.open(file, need, self.take_memory(), limits, open).await?;
+        Ok(opened)
+    }
+
+    /// Makes the request's memory that which `value` needs.
+    pub(super) async fn hold(&mut self, value: &impl Footprint) -> Result<(), Problem> {
+        let bytes = value.footprint();
+        self.memory.resize(if bytes > UNCOUNTED_BYTES { bytes } else { 0 }).await
+    }
+
+    pub(super) fn take_memory(&mut self) -> Reservation {
+        let empty = self.context().pool().empty_reservation();
+        std::mem::replace(&mut self.memory, empty)
+    }
+
+    pub(super) fn reply(self, reply: impl Serialize + Send + 'static) -> Result<HttpResponse, Problem> {
+        reply::json(&self.request, reply, self.memory)
+    }
+
+    /// For a reply that takes work to serialise, none of which may fall on the worker.
+    pub(super) fn reply_in_pieces(
+        self,
+        reply: impl Serialize + Send + 'static,
+    ) -> Result<HttpResponse, Problem> {
+        reply::json_in_pieces(&self.request, reply, self.memory)
+    }
+
+    pub(super) fn reply_with_svg(self, picture: String) -> Result<HttpResponse, Problem> {
+        reply::svg(&self.request, picture, self.memory)
+    }
+}
+
+impl Call {
     /// Reads a JSON body, and hands it to an operation or to its check.
     pub(super) async fn read_json<R: DeserializeOwned, T: Footprint + Send + 'static>(
         &mut self,
@@ -117,14 +187,7 @@ impl Call {
         let mount = self.mount.clone();
         let limits = &mount.service.context.limits;
 
-        let upload = Upload {
-            payload: &mut self.payload,
-            declared: header(&self.request, CONTENT_LENGTH).parse().ok(),
-            most: most_bytes as usize,
-            connection: Connection::of(&self.request).map(AsRef::as_ref),
-            memory: &mut self.memory,
-        };
-        let body = upload.receive(limits).await?;
+        let body = self.receive(most_bytes).await?;
 
         let parsed;
         if body.len() <= LARGE_BODY {
@@ -137,25 +200,6 @@ impl Call {
 
         self.hold(&parsed).await?;
         Ok(parsed)
-    }
-
-    /// Makes the request's memory that which `value` needs.
-    pub(super) async fn hold(&mut self, value: &impl Footprint) -> Result<(), Problem> {
-        let bytes = value.footprint();
-        self.memory.resize(if bytes > UNCOUNTED_BYTES { bytes } else { 0 }).await
-    }
-
-    pub(super) fn take_memory(&mut self) -> Reservation {
-        let empty = self.context().pool().empty_reservation();
-        std::mem::replace(&mut self.memory, empty)
-    }
-
-    pub(super) fn reply(self, reply: impl Serialize + Send + 'static) -> Result<HttpResponse, Problem> {
-        reply::json(&self.request, reply, self.memory)
-    }
-
-    pub(super) fn reply_with_svg(self, picture: String) -> Result<HttpResponse, Problem> {
-        reply::svg(&self.request, picture, self.memory)
     }
 }
 

@@ -67,7 +67,15 @@ pub(super) fn json(
     if serde_json::to_writer(&mut body, &reply).is_ok() {
         return Ok(ok(const { HeaderValue::from_static(JSON) }, body.0));
     }
+    json_in_pieces(request, reply, memory)
+}
 
+/// As [`json`], but all of it is serialised on a thread of its own.
+pub(super) fn json_in_pieces(
+    request: &HttpRequest,
+    reply: impl Serialize + Send + 'static,
+    memory: Reservation,
+) -> Result<HttpResponse, Problem> {
     let pieces = download::pieces(move |out| {
         let _memory = memory;
         Ok(serde_json::to_writer(out, &reply)?)

@@ -31,7 +31,8 @@ impl Candidate {
         limits: &Limits,
     ) -> Result<Candidate, Problem> {
         let bot = Bot::new(bot, place, kind, limits)?;
-        Ok(Candidate { kind, bot, clock: Clock::new(clock, DEFAULT_WARM_UP, limits)? })
+        let clock = bot.clock(Clock::new(clock, DEFAULT_WARM_UP, limits)?);
+        Ok(Candidate { kind, bot, clock })
     }
 }
 

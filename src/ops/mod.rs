@@ -10,6 +10,7 @@ pub(crate) mod bridge;
 pub(crate) mod catalog;
 pub(crate) mod check;
 pub(crate) mod engine;
+pub(crate) mod files;
 pub(crate) mod perft;
 pub(crate) mod referee;
 pub(crate) mod review;

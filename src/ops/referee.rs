@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use super::{Admitted, Context, HasBots};
+use crate::files::openings::reseeded;
 use crate::game::{BySide, Seed};
 use crate::games::any::{BoxedRecord, Kind};
 use crate::pool::memory::{Footprint, Reservation};
 use crate::referee::Observer;
 use crate::referee::bot::{Bot, number_default_names};
 use crate::referee::clock::Clock;
-use crate::referee::play::{CALL_BYTES, FinishedGame, check_seed_is_secret, expected_footprint, reseeded};
+use crate::referee::play::{CALL_BYTES, FinishedGame, check_seed_is_secret, expected_footprint};
 use crate::wire::game::LoadedGame;
 use crate::wire::referee::{AskReply, AskRequest, ClockSpec, GameReport, RefereeRequest};
 use crate::wire::state::State;
@@ -142,7 +143,7 @@ impl HasBots for BotTurn {
 /// Gets one checked move from a bot. A fault leaves the game as it was.
 pub(crate) async fn ask(context: &Context, Admitted(turn): Admitted<BotTurn>) -> Result<AskReply, Problem> {
     let LoadedGame { mut record, forced_pass } = turn.game;
-    let time = turn.clock.time_left(&turn.clock);
+    let time = turn.bot.clock(turn.clock).time_left(&turn.clock);
     let played = match forced_pass {
         Some(pass) => Ok(pass.notation),
         None => context.referee.take_turn(&turn.bot, record.as_mut(), time).await?.played,

@@ -1,15 +1,20 @@
-//! Solving the Reversi positions of an OBF file.
+//! Solving the Reversi positions of a file.
 
 use std::time::Instant;
 
 use serde::Serialize;
 
 pub(crate) use crate::compute::InstructionSet;
+use crate::files::records::{ReadGame, RecordFile};
+use crate::game::{Refusal, Setup};
+use crate::games::any::{Kind, kind_of};
 use crate::games::reversi::bits::Discs;
 use crate::games::reversi::engine::solver::{Solution, Solver};
-use crate::games::reversi::obf;
+use crate::games::reversi::{Reversi, problem};
 use crate::wire::Problem;
 use crate::wire::json::Number;
+
+const REVERSI: Kind = kind_of::<Reversi>();
 
 pub(crate) struct SolveOptions {
     pub threads: usize,
@@ -23,7 +28,7 @@ pub(crate) struct SolveOptions {
 #[derive(Serialize)]
 pub(crate) struct Solved {
     pub empties: u32,
-    /// Where the file has it, from 1.
+    /// Where the file has it, from 1. In a binary file it is the game's number.
     pub line: usize,
     /// `None` where the side to move has no move.
     #[serde(rename = "move")]
@@ -36,10 +41,17 @@ pub(crate) struct Solved {
 
 /// Solves each position when it is asked for. A bad line does not hide those after it.
 pub(crate) fn solve(
-    text: &str,
+    bytes: Vec<u8>,
     options: &SolveOptions,
-) -> impl ExactSizeIterator<Item = Result<Solved, Problem>> + use<> {
-    let positions: Vec<_> = obf::positions(text).collect();
+) -> Result<impl ExactSizeIterator<Item = Result<Solved, Problem>> + use<>, Problem> {
+    let file = RecordFile::open(bytes, Some(REVERSI), Setup::default())?;
+    if let Some(other) = file.apparent_kind() {
+        check_is_reversi(other)?;
+    }
+    let positions: Vec<_> = (1..)
+        .zip(file.games())
+        .map(|(number, game)| (game.line.unwrap_or(number), last_position(game)))
+        .collect();
 
     let valid = positions.iter().filter_map(|(_, position)| position.as_ref().ok());
     let most_empties = valid.map(|discs| discs.empty_count()).max().unwrap_or(0);
@@ -47,7 +59,21 @@ pub(crate) fn solve(
     let mut solver =
         Solver::new(options.simd.unwrap_or_else(InstructionSet::best), options.threads, megabytes);
 
-    positions.into_iter().map(move |(line, position)| Ok(solve_one(&mut solver, line, position?)))
+    Ok(positions.into_iter().map(move |(line, position)| Ok(solve_one(&mut solver, line, position?))))
+}
+
+fn check_is_reversi(kind: Kind) -> Result<(), Refusal> {
+    let name = kind.facts().name;
+    if name != REVERSI.facts().name {
+        return Err(Refusal::bad_request(format!("This is {name}, and only Reversi can be solved.")));
+    }
+    Ok(())
+}
+
+fn last_position(game: ReadGame) -> Result<Discs, Refusal> {
+    let record = game.record?;
+    check_is_reversi(game.kind)?;
+    problem::discs(&record.board(), record.turn(), record.events())
 }
 
 /// 4 MB up to 21 empty squares, and twice as much for each further one, up to 512 MB.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::clock::Clock;
 use super::program::Program;
 use super::remote::Remote;
 use crate::game::fragment::FragmentCodec;
@@ -26,6 +27,7 @@ pub(crate) struct Bot {
     /// The games that it plays at once.
     pub concurrency: u32,
     pub player: Player,
+    own_clock: Option<Clock>,
 }
 
 /// Whatever can be asked for a move.
@@ -77,15 +79,23 @@ impl Bot {
             .map_err(|problem| Problem { detail: format!("In `{place}`: {}", problem.detail), ..problem })
     }
 
-    fn check(spec: &BotSpec, kind: Kind, limits: &Limits) -> Result<Bot, Problem> {
+    pub(crate) fn check(spec: &BotSpec, kind: Kind, limits: &Limits) -> Result<Bot, Problem> {
         let player = Player::new(spec, kind, limits)?;
         let name = match &spec.name {
             Some(name) => check_name(name)?,
             None => player.default_name(),
         };
         let concurrency = within("concurrency", spec.concurrency.unwrap_or(1), 1..=u32::MAX)?;
+        let own_clock = spec.clock.map(|clock| Clock::of_bot(clock, limits)).transpose()?;
 
-        Ok(Bot { name: name.into(), has_default_name: spec.name.is_none(), concurrency, player })
+        Ok(Bot { name: name.into(), has_default_name: spec.name.is_none(), concurrency, player, own_clock })
+    }
+
+    /// Its own clock, or else the `shared` one. The warm-up is always shared.
+    pub(crate) fn clock(&self, shared: Clock) -> Clock {
+        let mut clock = self.own_clock.unwrap_or(shared);
+        clock.warm_up = shared.warm_up;
+        clock
     }
 }
 
@@ -134,7 +144,6 @@ mod tests {
     use crate::pool::resources::Resources;
     use crate::referee::Referee;
     use crate::referee::address::AddressRule;
-    use crate::referee::clock::Clock;
     use crate::referee::play::FinishedGame;
     use crate::referee::session::ProgramSpec;
     use crate::wire::referee::{ClockSpec, FaultCode};
@@ -153,6 +162,7 @@ mod tests {
             name: player.default_name().into(),
             has_default_name: true,
             concurrency: 1,
+            own_clock: None,
             player,
         };
         let black = enter(Player::Program(Program::start(spec, games::DEFAULT).unwrap()));

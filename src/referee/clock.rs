@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::game::clock::{GameClocks, TimeLeft};
 use crate::wire::conditions::TimeControl;
 use crate::wire::limits::millis;
-use crate::wire::referee::ClockSpec;
+use crate::wire::referee::{BotClock, ClockSpec};
 use crate::wire::{Limits, Problem};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
@@ -49,6 +49,11 @@ impl Clock {
         })
     }
 
+    pub(super) fn of_bot(own: BotClock, limits: &Limits) -> Result<Clock, Problem> {
+        let BotClock { time_ms, clock_ms, increment_ms } = own;
+        Clock::new(ClockSpec { time_ms, clock_ms, increment_ms, warmup_ms: None }, Duration::ZERO, limits)
+    }
+
     /// The clock as it stands, with its defaults filled in.
     pub(crate) fn time_control(&self) -> TimeControl {
         let millis = |time: Duration| u32::try_from(time.as_millis()).ok().filter(|&ms| ms > 0);
@@ -66,9 +71,17 @@ impl Clock {
 
     /// What the side on this clock is told before a move.
     pub(crate) fn time_left(&self, opponent: &Clock) -> TimeLeft {
-        let clocks =
-            GameClocks { own: self.remaining, opponent: opponent.remaining, increment: self.increment };
-        TimeLeft { for_move: self.allowance(), clocks: (self.remaining != Duration::MAX).then_some(clocks) }
+        let clocks = self.game_time().map(|own| GameClocks {
+            own,
+            opponent: opponent.game_time(),
+            increment: self.increment,
+        });
+        TimeLeft { for_move: self.allowance(), clocks }
+    }
+
+    /// What is left for all of its moves, where that is limited.
+    fn game_time(&self) -> Option<Duration> {
+        (self.remaining != Duration::MAX).then_some(self.remaining)
     }
 
     /// Takes a move's time off the clock, and adds the increment.

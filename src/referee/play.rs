@@ -3,19 +3,17 @@
 use super::Referee;
 use super::bot::Bot;
 use super::clock::Clock;
-use crate::game::{BySide, Refusal, Seed, Setup, Stop};
+use crate::game::{BySide, Seed, Stop};
 use crate::games::any::{AnyRecord, BoxedRecord, Kind};
 use crate::pool::memory::{EVENT_BYTES, Footprint};
 use crate::wire::Problem;
 use crate::wire::json::Number;
-use crate::wire::moves::{Moves, TimedMove};
-use crate::wire::referee::{Fault, FaultCode};
+use crate::wire::moves::{MOST_MOVES, Moves, TimedMove};
+use crate::wire::referee::Fault;
 use crate::wire::state::GameResult;
 
 /// In bytes. A shorter seed could be found from its hash and the dice.
 const SHORTEST_SECRET_SEED: usize = 16;
-/// After this many of its moves, the referee abandons a game. The rules end all but a few long before.
-pub(crate) const MOST_MOVES: usize = 4000;
 /// A call's buffers, and the longest reply.
 pub(crate) const CALL_BYTES: usize = 192 << 10;
 
@@ -58,7 +56,7 @@ impl Referee {
         clock: Clock,
         on_move: impl Fn(&TimedMove, &dyn AnyRecord),
     ) -> Result<FinishedGame, Problem> {
-        let mut clocks = BySide { black: clock, white: clock };
+        let mut clocks = bots.map(|bot| bot.clock(clock));
         let mut moves = Moves::default();
         let mut fault = None;
         let reserved = expected_footprint(record.as_ref());
@@ -84,7 +82,7 @@ impl Referee {
                     moves.push(&timed);
                 }
                 Err(losing_fault) => {
-                    record.stop(penalty(&losing_fault))?;
+                    record.stop(losing_fault.penalty())?;
                     fault = Some(losing_fault);
                 }
             }
@@ -94,14 +92,6 @@ impl Referee {
         moves.shrink_to_fit();
         let result = record.outcome().ok_or_else(Problem::internal)?.into();
         Ok(FinishedGame { record, result, moves, fault })
-    }
-}
-
-/// The ending that a fault earns.
-pub(crate) fn penalty(fault: &Fault) -> Stop {
-    match fault.code {
-        FaultCode::Timeout => Stop::Timeout(fault.side),
-        code => Stop::Forfeit(fault.side, code.name().to_owned()),
     }
 }
 
@@ -117,24 +107,12 @@ pub(crate) fn check_seed_is_secret(seed: &Seed, kind: Kind, bots: &[Bot]) -> Res
     Ok(())
 }
 
-/// A game that goes on from the position of `record` with dice from `seed`. Its earlier rolls did
-/// not come from that seed, so they cannot be in its log.
-pub(crate) fn reseeded(record: &dyn AnyRecord, seed: Seed) -> Result<BoxedRecord, Refusal> {
-    let setup = Setup {
-        board: Some(record.board()),
-        turn: record.turn(),
-        seed: Some(seed),
-        settings: record.settings(),
-        most_events: None,
-    };
-    record.kind().start(&setup)
-}
-
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::game::Setup;
     use crate::games;
     use crate::pool::Pool;
     use crate::pool::resources::Resources;

@@ -19,8 +19,9 @@ use super::connections::{Connections, Origin};
 use super::secrets;
 
 use crate::game::clock::TimeLeft;
+use crate::game::encoding::decode;
 use crate::game::fragment::FragmentCodec;
-use crate::game::text::{decode, quote, tidy};
+use crate::game::text::{quote, tidy};
 use crate::game::{Cause, Refusal, Side};
 use crate::games::any::{AnyRecord, Kind};
 use crate::wire::bot::{BotReply, BotRequest};
@@ -110,7 +111,7 @@ impl Remote {
         let request = || self.request(record, &board, side, time.told);
         let Call { taken, body, outcome } = call(connections, self.origin, request, time.allowed).await?;
 
-        let reply = reply_text(body);
+        let reply = decode(&body).into_owned();
         let chosen = match outcome {
             Ok(()) => {
                 self.read_reply(&board, side, tidy(&reply)).map_err(Failure::bad_reply).map_err(Blame::Bot)
@@ -246,15 +247,6 @@ fn read_headers(given: &BTreeMap<String, String>) -> Result<HeaderMap, Problem> 
         }
     }
     Ok(headers)
-}
-
-/// Plain UTF-8 is kept as it is. A zero byte suggests UTF-16.
-fn reply_text(body: Vec<u8>) -> String {
-    match String::from_utf8(body) {
-        Ok(text) if !text.contains('\0') => text,
-        Ok(text) => decode(text.as_bytes()),
-        Err(error) => decode(error.as_bytes()),
-    }
 }
 
 /// `{"move": "f5"}`, `"f5"` or just `f5`.

@@ -59,7 +59,7 @@ impl Referee {
         }
 
         // The bot is told the usual time, or one that uses all it is given would take all of this.
-        let usual = clock.time_left(&clock);
+        let usual = bot.clock(clock).time_left(&clock);
         let told = TimeLeft { for_move: usual.for_move.min(clock.warm_up), ..usual };
         let mut allowed = clock.warm_up;
         let mut answer = self.ask(&bot.player, start, side, MoveTime { told, allowed }).await?;

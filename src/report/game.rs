@@ -2,6 +2,7 @@
 
 use super::table::table;
 use super::terminal::printable;
+use crate::game::header::Field;
 use crate::game::{Outcome, Side};
 use crate::games::any::AnyRecord;
 use crate::wire::engine::{Review, ReviewedMove};
@@ -10,14 +11,23 @@ use crate::wire::referee::CheckReport;
 /// How many of each side's losses a review points out.
 const WORST_MOVES: usize = 3;
 
-/// A line such as `reversi, 60 moves, black wins 40-24 (score)`.
+/// A line such as `reversi, 60 moves, black wins 40-24 (score); Ann against Bo`.
 pub(crate) fn summary(record: &dyn AnyRecord) -> String {
     let ending = record.outcome().map_or_else(|| "unfinished".to_owned(), describe_outcome);
-    let summary = format!("{}, {} moves, {ending}", record.kind().facts().name, record.move_count());
-    match record.recorded_result() {
-        Some(result) => format!("{summary}, recorded as {}", result.escape_debug()),
-        None => summary,
+    let mut summary = format!("{}, {} moves, {ending}", record.kind().facts().name, record.move_count());
+    if let Some(result) = record.recorded_result() {
+        summary += &format!(", recorded as {result}");
     }
+
+    let names = Side::BOTH.map(|side| record.header().get(Field::Player(side)));
+    if names != [None, None] {
+        let [black, white] = names.map(|name| name.unwrap_or("?"));
+        summary += &format!("; {black} against {white}");
+    }
+    if let Some(mismatch) = record.result_mismatch() {
+        summary += &format!(". {mismatch}");
+    }
+    printable(&summary)
 }
 
 fn describe_outcome(outcome: &Outcome) -> String {

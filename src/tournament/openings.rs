@@ -5,12 +5,13 @@ use std::sync::Arc;
 use serde_json::value::RawValue;
 use serde_json::{Map, json};
 
+use crate::files::openings;
 use crate::game::rng::Rng;
 use crate::game::text::{quote, tidy};
 use crate::game::{Refusal, Seed, Settings, Setup};
 use crate::games::any::{AnyRecord, BoxedRecord, Kind};
 use crate::pool::memory::Footprint;
-use crate::referee::play::{expected_footprint, expected_moves, reseeded};
+use crate::referee::play::{expected_footprint, expected_moves};
 use crate::wire::{Limits, Problem};
 
 /// A longer opening is replaced by its canonical transcript, since every game reads it and reports it.
@@ -176,21 +177,7 @@ impl Openings {
     }
 
     fn begin(&self, transcript: &str, seed: Seed) -> Result<BoxedRecord, Refusal> {
-        let mut setup = self.setup.clone();
-        if tidy(transcript).is_empty() {
-            self.kind.apply_match_defaults(&mut setup.settings);
-            return self.kind.start(&Setup { most_events: None, ..setup.with_seed(seed) });
-        }
-        if !self.kind.facts().rolls_dice {
-            return self.kind.read_transcript(transcript, &setup.with_seed(seed));
-        }
-
-        // The opening has its dice written down, and the seed rolls only those that follow.
-        let opening = self.kind.read_transcript(transcript, &setup)?;
-        if opening.seed().is_some() {
-            return Err(Refusal::bad_request("An opening may not hold a seed, since each game has its own."));
-        }
-        reseeded(opening.as_ref(), seed)
+        openings::begin(self.kind, transcript, &self.setup, seed)
     }
 }
 

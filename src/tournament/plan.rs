@@ -80,7 +80,7 @@ impl Plan {
         let clock = Clock::new(request.clock(), DEFAULT_WARM_UP, limits)?;
         let plan = Plan {
             kind,
-            identities: bots.iter().map(|bot| bot.player.identity(&seed, clock).into()).collect(),
+            identities: bots.iter().map(|bot| bot.player.identity(&seed, bot.clock(clock)).into()).collect(),
             settlements: Settlements::read(&request, &bots, &finished)?,
             schedule: read_schedule(&request, limits)?,
             clock,

@@ -196,6 +196,7 @@ impl Progress<'_> {
         }
 
         TournamentReport {
+            game: self.plan.kind.facts().name,
             seed: self.plan.seed.to_hex(),
             opening_list: self.plan.openings.list,
             notices,

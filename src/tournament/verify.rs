@@ -5,14 +5,12 @@ use std::collections::HashMap;
 use super::changes::{check_clock, check_settings};
 use super::plan::{Games, Plan};
 use super::schedule::Fixture;
-use crate::game::rules::check_turn;
+use crate::files::stored_game;
 use crate::game::text::quote;
-use crate::game::{BySide, Refusal, Seed, Stop};
+use crate::game::{BySide, Refusal, Seed};
 use crate::games::any::{AnyRecord, BoxedRecord};
-use crate::referee::play::{FinishedGame, MOST_MOVES, penalty};
+use crate::referee::play::FinishedGame;
 use crate::wire::conditions::Conditions;
-use crate::wire::moves::TimedMove;
-use crate::wire::state::GameResult;
 use crate::wire::tournament::TournamentGame;
 
 /// Replays each entry from its place in the schedule, unless it is set aside. Of two for one place, the
@@ -45,7 +43,8 @@ fn verify(
     if plan.settlements.sets_aside(&entry) {
         if let Some(stored) = &stored {
             let start = plan.openings.start(entry.round, plan.seed.clone())?;
-            check_clocks_and_settings(stored, plan, start.as_ref())?;
+            let bots = entry.names().map(|name| places.get(name).copied());
+            check_clocks_and_settings(stored, plan, bots, start.as_ref())?;
         }
         return Ok(None);
     }
@@ -81,9 +80,18 @@ fn find_fixture(
     })
 }
 
-fn check_clocks_and_settings(stored: &Conditions, plan: &Plan, start: &dyn AnyRecord) -> Result<(), Refusal> {
-    check_clock(stored.black.clock, plan.clock.time_control())?;
-    check_clock(stored.white.clock, plan.clock.time_control())?;
+/// `bots` are the places of Black and White, unless one has left the list.
+fn check_clocks_and_settings(
+    stored: &Conditions,
+    plan: &Plan,
+    bots: [Option<usize>; 2],
+    start: &dyn AnyRecord,
+) -> Result<(), Refusal> {
+    for (identity, bot) in [&stored.black, &stored.white].into_iter().zip(bots) {
+        if let Some(bot) = bot {
+            check_clock(identity.clock, plan.identities[bot].clock)?;
+        }
+    }
     check_settings(&stored.settings, &plan.openings.settings_of(start))
 }
 
@@ -94,7 +102,7 @@ fn settle(
     fixture: Fixture,
     start: &dyn AnyRecord,
 ) -> Result<Conditions, Refusal> {
-    check_clocks_and_settings(stored, plan, start)?;
+    check_clocks_and_settings(stored, plan, [fixture.bots.black, fixture.bots.white].map(Some), start)?;
 
     let current = plan.conditions(fixture, start);
     let names = fixture.bots.map(|bot| &plan.bots[bot].name);
@@ -111,46 +119,15 @@ fn replay(
     mut record: BoxedRecord,
     entry: TournamentGame,
 ) -> Result<TournamentGame, Refusal> {
-    let TournamentGame { opening, result, transcript, seed, fault, moves, .. } = entry;
-
-    let has_other_seed = seed.is_some() && seed != record.seed().map(Seed::to_hex);
-    if !plan.openings.is_opening_of(fixture.round, &opening) || has_other_seed {
+    let has_other_seed = entry.seed.is_some() && entry.seed != record.seed().map(Seed::to_hex);
+    if !plan.openings.is_opening_of(fixture.round, &entry.opening) || has_other_seed {
         return Err(Refusal::mismatch(
             "Its opening or seed is not this schedule's: give the earlier run's `seed` and `openings`.",
         ));
     }
 
-    // Version 1 had no limit on a game's moves, but no game of it that ended came near this.
-    if moves.len() > 4 * MOST_MOVES {
-        return Err(Refusal::mismatch(format!("It has {} moves, more than any refereed game.", moves.len())));
-    }
-    for (ply, timed) in moves.iter().enumerate() {
-        play(record.as_mut(), &timed).map_err(|refusal| refusal.within(format!("Move {ply}")))?;
-    }
-    if let Some(fault) = &fault {
-        if record.turn() != Some(fault.side) {
-            return Err(Refusal::mismatch(format!("Its fault is {}'s, who was not to move.", fault.side)));
-        }
-        record.stop(penalty(fault))?;
-    } else if moves.len() == MOST_MOVES && record.turn().is_some() {
-        record.stop(Stop::Abandon)?;
-    }
+    stored_game::play_out(record.as_mut(), &entry)?;
 
-    let actual = record.outcome().map(GameResult::from);
-    if actual.as_ref() != Some(&result) || record.transcript() != transcript {
-        return Err(Refusal::mismatch("Its `moves` do not lead to its `result` and `transcript`."));
-    }
-
+    let TournamentGame { result, fault, moves, .. } = entry;
     Ok(plan.entry(fixture, FinishedGame { record, result, moves, fault }))
-}
-
-fn play(record: &mut dyn AnyRecord, timed: &TimedMove) -> Result<(), Refusal> {
-    check_turn(timed.side, record.turn().ok_or_else(Refusal::game_over)?)?;
-    // The referee's own move may be a ruling, which no player can make.
-    if record.automatic_move().is_some_and(|automatic| automatic == timed.played) {
-        record.play_automatically()?;
-    } else {
-        record.play_as_player(&timed.played)?;
-    }
-    Ok(())
 }

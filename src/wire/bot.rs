@@ -84,7 +84,6 @@ impl<'a> BotRequest<'a> {
     pub(crate) fn of(record: &'a dyn AnyRecord, time: TimeLeft) -> Self {
         let whole_ms = |time: Duration| Number(time.as_millis() as f64);
         let facts = record.kind().facts();
-        let told = facts.settings.iter().filter(|setting| setting.is_told_to_bots);
         BotRequest {
             game: Some(facts.name.to_owned()),
             board: Some(record.board()),
@@ -92,10 +91,10 @@ impl<'a> BotRequest<'a> {
             legal: Some(record.legal()),
             time_ms: Some(whole_ms(time.for_move)),
             clock_ms: time.clocks.map(|clocks| whole_ms(clocks.own)),
-            opponent_clock_ms: time.clocks.map(|clocks| whole_ms(clocks.opponent)),
+            opponent_clock_ms: time.clocks.and_then(|clocks| clocks.opponent).map(whole_ms),
             increment_ms: time.clocks.map(|clocks| whole_ms(clocks.increment)),
             dice: record.dice(),
-            settings: record.settings().among(told),
+            settings: record.settings().told_to_bots(facts.settings),
             phase: Some(record.phase().to_owned()),
             events: Some(record.events().into()),
         }
@@ -106,7 +105,7 @@ impl<'a> BotRequest<'a> {
         let duration = |ms: Number| Duration::from_secs_f64(ms.0.clamp(0.0, 1e9) / 1000.0);
         let clocks = self.clock_ms.map(|own| GameClocks {
             own: duration(own),
-            opponent: duration(self.opponent_clock_ms.unwrap_or(own)),
+            opponent: self.opponent_clock_ms.map(duration),
             increment: duration(self.increment_ms.unwrap_or_default()),
         });
 
@@ -126,9 +125,9 @@ impl<'a> BotRequest<'a> {
             start: Setup { settings: self.settings.among(facts.settings), ..Setup::default() },
             board: self.board.take(),
             turn: self.turn,
-            transcript: None,
             events,
             dice: self.dice.filter(|_| facts.rolls_dice),
+            ..GameSpec::default()
         };
         spec.load(kind, limits)
     }

@@ -1,6 +1,7 @@
 //! The game that a request names, and the one door from it to a verified record.
 
 use super::{Limits, Problem};
+use crate::game::header::Header;
 use crate::game::rules::check_turn;
 use crate::game::text::tidy;
 use crate::game::{Event, Refusal, Seed, Setup, Side};
@@ -16,6 +17,8 @@ pub(crate) struct GameSpec {
     pub transcript: Option<String>,
     pub events: Vec<Event>,
     pub dice: Option<[u8; 2]>,
+    /// It wins over what a transcript says.
+    pub header: Header,
 }
 
 /// The game that a [`GameSpec`] names, verified.
@@ -72,6 +75,7 @@ impl GameSpec {
         if let Some(dice) = self.dice {
             game.record.give_dice(dice)?;
         }
+        game.record.header_mut().update(&self.header);
         Ok(game)
     }
 

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
 use super::Problem;
-use crate::game::text::{clip, decode};
+use crate::game::encoding::decode;
+use crate::game::text::clip;
 
 /// The deepest nesting that serde_json reads.
 pub(crate) const MAX_NESTING: u32 = 128;
@@ -19,16 +20,8 @@ pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
 }
 
 pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    // Nearly every body is plain UTF-8, and is not copied. A zero after the brace means UTF-16.
-    if let Ok(text) = str::from_utf8(bytes)
-        && text.starts_with('{')
-        && !text.starts_with("{\0")
-    {
-        return text.into();
-    }
-
     let text = decode(bytes);
-    if text.trim().is_empty() { "{}".into() } else { text.into() }
+    if text.trim().is_empty() { "{}".into() } else { text }
 }
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {

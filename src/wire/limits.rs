@@ -42,6 +42,8 @@ limits! {
     body_bytes = 2 << 20,
     /// Bytes in a tournament request's body, which may hold finished games
     tournament_bytes = 32 << 20,
+    /// Bytes in a file of games
+    file_bytes = 64 << 20,
     /// Milliseconds in which a request's body must arrive
     send_ms = 30_000,
     /// Milliseconds for which a caller may leave a reply unread
@@ -73,6 +75,7 @@ impl Limits {
     pub(crate) const NONE: Limits = Limits {
         body_bytes: u32::MAX,
         tournament_bytes: u32::MAX,
+        file_bytes: u32::MAX,
         send_ms: u32::MAX,
         read_ms: u32::MAX,
         events: u32::MAX,

@@ -57,7 +57,7 @@ macro_rules! request_with_settings {
 macro_rules! request_with_game {
     ($(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* }) => {
         $crate::wire::macros::request_with_game! {
-            @ignoring game status phase legal counts men kings bar off result recorded_result;
+            @ignoring game status phase legal counts men kings bar off result recorded_result result_mismatch;
             $(#[$($attribute)*])* struct $name { $($fields)* }
         }
     };
@@ -82,6 +82,12 @@ macro_rules! request_with_game {
                 /// Backgammon without a seed: the two dice to play.
                 #[schema(value_type = Option<Vec<u32>>, min_items = 2, max_items = 2)]
                 pub dice: Option<[u8; 2]>,
+                /// The players' names, which the state keeps.
+                pub players: Option<$crate::wire::state::Players>,
+                /// The tournament or other event, which the state keeps.
+                pub event: Option<String>,
+                /// The date, in any form, which the state keeps.
+                pub date: Option<String>,
                 $(
                     /// Part of a state, and ignored here.
                     #[schema(value_type = Option<serde_json::Value>)]
@@ -105,6 +111,7 @@ macro_rules! request_with_game {
                     transcript: self.transcript.take(),
                     events: self.events.take().unwrap_or_default(),
                     dice: self.dice,
+                    header: $crate::wire::state::header_of(self.players.take(), self.event.take(), self.date.take()),
                 })
             }
         }

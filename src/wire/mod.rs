@@ -7,6 +7,7 @@ pub(crate) mod bulk;
 pub(crate) mod catalog;
 pub(crate) mod conditions;
 pub(crate) mod engine;
+pub(crate) mod files;
 pub(crate) mod game;
 pub(crate) mod json;
 pub(crate) mod limits;

@@ -11,6 +11,8 @@ use super::json::Number;
 use crate::game::Side;
 use crate::game::text::clip;
 
+/// After this many of its moves, the referee abandons a game. The rules end all but a few long before.
+pub(crate) const MOST_MOVES: usize = 4000;
 /// In characters. No game's notation comes near it.
 const LONGEST_MOVE: usize = 1000;
 

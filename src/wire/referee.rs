@@ -9,7 +9,7 @@ use super::engine::StrengthSpec;
 use super::macros::{request, request_with_game, with_clock};
 use super::moves::{Moves, TimedMove};
 use super::state::{GameResult, State};
-use crate::game::Side;
+use crate::game::{Side, Stop};
 
 /// How a bot is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -38,32 +38,61 @@ impl Protocol {
 }
 
 /// A remote bot or the built-in engine: exactly one of `url`, `level`, `time_ms` and `nodes`.
-#[derive(Clone, Default, Deserialize, ToSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = Bot)]
 pub(crate) struct BotSpec {
     /// By default the URL's host and path, or the engine's strength.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Where the bot is. Its credentials and query values never appear in a reply or a log.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
     /// By default `fragment` for Reversi, and `json` for the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<Protocol>,
     /// Sent with every call. Their values never appear in a reply or a log.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub headers: Option<BTreeMap<String, String>>,
     /// The games that it plays at once; by default 1.
     #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub concurrency: Option<u32>,
     /// The built-in engine, at this level.
     #[schema(maximum = 10)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<u32>,
     /// The built-in engine, with this time for each move.
     #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub time_ms: Option<u32>,
     /// The built-in engine, with this many nodes for each move.
     #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<u32>,
     /// False turns the built-in engine's opening book off.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub book: Option<bool>,
+    /// Its own clock, in place of the one that the others have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<BotClock>,
+}
+
+/// One bot's clock.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BotClock {
+    /// The time for each move. With no `clock_ms` either, it is 2000.
+    #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<u32>,
+    /// The time for all of its moves.
+    #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock_ms: Option<u32>,
+    /// Added to `clock_ms` after each of its moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment_ms: Option<u32>,
 }
 
 impl BotSpec {
@@ -142,6 +171,16 @@ pub(crate) struct Fault {
     pub legal: Vec<String>,
     /// What came back. Beyond 200 characters, its middle is cut out and marked `[...]`.
     pub reply: Option<String>,
+}
+
+impl Fault {
+    /// The ending that it earns.
+    pub(crate) fn penalty(&self) -> Stop {
+        match self.code {
+            FaultCode::Timeout => Stop::Timeout(self.side),
+            code => Stop::Forfeit(self.side, code.name().to_owned()),
+        }
+    }
 }
 
 /// A refereed game.

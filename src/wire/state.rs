@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use super::json::Number;
 use super::macros::request_with_game;
 use super::settings;
+use crate::game::header::{Field, Header};
 use crate::game::{BySide, Event, Outcome, Seed, Settings, Side};
 use crate::games::any::BoxedRecord;
 
@@ -36,6 +37,39 @@ impl From<BySide<u32>> for Counts {
     fn from(BySide { black, white }: BySide<u32>) -> Counts {
         Counts { black, white }
     }
+}
+
+/// The players' names, as far as a record gives them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Players {
+    pub black: Option<String>,
+    pub white: Option<String>,
+}
+
+impl Players {
+    /// `None` where `header` names neither.
+    pub(crate) fn of(header: &Header) -> Option<Players> {
+        let [black, white] = Side::BOTH.map(|side| header.get(Field::Player(side)).map(str::to_owned));
+        (black.is_some() || white.is_some()).then_some(Players { black, white })
+    }
+}
+
+/// The header that a state's fields of these names make.
+pub(crate) fn header_of(players: Option<Players>, event: Option<String>, date: Option<String>) -> Header {
+    let Players { black, white } = players.unwrap_or_default();
+    let fields = [
+        (Field::Player(Side::Black), black),
+        (Field::Player(Side::White), white),
+        (Field::Event, event),
+        (Field::Date, date),
+    ];
+
+    let mut header = Header::default();
+    for (field, text) in fields {
+        header.set(field, &text.unwrap_or_default());
+    }
+    header
 }
 
 /// Each side's final score.
@@ -128,9 +162,21 @@ pub(crate) struct State {
     pub seed: Option<String>,
     /// Null until the end.
     pub result: Option<GameResult>,
-    /// The result as the game's file wrote it, unchecked.
+    /// The result as the game's file wrote it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recorded_result: Option<String>,
+    /// Present where the moves contradict `recorded_result`: a sentence with both results.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result_mismatch: Option<String>,
+    /// Present where the game's file, or the request, names one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub players: Option<Players>,
+    /// The tournament or other event, where the game's file or the request gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
+    /// The date, as the game's file or the request wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
 }
 
 impl State {
@@ -163,6 +209,10 @@ impl State {
             seed: record.seed().filter(|_| shows_seed).map(Seed::to_hex),
             result,
             recorded_result: record.recorded_result().map(str::to_owned),
+            result_mismatch: record.result_mismatch(),
+            players: Players::of(record.header()),
+            event: record.header().get(Field::Event).map(str::to_owned),
+            date: record.header().get(Field::Date).map(str::to_owned),
             events: record.into_events(),
         }
     }

@@ -209,6 +209,9 @@ pub(crate) struct SprtResult {
 /// A tournament's results.
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct TournamentReport {
+    /// The game's name.
+    #[schema(required = false)]
+    pub game: &'static str,
     /// With this, the same request has the same openings and dice.
     pub seed: String,
     /// The frozen list that the openings came from; null where the request gave them.

@@ -23,6 +23,9 @@ bots = [api.Bot(name="remote", url=f"{url}/bot/reversi?level=0"), api.Bot(level=
 report = referee.tournament("reversi", api.TournamentRequest(bots=bots, time_ms=60_000))
 assert [(bot.games, bot.faults) for bot in report.standings] == [(4, 0)] * 3
 
+games = api.FilesApi(client).read_games(b"(;SZ[9]PB[Ann];B[ee])").games
+assert [(game.game, game.players.black) for game in games] == [("go", "Ann")]
+
 try:
     rules.play("reversi", api.PlayRequest(move="a1", variant="othello"))
 except api.ApiException as error:

@@ -1,12 +1,15 @@
 """A whole game, a tournament and an error, through openapi-python-client's client."""
 
 import sys
+from io import BytesIO
 
 from outflank_client import AuthenticatedClient
 from outflank_client.api.engine import get_move
+from outflank_client.api.files import read_games, read_roster
 from outflank_client.api.referee import tournament
 from outflank_client.api.rules import get_state, play
 from outflank_client.models import Bot, EngineRequest, PlayRequest, Problem, StateRequest, TournamentRequest
+from outflank_client.types import File
 
 url, token = sys.argv[1:]
 client = AuthenticatedClient(url, token, httpx_args={"trust_env": False})
@@ -28,4 +31,8 @@ assert [(bot.games, bot.faults) for bot in report.standings] == [(4, 0)] * 3
 problem = play.sync("reversi", client=client, body=PlayRequest("a1", variant="othello"))
 assert isinstance(problem, Problem)
 assert (problem.code, problem.legal) == ("no_flip", ["d3", "c4", "f5", "e6"])
+games = read_games.sync(client=client, body=File(BytesIO(b'[Black "Ann"]\n1. f5 d6'))).games
+assert [(game.players.black, game.transcript) for game in games] == [("Ann", "f5d6")]
+roster = read_roster.sync(client=client, body=File(BytesIO(b"Ann,level:0\nBo,level:1")))
+assert len(tournament.sync("reversi", client=client, body=TournamentRequest(roster.bots)).games) == 2
 print("openapi-python-client: ok")

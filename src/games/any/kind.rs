@@ -21,6 +21,7 @@ pub(crate) struct Facts {
     pub rolls_dice: bool,
     pub fragment: Option<&'static dyn FragmentCodec>,
     pub nodes_per_ms: u32,
+    pub reader_bytes_per_line: usize,
 }
 
 /// See [`Hosted`] and [`Record`] for each method's contract.
@@ -31,7 +32,7 @@ pub(crate) trait AnyKind: Sync {
     fn read_transcript(&self, text: &str, setup: &Setup) -> Result<BoxedRecord, Refusal>;
     fn read_events(&self, events: &[Event], seed: Option<&Seed>) -> Result<BoxedRecord, Refusal>;
     fn recognise(&self, file: &GameFile) -> Fit;
-    fn read_file<'a>(&self, file: &GameFile<'a>) -> FileGames<'a, BoxedRecord>;
+    fn read_file<'a>(&self, file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, BoxedRecord>;
     fn infer_settings(&self, setup: &mut Setup, first_move: &str);
     fn apply_match_defaults(&self, settings: &mut Settings);
     fn openings(&self, settings: &Settings) -> Openings;
@@ -65,6 +66,7 @@ impl<G: Hosted> AnyKind for KindOf<G> {
                 rule_causes: G::RULE_CAUSES,
                 rolls_dice: G::ROLLS_DICE,
                 fragment: G::FRAGMENT,
+                reader_bytes_per_line: G::READER_BYTES_PER_LINE,
                 nodes_per_ms: G::NODES_PER_MS,
             }
         }
@@ -90,8 +92,13 @@ impl<G: Hosted> AnyKind for KindOf<G> {
         G::recognise(file)
     }
 
-    fn read_file<'a>(&self, file: &GameFile<'a>) -> FileGames<'a, BoxedRecord> {
-        Box::new(G::read_file(file).map(|game| FileGame { line: game.line, record: game.record.map(boxed) }))
+    fn read_file<'a>(&self, file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, BoxedRecord> {
+        let games = G::read_file(file, setup);
+        Box::new(games.map(|FileGame { line, header, record }| FileGame {
+            line,
+            header,
+            record: record.map(boxed),
+        }))
     }
 
     fn infer_settings(&self, setup: &mut Setup, first_move: &str) {

@@ -7,7 +7,6 @@ mod kind;
 mod position;
 mod record;
 
-pub(crate) use kind::Kind;
-pub(super) use kind::kind_of;
+pub(crate) use kind::{Kind, kind_of};
 pub(crate) use position::AnyPosition;
 pub(crate) use record::{AnyRecord, BoxedRecord, Decision, ForcedPass};

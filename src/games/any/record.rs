@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::{AnyPosition, Kind, kind_of, position};
 use crate::game::clock::TimeLeft;
 use crate::game::console::{Console, Dialect};
+use crate::game::header::Header;
 use crate::game::hosted::Hosted;
 use crate::game::text::{quote, tidy};
 use crate::game::{BySide, Cause, Event, Outcome, Record, Refusal, Seed, Settings, Side, Stop};
@@ -51,7 +52,11 @@ pub(crate) trait AnyRecord: Send + Sync {
     fn into_events(self: Box<Self>) -> Vec<Event>;
     fn transcript(&self) -> String;
     fn seed(&self) -> Option<&Seed>;
+    fn standalone_transcript(&self) -> String;
+    fn export(&self) -> String;
     fn recorded_result(&self) -> Option<&str>;
+    fn header(&self) -> &Header;
+    fn header_mut(&mut self) -> &mut Header;
     fn move_count(&self) -> usize;
     fn moves_left(&self) -> u32;
     fn automatic_move(&self) -> Option<String>;
@@ -59,6 +64,9 @@ pub(crate) trait AnyRecord: Send + Sync {
     fn give_dice(&mut self, dice: [u8; 2]) -> Result<(), Refusal>;
     fn play_text(&mut self, side: Option<Side>, text: &str) -> Result<(), Refusal>;
     fn stop(&mut self, stop: Stop) -> Result<(), Refusal>;
+
+    /// A sentence with both results, where the moves end the game and contradict its recorded result.
+    fn result_mismatch(&self) -> Option<String>;
 
     /// The players' moves in order, without the host's rulings.
     fn decisions(&self) -> Vec<Decision>;
@@ -155,6 +163,43 @@ impl<G: Hosted> AnyRecord for Record<G> {
 
     fn recorded_result(&self) -> Option<&str> {
         self.recorded_result()
+    }
+
+    fn standalone_transcript(&self) -> String {
+        G::standalone_transcript(self)
+    }
+
+    fn export(&self) -> String {
+        G::export(self)
+    }
+
+    fn header(&self) -> &Header {
+        self.header()
+    }
+
+    fn header_mut(&mut self) -> &mut Header {
+        self.header_mut()
+    }
+
+    fn result_mismatch(&self) -> Option<String> {
+        let recorded = self.recorded_result()?;
+        let outcome = self.outcome()?;
+
+        // In any game, a table may give just the winner's colour.
+        let is_contradicted = match recorded.parse::<Side>() {
+            Ok(winner) => outcome.winner != Some(winner),
+            Err(_) => self.game().contradicts(outcome, recorded),
+        };
+        if !is_contradicted {
+            return None;
+        }
+
+        let actual = match (outcome.score, outcome.winner) {
+            (Some(score), _) => format!("{}-{}", score.black, score.white),
+            (None, Some(winner)) => format!("a win for {winner}"),
+            (None, None) => "no winner".to_owned(),
+        };
+        Some(format!("The moves give {actual}, and the file {}.", recorded.escape_debug()))
     }
 
     fn move_count(&self) -> usize {

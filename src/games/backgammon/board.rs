@@ -1,9 +1,9 @@
-//! The three texts of a position: 26 counts, GNU Backgammon's position ID, and the XGID.
+//! The three texts of a position: 26 counts, GNU Backgammon's IDs, and the XGID.
 
 use super::Dice;
 use super::position::{BAR, CHECKERS, HalfBoard, OFF, Position};
 use crate::game::rules::check_turn;
-use crate::game::text::{quote, tidy};
+use crate::game::text::{is_blank, quote, tidy};
 use crate::game::{BySide, Refusal, Setup, Side};
 
 /// Black's bar, points 1 to 24 as White numbers them, and White's bar. White is positive.
@@ -11,6 +11,7 @@ type Counts = [i32; BAR as usize + 1];
 
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const ID_LETTERS: usize = 14;
+const MATCH_ID_LETTERS: usize = 12;
 
 /// A position, with its colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,20 +23,22 @@ pub(super) struct Board {
 /// What a board text says, before the side to move is known for certain.
 enum Parsed {
     Coloured { halves: BySide<HalfBoard>, turn: Option<Side>, dice: Option<Dice> },
-    Relative(Position),
+    Relative { position: Position, turn: Option<Side>, dice: Option<Dice> },
 }
 
 impl Board {
-    /// Reads a position to play from, and the roll that an XGID may hold.
+    /// Reads a position to play from, and the roll that an XGID or a match ID may hold.
     pub(super) fn read(text: &str, setup: &Setup) -> Result<(Board, Option<Dice>), Refusal> {
-        let (board, dice) = match parse(text)? {
-            Parsed::Relative(position) => (Board { position, mover: setup.required_turn()? }, None),
-            Parsed::Coloured { halves, turn, dice } => {
-                let mover = turn.map_or_else(|| setup.required_turn(), Ok)?;
-                check_turn(setup.turn.unwrap_or(mover), mover)?;
-                (Board { position: Position { mover: halves[mover], opponent: halves[!mover] }, mover }, dice)
-            }
+        let parsed = parse(text)?;
+        let (Parsed::Coloured { turn, dice, .. } | Parsed::Relative { turn, dice, .. }) = parsed;
+        let mover = turn.map_or_else(|| setup.required_turn(), Ok)?;
+        check_turn(setup.turn.unwrap_or(mover), mover)?;
+
+        let position = match parsed {
+            Parsed::Relative { position, .. } => position,
+            Parsed::Coloured { halves, .. } => Position { mover: halves[mover], opponent: halves[!mover] },
         };
+        let board = Board { position, mover };
 
         let can_move = |position: Position| (1..=6).any(|die| position.can_play(die));
         if !can_move(board.position) && !can_move(board.position.flipped()) {
@@ -48,7 +51,7 @@ impl Board {
     pub(super) fn is_written_as(self, text: &str) -> Result<bool, Refusal> {
         Ok(match parse(text)? {
             Parsed::Coloured { halves, .. } => halves == self.halves(),
-            Parsed::Relative(position) => position == self.position,
+            Parsed::Relative { position, .. } => position == self.position,
         })
     }
 
@@ -101,8 +104,11 @@ fn parse(text: &str) -> Result<Parsed, Refusal> {
     let parsed = match after_prefix {
         Some((_, xgid)) => parse_xgid(xgid),
         None if text.contains(',') => parse_counts(text),
+        None if let Some((position_id, match_id)) = two_ids(text) => parse_two_ids(position_id, match_id),
         None if text.split(':').count() > 2 => parse_xgid(text),
-        None if text.len() == ID_LETTERS => parse_position_id(text),
+        None if text.len() == ID_LETTERS => {
+            parse_position_id(text).map(|position| Parsed::Relative { position, turn: None, dice: None })
+        }
         None => Err(format!(
             "{} is not 26 counts with commas between them, a position ID of {ID_LETTERS} letters, or an XGID",
             quote(text)
@@ -146,16 +152,50 @@ fn parse_xgid(text: &str) -> Result<Parsed, String> {
     Ok(Parsed::Coloured { halves: halves(&counts)?, turn, dice })
 }
 
-/// For each side and place there is a 1 for each checker and then a 0. The side on roll is second.
-fn parse_position_id(text: &str) -> Result<Parsed, String> {
+/// The position ID and the match ID of a text that has both, in either order and with or without their labels.
+fn two_ids(text: &str) -> Option<(&str, &str)> {
+    let is_label = |word: &str| {
+        ["position", "match", "gnubg", "gnubgid", "id"].iter().any(|label| word.eq_ignore_ascii_case(label))
+    };
+    let words = text.split(|letter| letter == ':' || is_blank(letter));
+    let ids: Vec<&str> = words.filter(|word| !word.is_empty() && !is_label(word)).take(3).collect();
+
+    let [first, second] = ids[..] else { return None };
+    match (first.len(), second.len()) {
+        (ID_LETTERS, MATCH_ID_LETTERS) => Some((first, second)),
+        (MATCH_ID_LETTERS, ID_LETTERS) => Some((second, first)),
+        _ => None,
+    }
+}
+
+/// Of the match ID, only the side on roll and the dice matter here. Its player 0 is White, as in a `.mat` file.
+fn parse_two_ids(position_id: &str, match_id: &str) -> Result<Parsed, String> {
+    const ON_ROLL: u32 = 6;
+    const DICE: [u32; 2] = [15, 18];
+
+    let bits = read_base64(match_id)?;
+    let turn = if bits >> ON_ROLL & 1 == 0 { Side::White } else { Side::Black };
+    let dice = match DICE.map(|first_bit| (bits >> first_bit & 7) as u8) {
+        [0, 0] => None,
+        faces => Some(Dice::new(faces).map_err(|_| format!("the match ID's dice are {faces:?}"))?),
+    };
+    Ok(Parsed::Relative { position: parse_position_id(position_id)?, turn: Some(turn), dice })
+}
+
+/// The bytes of a short ID, with the first as the lowest.
+fn read_base64(text: &str) -> Result<u128, String> {
     let mut bytes = 0u128;
     for (index, letter) in text.chars().enumerate() {
         let value = BASE64.iter().position(|&known| char::from(known) == letter);
-        let value = value.ok_or_else(|| format!("a position ID cannot hold {letter:?}"))?;
+        let value = value.ok_or_else(|| format!("an ID cannot hold {letter:?}"))?;
         bytes |= (value as u128) << (122 - 6 * index);
     }
+    Ok(bytes.swap_bytes())
+}
 
-    let mut bits = bytes.swap_bytes();
+/// For each side and place there is a 1 for each checker and then a 0. The side on roll is second.
+fn parse_position_id(text: &str) -> Result<Position, String> {
+    let mut bits = read_base64(text)?;
     let mut next_count = |_| {
         let count = bits.trailing_ones();
         bits >>= count + 1;
@@ -170,7 +210,7 @@ fn parse_position_id(text: &str) -> Result<Parsed, String> {
     if bits != 0 {
         return Err("the position ID goes on after the last point".to_owned());
     }
-    Ok(Parsed::Relative(Position { mover, opponent }))
+    Ok(Position { mover, opponent })
 }
 
 fn halves(counts: &[i32]) -> Result<BySide<HalfBoard>, String> {

@@ -8,7 +8,7 @@ use super::turn::{Place, orders, sequences};
 use super::{Backgammon, Turn, picture, transcript};
 use crate::game::hosted::{FileGame, FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{BySide, Game, Record, Settings, Setup};
+use crate::game::{BySide, Game, Outcome, Record, Settings, Setup};
 
 /// Each probe's name, and its position and roll as an XGID.
 const PROBES: [(&str, &str); 7] = [
@@ -25,6 +25,8 @@ const PROBES: [(&str, &str); 7] = [
 impl Hosted for Backgammon {
     const TITLE: &'static str = "Backgammon";
     const SCORE_UNIT: &'static str = "cubeless equity";
+    /// The lines are indexed before they are split into games, and each may be a turn.
+    const READER_BYTES_PER_LINE: usize = 192;
 
     /// The dice give each game an opening of its own.
     fn openings(_: &Settings) -> Openings {
@@ -80,11 +82,24 @@ impl Hosted for Backgammon {
         transcript::recognise(file.text)
     }
 
-    fn read_file<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Self>> {
-        Box::new(transcript::split(file.text).map(|(line, listing)| FileGame {
-            line: Some(line),
-            record: listing.and_then(|listing| listing.replay(&Setup::default())),
+    fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Self>> {
+        Box::new(transcript::split(file.text).map(|FileGame { line, header, record }| FileGame {
+            line,
+            header,
+            record: record.and_then(|listing| listing.replay(setup)),
         }))
+    }
+
+    fn standalone_transcript(record: &Record<Self>) -> String {
+        transcript::standalone(record)
+    }
+
+    fn export(record: &Record<Self>) -> String {
+        transcript::export(record)
+    }
+
+    fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
+        transcript::contradicts(outcome, recorded)
     }
 
     fn picture(&self, last: Option<&Turn>) -> Picture {
@@ -111,10 +126,11 @@ mod tests {
     use crate::game::Side;
 
     fn read_file(text: &str) -> Vec<(Option<usize>, Result<usize, String>)> {
-        let file = GameFile { bytes: text.as_bytes(), text };
+        let file = GameFile::of_text(text);
+        let setup = Setup::default();
         assert_eq!(Backgammon::recognise(&file), Fit::Certain);
         let turns = |record: Record<Backgammon>| record.plies().len();
-        let games = Backgammon::read_file(&file);
+        let games = Backgammon::read_file(&file, &setup);
         games.map(|game| (game.line, game.record.map(turns).map_err(|refusal| refusal.detail))).collect()
     }
 
@@ -140,7 +156,7 @@ mod tests {
     fn other_games_files_are_not_recognised() {
         for text in ["f5d6c3", "1. 11-15 23-19", "[Event \"x\"]\n1. e6 f4", "(;SZ[9];B[aa])", "B:W21:B1", ""]
         {
-            assert_eq!(Backgammon::recognise(&GameFile { bytes: text.as_bytes(), text }), Fit::No, "{text}");
+            assert_eq!(Backgammon::recognise(&GameFile::of_text(text)), Fit::No, "{text}");
         }
     }
 

@@ -4,6 +4,7 @@ use super::board::Board;
 use super::position::Position;
 use super::state::Origin;
 use super::{Backgammon, Dice, Opening, dice};
+use crate::game::header::Header;
 use crate::game::rules::check_turn;
 use crate::game::{Outcome, Record, Refusal, Seed, Setup, Side, Stop};
 
@@ -44,21 +45,26 @@ pub(super) struct Listing {
     pub board: Option<(usize, Board)>,
     pub turns: Vec<ListedTurn>,
     pub result: Option<ListedResult>,
-    /// A result that is only passed on.
-    pub recorded_result: Option<String>,
+    /// The roll that came with `board`.
+    pub first_roll: Option<Dice>,
+    /// Its result is only passed on.
+    pub header: Header,
 }
 
 impl Listing {
     pub(super) fn replay(self, setup: &Setup) -> Result<Record<Backgammon>, Refusal> {
         let mut record = self.start(&self.own_setup(setup)?)?;
+        if let Some(dice) = self.first_roll.filter(|_| record.seed().is_none() && record.turn().is_some()) {
+            record.give_dice(dice.faces())?;
+        }
+
         for (index, turn) in self.turns.iter().enumerate() {
             turn.play(&mut record).map_err(|refusal| on_line(turn.line)(refusal).at(index))?;
         }
         if let Some(result) = &self.result {
             result.apply(&mut record).map_err(on_line(result.line))?;
         }
-        record.set_recorded_result(self.recorded_result);
-        Ok(record)
+        Ok(record.with_header(self.header))
     }
 
     /// The `given` setup, with the listing's own board where it names none.
@@ -132,6 +138,7 @@ impl ListedResult {
             (Some(winner), "resign") => Some(Stop::Resign(!winner)),
             (Some(winner), "timeout") => Some(Stop::Timeout(!winner)),
             (Some(winner), "forfeit") => Some(Stop::Forfeit(!winner, "unknown".to_owned())),
+            (Some(winner), "abandoned") => Some(Stop::AbandonedBy(!winner)),
             (None, "abandoned") => Some(Stop::Abandon),
             _ => None,
         };

@@ -3,8 +3,10 @@
 
 use super::Dice;
 use super::listing::{Line, ListedTurn, Listing, on_line};
+use crate::game::header::{Field, Header};
+use crate::game::tag_pair::{unescape, unquote};
 use crate::game::text::{is_blank, quote, tidy};
-use crate::game::{Refusal, Side};
+use crate::game::{BySide, Refusal, Side};
 
 /// The words that begin an action that moves no checker.
 const CUBE_AND_RESULTS: [&str; 12] = [
@@ -21,9 +23,51 @@ const CUBE_AND_RESULTS: [&str; 12] = [
     "losses",
     "loses",
 ];
+/// The comment tags that a header is read from and written as.
+pub(super) const TAGS: [(&str, Field); 4] = [
+    ("Event", Field::Event),
+    ("Player 1", Field::Player(Side::White)),
+    ("Player 2", Field::Player(Side::Black)),
+    ("EventDate", Field::Date),
+];
 /// An action that is indented this far has an empty left column before it.
 const RIGHT_COLUMN: usize = 16;
 const TAB: usize = 8;
+
+/// What the comment tags above a match say of its games, as in `; [Event "Club night"]`.
+#[derive(Default)]
+pub(super) struct MatchTags {
+    pub header: Header,
+    /// Present where the tags name another game than backgammon.
+    pub other_game: Option<Refusal>,
+}
+
+impl MatchTags {
+    /// `None` where these lines have no tag.
+    pub(super) fn read(lines: &[Line]) -> Option<MatchTags> {
+        let mut found: Option<MatchTags> = None;
+        for &(line, text) in lines {
+            let Some((name, value)) = comment_tag(text) else { continue };
+            let tags = found.get_or_insert_default();
+
+            if let Some((_, field)) = TAGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+                tags.header.set(*field, &value);
+            }
+            let is_backgammon = ["", "backgammon", "standard"].contains(&value.to_lowercase().as_str());
+            if name.eq_ignore_ascii_case("variation") && !is_backgammon {
+                let detail = format!("The game is {}, but Outflank plays backgammon.", quote(&value));
+                tags.other_game = Some(on_line(line)(Refusal::bad_transcript(detail)));
+            }
+        }
+        found
+    }
+}
+
+fn comment_tag(line: &str) -> Option<(&str, String)> {
+    let inside = tidy(tidy(line).strip_prefix(';')?).strip_prefix('[')?.strip_suffix(']')?;
+    let (name, value) = inside.split_at(inside.find('"')?);
+    Some((tidy(name), unescape(unquote(value))))
+}
 
 /// What one player did in one row.
 enum Action {
@@ -37,6 +81,28 @@ pub(super) fn is_heading(line: &str) -> bool {
     words.next().is_some_and(|word| word.eq_ignore_ascii_case("game"))
         && words.next().is_some_and(|number| number.parse::<u32>().is_ok())
         && words.next().is_none()
+}
+
+/// Whether this is a line such as `7 point match`.
+pub(super) fn is_match_length(line: &str) -> bool {
+    tidy(line).strip_suffix(" point match").is_some_and(|points| points.parse::<u32>().is_ok())
+}
+
+/// The names in a line such as `ann : 0    bo : 2`, where White's is the first.
+pub(super) fn players(line: &str) -> Option<BySide<&str>> {
+    /// The text after the score that follows a colon, if one does.
+    fn after_score(after_colon: &str) -> Option<&str> {
+        let score = after_colon.trim_start_matches(is_blank);
+        let rest = score.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        (rest.len() < score.len() && (rest.is_empty() || rest.starts_with(is_blank))).then_some(rest)
+    }
+
+    let (before_last_score, last_score) = tidy(line).rsplit_once(':')?;
+    after_score(last_score).filter(|rest| rest.is_empty())?;
+    before_last_score.match_indices(':').find_map(|(colon, _)| {
+        let black = after_score(&before_last_score[colon + 1..])?;
+        Some(BySide { white: tidy(&before_last_score[..colon]), black: tidy(black) })
+    })
 }
 
 /// Whether this is a numbered row that begins with a roll.
@@ -55,26 +121,76 @@ pub(super) fn starts(lines: &[Line]) -> Vec<usize> {
     starts
 }
 
-pub(super) fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
-    let mut listing = Listing::default();
-    let mut rolling_rows_left =
-        lines.iter().filter(|(_, line)| after_number(line).is_some_and(has_roll)).count();
-    // A move of `????` was not recorded, and nothing after it can be replayed.
-    let mut is_recorded = true;
+/// The header of the game with these lines, without its result.
+pub(super) fn header(lines: &[Line], tags: &MatchTags) -> Header {
+    let mut header = tags.header.clone();
+    let Some((_, score_line)) = score_line(lines) else { return header };
 
-    for &(line, text) in lines {
-        let row = match after_number(text) {
-            Some(row) => row,
-            None if words(text).next().is_some_and(|word| word.eq_ignore_ascii_case("wins")) => text,
+    // A name may hold anything, so the tags are surer where they are in the order of the columns.
+    let left = header.get(Field::Player(Side::White));
+    let after_left = left.and_then(|name| tidy(score_line).strip_prefix(name));
+    let after_left = after_left.filter(|rest| tidy(rest).starts_with(':'));
+    if let Some(names) = players(after_left.unwrap_or(score_line)) {
+        let set = if after_left.is_some() || names.white == "?" { Header::fill } else { Header::set };
+        for side in Side::BOTH {
+            set(&mut header, Field::Player(side), names[side]);
+        }
+    }
+    header
+}
+
+/// The line with the players and the score, which follows the heading.
+fn score_line<'a>(lines: &[Line<'a>]) -> Option<Line<'a>> {
+    match *lines {
+        [(_, heading), line, ..] if is_heading(heading) && players(line.1).is_some() => Some(line),
+        _ => None,
+    }
+}
+
+/// The rows of a game, each with its line and without its number.
+fn rows<'a>(lines: &[Line<'a>]) -> Result<Vec<Line<'a>>, Refusal> {
+    let below_names = if score_line(lines).is_some() { &lines[2..] } else { lines };
+
+    let mut rows = Vec::new();
+    for &(line, text) in below_names {
+        match after_number(text) {
+            Some(row) => {
+                let (row, next_row) = split_at_number(row);
+                rows.push((line, row));
+                rows.extend(next_row.map(|row| (line, row)));
+            }
+            None if words(text).next().is_some_and(|word| word.eq_ignore_ascii_case("wins")) => {
+                rows.push((line, text));
+            }
             None if has_move(text) => {
                 return Err(on_line(line)(Refusal::bad_transcript(
                     "A row begins with a number, as in `1)`.",
                 )));
             }
-            // The players, the score and the length of the match.
-            None => continue,
-        };
+            // Comments, and the length of the match.
+            None => {}
+        }
+    }
+    Ok(rows)
+}
 
+/// Backgammon Galaxy writes a resignation's row on the line of the row before it.
+fn split_at_number(row: &str) -> (&str, Option<&str>) {
+    let is_number = |word: &&str| word.strip_suffix(')').is_some_and(|digits| digits.parse::<u32>().is_ok());
+    match words(row).find(is_number).and_then(|number| row.rsplit_once(number)) {
+        Some((first, second)) => (first, Some(second)),
+        None => (row, None),
+    }
+}
+
+pub(super) fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
+    let rows = rows(lines)?;
+    let mut listing = Listing::default();
+    let mut rolling_rows_left = rows.iter().filter(|(_, row)| has_roll(row)).count();
+    // A move of `????` was not recorded, and nothing after it can be replayed.
+    let mut is_recorded = true;
+
+    for (line, row) in rows {
         rolling_rows_left = rolling_rows_left.saturating_sub(has_roll(row).into());
         let actions = actions(row).map_err(on_line(line))?;
 
@@ -89,7 +205,7 @@ pub(super) fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
                 Action::Roll(dice, text) if is_recorded => {
                     listing.turns.push(ListedTurn { line, side, dice, text })
                 }
-                Action::Wins(text) => listing.recorded_result = Some(format!("{side}: {text}")),
+                Action::Wins(text) => listing.header.set(Field::Result, &format!("{side}: {text}")),
                 Action::Roll(..) | Action::Other => {}
             }
         }

@@ -11,10 +11,14 @@ const FULL_SIDE: u32 = 12;
 
 impl Position {
     /// Reads a FEN. The lists may come in either order, be empty, and hold ranges such as `1-12`. A
-    /// man on the crowning row stays a man.
+    /// man on the crowning row stays a man. Squares may be algebraic, and the FEN may still be in its tag.
     pub fn from_fen(text: &str) -> Result<Position, Refusal> {
-        let bare = text.trim_matches(|letter| is_blank(letter) || letter == '"');
-        let fields: Vec<&str> = bare.strip_suffix('.').unwrap_or(bare).splitn(4, ':').map(tidy).collect();
+        let bare = without_tag(text).trim_matches(|letter| is_blank(letter) || letter == '"');
+        let mut fields: Vec<&str> = bare.strip_suffix('.').unwrap_or(bare).splitn(6, ':').map(tidy).collect();
+        while fields.last().is_some_and(|field| is_counter(field)) {
+            fields.pop();
+        }
+
         let [turn, first, second] = fields[..] else {
             return Err(Refusal::bad_board(format!(
                 "{} is not a FEN, which is the side to move and two lists, as in `B:W21,22:BK7`.",
@@ -80,13 +84,27 @@ impl Position {
     }
 }
 
+/// The value of `[FEN "…"]`, or else the text itself.
+fn without_tag(text: &str) -> &str {
+    let inside = tidy(text).strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let name_and_value = inside.and_then(|inside| tidy(inside).split_at_checked(3));
+    name_and_value.filter(|(name, _)| name.eq_ignore_ascii_case("fen")).map_or(text, |(_, value)| value)
+}
+
+/// Some servers add the quiet plies and the move's number, as in `:H0:F1`. A position has neither.
+fn is_counter(field: &str) -> bool {
+    field.strip_prefix(['H', 'h', 'F', 'f']).is_some_and(|count| count.parse::<u32>().is_ok())
+}
+
 fn leading_side(field: &str) -> Option<(Side, &str)> {
     let black = field.strip_prefix(['B', 'b']).map(|rest| (Side::Black, rest));
     black.or_else(|| field.strip_prefix(['W', 'w']).map(|rest| (Side::White, rest)))
 }
 
 fn read_range(text: &str) -> Option<RangeInclusive<Square>> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let Some((first, last)) = text.split_once('-') else {
+        return Square::read(tidy(text)).map(|square| square..=square);
+    };
     let range = Square::from_number(tidy(first))?..=Square::from_number(tidy(last))?;
     (!range.is_empty()).then_some(range)
 }

@@ -4,7 +4,7 @@ use super::board::Board;
 use super::{Checkers, Move, illegal, pdn, perft, picture};
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{BySide, Cause, Record, Settings, Setup};
+use crate::game::{BySide, Cause, Outcome, Record, Settings, Setup};
 
 /// Each probe's name and transcript.
 const PROBES: [(&str, &str); 7] = [
@@ -41,8 +41,16 @@ impl Hosted for Checkers {
         pdn::recognise(file.text)
     }
 
-    fn read_file<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Self>> {
-        Box::new(pdn::read_all(file.text))
+    fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Self>> {
+        Box::new(pdn::read_all(file.text, setup))
+    }
+
+    fn export(record: &Record<Self>) -> String {
+        pdn::export(record)
+    }
+
+    fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
+        pdn::contradicts(outcome, recorded)
     }
 
     fn perft(depth: u32) -> Option<u64> {
@@ -73,10 +81,11 @@ mod tests {
 
     use super::*;
     use crate::game::Game;
+    use crate::game::hosted::FileGame;
     use crate::game::rng::Rng;
 
-    fn file(text: &str) -> GameFile<'_> {
-        GameFile { bytes: text.as_bytes(), text }
+    fn read_file(text: &str) -> impl Iterator<Item = FileGame<Record<Checkers>>> + use<> {
+        Checkers::read_file(&GameFile::of_text(text), &Setup::default()).collect::<Vec<_>>().into_iter()
     }
 
     #[test]
@@ -86,7 +95,7 @@ mod tests {
                     [Event \"4\"] 11-15 (9-13\n\
                     [FEN \"W:W5:B9\"]\n[FEN \"B:W5:B9\"] *\n\
                     9-13 22-18\n";
-        let games: Vec<_> = Checkers::read_file(&file(text))
+        let games: Vec<_> = read_file(text)
             .map(|game| {
                 (game.line.unwrap(), game.record.map(|record| record.plies().len()).map_err(|no| no.code))
             })
@@ -107,11 +116,13 @@ mod tests {
     #[test]
     fn any_jumble_of_pdn_is_read_or_refused() {
         let parts: Vec<&str> =
-            "[|]|{|}|(|)|\"|\\|\n| |-|x|×|*|%|.|1|11-15|22|a1|é|FEN|B:W5:B|K|1-0|½".split('|').collect();
+            "[|]|{|}|(|)|\"|\\|\n| |-|x|×|*|%|.|1|11-15|22|a1|é|FEN|B:W5:B|K|1-0|½|/|FEN|f6|e5|#"
+                .split('|')
+                .collect();
         let mut rng = Rng::new(1);
         for _ in 0..5000 {
             let text: String = (0..rng.below(24)).map(|_| parts[rng.below(parts.len())]).collect();
-            for refusal in Checkers::read_file(&file(&text)).filter_map(|game| game.record.err()) {
+            for refusal in read_file(&text).filter_map(|game| game.record.err()) {
                 assert!(refusal.detail.starts_with("Line "), "{text:?}: {refusal}");
             }
         }
@@ -130,7 +141,7 @@ mod tests {
             ("ada1 : 6   bob2 : 0\n 1) 31: 8/5 6/5    62: 24/18 13/11", Fit::No),
             ("", Fit::No),
         ] {
-            assert_eq!(Checkers::recognise(&file(text)), fit, "{text}");
+            assert_eq!(Checkers::recognise(&GameFile::of_text(text)), fit, "{text}");
         }
     }
 

@@ -1,12 +1,12 @@
-//! Reading a move: `11-15`, `23x14x7`, `f6-e5`.
+//! Reading a move: `11-15`, `23x14x7`, `f6-e5`, `f6e5`.
 
 use super::moves::MAX_PATH;
 use super::{Move, Piece, Position, Square, illegal};
 use crate::game::text::{quote, tidy};
 use crate::game::{Cause, Refusal, Side};
 
-/// Any of these may stand between the squares of any move.
-pub(super) const SEPARATORS: [char; 6] = ['-', 'x', 'X', ':', '–', '×'];
+/// Any of these may stand between the squares of any move. The last two are Cyrillic.
+pub(super) const SEPARATORS: [char; 12] = ['-', 'x', 'X', ':', '–', '—', '‐', '‑', '−', '×', 'х', 'Х'];
 
 /// A move's squares as someone wrote them: at least two, and maybe not all.
 pub(super) struct WrittenMove<'a> {
@@ -19,7 +19,15 @@ impl<'a> WrittenMove<'a> {
         let read_all = |read: fn(&str) -> Option<Square>| -> Option<Vec<Square>> {
             text.split(SEPARATORS).map(|name| read(tidy(name))).collect()
         };
-        match read_all(Square::from_number).or_else(|| read_all(Square::from_algebraic)) {
+        let read_run_together = || {
+            let names = text.as_bytes().chunks(2).take(MAX_PATH + 1);
+            names.map(|name| Square::from_algebraic(str::from_utf8(name).ok()?)).collect()
+        };
+
+        match read_all(Square::from_number)
+            .or_else(|| read_all(Square::from_algebraic))
+            .or_else(read_run_together)
+        {
             Some(squares) if (2..=MAX_PATH).contains(&squares.len()) => Ok(WrittenMove { text, squares }),
             _ => Err(Refusal::not_a_move(format!(
                 "{} is not a move: write squares from 1 to 32, as in `11-15` or `23x14x7`.",
@@ -28,7 +36,30 @@ impl<'a> WrittenMove<'a> {
         }
     }
 
-    fn ends(&self) -> (Square, Square) {
+    /// The same move on a board that is turned half round.
+    pub(super) fn turned(self) -> WrittenMove<'a> {
+        WrittenMove { squares: self.squares.into_iter().map(Square::turned).collect(), ..self }
+    }
+
+    pub(super) fn is_algebraic(&self) -> bool {
+        self.text.starts_with(|first: char| first.is_ascii_alphabetic())
+    }
+
+    /// Adds `next`, if the two are hops of one legal jump. Some servers write each hop as a move.
+    pub(super) fn join(&mut self, next: &WrittenMove, position: &Position) -> bool {
+        if self.squares.last() != next.squares.first() {
+            return false;
+        }
+
+        let joined = [&self.squares[..], &next.squares[1..]].concat();
+        let is_one_jump = position.legal().iter().any(|whole| whole.path().starts_with(&joined));
+        if is_one_jump {
+            self.squares = joined;
+        }
+        is_one_jump
+    }
+
+    pub(super) fn ends(&self) -> (Square, Square) {
         (self.squares[0], self.squares[self.squares.len() - 1])
     }
 

@@ -41,6 +41,12 @@ impl Position {
         }
     }
 
+    /// The same position with the board turned half round and the colours exchanged.
+    pub(super) fn turned(self) -> Position {
+        // The board is stored as the side to move sees it, which does not change.
+        Position { turn: !self.turn, ..self }
+    }
+
     /// The side to move.
     pub fn turn(&self) -> Side {
         self.turn

@@ -55,6 +55,16 @@ impl Square {
         ((row + column) % 2 == 1).then(|| Square::at(row, column))
     }
 
+    /// Reads a number or an algebraic name.
+    pub(super) fn read(text: &str) -> Option<Square> {
+        Square::from_number(text).or_else(|| Square::from_algebraic(text))
+    }
+
+    /// The same square on a board that is turned half round.
+    pub(super) fn turned(self) -> Square {
+        Square(33 - self.0)
+    }
+
     /// Whether `other` is so many steps away along a diagonal.
     pub(super) fn is_steps_from(self, other: Square, steps: u8) -> bool {
         self.row().abs_diff(other.row()) == steps && self.column().abs_diff(other.column()) == steps

@@ -36,6 +36,10 @@ fn send_game(record: &Record<Go>, console: &mut dyn Console) -> Result<(), Strin
     gtp(console, &format!("boardsize {}", first.size()))?;
     gtp(console, "clear_board")?;
     gtp(console, &format!("komi {}", first.komi()))?;
+    if first.terms.scoring() == Counting::Area {
+        // GTP itself has no command for the rules. An engine without this extension needs its own flag.
+        try_gtp(console, "kgs-rules chinese")?.ok();
+    }
 
     let setup = Side::BOTH.into_iter().flat_map(|side| {
         first.board.stones[side].iter().map(move |cell| (side, Move::Play(first.terms.size.point(cell))))
@@ -51,8 +55,8 @@ fn send_game(record: &Record<Go>, console: &mut dyn Console) -> Result<(), Strin
 fn generate(game: &Go, turn: Side, time: TimeLeft, console: &mut dyn Console) -> Result<String, String> {
     tell_time(console, turn, time, game.turns_left())?;
 
-    // Area counting removes nothing, so the engine must capture what it holds to be dead.
-    if game.counting() == Counting::Area
+    // Where nothing will be removed, the engine must capture what it holds to be dead.
+    if !game.will_mark_dead_stones()
         && let Ok(reply) = try_gtp(console, &format!("kgs-genmove_cleanup {turn}"))?
     {
         return Ok(reply);
@@ -63,6 +67,9 @@ fn generate(game: &Go, turn: Side, time: TimeLeft, console: &mut dyn Console) ->
 /// The marks that the engine would make, or `None` if it cannot list dead stones.
 fn engine_marks(game: &Go, console: &mut dyn Console) -> Result<Option<Marks>, String> {
     let Some(dead) = chains_with_status(game, "dead", console)? else { return Ok(None) };
+    if game.counting() == Counting::Area {
+        return Ok(Some(Marks { dead, seki: Cells::NONE }));
+    }
     let in_seki = chains_with_status(game, "seki", console)?.unwrap_or_default();
     Ok(Some(Marks::with_seki_eyes(&game.board, dead, in_seki)))
 }
@@ -150,6 +157,22 @@ mod tests {
         let reply = |moves| answer(moves, &[("final", "? unknown command")]).0.unwrap();
         assert_eq!([reply("pass pass"), reply("pass pass done")], ["done", "accept"]);
         assert!(answer("pass pass", &[("final", "= T19")]).0.unwrap_err().contains("`T19`"));
+    }
+
+    #[test]
+    fn under_area_scoring_it_is_told_the_rules_and_marks_no_seki() {
+        let ask_after = |moves: &str| {
+            let text = format!("(;SZ[9]RU[Chinese]AB[ba][ab]AW[ee]{moves})");
+            let record = Record::from_transcript(&text, &Setup::default()).unwrap();
+            let replies =
+                &[("kgs-rules", "? unknown"), ("genmove", "= d4"), ("final_status_list seki", "= B9")];
+            let mut engine = Scripted { replies, heard: Vec::new(), unread: VecDeque::new() };
+            (ask(&record, TimeLeft::for_move(Duration::from_secs(1)), &mut engine).unwrap(), engine.heard)
+        };
+
+        let (reply, heard) = ask_after("");
+        assert_eq!((reply.as_str(), heard[3].as_str()), ("d4", "kgs-rules chinese"));
+        assert_eq!(ask_after(";B[];W[]").0, "done");
     }
 
     #[test]

@@ -1,11 +1,11 @@
 //! Go's entry in the catalog.
 
 use super::position::Stage;
-use super::{Go, Move, gtp, illegal, picture, transcript};
+use super::{Go, Move, gtp, illegal, picture, sgf, transcript};
 use crate::game::console::Dialect;
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{Cause, Record, Refusal, Settings, Setup};
+use crate::game::{Cause, Outcome, Record, Refusal, Settings, Setup};
 
 /// A finished 9x9 game in which White has one dead stone, on B5.
 const FINISHED: &str = "(;SZ[9]AB[ea:ei][ba:bc][bg:bi]AW[fa:fi][be][ha:hc][hg:hi]";
@@ -70,8 +70,16 @@ impl Hosted for Go {
         transcript::recognise(file.text)
     }
 
-    fn read_file<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Go>> {
-        transcript::read_all(file.text)
+    fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Go>> {
+        transcript::read_all(file.text, setup)
+    }
+
+    fn export(record: &Record<Go>) -> String {
+        sgf::export(record)
+    }
+
+    fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
+        sgf::contradicts(outcome, recorded)
     }
 
     fn picture(&self, last: Option<&Move>) -> Picture {
@@ -135,8 +143,8 @@ mod tests {
     #[test]
     fn a_bad_game_does_not_hide_the_next() {
         let text = "(;B[aa])\n(;B[aa] ! ;W[bb])\n(;B[aa];W[aa])\n\n(;SZ[9])";
-        let file = GameFile { bytes: text.as_bytes(), text };
-        let games = Go::read_file(&file)
+        let setup = Setup::default();
+        let games = Go::read_file(&GameFile::of_text(text), &setup)
             .map(|game| (game.line.unwrap(), game.record.err().map(|refusal| refusal.code)));
         let expected = [(1, None), (2, Some("bad_transcript")), (3, Some("point_taken")), (5, None)];
         assert_eq!(games.collect::<Vec<_>>(), expected);
@@ -144,7 +152,7 @@ mod tests {
 
     #[test]
     fn other_games_files_are_not_taken_for_go() {
-        let fit = |text: &str| Go::recognise(&GameFile { bytes: text.as_bytes(), text });
+        let fit = |text: &str| Go::recognise(&GameFile::of_text(text));
         assert_eq!([fit("(;B[aa])"), fit("Q16 D4 pass")], [Fit::Certain, Fit::Likely]);
         assert_eq!([fit("(;GM[Othello]B[d3];)"), fit("f5 d6"), fit("1. 11-15"), fit("")], [Fit::No; 4]);
     }

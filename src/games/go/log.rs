@@ -5,26 +5,43 @@ use serde_json::Value;
 use super::bits::Cells;
 use super::board::Board;
 use super::point::Size;
+use super::rule_set::RuleSet;
 use super::terms::{Terms, first_turn};
-use super::{Action, Go, Move, Point};
+use super::{Action, Counting, Go, Move, Point};
 use crate::game::text::{quote, tidy};
 use crate::game::{Actor, BySide, Event, Record, Refusal, Settings, Side};
 
 /// Starts a game on `board` or else with its handicap stones, and logs that.
-pub(super) fn begin(
-    settings: &Settings,
-    board: Option<Board>,
-    turn: Option<Side>,
-    log: &mut Vec<Event>,
-) -> Result<Go, Refusal> {
-    let terms = Terms::new(settings, board.as_ref())?;
-    let Terms { size, komi, handicap, ko } = terms;
+pub(super) fn begin(terms: Terms, board: Option<Board>, turn: Option<Side>, log: &mut Vec<Event>) -> Go {
+    log.push(start_event(terms, Side::Black));
+    set_up(terms, board, turn, first_turn(terms.handicap), log)
+}
+
+fn start_event(terms: Terms, first: Side) -> Event {
+    let Terms { size, komi, handicap, ko, rule_set } = terms;
     // A whole komi is logged as `7`, not `7.0`.
     let komi = if komi.fract() == 0.0 { Value::from(komi as i64) } else { Value::from(komi) };
-    let start = Event::system("start").with("size", size.lines()).with("komi", komi);
-    log.push(start.with("handicap", handicap).with("ko", ko.name()).with("first", "b"));
 
-    let usual_turn = first_turn(handicap);
+    let mut start = Event::system("start").with("size", size.lines()).with("komi", komi);
+    start = start.with("handicap", handicap).with("ko", ko.name()).with("first", first.letter());
+    if terms.scoring() == Counting::Area {
+        start = start.with("scoring", Counting::Area.name());
+    }
+    if rule_set != RuleSet::usual_for(terms.scoring()) {
+        start = start.with("rules", rule_set.name());
+    }
+    start
+}
+
+/// Logs the first position. `usual_turn` is the side that begins as far as the `start` event tells.
+fn set_up(
+    terms: Terms,
+    board: Option<Board>,
+    turn: Option<Side>,
+    usual_turn: Side,
+    log: &mut Vec<Event>,
+) -> Go {
+    let Terms { size, handicap, .. } = terms;
     let turn = turn.unwrap_or(usual_turn);
     let handicap_cells = if board.is_none() { size.handicap_cells(handicap) } else { Vec::new() };
     let black = handicap_cells.iter().copied().collect();
@@ -39,7 +56,7 @@ pub(super) fn begin(
         };
         log.extend(handicap_cells.into_iter().map(stone));
     }
-    Ok(Go::new(terms, first, turn))
+    Go::new(terms, first, turn)
 }
 
 /// Starts the game that the head of a log describes.
@@ -50,6 +67,7 @@ pub(super) fn begin_from_log(given: &[Event], log: &mut Vec<Event>) -> Result<Go
         komi: start.field("komi")?,
         handicap: start.field("handicap")?,
         ko: start.field("ko")?,
+        scoring: start.field("scoring")?,
         ..Settings::default()
     };
 
@@ -67,7 +85,19 @@ pub(super) fn begin_from_log(given: &[Event], log: &mut Vec<Event>) -> Result<Go
         None => (None, None),
     };
 
-    let game = begin(&settings, board, turn, log).map_err(as_mismatch)?;
+    let rule_set = start.field("rules")?.and_then(RuleSet::read);
+    let terms = Terms::new(&settings, board.as_ref()).map_err(as_mismatch)?.named(rule_set);
+
+    // Game::Go can say in `first` that White begins, where Outflank logs a `setup`.
+    let first = start.field("first")?.unwrap_or(Side::Black);
+    let usual_turn = if first == Side::White { first } else { first_turn(terms.handicap) };
+    let mut own_start = start_event(terms, first);
+    if settings.scoring.is_some() {
+        own_start = own_start.with("scoring", terms.scoring().name());
+    }
+    log.push(own_start);
+
+    let game = set_up(terms, board, turn, usual_turn, log);
     for (index, (given, actual)) in given.iter().zip(log.iter()).enumerate() {
         check_handicap_notation(given, actual).map_err(|refusal| refusal.at(index))?;
     }

@@ -1,4 +1,4 @@
-//! Go on 9x9, 13x13 and 19x19, with territory scoring and a confirmation phase.
+//! Go on 9x9, 13x13 and 19x19, with territory or area scoring and a confirmation phase.
 //!
 //! Two passes stop play. Whoever passed first marks the dead chains and says `done`, and the other
 //! side says `accept`, which scores the game, or `dispute`, which resumes it.
@@ -33,6 +33,7 @@ mod moves;
 mod picture;
 mod point;
 mod position;
+mod rule_set;
 mod rules;
 mod score;
 mod sgf;

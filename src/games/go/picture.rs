@@ -33,7 +33,7 @@ pub(super) fn draw(game: &Go, last: Option<Move>) -> Picture {
     }
 
     if !matches!(game.stage, Stage::Playing { .. }) {
-        let owned = territories(&game.board, &marks);
+        let owned = territories(game.counting(), &game.board, &marks);
         for side in Side::BOTH {
             for (x, y) in owned[side].iter().map(|cell| centre(size, cell)) {
                 picture.draw(format_args!(r#"<path d="M{x} {y}m-6-6h12v12h-12z" fill="{}"/>"#, plain(side)));

@@ -119,7 +119,12 @@ impl Go {
 
     /// How the game will be counted when play next stops.
     pub(super) fn counting(&self) -> Counting {
-        if self.disputes < MAX_DISPUTES { Counting::Territory } else { Counting::Area }
+        if self.will_mark_dead_stones() { self.terms.scoring() } else { Counting::Area }
+    }
+
+    /// Whether the confirmation phase follows when play next stops. If not, every stone counts as alive.
+    pub(super) fn will_mark_dead_stones(&self) -> bool {
+        self.disputes < MAX_DISPUTES
     }
 
     pub(super) fn count(&self, marks: &Marks) -> Score {
@@ -250,12 +255,11 @@ impl Go {
 
     fn stop_play(&mut self, first_to_pass: Side, log: &mut Vec<Event>) {
         log.push(Event::system("stop"));
-        match self.counting() {
-            Counting::Territory => self.stage = Stage::Proposing(Proposal::new(first_to_pass, &self.board)),
-            Counting::Area => {
-                log.push(Event::system("area"));
-                self.finish(Marks::default());
-            }
+        if self.will_mark_dead_stones() {
+            self.stage = Stage::Proposing(Proposal::new(first_to_pass, &self.board));
+        } else {
+            log.push(Event::system("area"));
+            self.finish(Marks::default());
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::position::Stage;
+use super::terms::Terms;
 use super::{Go, Move, illegal, log, sgf, terms, transcript};
 use crate::game::rules::Rules;
 use crate::game::settings::Setting;
@@ -65,7 +66,7 @@ impl Rules<Move> for Go {
     fn start(setup: &Setup, log: &mut Vec<Event>) -> Result<Go, Refusal> {
         let board = setup.board.as_deref().map(Board::read).transpose()?;
         let turn = if board.is_some() { Some(setup.required_turn()?) } else { setup.turn };
-        log::begin(&setup.settings, board, turn, log)
+        Ok(log::begin(Terms::new(&setup.settings, board.as_ref())?, board, turn, log))
     }
 
     fn start_from_log(given: &[Event], _seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Go, Refusal> {

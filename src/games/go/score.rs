@@ -10,7 +10,7 @@ use crate::game::{BySide, Side};
 pub enum Counting {
     /// Territory less stones lost, once the players have agreed on the dead ones.
     Territory,
-    /// Stones and the regions that they enclose, with nothing removed. It follows three disputes.
+    /// Stones and the regions that they enclose. It also follows three disputes, with nothing removed.
     Area,
 }
 
@@ -51,8 +51,8 @@ impl Score {
         komi: f64,
     ) -> Score {
         let cleared = board.without(marks.dead);
-        let enclosed = territories(board, &Marks { seki: Cells::NONE, ..*marks });
-        let territory = territories(board, marks).map(|cells| cells.len());
+        let enclosed = territories(Counting::Area, board, marks);
+        let territory = territories(Counting::Territory, board, marks).map(|cells| cells.len());
         let prisoners = BySide::from_fn(|side| captures[side] + (marks.dead & board.stones[!side]).len());
         let area = BySide::from_fn(|side| (cleared.stones[side] | enclosed[side]).len());
 
@@ -77,11 +77,12 @@ impl Score {
     }
 }
 
-/// The points that count for each side under these marks.
-pub(super) fn territories(board: &Board, marks: &Marks) -> BySide<Cells> {
+/// The points that count for each side under these marks. By area, the eyes of a seki count too.
+pub(super) fn territories(counting: Counting, board: &Board, marks: &Marks) -> BySide<Cells> {
+    let seki = if counting == Counting::Territory { marks.seki } else { Cells::NONE };
     let cleared = board.without(marks.dead);
     let mut owned = BySide::<Cells>::default();
-    for region in cleared.components(cleared.vacant()).filter(|region| !region.meets(marks.seki)) {
+    for region in cleared.components(cleared.vacant()).filter(|region| !region.meets(seki)) {
         if let Some(side) = cleared.encloser(region) {
             owned[side] |= region;
         }

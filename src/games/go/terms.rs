@@ -1,7 +1,9 @@
 //! The settings of a game: as declared, and checked.
 
+use super::Counting;
 use super::board::Board;
 use super::point::Size;
+use super::rule_set::RuleSet;
 use crate::game::settings::{Setting, ValueType};
 use crate::game::text::{quote, tidy};
 use crate::game::{Refusal, Settings, Side};
@@ -16,6 +18,9 @@ pub(super) const SETTINGS: &[Setting] = &[
     Setting::new("handicap", "Handicap", "Black's handicap stones", ValueType::Count),
     Setting::new("ko", "Ko", "positional or simple", ValueType::Word)
         .with_choices(&[("positional", "Superko"), ("simple", "Simple")]),
+    Setting::new("scoring", "Scoring", "territory or area", ValueType::Word)
+        .with_choices(&[("territory", "Territory"), ("area", "Area")])
+        .told_to_bots_unless("territory"),
 ];
 
 const MAX_KOMI: f64 = 1000.0;
@@ -55,6 +60,13 @@ impl Ko {
     }
 }
 
+fn read_scoring(text: &str) -> Result<Counting, Refusal> {
+    let is_named = |counting: &Counting| tidy(text).eq_ignore_ascii_case(counting.name());
+    [Counting::Territory, Counting::Area].into_iter().find(is_named).ok_or_else(|| {
+        Refusal::bad_request(format!("`scoring` is {}: write territory or area.", quote(text)))
+    })
+}
+
 /// What the players agreed before the game.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Terms {
@@ -62,6 +74,7 @@ pub(super) struct Terms {
     pub komi: f64,
     pub handicap: u8,
     pub ko: Ko,
+    pub rule_set: RuleSet,
 }
 
 impl Terms {
@@ -91,8 +104,19 @@ impl Terms {
         }
 
         let ko = settings.ko.as_deref().map_or(Ok(Ko::Positional), Ko::read)?;
+        let scoring = settings.scoring.as_deref().map_or(Ok(Counting::Territory), read_scoring)?;
         // Adding zero turns -0 into 0.
-        Ok(Terms { size, komi: komi + 0.0, handicap, ko })
+        Ok(Terms { size, komi: komi + 0.0, handicap, ko, rule_set: RuleSet::usual_for(scoring) })
+    }
+
+    /// The same under the name that a record gives its rules, if they count the same way.
+    pub(super) fn named(self, rule_set: Option<RuleSet>) -> Terms {
+        let fitting = rule_set.filter(|named| named.counting() == self.scoring());
+        Terms { rule_set: fitting.unwrap_or(self.rule_set), ..self }
+    }
+
+    pub(super) fn scoring(&self) -> Counting {
+        self.rule_set.counting()
     }
 
     pub(super) fn settings(&self) -> Settings {
@@ -101,6 +125,7 @@ impl Terms {
             komi: Some(self.komi),
             handicap: Some(self.handicap),
             ko: Some(self.ko.name().to_owned()),
+            scoring: Some(self.scoring().name().to_owned()),
             ..Settings::default()
         }
     }

@@ -1,8 +1,8 @@
 //! Games as text: SGF, or a plain list of moves.
 
-use super::sgf::{self, Trees};
-use super::{Go, move_list};
+use super::{Go, move_list, sgf};
 use crate::game::hosted::{FileGame, FileGames, Fit};
+use crate::game::sgf::{Trees, first_tree};
 use crate::game::text::normalise;
 use crate::game::{Record, Refusal, Setup};
 
@@ -10,7 +10,7 @@ use crate::game::{Record, Refusal, Setup};
 pub(super) fn read(text: &str, setup: &Setup) -> Result<Record<Go>, Refusal> {
     let text = normalise(text);
     let mut trees = Trees::new(&text);
-    let Some((_, game)) = trees.next() else { return move_list::read(&text, setup) };
+    let Some((_, game)) = trees.next() else { return move_list::read(&text, 1, setup) };
     let game = game?;
     if let Some((line, _)) = trees.next() {
         return Err(Refusal::bad_transcript(format!(
@@ -20,27 +20,26 @@ pub(super) fn read(text: &str, setup: &Setup) -> Result<Record<Go>, Refusal> {
     sgf::read(&game, setup)
 }
 
-/// Every game of an SGF collection, or the one game of a move list.
-pub(super) fn read_all(text: &str) -> FileGames<'_, Record<Go>> {
+/// Every game of an SGF collection, or of a text of move lists.
+pub(super) fn read_all<'a>(text: &'a str, setup: &'a Setup) -> FileGames<'a, Record<Go>> {
     let trees = Trees::new(text);
     if trees.next_tree().is_none() {
-        return Box::new(std::iter::once_with(|| FileGame {
-            line: Some(1),
-            record: move_list::read(text, &Setup::default()),
-        }));
+        let read = |(line, list)| FileGame::on_line(line, move_list::read(list, line, setup));
+        return Box::new(move_list::split(text).map(read));
     }
-    Box::new(trees.map(|(line, game)| FileGame {
-        line: Some(line),
-        record: game.and_then(|game| sgf::read(&game, &Setup::default())),
+
+    Box::new(trees.map(|(line, tree)| match tree {
+        Ok(game) => FileGame { line: Some(line), header: game.header(), record: sgf::read(&game, setup) },
+        Err(refusal) => FileGame::on_line(line, Err(refusal)),
     }))
 }
 
 pub(super) fn recognise(text: &str) -> Fit {
-    match Trees::new(text).next() {
-        // Othello's GGF has SGF's brackets, and names its game.
-        Some((_, Ok(game))) if game.is_go() => Fit::Certain,
-        Some((_, Ok(_))) => Fit::No,
-        Some((_, Err(_))) => Fit::Likely,
+    match first_tree(text) {
+        Some(Ok(tree)) if tree.game() == "Go" => Fit::Certain,
+        // SGF of a game that has no reader is refused here, by name. Othello's GGF names its game in words.
+        Some(Ok(tree)) if tree.find("GM").is_some_and(|game| game.text().parse::<u8>().is_err()) => Fit::No,
+        Some(_) => Fit::Likely,
         None => move_list::recognise(text),
     }
 }

@@ -158,11 +158,8 @@ impl Hosted for Nim {
         Fit::No
     }
 
-    fn read_file<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Nim>> {
-        let read = |(line, text)| FileGame {
-            line: Some(line),
-            record: Record::from_transcript(text, &Setup::default()),
-        };
+    fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Nim>> {
+        let read = |(line, text)| FileGame::on_line(line, Record::from_transcript(text, setup));
         Box::new((1..).zip(file.text.lines()).map(read))
     }
 

@@ -2,13 +2,13 @@
 
 use super::board::Board;
 use super::{Move, Reversi, Variant};
-use super::{dialects, files, fragment, illegal, perft, picture};
+use super::{dialects, files, fragment, illegal, perft, picture, transcript};
 use crate::compute::InstructionSet;
 use crate::game::console::Dialect;
 use crate::game::fragment::FragmentCodec;
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{Cause, Game, Record, Refusal, Settings, Setup, Side};
+use crate::game::{Cause, Game, Outcome, Record, Refusal, Settings, Setup, Side};
 
 const OTHELLO_OPENINGS: Openings =
     Openings { name: "othello-1", lines: include_str!("openings/othello-1.txt") };
@@ -71,8 +71,20 @@ impl Hosted for Reversi {
         files::recognise(file)
     }
 
-    fn read_file<'a>(file: &GameFile<'a>) -> FileGames<'a, Record<Reversi>> {
-        files::read(file)
+    fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Reversi>> {
+        files::read(file, setup)
+    }
+
+    fn standalone_transcript(record: &Record<Reversi>) -> String {
+        transcript::standalone(record)
+    }
+
+    fn export(record: &Record<Reversi>) -> String {
+        transcript::write_pgn(record)
+    }
+
+    fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
+        transcript::contradicts(outcome, self.counts(), recorded)
     }
 
     fn perft(depth: u32) -> Option<u64> {

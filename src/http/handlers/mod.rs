@@ -2,6 +2,7 @@
 
 pub(super) mod bot;
 pub(super) mod engine;
+pub(super) mod files;
 pub(super) mod referee;
 pub(super) mod rules;
 pub(super) mod system;

@@ -25,6 +25,7 @@ use schemas::reference;
         (name = "rules", description = "Reading games, and making moves."),
         (name = "engine", description = "Moves, analysis and review."),
         (name = "referee", description = "The routes that call bots."),
+        (name = "files", description = "Reading files of games, and rosters."),
         (name = "service", description = "The server itself."),
     ),
 )]
@@ -58,6 +59,17 @@ const ERRORS: &[(ErrorCode, &str)] = &[
     (ErrorCode::RequestTimeout, "The body did not arrive in time."),
     (ErrorCode::Refused(Cause::TooLarge), "The request is beyond one of the server's limits."),
     (ErrorCode::Refused(Cause::BadTranscript), "The game refuses; `code` says why."),
+    (ErrorCode::Overloaded, "The server is full."),
+];
+
+/// The errors of a route that reads a file.
+const ERRORS_OF_FILES: &[(ErrorCode, &str)] = &[
+    (
+        ErrorCode::Refused(Cause::BadRequest),
+        "The file is empty or in no known format, or the query is wrong.",
+    ),
+    (ErrorCode::RequestTimeout, "The file did not arrive in time."),
+    (ErrorCode::Refused(Cause::TooLarge), "The file is beyond one of the server's limits."),
     (ErrorCode::Overloaded, "The server is full."),
 ];
 
@@ -240,6 +252,12 @@ fn complete_operation(route: &Route, operation: &mut Value) {
         parameters(operation).insert(0, game);
 
         add_errors(operation, ERRORS);
+    } else if operation.get("requestBody").is_some() {
+        // Generators know a body of bytes by this format, which OpenAPI 3.1 no longer asks for.
+        operation["requestBody"]["content"]["application/octet-stream"]["schema"]["format"] = "binary".into();
+        add_errors(operation, ERRORS_OF_FILES);
+    }
+    if operation["responses"].get("503").is_some() {
         operation["responses"]["503"]["headers"] = header("Retry-After", "integer", "The seconds to wait.");
     }
 

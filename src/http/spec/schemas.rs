@@ -73,7 +73,7 @@ fn fragment_form() -> Value {
 }
 
 /// A key means the same in every game that has it.
-const PAYLOAD_KEYS: [(&str, &str, &str); 27] = [
+const PAYLOAD_KEYS: [(&str, &str, &str); 29] = [
     ("variant", "string", "`start`: Reversi's variant."),
     ("first", "string", "`start`, `resumed`: who moves first, as `b` or `w`."),
     ("board", "string", "`start`: the first position, where it is given."),
@@ -85,6 +85,8 @@ const PAYLOAD_KEYS: [(&str, &str, &str); 27] = [
     ("komi", "number", "`start`: the points that White is given."),
     ("handicap", "integer", "`start`: the stones that Black is given."),
     ("ko", "string", "`start`: the ko rule."),
+    ("scoring", "string", "`start`: `area`, where a game of Go is not counted by territory."),
+    ("rules", "string", "`start`: the rule set that an SGF file named, where `scoring` does not imply it."),
     ("b", "array", "`setup`: the points of Black's stones."),
     ("w", "array", "`setup`: the points of White's stones."),
     ("square", "integer", "`place`, `play`: Reversi's square, from a8 = 0."),
@@ -94,7 +96,7 @@ const PAYLOAD_KEYS: [(&str, &str, &str); 27] = [
     ("caps", "array", "`play`: the points that it captures."),
     ("chain", "integer", "`mark`, `unmark`: the chain's lowest point."),
     ("region", "integer", "`seki`, `unseki`: the point with the mark."),
-    ("colour", "string", "`pass`, `timeout`, `forfeit`: the side, as `b` or `w`."),
+    ("colour", "string", "`pass`, `timeout`, `forfeit`, `abandon`: the side, as `b` or `w`."),
     ("p", "string", "`timeout`: the side, as Go writes it."),
     ("fault", "string", "`forfeit`: the fault's code."),
     ("margin", "string", "A stopped game's margin, where it is more than the smallest."),

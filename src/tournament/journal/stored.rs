@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::file::Repair;
 use super::{LINE_START, Ruling};
-use crate::game::text::decode;
+use crate::game::encoding::decode_records;
 use crate::wire::stream::{FORMAT_VERSION, Start};
 use crate::wire::tournament::TournamentGame;
 
@@ -111,11 +111,7 @@ impl Stored {
 
 /// The file's text, without a torn last line.
 fn whole_lines(bytes: &[u8]) -> String {
-    // A tear may split a character, which must not make the whole file look like another encoding.
-    let mut text = match str::from_utf8(bytes) {
-        Err(error) if error.error_len().is_none() => decode(&bytes[..error.valid_up_to()]),
-        _ => decode(bytes),
-    };
+    let mut text = decode_records(bytes).into_owned();
 
     // After a crash, a file system may have filled the end of the file with zeros.
     let last_start = text.trim_end().rfind('\n').map_or(0, |at| at + 1);

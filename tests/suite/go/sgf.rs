@@ -79,7 +79,6 @@ fn a_fault_is_refused_with_its_line() {
         ("AB[aa]AW[ab][ba])", "bad_board", None),
         (";B[aa];W[é])", "not_a_move", Some(1)),
         (";B[aa];W[zz])", "off_board", Some(1)),
-        (";B[aa];B[bb])", "not_your_turn", Some(1)),
         (";B[aa];W[bb];B[bb])", "point_taken", Some(2)),
     ];
     for (ending, code, at) in cases {

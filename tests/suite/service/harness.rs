@@ -122,6 +122,11 @@ pub fn file(name: &str, content: impl AsRef<[u8]>) -> String {
     path
 }
 
+/// The path of a file in `tests/inputs`.
+pub fn input(name: &str) -> String {
+    format!("{}/tests/inputs/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
 /// A running `serve` or `bridge`, which ends when this is dropped.
 pub struct Server {
     pub process: Process,
@@ -167,6 +172,19 @@ impl Server {
         let status = response.status();
         let text = response.text().await.unwrap();
         assert_eq!(status, 200, "{path} {body}: {text}");
+        serde_json::from_str(&text).unwrap()
+    }
+
+    pub fn uploading(&self, path: &str, file: impl Into<Vec<u8>>) -> RequestBuilder {
+        self.request(Method::POST, path).body(file.into())
+    }
+
+    /// The reply to a file that must be read.
+    pub async fn upload(&self, path: &str, file: impl Into<Vec<u8>>) -> Value {
+        let response = self.uploading(path, file).send().await.unwrap();
+        let status = response.status();
+        let text = response.text().await.unwrap();
+        assert_eq!(status, 200, "{path}: {text}");
         serde_json::from_str(&text).unwrap()
     }
 

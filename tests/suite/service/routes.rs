@@ -191,12 +191,18 @@ async fn every_example_in_the_spec_works() {
     let mut tried = 0;
     for (path, item) in spec["paths"].as_object().unwrap() {
         let Some(operation) = item.get("post") else { continue };
-        let example = &operation["requestBody"]["content"]["application/json"]["example"];
-        let response = server.posting(&path.replace("{game}", "reversi"), example).send().await.unwrap();
+        let content = &operation["requestBody"]["content"];
+        let request = match content["application/octet-stream"]["example"].as_str() {
+            Some(file) => server.uploading(path, file),
+            None => {
+                server.posting(&path.replace("{game}", "reversi"), &content["application/json"]["example"])
+            }
+        };
+        let response = request.send().await.unwrap();
         assert_eq!(response.status(), 200, "{path}");
         tried += 1;
     }
-    assert!(tried >= 11, "only {tried} examples were found");
+    assert!(tried >= 13, "only {tried} examples were found");
 }
 
 /// Whatever routes are added, each is either open to all sites or behind the token, as the spec says.

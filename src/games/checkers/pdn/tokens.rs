@@ -1,7 +1,9 @@
 //! The parts of a PDN text that matter, without its comments, variations, numbers and stray words.
 
+use crate::game::tag_pair::{bracket_length, unquote};
 use crate::game::text::{is_blank, tidy};
-use crate::games::checkers::notation::SEPARATORS;
+use crate::games::checkers::Square;
+use crate::games::checkers::notation::{SEPARATORS, WrittenMove};
 
 const RESULTS: [&str; 9] = ["1/2-1/2", "½-½", "1-0", "0-1", "2-0", "0-2", "1-1", "0-0", "*"];
 /// The tags that are read. They count even with no quotes, which other tags need.
@@ -15,6 +17,10 @@ pub(super) enum Token<'a> {
     },
     /// Squares with separators. They may not be on the board.
     Move(&'a str),
+    /// Something that may be meant as a move, but is in no notation, such as `11/15`.
+    Garbled(&'a str),
+    /// The FEN of a `/FEN "…"/`, which sets the board up again.
+    Setup(&'a str),
     Result(&'a str),
     /// A comment or a variation that has no end.
     Unclosed(&'static str),
@@ -27,6 +33,8 @@ pub(super) struct Tokens<'a> {
     line: usize,
     /// Whether the last character was blank, or ended a tag or a comment.
     after_gap: bool,
+    /// Whether its line has only blanks before `rest`.
+    at_line_start: bool,
 }
 
 fn is_space(letter: char) -> bool {
@@ -73,20 +81,72 @@ fn skip_result(text: &str) -> Option<(&'static str, &str)> {
     })
 }
 
-/// The length of the bracketed text that begins here. It ends with its line at the latest.
-fn bracket_length(text: &str) -> usize {
-    let mut quoted = false;
-    let mut escaped = false;
-    for (index, letter) in text.char_indices() {
-        match letter {
-            '\n' => return index,
-            ']' if !quoted => return index + 1,
-            '"' if !escaped => quoted = !quoted,
-            _ => {}
-        }
-        escaped = letter == '\\' && !escaped;
+/// The text after the FEN with which it begins, where that is in no tag.
+fn skip_fen(text: &str) -> Option<&str> {
+    let [b'B' | b'W' | b'b' | b'w', b':', b'B' | b'W' | b'b' | b'w', ..] = text.as_bytes() else {
+        return None;
+    };
+
+    // A space ends it, unless a list goes on there.
+    let mut previous = ':';
+    let end = text.find(|letter: char| {
+        let is_inside =
+            letter.is_ascii_alphanumeric() || ",:-".contains(letter) || letter == ' ' && previous == ',';
+        previous = letter;
+        !is_inside
+    });
+    Some(&text[end.unwrap_or(text.len())..])
+}
+
+/// The FEN of the `/FEN "…"/` with which a text begins, and the text after it.
+fn skip_setup(text: &str) -> Option<(&str, &str)> {
+    let (name, rest) = text.strip_prefix('/')?.trim_start_matches(is_space).split_at_checked(3)?;
+    if !name.eq_ignore_ascii_case("fen") {
+        return None;
     }
-    text.len()
+    let (fen, after) = rest.split_at(rest.find(['/', '\n']).unwrap_or(rest.len()));
+    Some((unquote(fen), after.strip_prefix('/').unwrap_or(after)))
+}
+
+/// The text after two or more algebraic squares with nothing between them, as in `f6e5`.
+fn skip_run_together(text: &str) -> Option<&str> {
+    let is_square = |name: &&[u8; 2]| matches!(name, [b'a'..=b'h' | b'A'..=b'H', b'1'..=b'8']);
+    let count = text.as_bytes().as_chunks().0.iter().take_while(is_square).count();
+    (count >= 2).then(|| &text[2 * count..])
+}
+
+/// The text after two squares that are a step or a jump apart, but are not joined as a move is: `1115`,
+/// `11 15`, `11/15` or `11 to 15`.
+fn skip_garbled(text: &str) -> Option<&str> {
+    let could_be_move = |from: &str, to: &str| match (Square::read(from), Square::read(to)) {
+        (Some(from), Some(to)) => from.is_steps_from(to, 1) || from.is_steps_from(to, 2),
+        _ => false,
+    };
+
+    let after_first = skip_square(text)?;
+    let first = &text[..text.len() - after_first.len()];
+    let is_year = first.parse().is_ok_and(|number: u16| (1800..2100).contains(&number));
+    if (3..=4).contains(&first.len()) && !is_year && !after_first.starts_with(['.', ')']) {
+        let (from, to) = first.split_at(first.len() - 2);
+        return could_be_move(from, to).then_some(after_first);
+    }
+
+    let gap = after_first.trim_start_matches(is_space);
+    let after_joint = gap
+        .strip_prefix("to")
+        .or_else(|| gap.strip_prefix(['/', '\\', '_', '>', '→', '*', '~', '=', '+', ',']));
+    let second = after_joint.unwrap_or(gap).trim_start_matches(is_space);
+    let after_second = skip_square(second)?;
+
+    // A move number may have no full stop, and then a move or another number follows it.
+    let is_own_word = skip_hop(after_second).is_some() || after_second.starts_with(['.', ')', '/']);
+    let second = &second[..second.len() - after_second.len()];
+    (!is_own_word && could_be_move(first, second)).then_some(after_second)
+}
+
+/// As East Asian keyboards type them.
+fn is_wide_digit(letter: char) -> bool {
+    ('０'..='９').contains(&letter)
 }
 
 fn read_tag(bracketed: &str) -> Option<Token<'_>> {
@@ -96,13 +156,13 @@ fn read_tag(bracketed: &str) -> Option<Token<'_>> {
 
     let is_known = KNOWN_TAGS.iter().any(|known| known.eq_ignore_ascii_case(name));
     let is_tag = is_known || (!name.is_empty() && tidy(value).starts_with('"'));
-    is_tag.then(|| Token::Tag { name, value: tidy(tidy(value).trim_matches('"')) })
+    is_tag.then(|| Token::Tag { name, value: unquote(value) })
 }
 
 impl<'a> Tokens<'a> {
     /// The text's lines must end in `\n`.
     pub(super) fn new(text: &'a str) -> Tokens<'a> {
-        Tokens { rest: text, line: 1, after_gap: true }
+        Tokens { rest: text, line: 1, after_gap: true, at_line_start: true }
     }
 
     fn take(&mut self, length: usize) -> &'a str {
@@ -110,6 +170,11 @@ impl<'a> Tokens<'a> {
         self.rest = rest;
         self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
         self.after_gap = taken.ends_with(|letter| is_blank(letter) || matches!(letter, ']' | '}' | ')'));
+        let is_blank_after_line_end = |last_line: &str| tidy(last_line).is_empty();
+        self.at_line_start = match taken.rsplit_once('\n') {
+            Some((_, last_line)) => is_blank_after_line_end(last_line),
+            None => self.at_line_start && is_blank_after_line_end(taken),
+        };
         taken
     }
 
@@ -148,7 +213,20 @@ impl<'a> Tokens<'a> {
             return Some(Token::Result(result));
         }
 
+        if let Some(after_fen) = skip_fen(self.rest).filter(|_| self.at_line_start) {
+            return Some(Token::Tag { name: "FEN", value: self.take_until(after_fen) });
+        }
+        if let Some((fen, rest)) = skip_setup(self.rest) {
+            self.take_until(rest);
+            return Some(Token::Setup(fen));
+        }
+
         let Some(after_square) = skip_square(self.rest) else {
+            if is_wide_digit(first) {
+                return Some(Token::Garbled(
+                    self.take_until(self.rest.trim_start_matches(|letter| !is_blank(letter))),
+                ));
+            }
             let after_word = self.rest.trim_start_matches(char::is_alphabetic);
             self.take((self.rest.len() - after_word.len()).max(first.len_utf8()));
             return None;
@@ -157,6 +235,14 @@ impl<'a> Tokens<'a> {
         let after_each_hop = std::iter::successors(skip_hop(after_square), |rest| skip_hop(rest));
         if let Some(after_move) = after_each_hop.last() {
             return Some(Token::Move(self.take_until(after_move)));
+        }
+
+        if let Some(after_run) = skip_run_together(self.rest) {
+            let run = self.take_until(after_run);
+            return Some(if WrittenMove::read(run).is_ok() { Token::Move(run) } else { Token::Garbled(run) });
+        }
+        if let Some(after_garbled) = skip_garbled(self.rest) {
+            return Some(Token::Garbled(self.take_until(after_garbled)));
         }
 
         // `11-` is a broken move, though `3-move` is a word.
@@ -193,7 +279,9 @@ impl<'a> Iterator for Tokens<'a> {
                         return Some((line, tag));
                     }
                 }
-                '%' if self.after_gap => _ = self.take(self.rest.find('\n').unwrap_or(self.rest.len())),
+                '%' | '#' if self.at_line_start || first == '%' && self.after_gap => {
+                    _ = self.take(self.rest.find('\n').unwrap_or(self.rest.len()))
+                }
                 '(' => {
                     opened_on = if open_variations == 0 { line } else { opened_on };
                     open_variations += 1;

@@ -45,7 +45,7 @@ impl Endgame {
         let mover = goban.turn;
 
         let mut dead = ownership.dead(board);
-        if game.counting() == Counting::Area {
+        if !game.will_mark_dead_stones() {
             // The other side's dead stones count until they are captured.
             dead = dead & board.stones[mover];
         }

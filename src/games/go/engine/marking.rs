@@ -12,7 +12,7 @@ use crate::game::rng::Rng;
 use crate::games::go::bits::Cells;
 use crate::games::go::confirmation::{Marks, Proposal};
 use crate::games::go::position::Stage;
-use crate::games::go::{Go, Move};
+use crate::games::go::{Counting, Go, Move};
 
 /// The playouts behind a judgement, at every level, and the fewest when time is up.
 const PLAYOUTS: u32 = 1000;
@@ -67,7 +67,10 @@ impl Judgement {
         }
 
         let dead = mostly_captured - unsettled;
-        let marks = Marks::with_seki_eyes(board, dead, in_seki - dead - proposal.alive);
+        let marks = match game.counting() {
+            Counting::Territory => Marks::with_seki_eyes(board, dead, in_seki - dead - proposal.alive),
+            Counting::Area => Marks { dead, seki: Cells::NONE },
+        };
         Judgement { marks, clear, value: results / playouts as f32, playouts }
     }
 

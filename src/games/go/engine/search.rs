@@ -126,8 +126,8 @@ impl<'a, const W: usize> Search<'a, W> {
         self.depth = self.depth.max(self.moves.len());
 
         let correction = self.lead_correction(has_stopped);
-        // After two passes a playout stands in for the confirmation phase, which area counting lacks.
-        let area_lead = if !has_stopped || self.game.counting() == Counting::Territory {
+        // After two passes a playout stands in for the confirmation phase, if there will be one.
+        let area_lead = if !has_stopped || self.game.will_mark_dead_stones() {
             play_out(&mut goban, &mut self.rng, &mut self.moves);
             self.ownership.add(&goban)
         } else {

@@ -151,6 +151,39 @@ fn it_captures_dead_stones_once_disputes_have_led_to_area_counting() {
     assert_eq!((score.counting, score.area.black, score.prisoners.black), (Counting::Area, 45, 1));
 }
 
+fn by_area(board: &str, turn: Side, moves: &str) -> Record<Go> {
+    let settings = Settings { scoring: Some("area".into()), komi: Some(0.5), ..Settings::default() };
+    Record::from_transcript(moves, &Setup { settings, ..Setup::from_board(board, turn) }).unwrap()
+}
+
+#[test]
+fn by_area_it_leaves_dead_stones_to_the_marking_and_marks_no_seki() {
+    let agreeable = |legal: &[Move]| if legal.contains(&Move::Pass) { Move::Pass } else { legal[0] };
+    let record = finish(by_area(FINISHED, Side::Black, ""), Side::Black, agreeable);
+    let score = record.game().score().unwrap();
+    assert_eq!((score.counting, score.totals.black, score.totals.white), (Counting::Area, 45.0, 36.5));
+    assert_eq!((record.game().disputes(), record.game().dead().len()), (0, 1));
+
+    assert_eq!(choice(&by_area(SEKI, Side::Black, "pass pass"), 1), Move::Done);
+}
+
+#[test]
+fn by_area_it_takes_the_last_neutral_point() {
+    let board = "
+        .X.XXO.O.
+        .X..XO.O.
+        .XX.XO.OO
+        ...XXOO..
+        ...X.OO..
+        ...XXOO..
+        .XX.XO.OO
+        .X..XO.O.
+        .X.XXO.O.";
+    for turn in Side::BOTH {
+        assert_eq!(choice(&by_area(board, turn, ""), 3).to_string(), "E5", "{turn}");
+    }
+}
+
 #[test]
 fn a_level_gives_the_same_ranking_whatever_the_threads() {
     let record = game(&".".repeat(81), Side::Black, "E5 C3");

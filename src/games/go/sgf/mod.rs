@@ -1,9 +1,8 @@
-//! The Smart Game Format, FF\[4\].
+//! Go in the Smart Game Format, FF\[4\].
 
 mod read;
-mod syntax;
+mod settings;
 mod write;
 
 pub(super) use read::read;
-pub(super) use syntax::Trees;
-pub(super) use write::write;
+pub(super) use write::{contradicts, export, write};

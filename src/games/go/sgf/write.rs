@@ -1,6 +1,7 @@
 //! From a game to SGF.
 
-use crate::game::{Game, Outcome, Record, Side};
+use super::settings::APPLICATION;
+use crate::game::{Game, Outcome, Record, Side, sgf};
 use crate::games::go::point::Size;
 use crate::games::go::terms::first_turn;
 use crate::games::go::{Go, Move};
@@ -9,9 +10,33 @@ const MOVES_ON_A_LINE: usize = 12;
 
 /// The first position, the stones and passes, and the result. SGF has no place for the marks.
 pub(in crate::games::go) fn write(record: &Record<Go>) -> String {
+    write_with(record, "")
+}
+
+/// As [`write`], with the header, and with the recorded result of a game that is open.
+pub(in crate::games::go) fn export(record: &Record<Go>) -> String {
+    let mut about = format!("CA[UTF-8]AP[{APPLICATION}:{}]", env!("CARGO_PKG_VERSION"));
+    about += &sgf::write_header(record.header());
+    if let (None, Some(result)) = (record.outcome(), record.recorded_result()) {
+        about += &sgf::write_property("RE", result);
+    }
+    write_with(record, &about) + "\n"
+}
+
+/// Only the winner is compared, since rule sets differ over the margin.
+pub(in crate::games::go) fn contradicts(outcome: &Outcome, recorded: &str) -> bool {
+    match recorded.split_once('+').map(|(winner, _)| winner.parse::<Side>()) {
+        Some(Ok(winner)) => outcome.winner != Some(winner),
+        _ => outcome.winner.is_some() && ["0", "draw", "jigo"].contains(&recorded.to_lowercase().as_str()),
+    }
+}
+
+/// `about` is further properties for the root node.
+fn write_with(record: &Record<Go>, about: &str) -> String {
     let first = record.first_position();
     let size = first.terms.size;
-    let mut text = format!("(;FF[4]GM[1]SZ[{}]KM[{}]RU[Japanese]", first.size(), first.komi());
+    let rules = first.terms.rule_set.name();
+    let mut text = format!("(;FF[4]GM[1]SZ[{}]KM[{}]RU[{rules}]{about}", first.size(), first.komi());
     if first.terms.handicap > 0 {
         text += &format!("HA[{}]", first.terms.handicap);
     }

@@ -1,9 +1,10 @@
 //! The Generic Game Format of the game servers: `(;GM[Othello]BO[8 … *]B[d3//0.01]W[c5];)`.
 
 use super::scanner::Scanner;
-use super::written::{WrittenGame, WrittenMove};
-use crate::game::Refusal;
-use crate::game::text::{is_blank, quote};
+use super::written::WrittenGame;
+use crate::game::header::Field;
+use crate::game::text::{clip, is_blank, quote};
+use crate::game::{Refusal, Side};
 
 /// What stands between games is skipped.
 pub(super) fn next_game<'a>(scanner: &mut Scanner<'a>) -> Option<WrittenGame<'a>> {
@@ -25,25 +26,42 @@ pub(super) fn next_game<'a>(scanner: &mut Scanner<'a>) -> Option<WrittenGame<'a>
 
         match name.to_ascii_uppercase().as_str() {
             "GM" if !["othello", "reversi"].contains(&value.to_ascii_lowercase().as_str()) => {
-                game.refuse(
-                    line,
-                    Refusal::bad_transcript(format!("The game is {}, not Othello.", quote(value))),
-                );
+                game.refuse_as(line, &quote(value));
             }
-            "BO" => game.board = Some(value.strip_prefix('8').unwrap_or(value)),
-            "RE" => game.result = Some(value.to_owned()),
+            "TY" => {
+                // As in `s8ra20`: synchronous, the size, a random start, anti-Othello, and the discs drawn.
+                let options = after_size(&mut game, line, value.trim_start_matches(['s', 'S']));
+                if options.contains(['a', 'A']) {
+                    game.refuse_as(line, "anti-Othello");
+                }
+            }
+            "BO" => game.board = Some(after_size(&mut game, line, value)),
+            "PB" => game.header.set(Field::Player(Side::Black), value),
+            "PW" => game.header.set(Field::Player(Side::White), value),
+            "EV" => game.header.set(Field::Event, value),
+            "DT" => game.header.set(Field::Date, value),
+            "RE" => game.header.set(Field::Result, value),
             mover @ ("B" | "W") if game.fault.is_none() => {
                 // An evaluation and a time may follow the move.
                 match value.split('/').next().unwrap_or(value).parse() {
-                    Ok(chosen) => {
-                        game.moves.push(WrittenMove { line: Some(line), side: mover.parse().ok(), chosen })
-                    }
+                    Ok(chosen) => game.add_move(line, mover.parse().ok(), chosen),
                     Err(refusal) => game.refuse(line, refusal),
                 }
             }
             _ => {}
         }
     }
+}
+
+/// What follows the board's size, with which `value` may begin. Any other size than 8 is refused.
+fn after_size<'a>(game: &mut WrittenGame, line: usize, value: &'a str) -> &'a str {
+    let rest = value.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    match &value[..value.len() - rest.len()] {
+        "" | "8" => {}
+        "88" => game.refuse_as(line, "Othello on the octagonal board"),
+        size => game.refuse_as(line, &format!("{0}x{0} Othello", clip(size, 3))),
+    }
+    rest
 }
 
 /// The text in square brackets. One that is not closed stops at the start of the next game.

@@ -1,149 +1,141 @@
-//! Othello PGN. A plain list of moves is the same, without the tags.
+//! Reading Othello PGN. A plain list of moves is the same without the tags, and may follow a board.
 
 use std::iter::Peekable;
 
-use super::scanner::Scanner;
-use super::written::{WrittenGame, WrittenMove};
-use crate::game::Refusal;
-use crate::game::text::{is_blank, quote};
+use super::tokens::{Token, Tokens};
+use super::written::WrittenGame;
+use crate::game::header::Field;
+use crate::game::text::quote;
+use crate::game::{Refusal, tag_pair};
 use crate::games::reversi::{Move, Square};
 
 /// The centre, and the four squares beside it on which Othello can begin.
 const FIRST_MOVES: u64 = 0x0000_1038_1c08_0000;
+/// Parts of the names that servers give to games under other rules, in lower case.
+const OTHER_VARIANTS: [&str; 9] = ["anti", "reverse", "los", "10", "6x6", "4x4", "grand", "oct", "hex"];
 
-pub(super) enum Token<'a> {
-    Tag { name: &'a str, value: &'a str },
-    Move(Move),
-    Result(&'a str),
-    Unreadable(&'a str),
-}
-
-/// Gives each token with its line.
-pub(super) struct Tokens<'a>(pub Scanner<'a>);
-
-impl<'a> Iterator for Tokens<'a> {
-    type Item = (usize, Token<'a>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let Tokens(scanner) = self;
-        let is_separator = |letter| is_blank(letter) || ",;.:/|-–—…()!?\"'".contains(letter);
-        loop {
-            let line = scanner.line;
-            let starts_with = |word: &str| {
-                scanner.rest.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
-            };
-            let pass = ["pass", "pa", "--"].into_iter().find(|word| starts_with(word));
-
-            let token = match (*scanner.rest.as_bytes().first()?, scanner.rest.as_bytes().get(1).copied()) {
-                (column, Some(row)) if let Some(square) = Square::from_ascii(column, row) => {
-                    scanner.take(2);
-                    Token::Move(Move::Place(square))
-                }
-                _ if let Some(word) = pass => {
-                    scanner.take(word.len());
-                    Token::Move(Move::Pass)
-                }
-                (b'[', _) => tag(scanner),
-                (b'{', _) => {
-                    let comment = scanner.take_while(|letter| letter != '}');
-                    if scanner.rest.is_empty() {
-                        return Some((line, Token::Unreadable(comment)));
-                    }
-                    scanner.take(1);
-                    continue;
-                }
-                (b'#' | b'%', _) => {
-                    scanner.take_while(|letter| letter != '\n');
-                    continue;
-                }
-                (b'*', _) => Token::Result(scanner.take(1)),
-                (b'0'..=b'9', _) => {
-                    match scanner.take_while(|letter| letter.is_ascii_digit() || "-/".contains(letter)) {
-                        score if score.trim_end_matches('-').contains('-') => Token::Result(score),
-                        _move_number => continue,
-                    }
-                }
-                _ if scanner.rest.starts_with(is_separator) => {
-                    scanner.take(scanner.rest.ceil_char_boundary(1));
-                    continue;
-                }
-                _ => Token::Unreadable(scanner.take_while(|letter| !is_blank(letter))),
-            };
-            return Some((line, token));
-        }
-    }
-}
-
-/// `[Name "value"]`, on one line.
-fn tag<'a>(scanner: &mut Scanner<'a>) -> Token<'a> {
-    let mut is_quoted = false;
-    let mut is_escaped = false;
-    let end = scanner.rest.find(|letter| {
-        is_quoted ^= letter == '"' && !is_escaped;
-        is_escaped = letter == '\\' && !is_escaped;
-        letter == '\n' || letter == ']' && !is_quoted
-    });
-    let is_closed = end.is_some_and(|end| scanner.rest[end..].starts_with(']'));
-    let text = scanner.take(end.unwrap_or(scanner.rest.len()) + usize::from(is_closed));
-
-    let inside = text.trim_end().strip_suffix(']').map(|unclosed| unclosed[1..].trim());
-    match inside.and_then(|inside| inside.split_once([' ', '\t', '"'])) {
-        Some((name, value)) => Token::Tag { name, value: value.trim().trim_matches('"') },
-        None => Token::Unreadable(text),
-    }
-}
-
+/// With `one_a_line`, a text with no tags may hold a move list on each line.
 pub(super) fn next_game<'a>(tokens: &mut Peekable<Tokens<'a>>, one_a_line: bool) -> Option<WrittenGame<'a>> {
-    let mut game = WrittenGame { line: tokens.peek()?.0, ..WrittenGame::default() };
-    let mut has_tags = false;
-    let mut is_closed = false;
-    let mut last_line = game.line;
-    let mut played = 0u64;
-    let mut first_square = None;
+    let first_line = tokens.peek()?.0;
+    let game = WrittenGame { line: first_line, ..WrittenGame::default() };
+    let mut reader = GameReader { game, one_a_line, ..GameReader::default() };
 
-    while let Some((line, token)) = tokens.peek() {
-        let begins_next_game = match token {
-            Token::Tag { .. } => is_closed || !game.moves.is_empty(),
-            // No game plays a square twice, and each opens in or beside the centre.
-            Token::Move(Move::Place(square)) if one_a_line && !has_tags && *line > last_line => {
-                let is_whole_line = game.moves.len() > 8 && last_line == game.line;
-                let is_played = played & square.bit() != 0;
-                let could_open = square.bit() & FIRST_MOVES != 0;
-                is_closed || could_open && (is_played || is_whole_line) || first_square == Some(*square)
-            }
-            _ => is_closed && *line > last_line,
-        };
-        if begins_next_game {
-            break;
-        }
+    while let Some((line, token)) = tokens.next_if(|(line, token)| !reader.ends_before(*line, token)) {
+        reader.add(line, token);
+    }
+    if let Some((line, _)) = reader.variation {
+        reader.game.refuse(line, Refusal::bad_transcript("A variation is never closed."));
+    }
+    Some(reader.game)
+}
 
-        let (line, token) = tokens.next()?;
-        last_line = line;
+/// A game whose tokens are still coming.
+#[derive(Default)]
+struct GameReader<'a> {
+    game: WrittenGame<'a>,
+    one_a_line: bool,
+    has_tags: bool,
+    has_event_tag: bool,
+    /// Whether its result has come after its moves.
+    is_closed: bool,
+    /// The line of its last token, if it has one.
+    last_line: Option<usize>,
+    /// The line on which an open variation began, and its depth.
+    variation: Option<(usize, usize)>,
+    /// The squares that it has played, and the first of them.
+    played: u64,
+    first_square: Option<Square>,
+}
+
+impl<'a> GameReader<'a> {
+    /// Whether `token` belongs to the next game.
+    fn ends_before(&self, line: usize, token: &Token) -> bool {
+        let Some(last_line) = self.last_line else { return false };
+        let is_on_new_line = line > last_line;
+        let has_moves = !self.game.moves.is_empty();
+        let is_listed = self.one_a_line && !self.has_tags;
+
+        // A heading is a fault of its own, and a position has no text below it but its moves.
+        let is_heading = is_listed && !has_moves && self.game.fault.is_some();
+        let is_position = is_listed && !has_moves && self.game.board.is_some();
         match token {
-            Token::Tag { name, value } => {
-                has_tags = true;
-                match name.to_ascii_lowercase().as_str() {
-                    "result" => game.result = Some(value.to_owned()),
-                    "fen" | "board" => game.board = Some(value),
-                    _ => {}
-                }
+            _ if is_on_new_line && (self.is_closed || is_heading) => true,
+            Token::Tag { name, .. } => self.is_closed || has_moves || self.repeats(name),
+            Token::Board(_) => has_moves || self.game.board.is_some(),
+            Token::Move(Move::Place(square)) if is_listed && is_on_new_line => self.is_first_move(*square),
+            Token::Unreadable(_) => is_on_new_line && (is_position || is_listed && self.fills_a_line()),
+            _ => false,
+        }
+    }
+
+    /// A game has one board. It may name its event twice, but not after its board.
+    fn repeats(&self, tag: &str) -> bool {
+        let is_event_again = self.has_event_tag && tag.eq_ignore_ascii_case("event");
+        self.game.board.is_some() && (is_event_again || is_board_tag(tag))
+    }
+
+    /// Whether a move at the start of a line begins another game: no game plays a square twice, and each
+    /// opens in or beside the centre.
+    fn is_first_move(&self, square: Square) -> bool {
+        let is_played = self.played & square.bit() != 0;
+        let could_open = square.bit() & FIRST_MOVES != 0;
+        could_open && (is_played || self.fills_a_line()) || self.first_square == Some(square)
+    }
+
+    /// Whether it has so many moves on its one line that it is unlikely to go on below.
+    fn fills_a_line(&self) -> bool {
+        self.game.moves.len() > 8 && self.last_line == Some(self.game.line)
+    }
+
+    fn add(&mut self, line: usize, token: Token<'a>) {
+        self.last_line = Some(line);
+        match (token, self.variation) {
+            // In a plain list, brackets only surround a number or a pass.
+            (Token::OpeningBracket, None) if self.has_tags => self.variation = Some((line, 1)),
+            (Token::OpeningBracket, Some((opened, depth))) => self.variation = Some((opened, depth + 1)),
+            (Token::ClosingBracket, Some((opened, depth))) => {
+                self.variation = (depth > 1).then_some((opened, depth - 1));
             }
-            Token::Move(chosen) => {
-                played |= chosen.square().map_or(0, Square::bit);
-                first_square = first_square.or(chosen.square());
-                if game.fault.is_none() {
-                    game.moves.push(WrittenMove { line: Some(line), side: None, chosen });
-                }
+            (Token::OpeningBracket | Token::ClosingBracket, None) | (_, Some(_)) => {}
+
+            (Token::Tag { name, value }, None) => self.add_tag(line, name, value),
+            (Token::Board(board), None) => self.game.board = Some(board),
+            (Token::Move(chosen), None) => {
+                self.played |= chosen.square().map_or(0, Square::bit);
+                self.first_square = self.first_square.or(chosen.square());
+                self.game.add_move(line, None, chosen);
             }
-            Token::Result(score) => {
-                game.result.get_or_insert_with(|| score.to_owned());
-                is_closed = true;
+            (Token::Result(score), None) => {
+                self.game.header.fill(Field::Result, score);
+                self.is_closed = true;
             }
-            Token::Unreadable(word) => {
+            (Token::Unreadable(word), None) => {
                 let detail = format!("{} is not a move, a tag or a comment.", quote(word));
-                game.refuse(line, Refusal::bad_transcript(detail));
+                self.game.refuse(line, Refusal::bad_transcript(detail));
             }
         }
     }
-    Some(game)
+
+    fn add_tag(&mut self, line: usize, name: &str, value: &'a str) {
+        self.has_tags = true;
+        tag_pair::read_into(&mut self.game.header, name, value);
+
+        match name.to_ascii_lowercase().as_str() {
+            "event" => self.has_event_tag = true,
+            "result" => self.game.header.set(Field::Result, &tag_pair::unescape(value)),
+            "variant" if OTHER_VARIANTS.iter().any(|part| value.to_lowercase().contains(part)) => {
+                self.game.refuse_as(line, &quote(value));
+            }
+            "variant" => self.game.variant = value.parse().ok(),
+            "size" | "boardsize" if !matches!(value, "" | "?" | "8" | "8x8") => {
+                self.game.refuse_as(line, &format!("on a board of size {}", quote(value)));
+            }
+            _ if is_board_tag(name) => self.game.board = Some(value),
+            _ => {}
+        }
+    }
+}
+
+fn is_board_tag(name: &str) -> bool {
+    name.eq_ignore_ascii_case("fen") || name.eq_ignore_ascii_case("board")
 }

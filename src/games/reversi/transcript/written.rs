@@ -1,17 +1,26 @@
 //! A game as a file has it, whatever the format, and its replay.
 
+use crate::game::header::Header;
+use crate::game::hosted::FileGame;
 use crate::game::rules::Rules;
 use crate::game::{Game, Record, Refusal, Setup, Side};
+use crate::games::reversi::board::Board;
 use crate::games::reversi::{Move, Reversi, Variant};
+
+/// Far more than a game has, even with every pass written. What follows them is not held.
+const MOST_MOVES: usize = 1000;
 
 /// A game as it was written, before the rules have seen it.
 #[derive(Default)]
 pub(in crate::games::reversi) struct WrittenGame<'a> {
     /// Where it begins.
     pub line: usize,
+    pub header: Header,
     pub board: Option<&'a str>,
+    pub variant: Option<Variant>,
     pub moves: Vec<WrittenMove>,
-    pub result: Option<String>,
+    /// Why it is not a game under these rules, such as one on a larger board.
+    pub other_game: Option<Refusal>,
     /// The first thing in it that could not be read.
     pub fault: Option<Refusal>,
 }
@@ -24,14 +33,42 @@ pub(in crate::games::reversi) struct WrittenMove {
 }
 
 impl WrittenGame<'_> {
+    /// Nothing is added after a fault.
+    pub(super) fn add_move(&mut self, line: usize, side: Option<Side>, chosen: Move) {
+        if self.fault.is_some() {
+            return;
+        }
+        if self.moves.len() == MOST_MOVES {
+            return self.refuse(line, Refusal::bad_transcript("No game has so many moves."));
+        }
+        self.moves.push(WrittenMove { line: Some(line), side, chosen });
+    }
+
     /// Notes a fault, unless there is an earlier one.
     pub(super) fn refuse(&mut self, line: usize, refusal: Refusal) {
         self.fault.get_or_insert(refusal.within(format!("Line {line}")).at(self.moves.len()));
     }
 
+    /// Notes that the record is of another game, which has this `name`.
+    pub(super) fn refuse_as(&mut self, line: usize, name: &str) {
+        let detail = format!("Line {line}: The game is {name}, but Outflank plays ordinary Othello on 8x8.");
+        self.other_game.get_or_insert(Refusal::bad_transcript(detail));
+    }
+
+    pub(in crate::games::reversi) fn into_file_game(self, setup: &Setup) -> FileGame<Record<Reversi>> {
+        FileGame { line: Some(self.line), header: self.header.clone(), record: self.replay(setup) }
+    }
+
     /// An illegal move is reported before a fault of syntax, which can only come later in the text.
     pub(in crate::games::reversi) fn replay(self, setup: &Setup) -> Result<Record<Reversi>, Refusal> {
+        if let Some(refusal) = self.other_game {
+            return Err(refusal);
+        }
+
         let mut setup = self.own_setup(setup)?;
+        if let Some(variant) = self.variant {
+            setup.settings.variant.get_or_insert_with(|| variant.to_string());
+        }
         if let Some(first) = self.moves.first() {
             Reversi::infer_settings(&mut setup, &first.chosen.to_string());
         }
@@ -53,8 +90,7 @@ impl WrittenGame<'_> {
             may_pass = record.turn() == Some(mover);
         }
 
-        record.set_recorded_result(self.result);
-        self.fault.map_or(Ok(record), Err)
+        self.fault.map_or(Ok(record.with_header(self.header)), Err)
     }
 
     /// The `given` setup, with the game's own board if it has one. The two must agree.
@@ -62,8 +98,14 @@ impl WrittenGame<'_> {
         let Some(board) = self.board else { return Ok(given.clone()) };
         let first_board = |setup: &Setup| Record::<Reversi>::start(setup).map(|record| record.game().board());
 
+        let on_line = |refusal: Refusal| refusal.within(format!("Line {}", self.line));
+        let (_, named_side) = Board::read(board).map_err(on_line)?;
+        if named_side.or(given.turn).is_none() {
+            return Err(on_line(Refusal::bad_board("The side to move, X or O, must follow the board.")));
+        }
+
         let own = Setup { board: Some(board.to_owned()), turn: given.turn, ..Setup::default() };
-        let own_board = first_board(&own).map_err(|refusal| refusal.within(format!("Line {}", self.line)))?;
+        let own_board = first_board(&own).map_err(on_line)?;
         if given.board.is_some() && first_board(given)? != own_board {
             return Err(Refusal::mismatch("`start_board` is not the board on which the transcript begins."));
         }

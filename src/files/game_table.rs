@@ -1,0 +1,94 @@
+//! A table with a header, and a game in each row, as data sets are published.
+
+use super::records::{ReadGame, read_line, recognise};
+use super::table::{Row, SEPARATORS, Title, rows};
+use crate::game::header::{Field, Header};
+use crate::game::hosted::GameFile;
+use crate::game::text::{clip, tidy};
+use crate::game::{Setup, Side};
+use crate::games::any::Kind;
+
+/// A table is known by so many of its first characters, and of their rows.
+const SAMPLE: usize = 1 << 16;
+const SAMPLE_ROWS: usize = 20;
+/// Two moves. A row of shorter cells is a list of moves with commas between them.
+const SHORTEST_GAME: usize = 4;
+
+const FIELD_TITLES: [(Field, &[&str]); 5] = [
+    (Field::Player(Side::Black), &["black", "black player", "black name", "player black", "blackplayer"]),
+    (Field::Player(Side::White), &["white", "white player", "white name", "player white", "whiteplayer"]),
+    (Field::Event, &["event", "tournament"]),
+    (Field::Date, &["date"]),
+    (Field::Result, &["result", "winner"]),
+];
+
+pub(super) struct GameTable {
+    pub kind: Kind,
+    pub separator: u8,
+    header: Row,
+    moves_column: usize,
+    fields: Vec<(Field, usize)>,
+}
+
+impl GameTable {
+    pub(super) fn find(text: &str, kind: Option<Kind>) -> Option<GameTable> {
+        let sample = clip(text, SAMPLE);
+        let opens_as_record = tidy(sample).starts_with(['[', '(', '{', '%']);
+        if opens_as_record {
+            return None;
+        }
+        SEPARATORS.into_iter().rev().find_map(|separator| GameTable::split_by(separator, sample, kind))
+    }
+
+    fn split_by(separator: u8, sample: &str, kind: Option<Kind>) -> Option<GameTable> {
+        let mut above = Vec::new();
+        for row in rows(sample, separator).filter(|row| !row.is_decoration()).take(SAMPLE_ROWS) {
+            let Some((moves_column, kind)) = find_moves(&row, kind) else {
+                above.push(row);
+                continue;
+            };
+
+            let is_header = |header: &Row| {
+                header.filled().count() >= 2
+                    && (2..=header.cells.len()).contains(&row.cells.len())
+                    && header.cell(moves_column).is_some_and(|title| title.starts_with(char::is_alphabetic))
+            };
+            let header = above.into_iter().find(is_header)?;
+            return Some(GameTable { kind, separator, fields: find_fields(&header), header, moves_column });
+        }
+        None
+    }
+
+    pub(super) fn games<'a>(&'a self, text: &'a str, setup: &'a Setup) -> impl Iterator<Item = ReadGame> {
+        // Sheets that were joined together repeat the header.
+        let is_game = |row: &Row| row.line > self.header.line && row.cells != self.header.cells;
+        let rows = rows(text, self.separator).filter(is_game).filter(|row| !row.is_decoration());
+
+        rows.map(|row| {
+            let mut header = Header::default();
+            for &(field, column) in &self.fields {
+                header.set(field, row.cell(column).unwrap_or_default());
+            }
+            let moves = row.cell(self.moves_column).unwrap_or_default();
+            read_line(self.kind, moves, row.line, setup).with_header(&header)
+        })
+    }
+}
+
+/// The longest cell that reads as a game. A shorter one may be a score, such as `31-27`.
+fn find_moves(row: &Row, kind: Option<Kind>) -> Option<(usize, Kind)> {
+    let cells = row.filled().filter(|(_, cell)| cell.len() >= SHORTEST_GAME);
+    let games = cells.filter_map(|(column, cell)| {
+        let found = recognise(&GameFile::of_text(cell))?;
+        Some((cell.len(), column, kind.unwrap_or(found)))
+    });
+    games.max_by_key(|&(length, ..)| length).map(|(_, column, kind)| (column, kind))
+}
+
+fn find_fields(header: &Row) -> Vec<(Field, usize)> {
+    let find = |(field, titles): (Field, &[&str])| {
+        let (column, _) = header.filled().find(|(_, title)| Title::new(title).is(titles))?;
+        Some((field, column))
+    };
+    FIELD_TITLES.into_iter().filter_map(find).collect()
+}

@@ -1,0 +1,86 @@
+//! Replaying a tournament's game from what a journal or a report has of it.
+
+use super::openings;
+use crate::game::rules::check_turn;
+use crate::game::{Refusal, Seed, Settings, Setup, Stop};
+use crate::games::any::{AnyRecord, BoxedRecord, Kind};
+use crate::wire::json;
+use crate::wire::moves::{MOST_MOVES, TimedMove};
+use crate::wire::state::{GameResult, StateRequest};
+use crate::wire::tournament::TournamentGame;
+
+/// The game, with no tournament to say how it began. `setup` has the limit on its length.
+pub(super) fn replay(kind: Kind, game: &TournamentGame, setup: &Setup) -> Result<BoxedRecord, Refusal> {
+    let setup = Setup { settings: settings(kind, game, setup)?, ..setup.clone() };
+    let seed = game.seed.as_deref().map_or_else(|| Ok(Seed::random()), str::parse)?;
+
+    let mut record = match openings::begin(kind, &game.opening, &setup, seed) {
+        // Version 1 took an opening's `KM` literally and ignored its `RU`. The transcript has what was played.
+        Err(_) if game.conditions.is_none() => return kind.read_transcript(&game.transcript, &setup),
+        begun => begun?,
+    };
+    play_out(record.as_mut(), game)?;
+    Ok(record)
+}
+
+/// The position from which it began, without its seed.
+pub(super) fn opening(kind: Kind, game: &TournamentGame, setup: &Setup) -> Result<BoxedRecord, Refusal> {
+    kind.read_transcript(&game.opening, &Setup { settings: settings(kind, game, setup)?, ..setup.clone() })
+}
+
+/// A game of version 1 has only the settings that its transcript shows.
+fn settings(kind: Kind, game: &TournamentGame, setup: &Setup) -> Result<Settings, Refusal> {
+    let Some(conditions) = &game.conditions else {
+        let mut settings = Settings::default();
+        if game.transcript.is_empty() {
+            kind.apply_match_defaults(&mut settings);
+            return Ok(settings);
+        }
+        let setup = Setup { settings, ..setup.clone() };
+        return Ok(kind.read_transcript(&game.transcript, &setup)?.settings());
+    };
+
+    // They have the form that they have in a request.
+    let request: StateRequest = json::read(conditions.settings.get().as_bytes())
+        .map_err(|problem| Refusal::bad_transcript(problem.detail).within("In `conditions.settings`"))?;
+    Ok(request.settings)
+}
+
+/// Plays the `game`'s moves and its fault on from its opening in `record`, and checks where they lead.
+pub(crate) fn play_out(record: &mut dyn AnyRecord, game: &TournamentGame) -> Result<(), Refusal> {
+    let TournamentGame { result, transcript, fault, moves, .. } = game;
+
+    // Version 1 had no limit on a game's moves, but no game of it that ended came near this.
+    if moves.len() > 4 * MOST_MOVES {
+        return Err(Refusal::mismatch(format!("It has {} moves, more than any refereed game.", moves.len())));
+    }
+    for (ply, timed) in moves.iter().enumerate() {
+        play(record, &timed).map_err(|refusal| refusal.within(format!("Move {ply}")))?;
+    }
+
+    if let Some(fault) = fault {
+        if record.turn() != Some(fault.side) {
+            return Err(Refusal::mismatch(format!("Its fault is {}'s, who was not to move.", fault.side)));
+        }
+        record.stop(fault.penalty())?;
+    } else if moves.len() == MOST_MOVES && record.turn().is_some() {
+        record.stop(Stop::Abandon)?;
+    }
+
+    let actual = record.outcome().map(GameResult::from);
+    if actual.as_ref() != Some(result) || record.transcript() != *transcript {
+        return Err(Refusal::mismatch("Its `moves` do not lead to its `result` and `transcript`."));
+    }
+    Ok(())
+}
+
+fn play(record: &mut dyn AnyRecord, timed: &TimedMove) -> Result<(), Refusal> {
+    check_turn(timed.side, record.turn().ok_or_else(Refusal::game_over)?)?;
+    // The referee's own move may be a ruling, which no player can make.
+    if record.automatic_move().is_some_and(|automatic| automatic == timed.played) {
+        record.play_automatically()?;
+    } else {
+        record.play_as_player(&timed.played)?;
+    }
+    Ok(())
+}

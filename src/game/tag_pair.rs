@@ -1,0 +1,78 @@
+//! The `[Name "value"]` tags that PGN, PDN and `.mat` files share.
+
+use super::Side;
+use super::header::{Field, Header};
+use super::text::{is_blank, tidy};
+
+/// The length of the bracketed text with which `text` begins. It ends with its line at the latest.
+pub(crate) fn bracket_length(text: &str) -> usize {
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    for (index, letter) in text.char_indices() {
+        match letter {
+            '\n' => return index,
+            ']' if !is_quoted => return index + 1,
+            '"' if !is_escaped => is_quoted = !is_quoted,
+            _ => {}
+        }
+        is_escaped = letter == '\\' && !is_escaped;
+    }
+    text.len()
+}
+
+/// A tag's value without its quotation marks, but with its escapes.
+pub(crate) fn unquote(value: &str) -> &str {
+    let value = tidy(value);
+    let opened = value.strip_prefix('"').unwrap_or(value);
+    tidy(opened.strip_suffix('"').unwrap_or(opened))
+}
+
+/// Only `\"` and `\\` are escapes. Any other backslash is text.
+pub(crate) fn unescape(value: &str) -> String {
+    let mut text = String::with_capacity(value.len());
+    let mut letters = value.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let escaped = if letter == '\\' { letters.next_if(|next| matches!(next, '"' | '\\')) } else { None };
+        text.push(escaped.unwrap_or(letter));
+    }
+    text
+}
+
+/// One tag, with its line end.
+pub(crate) fn write(name: &str, value: &str) -> String {
+    format!("[{name} \"{}\"]\n", value.replace('\\', r"\\").replace('"', "\\\""))
+}
+
+/// The tags of PGN and PDN that give a game's event, date and players.
+const HEADER_TAGS: [(&str, Field); 4] = [
+    ("Event", Field::Event),
+    ("Date", Field::Date),
+    ("Black", Field::Player(Side::Black)),
+    ("White", Field::Player(Side::White)),
+];
+
+/// Adds a tag to `header`, if it gives the event, the date or a player.
+pub(crate) fn read_into(header: &mut Header, name: &str, value: &str) {
+    // Some servers number the players, and P1 moves first.
+    let others =
+        [("P1", Field::Player(Side::Black)), ("P2", Field::Player(Side::White)), ("UTCDate", Field::Date)];
+    let mut known = HEADER_TAGS.into_iter().chain(others);
+    if let Some((_, field)) = known.find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        header.fill(field, &unescape(value));
+    }
+}
+
+/// The tags for all that `header` has but the result. `Event` always comes first, since it begins a game.
+pub(crate) fn write_header(header: &Header) -> String {
+    let tags = HEADER_TAGS.into_iter().filter_map(|(name, field)| {
+        let unknown = (field == Field::Event).then_some("?");
+        Some(write(name, header.get(field).or(unknown)?))
+    });
+    tags.collect()
+}
+
+/// Whether a text opens with a tag, as `.mat` files do behind a `;`. Brackets further on are then not SGF's.
+pub(crate) fn opens(text: &str) -> bool {
+    let start = text.trim_start_matches(|letter| is_blank(letter) || letter == ';');
+    start.starts_with('[') && start[..bracket_length(start)].contains('"')
+}

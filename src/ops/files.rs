@@ -1,0 +1,107 @@
+//! Reading users' files.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use crate::files::records::{ReadGame, RecordFile};
+use crate::files::roster::{self, ChosenColumns};
+use crate::game::encoding::decoding_bytes;
+use crate::game::header::Field;
+use crate::game::{Seed, Setup};
+use crate::games::any::Kind;
+use crate::pool::memory::Footprint;
+use crate::referee::bot::Bot;
+use crate::wire::files::{FileGame, Remark, Roster};
+use crate::wire::referee::BotSpec;
+use crate::wire::state::{GameResult, Players};
+use crate::wire::{Limits, Problem};
+
+/// The most memory that [`read_roster`] takes. An empty cell is one byte of the file, and a `String`.
+pub(crate) fn roster_need(file: &[u8]) -> usize {
+    40 * file.len()
+}
+
+/// The most memory that [`read_games`] takes, before the first game is read.
+pub(crate) fn games_need(file: &[u8]) -> usize {
+    decoding_bytes(file)
+}
+
+/// The games of a file. Each is read as it is serialised, so the reply is never whole in memory.
+pub(crate) struct Games(RecordFile);
+
+/// Without `kind`, the game is told from the content.
+pub(crate) fn read_games(bytes: Vec<u8>, kind: Option<Kind>, limits: &Limits) -> Result<Games, Problem> {
+    let setup = Setup { most_events: Some(limits.events as usize), ..Setup::default() };
+    Ok(Games(RecordFile::open(bytes, kind, setup)?))
+}
+
+impl Footprint for Games {
+    fn footprint(&self) -> usize {
+        self.0.memory_need()
+    }
+}
+
+impl Serialize for Games {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct List<'a>(&'a RecordFile);
+
+        impl Serialize for List<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_seq(self.0.games().map(describe))
+            }
+        }
+
+        let mut reply = serializer.serialize_map(Some(1))?;
+        reply.serialize_entry("games", &List(&self.0))?;
+        reply.end()
+    }
+}
+
+fn describe(ReadGame { kind, line, header, record }: ReadGame) -> FileGame {
+    let text = |field| header.get(field).map(str::to_owned);
+    let (record, problem) = match record {
+        Ok(record) => (Some(record), None),
+        Err(refusal) => (None, Some(refusal.into())),
+    };
+
+    let read = record.as_deref();
+    FileGame {
+        game: kind.facts().name,
+        line: line.map(|line| line as u32),
+        players: Players::of(&header),
+        event: text(Field::Event),
+        date: text(Field::Date),
+        recorded_result: text(Field::Result),
+        result_mismatch: read.and_then(|record| record.result_mismatch()),
+        result: read.and_then(|record| record.outcome()).map(GameResult::from),
+        transcript: read.map(|record| record.standalone_transcript()),
+        seed: read.and_then(|record| record.seed()).map(Seed::to_hex),
+        events: record.map(|record| record.into_events()),
+        problem,
+    }
+}
+
+/// Each bot is checked as a tournament of `kind` would check it, so that all bad rows are named at once.
+pub(crate) fn read_roster(
+    bytes: &[u8],
+    columns: &ChosenColumns,
+    kind: Kind,
+    limits: &Limits,
+) -> Result<Roster, Problem> {
+    let check = |spec: &BotSpec| Bot::check(spec, kind, limits).map(drop).map_err(|problem| problem.detail);
+    Ok(roster::read(bytes, columns, check)?)
+}
+
+impl Footprint for Roster {
+    fn footprint(&self) -> usize {
+        let remarks = self.notices.iter().chain(&self.problems);
+        let remark_bytes: usize = remarks.map(|remark| size_of::<Remark>() + remark.detail.capacity()).sum();
+        remark_bytes + self.bots.iter().map(bot_bytes).sum::<usize>()
+    }
+}
+
+fn bot_bytes(bot: &BotSpec) -> usize {
+    let headers = bot.headers.iter().flatten().flat_map(|(name, value)| [name, value]);
+    let texts = bot.name.iter().chain(&bot.url).chain(headers);
+    size_of::<BotSpec>() + texts.map(|text| 2 * size_of::<String>() + text.capacity()).sum::<usize>()
+}

@@ -1,0 +1,77 @@
+//! What is read from users' files.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Problem;
+use super::referee::BotSpec;
+use super::state::{GameResult, Players};
+use crate::game::Event;
+
+/// The games of a file.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it describes a reply that is written a game at a time")]
+pub(crate) struct FileGames {
+    /// In the file's order.
+    pub games: Vec<FileGame>,
+}
+
+/// One game of a file. It has either `transcript` and `events`, or `problem`.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct FileGame {
+    /// The game's name.
+    pub game: &'static str,
+    /// The line on which it begins, from 1; null in a binary file.
+    pub line: Option<u32>,
+    /// Null where the file names neither.
+    pub players: Option<Players>,
+    /// The tournament or other event.
+    pub event: Option<String>,
+    /// As the file wrote it.
+    pub date: Option<String>,
+    /// The result as the file wrote it.
+    pub recorded_result: Option<String>,
+    /// Present where the moves contradict `recorded_result`: a sentence with both results.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result_mismatch: Option<String>,
+    /// Present where the moves end the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<GameResult>,
+    /// The moves, after the board on which they begin if that is not the usual one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
+    /// The event log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub events: Option<Vec<Event>>,
+    /// Present where the file has the game's seed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Problem>,
+}
+
+/// The bots of a roster.
+#[derive(Default, Serialize, ToSchema)]
+pub(crate) struct Roster {
+    /// As a tournament takes them, with their URLs and headers whole.
+    pub bots: Vec<BotSpec>,
+    /// What was decided in reading it, such as that a later row replaces an earlier one.
+    pub notices: Vec<Remark>,
+    /// Every row that gives no bot, or else the columns that cannot be told apart.
+    pub problems: Vec<Remark>,
+}
+
+/// Something about one line of a file.
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+pub(crate) struct Remark {
+    /// From 1.
+    pub line: u32,
+    /// A sentence.
+    pub detail: String,
+}
+
+impl Remark {
+    pub(crate) fn new(line: usize, detail: impl Into<String>) -> Remark {
+        Remark { line: line as u32, detail: detail.into() }
+    }
+}
