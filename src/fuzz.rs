@@ -25,12 +25,12 @@ const LIMITS: Limits = Limits { bots: 8, games: 64, events: 10_000, ..Limits::NO
 
 /// Feeds `input` to the parsers of `target`, which is the name of a folder in `fuzz/seeds`.
 pub fn run(target: &str, input: &[u8]) {
-    let text = decode(input);
+    let text = || decode(input);
     match (target, games::find(target)) {
-        (_, Some(kind)) => game(kind, &GameFile { bytes: input, text: &text }),
+        (_, Some(kind)) => game(kind, &GameFile { bytes: input, text: &text() }),
         ("requests", _) => CATALOG.iter().for_each(|&kind| _ = request(kind, input)),
-        ("files", _) => user_file(&GameFile { bytes: input, text: &text }),
-        ("replies", _) => reply(&text),
+        ("files", _) => user_file(input),
+        ("replies", _) => reply(&text()),
         _ => panic!("there is no target {target}"),
     }
 }
@@ -71,11 +71,11 @@ fn request(kind: Kind, body: &[u8]) -> Result<(), Problem> {
     Ok(())
 }
 
-fn user_file(file: &GameFile) {
-    let _roster = read_roster(file.bytes, &ChosenColumns::default(), games::DEFAULT, &LIMITS);
-    let _journal = Stored::read(file.bytes);
-    let _ranges = file.text.parse::<AddressRule>();
-    if let Ok(records) = RecordFile::open(file.bytes.to_vec(), None, Setup::default()) {
+fn user_file(file: &[u8]) {
+    let _roster = read_roster(file, &ChosenColumns::default(), games::DEFAULT, &LIMITS);
+    let _journal = Stored::read(file);
+    let _ranges = str::from_utf8(file).map(str::parse::<AddressRule>);
+    if let Ok(records) = RecordFile::open(file.to_vec(), None, Setup::default()) {
         records.games().for_each(drop);
     }
 }

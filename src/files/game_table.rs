@@ -1,7 +1,7 @@
 //! A table with a header, and a game in each row, as data sets are published.
 
 use super::records::{ReadGame, read_line, recognise};
-use super::table::{Row, SEPARATORS, Title, rows};
+use super::table::{Row, Title, rows, separators_in};
 use crate::game::header::{Field, Header};
 use crate::game::hosted::GameFile;
 use crate::game::text::{clip, tidy};
@@ -37,7 +37,7 @@ impl GameTable {
         if opens_as_record {
             return None;
         }
-        SEPARATORS.into_iter().rev().find_map(|separator| GameTable::split_by(separator, sample, kind))
+        separators_in(sample).rev().find_map(|separator| GameTable::split_by(separator, sample, kind))
     }
 
     fn split_by(separator: u8, sample: &str, kind: Option<Kind>) -> Option<GameTable> {

@@ -8,6 +8,11 @@ pub(super) const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
 /// As wide as a spreadsheet's sheet. What lies beyond it in a row is not read.
 const MOST_COLUMNS: usize = 16_384;
 
+/// Those of the [`SEPARATORS`] that a text has.
+pub(super) fn separators_in(text: &str) -> impl DoubleEndedIterator<Item = u8> {
+    SEPARATORS.into_iter().filter(|separator| text.as_bytes().contains(separator))
+}
+
 /// Refuses a spreadsheet's own file, which is an archive and not text.
 pub(super) fn check_is_no_workbook(bytes: &[u8]) -> Result<(), Refusal> {
     const ZIP: &[u8] = b"PK\x03\x04";

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::contents::{Content, looks_like_address};
 use super::titles::{ADDRESS, BOT, NAME, PERSON, TEAM};
 use crate::files::entrant::is_entrant;
-use crate::files::table::{self, Row, SEPARATORS, Title};
+use crate::files::table::{self, Row, Title};
 use crate::game::text::{quote, tidy};
 use crate::game::{Cause, Refusal};
 use crate::wire::files::Remark;
@@ -105,7 +105,7 @@ fn has_entrant(row: &Row) -> bool {
 /// The separator that sets an address apart in the most rows, and of those the one that splits the most.
 /// With none, a zero byte makes each line one cell.
 fn find_separator(text: &str) -> u8 {
-    let counted = SEPARATORS.map(|separator| {
+    let counted = table::separators_in(text).map(|separator| {
         let mut with_address = 0;
         let mut split = 0;
         for row in table::rows(text, separator).take(MOST_ROWS).filter(|row| row.cells.len() > 1) {
@@ -116,7 +116,7 @@ fn find_separator(text: &str) -> u8 {
     });
 
     let is_plain_list = || content_rows(text, 0).take(MOST_ROWS).any(|row| has_entrant(&row));
-    match counted.into_iter().max_by_key(|&(_, counts)| counts) {
+    match counted.max_by_key(|&(_, counts)| counts) {
         Some((separator, (with_address, _))) if with_address > 0 || !is_plain_list() => separator,
         _ => 0,
     }
