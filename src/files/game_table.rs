@@ -4,12 +4,11 @@ use super::records::{ReadGame, read_line, recognise};
 use super::table::{Row, Title, rows, separators_in};
 use crate::game::header::{Field, Header};
 use crate::game::hosted::GameFile;
-use crate::game::text::{clip, tidy};
+use crate::game::text::tidy;
 use crate::game::{Setup, Side};
 use crate::games::any::Kind;
 
-/// A table is known by so many of its first characters, and of their rows.
-const SAMPLE: usize = 1 << 16;
+/// A table's first game is among so many rows.
 const SAMPLE_ROWS: usize = 20;
 /// Two moves. A row of shorter cells is a list of moves with commas between them.
 const SHORTEST_GAME: usize = 4;
@@ -31,8 +30,8 @@ pub(super) struct GameTable {
 }
 
 impl GameTable {
-    pub(super) fn find(text: &str, kind: Option<Kind>) -> Option<GameTable> {
-        let sample = clip(text, SAMPLE);
+    /// `sample` is the start of a file.
+    pub(super) fn find(sample: &str, kind: Option<Kind>) -> Option<GameTable> {
         let opens_as_record = tidy(sample).starts_with(['[', '(', '{', '%']);
         if opens_as_record {
             return None;

@@ -11,7 +11,7 @@ use crate::game::{Refusal, Setup};
 use crate::games::CATALOG;
 use crate::games::any::{BoxedRecord, Kind};
 
-/// Whether a file has a game on each line is judged by so many of its characters, and of their lines.
+/// A file's layout is judged by so many of its characters, and of their lines.
 const SAMPLE: usize = 1 << 16;
 const SAMPLE_LINES: usize = 20;
 
@@ -150,7 +150,10 @@ fn find_layout(file: &GameFile, kind: Option<Kind>, setup: &Setup) -> Result<Lay
     if json_values::is_json(file.text) {
         return Ok(Layout::Json(kind));
     }
-    if let Some(table) = GameTable::find(file.text, kind) {
+    let sample = clip(file.text, SAMPLE);
+    if let Some(table) = GameTable::find(sample, kind)
+        && !is_score_sheet(&table, sample, setup)
+    {
         return Ok(Layout::Table(table));
     }
 
@@ -160,7 +163,7 @@ fn find_layout(file: &GameFile, kind: Option<Kind>, setup: &Setup) -> Result<Lay
              request's `game`.",
         )
     })?;
-    let is_by_line = has_a_game_on_each_line(kind, clip(file.text, SAMPLE), setup);
+    let is_by_line = has_a_game_on_each_line(kind, sample, setup);
     Ok(if is_by_line { Layout::Lines(kind) } else { Layout::Native(kind) })
 }
 
@@ -176,6 +179,15 @@ pub(super) fn recognise(file: &GameFile) -> Option<Kind> {
         }
     }
     best
+}
+
+/// Whether a table is one game with its moves in columns, which then read on beyond the first cell.
+fn is_score_sheet(table: &GameTable, sample: &str, setup: &Setup) -> bool {
+    let moves = |record: Result<BoxedRecord, Refusal>| record.map_or(0, |record| record.move_count());
+    let as_one_text =
+        table.kind.read_file(&GameFile::of_text(sample), setup).next().map(|game| moves(game.record));
+    let in_first_row = table.games(sample, setup).next().map(|game| moves(game.record));
+    as_one_text > in_first_row
 }
 
 /// Whether most lines are games by themselves, and the game's own reader finds fault with running them

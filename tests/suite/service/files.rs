@@ -246,6 +246,9 @@ fn a_table_has_a_game_in_each_row() {
     let games = replay(&file("table.csv", table));
     assert_eq!(games[0]["players"], json!({"black": "Zoé", "white": "Bo; Jr"}));
     assert_mentions(&games[1]["detail"], "(a1) on line 4");
+
+    let score_sheet = replay(&file("sheet.csv", "Move,Black,White\n1,11-15,23-19\n2,8-11,22-17"));
+    assert_eq!(score_sheet.iter().map(|game| moves(game).len()).collect::<Vec<_>>(), [4]);
 }
 
 #[tokio::test]
