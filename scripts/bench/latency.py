@@ -1,5 +1,6 @@
 """Times Reversi's default /move as a client on loopback sees it, and finds how early it is exact."""
 
+import statistics
 import time
 
 from scripts.common import outflank
@@ -26,6 +27,12 @@ def time_moves(server: outflank.Server, boards: list[str]) -> str:
     return f"{exact} exact, {on_time} within {DEFAULT_TIME_MS} ms, slowest {max(times_ms):.1f} ms"
 
 
+def start_up_ms() -> float:
+    began = time.perf_counter()
+    with outflank.listening("serve", "--log", "off"):
+        return 1000 * (time.perf_counter() - began)
+
+
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--search-threads", default="8")
@@ -33,9 +40,10 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100, help="positions for each number of empty squares")
     options = parser.parse_args()
 
-    began = time.perf_counter()
+    starts = [start_up_ms() for _ in range(9)]
+    print(f"start-up: a median of {statistics.median(starts):.0f} ms, and {max(starts):.0f} at most")
+
     with outflank.listening("serve", "--log", "off", "--search-threads", options.search_threads) as server:
-        print(f"start-up: {1000 * (time.perf_counter() - began):.0f} ms")
         for empties in options.empties:
             print(f"{empties} empty: {time_moves(server, self_play_boards(empties, options.count))}")
         print(f"idle memory: {memory_megabytes(server.pid):.0f} MB")

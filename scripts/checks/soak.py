@@ -133,6 +133,7 @@ async def run(soak: Soak, seconds: int) -> None:
     ]
     with suppress(TimeoutError):
         await asyncio.wait_for(asyncio.gather(*callers), seconds)
+    bots.close()
 
 
 def main() -> int:

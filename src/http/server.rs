@@ -97,9 +97,12 @@ pub(crate) fn bind(
     let listeners = listen(&config.bind)?;
     let addresses = listeners.iter().map(TcpListener::local_addr).collect::<io::Result<Vec<_>>>()?;
     let address = addresses[0];
-    for kind in CATALOG {
-        kind.warm_up();
-    }
+    // Unpacking the engines' weights is most of the start-up.
+    std::thread::scope(|threads| {
+        for kind in CATALOG {
+            threads.spawn(|| kind.warm_up());
+        }
+    });
 
     let workers = config.workers.map_or_else(resources::cores, usize::from);
     let grace_seconds = config.grace_seconds;
