@@ -5,23 +5,26 @@ use crate::wire::referee::BotSpec;
 
 /// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N` or `nodes:N`.
 pub(crate) fn read_entrant(text: &str) -> Result<BotSpec, String> {
-    if let Some(bot) = read_address(text) {
-        return Ok(bot);
-    }
-
-    // A name and a URL's query may each hold `=`, so the name ends at the first that an address follows.
-    for (at, _) in text.match_indices('=') {
-        if let Some(bot) = read_address(&text[at + 1..]) {
-            return Ok(BotSpec { name: Some(tidy(&text[..at]).to_owned()), ..bot });
-        }
-    }
-
-    let shown = quote(without_secrets(text));
-    Err(format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N or nodes:N"))
+    find_entrant(text).ok_or_else(|| {
+        let shown = quote(without_secrets(text));
+        format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N or nodes:N")
+    })
 }
 
 pub(super) fn is_entrant(text: &str) -> bool {
-    read_entrant(text).is_ok()
+    find_entrant(text).is_some()
+}
+
+fn find_entrant(text: &str) -> Option<BotSpec> {
+    if let Some(bot) = read_address(text) {
+        return Some(bot);
+    }
+
+    // A name and a URL's query may each hold `=`, so the name ends at the first that an address follows.
+    text.match_indices('=').find_map(|(at, _)| {
+        let bot = read_address(&text[at + 1..])?;
+        Some(BotSpec { name: Some(tidy(&text[..at]).to_owned()), ..bot })
+    })
 }
 
 fn read_address(text: &str) -> Option<BotSpec> {

@@ -111,8 +111,8 @@ impl Iterator for Reader<'_> {
             let (line, value) = listed.or_else(|| self.values.next())?;
 
             let game = match value {
-                Ok(value) if is_listed => self.read_item(line, value),
-                Ok(value) => self.read_top_level(line, value),
+                Ok(value) if is_listed => self.read_item(line, value, &Outline::of(value)),
+                Ok(value) => self.read_top_level(line, value, &Outline::of(value)),
                 Err(refusal) => Some(ReadGame::on_line(self.likely_kind(), line, Err(refusal))),
             };
             if game.is_some() {
@@ -128,16 +128,18 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` for a value that is no game itself: a list of them, or another line of a journal.
-    fn read_top_level(&mut self, line: usize, value: &'a str) -> Option<ReadGame> {
-        let outline = Outline::of(value);
+    fn read_top_level(&mut self, line: usize, value: &'a str, outline: &Outline<'a>) -> Option<ReadGame> {
         match outline.r#type.as_deref() {
-            Some("game") => self.read_game(line, outline.game.map_or(value, RawValue::get), false),
+            Some("game") => {
+                let game = outline.game.map_or(value, RawValue::get);
+                self.read_game(line, game, &Outline::of(game), false)
+            }
             Some("end") => {
                 let report = outline.report?.get();
                 self.read_reply(line_within(value, line, report), report, &Outline::of(report))
             }
             Some("start") => {
-                self.begin_run(&outline);
+                self.begin_run(outline);
                 None
             }
             Some(_) => None,
@@ -146,18 +148,18 @@ impl<'a> Reader<'a> {
                 Some(self.read_log(line, &events, &Header::default()))
             }
             None => {
-                self.begin_run(&outline);
-                self.read_reply(line, value, &outline)
+                self.begin_run(outline);
+                self.read_reply(line, value, outline)
             }
         }
     }
 
     /// A list may also hold a journal's lines, as `jq --slurp` makes it.
-    fn read_item(&mut self, line: usize, value: &'a str) -> Option<ReadGame> {
-        match Outline::of(value).r#type.as_deref() {
-            Some("start" | "game") => self.read_top_level(line, value),
+    fn read_item(&mut self, line: usize, value: &'a str, outline: &Outline<'a>) -> Option<ReadGame> {
+        match outline.r#type.as_deref() {
+            Some("start" | "game") => self.read_top_level(line, value, outline),
             Some(_) => None,
-            None => self.read_game(line, value, true),
+            None => self.read_game(line, value, outline, true),
         }
     }
 
@@ -172,15 +174,20 @@ impl<'a> Reader<'a> {
 
         let list = if is_list_of_games { Some(value) } else { outline.games.map(RawValue::get) };
         let Some(list) = list.filter(|list| list.starts_with('[')) else {
-            return self.read_game(line, value, false);
+            return self.read_game(line, value, outline, false);
         };
         self.list = Some(JsonValues::of_list(list, line_within(value, line, list)));
         None
     }
 
     /// `None` for a listed game that the stream has had already.
-    fn read_game(&mut self, line: usize, value: &str, is_listed: bool) -> Option<ReadGame> {
-        let outline = Outline::of(value);
+    fn read_game(
+        &mut self,
+        line: usize,
+        value: &str,
+        outline: &Outline,
+        is_listed: bool,
+    ) -> Option<ReadGame> {
         let mut header = Header::default();
         header.set(Field::Player(Side::Black), outline.black.as_deref().unwrap_or_default());
         header.set(Field::Player(Side::White), outline.white.as_deref().unwrap_or_default());

@@ -31,12 +31,12 @@ pub(super) fn opening(kind: Kind, game: &TournamentGame, setup: &Setup) -> Resul
 /// A game of version 1 has only the settings that its transcript shows.
 fn settings(kind: Kind, game: &TournamentGame, setup: &Setup) -> Result<Settings, Refusal> {
     let Some(conditions) = &game.conditions else {
-        let mut settings = Settings::default();
         if game.transcript.is_empty() {
+            let mut settings = Settings::default();
             kind.apply_match_defaults(&mut settings);
             return Ok(settings);
         }
-        let setup = Setup { settings, ..setup.clone() };
+        let setup = Setup { settings: Settings::default(), ..setup.clone() };
         return Ok(kind.read_transcript(&game.transcript, &setup)?.settings());
     };
 

@@ -1,6 +1,7 @@
 //! The syntax of SGF, which Go and backgammon share. Nesting is only counted, so its depth costs no stack and no memory.
 
 use super::header::{Field, Header};
+use super::hosted::{FileGame, FileGames};
 use super::text::{is_blank, quote};
 use super::{Refusal, Side, tag_pair};
 
@@ -151,6 +152,14 @@ impl<'a> Trees<'a> {
         };
         let mut brackets = self.rest.match_indices('(').map(|(index, _)| index);
         brackets.find(|&index| begins_tree(&self.rest[index + 1..]))
+    }
+
+    /// Each tree as a game of a file, which `read` makes from its main line.
+    pub(crate) fn games<R>(self, read: impl Fn(&MainLine) -> Result<R, Refusal> + 'a) -> FileGames<'a, R> {
+        Box::new(self.map(move |(line, tree)| match tree {
+            Ok(game) => FileGame { line: Some(line), header: game.header(), record: read(&game) },
+            Err(refusal) => FileGame::on_line(line, Err(refusal)),
+        }))
     }
 
     fn advance(&mut self, length: usize) -> &'a str {

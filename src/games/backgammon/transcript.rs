@@ -80,10 +80,7 @@ pub(super) fn read(text: &str, setup: &Setup) -> Result<Record<Backgammon>, Refu
 /// The games of a text in any of the formats.
 pub(super) fn split(text: &str) -> FileGames<'_, Listing> {
     if is_sgf(text) {
-        return Box::new(Trees::new(text).map(|(line, tree)| match tree {
-            Ok(game) => FileGame { line: Some(line), header: game.header(), record: sgf::parse(&game) },
-            Err(refusal) => FileGame::on_line(line, Err(refusal)),
-        }));
+        return Trees::new(text).games(sgf::parse);
     }
 
     let lines: Vec<Line> = lines(text).collect();

@@ -28,10 +28,7 @@ pub(super) fn read_all<'a>(text: &'a str, setup: &'a Setup) -> FileGames<'a, Rec
         return Box::new(move_list::split(text).map(read));
     }
 
-    Box::new(trees.map(|(line, tree)| match tree {
-        Ok(game) => FileGame { line: Some(line), header: game.header(), record: sgf::read(&game, setup) },
-        Err(refusal) => FileGame::on_line(line, Err(refusal)),
-    }))
+    trees.games(|game| sgf::read(game, setup))
 }
 
 pub(super) fn recognise(text: &str) -> Fit {
