@@ -82,14 +82,16 @@ pageTest(
   "a bot at a URL is played, and may try again",
   { address: "/#play?opponent=bot" },
   async (page, t) => {
-    let calls = 0;
-    const url = await mockBot(t, (request) => (calls++ === 0 ? "<b>oops</b>" : firstLegal(request)));
+    // Each change of a control calls the bot, so the number of calls depends on timing.
+    let isMended = false;
+    const url = await mockBot(t, (request) => (isMended ? firstLegal(request) : "<b>oops</b>"));
     await click(page, "f5");
     await shows(page, "#play-status", "Give the bot’s URL");
     await page.selectOption("#play-protocol", "json");
     await page.fill("#play-url", `${url}?key=secret`);
     await page.keyboard.press("Enter");
     await shows(page, "#alert", "<b>oops</b>");
+    isMended = true;
     await press(page, "Try again");
     await hasPlayed(page, 2);
     assert.doesNotMatch(page.url(), /secret/);
