@@ -5,6 +5,7 @@ FROM ${BUILD_IMAGE} AS build
 WORKDIR /build
 COPY Cargo.toml Cargo.lock README.md ./
 COPY src src
+COPY templates templates
 COPY web web
 COPY benches benches
 # No target flags: the binary picks its instruction set when it runs.

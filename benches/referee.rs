@@ -1,11 +1,12 @@
 //! The referee's calls a second beside a bare reqwest loop, against one instant bot on loopback.
 //! The referee is a whole `outflank match`, start-up and report included.
 
-use std::process::{Command, Stdio};
+mod common;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use actix_web::{App, HttpRequest, HttpServer, web};
+use actix_web::HttpRequest;
 
 const CONCURRENCY: u64 = 16;
 const BOARD: &str = "...........................OX......XO...........................";
@@ -62,34 +63,24 @@ fn bare_loop(url: &str, calls: u64) -> String {
     String::new()
 }
 
-/// Returns a note of the peak memory, where the system shows it.
 fn referee(url: &str, games: u64) -> String {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_outflank"));
-    command.args(["match", url, url, "--json", "--games", &games.to_string()]);
-    command.args(["--concurrency", &CONCURRENCY.to_string(), "--bot-concurrency", &CONCURRENCY.to_string()]);
-    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-    let mut peak = String::new();
-
-    while child.try_wait().unwrap().is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        if let Some(memory) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
-            peak = format!(", peak memory {}", memory.trim());
-        }
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
-    assert!(child.wait().unwrap().success());
-    peak
+    let [games, at_once] = [games, CONCURRENCY].map(|number| number.to_string());
+    common::outflank(&[
+        "match",
+        url,
+        url,
+        "--json",
+        "--games",
+        &games,
+        "--concurrency",
+        &at_once,
+        "--bot-concurrency",
+        &at_once,
+    ])
 }
 
 fn main() {
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/", listener.local_addr().unwrap());
-    std::thread::spawn(|| {
-        let server =
-            HttpServer::new(|| App::new().default_service(web::to(bot))).workers(1).disable_signals();
-        actix_web::rt::System::new().block_on(server.listen(listener).unwrap().run())
-    });
-
+    let url = common::serve(bot);
     for games in [2000, 20_000] {
         let bare = measure("bare loop", || bare_loop(&url, 200_000));
         let refereed = measure(&format!("{games} games"), || referee(&url, games));

@@ -14,10 +14,10 @@ use crate::game::{Setup, Side};
 use crate::games::any::{BoxedRecord, Kind};
 use crate::games::{self, CATALOG};
 use crate::ops::bot::JsonTurn;
-use crate::ops::files::read_roster;
+use crate::ops::files::{Commands, read_roster};
 use crate::ops::tournament::Tournament;
 use crate::referee::address::AddressRule;
-use crate::tournament::journal::Stored;
+use crate::tournament::records::{Records, Run};
 use crate::wire::state::{PlayRequest, State};
 use crate::wire::{Limits, Problem, bulk, json};
 
@@ -72,8 +72,12 @@ fn request(kind: Kind, body: &[u8]) -> Result<(), Problem> {
 }
 
 fn user_file(file: &[u8]) {
-    let _roster = read_roster(file, &ChosenColumns::default(), games::DEFAULT, &LIMITS);
-    let _journal = Stored::read(file);
+    let _roster = read_roster(file, &ChosenColumns::default(), Commands::Refused, games::DEFAULT, &LIMITS);
+    if let Ok(run) = Run::read(file)
+        && let Some(kind) = run.kind().filter(|&kind| run.verify(kind, &Setup::default()).is_ok())
+    {
+        let _report = Records::combine(kind, vec![run], None, &LIMITS).map(Records::into_report);
+    }
     let _ranges = str::from_utf8(file).map(str::parse::<AddressRule>);
     if let Ok(records) = RecordFile::open(file.to_vec(), None, Setup::default()) {
         records.games().for_each(drop);

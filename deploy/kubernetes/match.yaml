@@ -1,12 +1,17 @@
-# One tournament in four shards, and their merge. A shard that is restarted resumes from its file.
-# `SHARDS` must equal `completions`. Each shard may give a bot one game at a time.
+# One Swiss in four shards, and their merge. The shards play a stage at a time, and then wait for each other,
+# since its results decide the next one's pairings. A shard that is restarted resumes from its files.
+# `SHARDS` must equal `completions` and `parallelism`. `STAGES` is the tournament's: 1 for a round robin or a gauntlet.
+# Each shard may give a bot one game at a time.
 apiVersion: v1
 kind: ConfigMap
 metadata:
   name: outflank-match
 data:
   SHARDS: "4"
-  MATCH: level:3 level:4 level:5 --games 400 --seed 9f86d081884c7d659a2feaa0c55ad015
+  STAGES: "3"
+  MATCH: >-
+    level:0 level:1 level:2 level:3 level:4 level:5 level:6 level:7
+    --format swiss --stages 3 --games 40 --seed 9f86d081884c7d659a2feaa0c55ad015
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim
@@ -51,8 +56,18 @@ spec:
           args:
             - |
               shard=$JOB_COMPLETION_INDEX
-              outflank match $MATCH --shard "$shard/$SHARDS" --out "shard-$shard.ndjson"
-              touch "shard-$shard.done"
+              for stage in $(seq "$STAGES"); do
+                own=stage-$stage-shard-$shard
+                outflank match $MATCH --shard "$shard/$SHARDS" --out "$own.ndjson" $finished
+                touch "$own.done"
+
+                # Each file holds the earlier stages' games too.
+                finished=--finished
+                for other in $(seq 0 "$(expr "$SHARDS" - 1)"); do
+                  until [ -e "stage-$stage-shard-$other.done" ]; do sleep 5; done
+                  finished="$finished stage-$stage-shard-$other.ndjson"
+                done
+              done
           envFrom:
             - configMapRef: {name: outflank-match}
           resources:
@@ -81,10 +96,11 @@ spec:
           args:
             - |
               for shard in $(seq 0 "$(expr "$SHARDS" - 1)"); do
-                until [ -e "shard-$shard.done" ]; do sleep 5; done
-                files="$files shard-$shard.ndjson"
+                until [ -e "stage-$STAGES-shard-$shard.done" ]; do sleep 5; done
+                files="$files stage-$STAGES-shard-$shard.ndjson"
               done
-              outflank match $MATCH --out all.ndjson --csv standings.csv --finished $files
+              outflank match $MATCH --out all.ndjson --finished $files
+              outflank report all.ndjson --csv standings.csv --html site
           envFrom:
             - configMapRef: {name: outflank-match}
           resources:

@@ -10,8 +10,9 @@ use crate::report;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The bot's URL
-    url: String,
+    /// A URL, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
+    #[arg(value_name = "BOT")]
+    entrant: String,
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: Kind,
     #[command(flatten)]
@@ -24,11 +25,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
-    let mut bot = read_entrant(&arguments.url)?;
+    let mut bot = read_entrant(&arguments.entrant)?;
     arguments.remote.apply(&mut bot)?;
 
     let context = Context::local();
-    let candidate = Candidate::new(&bot, "URL", arguments.clock.into(), arguments.game, &context.limits)?;
+    let candidate = Candidate::new(&bot, "BOT", arguments.clock.into(), arguments.game, &context.limits)?;
     let checked = block_on(async { ops::check::check(&context, context.admit(candidate).await?).await })?;
 
     if arguments.json {

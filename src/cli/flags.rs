@@ -8,8 +8,8 @@ use crate::game::settings::{SettingValue, ValueType};
 use crate::games;
 use crate::games::any::Kind;
 use crate::ops::solve::InstructionSet;
+use crate::wire::contest::{Anchor, Format};
 use crate::wire::referee::{BotSpec, ClockSpec, Protocol};
-use crate::wire::tournament::Format;
 
 pub(super) fn default_game() -> &'static str {
     games::DEFAULT.facts().name
@@ -17,6 +17,14 @@ pub(super) fn default_game() -> &'static str {
 
 pub(super) fn parse_game(name: &str) -> Result<Kind, String> {
     games::find(name).ok_or_else(|| format!("the games are {}", games::names().join(", ")))
+}
+
+/// A name may itself hold `=`.
+pub(super) fn parse_anchor(text: &str) -> Result<Anchor, &'static str> {
+    let anchor = text
+        .rsplit_once('=')
+        .and_then(|(name, elo)| Some(Anchor { name: name.trim().to_owned(), elo: elo.trim().parse().ok()? }));
+    anchor.ok_or("write a bot's name and its rating, such as yardstick=1500")
 }
 
 pub(super) fn parse_instruction_set(name: &str) -> Result<InstructionSet, String> {
@@ -137,15 +145,16 @@ impl ValueEnum for Protocol {
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Format] {
-        &[Format::RoundRobin, Format::Gauntlet]
+        &[Format::RoundRobin, Format::Gauntlet, Format::Swiss, Format::Knockout]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
+        let value = PossibleValue::new(self.name());
         Some(match self {
-            Format::RoundRobin => {
-                PossibleValue::new("round_robin").alias("round-robin").help("Every bot against every other")
-            }
-            Format::Gauntlet => PossibleValue::new("gauntlet").help("The first bot against each other one"),
+            Format::RoundRobin => value.alias("round-robin").help("Every bot against every other"),
+            Format::Gauntlet => value.help("The first bot against each other one"),
+            Format::Swiss => value.help("In each stage, bots that are close in points and have not met"),
+            Format::Knockout => value.help("The loser of each pairing is out; seeded in the given order"),
         })
     }
 }

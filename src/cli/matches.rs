@@ -1,29 +1,32 @@
 //! `outflank match`.
 
 use std::error::Error;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use super::flags::{ClockFlags, RemoteFlags, SettingFlags, default_game, parse_game};
+use super::flags::{ClockFlags, RemoteFlags, SettingFlags, default_game, parse_anchor, parse_game};
+use super::gate::Gate;
+use super::outputs::{self, cannot_write};
 use super::progress::Progress;
-use super::{CommandResult, Finding, block_on, is_broken_pipe, outputs, print_json, print_line, stop_signal};
+use super::{CommandResult, Finding, block_on, results, stop_signal};
+use crate::files;
 use crate::files::entrant::read_entrant;
 use crate::files::roster::ChosenColumns;
 use crate::games::any::Kind;
+use crate::ops::files::Commands;
 use crate::ops::tournament::Tournament;
 use crate::ops::{self, Context};
 use crate::referee::Observer;
 use crate::tournament::journal::{History, Journal};
+use crate::wire::contest::{Anchor, Format};
 use crate::wire::files::Remark;
 use crate::wire::referee::BotSpec;
 use crate::wire::stream::Line;
-use crate::wire::tournament::{Format, Shard, SprtSpec, TournamentReport, TournamentRequest};
+use crate::wire::tournament::{Shard, SprtSpec, TournamentReport, TournamentRequest};
 use crate::wire::{Limits, Problem};
-use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// [name=]URL, level:N, time_ms:N or nodes:N
+    /// [name=] and a URL, level:N, time_ms:N, nodes:N, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
     #[arg(value_name = "BOT")]
     entrants: Vec<String>,
     /// A roster of further bots: CSV with a name and a URL column, or a BOT on each line
@@ -35,6 +38,9 @@ pub(super) struct Arguments {
     /// The roster's column of addresses, in the same way
     #[arg(long, value_name = "COLUMN", requires = "bots")]
     bot_column: Option<String>,
+    /// Run the programs that the roster names. Give this only for a roster that you have read
+    #[arg(long)]
+    allow_commands: bool,
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: Kind,
     /// Games for each pair, an even number [default: 2, or 2000 with --sprt]
@@ -42,6 +48,12 @@ pub(super) struct Arguments {
     games: Option<u32>,
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
+    /// The pairings that each bot of a Swiss has [default: enough to find a winner]
+    #[arg(long, value_name = "N")]
+    stages: Option<u32>,
+    /// Fix this bot's rating, in place of a mean of 0
+    #[arg(long, value_name = "NAME=ELO", value_parser = parse_anchor)]
+    anchor: Option<Anchor>,
     /// Fixes the openings and dice, in hexadecimal [default: the one in --out or --finished, else random]
     #[arg(long)]
     seed: Option<String>,
@@ -60,7 +72,7 @@ pub(super) struct Arguments {
     /// Stop when it is clear whether the first of two bots is stronger
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", value_parser = parse_sprt, allow_hyphen_values = true)]
     sprt: Option<SprtSpec>,
-    /// Play only one share of the games, counted from 0
+    /// Play only one share of the games, counted from 0; in a Swiss or a knockout, of one stage
     #[arg(long, value_name = "INDEX/COUNT", value_parser = parse_shard)]
     shard: Option<Shard>,
     /// Files from --out whose games are counted, not played again
@@ -75,7 +87,7 @@ pub(super) struct Arguments {
     /// Keep this bot's stored games, though its address has changed; may be repeated
     #[arg(long, value_name = "NAME")]
     same: Vec<String>,
-    /// Leave this bot and its stored games out; may be repeated
+    /// This bot plays no more, and leaves the standings; may be repeated
     #[arg(long, value_name = "NAME")]
     withdraw: Vec<String>,
     /// Write the standings to this file as CSV
@@ -87,6 +99,8 @@ pub(super) struct Arguments {
     /// Turn the built-in engine's opening book off
     #[arg(long)]
     no_book: bool,
+    #[command(flatten)]
+    gate: Gate,
     #[command(flatten)]
     remote: RemoteFlags,
     #[command(flatten)]
@@ -118,6 +132,8 @@ impl Arguments {
             openings: self.given_openings()?,
             bots: self.all_bots()?,
             format: self.format,
+            stages: self.stages,
+            anchor: self.anchor.clone(),
             games_per_pair: self.games,
             concurrency: self.concurrency,
             sprt: self.sprt,
@@ -173,8 +189,10 @@ impl Arguments {
     /// Prints its notices. An error names all of its problems.
     fn read_roster(&self, path: &Path) -> Result<Vec<BotSpec>, Box<dyn Error>> {
         let columns = ChosenColumns { name: self.name_column.clone(), bot: self.bot_column.clone() };
-        let roster = ops::files::read_roster(&files::read(path)?, &columns, self.game, &Limits::NONE)
-            .map_err(|problem| format!("{}: {problem}", path.display()))?;
+        let commands = if self.allow_commands { Commands::Allowed } else { Commands::Refused };
+        let roster =
+            ops::files::read_roster(&files::read(path)?, &columns, commands, self.game, &Limits::NONE)
+                .map_err(|problem| format!("{}: {problem}", path.display()))?;
 
         let locate = |Remark { line, detail }: &Remark| format!("{}: line {line}: {detail}", path.display());
         for notice in &roster.notices {
@@ -188,8 +206,11 @@ impl Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
+    if arguments.gate.needs_sprt() && arguments.sprt.is_none() {
+        return Err("--expect needs --sprt".into());
+    }
     if let Some(csv) = &arguments.csv {
-        outputs::check_csv(csv, arguments.other_files())?;
+        outputs::check("--csv", csv, arguments.other_files())?;
     }
 
     let context = Context::local();
@@ -219,21 +240,17 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         (Some(journal), Some(path)) => journal.close(!results.interrupted).map_err(cannot_write(path)),
         _ => Ok(()),
     };
-    let saved = arguments.csv.as_deref().map_or(Ok(()), |path| save_csv(path, &results));
-    let printed = print_results(&results, arguments.json);
+    let saved = arguments.csv.as_deref().map_or(Ok(()), |path| results::save_csv(path, &results));
+    let printed = results::print(&results, arguments.json);
     closed?;
     saved?;
     printed?;
 
-    Ok(explain_ending(&results))
+    Ok(explain_ending(&results, &arguments.gate))
 }
 
-/// Says on standard error what the results do not show at a glance.
-fn explain_ending(results: &TournamentReport) -> Finding {
-    for notice in &results.notices {
-        eprintln!("notice: {notice}");
-    }
-
+/// Says on standard error what is bad about a run.
+fn explain_ending(results: &TournamentReport, gate: &Gate) -> Finding {
     if results.interrupted {
         eprintln!("The run is incomplete. With --out, the same command goes on from here.");
         Finding::SomethingBad
@@ -241,7 +258,7 @@ fn explain_ending(results: &TournamentReport) -> Finding {
         eprintln!("No game was played, since too few bots passed the warm-up call.");
         Finding::SomethingBad
     } else {
-        Finding::AllWell
+        Finding::well_if(gate.is_passed_by(results))
     }
 }
 
@@ -263,24 +280,6 @@ async fn play(
     Ok(ops::tournament::tournament(context, tournament, recorder, &mut memory, interruption).await)
 }
 
-fn print_results(results: &TournamentReport, as_json: bool) -> io::Result<()> {
-    let printed = if as_json { print_json(results) } else { print_line(report::tournament::text(results)) };
-    match printed {
-        // A reader that has seen enough changes nothing about the run, or its exit status.
-        Err(error) if is_broken_pipe(&error) => Ok(()),
-        printed => printed,
-    }
-}
-
-fn save_csv(path: &Path, results: &TournamentReport) -> Result<(), String> {
-    let csv = report::csv::standings(results).map_err(io::Error::from);
-    csv.and_then(|csv| std::fs::write(path, csv)).map_err(cannot_write(path))
-}
-
-fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
-    move |cause| format!("cannot write {}: {cause}", path.display())
-}
-
 /// Gives each game, as it ends, to the journal and the progress bar.
 struct Recorder {
     progress: Progress,
@@ -289,10 +288,8 @@ struct Recorder {
 
 impl Observer for Recorder {
     fn notify(&self, line: Line) {
-        if let Some(journal) = &self.journal
-            && matches!(line, Line::Game { .. } | Line::Excluded { .. } | Line::Absent { .. })
-        {
-            journal.append(&line);
+        if let Some(journal) = &self.journal {
+            journal.record(&line);
         }
         if let Line::Game { game } = line {
             self.progress.count(game);

@@ -3,11 +3,14 @@
 mod bridge;
 mod check;
 mod flags;
+mod gate;
 mod matches;
 mod outputs;
 mod perft;
 mod progress;
 mod replay;
+mod report;
+mod results;
 mod review;
 mod serve;
 mod solve;
@@ -47,6 +50,8 @@ enum Command {
     Serve(http::config::Config),
     /// Play a match or tournament, with ratings
     Match(Box<matches::Arguments>),
+    /// Make standings, exports and a web site from stored games
+    Report(report::Arguments),
     /// Find what is wrong with a bot
     Check(check::Arguments),
     /// Serve a local engine as a bot URL
@@ -68,6 +73,7 @@ pub fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Serve(config) => serve::run(config),
         Command::Match(arguments) => matches::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Bridge(arguments) => bridge::run(arguments),
         Command::Replay(arguments) => replay::run(&arguments),

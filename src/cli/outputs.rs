@@ -1,26 +1,34 @@
 //! Making sure that one file of a run does not overwrite another.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use same_file::is_same_file;
 
 use crate::tournament::journal::LINE_START;
 
-/// Refuses a `--csv` file that is one of the run's `others`, each with its flag, or that holds stored games.
-pub(super) fn check_csv<'a>(
-    csv: &Path,
+pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
+    move |cause| format!("cannot write {}: {cause}", path.display())
+}
+
+/// Refuses a file to write that is one of the command's `others`, each with its flag, or that holds stored games.
+pub(super) fn check<'a>(
+    flag: &str,
+    path: &Path,
     others: impl IntoIterator<Item = (&'static str, &'a PathBuf)>,
 ) -> Result<(), String> {
-    for (flag, other) in others {
-        if are_one_file(csv, other) {
-            return Err(format!("--csv and {flag} both name {}: give each a file of its own", csv.display()));
+    for (other_flag, other) in others {
+        if are_one_file(path, other) {
+            return Err(format!(
+                "{flag} and {other_flag} both name {}: give each a file of its own",
+                path.display()
+            ));
         }
     }
 
-    if is_journal(csv) {
-        return Err(format!("--csv would overwrite the games in {}: give another file", csv.display()));
+    if is_journal(path) {
+        return Err(format!("{flag} would overwrite the games in {}: give another file", path.display()));
     }
     Ok(())
 }

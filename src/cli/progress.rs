@@ -1,12 +1,13 @@
-//! The progress bar of `outflank match`, with the leaders beside it.
+//! The progress bar, which in `outflank match` has the leaders beside it.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::game::Side;
 use crate::report::terminal::printable;
-use crate::tournament::plan::Games;
+use crate::tournament::Games;
 use crate::wire::stream::Start;
 use crate::wire::tournament::TournamentGame;
 
@@ -16,14 +17,19 @@ const LEADERS_SHOWN: usize = 3;
 pub(super) struct Progress {
     bar: ProgressBar,
     /// Each bot's name and points, best first.
-    scores: RefCell<Vec<(String, f64)>>,
+    scores: RefCell<Vec<(Arc<str>, f64)>>,
+}
+
+/// It shows only on a terminal.
+pub(super) fn bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+    ProgressBar::new(length as u64).with_style(style)
 }
 
 impl Progress {
     pub(super) fn new(start: Start, finished: &Games) -> Progress {
-        let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
         let progress = Progress {
-            bar: ProgressBar::new(start.games as u64).with_style(style),
+            bar: bar(start.games),
             scores: RefCell::new(start.players.into_iter().map(|name| (name, 0.0)).collect()),
         };
 

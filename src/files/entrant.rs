@@ -1,13 +1,14 @@
 //! A bot as it is typed on the command line, or in a cell of a roster.
 
 use crate::game::text::{quote, tidy};
-use crate::wire::referee::BotSpec;
+use crate::wire::referee::{BotCommand, BotSpec};
 
-/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N` or `nodes:N`.
+/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N`, `nodes:N`, or a command after
+/// `cmd:`, `gtp:` or `nboard:`.
 pub(crate) fn read_entrant(text: &str) -> Result<BotSpec, String> {
     find_entrant(text).ok_or_else(|| {
         let shown = quote(without_secrets(text));
-        format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N or nodes:N")
+        format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N, nodes:N, or cmd:, gtp: or nboard: and a command")
     })
 }
 
@@ -31,6 +32,7 @@ fn read_address(text: &str) -> Option<BotSpec> {
     let text = tidy(text);
     let (scheme, rest) = text.split_once(':')?;
     let number = || rest.trim().parse().ok();
+    let command = |dialect| Some(BotCommand { dialect, line: tidy(rest).to_owned() });
 
     let mut bot = BotSpec::default();
     match scheme.trim().to_ascii_lowercase().as_str() {
@@ -38,6 +40,9 @@ fn read_address(text: &str) -> Option<BotSpec> {
         "level" => bot.level = Some(number()?),
         "time_ms" | "time" => bot.time_ms = Some(number()?),
         "nodes" => bot.nodes = Some(number()?),
+        "cmd" => bot.command = command("json"),
+        "gtp" => bot.command = command("gtp"),
+        "nboard" => bot.command = command("nboard"),
         _ => return None,
     }
     Some(bot)

@@ -10,7 +10,7 @@ use crate::wire::state::{GameResult, StateRequest};
 use crate::wire::tournament::TournamentGame;
 
 /// The game, with no tournament to say how it began. `setup` has the limit on its length.
-pub(super) fn replay(kind: Kind, game: &TournamentGame, setup: &Setup) -> Result<BoxedRecord, Refusal> {
+pub(crate) fn replay(kind: Kind, game: &TournamentGame, setup: &Setup) -> Result<BoxedRecord, Refusal> {
     let setup = Setup { settings: settings(kind, game, setup)?, ..setup.clone() };
     let seed = game.seed.as_deref().map_or_else(|| Ok(Seed::random()), str::parse)?;
 
@@ -26,6 +26,13 @@ pub(super) fn replay(kind: Kind, game: &TournamentGame, setup: &Setup) -> Result
 /// The position from which it began, without its seed.
 pub(super) fn opening(kind: Kind, game: &TournamentGame, setup: &Setup) -> Result<BoxedRecord, Refusal> {
     kind.read_transcript(&game.opening, &Setup { settings: settings(kind, game, setup)?, ..setup.clone() })
+}
+
+/// How many moves of `record`, which is the `game` replayed, came before its bots' own.
+pub(crate) fn opening_length(record: &dyn AnyRecord, game: &TournamentGame) -> usize {
+    // A resignation is among a game's `moves`, and is no move of its record.
+    let own_moves = game.moves.iter().filter(|timed| timed.played != "resign").count();
+    record.move_count().saturating_sub(own_moves)
 }
 
 /// A game of version 1 has only the settings that its transcript shows.

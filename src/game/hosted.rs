@@ -76,6 +76,10 @@ pub(crate) trait Hosted: Engine {
     const TITLE: &'static str;
     /// What the engine's scores measure.
     const SCORE_UNIT: &'static str;
+    /// That of the files that [`Hosted::export`] writes.
+    const FILE_EXTENSION: &'static str = "txt";
+    /// The discs that a game's score shares out, where ties in a tournament go by the Brightwell quotient.
+    const DISCS: Option<u32> = None;
     /// The game's own causes of a refusal, which the spec lists.
     const RULE_CAUSES: &'static [Cause] = &[];
     /// The protocols that `outflank bridge` speaks with this game's engines, the default first.

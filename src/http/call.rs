@@ -1,6 +1,7 @@
 //! What a handler knows of its request.
 
 use std::future::{Ready, ready};
+use std::io::{self, Write};
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -159,6 +160,16 @@ impl<K> Call<K> {
         reply: impl Serialize + Send + 'static,
     ) -> Result<HttpResponse, Problem> {
         reply::json_in_pieces(&self.request, reply, self.memory)
+    }
+
+    /// `name` is the one that a browser saves it under.
+    pub(super) fn reply_with_file(
+        self,
+        name: &str,
+        content_type: &'static str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static,
+    ) -> Result<HttpResponse, Problem> {
+        reply::file(&self.request, name, content_type, write, self.memory)
     }
 
     pub(super) fn reply_with_svg(self, picture: String) -> Result<HttpResponse, Problem> {

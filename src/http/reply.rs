@@ -83,6 +83,26 @@ pub(super) fn json_in_pieces(
     Ok(download::streamed(request, JSON, pieces?))
 }
 
+/// What `write` writes, to be saved as `name`, which is never a caller's text.
+pub(super) fn file(
+    request: &HttpRequest,
+    name: &str,
+    content_type: &'static str,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static,
+    memory: Reservation,
+) -> Result<HttpResponse, Problem> {
+    let disposition =
+        format!("attachment; filename=\"{name}\"").try_into().map_err(|_| Problem::internal())?;
+    let pieces = download::pieces(move |out| {
+        let _memory = memory;
+        write(out)
+    });
+
+    let mut response = download::streamed(request, content_type, pieces?);
+    response.headers_mut().insert(header::CONTENT_DISPOSITION, disposition);
+    Ok(response)
+}
+
 pub(super) fn svg(
     request: &HttpRequest,
     picture: String,

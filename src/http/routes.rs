@@ -7,7 +7,7 @@ use actix_web::{Resource, guard};
 use utoipa::OpenApi;
 
 use super::call::Mount;
-use super::handlers::{bot, engine, files, referee, rules, system};
+use super::handlers::{bot, engine, files, referee, report, rules, system};
 use super::server::Service;
 use super::{access, reply};
 use crate::games::CATALOG;
@@ -52,8 +52,9 @@ pub(super) static ROUTES: &[Route] = &[
     Route::new("check",      "/v1/{game}/check",      CallsBots, &[endpoint!(POST referee::check)]),
     Route::new("ask",        "/v1/{game}/ask",        CallsBots, &[endpoint!(POST referee::ask)]),
 
-    Route::new("games.read",   "/v1/games/read",   Open, &[endpoint!(POST files::read_games)]),
-    Route::new("rosters.read", "/v1/rosters/read", Open, &[endpoint!(POST files::read_roster)]),
+    Route::new("report",       "/v1/{game}/report", Open, &[endpoint!(POST report::report)]),
+    Route::new("games.read",   "/v1/games/read",    Open, &[endpoint!(POST files::read_games)]),
+    Route::new("rosters.read", "/v1/rosters/read",  Open, &[endpoint!(POST files::read_roster)]),
 
     Route::new("games",        "/v1/games",     Open, &[endpoint!(GET system::catalog)]),
     Route::new("healthz",      "/healthz",      Open, &[endpoint!(GET system::health)]).quiet(),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Admitted, Context, HasBots};
 use crate::games::any::Kind;
 use crate::pool::memory::Footprint;
-use crate::referee::bot::Bot;
+use crate::referee::bot::{Bot, Player};
 use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
 use crate::referee::play::CALL_BYTES;
 use crate::wire::referee::{BotSpec, Check, CheckReport, ClockSpec, Fault, FaultCode};
@@ -59,10 +59,11 @@ pub(crate) async fn check(
         context.referee.warm_up(&bot, first.as_ref(), clock).await?;
     }
 
+    let player = bot.player.seat();
     let mut checks = Vec::new();
     let mut latency = Latency::default();
     for (name, mut record) in probes {
-        let turn = context.referee.take_turn(&bot, record.as_mut(), clock.time_left(&clock)).await?;
+        let turn = context.referee.take_turn(&player, record.as_mut(), clock.time_left(&clock)).await?;
         latency.add(turn.taken, turn.played.as_ref().err().map(|fault| fault.code));
 
         checks.push(match turn.played {
@@ -79,6 +80,7 @@ pub(crate) async fn check(
 fn explain(bot: &Bot, fault: &Fault, dice: Option<[u8; 2]>) -> String {
     let Fault { side, detail, board, .. } = fault;
     let legal = fault.legal.join(", ");
+    let dice = dice.map(|dice| format!(" and dice {dice:?}")).unwrap_or_default();
 
     let sent;
     let expected;
@@ -86,8 +88,10 @@ fn explain(bot: &Bot, fault: &Fault, dice: Option<[u8; 2]>) -> String {
         let piece = codec.piece(*side);
         sent = format!("GET ?board={board}&piece={piece}");
         expected = format!("the board with one {piece} added, on one of {legal}");
+    } else if let Player::Program(_) = bot.player {
+        sent = format!("board {board}, turn {side}{dice}");
+        expected = format!("one of {legal}");
     } else {
-        let dice = dice.map(|dice| format!(" and dice {dice:?}")).unwrap_or_default();
         sent = format!("POST with board {board}, turn {side}{dice}");
         expected = format!("{{\"move\": …}} with one of {legal}");
     }

@@ -81,14 +81,27 @@ fn describe(ReadGame { kind, line, header, record }: ReadGame) -> FileGame {
     }
 }
 
+/// Whether a roster may name programs. Its entrants may have typed it, so that takes the organiser's word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Commands {
+    Allowed,
+    Refused,
+}
+
 /// Each bot is checked as a tournament of `kind` would check it, so that all bad rows are named at once.
 pub(crate) fn read_roster(
     bytes: &[u8],
     columns: &ChosenColumns,
+    commands: Commands,
     kind: Kind,
     limits: &Limits,
 ) -> Result<Roster, Problem> {
-    let check = |spec: &BotSpec| Bot::check(spec, kind, limits).map(drop).map_err(|problem| problem.detail);
+    let check = |spec: &BotSpec| {
+        if spec.command.is_some() && commands == Commands::Refused {
+            return Err("It names a program, which only `outflank match --allow-commands` runs.".to_owned());
+        }
+        Bot::check(spec, kind, limits).map(drop).map_err(|problem| problem.detail)
+    };
     Ok(roster::read(bytes, columns, check)?)
 }
 

@@ -13,6 +13,7 @@ pub(crate) mod engine;
 pub(crate) mod files;
 pub(crate) mod perft;
 pub(crate) mod referee;
+pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod rules;
 pub(crate) mod solve;

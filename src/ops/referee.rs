@@ -51,10 +51,9 @@ impl Pairing {
         Start {
             version: FORMAT_VERSION,
             game: self.record.kind().facts().name.to_owned(),
-            players: self.bots.iter().map(|bot| bot.name.to_string()).collect(),
+            players: self.bots.iter().map(|bot| bot.name.clone()).collect(),
             games: 1,
-            seed: None,
-            opening_list: None,
+            ..Start::default()
         }
     }
 }
@@ -146,7 +145,7 @@ pub(crate) async fn ask(context: &Context, Admitted(turn): Admitted<BotTurn>) ->
     let time = turn.bot.clock(turn.clock).time_left(&turn.clock);
     let played = match forced_pass {
         Some(pass) => Ok(pass.notation),
-        None => context.referee.take_turn(&turn.bot, record.as_mut(), time).await?.played,
+        None => context.referee.take_turn(&turn.bot.player, record.as_mut(), time).await?.played,
     };
 
     let state = State::of(record);

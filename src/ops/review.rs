@@ -18,7 +18,7 @@ const SEARCH_SHARE: f64 = 0.97;
 /// A review at fixed work is stopped after this many times the limit on thinking.
 const FIXED_WORK_OVERRUN: u32 = 5;
 /// A position with what its rules remember, such as the earlier boards of a long game of Go, and its review.
-const DECISION_BYTES: usize = 12 << 10;
+pub(super) const DECISION_BYTES: usize = 12 << 10;
 
 /// What each move of a game lost. A time in the query covers the whole review, from `arrived`.
 pub(crate) async fn review(
@@ -68,16 +68,22 @@ fn next_share(
         return Ok(Strength::Time(time.mul_f64(SEARCH_SHARE).saturating_sub(spent) / moves_left));
     }
 
-    if spent > Duration::from_millis(context.limits.think_ms.into()) * FIXED_WORK_OVERRUN {
-        return Err(Problem::too_large(
-            "The review needs more work than this server gives one: use a lower `level`, fewer `nodes`, or `time_ms`.",
-        ));
-    }
+    check_overrun(context, spent, "use a lower `level`, fewer `nodes`, or `time_ms`")?;
     Ok(whole)
 }
 
+/// Stops a review at fixed work that has taken too long, with `advice`.
+pub(super) fn check_overrun(context: &Context, spent: Duration, advice: &str) -> Result<(), Problem> {
+    if spent > Duration::from_millis(context.limits.think_ms.into()) * FIXED_WORK_OVERRUN {
+        return Err(Problem::too_large(format!(
+            "The review needs more work than this server gives one: {advice}."
+        )));
+    }
+    Ok(())
+}
+
 /// `None` for a move that is not among the listed legal ones, which are all that the engine scores.
-async fn review_move(
+pub(super) async fn review_move(
     seat: &Seat<'_>,
     ply: usize,
     Decision { position, side, played }: Decision,

@@ -32,6 +32,11 @@ impl Failure {
         Failure { code, cause, is_unavailable: code == FaultCode::Unreachable }
     }
 
+    /// A program that cannot start, or that exits, is not asleep, and is not worth another try.
+    pub(super) fn of_program(code: FaultCode, cause: String) -> Failure {
+        Failure { code, cause, is_unavailable: false }
+    }
+
     pub(super) fn bad_reply(why: impl std::fmt::Display) -> Failure {
         Failure::new(FaultCode::BadReply, format!("The reply cannot be used: {why}"))
     }

@@ -36,12 +36,16 @@ pub(crate) enum Player {
     Engine { strength: Strength, book: bool },
     /// A bot at a URL.
     Remote(Box<Remote>),
-    /// A child process. No [`BotSpec`] gives one, so no request over HTTP can start a program.
+    /// A child process. Only the command line gives one.
     Program(Arc<Program>),
 }
 
 impl Player {
     fn new(spec: &BotSpec, kind: Kind, limits: &Limits) -> Result<Player, Problem> {
+        if let Some(command) = &spec.command {
+            return Ok(Player::Program(Program::enter(command, kind).map_err(Problem::bad_request)?));
+        }
+
         match (&spec.url, spec.strength().check(kind, limits)?) {
             (Some(url), None) => Ok(Player::Remote(Box::new(Remote::new(url, spec, kind)?))),
             (None, Some(strength)) => Ok(Player::Engine { strength, book: spec.book.unwrap_or(true) }),
@@ -89,6 +93,11 @@ impl Bot {
         let own_clock = spec.clock.map(|clock| Clock::of_bot(clock, limits)).transpose()?;
 
         Ok(Bot { name: name.into(), has_default_name: spec.name.is_none(), concurrency, player, own_clock })
+    }
+
+    /// Whether its name gives away its URL or its command.
+    pub(crate) fn is_named_by_address(&self) -> bool {
+        self.has_default_name && !self.player.is_built_in()
     }
 
     /// Its own clock, or else the `shared` one. The warm-up is always shared.

@@ -16,6 +16,7 @@ mod process;
 mod process_group;
 pub(crate) mod program;
 mod remote;
+mod seat;
 mod secrets;
 pub(crate) mod session;
 mod timing;

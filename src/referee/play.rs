@@ -3,7 +3,7 @@
 use super::Referee;
 use super::bot::Bot;
 use super::clock::Clock;
-use crate::game::{BySide, Seed, Stop};
+use crate::game::{BySide, Seed, Side, Stop};
 use crate::games::any::{AnyRecord, BoxedRecord, Kind};
 use crate::pool::memory::{EVENT_BYTES, Footprint};
 use crate::wire::Problem;
@@ -57,6 +57,12 @@ impl Referee {
         on_move: impl Fn(&TimedMove, &dyn AnyRecord),
     ) -> Result<FinishedGame, Problem> {
         let mut clocks = bots.map(|bot| bot.clock(clock));
+        let players = bots.map(|bot| bot.player.seat());
+        for side in Side::BOTH.into_iter().filter(|&side| players[side].is_new) {
+            // A new process loads off the clock. If it fails, so will its first move, which is what counts.
+            self.wake(&players[side], record.as_ref(), clocks[side], clocks[!side]).await?;
+        }
+
         let mut moves = Moves::default();
         let mut fault = None;
         let reserved = expected_footprint(record.as_ref());
@@ -72,7 +78,7 @@ impl Referee {
             tokio::task::coop::consume_budget().await;
 
             let time = clocks[side].time_left(&clocks[!side]);
-            let turn = self.take_turn(bots[side], record.as_mut(), time).await?;
+            let turn = self.take_turn(&players[side], record.as_mut(), time).await?;
             clocks[side].charge(turn.taken);
 
             match turn.played {

@@ -1,7 +1,7 @@
 //! A local program as a player.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::Mutex;
@@ -19,7 +19,7 @@ use crate::game::text::tidy;
 use crate::games::any::{AnyRecord, Kind};
 use crate::wire::Problem;
 use crate::wire::bot::BotRequest;
-use crate::wire::referee::FaultCode;
+use crate::wire::referee::{BotCommand, FaultCode};
 
 /// The dialect of a program that reads a bot request on each line, and answers with a line.
 const JSON_LINES: &str = "json";
@@ -38,6 +38,8 @@ pub(crate) struct Program {
     /// `None` where it could not be started again. A caller that leaves while it waits for this is forgotten.
     session: Arc<Mutex<Option<Session>>>,
     closing: StopFlag,
+    /// Those that have played a game for it, and wait for another. The latest is last.
+    idle_copies: std::sync::Mutex<Vec<Arc<Program>>>,
 }
 
 struct RaiseOnDrop(StopFlag);
@@ -49,16 +51,62 @@ impl Drop for RaiseOnDrop {
 }
 
 impl Program {
+    fn new(spec: ProgramSpec, greet: Greet) -> Program {
+        Program {
+            spec,
+            greet,
+            session: Arc::default(),
+            closing: StopFlag::default(),
+            idle_copies: Default::default(),
+        }
+    }
+
+    /// An entrant of a match. It starts when it is first asked, and has only its warm-up call to load in.
+    pub(super) fn enter(command: &BotCommand, kind: Kind) -> Result<Arc<Program>, String> {
+        let BotCommand { dialect, line } = command;
+        if !dialects(kind).contains(dialect) {
+            return Err(format!("{} engines do not speak {dialect}.", kind.facts().title));
+        }
+        let words = shlex::split(line).ok_or("The command has a quotation mark that is not closed.")?;
+        let (executable, arguments) = words.split_first().ok_or("The command is empty.")?;
+
+        let spec = ProgramSpec {
+            executable: executable.clone(),
+            arguments: arguments.to_vec(),
+            dialect,
+            greeting: Vec::new(),
+            start_time: Duration::ZERO,
+        };
+        Ok(Arc::new(Program::new(spec, kind.greeter(dialect).unwrap_or(send_greeting))))
+    }
+
     /// Starts and greets it at once, so that a wrong command shows before any game.
     pub(crate) fn start(spec: ProgramSpec, kind: Kind) -> Result<Arc<Program>, String> {
         let greet = kind.greeter(spec.dialect).unwrap_or(send_greeting);
-        let program = Program { spec, greet, session: Arc::default(), closing: StopFlag::default() };
+        let program = Program::new(spec, greet);
 
         let session = Session::start(&program.spec).map_err(|cause| program.cannot_start(&cause))?;
         let patience = program.patience(Duration::ZERO, StopFlag::default());
         let session =
             session.greeted(&program.spec, greet, &patience).map_err(|broken| broken.failure.cause)?;
         Ok(Arc::new(Program { session: Arc::new(Mutex::new(Some(session))), ..program }))
+    }
+
+    /// The same program, with a process of its own.
+    pub(super) fn new_copy(&self) -> Arc<Program> {
+        Arc::new(Program::new(self.spec.clone(), self.greet))
+    }
+
+    pub(super) fn take_idle_copy(&self) -> Option<Arc<Program>> {
+        self.idle_copies().pop()
+    }
+
+    pub(super) fn keep_idle_copy(&self, copy: Arc<Program>) {
+        self.idle_copies().push(copy);
+    }
+
+    fn idle_copies(&self) -> MutexGuard<'_, Vec<Arc<Program>>> {
+        self.idle_copies.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Ends it for good, and any move that it is making.
@@ -150,7 +198,7 @@ impl Program {
         if is_shortage(cause) {
             Blame::Referee(self.cannot_start(cause))
         } else {
-            Blame::Bot(Failure::new(FaultCode::Unreachable, self.cannot_start(cause)))
+            Blame::Bot(Failure::of_program(FaultCode::Unreachable, self.cannot_start(cause)))
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::wire::referee::FaultCode;
 const POLL: Duration = Duration::from_millis(5);
 
 /// How to run a program.
+#[derive(Clone)]
 pub(crate) struct ProgramSpec {
     pub executable: String,
     pub arguments: Vec<String>,
@@ -107,7 +108,7 @@ impl Session {
         let code = if conversation.is_late { FaultCode::Timeout } else { FaultCode::Unreachable };
         let ending = self.process.end();
         let had_finished = self.has_moved && ending.status.is_some_and(|status| status.success());
-        Err(Breakdown { failure: Failure::new(code, describe(cause, ending)), had_finished })
+        Err(Breakdown { failure: Failure::of_program(code, describe(cause, ending)), had_finished })
     }
 }
 

@@ -27,11 +27,11 @@ pub(crate) struct Turn {
 }
 
 impl Referee {
-    /// Has `bot` move in a game that is not over. A fault leaves the game as it was. Only the referee's own
+    /// Has `player` move in a game that is not over. A fault leaves the game as it was. Only the referee's own
     /// failure is an error.
     pub(crate) async fn take_turn(
         &self,
-        bot: &Bot,
+        player: &Player,
         record: &mut dyn AnyRecord,
         time: TimeLeft,
     ) -> Result<Turn, Problem> {
@@ -40,9 +40,8 @@ impl Referee {
             return Ok(Turn { taken: Duration::ZERO, played: Ok(played) });
         }
 
-        let answer =
-            self.ask(&bot.player, record, side, MoveTime { told: time, allowed: time.for_move }).await?;
-        judge(&bot.player, record, side, answer)
+        let answer = self.ask(player, record, side, MoveTime { told: time, allowed: time.for_move }).await?;
+        judge(player, record, side, answer)
     }
 
     /// Makes an unscored call to a bot that may be asleep, in the game that it is about to play. While the
@@ -53,16 +52,27 @@ impl Referee {
         start: &dyn AnyRecord,
         clock: Clock,
     ) -> Result<Option<Box<Fault>>, Problem> {
+        self.wake(&bot.player.seat(), start, bot.clock(clock), clock).await
+    }
+
+    /// The warm-up call to a player whose own clock is `clock`.
+    pub(super) async fn wake(
+        &self,
+        player: &Player,
+        start: &dyn AnyRecord,
+        clock: Clock,
+        other_clock: Clock,
+    ) -> Result<Option<Box<Fault>>, Problem> {
         let Some(side) = start.turn() else { return Ok(None) };
-        if bot.player.is_built_in() || clock.warm_up.is_zero() || start.automatic_move().is_some() {
+        if player.is_built_in() || clock.warm_up.is_zero() || start.automatic_move().is_some() {
             return Ok(None);
         }
 
         // The bot is told the usual time, or one that uses all it is given would take all of this.
-        let usual = bot.clock(clock).time_left(&clock);
+        let usual = clock.time_left(&other_clock);
         let told = TimeLeft { for_move: usual.for_move.min(clock.warm_up), ..usual };
         let mut allowed = clock.warm_up;
-        let mut answer = self.ask(&bot.player, start, side, MoveTime { told, allowed }).await?;
+        let mut answer = self.ask(player, start, side, MoveTime { told, allowed }).await?;
 
         let mut backoff = Backoff::new();
         while answer.chosen.as_ref().is_err_and(|failure| failure.is_unavailable) {
@@ -71,14 +81,14 @@ impl Referee {
             tokio::time::sleep(pause).await;
 
             allowed = time_left;
-            let retried = self.ask(&bot.player, start, side, MoveTime { told, allowed }).await?;
+            let retried = self.ask(player, start, side, MoveTime { told, allowed }).await?;
             // A try that the end of the warm-up cut short says less than the one before it.
             if retried.chosen.as_ref().is_err_and(|failure| failure.code == FaultCode::Timeout) {
                 break;
             }
             answer = retried;
         }
-        Ok(judge(&bot.player, start.boxed_clone().as_mut(), side, answer)?.played.err())
+        Ok(judge(player, start.boxed_clone().as_mut(), side, answer)?.played.err())
     }
 
     /// Gets the move of `side`, whose turn it is. Where the referee itself fails, it asks again.

@@ -6,8 +6,8 @@ use super::terminal::printable;
 use crate::wire::referee::Fault;
 use crate::wire::tournament::TournamentReport;
 
-const TITLES: &str =
-    "rank name games wins draws losses points elo elo_low elo_high faults p50_ms p99_ms status cause";
+const TITLES: &str = "rank name games wins draws losses points elo elo_low elo_high faults p50_ms p99_ms status \
+    cause tiebreak unplayed_wins mean_loss";
 
 /// A row for each bot. Those that are not ranked come last, with no figures.
 pub(crate) fn standings(report: &TournamentReport) -> csv::Result<Vec<u8>> {
@@ -18,18 +18,28 @@ pub(crate) fn standings(report: &TournamentReport) -> csv::Result<Vec<u8>> {
     writer.write_record(TITLES.split(' '))?;
 
     let absent: HashMap<_, _> = report.absent.iter().map(|bot| (&bot.name, &bot.fault)).collect();
-    for (rank, bot) in (1..).zip(&report.standings) {
+    for bot in &report.standings {
         let results = (bot.games, bot.wins, bot.draws, bot.losses, bot.points.0);
         let rating = (bot.elo, bot.elo_low, bot.elo_high);
         let times = (bot.p50_ms, bot.p99_ms);
         let remark = absent.get(&bot.name).map_or(("", String::new()), |fault| ("absent", cause(fault)));
-        writer.serialize((rank, never_a_formula(&bot.name), results, rating, bot.faults, times, remark))?;
+        let extras = (bot.tiebreak.0, bot.unplayed_wins, bot.mean_loss);
+        writer.serialize((
+            bot.rank,
+            never_a_formula(&bot.name),
+            results,
+            rating,
+            bot.faults,
+            times,
+            remark,
+            extras,
+        ))?;
     }
 
     let excluded = report.excluded.iter().map(|bot| (&bot.name, "excluded", cause(&bot.fault)));
     let withdrawn = report.withdrawn.iter().map(|name| (name, "withdrawn", String::new()));
     for (name, status, cause) in excluded.chain(withdrawn) {
-        writer.serialize(("", never_a_formula(name), [""; 11], status, cause))?;
+        writer.serialize(("", never_a_formula(name), [""; 11], status, cause, [""; 3]))?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
 }

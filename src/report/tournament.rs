@@ -1,17 +1,35 @@
 //! A tournament's results.
 
-use std::collections::HashMap;
-
+use super::meetings::{Meetings, stage_name};
 use super::table::table;
 use super::terminal::printable;
-use crate::wire::tournament::{PairResult, SprtResult, Standing, TournamentReport, Verdict};
+use crate::wire::contest::{Format, Pairing};
+use crate::wire::report::WorstMove;
+use crate::wire::tournament::{PairResult, SprtResult, Standing, TournamentReport};
 
-const STANDINGS_TITLES: [&str; 10] =
-    ["#", "Name", "Elo", "95% interval", "Games", "Points", "W-D-L", "Faults", "p50 ms", "p99 ms"];
+const STANDINGS_TITLES: [&str; 12] = [
+    "#",
+    "Name",
+    "Elo",
+    "95% interval",
+    "Games",
+    "Points",
+    "Tie-break",
+    "W-D-L",
+    "Faults",
+    "p50 ms",
+    "p99 ms",
+    "Mean loss",
+];
+/// Of each bot.
+const WORST_MOVES_SHOWN: usize = 3;
 
 /// The whole report, for a terminal.
 pub(crate) fn text(report: &TournamentReport) -> String {
-    let mut lines = vec![standings_table(&report.standings), cross_table(report)];
+    let meetings = Meetings::of(report);
+    let results = if report.format.has_stages() { stage_tables } else { cross_table };
+    let mut lines = vec![standings_table(&report.standings), results(report, &meetings)];
+    lines.extend(worst_moves_table(&report.standings));
 
     if let [only_pair] = &report.pairs[..] {
         lines.push(describe_match(only_pair));
@@ -20,7 +38,11 @@ pub(crate) fn text(report: &TournamentReport) -> String {
 
     lines.extend(remarks(report).iter().map(|remark| printable(remark)));
 
-    lines.push(format!("Seed: {}", report.seed));
+    if report.runs > 1 {
+        lines.push(format!("{} runs are rated together, and ranked by Elo.", report.runs));
+    } else if !report.seed.is_empty() {
+        lines.push(format!("Seed: {}", report.seed));
+    }
     lines.join("\n")
 }
 
@@ -49,46 +71,86 @@ fn remarks(report: &TournamentReport) -> Vec<String> {
 
 fn standings_table(standings: &[Standing]) -> String {
     let milliseconds = |time: Option<f64>| time.map(|ms| format!("{ms:.1}")).unwrap_or_default();
+    let is_reviewed = standings.iter().any(|bot| bot.mean_loss.is_some());
+    let columns = STANDINGS_TITLES.len() - usize::from(!is_reviewed);
 
     let mut rows = Vec::new();
-    for (rank, bot) in (1..).zip(standings) {
-        rows.push(vec![
-            rank.to_string(),
+    for bot in standings {
+        let row = [
+            bot.rank.to_string(),
             bot.name.clone(),
             format!("{:+.0}", bot.elo),
             format!("{:+.0} to {:+.0}", bot.elo_low, bot.elo_high),
             bot.games.to_string(),
             bot.points.0.to_string(),
+            bot.tiebreak.0.to_string(),
             format!("{}-{}-{}", bot.wins, bot.draws, bot.losses),
             bot.faults.to_string(),
             milliseconds(bot.p50_ms),
             milliseconds(bot.p99_ms),
-        ]);
+            bot.mean_loss.map(|loss| format!("{loss:.3}")).unwrap_or_default(),
+        ];
+        rows.push(row[..columns].to_vec());
     }
-    table(&STANDINGS_TITLES, &rows)
+    table(&STANDINGS_TITLES[..columns], &rows)
 }
 
-/// Each row's points against each column.
-fn cross_table(report: &TournamentReport) -> String {
-    let mut points = HashMap::new();
-    for PairResult { a, b, wins, draws, losses, .. } in &report.pairs {
-        let from_draws = f64::from(*draws) / 2.0;
-        points.insert((&**a, &**b), f64::from(*wins) + from_draws);
-        points.insert((&**b, &**a), f64::from(*losses) + from_draws);
-    }
-
+/// Each row's points against each column. Both are numbered by their lines, since ranks may be shared.
+fn cross_table(report: &TournamentReport, meetings: &Meetings) -> String {
     let mut titles = vec!["#".to_owned(), "Points against".to_owned()];
     let mut rows = Vec::new();
-    for (rank, bot) in (1..).zip(&report.standings) {
-        titles.push(rank.to_string());
+    for (line, bot) in (1..).zip(&report.standings) {
+        titles.push(line.to_string());
 
-        let mut row = vec![rank.to_string(), bot.name.clone()];
+        let mut row = vec![line.to_string(), bot.name.clone()];
         for opponent in &report.standings {
-            row.push(points.get(&(&*bot.name, &*opponent.name)).map(f64::to_string).unwrap_or_default());
+            row.push(
+                meetings
+                    .points(&bot.name, &opponent.name)
+                    .map(|[own, _]| own.to_string())
+                    .unwrap_or_default(),
+            );
         }
         rows.push(row);
     }
     table(&titles, &rows)
+}
+
+/// A table of the pairings for each stage.
+fn stage_tables(report: &TournamentReport, meetings: &Meetings) -> String {
+    let row = |pairing: &Pairing| {
+        let Some(b) = &pairing.b else {
+            return vec![pairing.a.to_string(), "bye".into(), "".into(), "".into()];
+        };
+        let points = meetings.points(&pairing.a, b).map(|[a, b]| format!("{a}-{b}"));
+        let winner = pairing.winner.as_deref().unwrap_or_default();
+        vec![pairing.a.to_string(), points.unwrap_or_default(), b.to_string(), winner.to_owned()]
+    };
+    let last_title = if report.format == Format::Knockout { "Winner" } else { "" };
+
+    let tables = report.pairings.chunk_by(|a, b| a.stage == b.stage).map(|pairings| {
+        let rows: Vec<_> = pairings.iter().map(row).collect();
+        table(&[&stage_name(report, pairings[0].stage), "Points", "Against", last_title], &rows)
+    });
+    tables.collect::<Vec<_>>().join("\n")
+}
+
+fn worst_moves_table(standings: &[Standing]) -> Option<String> {
+    let mut rows = Vec::new();
+    for bot in standings {
+        for WorstMove { index, ply, played, best, loss } in bot.worst_moves.iter().take(WORST_MOVES_SHOWN) {
+            let [game, number] = [*index as usize, *ply].map(|from_zero| (from_zero + 1).to_string());
+            rows.push(vec![
+                bot.name.clone(),
+                game,
+                number,
+                played.clone(),
+                best.clone(),
+                format!("{:.3}", loss.0),
+            ]);
+        }
+    }
+    (!rows.is_empty()).then(|| table(&["Worst moves of", "Game", "Move", "Played", "Better", "Loss"], &rows))
 }
 
 fn describe_match(pair: &PairResult) -> String {
@@ -101,10 +163,6 @@ fn describe_match(pair: &PairResult) -> String {
 }
 
 fn describe_sprt(SprtResult { llr, lower, upper, verdict }: SprtResult) -> String {
-    let verdict = match verdict {
-        Verdict::H0 => "h0",
-        Verdict::H1 => "h1",
-        Verdict::Undecided => "undecided",
-    };
+    let verdict = verdict.name();
     format!("SPRT: {verdict}, with LLR {llr:.2} against bounds {lower:.2} and {upper:.2}.")
 }

@@ -18,14 +18,14 @@ pub(super) type Pair = ([usize; 2], Sample);
 
 type Matrix = Vec<Vec<f64>>;
 
-/// Ratings with mean 0, for the `count` bots that `pairs` connect.
-pub(super) fn joint_ratings(count: usize, pairs: &[Pair]) -> Vec<Rating> {
+/// Ratings for the `count` bots that `pairs` connect: each one's lead on the `anchor`, or else on their mean.
+pub(super) fn joint_ratings(count: usize, pairs: &[Pair], anchor: Option<usize>) -> Vec<Rating> {
     // About one virtual game for each bot, shared among its opponents.
     let prior = count as f64 / (2 * pairs.len().max(1)) as f64;
     let pairs: Vec<Pair> = pairs.iter().map(|&(bots, sample)| (bots, sample.with_prior(prior))).collect();
 
     let fit = Fit::new(count, &pairs);
-    (0..count).map(|bot| fit.rating(bot, &pairs)).collect()
+    (0..count).map(|bot| fit.rating(bot, anchor, &pairs)).collect()
 }
 
 struct Fit {
@@ -87,16 +87,21 @@ impl Fit {
 
     /// The interval is from the sandwich estimate of the variance. It weighs each pair by the spread that
     /// its rounds really had, so it allows for draws and paired openings, which the model itself ignores.
-    fn rating(&self, bot: usize, pairs: &[Pair]) -> Rating {
-        let mut variance = if pairs.is_empty() { VARIANCE_OF_ONE_GAME } else { 0.0 };
+    fn rating(&self, bot: usize, anchor: Option<usize>, pairs: &[Pair]) -> Rating {
+        let influence_on = |bot: usize, [a, b]: [usize; 2]| self.covariance[bot][a] - self.covariance[bot][b];
+
+        let has_opponent = pairs.iter().any(|(bots, _)| bots.contains(&bot));
+        let mut variance = if !has_opponent && anchor != Some(bot) { VARIANCE_OF_ONE_GAME } else { 0.0 };
         for &([a, b], sample) in pairs {
             let expected = self.expected_score([a, b]);
-            let influence = self.covariance[bot][a] - self.covariance[bot][b];
+            let influence =
+                influence_on(bot, [a, b]) - anchor.map_or(0.0, |anchor| influence_on(anchor, [a, b]));
             variance +=
                 influence.powi(2) * sample.games * expected * (1.0 - expected) * sample.dispersion(expected);
         }
 
-        let elo = self.strengths[bot] * ELO_PER_LOG_ODDS;
+        let lead = self.strengths[bot] - anchor.map_or(0.0, |anchor| self.strengths[anchor]);
+        let elo = lead * ELO_PER_LOG_ODDS;
         let half_width = Z_95 * f64::sqrt(variance) * ELO_PER_LOG_ODDS;
         Rating { elo, low: elo - half_width, high: elo + half_width }
     }

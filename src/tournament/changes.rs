@@ -10,6 +10,7 @@ use crate::game::Refusal;
 use crate::game::text::{clip, quote};
 use crate::referee::bot::Bot;
 use crate::wire::conditions::{BotIdentity, TimeControl};
+use crate::wire::contest::{Format, Pairing};
 use crate::wire::tournament::{TournamentGame, TournamentRequest};
 
 /// As JSON, in characters.
@@ -24,7 +25,7 @@ pub(super) enum Settlement {
     Rerun,
     /// They count, whatever has changed about the bot.
     Same,
-    /// They are left out, and the bot plays no more.
+    /// The bot plays no more, and leaves the standings.
     Withdraw,
 }
 
@@ -39,7 +40,8 @@ impl Settlements {
         finished: &[TournamentGame],
     ) -> Result<Settlements, Refusal> {
         let entered: BTreeSet<&str> = bots.iter().map(|bot| &*bot.name).collect();
-        let stored: BTreeSet<&str> = finished.iter().flat_map(TournamentGame::names).collect();
+        let mut stored: BTreeSet<&str> = finished.iter().flat_map(TournamentGame::names).collect();
+        stored.extend(request.pairings.iter().flatten().flat_map(Pairing::names));
         let lists = [
             ("rerun", &request.rerun, Settlement::Rerun),
             ("same", &request.same, Settlement::Same),
@@ -72,9 +74,11 @@ impl Settlements {
         self.0.iter().filter(move |&(_, &settlement)| settlement == wanted).map(|(name, _)| name.as_str())
     }
 
-    pub(super) fn sets_aside(&self, game: &TournamentGame) -> bool {
+    /// Where results have decided pairings, the opponents of a bot that withdraws keep theirs.
+    pub(super) fn sets_aside(&self, game: &TournamentGame, format: Format) -> bool {
         let settlements = game.names().map(|name| self.of(name));
-        settlements.contains(&Some(Settlement::Rerun)) || settlements.contains(&Some(Settlement::Withdraw))
+        settlements.contains(&Some(Settlement::Rerun))
+            || settlements.contains(&Some(Settlement::Withdraw)) && !format.has_stages()
     }
 
     /// The identity that a stored game keeps for the bot called `name`, which is now `current`.

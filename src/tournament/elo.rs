@@ -10,11 +10,17 @@ pub(super) const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 /// A small sample's dispersion is shrunk towards 1, with the weight of this many games.
 const DISPERSION_PRIOR_GAMES: f64 = 4.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Rating {
     pub elo: f64,
     pub low: f64,
     pub high: f64,
+}
+
+impl Rating {
+    pub(super) fn shifted(self, by: f64) -> Rating {
+        Rating { elo: self.elo + by, low: self.low + by, high: self.high + by }
+    }
 }
 
 pub(super) fn expected_score(elo: f64) -> f64 {

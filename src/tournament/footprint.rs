@@ -1,17 +1,21 @@
 //! The memory that a tournament takes, which follows its games and their moves.
 
+use super::contest::Contest;
 use super::plan::Plan;
 use crate::pool::memory::Footprint;
 use crate::referee::play::CALL_BYTES;
+use crate::wire::contest::Format;
 use crate::wire::referee::Fault;
 use crate::wire::tournament::TournamentGame;
 
 /// A game without its moves: its places in the queue, the run and the report, its result and its seed.
-const GAME_BYTES: usize = 900;
+const GAME_BYTES: usize = 950;
 /// A usual move: in the list of moves, in the transcript, and among its bot's times.
 const MOVE_BYTES: usize = 16;
 /// A pair's places in the schedule and the queue, its tally and its result.
-const PAIR_BYTES: usize = 700;
+const PAIR_BYTES: usize = 800;
+/// For each two bots of a Swiss, while a stage is paired.
+const MATCHING_BYTES: usize = 200;
 
 impl Footprint for TournamentGame {
     fn footprint(&self) -> usize {
@@ -26,6 +30,13 @@ impl Footprint for Fault {
         let texts = [&self.detail, &self.board].into_iter().chain(&self.reply).chain(&self.legal);
         size_of::<Fault>() + texts.map(|text| 2 * size_of::<String>() + text.len()).sum::<usize>()
     }
+}
+
+/// What it takes to pair a field, and to count its pairs' results.
+pub(super) fn of_pairing(contest: &Contest) -> usize {
+    let matching =
+        if contest.format == Format::Swiss { contest.field.len().pow(2) * MATCHING_BYTES } else { 0 };
+    contest.pairs() * PAIR_BYTES + matching
 }
 
 /// What a run reserves: all that it is expected to need, or more once its games have outgrown that.
@@ -52,8 +63,7 @@ impl MemoryNeed {
         let warm_ups = callers * CALL_BYTES / 8;
         let in_play = at_once * (size.bytes_in_play + callers.min(1) * CALL_BYTES);
         let bots: usize = plan.bots.iter().map(Footprint::footprint).sum();
-        let fixed =
-            bots + plan.openings.footprint() + plan.schedule.pairs.len() * PAIR_BYTES + warm_ups + in_play;
+        let fixed = bots + plan.openings.footprint() + of_pairing(&plan.draw.contest) + warm_ups + in_play;
 
         let held_by_games = finished.map(Footprint::footprint).sum();
         let each_game = GAME_BYTES + size.transcript_bytes + size.moves * MOVE_BYTES;

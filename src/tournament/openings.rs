@@ -158,22 +158,22 @@ impl Openings {
     }
 
     /// The openings repeat where there are more rounds than openings.
-    fn of_round(&self, round: u32) -> &Opening {
-        &self.openings[round as usize % self.openings.len()]
+    fn numbered(&self, number: u32) -> &Opening {
+        &self.openings[number as usize % self.openings.len()]
     }
 
-    pub(super) fn transcript(&self, round: u32) -> &Arc<str> {
-        &self.of_round(round).transcript
+    pub(super) fn transcript(&self, number: u32) -> &Arc<str> {
+        &self.numbered(number).transcript
     }
 
-    pub(super) fn is_opening_of(&self, round: u32, text: &str) -> bool {
-        let Opening { transcript, given } = self.of_round(round);
+    pub(super) fn is_opening(&self, number: u32, text: &str) -> bool {
+        let Opening { transcript, given } = self.numbered(number);
         **transcript == *text || given.as_deref() == Some(text)
     }
 
-    /// A game of `round` at its opening, with its own `seed`.
-    pub(super) fn start(&self, round: u32, seed: Seed) -> Result<BoxedRecord, Refusal> {
-        self.begin(self.transcript(round), seed)
+    /// A game at an opening, with its own `seed`.
+    pub(super) fn start(&self, number: u32, seed: Seed) -> Result<BoxedRecord, Refusal> {
+        self.begin(self.transcript(number), seed)
     }
 
     fn begin(&self, transcript: &str, seed: Seed) -> Result<BoxedRecord, Refusal> {

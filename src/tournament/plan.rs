@@ -4,30 +4,31 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::changes::{Settlement, Settlements};
+use super::contest::{Contest, Field, Games, Status, check_anchor};
+use super::draw::Draw;
 use super::footprint::MemoryNeed;
 use super::openings::Openings;
-use super::schedule::{Fixture, Schedule};
+use super::pairings::StoredPairings;
+use super::schedule::Fixture;
 use super::sprt::Sprt;
 use super::verify;
 use crate::game::text::quote;
-use crate::game::{Refusal, Seed, Setup};
-use crate::games::any::{AnyRecord, BoxedRecord, Kind};
+use crate::game::{BySide, Refusal, Seed, Setup};
+use crate::games::any::{BoxedRecord, Kind};
 use crate::referee::bot::{Bot, number_default_names};
 use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
 use crate::referee::play::{FinishedGame, check_seed_is_secret};
 use crate::wire::conditions::{BotIdentity, Conditions};
+use crate::wire::contest::Format;
 use crate::wire::limits::within;
 use crate::wire::referee::BotSpec;
 use crate::wire::stream::{FORMAT_VERSION, Start};
-use crate::wire::tournament::{Shard, TournamentGame, TournamentRequest};
+use crate::wire::tournament::{Shard, SprtSpec, TournamentGame, TournamentRequest};
 use crate::wire::{Limits, Problem};
 
 const DEFAULT_CONCURRENCY: u32 = 16;
 const DEFAULT_GAMES_PER_PAIR: u32 = 2;
 const DEFAULT_SPRT_GAMES: u32 = 2000;
-
-/// Games by their index in the schedule.
-pub(crate) type Games = BTreeMap<usize, TournamentGame>;
 
 /// All that decides which games a tournament has, and how they are played.
 pub(crate) struct Plan {
@@ -36,14 +37,16 @@ pub(crate) struct Plan {
     /// In the order of `bots`.
     pub(super) identities: Vec<Arc<BotIdentity>>,
     pub(super) settlements: Settlements,
-    pub(super) schedule: Schedule,
+    /// Before any stage is paired. Its field is `bots`, and then any that have withdrawn and left that list.
+    pub(super) draw: Draw,
     pub(super) openings: Openings,
     pub(super) seed: Seed,
     pub(super) clock: Clock,
     /// Games at once, over all bots.
     pub(super) concurrency: usize,
     pub(super) sprt: Option<Sprt>,
-    shard: Shard,
+    sprt_spec: Option<SprtSpec>,
+    shard: Option<Shard>,
     /// Whether the observer is told of each move.
     pub(super) is_live: bool,
 }
@@ -68,24 +71,30 @@ impl Plan {
 
         let bots = read_bots(&request.bots, kind, limits)?;
         check_seed_is_secret(&seed, kind, &bots)?;
-        if request.sprt.is_some() && (bots.len() != 2 || request.shard.is_some()) {
+        let format = request.format.unwrap_or_default();
+        if request.sprt.is_some() && (bots.len() != 2 || request.shard.is_some() || format.has_stages()) {
             return Err(Problem::bad_request(
-                "`sprt` compares exactly two bots, and cannot go with `shard`.",
+                "`sprt` compares exactly two bots, and cannot go with `shard`, a Swiss or a knockout.",
             ));
         }
 
-        let shard = read_shard(request.shard)?;
+        let settlements = Settlements::read(&request, &bots, &finished)?;
+        let contest = read_contest(&mut request, kind, &bots, &settlements, limits)?;
+        let stored = StoredPairings::read(&contest, &request.pairings.take().unwrap_or_default(), &finished)?;
+
+        let shard = request.shard.map(check_shard).transpose()?;
         let concurrency =
             within("concurrency", request.concurrency.unwrap_or(DEFAULT_CONCURRENCY), 1..=u32::MAX)?;
         let clock = Clock::new(request.clock(), DEFAULT_WARM_UP, limits)?;
         let plan = Plan {
             kind,
             identities: bots.iter().map(|bot| bot.player.identity(&seed, bot.clock(clock)).into()).collect(),
-            settlements: Settlements::read(&request, &bots, &finished)?,
-            schedule: read_schedule(&request, limits)?,
+            settlements,
+            draw: Draw::new(contest, seed.clone(), stored),
             clock,
             concurrency: concurrency.min(limits.concurrency) as usize,
             sprt: request.sprt.map(Sprt::new).transpose()?,
+            sprt_spec: request.sprt,
             is_live: request.live.unwrap_or(false),
             openings: match request.openings {
                 Some(transcripts) => Openings::given(kind, settings, transcripts, &seed, limits)?,
@@ -102,65 +111,85 @@ impl Plan {
 
     /// The first line of its stream.
     pub(crate) fn start_line(&self, finished: &Games) -> Start {
+        let contest = &self.draw.contest;
         Start {
             version: FORMAT_VERSION,
             game: self.kind.facts().name.to_owned(),
-            players: self.bots.iter().map(|bot| bot.name.to_string()).collect(),
-            games: finished.len() + self.unplayed(finished).count(),
+            players: contest.field.names.clone(),
+            games: finished.len() + self.games_to_come(finished),
             seed: Some(self.seed.to_hex()),
             opening_list: self.openings.list.map(str::to_owned),
+            format: Some(contest.format),
+            games_per_pair: Some(2 * contest.rounds),
+            stages: (contest.format == Format::Swiss).then_some(contest.stages),
+            unnamed: Some(self.unnamed()),
+            sprt: self.sprt_spec,
         }
     }
 
-    /// This shard's games that are not among `finished`. Both games of a round are in one shard.
-    pub(super) fn unplayed(&self, finished: &Games) -> impl Iterator<Item = Fixture> {
-        let shard = self.shard;
-        let has_withdrawn: Vec<bool> = (0..self.bots.len()).map(|bot| self.has_withdrawn(bot)).collect();
-        (0..self.schedule.games())
-            .filter(move |index| index / 2 % shard.count as usize == shard.index as usize)
-            .filter(|index| !finished.contains_key(index))
-            .map(|index| self.schedule.fixture(index))
-            .filter(move |fixture| !has_withdrawn[fixture.bots.black] && !has_withdrawn[fixture.bots.white])
+    /// The bots whose names are their addresses or commands.
+    pub(super) fn unnamed(&self) -> Vec<Arc<str>> {
+        self.bots.iter().filter(|bot| bot.is_named_by_address()).map(|bot| bot.name.clone()).collect()
+    }
+
+    /// In a Swiss or a knockout, as if every bot played, and no pairing were level.
+    fn games_to_come(&self, finished: &Games) -> usize {
+        let contest = &self.draw.contest;
+        if contest.format.has_stages() {
+            (2 * contest.rounds as usize * contest.pairs()).saturating_sub(finished.len())
+        } else {
+            self.draw.unplayed(finished).filter(|&fixture| self.is_in_shard(fixture)).count()
+        }
+    }
+
+    /// Both games of a round are in one shard; and in stages, where a pair's rounds decide what follows, all are.
+    pub(super) fn is_in_shard(&self, fixture: Fixture) -> bool {
+        let unit = if self.draw.contest.format.has_stages() { fixture.pair } else { fixture.index / 2 };
+        self.shard.is_none_or(|Shard { index, count }| unit % count as usize == index as usize)
+    }
+
+    pub(super) fn is_shard(&self) -> bool {
+        self.shard.is_some()
     }
 
     pub(crate) fn memory_need(&self, finished: &Games) -> MemoryNeed {
-        MemoryNeed::of(self, finished.values(), self.unplayed(finished).count())
-    }
-
-    pub(super) fn has_withdrawn(&self, bot: usize) -> bool {
-        self.settlements.of(&self.bots[bot].name) == Some(Settlement::Withdraw)
-    }
-
-    /// What the game in `record` is played under.
-    pub(super) fn conditions(&self, fixture: Fixture, record: &dyn AnyRecord) -> Conditions {
-        Conditions {
-            black: self.identities[fixture.bots.black].clone(),
-            white: self.identities[fixture.bots.white].clone(),
-            settings: self.openings.settings_of(record),
-        }
+        MemoryNeed::of(self, finished.values(), self.games_to_come(finished))
     }
 
     /// A game at its opening. Its seed follows from the names, so it is the same whoever else plays.
-    pub(super) fn start_game(&self, fixture: Fixture) -> Result<BoxedRecord, Refusal> {
-        let names = fixture.bots.map(|bot| &*self.bots[bot].name);
-        let seed = self.seed.derive(&[names.black, names.white, &fixture.round.to_string()]);
-        self.openings.start(fixture.round, seed)
+    pub(super) fn start_game(
+        &self,
+        bots: BySide<usize>,
+        stage: u32,
+        round: u32,
+    ) -> Result<BoxedRecord, Refusal> {
+        let contest = &self.draw.contest;
+        let names = bots.map(|bot| &*contest.field.names[bot]);
+        let seed = self.seed.derive(&[names.black, names.white, &round.to_string()]);
+        self.openings.start(contest.opening_number(stage, round), seed)
     }
 
     /// A game as the report lists it.
     pub(super) fn entry(&self, fixture: Fixture, game: FinishedGame) -> TournamentGame {
+        let Fixture { index, stage, round, bots, .. } = fixture;
+        let conditions = Conditions {
+            black: self.identities[bots.black].clone(),
+            white: self.identities[bots.white].clone(),
+            settings: self.openings.settings_of(game.record.as_ref()),
+        };
         TournamentGame {
-            index: fixture.index as u32,
-            round: fixture.round,
-            opening: self.openings.transcript(fixture.round).clone(),
-            black: self.bots[fixture.bots.black].name.clone(),
-            white: self.bots[fixture.bots.white].name.clone(),
+            index: index as u32,
+            stage,
+            round,
+            opening: self.openings.transcript(self.draw.contest.opening_number(stage, round)).clone(),
+            black: self.bots[bots.black].name.clone(),
+            white: self.bots[bots.white].name.clone(),
             result: game.result,
             transcript: game.record.transcript().into_boxed_str().into_string(),
             seed: game.record.seed().map(Seed::to_hex),
             fault: game.fault,
             moves: game.moves,
-            conditions: Some(self.conditions(fixture, game.record.as_ref())),
+            conditions: Some(conditions),
         }
     }
 }
@@ -197,32 +226,42 @@ fn read_bots(specs: &[BotSpec], kind: Kind, limits: &Limits) -> Result<Vec<Bot>,
     Ok(bots)
 }
 
-fn read_shard(shard: Option<Shard>) -> Result<Shard, Problem> {
-    let shard = shard.unwrap_or(Shard { index: 0, count: 1 });
+fn check_shard(shard: Shard) -> Result<Shard, Problem> {
     within("shard.count", shard.count, 1..=u32::MAX)?;
     within("shard.index", shard.index, 0..=shard.count - 1)?;
     Ok(shard)
 }
 
-fn read_schedule(request: &TournamentRequest, limits: &Limits) -> Result<Schedule, Problem> {
-    let most = limits.games;
-    let default = match request.sprt {
-        Some(_) => DEFAULT_SPRT_GAMES.min(most / 2 * 2),
-        None => DEFAULT_GAMES_PER_PAIR,
-    };
-    let per_pair = within("games_per_pair", request.games_per_pair.unwrap_or(default), 2..=most)?;
-    if per_pair % 2 == 1 {
-        let detail =
-            format!("`games_per_pair` is {per_pair}, but must be even: each opening is played twice.");
-        return Err(Problem::bad_request(detail));
+fn read_contest(
+    request: &mut TournamentRequest,
+    kind: Kind,
+    bots: &[Bot],
+    settlements: &Settlements,
+    limits: &Limits,
+) -> Result<Contest, Problem> {
+    let format = request.format.unwrap_or_default();
+    let withdrawn = || settlements.names(Settlement::Withdraw);
+
+    // A Swiss keeps the games of a bot that has withdrawn, even if it has left the list.
+    let departed = withdrawn().filter(|_| format == Format::Swiss).map(Arc::from);
+    let mut field = Field::new(bots.iter().map(|bot| bot.name.clone()).chain(departed));
+    within("bots", field.len() as u32, 2..=limits.bots)?;
+    for name in withdrawn() {
+        if format == Format::Knockout && field.place(name).is_none() {
+            let detail = format!(
+                "{} must stay among the bots of a knockout, whose order is its seeding.",
+                quote(name)
+            );
+            return Err(Problem::bad_request(detail));
+        }
+        field.set_status(name, Status::Withdrawn);
     }
 
-    let schedule = Schedule::new(request.format.unwrap_or_default(), request.bots.len(), per_pair / 2);
-    let games = schedule.games();
-    if games > most as usize {
-        return Err(Problem::bad_request(format!(
-            "`bots` and `games_per_pair` make {games} games; the most is {most}."
-        )));
-    }
-    Ok(schedule)
+    let usual_games = match request.sprt {
+        Some(_) => DEFAULT_SPRT_GAMES.min(limits.games / 2 * 2),
+        None => DEFAULT_GAMES_PER_PAIR,
+    };
+    let anchor = check_anchor(request.anchor.take(), &field)?;
+    let games_per_pair = request.games_per_pair.unwrap_or(usual_games);
+    Ok(Contest { anchor, ..Contest::new(kind, field, format, games_per_pair, request.stages, limits)? })
 }

@@ -43,9 +43,12 @@ impl Queue {
         self.bots[bot].is_ready = is_ready;
     }
 
-    /// Whether a bot is ready, and has a game to come.
-    pub(super) fn is_due(&self, bot: usize) -> bool {
-        self.bots[bot].is_ready && self.by_pair.values().any(|games| games[0].has(bot))
+    pub(super) fn is_ready(&self, bot: usize) -> bool {
+        self.bots[bot].is_ready
+    }
+
+    pub(super) fn has_games_of(&self, bot: usize) -> bool {
+        self.by_pair.values().any(|games| games[0].has(bot))
     }
 
     /// Drops a bot's games.

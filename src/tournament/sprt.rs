@@ -4,7 +4,10 @@
 //! represented by the likeliest distribution of outcomes that has its mean, and the test stops when the
 //! ratio of those two likelihoods leaves Wald's bounds.
 
+use super::contest::{GameKey, Games};
 use super::elo::{Sample, expected_score};
+use super::tally::Tally;
+use crate::game::BySide;
 use crate::wire::Problem;
 use crate::wire::tournament::{SprtResult, SprtSpec, Verdict};
 
@@ -113,4 +116,39 @@ fn lagrange_multiplier(residuals: &[Residual], score: f64) -> f64 {
         lambda = if low < newton && newton < high { newton } else { (low + high) / 2.0 };
     }
     lambda
+}
+
+/// A sequential test of a match between the first two bots of a field, as its games come in.
+pub(super) struct RunningTest<'a> {
+    sprt: &'a Sprt,
+    /// The rounds that it has been given.
+    tested: Tally,
+}
+
+impl<'a> RunningTest<'a> {
+    pub(super) fn new(sprt: &'a Sprt) -> RunningTest<'a> {
+        RunningTest { sprt, tested: Tally::default() }
+    }
+
+    /// Takes every whole round that is next in order, and says whether there is a verdict.
+    ///
+    /// Taking rounds as they finish would bias the test towards short games, and make the report depend
+    /// on timing. For the same reason, a verdict drops the games of later rounds.
+    pub(super) fn advance(&mut self, games: &mut Games) -> bool {
+        loop {
+            let round = self.tested.whole_rounds() as u32;
+            let game = |black, white| games.get(&GameKey::new(BySide { black, white }, round));
+            let (Some(first), Some(second)) = (game(0, 1), game(1, 0)) else { return false };
+
+            self.tested.add_round(&first.black, [first, second]);
+            if self.result().verdict != Verdict::Undecided {
+                games.retain(|key, _| key.round <= round);
+                return true;
+            }
+        }
+    }
+
+    pub(super) fn result(&self) -> SprtResult {
+        self.sprt.judge(&self.tested.sample)
+    }
 }

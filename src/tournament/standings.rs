@@ -1,66 +1,144 @@
 //! Standings and pair results, from a tournament's games.
 
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::bradley_terry::{Pair, joint_ratings};
+use super::contest::{Contest, Games, games_of_pair};
+use super::draw::Draw;
 use super::elo::Rating;
-use super::plan::Plan;
+use super::ranking::{self, Score};
 use super::tally::{Results, Tally};
 use crate::game::Side;
+use crate::wire::contest::Format;
 use crate::wire::json::Number;
 use crate::wire::referee::Fault;
-use crate::wire::tournament::{Excluded, PairResult, Standing, TournamentGame};
+use crate::wire::tournament::{PairResult, Standing, TournamentGame};
 
-/// The standings, best first, and each pair's result. `games` are in the order of the schedule.
-pub(super) fn compute(
-    plan: &Plan,
-    games: &[TournamentGame],
-    excluded: &[Excluded],
-) -> (Vec<Standing>, Vec<PairResult>) {
-    let name = |bot: usize| plan.bots[bot].name.clone();
-    let mut stats = stats_by_bot(plan, games);
+/// What decides the ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Order {
+    /// Points, and then the tie-breaks.
+    Points,
+    /// Where the bots have not had equal chances to score.
+    Elo,
+    /// How far each got in a knockout.
+    Progress,
+}
 
-    let is_excluded = |bot: usize| excluded.iter().any(|excluded| *excluded.name == *plan.bots[bot].name);
-    let field: Vec<usize> =
-        (0..plan.bots.len()).filter(|&bot| !is_excluded(bot) && !plan.has_withdrawn(bot)).collect();
-
-    let mut samples: Vec<Pair> = Vec::new();
-    let mut pairs = Vec::new();
-    for ([a, b], tally) in tallies_by_pair(plan, games) {
-        if let (Ok(place_a), Ok(place_b)) = (field.binary_search(&a), field.binary_search(&b)) {
-            samples.push(([place_a, place_b], tally.sample));
-            pairs.push(pair_result(name(a), name(b), &tally));
+impl Order {
+    pub(super) fn of(format: Format) -> Order {
+        match format {
+            Format::RoundRobin | Format::Swiss => Order::Points,
+            Format::Gauntlet => Order::Elo,
+            Format::Knockout => Order::Progress,
         }
     }
-
-    let mut standings = Vec::new();
-    for (&bot, rating) in field.iter().zip(joint_ratings(field.len(), &samples)) {
-        standings.push(stats[bot].standing(name(bot).to_string(), rating));
-    }
-    standings.sort_by(|a, b| b.elo.total_cmp(&a.elo).then(b.points.0.total_cmp(&a.points.0)));
-
-    (standings, pairs)
 }
 
-/// In the order of the list of bots.
-fn tallies_by_pair(plan: &Plan, games: &[TournamentGame]) -> Vec<([usize; 2], Tally)> {
-    let mut tallies: Vec<_> = plan.schedule.pairs.iter().map(|&bots| (bots, Tally::default())).collect();
-    for round in games.chunk_by(|first, second| first.index / 2 == second.index / 2) {
-        let pair = plan.schedule.fixture(round[0].index as usize).pair;
-        let ([first_bot, _], tally) = &mut tallies[pair];
-        tally.add_round(&plan.bots[*first_bot].name, round);
-    }
-
-    tallies.sort_by_key(|&(bots, _)| bots);
-    tallies
+/// One bot's standing, before it has a rank.
+struct Row {
+    standing: Standing,
+    score: Score,
+    progress: usize,
 }
 
-fn stats_by_bot<'a>(plan: &Plan, games: &'a [TournamentGame]) -> Vec<BotStats<'a>> {
-    let mut stats = vec![BotStats::default(); plan.bots.len()];
-    for game in games {
-        let bots = plan.schedule.fixture(game.index as usize).bots;
+impl Row {
+    /// The better comes first.
+    fn compare(&self, other: &Row, order: Order) -> Ordering {
+        match order {
+            Order::Points => other.score.partial_cmp(&self.score).unwrap_or(Ordering::Equal),
+            Order::Elo => other.standing.elo.total_cmp(&self.standing.elo),
+            Order::Progress => other.progress.cmp(&self.progress),
+        }
+    }
+}
+
+/// The standings, best first, and each pair's result.
+pub(super) fn compute(draw: &Draw, games: &Games, order: Order) -> (Vec<Standing>, Vec<PairResult>) {
+    let contest = &draw.contest;
+    let field = &contest.field;
+    let tallies = tallies_by_pair(draw, games);
+    let ratings = rate(contest, &tallies);
+    let unplayed_wins = draw.unplayed_wins(games);
+    let scores = ranking::scores(contest, games, &unplayed_wins);
+    let progress = draw.progress(games);
+    let mut stats = stats_by_bot(field.len(), games);
+
+    let mut rows = Vec::new();
+    for (bot, rating) in ratings.into_iter().enumerate().filter(|&(bot, _)| field.is_playing(bot)) {
+        let standing = stats[bot].standing(&field.names[bot], scores[bot], unplayed_wins[bot], rating);
+        rows.push(Row { standing, score: scores[bot], progress: progress[bot] });
+    }
+    rows.sort_by(|a, b| {
+        a.compare(b, order).then(a.compare(b, Order::Points)).then(a.standing.name.cmp(&b.standing.name))
+    });
+
+    let mut rank = 1;
+    for level in rows.chunk_by_mut(|a, b| a.compare(b, order).is_eq()) {
+        level.iter_mut().for_each(|row| row.standing.rank = rank);
+        rank += level.len() as u32;
+    }
+
+    let name = |bot: usize| field.names[bot].clone();
+    let pairs = tallies.iter().map(|([a, b], tally)| pair_result(name(*a), name(*b), tally)).collect();
+    (rows.into_iter().map(|row| row.standing).collect(), pairs)
+}
+
+/// In the order of the field: the pairs that have played, and in one stage those that are still to.
+fn tallies_by_pair(draw: &Draw, games: &Games) -> Vec<([usize; 2], Tally)> {
+    let field = &draw.contest.field;
+    let mut pairs: BTreeSet<[usize; 2]> = games.keys().map(|key| key.pair).collect();
+    if !draw.contest.format.has_stages() {
+        pairs.extend(draw.pairs().into_iter().filter(|pair| pair.iter().all(|&bot| field.is_playing(bot))));
+    }
+
+    let tally = |pair: [usize; 2]| {
+        let games: Vec<_> = games_of_pair(games, pair).collect();
+        let mut tally = Tally::default();
+        for round in games.chunk_by(|(first, _), (second, _)| first.round == second.round) {
+            tally.add_round(&field.names[pair[0]], round.iter().map(|&(_, game)| game));
+        }
+        (pair, tally)
+    };
+    pairs.into_iter().map(tally).collect()
+}
+
+/// For each bot of the field. Games against one that has withdrawn say as much of its opponents as any.
+fn rate(contest: &Contest, tallies: &[([usize; 2], Tally)]) -> Vec<Rating> {
+    let field = &contest.field;
+    let mut rated: Vec<usize> = field.playing().chain(tallies.iter().flat_map(|&(pair, _)| pair)).collect();
+    rated.sort_unstable();
+    rated.dedup();
+    let place = |bot: usize| rated.binary_search(&bot).ok();
+
+    let samples: Vec<Pair> = tallies
+        .iter()
+        .filter_map(|&([a, b], ref tally)| Some(([place(a)?, place(b)?], tally.sample)))
+        .collect();
+    let anchor = contest.anchor.as_ref().and_then(|anchor| {
+        let bot = field.place(&anchor.name).filter(|&bot| field.is_playing(bot))?;
+        Some((place(bot)?, anchor.elo))
+    });
+    let ratings = joint_ratings(rated.len(), &samples, anchor.map(|(place, _)| place));
+
+    let listed: Vec<f64> = field.playing().filter_map(place).map(|place| ratings[place].elo).collect();
+    let mean = listed.iter().sum::<f64>() / listed.len().max(1) as f64;
+    let shift = anchor.map_or(-mean, |(_, elo)| elo);
+    (0..field.len())
+        .map(|bot| place(bot).map(|place| ratings[place].shifted(shift)).unwrap_or_default())
+        .collect()
+}
+
+fn stats_by_bot(bots: usize, games: &Games) -> Vec<BotStats<'_>> {
+    let mut in_order: Vec<_> = games.iter().collect();
+    in_order.sort_by_key(|(_, game)| (game.stage, game.index));
+
+    let mut stats = vec![BotStats::default(); bots];
+    for (key, game) in in_order {
         for side in Side::BOTH {
-            stats[bots[side]].add(game, side);
+            stats[key.bots()[side]].add(game, side);
         }
     }
     stats
@@ -112,13 +190,16 @@ impl<'a> BotStats<'a> {
         Some(two_decimals(time.into()))
     }
 
-    fn standing(&mut self, name: String, rating: Rating) -> Standing {
+    fn standing(&mut self, name: &str, score: Score, unplayed_wins: u32, rating: Rating) -> Standing {
         let Results { wins, draws, losses } = self.results;
         let [elo, elo_low, elo_high] = rounded(rating);
         Standing {
-            name,
+            rank: 0,
+            name: name.to_owned(),
             games: self.results.games(),
-            points: Number(self.results.points()),
+            points: Number(score.points),
+            tiebreak: Number::rounded(score.tiebreak, 4),
+            unplayed_wins,
             wins,
             draws,
             losses,
@@ -129,6 +210,8 @@ impl<'a> BotStats<'a> {
             first_fault: self.first_fault.cloned(),
             p50_ms: self.percentile(50),
             p99_ms: self.percentile(99),
+            mean_loss: None,
+            worst_moves: Vec::new(),
         }
     }
 }

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::contest::GameKey;
 use super::elo::Sample;
 use crate::game::Side;
+use crate::games::any::Kind;
 use crate::wire::tournament::TournamentGame;
 
 /// Games won, drawn and lost.
@@ -34,6 +36,42 @@ impl Results {
 
     fn half_points(self) -> u32 {
         2 * self.wins + self.draws
+    }
+}
+
+/// What one bot took from one game, or from several.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Share {
+    pub half_points: u32,
+    /// Where the game has them. One that was stopped gives them all to its winner.
+    pub discs: u32,
+}
+
+impl Share {
+    /// `bot` is one of the two places that `key` has.
+    pub(super) fn of(kind: Kind, key: GameKey, game: &TournamentGame, bot: usize) -> Share {
+        let side = if key.bots().black == bot { Side::Black } else { Side::White };
+        let half_points = game.result.winner.map_or(1, |winner| if winner == side { 2 } else { 0 });
+        let discs = match (kind.facts().discs, &game.result.score) {
+            (None, _) => 0,
+            (Some(all), None) => all / 2 * half_points,
+            (Some(_), Some(score)) if side == Side::Black => score.black.0 as u32,
+            (Some(_), Some(score)) => score.white.0 as u32,
+        };
+        Share { half_points, discs }
+    }
+
+    pub(super) fn points(self) -> f64 {
+        f64::from(self.half_points) / 2.0
+    }
+}
+
+impl std::iter::Sum for Share {
+    fn sum<I: Iterator<Item = Share>>(shares: I) -> Share {
+        shares.fold(Share::default(), |sum, share| Share {
+            half_points: sum.half_points + share.half_points,
+            discs: sum.discs + share.discs,
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use super::elo::{Rating, Sample, expected_score};
 use super::schedule::Schedule;
 use super::sprt::Sprt;
 use crate::game::rng::Rng;
-use crate::wire::tournament::{Format, SprtSpec, Verdict};
+use crate::wire::tournament::{SprtSpec, Verdict};
 
 fn game_by_game(wins: u32, draws: u32, losses: u32) -> Sample {
     let mut sample = Sample::default();
@@ -48,13 +48,14 @@ fn covers(rating: Rating, elo: f64) -> bool {
 #[test]
 fn a_round_robin_has_each_pair_once_and_lets_all_bots_play_at_the_same_time() {
     for bots in 2..12 {
-        let schedule = Schedule::new(Format::RoundRobin, bots, 2);
+        let schedule = Schedule::round_robin(bots);
         assert_eq!(schedule.pairs.iter().collect::<HashSet<_>>().len(), bots * (bots - 1) / 2);
         for session in schedule.pairs.chunks(bots / 2) {
             assert_eq!(session.iter().flatten().collect::<HashSet<_>>().len(), bots / 2 * 2);
         }
-        for fixture in (0..schedule.games()).map(|index| schedule.fixture(index)) {
-            assert_eq!(schedule.find(fixture.bots, fixture.round).unwrap().index, fixture.index);
+        let rounds = (0..2).flat_map(|round| (0..schedule.pairs.len()).map(move |pair| (pair, round)));
+        for (index, fixture) in rounds.flat_map(|(pair, round)| schedule.round(pair, round)).enumerate() {
+            assert_eq!([fixture.index, schedule.find(fixture.key()).unwrap().index], [index; 2]);
         }
     }
 }
@@ -76,7 +77,7 @@ fn extreme_matches_give_finite_figures_and_real_intervals() {
         let sample = game_by_game(wins, draws, losses);
         assert!(sprt(-1500.0, -500.0).judge(&sample).llr.is_finite());
         for Rating { elo, low, high } in
-            joint_ratings(2, &[([0, 1], sample)]).into_iter().chain([sample.rating()])
+            joint_ratings(2, &[([0, 1], sample)], None).into_iter().chain([sample.rating()])
         {
             assert!(
                 low.is_finite() && high.is_finite() && low < elo && elo < high,
@@ -100,18 +101,24 @@ fn pair_intervals_cover_about_95_percent() {
 fn joint_intervals_cover_about_95_percent() {
     let mut rng = Rng::new(2);
     let truth = [-250.0, -100.0, -20.0, 30.0, 120.0, 220.0];
-    for (format, rounds) in [(Format::RoundRobin, 5), (Format::RoundRobin, 40), (Format::Gauntlet, 40)] {
+    let [round_robin, gauntlet] =
+        [Schedule::round_robin, Schedule::gauntlet].map(|format| format(truth.len()).pairs);
+    for (schedule, rounds) in [(&round_robin, 5), (&round_robin, 40), (&gauntlet, 40)] {
         let mut covered = 0;
         for _ in 0..400 {
             let play = |[a, b]: [usize; 2]| ([a, b], play_match(rounds, truth[a] - truth[b], &mut rng));
-            let pairs: Vec<_> = Schedule::new(format, truth.len(), 1).pairs.into_iter().map(play).collect();
-            covered += joint_ratings(truth.len(), &pairs)
+            let pairs: Vec<_> = schedule.iter().copied().map(play).collect();
+            covered += joint_ratings(truth.len(), &pairs, None)
                 .into_iter()
                 .zip(truth)
                 .filter(|&(rating, elo)| covers(rating, elo))
                 .count();
         }
-        assert!((2230..=2350).contains(&covered), "{covered} of 2400 in a {format:?} of {rounds} rounds");
+        assert!(
+            (2230..=2350).contains(&covered),
+            "{covered} of 2400 with {} pairs and {rounds} rounds",
+            schedule.len()
+        );
     }
 }
 

@@ -1,29 +1,25 @@
 //! Verifying the games that a request says were played already.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::changes::{check_clock, check_settings};
-use super::plan::{Games, Plan};
-use super::schedule::Fixture;
+use super::contest::{GameKey, Games};
+use super::plan::Plan;
 use crate::files::stored_game;
 use crate::game::text::quote;
-use crate::game::{BySide, Refusal, Seed};
+use crate::game::{Refusal, Seed};
 use crate::games::any::{AnyRecord, BoxedRecord};
-use crate::referee::play::FinishedGame;
-use crate::wire::conditions::Conditions;
+use crate::wire::conditions::{BotIdentity, Conditions};
 use crate::wire::tournament::TournamentGame;
 
 /// Replays each entry from its place in the schedule, unless it is set aside. Of two for one place, the
 /// first counts.
 pub(super) fn finished_games(plan: &Plan, entries: Vec<TournamentGame>) -> Result<Games, Refusal> {
-    let places: HashMap<&str, usize> = plan.bots.iter().map(|bot| &*bot.name).zip(0..).collect();
-
     let mut games = Games::new();
     for (at, entry) in entries.into_iter().enumerate() {
-        let verified =
-            verify(plan, &places, at, entry).map_err(|refusal| Refusal { at: Some(at), ..refusal })?;
-        if let Some(game) = verified {
-            games.entry(game.index as usize).or_insert(game);
+        let verified = verify(plan, at, entry).map_err(|refusal| Refusal { at: Some(at), ..refusal })?;
+        if let Some((key, game)) = verified {
+            games.entry(key).or_insert(game);
         }
     }
     Ok(games)
@@ -32,102 +28,93 @@ pub(super) fn finished_games(plan: &Plan, entries: Vec<TournamentGame>) -> Resul
 /// `None` for an entry that is set aside.
 fn verify(
     plan: &Plan,
-    places: &HashMap<&str, usize>,
     at: usize,
     mut entry: TournamentGame,
-) -> Result<Option<TournamentGame>, Refusal> {
+) -> Result<Option<(GameKey, TournamentGame)>, Refusal> {
     let locate = |refusal: Refusal| refusal.within(format!("In `finished[{at}]`"));
-    let stored = entry.conditions.take();
+    let contest = &plan.draw.contest;
+    let opening = contest.opening_number(entry.stage, entry.round);
 
     // A game that is set aside stays in its file, and one file has one clock and one set of settings.
-    if plan.settlements.sets_aside(&entry) {
-        if let Some(stored) = &stored {
-            let start = plan.openings.start(entry.round, plan.seed.clone())?;
-            let bots = entry.names().map(|name| places.get(name).copied());
-            check_clocks_and_settings(stored, plan, bots, start.as_ref())?;
-        }
+    if plan.settlements.sets_aside(&entry, contest.format) {
+        let start = plan.openings.start(opening, plan.seed.clone())?;
+        check_clocks_and_settings(plan, &entry, start.as_ref())?;
         return Ok(None);
     }
 
-    let fixture = find_fixture(plan, places, &entry).map_err(locate)?;
-    let start = plan.start_game(fixture).map_err(locate)?;
-    let conditions = stored.map(|stored| settle(&stored, plan, fixture, start.as_ref())).transpose()?;
+    let key = place(plan, &mut entry).map_err(locate)?;
+    let start = plan.start_game(key.bots(), entry.stage, entry.round).map_err(locate)?;
+    check_clocks_and_settings(plan, &entry, start.as_ref())?;
+    if let Some(stored) = entry.conditions.take() {
+        entry.conditions = Some(Conditions {
+            black: settle(plan, key.bots().black, stored.black)?,
+            white: settle(plan, key.bots().white, stored.white)?,
+            settings: plan.openings.settings_of(start.as_ref()),
+        });
+    }
 
-    let game = replay(plan, fixture, start, entry).map_err(locate)?;
-    Ok(Some(TournamentGame { conditions, ..game }))
+    replay(plan, opening, start, &mut entry).map_err(locate)?;
+    Ok(Some((key, entry)))
 }
 
 /// An entry is placed by its names and its round. Its `index` would change with the list of bots.
-fn find_fixture(
-    plan: &Plan,
-    places: &HashMap<&str, usize>,
-    entry: &TournamentGame,
-) -> Result<Fixture, Refusal> {
-    let TournamentGame { black, white, round, .. } = entry;
-    let place = |name: &str| {
-        places.get(name).copied().ok_or_else(|| {
-            Refusal::mismatch(format!(
-                "{} is not among the bots. To leave its games out, name it in `--withdraw`, or in a \
-                 request's `withdraw`.",
-                quote(name)
-            ))
-        })
-    };
+fn place(plan: &Plan, entry: &mut TournamentGame) -> Result<GameKey, Refusal> {
+    let field = &plan.draw.contest.field;
+    let bots = field.bots_of(entry)?;
+    let TournamentGame { index, stage, round, .. } = *entry;
 
-    plan.schedule.find(BySide { black: place(black)?, white: place(white)? }, *round).ok_or_else(|| {
-        let pairing = format!("{} against {}", quote(black), quote(white));
-        Refusal::mismatch(format!("This schedule has no game of {pairing} in round {round}."))
-    })
+    let key = GameKey::new(bots, round);
+    entry.index = plan.draw.index_of(key, stage, index).ok_or_else(|| {
+        let pairing = format!("{} against {}", quote(&entry.black), quote(&entry.white));
+        let of_stage = if stage > 0 { format!(" of stage {stage}") } else { String::new() };
+        Refusal::mismatch(format!("This schedule has no game of {pairing} in round {round}{of_stage}."))
+    })?;
+
+    // Every game shares one copy of each name.
+    entry.black = field.names[bots.black].clone();
+    entry.white = field.names[bots.white].clone();
+    Ok(key)
 }
 
-/// `bots` are the places of Black and White, unless one has left the list.
+/// The clock of a bot that has left the list cannot be compared.
 fn check_clocks_and_settings(
-    stored: &Conditions,
     plan: &Plan,
-    bots: [Option<usize>; 2],
+    entry: &TournamentGame,
     start: &dyn AnyRecord,
 ) -> Result<(), Refusal> {
-    for (identity, bot) in [&stored.black, &stored.white].into_iter().zip(bots) {
-        if let Some(bot) = bot {
-            check_clock(identity.clock, plan.identities[bot].clock)?;
+    let Some(stored) = &entry.conditions else { return Ok(()) };
+    for (identity, name) in [&stored.black, &stored.white].into_iter().zip(entry.names()) {
+        if let Some(current) = plan.draw.contest.field.place(name).and_then(|bot| plan.identities.get(bot)) {
+            check_clock(identity.clock, current.clock)?;
         }
     }
     check_settings(&stored.settings, &plan.openings.settings_of(start))
 }
 
-/// The conditions that a stored game keeps in this run, where they are this run's.
-fn settle(
-    stored: &Conditions,
-    plan: &Plan,
-    fixture: Fixture,
-    start: &dyn AnyRecord,
-) -> Result<Conditions, Refusal> {
-    check_clocks_and_settings(stored, plan, [fixture.bots.black, fixture.bots.white].map(Some), start)?;
-
-    let current = plan.conditions(fixture, start);
-    let names = fixture.bots.map(|bot| &plan.bots[bot].name);
-    Ok(Conditions {
-        black: plan.settlements.settle(names.black, &stored.black, &current.black)?,
-        white: plan.settlements.settle(names.white, &stored.white, &current.white)?,
-        settings: current.settings,
-    })
+/// The identity that a stored game keeps for a bot. One that has withdrawn may have changed in any way.
+fn settle(plan: &Plan, bot: usize, stored: Arc<BotIdentity>) -> Result<Arc<BotIdentity>, Refusal> {
+    if !plan.draw.contest.field.is_playing(bot) {
+        return Ok(stored);
+    }
+    plan.settlements.settle(&plan.bots[bot].name, &stored, &plan.identities[bot])
 }
 
 fn replay(
     plan: &Plan,
-    fixture: Fixture,
+    opening: u32,
     mut record: BoxedRecord,
-    entry: TournamentGame,
-) -> Result<TournamentGame, Refusal> {
-    let has_other_seed = entry.seed.is_some() && entry.seed != record.seed().map(Seed::to_hex);
-    if !plan.openings.is_opening_of(fixture.round, &entry.opening) || has_other_seed {
+    entry: &mut TournamentGame,
+) -> Result<(), Refusal> {
+    let seed = record.seed().map(Seed::to_hex);
+    if !plan.openings.is_opening(opening, &entry.opening) || entry.seed.is_some() && entry.seed != seed {
         return Err(Refusal::mismatch(
             "Its opening or seed is not this schedule's: give the earlier run's `seed` and `openings`.",
         ));
     }
 
-    stored_game::play_out(record.as_mut(), &entry)?;
-
-    let TournamentGame { result, fault, moves, .. } = entry;
-    Ok(plan.entry(fixture, FinishedGame { record, result, moves, fault }))
+    stored_game::play_out(record.as_mut(), entry)?;
+    entry.opening = plan.openings.transcript(opening).clone();
+    entry.seed = seed;
+    entry.transcript.shrink_to_fit();
+    Ok(())
 }

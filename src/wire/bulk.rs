@@ -22,11 +22,12 @@ const FINISHED_GAME_BYTES: usize = 1000;
 
 #[derive(Deserialize)]
 struct Parts<'a> {
-    #[serde(borrow)]
+    /// A report has them as `games`.
+    #[serde(borrow, alias = "games")]
     finished: Option<&'a RawValue>,
 }
 
-/// The most memory that parsing the body can take. Only a tournament's `finished` games may take a
+/// The most memory that parsing the body can take. Only a list of finished games may take a
 /// body beyond `body_bytes`.
 pub(crate) fn measure(body: &[u8], limits: &Limits) -> Result<usize, Problem> {
     let text = json::text(body);
@@ -37,7 +38,7 @@ pub(crate) fn measure(body: &[u8], limits: &Limits) -> Result<usize, Problem> {
     let in_finished = Census::of(finished);
     let other_values = whole.values - in_finished.values;
     check_values("The body", other_values, limits.body_bytes)?;
-    check_values("`finished`", in_finished.values, limits.tournament_bytes)?;
+    check_values("The list of games", in_finished.values, limits.tournament_bytes)?;
 
     let most = limits.body_bytes as usize;
     let games = serde_json::Deserializer::from_str(finished).deserialize_seq(Entries::default());

@@ -40,7 +40,7 @@ macro_rules! limits {
 limits! {
     /// Bytes in a request's body
     body_bytes = 2 << 20,
-    /// Bytes in a tournament request's body, which may hold finished games
+    /// Bytes in the body of a tournament or a report, which may hold finished games
     tournament_bytes = 32 << 20,
     /// Bytes in a file of games
     file_bytes = 64 << 20,
@@ -62,6 +62,8 @@ limits! {
     clock_ms = 3_600_000,
     /// Moves in a reviewed game
     review_moves = 1000,
+    /// Moves in all the games of a reviewed report
+    report_moves = 100_000,
     /// Refereed games, tournaments and checks at once
     refereed = 128,
     /// Calls to bots at once
@@ -85,6 +87,7 @@ impl Limits {
         think_ms: u32::MAX,
         clock_ms: u32::MAX,
         review_moves: u32::MAX,
+        report_moves: u32::MAX,
         refereed: 1,
         bot_calls: 512,
         connections: 0,

@@ -76,6 +76,18 @@ pub(crate) struct BotSpec {
     /// Its own clock, in place of the one that the others have.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<BotClock>,
+    /// It is never read from JSON, so no request over HTTP can start a program.
+    #[serde(skip)]
+    pub command: Option<BotCommand>,
+}
+
+/// A local program, as the command line or a roster gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct BotCommand {
+    /// What it speaks: `json`, `gtp` or `nboard`.
+    pub dialect: &'static str,
+    /// The executable and its arguments, not yet split into words.
+    pub line: String,
 }
 
 /// One bot's clock.

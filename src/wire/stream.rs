@@ -1,10 +1,13 @@
 //! The lines of an NDJSON stream, which are also the lines of a `match --out` file.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
+use super::contest::{Format, Pairing};
 use super::moves::TimedMove;
-use super::tournament::{Excluded, TournamentGame};
+use super::tournament::{Excluded, SprtSpec, TournamentGame};
 use crate::game::Side;
 use crate::games::any::AnyRecord;
 
@@ -12,15 +15,26 @@ use crate::games::any::AnyRecord;
 pub(crate) const FORMAT_VERSION: u32 = 2;
 
 /// What a stream is about to play.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Start {
     pub version: u32,
     pub game: String,
-    pub players: Vec<String>,
+    pub players: Vec<Arc<str>>,
     pub games: usize,
     /// A tournament's. A single game's is not shown before its end.
     pub seed: Option<String>,
     pub opening_list: Option<String>,
+    // The rest are a tournament's, and are as its report has them. Version 1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format: Option<Format>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub games_per_pair: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stages: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unnamed: Option<Vec<Arc<str>>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<SprtSpec>,
 }
 
 /// One line of a stream that ends with a report of type `R`.
@@ -34,6 +48,10 @@ pub(crate) enum Line<'a, R = ()> {
         #[serde(rename = "move")]
         played: &'a str,
         board: String,
+    },
+    Stage {
+        stage: u32,
+        pairings: &'a [Pairing],
     },
     Game {
         game: &'a TournamentGame,

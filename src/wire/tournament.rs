@@ -6,25 +6,16 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::conditions::Conditions;
+use super::contest::{Anchor, Format, Pairing};
 use super::json::Number;
 use super::macros::{request_with_settings, with_clock};
 use super::moves::{Moves, TimedMove};
 use super::referee::{BotSpec, Fault};
+use super::report::WorstMove;
 use super::state::GameResult;
 
-/// Who plays whom.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Format {
-    /// Every bot against every other
-    #[default]
-    RoundRobin,
-    /// The first bot against each other one
-    Gauntlet,
-}
-
 /// A sequential test of whether the first of two bots is stronger.
-#[derive(Clone, Copy, Debug, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = Sprt)]
 pub(crate) struct SprtSpec {
@@ -57,6 +48,11 @@ with_clock!(request_with_settings! {
         pub bots: Vec<BotSpec>,
         /// By default `round_robin`.
         pub format: Option<Format>,
+        /// The pairings that each bot of a Swiss has: by default enough to find a winner, and at most half as
+        /// many as the bots, rounded up.
+        #[schema(minimum = 1)]
+        pub stages: Option<u32>,
+        pub anchor: Option<Anchor>,
         /// Even; by default 2, or with `sprt` 2,000. A round is one opening, played with both colours.
         #[schema(minimum = 2, multiple_of = 2)]
         pub games_per_pair: Option<u32>,
@@ -70,13 +66,16 @@ with_clock!(request_with_settings! {
         pub sprt: Option<SprtSpec>,
         /// Games of an earlier run with the same `seed`: verified and counted, not played again.
         pub finished: Option<Vec<TournamentGame>>,
+        /// The `pairings` of that run, in a Swiss or a knockout. They stand, whatever has changed since.
+        pub pairings: Option<Vec<Pairing>>,
         /// Bots whose `finished` games are set aside, and played again.
         pub rerun: Option<Vec<String>>,
         /// Bots whose address has changed, and whose `finished` games still count.
         pub same: Option<Vec<String>>,
-        /// Bots that play no more, and whose `finished` games are left out.
+        /// Bots that play no more, and leave the standings. Their `finished` games are left out, unless the
+        /// format is a Swiss or a knockout.
         pub withdraw: Option<Vec<String>>,
-        /// Play only this share. It needs a `seed`, and cannot go with `sprt`.
+        /// Play only this share, of one stage. It needs a `seed`, and cannot go with `sprt`.
         pub shard: Option<Shard>,
         /// Whether a stream has a line for each move.
         pub live: Option<bool>,
@@ -89,6 +88,9 @@ pub(crate) struct TournamentGame {
     /// Its place in the schedule, from 0.
     #[serde(default)]
     pub index: u32,
+    /// From 0, and always 0 in a round robin or a gauntlet.
+    #[serde(default)]
+    pub stage: u32,
     /// Its pair's round, from 0.
     pub round: u32,
     /// The transcript from which it began.
@@ -119,6 +121,11 @@ impl TournamentGame {
     pub(crate) fn names(&self) -> [&str; 2] {
         [&self.black, &self.white]
     }
+
+    /// Whether it has the moves and the result of `other`.
+    pub(crate) fn repeats(&self, other: &TournamentGame) -> bool {
+        self.transcript == other.transcript && self.result == other.result
+    }
 }
 
 /// Declares a struct that has, between its two groups of fields, the games won, drawn and lost, and a
@@ -144,13 +151,22 @@ macro_rules! rated {
 }
 
 rated! {
-    /// One bot's results. The field's mean Elo is 0.
+    /// One bot's results. The field's mean Elo is 0, unless there is an `anchor`.
     struct Standing {
+        /// From 1. Bots that are level in all that decides it share one.
+        #[schema(required = false)]
+        pub rank: u32,
         pub name: String,
         pub games: u32,
-        /// 1 for a win whatever its margin, and a half for a draw.
+        /// 1 for a win whatever its margin, and a half for a draw. The `unplayed_wins` count too.
         #[schema(value_type = f64)]
         pub points: Number,
+        /// The Brightwell quotient in Reversi. Otherwise Buchholz in a Swiss, and Sonneborn-Berger elsewhere.
+        #[schema(value_type = f64, required = false)]
+        pub tiebreak: Number,
+        /// In a Swiss, the games of a bye, and those that an opponent withdrew from. They are not among `games`.
+        #[schema(required = false)]
+        pub unplayed_wins: u32,
     } {
         /// The games that it lost by a fault.
         pub faults: u32,
@@ -159,6 +175,13 @@ rated! {
         pub p50_ms: Option<f64>,
         /// The time that 99% of its moves kept within.
         pub p99_ms: Option<f64>,
+        /// With `review`: what its moves lost on average, in the game's unit of score.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub mean_loss: Option<f64>,
+        /// With `review`: the moves that lost most, the worst first.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        #[schema(required = false)]
+        pub worst_moves: Vec<WorstMove>,
     }
 }
 
@@ -179,14 +202,14 @@ rated! {
 }
 
 /// A bot that gave no legal move to the warm-up call.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Excluded {
     pub name: String,
     pub fault: Fault,
 }
 
 /// Which hypothesis a sequential test accepts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Verdict {
     H0,
@@ -194,8 +217,18 @@ pub(crate) enum Verdict {
     Undecided,
 }
 
+impl Verdict {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Verdict::H0 => "h0",
+            Verdict::H1 => "h1",
+            Verdict::Undecided => "undecided",
+        }
+    }
+}
+
 /// Where a sequential test stands.
-#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct SprtResult {
     /// The log-likelihood ratio.
     pub llr: f64,
@@ -212,13 +245,32 @@ pub(crate) struct TournamentReport {
     /// The game's name.
     #[schema(required = false)]
     pub game: &'static str,
-    /// With this, the same request has the same openings and dice.
+    /// With this, the same request has the same openings and dice. It is empty where `report` had none, or several.
     pub seed: String,
     /// The frozen list that the openings came from; null where the request gave them.
-    pub opening_list: Option<&'static str>,
+    pub opening_list: Option<String>,
+    /// Above 1 where `report` has rated several tournaments together. Ranks then go by Elo.
+    #[schema(required = false)]
+    pub runs: u32,
+    #[schema(required = false)]
+    pub format: Format,
+    #[schema(required = false)]
+    pub games_per_pair: u32,
+    /// Those of a Swiss; otherwise null.
+    pub stages: Option<u32>,
+    /// The bots' names, in the order in which they were entered.
+    #[schema(value_type = Vec<String>, required = false)]
+    pub players: Vec<Arc<str>>,
+    /// The `players` that were given no name, and go by their addresses.
+    #[schema(value_type = Vec<String>, required = false)]
+    pub unnamed: Vec<Arc<str>>,
+    pub anchor: Option<Anchor>,
     /// By `index`.
     pub games: Vec<TournamentGame>,
-    /// Best first.
+    /// Those of a Swiss or a knockout, by stage. To go on from this report, send them with its `games`.
+    #[schema(required = false)]
+    pub pairings: Vec<Pairing>,
+    /// By `rank`.
     pub standings: Vec<Standing>,
     pub pairs: Vec<PairResult>,
     /// The bots that failed the warm-up call, and have no games.

@@ -7,7 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
-    files: ["web/**/*.js"],
+    files: ["web/**/*.js", "templates/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [
@@ -16,6 +16,7 @@ export default [
       ],
     },
   },
+  { files: ["templates/*.js"], languageOptions: { sourceType: "script" } },
   { files: ["examples/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -9,4 +9,4 @@ mod record;
 
 pub(crate) use kind::{Kind, kind_of};
 pub(crate) use position::AnyPosition;
-pub(crate) use record::{AnyRecord, BoxedRecord, Decision, ForcedPass};
+pub(crate) use record::{AnyRecord, BoxedRecord, Decision, ForcedPass, Step};

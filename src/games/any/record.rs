@@ -19,6 +19,14 @@ pub(crate) struct Decision {
     pub played: String,
 }
 
+/// A move or a ruling, with the position that it led to.
+pub(crate) struct Step {
+    pub side: Side,
+    pub dice: Option<[u8; 2]>,
+    pub played: String,
+    pub board: String,
+}
+
 /// The answer of a side whose turn the rules have taken away. See [`Hosted::forced_pass`].
 pub(crate) struct ForcedPass {
     pub side: Side,
@@ -70,6 +78,9 @@ pub(crate) trait AnyRecord: Send + Sync {
 
     /// The players' moves in order, without the host's rulings.
     fn decisions(&self) -> Vec<Decision>;
+
+    /// The board before the first move, and every step from there.
+    fn steps(&self) -> (String, Vec<Step>);
 
     /// Makes a move or resigns for the side to move, with none of the host's powers, and returns
     /// the canonical notation.
@@ -246,6 +257,25 @@ impl<G: Hosted> AnyRecord for Record<G> {
             played: ply.played.to_string(),
         });
         decisions.collect()
+    }
+
+    fn steps(&self) -> (String, Vec<Step>) {
+        let mut steps = Vec::new();
+        for (faced, ply) in self.history() {
+            steps.push(Step {
+                side: ply.side,
+                dice: faced.dice(),
+                played: ply.played.to_string(),
+                board: faced.board(),
+            });
+        }
+
+        // Each has the board before it so far, which is the one that the step before led to.
+        let mut board = self.board();
+        for step in steps.iter_mut().rev() {
+            std::mem::swap(&mut step.board, &mut board);
+        }
+        (board, steps)
     }
 
     fn play_as_player(&mut self, text: &str) -> Result<String, Refusal> {

@@ -25,6 +25,7 @@ const PROBES: [(&str, &str); 7] = [
 impl Hosted for Backgammon {
     const TITLE: &'static str = "Backgammon";
     const SCORE_UNIT: &'static str = "cubeless equity";
+    const FILE_EXTENSION: &'static str = "mat";
     /// The lines are indexed before they are split into games, and each may be a turn.
     const READER_BYTES_PER_LINE: usize = 192;
 

@@ -20,6 +20,7 @@ const PROBES: [(&str, &str); 7] = [
 impl Hosted for Checkers {
     const TITLE: &'static str = "Checkers";
     const SCORE_UNIT: &'static str = "men";
+    const FILE_EXTENSION: &'static str = "pdn";
     const RULE_CAUSES: &'static [Cause] = illegal::ALL;
 
     fn openings(_settings: &Settings) -> Openings {

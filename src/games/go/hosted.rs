@@ -25,6 +25,7 @@ const PROBES: [(&str, &[&str]); 8] = [
 impl Hosted for Go {
     const TITLE: &'static str = "Go";
     const SCORE_UNIT: &'static str = "expected result, from -1 for a loss to 1 for a win";
+    const FILE_EXTENSION: &'static str = "sgf";
     const RULE_CAUSES: &'static [Cause] = illegal::ALL;
     const DIALECTS: &'static [Dialect<Go>] = &[gtp::GTP];
 

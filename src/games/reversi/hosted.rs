@@ -29,6 +29,8 @@ const PROBES: [(&str, &str); 5] = [
 impl Hosted for Reversi {
     const TITLE: &'static str = "Reversi";
     const SCORE_UNIT: &'static str = "discs";
+    const FILE_EXTENSION: &'static str = "pgn";
+    const DISCS: Option<u32> = Some(64);
     const RULE_CAUSES: &'static [Cause] = illegal::ALL;
     const DIALECTS: &'static [Dialect<Reversi>] = &[dialects::GTP, dialects::NBOARD];
     const FRAGMENT: Option<&'static dyn FragmentCodec> = Some(&fragment::Fragment);

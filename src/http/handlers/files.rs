@@ -6,6 +6,7 @@ use crate::files::roster::ChosenColumns;
 use crate::game::text::quote;
 use crate::games::any::Kind;
 use crate::http::call::Call;
+use crate::ops::files::Commands;
 use crate::wire::Problem;
 use crate::wire::files::{FileGames, Roster};
 use crate::{games, ops};
@@ -47,7 +48,9 @@ pub(crate) async fn read_roster(mut call: Call<()>) -> Result<HttpResponse, Prob
     let columns = ChosenColumns { name, bot };
 
     let most_bytes = call.limits().body_bytes;
-    let read = move |bytes: Vec<u8>, limits: &_| ops::files::read_roster(&bytes, &columns, kind, limits);
+    let read = move |bytes: Vec<u8>, limits: &_| {
+        ops::files::read_roster(&bytes, &columns, Commands::Refused, kind, limits)
+    };
     let roster = call.read_file(most_bytes, ops::files::roster_need, read).await?;
     call.reply(roster)
 }

@@ -4,5 +4,6 @@ pub(super) mod bot;
 pub(super) mod engine;
 pub(super) mod files;
 pub(super) mod referee;
+pub(super) mod report;
 pub(super) mod rules;
 pub(super) mod system;

@@ -32,7 +32,7 @@ pub(crate) async fn referee(mut call: Call) -> Result<HttpResponse, Problem> {
 /// Run a match or tournament, with ratings
 ///
 /// With `Accept: application/x-ndjson` the reply is a stream of `start`, `game`, `ping` and `end`
-/// lines, and with `live` also `move` lines.
+/// lines, with `stage` lines in a Swiss or a knockout, and with `live` also `move` lines.
 #[utoipa::path(post, path = "/v1/{game}/tournament", operation_id = "tournament", tag = "referee",
     request_body(content = TournamentRequest, example = json!({"bots": [{"level": 0}, {"level": 1}, {"level": 2}], "games_per_pair": 2})),
     responses((status = 200, description = "The games and the standings.", body = TournamentReport)))]

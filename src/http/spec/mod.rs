@@ -25,7 +25,7 @@ use schemas::reference;
         (name = "rules", description = "Reading games, and making moves."),
         (name = "engine", description = "Moves, analysis and review."),
         (name = "referee", description = "The routes that call bots."),
-        (name = "files", description = "Reading files of games, and rosters."),
+        (name = "files", description = "Reading files of games and rosters, and reporting on stored games."),
         (name = "service", description = "The server itself."),
     ),
 )]
@@ -144,6 +144,7 @@ fn complete_schemas(schemas: &mut Value) {
 fn has_setting(name: &str, schema: &Value, setting: &Setting) -> bool {
     match name {
         "State" => true,
+        "ReportRequest" => false,
         "BotRequest" => setting.is_told_to_bots,
         // `request_with_settings!` gives a request its seed and its settings together.
         _ => name.ends_with("Request") && schema["properties"].get("seed").is_some(),

@@ -16,8 +16,9 @@ use super::{Journal, Ruling};
 use crate::files;
 use crate::games::any::Kind;
 use crate::tournament::changes::Settlement;
-use crate::tournament::plan::{self, Games, Plan};
-use crate::wire::stream::Line;
+use crate::tournament::contest::Games;
+use crate::tournament::plan::{self, Plan};
+use crate::wire::stream::{Line, Start};
 use crate::wire::tournament::{TournamentGame, TournamentRequest};
 use crate::wire::{Limits, Problem};
 
@@ -61,8 +62,8 @@ impl History {
         Ok(history)
     }
 
-    /// Moves the stored games into `request`, with the seed and the opening list that they were played
-    /// from, and the withdrawals that still stand.
+    /// Moves the stored games into `request`, with the seed, the opening list and the pairings that they
+    /// were played from, and the withdrawals that still stand.
     pub(crate) fn resume(
         &mut self,
         request: &mut TournamentRequest,
@@ -83,6 +84,8 @@ impl History {
             finished.append(&mut other.games);
         }
         request.finished = Some(finished);
+        request.pairings =
+            Some(self.all().flat_map(|stored| stored.pairings.values().flatten()).cloned().collect());
         Ok(())
     }
 
@@ -103,7 +106,7 @@ impl History {
 
         request.seed = request.seed.take().or_else(|| start.seed.clone());
         request.opening_list = start.opening_list.clone();
-        Ok(())
+        restore_format(request, start)
     }
 
     /// The run's own journal has the last word. A new one takes over the withdrawals of the others.
@@ -146,7 +149,7 @@ impl History {
         let is_gone = |name: &String| {
             self.all().any(|stored| stored.withdrawn.contains(name))
                 && !hashes.contains_key(name)
-                && !self.all().any(|stored| stored.has_games_of(name))
+                && !self.all().any(|stored| stored.involves(name))
         };
         if let Some(withdrawals) = &mut request.withdraw {
             withdrawals.retain(|name| !is_gone(name));
@@ -164,7 +167,8 @@ impl History {
         let mut reruns: BTreeSet<&str> = self.own.reruns.keys().map(String::as_str).collect();
         reruns.extend(plan.settlements.names(Settlement::Rerun));
         let reruns = reruns.into_iter().map(str::to_owned).collect();
-        let journal = Journal { file, reruns, failure: RefCell::default(), failed: Notify::new() };
+        let stages = RefCell::new(self.own.pairings.keys().copied().collect());
+        let journal = Journal { file, reruns, stages, failure: RefCell::default(), failed: Notify::new() };
 
         let start = plan.start_line(finished);
         if self.own.start.as_ref() != Some(&start) {
@@ -173,9 +177,16 @@ impl History {
         for ruling in self.new_rulings(plan) {
             journal.append(&ruling);
         }
-        for game in finished.values().filter(|game| !self.own_games.contains(&key(game))) {
-            let line: Line = Line::Game { game };
-            journal.append(&line);
+        // A rerun may yet be killed before it reaches the later stages, whose pairings must stand.
+        for (&stage, pairings) in self.others.iter().flat_map(|other| &other.pairings) {
+            journal.record(&Line::Stage { stage, pairings });
+        }
+
+        let mut copies: Vec<_> =
+            finished.values().filter(|game| !self.own_games.contains(&key(game))).collect();
+        copies.sort_by_key(|game| (game.stage, game.index));
+        for game in copies {
+            journal.record(&Line::Game { game });
         }
         journal.failure.take().map_or(Ok(journal), Err)
     }
@@ -198,6 +209,24 @@ impl History {
         }
         rulings
     }
+}
+
+/// Pairings follow from results, so a Swiss or a knockout goes on only as what it began as.
+fn restore_format(request: &mut TournamentRequest, start: &Start) -> Result<(), Problem> {
+    let stored = start.format.filter(|format| format.has_stages());
+    let asked = request.format.or(stored).filter(|format| format.has_stages());
+    let has_other_length = request.games_per_pair.is_some_and(|games| Some(games) != start.games_per_pair);
+    if asked != stored || stored.is_some() && has_other_length {
+        let detail = "the stored games have another --format or --games: give theirs, or a new file";
+        return Err(Problem::bad_request(detail));
+    }
+
+    if stored.is_some() {
+        request.format = stored;
+        request.games_per_pair = start.games_per_pair;
+        request.stages = request.stages.or(start.stages);
+    }
+    Ok(())
 }
 
 fn damaged(path: &Path, cause: impl Display) -> io::Error {

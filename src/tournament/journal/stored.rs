@@ -9,8 +9,10 @@ use serde::de::IgnoredAny;
 use super::file::Repair;
 use super::{LINE_START, Ruling};
 use crate::game::encoding::decode_records;
+use crate::wire::contest::Pairing;
+use crate::wire::report::ReportRequest;
 use crate::wire::stream::{FORMAT_VERSION, Start};
-use crate::wire::tournament::TournamentGame;
+use crate::wire::tournament::{Excluded, SprtSpec, TournamentGame};
 
 /// What a journal holds, with its rulings applied. A saved HTTP stream will do too.
 #[derive(Default)]
@@ -22,6 +24,11 @@ pub(crate) struct Stored {
     /// The hash of each bot whose rerun is not complete.
     pub(super) reruns: BTreeMap<String, String>,
     pub(super) withdrawn: BTreeSet<String>,
+    /// Of a Swiss or a knockout, by stage.
+    pub(super) pairings: BTreeMap<u32, Vec<Pairing>>,
+    /// The bots whose last word was a failed warm-up call, by name.
+    excluded: BTreeMap<String, Excluded>,
+    absent: BTreeMap<String, Excluded>,
 }
 
 #[derive(Deserialize)]
@@ -33,6 +40,17 @@ struct AnyLine {
 #[derive(Deserialize)]
 struct GameLine {
     game: TournamentGame,
+}
+
+#[derive(Deserialize)]
+struct StageLine {
+    stage: u32,
+    pairings: Vec<Pairing>,
+}
+
+#[derive(Deserialize)]
+struct BotLine {
+    bot: Excluded,
 }
 
 impl Stored {
@@ -60,11 +78,54 @@ impl Stored {
                 return Err("a later release of Outflank wrote this file".into());
             }
             "start" => self.start = Some(serde_json::from_str(line)?),
-            "game" => self.games.push(serde_json::from_str::<GameLine>(line)?.game),
+            "game" => self.add_game(serde_json::from_str::<GameLine>(line)?.game),
+            "stage" => {
+                let StageLine { stage, pairings } = serde_json::from_str(line)?;
+                self.pairings.insert(stage, pairings);
+            }
+            "excluded" | "absent" => {
+                let BotLine { bot } = serde_json::from_str(line)?;
+                self.forget_warm_up(&bot.name);
+                let list = if r#type == "excluded" { &mut self.excluded } else { &mut self.absent };
+                list.insert(bot.name.clone(), bot);
+            }
             "rerun" | "rerun_end" | "same" | "withdraw" => self.apply(serde_json::from_str(line)?),
             _ => {}
         }
         Ok(())
+    }
+
+    fn add_game(&mut self, game: TournamentGame) {
+        game.names().into_iter().for_each(|name| self.forget_warm_up(name));
+        self.games.push(game);
+    }
+
+    fn forget_warm_up(&mut self, name: &str) {
+        self.excluded.remove(name);
+        self.absent.remove(name);
+    }
+
+    /// The run as a report would give it, and the sequential test that it was played under.
+    pub(crate) fn into_run(self) -> Result<(ReportRequest, Option<SprtSpec>), &'static str> {
+        let start =
+            self.start.ok_or("it has no `start` line, so it is not a file that `match --out` wrote")?;
+        let run = ReportRequest {
+            games: self.games,
+            game: Some(start.game),
+            seed: start.seed,
+            opening_list: start.opening_list,
+            format: start.format,
+            players: Some(start.players),
+            unnamed: start.unnamed,
+            games_per_pair: start.games_per_pair,
+            stages: start.stages,
+            pairings: Some(self.pairings.into_values().flatten().collect()),
+            excluded: Some(self.excluded.into_values().collect()),
+            absent: Some(self.absent.into_values().collect()),
+            withdrawn: Some(self.withdrawn.into_iter().collect()),
+            ..ReportRequest::default()
+        };
+        Ok((run, start.sprt))
     }
 
     fn apply(&mut self, ruling: Ruling) {
@@ -91,8 +152,10 @@ impl Stored {
         self.games.retain(|game| !game.names().contains(&name));
     }
 
-    pub(super) fn has_games_of(&self, name: &str) -> bool {
-        self.games.iter().any(|game| game.names().contains(&name))
+    /// Whether it has a game or a pairing of this bot.
+    pub(super) fn involves(&self, name: &str) -> bool {
+        let mut paired = self.pairings.values().flatten().flat_map(Pairing::names);
+        self.games.iter().any(|game| game.names().contains(&name)) || paired.any(|paired| paired == name)
     }
 
     fn declare_same(&mut self, name: &str, hash: &str) {

@@ -111,8 +111,9 @@ fn a_version_1_match_file_opens_whole() {
         "--finished",
         &file("match-1.ndjson", stored),
     ]);
-    let games: Vec<Value> =
+    let mut games: Vec<Value> =
         json_lines(stored)[1..].iter().map(|line| timeless(line["game"].clone())).collect();
+    games.iter_mut().for_each(|game| game["stage"] = json!(0));
     assert_eq!(list(&merged["games"]), games);
 }
 

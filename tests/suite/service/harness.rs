@@ -105,6 +105,26 @@ pub fn run(arguments: &[&str]) -> (i32, String, String) {
     (code, process.output(), std::fs::read_to_string(errors).unwrap())
 }
 
+/// What a command that must succeed prints with `--json`.
+#[track_caller]
+pub fn json_of(arguments: &[&str]) -> Value {
+    let (code, output, errors) = run(&[arguments, &["--json"]].concat());
+    assert_eq!(code, 0, "{arguments:?}: {errors}");
+    serde_json::from_str(&output).unwrap()
+}
+
+/// The command must exit with `code`, and say this on standard error.
+#[track_caller]
+pub fn assert_exits(arguments: &[&str], code: i32, message: &str) {
+    let (actual, _, errors) = run(arguments);
+    assert!(actual == code && errors.contains(message), "{arguments:?}: {actual}, {errors}");
+}
+
+/// The words of `line`, and then `more`, which may hold spaces.
+pub fn words<'a>(line: &'a str, more: &[&'a str]) -> Vec<&'a str> {
+    line.split(' ').chain(more.iter().copied()).collect()
+}
+
 pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -252,6 +272,11 @@ pub async fn problem(request: RequestBuilder, status: u16, code: &str) -> Value 
 
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
+}
+
+/// One field of each item of a list.
+pub fn column(items: &Value, field: &str) -> Value {
+    list(items).iter().map(|item| item[field].clone()).collect()
 }
 
 #[track_caller]

@@ -10,7 +10,7 @@ use super::harness::{
 };
 
 /// The body of a shell loop that answers the request in `$line` with its first legal move.
-const FIRST_LEGAL: &str = r#"line=${line#*'"legal":["'}; echo "${line%%'"'*}""#;
+pub const FIRST_LEGAL: &str = r#"line=${line#*'"legal":["'}; echo "${line%%'"'*}""#;
 
 fn bridge(flags: &[&str], script: &str) -> Server {
     let mut line = command(&["bridge", "--bind", "127.0.0.1:0"]);
@@ -35,7 +35,7 @@ fn first_request() -> Value {
     json!({"board": START, "turn": "black", "time_ms": 20_000})
 }
 
-fn is_running(pid: &str) -> bool {
+pub fn is_running(pid: &str) -> bool {
     // One that has been killed stays listed until its new parent collects it.
     let state = std::process::Command::new("sh")
         .args(["-c", &format!("cat /proc/{pid}/stat 2>/dev/null || ps -o stat= -p {pid}")])

@@ -1,0 +1,87 @@
+//! The flags that make a tournament's result the exit status, for CI.
+
+use clap::ValueEnum;
+
+use crate::report::terminal::printable;
+use crate::wire::tournament::{TournamentReport, Verdict};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Hypothesis {
+    H0,
+    H1,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Gate {
+    /// Exit 1 unless the SPRT accepts this hypothesis
+    #[arg(long, ignore_case = true, value_name = "HYPOTHESIS")]
+    expect: Option<Hypothesis>,
+    /// Exit 1 unless the first bot's lead on the second is at least this, at the low end of its interval
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_elo)]
+    min_elo: Option<f64>,
+    /// Exit 1 if the first bot has more faults than this
+    #[arg(long, value_name = "N")]
+    max_faults: Option<u32>,
+}
+
+fn parse_elo(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|elo: &f64| elo.is_finite()).ok_or("write a number, such as -20")
+}
+
+impl Gate {
+    pub(super) fn needs_sprt(&self) -> bool {
+        self.expect.is_some()
+    }
+
+    pub(super) fn is_set(&self) -> bool {
+        self.expect.is_some() || self.min_elo.is_some() || self.max_faults.is_some()
+    }
+
+    /// Says on standard error what the results fall short of.
+    pub(super) fn is_passed_by(&self, results: &TournamentReport) -> bool {
+        let shortfalls = [
+            self.expect.and_then(|expected| check_verdict(results, expected).err()),
+            self.min_elo.and_then(|least| check_elo(results, least).err()),
+            self.max_faults.and_then(|most| check_faults(results, most).err()),
+        ];
+        for shortfall in shortfalls.iter().flatten() {
+            eprintln!("{}", printable(shortfall));
+        }
+        shortfalls.iter().all(Option::is_none)
+    }
+}
+
+fn check_verdict(results: &TournamentReport, expected: Hypothesis) -> Result<(), String> {
+    let expected = match expected {
+        Hypothesis::H0 => Verdict::H0,
+        Hypothesis::H1 => Verdict::H1,
+    };
+    let verdict = results.sprt.map_or(Verdict::Undecided, |sprt| sprt.verdict);
+    if verdict != expected {
+        return Err(format!("--expect is {}, but the verdict is {}.", expected.name(), verdict.name()));
+    }
+    Ok(())
+}
+
+fn check_elo(results: &TournamentReport, least: f64) -> Result<(), String> {
+    let first = &results.players[0];
+    match results.pairs.first().filter(|pair| pair.a == *first && pair.distinct_games > 0) {
+        None => Err(format!("--min-elo is {least}, but {first} has no games to rate.")),
+        Some(pair) if pair.elo_low < least => Err(format!(
+            "--min-elo is {least}, but the lead of {first} on {} may be as low as {}.",
+            pair.b, pair.elo_low
+        )),
+        Some(_) => Ok(()),
+    }
+}
+
+fn check_faults(results: &TournamentReport, most: u32) -> Result<(), String> {
+    let first = &results.players[0];
+    match results.standings.iter().find(|bot| *bot.name == **first) {
+        None => Err(format!("--max-faults is {most}, but {first} did not play.")),
+        Some(bot) if bot.faults > most => {
+            Err(format!("--max-faults is {most}, but {first} has {}.", bot.faults))
+        }
+        Some(_) => Ok(()),
+    }
+}

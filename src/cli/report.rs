@@ -1,0 +1,135 @@
+//! `outflank report`.
+
+use std::error::Error;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::flags::{parse_anchor, parse_game};
+use super::gate::Gate;
+use super::outputs::{self, cannot_write};
+use super::{CommandResult, Finding, block_on, progress, results};
+use crate::game::Setup;
+use crate::games::any::Kind;
+use crate::ops::report::{DEFAULT_REVIEW_LEVEL, ReportQuery};
+use crate::ops::{self, Context};
+use crate::report::{export, site};
+use crate::tournament::records::Run;
+use crate::wire::contest::Anchor;
+use crate::wire::tournament::TournamentReport;
+use crate::{files, games};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Files from `match --out`, or reports. Those of different seeds are rated together, by name
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// [default: the one that the files have]
+    #[arg(long, value_parser = parse_game)]
+    game: Option<Kind>,
+    /// Fix this bot's rating, in place of a mean of 0
+    #[arg(long, value_name = "NAME=ELO", value_parser = parse_anchor)]
+    anchor: Option<Anchor>,
+    /// Have the engine find each bot's mean loss a move, and its worst moves
+    #[arg(long)]
+    review: bool,
+    /// The level of that review, 1 to 10
+    #[arg(long, requires = "review", default_value_t = DEFAULT_REVIEW_LEVEL)]
+    level: u32,
+    /// The name of the event, for --export and --html
+    #[arg(long)]
+    title: Option<String>,
+    /// Write the standings to this file as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write every game to this file, as PGN, PDN, SGF or .mat
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
+    /// Write a web site to this folder; it starts at index.html
+    #[arg(long, value_name = "FOLDER")]
+    html: Option<PathBuf>,
+    /// Print what /tournament returns
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    gate: Gate,
+}
+
+impl Arguments {
+    fn check_outputs(&self) -> Result<(), String> {
+        let inputs = || self.files.iter().map(|path| ("FILE", path));
+        if let Some(csv) = &self.csv {
+            outputs::check("--csv", csv, inputs())?;
+        }
+        if let Some(export) = &self.export {
+            outputs::check("--export", export, inputs().chain(self.csv.iter().map(|csv| ("--csv", csv))))?;
+        }
+        self.html.as_deref().map_or(Ok(()), site::check_folder)
+    }
+
+    /// Their games are verified.
+    fn read_runs(&self) -> Result<(Kind, Vec<Run>), Box<dyn Error>> {
+        let mut runs = Vec::new();
+        for path in &self.files {
+            runs.push(
+                Run::read(&files::read(path)?).map_err(|cause| format!("{}: {cause}", path.display()))?,
+            );
+        }
+
+        let kind = self.game.or_else(|| runs.iter().find_map(Run::kind)).unwrap_or(games::DEFAULT);
+        for (run, path) in runs.iter().zip(&self.files) {
+            run.verify(kind, &Setup::default())
+                .map_err(|refusal| format!("{}: {refusal}", path.display()))?;
+        }
+        Ok((kind, runs))
+    }
+}
+
+pub(super) fn run(arguments: &Arguments) -> CommandResult {
+    arguments.check_outputs()?;
+    let context = Context::local();
+    let (kind, runs) = arguments.read_runs()?;
+    let level = arguments.review.then_some(arguments.level);
+    let query = ReportQuery::of_runs(runs, kind, arguments.anchor.clone(), level, &context.limits)?;
+
+    let bar = progress::bar(0);
+    let show_progress = |done: usize, all: usize| {
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
+    };
+    let mut memory = context.pool().empty_reservation();
+    let results = block_on(ops::report::report(&context, query, &mut memory, show_progress))?;
+    bar.finish_and_clear();
+    if arguments.gate.needs_sprt() && results.sprt.is_none() {
+        return Err("--expect needs the file of a match that had --sprt".into());
+    }
+
+    // Each is tried whatever becomes of the others, so that no failure costs a long review.
+    let title = arguments.title.as_deref();
+    let saved = [
+        arguments.csv.as_deref().map(|path| results::save_csv(path, &results)),
+        arguments
+            .export
+            .as_deref()
+            .map(|path| save_games(path, &results, kind, title).map_err(cannot_write(path))),
+        arguments
+            .html
+            .as_deref()
+            .map(|path| site::write(&results, kind, title, path).map_err(cannot_write(path))),
+    ];
+    results::print(&results, arguments.json)?;
+    saved.into_iter().flatten().collect::<Result<(), _>>()?;
+
+    if results.interrupted {
+        eprintln!("notice: The run has games left to play.");
+    }
+    // A gate does not pass on part of the games.
+    let is_cut_short = results.interrupted && arguments.gate.is_set();
+    Ok(Finding::well_if(arguments.gate.is_passed_by(&results) && !is_cut_short))
+}
+
+fn save_games(path: &Path, results: &TournamentReport, kind: Kind, title: Option<&str>) -> io::Result<()> {
+    let mut out = BufWriter::new(File::create(path)?);
+    export::write(results, kind, title, &mut out)?;
+    out.flush()
+}

@@ -1,0 +1,177 @@
+//! A report from stored games, with the engine's review of each bot's moves if that is asked for.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+use futures_util::{StreamExt, stream};
+
+use super::Context;
+use super::review::{DECISION_BYTES, check_overrun, review_move};
+use crate::files::stored_game;
+use crate::game::{Setup, Side};
+use crate::games::any::Kind;
+use crate::pool::memory::{Footprint, Reservation};
+use crate::tournament::records::{Records, Run};
+use crate::wire::contest::Anchor;
+use crate::wire::engine::{ReviewedMove, Strength};
+use crate::wire::json::Number;
+use crate::wire::limits::within;
+use crate::wire::report::{Output, ReportRequest, WorstMove};
+use crate::wire::tournament::{TournamentGame, TournamentReport};
+use crate::wire::{Limits, Problem};
+
+pub(crate) const DEFAULT_REVIEW_LEVEL: u32 = 5;
+const WORST_MOVES: usize = 5;
+
+/// A [`ReportRequest`], checked.
+pub(crate) struct ReportQuery {
+    records: Records,
+    kind: Kind,
+    review: Option<Strength>,
+    pub output: Output,
+    pub title: Option<String>,
+}
+
+impl ReportQuery {
+    pub(crate) fn new(
+        mut request: ReportRequest,
+        kind: Kind,
+        limits: &Limits,
+    ) -> Result<ReportQuery, Problem> {
+        let output = request.output.unwrap_or_default();
+        if output == Output::Journal && request.seed.as_deref().is_none_or(str::is_empty) {
+            return Err(Problem::bad_request("A journal needs the tournament's `seed`."));
+        }
+        let level = match (request.review, request.level) {
+            (Some(true), level) => Some(level.unwrap_or(DEFAULT_REVIEW_LEVEL)),
+            (_, Some(_)) => return Err(Problem::bad_request("`level` goes only with `review`.")),
+            (_, None) => None,
+        };
+
+        let title = request.title.take();
+        let run = Run::from(request);
+        run.verify(kind, &Setup { most_events: Some(limits.events as usize), ..Setup::default() })?;
+        Ok(ReportQuery { output, title, ..ReportQuery::of_runs(vec![run], kind, None, level, limits)? })
+    }
+
+    /// Of runs that are verified. With a `level`, their games are reviewed.
+    pub(crate) fn of_runs(
+        runs: Vec<Run>,
+        kind: Kind,
+        anchor: Option<Anchor>,
+        level: Option<u32>,
+        limits: &Limits,
+    ) -> Result<ReportQuery, Problem> {
+        let level = level.map(|level| within("level", level, 1..=10)).transpose()?;
+        let records = Records::combine(kind, runs, anchor, limits)?;
+        let review = level.map(|level| Strength::Level(level as u8));
+        Ok(ReportQuery { records, kind, review, output: Output::Report, title: None })
+    }
+}
+
+impl Footprint for ReportQuery {
+    fn footprint(&self) -> usize {
+        self.records.footprint()
+    }
+}
+
+/// `on_reviewed` is told the games reviewed so far, and how many there are.
+pub(crate) async fn report(
+    context: &Context,
+    query: ReportQuery,
+    memory: &mut Reservation,
+    on_reviewed: impl Fn(usize, usize),
+) -> Result<TournamentReport, Problem> {
+    let held = query.footprint();
+    let ReportQuery { records, kind, review, .. } = query;
+    // Rating a large field takes long enough to keep a worker's other connections waiting.
+    let rating = tokio::task::spawn_blocking(move || records.into_report());
+    let mut report = rating.await.map_err(|_| Problem::internal())?;
+
+    if let Some(strength) = review {
+        let moves = || report.games.iter().map(|game| game.moves.len());
+        let (count, most) = (moves().sum::<usize>(), context.limits.report_moves);
+        if count > most as usize {
+            return Err(Problem::too_large(format!(
+                "The games have {count} moves; this server reviews {most}."
+            )));
+        }
+        context.pool().admit_series()?;
+        let in_review = context.pool().slots() * moves().max().unwrap_or(0) * DECISION_BYTES;
+        memory.grow_to(held + in_review).await?;
+
+        let mut losses = review_games(context, kind, &report.games, strength, on_reviewed).await?;
+        for standing in &mut report.standings {
+            let Losses { moves, total, worst } = losses.remove(standing.name.as_str()).unwrap_or_default();
+            standing.mean_loss = (moves > 0).then(|| Number::rounded(total / moves as f64, 4).0);
+            standing.worst_moves = worst;
+        }
+    }
+    Ok(report)
+}
+
+/// What one bot's moves lost.
+#[derive(Default)]
+struct Losses {
+    moves: usize,
+    total: f64,
+    /// The worst first.
+    worst: Vec<WorstMove>,
+}
+
+impl Losses {
+    fn add(&mut self, index: u32, ReviewedMove { ply, played, best, loss, .. }: ReviewedMove) {
+        self.moves += 1;
+        self.total += loss.0;
+
+        let place = self.worst.partition_point(|worse| worse.loss.0 >= loss.0);
+        if loss.0 > 0.0 && place < WORST_MOVES {
+            self.worst.insert(place, WorstMove { index, ply, played, best, loss });
+            self.worst.truncate(WORST_MOVES);
+        }
+    }
+}
+
+/// By the bot's name. It reviews a game on each of the pool's slots.
+async fn review_games(
+    context: &Context,
+    kind: Kind,
+    games: &[TournamentGame],
+    strength: Strength,
+    on_reviewed: impl Fn(usize, usize),
+) -> Result<HashMap<Arc<str>, Losses>, Problem> {
+    let started = Instant::now();
+    let reviews = games.iter().map(|game| review_game(context, kind, game, strength, started));
+    let mut reviews = stream::iter(reviews).buffered(context.pool().slots());
+
+    let mut losses: HashMap<Arc<str>, Losses> = HashMap::new();
+    for (done, game) in games.iter().enumerate() {
+        on_reviewed(done, games.len());
+        for reviewed in reviews.next().await.ok_or_else(Problem::internal)?? {
+            let name = if reviewed.side == Side::Black { &game.black } else { &game.white };
+            losses.entry(name.clone()).or_default().add(game.index, reviewed);
+        }
+    }
+    Ok(losses)
+}
+
+/// The opening is left out, since the bots did not choose it.
+async fn review_game(
+    context: &Context,
+    kind: Kind,
+    game: &TournamentGame,
+    strength: Strength,
+    started: Instant,
+) -> Result<Vec<ReviewedMove>, Problem> {
+    let record = stored_game::replay(kind, game, &Setup::default())?;
+    let opening_moves = stored_game::opening_length(record.as_ref(), game);
+
+    let mut moves = Vec::new();
+    for (ply, decision) in record.decisions().into_iter().enumerate().skip(opening_moves) {
+        check_overrun(context, started.elapsed(), "use a lower `level`, or fewer games")?;
+        let seat = context.pool().seat_in_turn().await?;
+        moves.extend(review_move(&seat, ply, decision, strength, true).await?);
+    }
+    Ok(moves)
+}

@@ -1,0 +1,65 @@
+//! Who met whom in a tournament, and with what result: what cross-tables and brackets are made of.
+
+use std::collections::HashMap;
+
+use crate::wire::contest::{Format, Pairing};
+use crate::wire::tournament::{PairResult, TournamentReport};
+
+pub(super) struct Meetings<'a> {
+    /// What the first took from the second, where they have played.
+    points: HashMap<[&'a str; 2], f64>,
+    /// By a bot's name and the stage.
+    pairings: HashMap<(&'a str, u32), &'a Pairing>,
+}
+
+impl<'a> Meetings<'a> {
+    pub(super) fn of(report: &'a TournamentReport) -> Meetings<'a> {
+        let mut points = HashMap::new();
+        for PairResult { a, b, wins, draws, losses, .. } in &report.pairs {
+            if wins + draws + losses > 0 {
+                let from_draws = f64::from(*draws) / 2.0;
+                points.insert([&**a, &**b], f64::from(*wins) + from_draws);
+                points.insert([&**b, &**a], f64::from(*losses) + from_draws);
+            }
+        }
+
+        let by_bot = |pairing: &'a Pairing| pairing.names().map(move |name| ((name, pairing.stage), pairing));
+        Meetings { points, pairings: report.pairings.iter().flat_map(by_bot).collect() }
+    }
+
+    /// What each took, where the two have played.
+    pub(super) fn points(&self, bot: &str, opponent: &str) -> Option<[f64; 2]> {
+        Some([*self.points.get(&[bot, opponent])?, *self.points.get(&[opponent, bot])?])
+    }
+
+    pub(super) fn in_stage(&self, bot: &str, stage: u32) -> Meeting<'a> {
+        match self.pairings.get(&(bot, stage)) {
+            None => Meeting::None,
+            Some(Pairing { b: None, .. }) => Meeting::Bye,
+            Some(Pairing { a, b: Some(b), .. }) => Meeting::Against(if **a == *bot { b } else { a }),
+        }
+    }
+}
+
+/// One bot's part in a stage.
+pub(super) enum Meeting<'a> {
+    None,
+    Bye,
+    Against(&'a str),
+}
+
+/// How many stages have been paired.
+pub(super) fn stages_so_far(report: &TournamentReport) -> u32 {
+    report.pairings.last().map_or(0, |pairing| pairing.stage + 1)
+}
+
+/// For people, who count from 1.
+pub(super) fn stage_name(report: &TournamentReport, stage: u32) -> String {
+    let all_stages = report.players.len().next_power_of_two().ilog2();
+    match all_stages.checked_sub(stage).filter(|_| report.format == Format::Knockout) {
+        Some(1) => "Final".to_owned(),
+        Some(2) => "Semi-finals".to_owned(),
+        Some(3) => "Quarter-finals".to_owned(),
+        _ => format!("Stage {}", stage + 1),
+    }
+}
