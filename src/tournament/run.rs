@@ -243,7 +243,8 @@ impl<O: Observer> Progress<'_, O> {
         let notices = match &ending {
             Ending::Whole => self.draw.notices(&self.games),
             Ending::ShareOf(stage) => vec![format!(
-                "This shard has played its share of stage {stage}. For the next, give it every shard's games so far."
+                "This shard has played its share of stage {}. For the next, give it every shard's games so far.",
+                stage + 1
             )],
             Ending::Interrupted => Vec::new(),
             Ending::Failed(problem) => vec![format!("The run ended early. {problem}")],
