@@ -8,6 +8,7 @@ COPY src src
 COPY templates templates
 COPY web web
 COPY benches benches
+COPY examples examples
 # No target flags: the binary picks its instruction set when it runs.
 RUN cargo build --release --locked --bin outflank
 

@@ -6,9 +6,10 @@ use std::time::Duration;
 use crate::files::records::RecordFile;
 use crate::files::roster::ChosenColumns;
 use crate::game::clock::TimeLeft;
-use crate::game::console::Console;
+use crate::game::console::{Console, EngineOptions};
 use crate::game::encoding::decode;
 use crate::game::hosted::GameFile;
+use crate::game::strength::Strength;
 use crate::game::text::tidy;
 use crate::game::{Setup, Side};
 use crate::games::any::{BoxedRecord, Kind};
@@ -31,6 +32,7 @@ pub fn run(target: &str, input: &[u8]) {
         ("requests", _) => CATALOG.iter().for_each(|&kind| _ = request(kind, input)),
         ("files", _) => user_file(input),
         ("replies", _) => reply(&text()),
+        ("commands", _) => commands(&text()),
         _ => panic!("there is no target {target}"),
     }
 }
@@ -112,6 +114,18 @@ fn reply(text: &str) {
         let _reply = codec.read_reply(&record.board(), side, tidy(text));
     }
     let _played = record.play_as_player(text);
+}
+
+/// The input as what a controller sends to `outflank engine`, which may read no file and count no game of Go here.
+fn commands(text: &str) {
+    let text = text.replace(char::is_control, "\n").replace("loadsgf", "_").replace("final_", "_");
+    let options =
+        EngineOptions { strength: Some(Strength::BASELINE), threads: 1, variety: None, book: false };
+    for kind in CATALOG {
+        for serve in kind.dialects().into_iter().filter_map(|dialect| kind.server(dialect)) {
+            serve(&mut text.as_bytes(), &mut std::io::sink(), options).expect("neither end can fail");
+        }
+    }
 }
 
 #[cfg(test)]

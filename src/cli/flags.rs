@@ -3,13 +3,16 @@
 use clap::builder::PossibleValue;
 use clap::{Arg, ArgMatches, Command, ValueEnum};
 
+use crate::files::entrant::read_entrant;
 use crate::game::Settings;
 use crate::game::settings::{SettingValue, ValueType};
 use crate::games;
 use crate::games::any::Kind;
 use crate::ops::solve::InstructionSet;
 use crate::wire::contest::{Anchor, Format};
+use crate::wire::engine::{Strength, StrengthSpec};
 use crate::wire::referee::{BotSpec, ClockSpec, Protocol};
+use crate::wire::{Limits, Problem};
 
 pub(super) fn default_game() -> &'static str {
     games::DEFAULT.facts().name
@@ -37,17 +40,21 @@ pub(super) fn parse_instruction_set(name: &str) -> Result<InstructionSet, String
 /// For every URL bot that has none of its own.
 #[derive(clap::Args)]
 pub(super) struct RemoteFlags {
-    /// How URL bots are called [default: fragment for Reversi, else json]
+    /// How URL bots are called [default: whichever passes the warm-up call]
     #[arg(long, ignore_case = true)]
     protocol: Option<Protocol>,
     /// A header for every call, as "Name: value"; may be repeated
     #[arg(long = "header", value_name = "HEADER")]
     headers: Vec<String>,
+    /// Send each URL and cmd: bot the result when one of its games ends
+    #[arg(long)]
+    notify_end: bool,
 }
 
 impl RemoteFlags {
     pub(super) fn apply(&self, bot: &mut BotSpec) -> Result<(), &'static str> {
         bot.protocol = bot.protocol.or(self.protocol);
+        bot.notify_end = bot.notify_end.or(self.notify_end.then_some(true));
 
         let own_names: Vec<_> = bot.headers.iter().flatten().map(|(name, _)| name.clone()).collect();
         for header in &self.headers {
@@ -74,11 +81,62 @@ pub(super) struct ClockFlags {
     /// Milliseconds in which a sleeping bot has to answer an unscored call; 0 for no such call [default: 30000]
     #[arg(long)]
     pub warmup_ms: Option<u32>,
+    /// Milliseconds of grace on each move, which a bot is not told of [default: 0]
+    #[arg(long)]
+    pub margin_ms: Option<u32>,
 }
 
 impl From<ClockFlags> for ClockSpec {
-    fn from(ClockFlags { time_ms, clock_ms, increment_ms, warmup_ms }: ClockFlags) -> ClockSpec {
-        ClockSpec { time_ms, clock_ms, increment_ms, warmup_ms }
+    fn from(ClockFlags { time_ms, clock_ms, increment_ms, warmup_ms, margin_ms }: ClockFlags) -> ClockSpec {
+        ClockSpec { time_ms, clock_ms, increment_ms, warmup_ms, margin_ms }
+    }
+}
+
+/// At most one way to say how hard the engine thinks.
+#[derive(Clone, Copy, clap::Args)]
+#[group(multiple = false)]
+pub(super) struct StrengthFlags {
+    /// A fixed amount of work for each move, 0 to 10
+    #[arg(long)]
+    level: Option<u32>,
+    /// Milliseconds for each move
+    #[arg(long)]
+    time_ms: Option<u32>,
+    /// The nodes for each move
+    #[arg(long)]
+    nodes: Option<u32>,
+    /// Play at this rating, where a random mover is 0
+    #[arg(long)]
+    elo: Option<u32>,
+}
+
+impl StrengthFlags {
+    pub(super) fn check(self, kind: Kind) -> Result<Option<Strength>, Problem> {
+        let StrengthFlags { level, time_ms, nodes, elo } = self;
+        StrengthSpec { level, time_ms, nodes, elo }.check(kind, &Limits::NONE)
+    }
+}
+
+/// One bot, and how it is called.
+#[derive(clap::Args)]
+pub(super) struct BotFlags {
+    /// A URL, level:N, time_ms:N, nodes:N, elo:N, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
+    #[arg(value_name = "BOT")]
+    entrant: String,
+    /// The calls that the bot takes at once
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    bot_concurrency: u32,
+    #[command(flatten)]
+    remote: RemoteFlags,
+    #[command(flatten)]
+    pub clock: ClockFlags,
+}
+
+impl BotFlags {
+    pub(super) fn spec(&self) -> Result<BotSpec, String> {
+        let mut bot = BotSpec { concurrency: Some(self.bot_concurrency), ..read_entrant(&self.entrant)? };
+        self.remote.apply(&mut bot)?;
+        Ok(bot)
     }
 }
 

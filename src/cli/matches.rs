@@ -26,7 +26,7 @@ use crate::wire::{Limits, Problem};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// [name=] and a URL, level:N, time_ms:N, nodes:N, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
+    /// [name=] and a URL, level:N, time_ms:N, nodes:N, elo:N, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
     #[arg(value_name = "BOT")]
     entrants: Vec<String>,
     /// A roster of further bots: CSV with a name and a URL column, or a BOT on each line
@@ -145,6 +145,7 @@ impl Arguments {
             clock_ms: self.clock.clock_ms,
             increment_ms: self.clock.increment_ms,
             warmup_ms: self.clock.warmup_ms,
+            margin_ms: self.clock.margin_ms,
             seed: self.seed.clone(),
             settings: self.settings.0.clone(),
             ..TournamentRequest::default()

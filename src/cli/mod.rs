@@ -2,18 +2,22 @@
 
 mod bridge;
 mod check;
+mod engine;
 mod flags;
 mod gate;
 mod matches;
 mod outputs;
 mod perft;
+mod positions;
 mod progress;
+mod rate;
 mod replay;
 mod report;
 mod results;
 mod review;
 mod serve;
 mod solve;
+mod suite;
 #[cfg(test)]
 mod tests;
 
@@ -26,6 +30,7 @@ use clap::Parser;
 use serde::Serialize;
 
 use crate::http;
+use crate::wire::batch::Operation;
 
 /// What a command found. An error means that it could not run at all.
 type CommandResult = Result<Finding, Box<dyn Error>>;
@@ -54,10 +59,21 @@ enum Command {
     Report(report::Arguments),
     /// Find what is wrong with a bot
     Check(check::Arguments),
+    /// Find a bot's rating, by games against the engine
+    Rate(rate::Arguments),
+    /// Find the positions of a file in which a bot goes wrong
+    Suite(suite::Arguments),
+    /// Be an engine for a GUI or a referee, on standard input and output
+    Engine(engine::Arguments),
     /// Serve a local engine as a bot URL
     Bridge(bridge::Arguments),
     /// Verify every game in a file
     Replay(replay::Arguments),
+    /// Get the engine's move in each position of a file
+    Move(positions::Arguments),
+    /// Score every legal move in each position of a file
+    #[command(alias = "analyze")]
+    Analyse(positions::Arguments),
     /// Find where a game was lost
     Review(review::Arguments),
     /// Solve the Reversi positions of an OBF file
@@ -75,6 +91,11 @@ pub fn main() -> ExitCode {
         Command::Match(arguments) => matches::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Rate(arguments) => rate::run(&arguments),
+        Command::Suite(arguments) => suite::run(&arguments),
+        Command::Engine(arguments) => engine::run(&arguments),
+        Command::Move(arguments) => positions::run(&arguments, Operation::Move),
+        Command::Analyse(arguments) => positions::run(&arguments, Operation::Analyse),
         Command::Bridge(arguments) => bridge::run(arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),

@@ -45,7 +45,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 
     let context = Context::local();
     let &Arguments { level, time_ms, nodes, .. } = arguments;
-    let strength = StrengthSpec { level, time_ms, nodes }.check(kind, &context.limits)?;
+    let strength = StrengthSpec { level, time_ms, nodes, elo: None }.check(kind, &context.limits)?;
     let query = EngineQuery { game: LoadedGame { record, forced_pass: None }, strength, book: true };
 
     kind.warm_up();

@@ -110,7 +110,15 @@ fn a_fifth_game_is_refereed() {
     });
 
     let start = games::find("nim").unwrap().start(&Default::default()).unwrap();
-    assert_eq!(json!(BotRequest::of(start.as_ref(), TimeLeft::for_move(Duration::ZERO)))["reach"], 3);
+    assert_eq!(
+        json!(BotRequest::of(
+            start.as_ref(),
+            crate::game::Side::Black,
+            "1",
+            TimeLeft::for_move(Duration::ZERO)
+        ))["reach"],
+        3
+    );
 }
 
 #[test]

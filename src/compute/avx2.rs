@@ -8,7 +8,7 @@ use bytemuck::must_cast;
 
 use super::Simd;
 
-/// Proof that the processor has AVX2, with BMI 1 and 2, LZCNT and POPCNT.
+/// Proof that the processor has AVX2, with FMA, BMI 1 and 2, LZCNT and POPCNT.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
 
@@ -17,6 +17,7 @@ type Vector = [__m256i; 2];
 impl Avx2 {
     pub(super) fn detect() -> Option<Avx2> {
         let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("fma")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
@@ -39,7 +40,7 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
         fn run<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -163,6 +164,21 @@ impl Simd for Avx2 {
             let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
             let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
             _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        }
+    }
+
+    #[cfg(feature = "train")]
+    #[inline(always)]
+    fn add_scaled_f32(self, sums: Vector, factor: f32, vector: Vector) -> Vector {
+        let sums: [__m256; 2] = must_cast(sums);
+        let vector: [__m256; 2] = must_cast(vector);
+        // SAFETY: `self` proves that the processor has AVX2 and FMA.
+        unsafe {
+            let factor = _mm256_set1_ps(factor);
+            must_cast([
+                _mm256_fmadd_ps(factor, vector[0], sums[0]),
+                _mm256_fmadd_ps(factor, vector[1], sums[1]),
+            ])
         }
     }
 }

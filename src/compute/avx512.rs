@@ -190,4 +190,11 @@ impl Simd for Avx512 {
         // SAFETY: `self` proves that the processor has AVX-512.
         unsafe { _mm512_reduce_add_epi32(vector) }
     }
+
+    #[cfg(feature = "train")]
+    #[inline(always)]
+    fn add_scaled_f32(self, sums: __m512i, factor: f32, vector: __m512i) -> __m512i {
+        // SAFETY: `self` proves that the processor has AVX-512.
+        must_cast(unsafe { _mm512_fmadd_ps(_mm512_set1_ps(factor), must_cast(vector), must_cast(sums)) })
+    }
 }

@@ -11,8 +11,10 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+pub(crate) mod convolution;
 mod instruction_set;
 pub(crate) mod layers;
+pub(crate) mod math;
 mod memory;
 mod portable;
 mod simd;

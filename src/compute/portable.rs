@@ -128,4 +128,10 @@ impl Simd for Portable {
         let lanes: [i32; 16] = must_cast(vector);
         lanes.into_iter().fold(0, i32::wrapping_add)
     }
+
+    #[cfg(feature = "train")]
+    #[inline(always)]
+    fn add_scaled_f32(self, sums: Vector, factor: f32, vector: Vector) -> Vector {
+        lanewise::<f32, 16>(sums, vector, |sum, lane| factor.mul_add(lane, sum))
+    }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, must_cast};
 
-/// Integer arithmetic on vectors of 64 bytes. A value of the type proves that the processor has the
+/// Arithmetic on vectors of 64 bytes. A value of the type proves that the processor has the
 /// instruction set, so the operations are safe to call. Every set gives the same numbers.
 ///
 /// A vector has no lane type of its own: each operation's name says how it reads the bytes, and
@@ -69,4 +69,8 @@ pub(crate) trait Simd: Copy + Send + Sync {
 
     /// The sum of the `i32` lanes.
     fn sum_i32(self, vector: Self::Vector) -> i32;
+
+    /// `sums + factor * vector` in `f32` lanes, rounded once.
+    #[cfg(feature = "train")]
+    fn add_scaled_f32(self, sums: Self::Vector, factor: f32, vector: Self::Vector) -> Self::Vector;
 }

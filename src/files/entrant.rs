@@ -1,14 +1,14 @@
 //! A bot as it is typed on the command line, or in a cell of a roster.
 
 use crate::game::text::{quote, tidy};
-use crate::wire::referee::{BotCommand, BotSpec};
+use crate::wire::referee::{BotCommand, BotSpec, Protocol};
 
-/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N`, `nodes:N`, or a command after
-/// `cmd:`, `gtp:` or `nboard:`.
+/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N`, `nodes:N`, `elo:N`, or a command
+/// after `cmd:`, `gtp:` or `nboard:`. A URL may have its protocol after it.
 pub(crate) fn read_entrant(text: &str) -> Result<BotSpec, String> {
     find_entrant(text).ok_or_else(|| {
         let shown = quote(without_secrets(text));
-        format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N, nodes:N, or cmd:, gtp: or nboard: and a command")
+        format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N, nodes:N, elo:N, or cmd:, gtp: or nboard: and a command")
     })
 }
 
@@ -36,10 +36,15 @@ fn read_address(text: &str) -> Option<BotSpec> {
 
     let mut bot = BotSpec::default();
     match scheme.trim().to_ascii_lowercase().as_str() {
-        "http" | "https" => bot.url = Some(text.to_owned()),
+        "http" | "https" => {
+            let (url, last_word) = text.rsplit_once(char::is_whitespace).unwrap_or_default();
+            bot.protocol = Protocol::named(last_word);
+            bot.url = Some(if bot.protocol.is_some() { tidy(url) } else { text }.to_owned());
+        }
         "level" => bot.level = Some(number()?),
         "time_ms" | "time" => bot.time_ms = Some(number()?),
         "nodes" => bot.nodes = Some(number()?),
+        "elo" => bot.elo = Some(number()?),
         "cmd" => bot.command = command("json"),
         "gtp" => bot.command = command("gtp"),
         "nboard" => bot.command = command("nboard"),

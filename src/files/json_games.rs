@@ -53,6 +53,8 @@ struct Outline<'a> {
     /// The players of a refereed game.
     black: Option<String>,
     white: Option<String>,
+    #[serde(borrow)]
+    fault: Option<&'a RawValue>,
 }
 
 impl<'a> Outline<'a> {
@@ -191,8 +193,10 @@ impl<'a> Reader<'a> {
         let mut header = Header::default();
         header.set(Field::Player(Side::Black), outline.black.as_deref().unwrap_or_default());
         header.set(Field::Player(Side::White), outline.white.as_deref().unwrap_or_default());
+        let fault = outline.fault.and_then(|fault| self.parse(fault.get(), "a fault").ok());
         if outline.round.is_none() {
-            return Some(self.read_log(line, outline.state.map_or(value, RawValue::get), &header));
+            let log = outline.state.map_or(value, RawValue::get);
+            return Some(ReadGame { fault, ..self.read_log(line, log, &header) });
         }
 
         let game = self.parse::<TournamentGame>(value, "a tournament's game");
@@ -203,7 +207,7 @@ impl<'a> Reader<'a> {
             self.streamed.extend((!is_listed).then_some(game.index));
         }
         let record = game.and_then(|game| self.replay_stored(&game));
-        Some(self.finish(line, record, &header))
+        Some(ReadGame { fault, ..self.finish(line, record, &header) })
     }
 
     /// Version 1 of a report does not name its game, which is then the one under which the moves replay.

@@ -5,6 +5,7 @@ mod game_table;
 mod json_games;
 mod json_values;
 pub(crate) mod openings;
+pub(crate) mod positions;
 pub(crate) mod records;
 pub(crate) mod roster;
 pub(crate) mod stored_game;

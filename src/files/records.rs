@@ -10,6 +10,7 @@ use crate::game::text::{clip, is_comment, tidy};
 use crate::game::{Refusal, Setup};
 use crate::games::CATALOG;
 use crate::games::any::{BoxedRecord, Kind};
+use crate::wire::referee::Fault;
 
 /// A file's layout is judged by so many of its characters, and of their lines.
 const SAMPLE: usize = 1 << 16;
@@ -29,12 +30,14 @@ pub(crate) struct ReadGame {
     /// What the file says about it, which is known even where its moves are refused.
     pub header: Header,
     pub record: Result<BoxedRecord, Refusal>,
+    /// Present where a bot's failure ended a refereed game.
+    pub fault: Option<Box<Fault>>,
 }
 
 impl ReadGame {
     pub(super) fn on_line(kind: Kind, line: usize, record: Result<BoxedRecord, Refusal>) -> ReadGame {
         let header = record.as_ref().map(|record| record.header().clone()).unwrap_or_default();
-        ReadGame { kind, line: Some(line), header, record }
+        ReadGame { kind, line: Some(line), header, record, fault: None }
     }
 
     /// Adds what the file says about the game outside its own text.
@@ -125,6 +128,7 @@ impl RecordFile {
                     line,
                     header,
                     record,
+                    fault: None,
                 }))
             }
         }

@@ -1,6 +1,9 @@
-//! Talking to an outside engine, a line at a time.
+//! Protocols of one line at a time, in which Outflank asks an outside engine, or is the engine itself.
+
+use std::io::{self, BufRead, Write};
 
 use super::clock::TimeLeft;
+use super::strength::Strength;
 use super::{Game, Record, Refusal};
 
 /// The standard input and output of a running engine. An error is a sentence for its operator.
@@ -29,6 +32,25 @@ pub(crate) struct Dialect<G: Game> {
     /// Gets the engine's move, in the game's notation. It assumes nothing about the position that the
     /// engine was last shown.
     pub ask: fn(&Record<G>, TimeLeft, &mut dyn Console) -> Result<String, String>,
+    pub serve: Serve,
+}
+
+/// Is the engine for a controller, until that quits or its input ends.
+pub(crate) type Serve = fn(&mut dyn BufRead, &mut dyn Write, EngineOptions) -> io::Result<()>;
+
+/// How Outflank plays as an engine.
+#[derive(Clone, Copy)]
+pub(crate) struct EngineOptions {
+    /// `None` where the controller's clock or depth decides.
+    pub strength: Option<Strength>,
+    pub threads: usize,
+    pub variety: Option<u64>,
+    pub book: bool,
+}
+
+/// A controller's lines. The protocols are in ASCII, so other bytes, as in a player's name, do no harm.
+pub(crate) fn lines(input: &mut dyn BufRead) -> impl Iterator<Item = io::Result<String>> {
+    input.split(b'\n').map(|line| Ok(String::from_utf8_lossy(&line?).into_owned()))
 }
 
 /// Sends the greeting, in a protocol that does not answer it.

@@ -1,14 +1,13 @@
 //! What an engine is asked, and what it answers.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use super::Game;
+use super::calibration::Calibration;
 use super::rng::{hash_text, mix};
-
-/// The strongest level.
-pub(crate) const TOP_LEVEL: u8 = 10;
+pub(crate) use super::scale::TOP_LEVEL;
 
 /// Up to this level, a search takes some milliseconds and a megabyte or two.
 pub(crate) const TOP_LIGHT_LEVEL: u8 = 7;
@@ -61,6 +60,9 @@ pub(crate) struct Budget {
     pub variety: Option<u64>,
     /// Whether an opening book may answer.
     pub book: bool,
+    /// The notation of a move that will be compared with the best. An engine that spreads its work unevenly
+    /// gives the two as much.
+    pub focus: Option<String>,
     pub stop: StopFlag,
 }
 
@@ -73,6 +75,7 @@ impl Budget {
             threads: 1,
             variety: None,
             book: true,
+            focus: None,
             stop: StopFlag::default(),
         }
     }
@@ -89,6 +92,10 @@ pub(crate) struct Ranked<M> {
     pub chosen: M,
     /// From the mover's side, in the game's own unit.
     pub score: f64,
+    /// The mover's expected margin, in a game whose score is not one.
+    pub points: Option<f64>,
+    /// The mover's expected result. An engine leaves it for [`rank`](super::choice::rank) to fill in.
+    pub win_probability: Option<f64>,
     /// Whether the score is proven.
     pub exact: bool,
     /// The play that is expected, beginning with `chosen`.
@@ -102,6 +109,26 @@ pub(crate) struct Ranking<M> {
     pub moves: Vec<Ranked<M>>,
     pub depth: u32,
     pub nodes: u64,
+    /// How far behind the best a move that is as good may seem: in `points` where moves have them, and
+    /// otherwise in `score`.
+    pub noise: f64,
+}
+
+impl<M: Clone> Ranking<M> {
+    /// Of a move that was chosen without a search.
+    pub(crate) fn unscored(chosen: M) -> Ranking<M> {
+        let line = vec![chosen.clone()];
+        let ranked = Ranked { chosen, score: 0.0, points: None, win_probability: None, exact: false, line };
+        Ranking { moves: vec![ranked], depth: 0, nodes: 0, noise: 0.0 }
+    }
+
+    /// Whether one of the moves is behind the best by more than chance explains.
+    pub(crate) fn is_mistake(&self, played: &Ranked<M>) -> bool {
+        let best = &self.moves[0];
+        let value = |ranked: &Ranked<M>| ranked.points.unwrap_or(ranked.score);
+        let noise = if best.exact && played.exact { 0.0 } else { self.noise };
+        best.score > played.score && value(best) - value(played) > noise
+    }
 }
 
 /// A game that the service can play.
@@ -115,6 +142,27 @@ pub(crate) trait Engine: Game {
     /// Level 0's choice, as an index into `candidates`. It takes no time.
     fn baseline(&self, candidates: &[Self::Move]) -> usize {
         hashed_choice(self, candidates.len())
+    }
+
+    /// How good each candidate looks at a glance, for a weak player to draw its move by. `None` where the
+    /// move must not be left to chance.
+    fn merits(&self, candidates: &[Self::Move], budget: &Budget) -> Option<Vec<f32>> {
+        let ranking = self.search(candidates, &Budget { goal: Goal::EveryMove, ..budget.clone() });
+        let merit = |chosen: &Self::Move| {
+            Some(ranking.moves.iter().find(|ranked| ranked.chosen == *chosen)?.score as f32)
+        };
+        candidates.iter().map(merit).collect()
+    }
+
+    /// What a ranked move's win probability is read from: a number that is 0 for even chances, and rises
+    /// with them.
+    fn advantage(&self, ranked: &Ranked<Self::Move>) -> f64 {
+        ranked.score
+    }
+
+    fn calibration() -> &'static Calibration {
+        static UNMEASURED: LazyLock<Calibration> = LazyLock::new(Calibration::default);
+        &UNMEASURED
     }
 
     /// Unpacks the weights, so that the first search is on time. It takes some milliseconds at most.

@@ -1,5 +1,7 @@
 //! One entry of a game's log.
 
+use std::fmt::{Display, Write};
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -42,7 +44,7 @@ impl From<Side> for Actor {
 }
 
 /// One entry of a game's log.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "service", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Event {
@@ -53,11 +55,24 @@ pub struct Event {
     /// A player's move, in the game's notation.
     #[serde(rename = "move", default, skip_serializing_if = "Option::is_none")]
     pub notation: Option<String>,
+    /// The squares that a move has flipped or captured. They are one text, since a referee holds many events.
+    #[serde(skip)]
+    changed: Option<String>,
     /// The facts that go with this kind of event.
     #[serde(default, deserialize_with = "null_as_empty")]
     #[cfg_attr(feature = "service", schema(value_type = std::collections::HashMap<String, Value>))]
     pub payload: Map<String, Value>,
 }
+
+/// `changed` is left out, since it follows from the rest, and is not stored.
+impl PartialEq for Event {
+    fn eq(&self, other: &Event) -> bool {
+        (self.actor, &self.kind, &self.notation, &self.payload)
+            == (other.actor, &other.kind, &other.notation, &other.payload)
+    }
+}
+
+impl Eq for Event {}
 
 fn null_as_empty<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Map<String, Value>, D::Error> {
     Ok(Option::deserialize(deserializer)?.unwrap_or_default())
@@ -65,11 +80,32 @@ fn null_as_empty<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Ma
 
 impl Event {
     pub(crate) fn system(kind: &str) -> Event {
-        Event { actor: Actor::System, kind: kind.to_owned(), notation: None, payload: Map::new() }
+        Event {
+            actor: Actor::System,
+            kind: kind.to_owned(),
+            notation: None,
+            changed: None,
+            payload: Map::new(),
+        }
     }
 
     pub(crate) fn player(side: Side, kind: &str, notation: impl ToString) -> Event {
-        Event { actor: side.into(), notation: Some(notation.to_string()), ..Event::system(kind) }
+        let notation = Some(notation.to_string());
+        Event { actor: side.into(), notation, changed: Some(String::new()), ..Event::system(kind) }
+    }
+
+    /// Names the squares that a player's move has flipped or captured.
+    pub(crate) fn changing(mut self, squares: impl IntoIterator<Item = impl Display>) -> Event {
+        let changed = self.changed.get_or_insert_default();
+        for square in squares {
+            write!(changed, "{square} ").expect("a string takes any text");
+        }
+        self
+    }
+
+    /// Present for a player's event that the rules have made.
+    pub(crate) fn changed(&self) -> Option<impl Iterator<Item = &str>> {
+        self.changed.as_deref().map(str::split_whitespace)
     }
 
     pub(crate) fn with(mut self, key: &str, value: impl Into<Value>) -> Event {

@@ -34,6 +34,10 @@ impl Header {
         }
     }
 
+    pub(crate) fn without_result(self) -> Header {
+        Header { result: None, ..self }
+    }
+
     /// A blank text changes nothing, and nor does the `?` or `????.??.??` with which files say "unknown".
     pub(crate) fn set(&mut self, field: Field, text: &str) {
         let on_one_line = clip(tidy(text), LONGEST_TEXT).replace(char::is_control, " ");

@@ -76,6 +76,8 @@ pub(crate) trait Hosted: Engine {
     const TITLE: &'static str;
     /// What the engine's scores measure.
     const SCORE_UNIT: &'static str;
+    /// What a state's `counts` count.
+    const COUNT_UNIT: &'static str = "pieces";
     /// That of the files that [`Hosted::export`] writes.
     const FILE_EXTENSION: &'static str = "txt";
     /// The discs that a game's score shares out, where ties in a tournament go by the Brightwell quotient.
@@ -91,6 +93,11 @@ pub(crate) trait Hosted: Engine {
 
     /// Fills in the settings that a new refereed game has by default.
     fn apply_match_defaults(_settings: &mut Settings) {}
+
+    /// Fills in the settings under which the rating scale was measured.
+    fn apply_scale_defaults(settings: &mut Settings) {
+        Self::apply_match_defaults(settings);
+    }
 
     /// The balanced openings for these settings.
     fn openings(settings: &Settings) -> Openings;
@@ -157,9 +164,29 @@ pub(crate) trait Hosted: Engine {
     /// Draws the position, with the move that led to it marked, and a spot for each place to click.
     fn picture(&self, last: Option<&Self::Move>) -> Picture;
 
+    /// As [`Hosted::picture`], for a game that draws its dice and its numbers for one side.
+    fn picture_for_last_mover(&self, last: &Self::Move) -> Picture {
+        self.picture(Some(last))
+    }
+
+    /// The position once the first `spots` of a move have been clicked, where a move has steps to show.
+    fn picture_in_move(&self, _spots: &[String]) -> Result<Picture, Refusal> {
+        Ok(self.picture(None))
+    }
+
+    /// The position for a terminal, with no empty line.
+    fn diagram(&self) -> String {
+        self.board()
+    }
+
     /// The spots of the picture that a person clicks, in order, to make a legal move: one sequence
     /// for each way of making it. A move with none is offered as a button.
     fn clicks(&self, chosen: &Self::Move) -> Vec<Vec<String>>;
+
+    /// The score that the players are being asked to agree on, if they are.
+    fn proposed_score(&self) -> Option<BySide<f64>> {
+        None
+    }
 
     /// Further named counts for a state, such as kings.
     fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)> {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Event;
+
 /// The causes for which a game refuses an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
@@ -78,11 +80,13 @@ pub struct Refusal {
     pub legal: Option<Vec<String>>,
     /// The move of a transcript, or the event of a log, counted from 0.
     pub at: Option<usize>,
+    /// The log of a record as far as it could be read.
+    pub(crate) events_before: Option<Box<[Event]>>,
 }
 
 impl Refusal {
     pub(crate) fn new(cause: Cause, detail: impl Into<String>) -> Refusal {
-        Refusal { code: cause.code(), detail: detail.into(), legal: None, at: None }
+        Refusal { code: cause.code(), detail: detail.into(), legal: None, at: None, events_before: None }
     }
 
     pub(crate) fn bad_request(detail: impl Into<String>) -> Refusal {
@@ -136,6 +140,11 @@ impl Refusal {
     pub(crate) fn at(mut self, index: usize) -> Refusal {
         self.at.get_or_insert(index);
         self
+    }
+
+    /// Keeps the `events` that came before the fault in a record.
+    pub(crate) fn after(self, events: &[Event]) -> Refusal {
+        Refusal { events_before: Some(events.into()), ..self }
     }
 
     /// Puts `place`, such as `Line 3`, before the sentence.

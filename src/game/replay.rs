@@ -25,7 +25,7 @@ impl<G: Game> Record<G> {
         for (index, event) in given.iter().enumerate() {
             record
                 .verify_event(index, &with_own_keys::<G>(event))
-                .map_err(|refusal| at_event(index, refusal))?;
+                .map_err(|refusal| at_event(index, refusal).after(record.events()))?;
         }
 
         for (index, left_off) in record.events().iter().enumerate().skip(given.len()) {

@@ -37,6 +37,16 @@ impl Rng {
         (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// The place of one of `odds`, which are not all zero, drawn in proportion to them.
+    pub(crate) fn weighted(&mut self, odds: &[f32]) -> usize {
+        let mut rest = self.unit() * odds.iter().copied().map(f64::from).sum::<f64>();
+        let is_drawn = |&odds: &f32| {
+            rest -= f64::from(odds);
+            rest < 0.0
+        };
+        odds.iter().position(is_drawn).unwrap_or(0)
+    }
+
     /// The Fisher-Yates shuffle.
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

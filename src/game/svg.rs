@@ -2,22 +2,49 @@
 
 use std::fmt::{Arguments, Write};
 
+use serde_json::{Map, Value};
+
+use super::Side;
+
+/// The moment of a game that a picture is for.
+pub(crate) enum View {
+    /// The side to move is about to choose.
+    NextMove,
+    /// The other side has just chosen.
+    LastMove,
+    /// The side to move has clicked these spots.
+    Clicked(Vec<String>),
+}
+
 /// A board drawn as SVG. It uses presentation attributes only, so it needs no style sheet.
 pub(crate) struct Picture {
     width: u32,
     height: u32,
     shapes: String,
     spots: String,
+    metadata: Map<String, Value>,
 }
 
 impl Picture {
     pub(crate) fn new(width: u32, height: u32) -> Picture {
-        Picture { width, height, shapes: String::new(), spots: String::new() }
+        Picture { width, height, shapes: String::new(), spots: String::new(), metadata: Map::new() }
     }
 
     /// Adds markup, which must hold no user's text.
     pub(crate) fn draw(&mut self, markup: Arguments) {
         self.shapes.write_fmt(markup).expect("a String takes any write");
+    }
+
+    /// Adds a piece whose markup is drawn about the origin, so that a page can move or turn it.
+    pub(crate) fn piece(&mut self, side: Side, x: u32, y: u32, markup: Arguments) {
+        self.draw(format_args!(
+            r#"<g data-piece="{side}" transform="translate({x} {y})"><g>{markup}</g></g>"#
+        ));
+    }
+
+    /// Adds a fact for programs to the picture's metadata.
+    pub(crate) fn note(&mut self, key: &str, value: impl Into<Value>) {
+        self.metadata.insert(key.to_owned(), value.into());
     }
 
     /// Adds a short text, centred on a point.
@@ -34,12 +61,12 @@ impl Picture {
         );
     }
 
-    /// The whole document. `metadata` is carried as text for programs.
-    pub(crate) fn finish(self, title: &str, metadata: &str) -> String {
-        let Picture { width, height, shapes, spots } = self;
+    /// The whole document.
+    pub(crate) fn finish(self, title: &str) -> String {
+        let Picture { width, height, shapes, spots, metadata } = self;
         let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let title = escape(title);
-        let metadata = escape(metadata);
+        let metadata = escape(&Value::from(metadata).to_string());
 
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif"><title>{title}</title><metadata>{metadata}</metadata>{shapes}{spots}</svg>"#

@@ -14,6 +14,7 @@ mod handlers;
 mod metrics;
 mod middleware;
 mod page;
+mod query;
 mod reply;
 mod routes;
 pub(crate) mod server;

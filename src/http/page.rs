@@ -4,12 +4,14 @@ use actix_web::http::header;
 use actix_web::web::Bytes;
 use actix_web::{HttpResponse, web};
 use rust_embed::Embed;
+use utoipa_swagger_ui::SwaggerUi;
 
 /// Scripts and styles come only from these files, so a bot's name or reply can never run.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 const INDEX: &str = include_str!("../../web/index.html");
+const API_PAGE: &str = include_str!("../../web/docs.html");
 
 #[derive(Embed)]
 #[folder = "web/assets"]
@@ -21,6 +23,16 @@ pub(super) fn configure(config: &mut web::ServiceConfig) {
         let file = Assets::get(&name).expect("a listed file is embedded");
         add_file(config, &format!("/assets/{name}"), Bytes::from_owner(file.data));
     }
+
+    // Swagger UI sets styles of its own, which the policy would refuse.
+    let api_page = || async { HttpResponse::Ok().content_type(media_type("")).body(API_PAGE) };
+    config.service(web::resource("/docs/").get(api_page).head(api_page)).service(api_browser());
+}
+
+/// Swagger UI, from the binary. Left alone, it would send the spec's address to an online validator.
+fn api_browser() -> SwaggerUi {
+    let config = utoipa_swagger_ui::Config::from("../openapi.json").validator_url("none").use_base_layout();
+    SwaggerUi::new("/docs/{_:.*}").config(config)
 }
 
 fn add_file(config: &mut web::ServiceConfig, path: &str, content: Bytes) {

@@ -40,6 +40,7 @@ pub(super) static ROUTES: &[Route] = &[
     Route::new("move",    "/v1/{game}/move",    Open, &[endpoint!(POST engine::best_move)]),
     Route::new("analyse", "/v1/{game}/analyse", Open, &[endpoint!(POST engine::analyse)]),
     Route::new("review",  "/v1/{game}/review",  Open, &[endpoint!(POST engine::review)]),
+    Route::new("batch",   "/v1/{game}/batch",   Open, &[endpoint!(POST engine::batch)]),
     Route::new("state",   "/v1/{game}/state",   Open, &[endpoint!(POST rules::state)]),
     Route::new("play",    "/v1/{game}/play",    Open, &[endpoint!(POST rules::play)]),
     Route::new("board.svg", "/v1/{game}/board.svg", Open, &[

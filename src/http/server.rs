@@ -9,7 +9,6 @@ use actix_web::dev::Server;
 use actix_web::{App, HttpServer, web};
 use socket2::SockRef;
 use tokio::sync::watch;
-use utoipa_swagger_ui::SwaggerUi;
 
 use super::access::Gate;
 use super::body::Parsers;
@@ -116,7 +115,6 @@ pub(crate) fn bind(
     let app = move || {
         App::new()
             .configure(|app| routes::mount(app, &service))
-            .service(api_browser())
             .configure(page::configure)
             .default_service(web::to(reply::not_found))
             .app_data(service.clone())
@@ -156,10 +154,4 @@ fn listen(name: &str) -> io::Result<Vec<TcpListener>> {
         }
     }
     if listeners.is_empty() { Err(failure) } else { Ok(listeners) }
-}
-
-/// Swagger UI, from the binary. Left alone, it would send the spec's address to an online validator.
-fn api_browser() -> SwaggerUi {
-    let config = utoipa_swagger_ui::Config::from("../openapi.json").validator_url("none").use_base_layout();
-    SwaggerUi::new("/docs/{_:.*}").config(config)
 }

@@ -135,12 +135,12 @@ pub(crate) async fn json_move(
 ) -> Result<BotReply, Problem> {
     let strength = strength.check(turn.game.record.kind(), &context.limits)?.unwrap_or(Strength::DEFAULT);
     if let Some(answer) = turn.forced_answer() {
-        return Ok(BotReply { chosen: answer.clone() });
+        return Ok(BotReply::bare(answer));
     }
 
     turn.game.record.require_mover()?;
     let ranking = rank_in_time(context, &turn, strength, arrived).await?;
-    Ok(BotReply { chosen: turn.as_listed(&ranking.moves[0].chosen).clone() })
+    Ok(BotReply::bare(turn.as_listed(&ranking.moves[0].chosen)))
 }
 
 async fn rank_in_time(

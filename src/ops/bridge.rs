@@ -9,6 +9,7 @@ use crate::game::clock::TimeLeft;
 use crate::games::any::{AnyRecord, Kind};
 use crate::referee::bot::Player;
 use crate::referee::clock::MoveTime;
+use crate::referee::question::{Question, new_game_id};
 use crate::wire::bot::{BotReply, BotRequest, FragmentReply};
 use crate::wire::{ErrorCode, Problem};
 
@@ -31,8 +32,8 @@ pub(crate) async fn fragment_move(
     };
 
     let record = bridge.kind.start(&Setup::from_board(turn.board, turn.side))?;
-    let chosen = relay(context, bridge, record.as_ref(), TimeLeft::for_move(bridge.default_time)).await?;
-    Ok(turn.reply(&chosen))
+    let time = TimeLeft::for_move(bridge.default_time);
+    Ok(turn.reply(&relay(context, bridge, record.as_ref(), &new_game_id(), time).await?.chosen))
 }
 
 pub(crate) async fn json_move(
@@ -42,11 +43,17 @@ pub(crate) async fn json_move(
 ) -> Result<BotReply, Problem> {
     let game = request.load_game(bridge.kind, &context.limits)?;
     if let Some(pass) = game.forced_pass {
-        return Ok(BotReply { chosen: pass.notation });
+        return Ok(BotReply::bare(pass.notation));
+    }
+
+    let game_id = request.game_id.take().unwrap_or_else(new_game_id);
+    if let Some(side) = request.turn.filter(|_| request.result.is_some() && game.record.outcome().is_some()) {
+        context.referee.tell_result(&bridge.player, game.record.as_ref(), side, &game_id).await;
+        return Ok(BotReply::bare(""));
     }
 
     let time = request.time().unwrap_or(TimeLeft::for_move(bridge.default_time));
-    Ok(BotReply { chosen: relay(context, bridge, game.record.as_ref(), time).await? })
+    relay(context, bridge, game.record.as_ref(), &game_id, time).await
 }
 
 /// The player's move. A late or illegal one is passed on, since judging it is the caller's job: the bridge
@@ -55,12 +62,13 @@ async fn relay(
     context: &Context,
     bridge: &Bridge,
     record: &dyn AnyRecord,
+    game_id: &str,
     time: TimeLeft,
-) -> Result<String, Problem> {
+) -> Result<BotReply, Problem> {
     let side = record.require_mover()?;
     let time = MoveTime { told: time, allowed: 2 * time.for_move + Duration::from_secs(1) };
 
-    let answer = context.referee.ask(&bridge.player, record, side, time).await?;
-    let chosen = answer.chosen.map_err(|failure| Problem::new(ErrorCode::EngineFailed, failure.cause))?;
-    Ok(record.position().legal_spelling(&chosen).unwrap_or(chosen))
+    let answer = context.referee.ask(&bridge.player, Question { record, side, game_id, time }).await?;
+    let said = answer.chosen.map_err(|failure| Problem::new(ErrorCode::EngineFailed, failure.cause))?;
+    Ok(BotReply { chosen: record.position().legal_spelling(&said.chosen).unwrap_or(said.chosen), ..said })
 }

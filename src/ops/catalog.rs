@@ -3,13 +3,14 @@
 use super::Context;
 use crate::game::engine::TOP_LEVEL;
 use crate::game::settings::{Setting, ValueType};
-use crate::game::{Settings, Setup};
+use crate::game::{Refusal, Settings, Setup};
 use crate::games::CATALOG;
 use crate::games::any::Kind;
 use crate::wire::Limits;
 use crate::wire::catalog::{Catalog, Choice, Control, GameInfo};
 use crate::wire::json::MAX_NESTING;
 use crate::wire::referee::Protocol;
+use crate::wire::state::State;
 
 pub(crate) fn catalog(context: &Context) -> Catalog {
     Catalog {
@@ -19,6 +20,23 @@ pub(crate) fn catalog(context: &Context) -> Catalog {
         max_nesting: MAX_NESTING,
         search_slots: context.pool().slots(),
     }
+}
+
+/// A game after its first few moves, for the spec's examples. It is always the same.
+pub(crate) fn sample_state(kind: Kind) -> State {
+    const MOVES: usize = 3;
+
+    let play = || {
+        let mut setup = Setup::default().with_seed("9f86d081884c7d659a2feaa0c55ad015".parse()?);
+        kind.apply_scale_defaults(&mut setup.settings);
+        let mut record = kind.start(&setup)?;
+        for _ in 0..MOVES {
+            let legal = record.legal();
+            record.play_as_player(&legal[legal.len() / 2])?;
+        }
+        Ok::<_, Refusal>(record)
+    };
+    State::of(play().expect("a game starts, and takes its legal moves"))
 }
 
 fn describe(kind: Kind, limits: &Limits) -> GameInfo {
@@ -44,7 +62,9 @@ fn describe(kind: Kind, limits: &Limits) -> GameInfo {
         },
         dice: facts.rolls_dice,
         score_unit: facts.score_unit,
+        count_unit: facts.count_unit,
         max_nodes: limits.nodes(kind),
+        level_elos: kind.scale().levels(),
     }
 }
 

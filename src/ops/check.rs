@@ -8,6 +8,7 @@ use crate::pool::memory::Footprint;
 use crate::referee::bot::{Bot, Player};
 use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
 use crate::referee::play::CALL_BYTES;
+use crate::referee::question::new_game_id;
 use crate::wire::referee::{BotSpec, Check, CheckReport, ClockSpec, Fault, FaultCode};
 use crate::wire::{Limits, Problem};
 
@@ -56,24 +57,32 @@ pub(crate) async fn check(
     let Candidate { kind, bot, clock } = candidate;
     let probes = kind.probes();
     if let Some((_, first)) = probes.first() {
-        context.referee.warm_up(&bot, first.as_ref(), clock).await?;
+        // The protocol is found even where no time is given to wake the bot.
+        let mut waking = clock;
+        if waking.warm_up.is_zero() && bot.player.is_protocol_open() {
+            waking.warm_up = clock.allowance();
+        }
+        context.referee.warm_up(&bot, first.as_ref(), waking).await?;
     }
 
     let player = bot.player.seat();
     let mut checks = Vec::new();
     let mut latency = Latency::default();
     for (name, mut record) in probes {
-        let turn = context.referee.take_turn(&player, record.as_mut(), clock.time_left(&clock)).await?;
+        let turn = context
+            .referee
+            .take_turn(&player, record.as_mut(), &new_game_id(), clock.move_time(&clock))
+            .await?;
         latency.add(turn.taken, turn.played.as_ref().err().map(|fault| fault.code));
 
         checks.push(match turn.played {
-            Ok(played) => Check { name, ok: true, detail: format!("It played {played}.") },
+            Ok(played) => Check { name, ok: true, detail: format!("It played {}.", played.chosen) },
             Err(fault) => Check { name, ok: false, detail: explain(&bot, &fault, record.dice()) },
         });
     }
 
     checks.push(latency.into_check(clock.allowance()));
-    Ok(CheckReport { ok: checks.iter().all(|check| check.ok), checks })
+    Ok(CheckReport { ok: checks.iter().all(|check| check.ok), protocol: bot.player.protocol(), checks })
 }
 
 /// What was sent, what came back, and what was expected.

@@ -3,9 +3,8 @@
 use std::time::Instant;
 
 use super::Context;
-use crate::game::Side;
 use crate::game::engine::{Goal, Ranked, Ranking};
-use crate::games::any::{BoxedRecord, ForcedPass, Kind};
+use crate::games::any::Kind;
 use crate::pool::Job;
 use crate::pool::memory::Footprint;
 use crate::wire::engine::{Analysis, EngineRequest, MoveReply, ScoredMove, Strength};
@@ -29,19 +28,59 @@ impl EngineQuery {
         Ok(EngineQuery { game, strength, book: request.book.unwrap_or(true) })
     }
 
-    /// The side to move, and the engine's ranking of its moves.
-    async fn rank(
+    /// The search that answers it. There is none for a side that can only pass: the engine never moves for a side
+    /// that was not asked for.
+    pub(super) fn job(&self, goal: Goal) -> Result<Option<Job>, Problem> {
+        if self.game.forced_pass.is_some() {
+            return Ok(None);
+        }
+        let record = self.game.record.as_ref();
+        record.require_mover()?;
+        Ok(Some(Job {
+            goal,
+            book: self.book,
+            ..Job::in_game(record, self.strength.unwrap_or(Strength::DEFAULT))
+        }))
+    }
+
+    /// The reply to `/move`, from the ranking of its job, but with no state.
+    pub(super) fn move_reply(
+        &self,
+        ranking: Option<Ranking<String>>,
+        arrived: Instant,
+    ) -> Result<MoveReply, Problem> {
+        let has_score = ranking.is_some() && self.strength != Some(Strength::BASELINE);
+        let (side, mut ranking) = match &self.game.forced_pass {
+            Some(pass) => (pass.side, Ranking::unscored(pass.notation.clone())),
+            None => self.game.record.turn().zip(ranking).ok_or_else(Problem::internal)?,
+        };
+
+        let best = ranking.moves.swap_remove(0);
+        Ok(MoveReply {
+            chosen: best.chosen,
+            side,
+            score: has_score.then_some(Number(best.score)),
+            win_probability: best.win_probability.map(Number),
+            exact: best.exact,
+            depth: ranking.depth,
+            nodes: ranking.nodes,
+            pv: if self.game.forced_pass.is_some() { Vec::new() } else { best.line },
+            state: None,
+            elapsed_ms: Number::millis(arrived.elapsed()),
+        })
+    }
+
+    /// A time in the query runs from `arrived`.
+    pub(super) async fn rank(
         &self,
         context: &Context,
         goal: Goal,
         arrived: Instant,
-    ) -> Result<(Side, Ranking<String>), Problem> {
-        let record = self.game.record.as_ref();
-        let side = record.require_mover()?;
-
-        let strength = self.strength.unwrap_or(Strength::DEFAULT);
-        let job = Job { goal, book: self.book, ..Job::in_game(record, strength) };
-        Ok((side, context.pool().answer(job, arrived).await?))
+    ) -> Result<Option<Ranking<String>>, Problem> {
+        match self.job(goal)? {
+            Some(job) => context.pool().answer(job, arrived).await.map(Some),
+            None => Ok(None),
+        }
     }
 }
 
@@ -51,49 +90,20 @@ impl Footprint for EngineQuery {
     }
 }
 
-/// The engine's move, and the game after it. A time in the query runs from `arrived`.
+/// The engine's move, and the game after it.
 pub(crate) async fn best_move(
     context: &Context,
     query: EngineQuery,
     arrived: Instant,
 ) -> Result<MoveReply, Problem> {
-    if let Some(pass) = query.game.forced_pass {
-        return Ok(pass_reply(pass, query.game.record, arrived));
+    let ranking = query.rank(context, Goal::BestMove, arrived).await?;
+    let reply = query.move_reply(ranking, arrived)?;
+
+    let LoadedGame { mut record, forced_pass } = query.game;
+    if forced_pass.is_none() {
+        record.play_as_player(&reply.chosen)?;
     }
-
-    let (side, mut ranking) = query.rank(context, Goal::BestMove, arrived).await?;
-    let best = ranking.moves.swap_remove(0);
-    let has_score = query.strength != Some(Strength::BASELINE);
-
-    let mut record = query.game.record;
-    record.play_as_player(&best.chosen)?;
-
-    Ok(MoveReply {
-        chosen: best.chosen,
-        side,
-        score: has_score.then_some(Number(best.score)),
-        exact: best.exact,
-        depth: ranking.depth,
-        nodes: ranking.nodes,
-        pv: best.line,
-        state: State::of(record),
-        elapsed_ms: Number::millis(arrived.elapsed()),
-    })
-}
-
-/// The engine never moves for a side that was not asked for.
-fn pass_reply(pass: ForcedPass, record: BoxedRecord, arrived: Instant) -> MoveReply {
-    MoveReply {
-        chosen: pass.notation,
-        side: pass.side,
-        score: None,
-        exact: false,
-        depth: 0,
-        nodes: 0,
-        pv: Vec::new(),
-        state: State::of(record),
-        elapsed_ms: Number::millis(arrived.elapsed()),
-    }
+    Ok(MoveReply { state: Some(State::of(record)), elapsed_ms: Number::millis(arrived.elapsed()), ..reply })
 }
 
 /// A score for every legal move, best first.
@@ -102,14 +112,17 @@ pub(crate) async fn analyse(
     query: EngineQuery,
     arrived: Instant,
 ) -> Result<Analysis, Problem> {
-    if query.game.forced_pass.is_some() {
-        return Ok(Analysis { moves: Vec::new() });
-    }
-
-    let (_, ranking) = query.rank(context, Goal::EveryMove, arrived).await?;
-    Ok(Analysis { moves: ranking.moves.into_iter().map(scored).collect() })
+    Ok(analysis(query.rank(context, Goal::EveryMove, arrived).await?))
 }
 
-fn scored(ranked: Ranked<String>) -> ScoredMove {
-    ScoredMove { chosen: ranked.chosen, score: Number(ranked.score), exact: ranked.exact, pv: ranked.line }
+/// The reply to `/analyse`, from the ranking of its job.
+pub(super) fn analysis(ranking: Option<Ranking<String>>) -> Analysis {
+    let scored = |ranked: Ranked<String>| ScoredMove {
+        chosen: ranked.chosen,
+        score: Number(ranked.score),
+        win_probability: Number(ranked.win_probability.unwrap_or(0.5)),
+        exact: ranked.exact,
+        pv: ranked.line,
+    };
+    Analysis { moves: ranking.into_iter().flat_map(|ranking| ranking.moves).map(scored).collect() }
 }

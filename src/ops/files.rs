@@ -1,5 +1,7 @@
 //! Reading users' files.
 
+use std::num::NonZeroUsize;
+
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
@@ -7,7 +9,7 @@ use crate::files::records::{ReadGame, RecordFile};
 use crate::files::roster::{self, ChosenColumns};
 use crate::game::encoding::decoding_bytes;
 use crate::game::header::Field;
-use crate::game::{Seed, Setup};
+use crate::game::{Seed, Settings, Setup};
 use crate::games::any::Kind;
 use crate::pool::memory::Footprint;
 use crate::referee::bot::Bot;
@@ -27,41 +29,59 @@ pub(crate) fn games_need(file: &[u8]) -> usize {
 }
 
 /// The games of a file. Each is read as it is serialised, so the reply is never whole in memory.
-pub(crate) struct Games(RecordFile);
+pub(crate) struct Games {
+    file: RecordFile,
+    number: Option<NonZeroUsize>,
+    has_moves: bool,
+}
 
-/// Without `kind`, the game is told from the content.
-pub(crate) fn read_games(bytes: Vec<u8>, kind: Option<Kind>, limits: &Limits) -> Result<Games, Problem> {
-    let setup = Setup { most_events: Some(limits.events as usize), ..Setup::default() };
-    Ok(Games(RecordFile::open(bytes, kind, setup)?))
+/// What is wanted of a file of games.
+pub(crate) struct GamesQuery {
+    /// Without it, the game is told from the content.
+    pub kind: Option<Kind>,
+    /// They supply what the file leaves out.
+    pub settings: Settings,
+    /// Only the game with this number.
+    pub number: Option<NonZeroUsize>,
+    pub has_moves: bool,
+}
+
+pub(crate) fn read_games(bytes: Vec<u8>, query: GamesQuery, limits: &Limits) -> Result<Games, Problem> {
+    let GamesQuery { kind, settings, number, has_moves } = query;
+    let setup = Setup { settings, most_events: Some(limits.events as usize), ..Setup::default() };
+    Ok(Games { file: RecordFile::open(bytes, kind, setup)?, number, has_moves })
 }
 
 impl Footprint for Games {
     fn footprint(&self) -> usize {
-        self.0.memory_need()
+        self.file.memory_need()
     }
 }
 
 impl Serialize for Games {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct List<'a>(&'a RecordFile);
+        struct List<'a>(&'a Games);
 
         impl Serialize for List<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_seq(self.0.games().map(describe))
+                let Games { file, number, has_moves } = self.0;
+                let (skipped, most) = number.map_or((0, usize::MAX), |number| (number.get() - 1, 1));
+                serializer
+                    .collect_seq(file.games().skip(skipped).take(most).map(|game| describe(game, *has_moves)))
             }
         }
 
         let mut reply = serializer.serialize_map(Some(1))?;
-        reply.serialize_entry("games", &List(&self.0))?;
+        reply.serialize_entry("games", &List(self))?;
         reply.end()
     }
 }
 
-fn describe(ReadGame { kind, line, header, record }: ReadGame) -> FileGame {
+fn describe(ReadGame { kind, line, header, record, fault }: ReadGame, has_moves: bool) -> FileGame {
     let text = |field| header.get(field).map(str::to_owned);
-    let (record, problem) = match record {
-        Ok(record) => (Some(record), None),
-        Err(refusal) => (None, Some(refusal.into())),
+    let (record, events_before, problem) = match record {
+        Ok(record) => (Some(record), None, None),
+        Err(mut refusal) => (None, refusal.events_before.take(), Some(refusal.into())),
     };
 
     let read = record.as_deref();
@@ -74,10 +94,12 @@ fn describe(ReadGame { kind, line, header, record }: ReadGame) -> FileGame {
         recorded_result: text(Field::Result),
         result_mismatch: read.and_then(|record| record.result_mismatch()),
         result: read.and_then(|record| record.outcome()).map(GameResult::from),
-        transcript: read.map(|record| record.standalone_transcript()),
+        transcript: read.filter(|_| has_moves).map(|record| record.standalone_transcript()),
         seed: read.and_then(|record| record.seed()).map(Seed::to_hex),
-        events: record.map(|record| record.into_events()),
+        events: record.filter(|_| has_moves).map(|record| record.into_events()),
         problem,
+        events_before_problem: events_before.filter(|_| has_moves).map(Vec::from),
+        fault,
     }
 }
 
@@ -109,7 +131,7 @@ impl Footprint for Roster {
     fn footprint(&self) -> usize {
         let remarks = self.notices.iter().chain(&self.problems);
         let remark_bytes: usize = remarks.map(|remark| size_of::<Remark>() + remark.detail.capacity()).sum();
-        remark_bytes + self.bots.iter().map(bot_bytes).sum::<usize>()
+        remark_bytes + size_of_val(&self.lines[..]) + self.bots.iter().map(bot_bytes).sum::<usize>()
     }
 }
 

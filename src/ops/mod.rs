@@ -5,6 +5,7 @@
 //! which is plain computation that a door may run on any thread. An async function then does the work, and
 //! stops when it is dropped.
 
+pub(crate) mod batch;
 pub(crate) mod bot;
 pub(crate) mod bridge;
 pub(crate) mod catalog;
@@ -12,11 +13,13 @@ pub(crate) mod check;
 pub(crate) mod engine;
 pub(crate) mod files;
 pub(crate) mod perft;
+pub(crate) mod rate;
 pub(crate) mod referee;
 pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod rules;
 pub(crate) mod solve;
+pub(crate) mod suite;
 pub(crate) mod tournament;
 
 use crate::pool::Pool;

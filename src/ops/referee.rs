@@ -11,11 +11,15 @@ use crate::referee::Observer;
 use crate::referee::bot::{Bot, number_default_names};
 use crate::referee::clock::Clock;
 use crate::referee::play::{CALL_BYTES, FinishedGame, check_seed_is_secret, expected_footprint};
+use crate::referee::question::new_game_id;
 use crate::wire::game::LoadedGame;
+use crate::wire::limits::within;
 use crate::wire::referee::{AskReply, AskRequest, ClockSpec, GameReport, RefereeRequest};
 use crate::wire::state::State;
 use crate::wire::stream::{FORMAT_VERSION, Line, Start};
 use crate::wire::{Limits, Problem};
+
+const LONGEST_GAME_ID: u32 = 100;
 
 /// A [`RefereeRequest`], checked.
 pub(crate) struct Pairing {
@@ -87,9 +91,9 @@ pub(crate) async fn referee(
     }
 
     let bots = BySide { black: &black, white: &white };
-    let playing = context
-        .referee
-        .play(bots, record, clock, |timed, after| observer.notify(Line::of_move(0, timed, after)));
+    let playing = context.referee.play(bots, record, clock, |timed, after| {
+        observer.notify(Line::of_move(0, bots.map(|bot| &*bot.name), timed, after))
+    });
     let FinishedGame { record, result, moves, fault } = playing.await?;
     memory.grow_to(record.footprint()).await?;
 
@@ -109,21 +113,25 @@ pub(crate) async fn referee(
 pub(crate) struct BotTurn {
     bot: Bot,
     game: LoadedGame,
+    game_id: String,
     clock: Clock,
 }
 
 impl BotTurn {
     pub(crate) fn new(mut request: AskRequest, kind: Kind, limits: &Limits) -> Result<BotTurn, Problem> {
-        let clock = ClockSpec { time_ms: request.time_ms, ..ClockSpec::default() };
+        let clock =
+            ClockSpec { time_ms: request.time_ms, margin_ms: request.margin_ms, ..ClockSpec::default() };
         let clock = Clock::new(clock, Duration::ZERO, limits)?;
         let bot = Bot::new(&request.bot, "bot", kind, limits)?;
+        let game_id = request.game_id.take().unwrap_or_else(new_game_id);
+        within("game_id.length", game_id.chars().count() as u32, 1..=LONGEST_GAME_ID)?;
 
         let game = request.take_game()?.load_for_match(kind, limits)?;
         game.record.require_mover()?;
         if let Some(seed) = game.record.seed() {
             check_seed_is_secret(seed, kind, std::slice::from_ref(&bot))?;
         }
-        Ok(BotTurn { bot, game, clock })
+        Ok(BotTurn { bot, game, game_id, clock })
     }
 }
 
@@ -142,10 +150,15 @@ impl HasBots for BotTurn {
 /// Gets one checked move from a bot. A fault leaves the game as it was.
 pub(crate) async fn ask(context: &Context, Admitted(turn): Admitted<BotTurn>) -> Result<AskReply, Problem> {
     let LoadedGame { mut record, forced_pass } = turn.game;
-    let time = turn.bot.clock(turn.clock).time_left(&turn.clock);
+    let time = turn.bot.clock(turn.clock).move_time(&turn.clock);
     let played = match forced_pass {
         Some(pass) => Ok(pass.notation),
-        None => context.referee.take_turn(&turn.bot.player, record.as_mut(), time).await?.played,
+        None => context
+            .referee
+            .take_turn(&turn.bot.player, record.as_mut(), &turn.game_id, time)
+            .await?
+            .played
+            .map(|said| said.chosen),
     };
 
     let state = State::of(record);

@@ -121,12 +121,12 @@ struct Losses {
 }
 
 impl Losses {
-    fn add(&mut self, index: u32, ReviewedMove { ply, played, best, loss, .. }: ReviewedMove) {
+    fn add(&mut self, index: u32, ReviewedMove { ply, played, best, loss, mistake, .. }: ReviewedMove) {
         self.moves += 1;
         self.total += loss.0;
 
         let place = self.worst.partition_point(|worse| worse.loss.0 >= loss.0);
-        if loss.0 > 0.0 && place < WORST_MOVES {
+        if mistake && place < WORST_MOVES {
             self.worst.insert(place, WorstMove { index, ply, played, best, loss });
             self.worst.truncate(WORST_MOVES);
         }

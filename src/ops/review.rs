@@ -8,15 +8,15 @@ use crate::game::engine::Goal;
 use crate::games::any::Decision;
 use crate::pool::memory::{Footprint, Reservation};
 use crate::pool::{Job, Seat};
-use crate::wire::Problem;
 use crate::wire::engine::{Review, ReviewedMove, Strength};
 use crate::wire::json::Number;
+use crate::wire::{Limits, Problem};
 
 const DEFAULT_STRENGTH: Strength = Strength::Time(Duration::from_secs(2));
 /// The part of a review's time that its searches get. The rest is for the reply.
 const SEARCH_SHARE: f64 = 0.97;
-/// A review at fixed work is stopped after this many times the limit on thinking.
-const FIXED_WORK_OVERRUN: u32 = 5;
+/// A series of searches may take this many times the limit on thinking.
+const SERIES_OVERRUN: u32 = 5;
 /// A position with what its rules remember, such as the earlier boards of a long game of Go, and its review.
 pub(super) const DECISION_BYTES: usize = 12 << 10;
 
@@ -39,7 +39,7 @@ pub(crate) async fn review(
     let whole = query.strength.unwrap_or(DEFAULT_STRENGTH);
     let kept_seat = match whole {
         Strength::Time(time) => Some(context.pool().seat_within(arrived, time).await?),
-        Strength::Level(_) | Strength::Nodes(_) => None,
+        Strength::Level(_) | Strength::Nodes(_) | Strength::Elo(_) => None,
     };
 
     // From the end of the game, where searches finish early and leave their time to the rest.
@@ -72,9 +72,14 @@ fn next_share(
     Ok(whole)
 }
 
+/// The time that a server gives a series of searches.
+pub(super) fn longest_series(limits: &Limits) -> Duration {
+    Duration::from_millis(limits.think_ms.into()) * SERIES_OVERRUN
+}
+
 /// Stops a review at fixed work that has taken too long, with `advice`.
 pub(super) fn check_overrun(context: &Context, spent: Duration, advice: &str) -> Result<(), Problem> {
-    if spent > Duration::from_millis(context.limits.think_ms.into()) * FIXED_WORK_OVERRUN {
+    if spent > longest_series(&context.limits) {
         return Err(Problem::too_large(format!(
             "The review needs more work than this server gives one: {advice}."
         )));
@@ -93,11 +98,14 @@ pub(super) async fn review_move(
     let Some(listed) = position.legal_spelling(&played) else { return Ok(None) };
     let board = position.board();
 
-    let job = Job { goal: Goal::EveryMove, book, ..Job::new(position, strength) };
-    let ranking = seat.search(job).await?.moves;
-    let best = &ranking[0];
-    let own = ranking.iter().find(|ranked| ranked.chosen == listed).ok_or_else(Problem::internal)?;
+    let job =
+        Job { goal: Goal::EveryMove, book, focus: Some(listed.clone()), ..Job::new(position, strength) };
+    let ranking = seat.search(job).await?;
+    let best = &ranking.moves[0];
+    let own = ranking.moves.iter().find(|ranked| ranked.chosen == listed).ok_or_else(Problem::internal)?;
     let loss = Number::rounded((best.score - own.score).max(0.0), 4);
+    let [best_chances, own_chances] = [best, own].map(|ranked| ranked.win_probability.unwrap_or(0.5));
+    let chances_lost = if loss.0 > 0.0 { (best_chances - own_chances).max(0.0) } else { 0.0 };
 
     Ok(Some(ReviewedMove {
         ply,
@@ -107,7 +115,11 @@ pub(super) async fn review_move(
         played,
         score: Number(own.score),
         loss,
+        win_probability: Number(own_chances),
+        win_probability_loss: Number::rounded(chances_lost, 3),
+        mistake: loss.0 > 0.0 && ranking.is_mistake(own),
+        points: own.points.map(Number),
         // The best move is proven only where no other could turn out better.
-        exact: ranking.iter().all(|ranked| ranked.exact),
+        exact: ranking.moves.iter().all(|ranked| ranked.exact),
     }))
 }

@@ -1,14 +1,22 @@
 //! The operations that only apply the rules.
 
-use crate::games::any::Kind;
+use crate::game::svg::View;
+use crate::games::any::{BoxedRecord, Kind};
 use crate::wire::game::LoadedGame;
 use crate::wire::state::{PlayRequest, State, StateRequest};
 use crate::wire::{Limits, Problem};
 
 /// Verifies a game, and returns its state.
-pub(crate) fn state(mut request: StateRequest, kind: Kind, limits: &Limits) -> Result<State, Problem> {
-    let game = request.take_game()?.load(kind, limits)?;
-    Ok(State::of(game.record))
+pub(crate) fn state(request: StateRequest, kind: Kind, limits: &Limits) -> Result<State, Problem> {
+    Ok(State::of(load(request, kind, limits)?))
+}
+
+fn load(mut request: StateRequest, kind: Kind, limits: &Limits) -> Result<BoxedRecord, Problem> {
+    let record = request.take_game()?.load(kind, limits)?.record;
+    match request.undo {
+        Some(count) => Ok(record.undone(count as usize)?),
+        None => Ok(record),
+    }
 }
 
 /// Makes one move, and returns the state after it.
@@ -28,7 +36,11 @@ pub(crate) fn play(mut request: PlayRequest, kind: Kind, limits: &Limits) -> Res
 }
 
 /// Draws a game as SVG.
-pub(crate) fn picture(mut request: StateRequest, kind: Kind, limits: &Limits) -> Result<String, Problem> {
-    let game = request.take_game()?.load(kind, limits)?;
-    Ok(game.record.picture())
+pub(crate) fn picture(
+    request: StateRequest,
+    view: &View,
+    kind: Kind,
+    limits: &Limits,
+) -> Result<String, Problem> {
+    Ok(load(request, kind, limits)?.picture(view)?)
 }

@@ -1,6 +1,6 @@
 //! What the engine is asked to think about.
 
-use crate::game::engine::{Budget, Effort, Goal, Ranked, Ranking, StopFlag};
+use crate::game::engine::{Budget, Effort, Goal, Ranking, StopFlag};
 use crate::games::any::{AnyPosition, AnyRecord};
 use crate::wire::engine::Strength;
 
@@ -14,19 +14,34 @@ pub(crate) struct Job {
     /// Varies the choice among near-equal moves.
     pub variety: Option<u64>,
     pub book: bool,
+    /// A move that will be compared with the best.
+    pub focus: Option<String>,
 }
 
 impl Job {
     /// The best move in a position.
     pub(crate) fn new(position: Box<dyn AnyPosition>, strength: Strength) -> Job {
-        Job { position, only: Vec::new(), strength, goal: Goal::BestMove, variety: None, book: true }
+        Job {
+            position,
+            only: Vec::new(),
+            strength,
+            goal: Goal::BestMove,
+            variety: None,
+            book: true,
+            focus: None,
+        }
     }
 
     /// The best move in a game, varied by its seed. A seed that rolls dice is never looked at, so that
     /// the engine's play cannot depend on rolls to come.
     pub(crate) fn in_game(record: &dyn AnyRecord, strength: Strength) -> Job {
         let seed = record.seed().filter(|_| !record.kind().facts().rolls_dice);
-        Job { variety: seed.map(|seed| seed.number("variety")), ..Job::new(record.position(), strength) }
+        let mut variety = seed.map(|seed| seed.number("variety"));
+        if let Strength::Elo(_) = strength {
+            // A position that comes again gets a new draw.
+            variety = Some(variety.unwrap_or(0) ^ record.move_count() as u64);
+        }
+        Job { variety, ..Job::new(record.position(), strength) }
     }
 
     /// Level 0's move, if that is what is asked for. It needs no search and has no score.
@@ -35,15 +50,20 @@ impl Job {
             return None;
         }
 
-        let chosen = self.position.baseline(&self.only);
-        let ranked = Ranked { line: vec![chosen.clone()], chosen, score: 0.0, exact: false };
-        Some(Ranking { moves: vec![ranked], depth: 0, nodes: 0 })
+        Some(Ranking::unscored(self.position.baseline(&self.only)))
     }
 
     /// Searches on the calling thread.
     pub(super) fn search(self, effort: Effort, threads: usize, stop: StopFlag) -> Ranking<String> {
-        let budget =
-            Budget { effort, goal: self.goal, threads, variety: self.variety, book: self.book, stop };
-        self.position.search(&self.only, &budget)
+        let budget = Budget {
+            effort,
+            goal: self.goal,
+            threads,
+            variety: self.variety,
+            book: self.book,
+            focus: self.focus,
+            stop,
+        };
+        self.position.search(&self.only, self.strength, &budget)
     }
 }

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
 
-use crate::game::engine::{Effort, Ranking, TOP_LIGHT_LEVEL};
+use crate::game::engine::{Effort, Ranking, StopFlag, TOP_LIGHT_LEVEL};
 use crate::wire::Problem;
 use crate::wire::engine::Strength;
 pub(crate) use job::Job;
@@ -85,11 +85,12 @@ impl Pool {
         let urgency = match job.strength {
             Strength::Time(time) => Urgency::Timed { arrived, time },
             Strength::Level(..=TOP_LIGHT_LEVEL) => Urgency::Light,
-            Strength::Level(_) | Strength::Nodes(_) => Urgency::Fixed,
+            Strength::Elo(player) if player.stronger.level() <= TOP_LIGHT_LEVEL => Urgency::Light,
+            Strength::Level(_) | Strength::Nodes(_) | Strength::Elo(_) => Urgency::Fixed,
         };
         let seat = self.seat(&self.foreground, urgency).await?;
 
-        let effort = effort(job.strength, |time| self.foreground.deadline(arrived, time));
+        let effort = job.strength.effort(|time| self.foreground.deadline(arrived, time));
         seat.run(job, effort, self.threads_per_search).await
     }
 
@@ -100,7 +101,7 @@ impl Pool {
         }
 
         let seat = self.seat(&self.background, Urgency::None).await?;
-        let effort = effort(job.strength, |time| Instant::now() + time);
+        let effort = job.strength.effort(|time| Instant::now() + time);
         seat.run(job, effort, 1).await
     }
 
@@ -128,29 +129,40 @@ impl Pool {
 impl Seat<'_> {
     /// Searches on idle cores too. A time in the job begins now.
     pub(crate) async fn search(&self, job: Job) -> Result<Ranking<String>, Problem> {
-        let effort = effort(job.strength, |time| Instant::now() + time);
+        let effort = job.strength.effort(|time| Instant::now() + time);
         self.run(job, effort, self.pool.threads_per_search).await
+    }
+
+    /// Runs `work` on the seat's thread, with a way to search there. Quick searches are spared a hand-over each.
+    pub(crate) async fn work<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&dyn Fn(Job) -> Ranking<String>) -> T + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.on_thread(|stop| {
+            work(&|job| {
+                let effort = job.strength.effort(|time| Instant::now() + time);
+                job.baseline().unwrap_or_else(|| job.search(effort, 1, stop.clone()))
+            })
+        })
+        .await
     }
 
     async fn run(&self, job: Job, effort: Effort, most_threads: usize) -> Result<Ranking<String>, Problem> {
         let idle_slots = self.pool.slots.saturating_sub(self.pool.load());
         let threads = (1 + idle_slots).min(most_threads);
+        self.on_thread(move |stop| job.search(effort, threads, stop)).await
+    }
 
+    async fn on_thread<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(StopFlag) -> T + Send + 'static,
+    ) -> Result<T, Problem> {
         let slot = self.slot.clone();
         let stop = self.ticket.stop.clone();
-        let searching = tokio::task::spawn_blocking(move || {
+        let working = tokio::task::spawn_blocking(move || {
             let _slot = slot;
-            job.search(effort, threads, stop)
+            work(stop)
         });
-        searching.await.map_err(|_| Problem::internal())
-    }
-}
-
-fn effort(strength: Strength, deadline: impl FnOnce(Duration) -> Instant) -> Effort {
-    match strength {
-        // Level 0 has no scores of its own, and gives level 1's.
-        Strength::Level(level) => Effort::Level(level.max(1)),
-        Strength::Nodes(nodes) => Effort::Nodes(nodes.into()),
-        Strength::Time(time) => Effort::Until(deadline(time)),
+        working.await.map_err(|_| Problem::internal())
     }
 }

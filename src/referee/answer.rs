@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::blame::Failure;
 use crate::game::text::clip;
+use crate::wire::bot::BotReply;
 
 const CUT_MARK: &str = " [...] ";
 
@@ -11,7 +12,7 @@ const CUT_MARK: &str = " [...] ";
 pub(crate) struct Answer<E = Failure> {
     pub taken: Duration,
     /// The move, which may be illegal.
-    pub chosen: Result<String, E>,
+    pub chosen: Result<BotReply, E>,
     /// What came back, for a fault to quote.
     pub(super) reply: String,
 }

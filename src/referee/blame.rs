@@ -25,16 +25,18 @@ pub(crate) struct Failure {
     pub cause: String,
     /// Whether the bot may be just starting or busy: it took no call, or a gateway answered for it.
     pub(super) is_unavailable: bool,
+    /// Present where the fault is the HTTP status.
+    pub(super) status: Option<u16>,
 }
 
 impl Failure {
     pub(super) fn new(code: FaultCode, cause: String) -> Failure {
-        Failure { code, cause, is_unavailable: code == FaultCode::Unreachable }
+        Failure { code, cause, is_unavailable: code == FaultCode::Unreachable, status: None }
     }
 
     /// A program that cannot start, or that exits, is not asleep, and is not worth another try.
     pub(super) fn of_program(code: FaultCode, cause: String) -> Failure {
-        Failure { code, cause, is_unavailable: false }
+        Failure { code, cause, is_unavailable: false, status: None }
     }
 
     pub(super) fn bad_reply(why: impl std::fmt::Display) -> Failure {

@@ -12,7 +12,7 @@ use crate::games::any::Kind;
 use crate::pool::memory::Footprint;
 use crate::wire::engine::Strength;
 use crate::wire::limits::within;
-use crate::wire::referee::BotSpec;
+use crate::wire::referee::{BotSpec, Protocol};
 use crate::wire::{Limits, Problem};
 
 const LONGEST_NAME: usize = 200;
@@ -28,6 +28,8 @@ pub(crate) struct Bot {
     pub concurrency: u32,
     pub player: Player,
     own_clock: Option<Clock>,
+    /// Whether it is told how each of its games ended.
+    pub(super) wants_result: bool,
 }
 
 /// Whatever can be asked for a move.
@@ -49,9 +51,9 @@ impl Player {
         match (&spec.url, spec.strength().check(kind, limits)?) {
             (Some(url), None) => Ok(Player::Remote(Box::new(Remote::new(url, spec, kind)?))),
             (None, Some(strength)) => Ok(Player::Engine { strength, book: spec.book.unwrap_or(true) }),
-            _ => {
-                Err(Problem::bad_request("A bot needs exactly one of `url`, `level`, `time_ms` and `nodes`."))
-            }
+            _ => Err(Problem::bad_request(
+                "A bot needs exactly one of `url`, `level`, `time_ms`, `nodes` and `elo`.",
+            )),
         }
     }
 
@@ -65,6 +67,19 @@ impl Player {
 
     pub(crate) fn is_built_in(&self) -> bool {
         matches!(self, Player::Engine { .. })
+    }
+
+    /// Whether a warm-up call would try both of its game's protocols.
+    pub(crate) fn is_protocol_open(&self) -> bool {
+        matches!(self, Player::Remote(remote) if remote.choice.is_open())
+    }
+
+    /// Present for a bot at a URL.
+    pub(crate) fn protocol(&self) -> Option<Protocol> {
+        match self {
+            Player::Remote(remote) => Some(remote.protocol()),
+            Player::Engine { .. } | Player::Program(_) => None,
+        }
     }
 
     /// Present where it is called in the `fragment` protocol.
@@ -92,7 +107,14 @@ impl Bot {
         let concurrency = within("concurrency", spec.concurrency.unwrap_or(1), 1..=u32::MAX)?;
         let own_clock = spec.clock.map(|clock| Clock::of_bot(clock, limits)).transpose()?;
 
-        Ok(Bot { name: name.into(), has_default_name: spec.name.is_none(), concurrency, player, own_clock })
+        Ok(Bot {
+            name: name.into(),
+            has_default_name: spec.name.is_none(),
+            concurrency,
+            player,
+            own_clock,
+            wants_result: spec.notify_end == Some(true),
+        })
     }
 
     /// Whether its name gives away its URL or its command.
@@ -100,11 +122,17 @@ impl Bot {
         self.has_default_name && !self.player.is_built_in()
     }
 
-    /// Its own clock, or else the `shared` one. The warm-up is always shared.
+    /// Says so where a warm-up call has found that it speaks the game's other protocol.
+    pub(crate) fn protocol_notice(&self) -> Option<String> {
+        let Player::Remote(remote) = &self.player else { return None };
+        let protocol = remote.protocol();
+        (protocol != remote.first_protocol())
+            .then(|| format!("{} answers in the {} protocol, so that is used.", self.name, protocol.name()))
+    }
+
+    /// Its own clock, or else the `shared` one.
     pub(crate) fn clock(&self, shared: Clock) -> Clock {
-        let mut clock = self.own_clock.unwrap_or(shared);
-        clock.warm_up = shared.warm_up;
-        clock
+        self.own_clock.map_or(shared, |own| own.among(shared))
     }
 }
 
@@ -172,6 +200,7 @@ mod tests {
             has_default_name: true,
             concurrency: 1,
             own_clock: None,
+            wants_result: false,
             player,
         };
         let black = enter(Player::Program(Program::start(spec, games::DEFAULT).unwrap()));

@@ -124,6 +124,7 @@ fn bad_status(status: StatusCode) -> Failure {
         code: FaultCode::HttpStatus,
         cause: format!("The status is {status}, not 200{advice}"),
         is_unavailable: matches!(status.as_u16(), 502..=504),
+        status: Some(status.as_u16()),
     }
 }
 
@@ -141,5 +142,10 @@ fn is_end_of_file(error: &reqwest::Error) -> bool {
 
 /// The innermost cause, since the outer ones only say that a request failed, and to which URL.
 fn root_cause(error: reqwest::Error) -> String {
-    causes(&error.without_url()).last().map(ToString::to_string).unwrap_or_default()
+    let cause = causes(&error.without_url()).last().map(ToString::to_string).unwrap_or_default();
+    // This is how rustls reads the first bytes of a plain HTTP reply.
+    if cause.contains("InvalidContentType") {
+        return "its server does not speak HTTPS on that port, so try http://".to_owned();
+    }
+    cause
 }

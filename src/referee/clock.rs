@@ -29,6 +29,8 @@ pub(crate) struct Clock {
     increment: Duration,
     /// Zero for no warm-up call.
     pub warm_up: Duration,
+    /// Grace on each move, which the player is not told of.
+    margin: Duration,
 }
 
 impl Clock {
@@ -46,12 +48,22 @@ impl Clock {
             remaining: total.unwrap_or(Duration::MAX),
             increment,
             warm_up: millis("warmup_ms", spec.warmup_ms, 0..=limits.clock_ms)?.unwrap_or(default_warm_up),
+            margin: millis("margin_ms", spec.margin_ms, 0..=limits.clock_ms)?.unwrap_or_default(),
         })
     }
 
     pub(super) fn of_bot(own: BotClock, limits: &Limits) -> Result<Clock, Problem> {
         let BotClock { time_ms, clock_ms, increment_ms } = own;
-        Clock::new(ClockSpec { time_ms, clock_ms, increment_ms, warmup_ms: None }, Duration::ZERO, limits)
+        Clock::new(
+            ClockSpec { time_ms, clock_ms, increment_ms, ..ClockSpec::default() },
+            Duration::ZERO,
+            limits,
+        )
+    }
+
+    /// This clock, with the warm-up and the margin that every bot has.
+    pub(super) fn among(self, shared: Clock) -> Clock {
+        Clock { warm_up: shared.warm_up, margin: shared.margin, ..self }
     }
 
     /// The clock as it stands, with its defaults filled in.
@@ -61,6 +73,7 @@ impl Clock {
             time_ms: millis(self.per_move),
             clock_ms: millis(self.remaining),
             increment_ms: millis(self.increment),
+            margin_ms: millis(self.margin),
         }
     }
 
@@ -69,14 +82,17 @@ impl Clock {
         self.per_move.min(self.remaining)
     }
 
-    /// What the side on this clock is told before a move.
-    pub(crate) fn time_left(&self, opponent: &Clock) -> TimeLeft {
+    /// For the next move of the side on this clock.
+    pub(crate) fn move_time(&self, opponent: &Clock) -> MoveTime {
         let clocks = self.game_time().map(|own| GameClocks {
             own,
             opponent: opponent.game_time(),
             increment: self.increment,
         });
-        TimeLeft { for_move: self.allowance(), clocks }
+        MoveTime {
+            told: TimeLeft { for_move: self.allowance(), clocks },
+            allowed: self.allowance() + self.margin,
+        }
     }
 
     /// What is left for all of its moves, where that is limited.

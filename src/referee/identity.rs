@@ -19,7 +19,7 @@ impl Player {
             Player::Engine { strength, book: false } => (format!("{strength}, no book"), Vec::new()),
             Player::Remote(remote) => {
                 let address = clip(remote.public_address(), LONGEST_DESCRIPTION);
-                (format!("{address}, {}", remote.protocol().name()), remote.url_and_headers())
+                (format!("{address}, {}", remote.first_protocol().name()), remote.url_and_headers())
             }
             Player::Program(program) => {
                 (format!("{}, {}", program.name(), program.dialect()), program.arguments_and_greeting())
@@ -29,6 +29,13 @@ impl Player {
         let mut parts = vec!["identity", &description];
         parts.extend(private_parts.iter().map(String::as_str));
         let hash = clip(&seed.derive(&parts).to_hex(), HASH_DIGITS).to_owned();
-        BotIdentity { bot: description, hash, same_as: None, clock: clock.time_control() }
+        let bot = match self {
+            // Its warm-up call has yet to find its protocol.
+            Player::Remote(remote) if remote.choice.is_open() => {
+                clip(remote.public_address(), LONGEST_DESCRIPTION).to_owned()
+            }
+            _ => description,
+        };
+        BotIdentity { bot, hash, same_as: None, clock: clock.time_control() }
     }
 }

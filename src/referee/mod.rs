@@ -15,12 +15,15 @@ pub(crate) mod play;
 mod process;
 mod process_group;
 pub(crate) mod program;
+mod protocol;
+pub(crate) mod question;
 mod remote;
 mod seat;
 mod secrets;
 pub(crate) mod session;
 mod timing;
 pub(crate) mod turn;
+mod warm_up;
 
 use futures_util::future::try_join_all;
 

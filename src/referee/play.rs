@@ -1,12 +1,16 @@
 //! One game between two bots.
 
+use futures_util::future::join_all;
+
 use super::Referee;
 use super::bot::Bot;
 use super::clock::Clock;
+use super::question::new_game_id;
 use crate::game::{BySide, Seed, Side, Stop};
 use crate::games::any::{AnyRecord, BoxedRecord, Kind};
 use crate::pool::memory::{EVENT_BYTES, Footprint};
 use crate::wire::Problem;
+use crate::wire::bot::BotReply;
 use crate::wire::json::Number;
 use crate::wire::moves::{MOST_MOVES, Moves, TimedMove};
 use crate::wire::referee::Fault;
@@ -63,6 +67,7 @@ impl Referee {
             self.wake(&players[side], record.as_ref(), clocks[side], clocks[!side]).await?;
         }
 
+        let game_id = new_game_id();
         let mut moves = Moves::default();
         let mut fault = None;
         let reserved = expected_footprint(record.as_ref());
@@ -73,17 +78,25 @@ impl Referee {
                 record.stop(Stop::Abandon)?;
                 break;
             }
-            beyond_reserved.resize(record.footprint().saturating_sub(reserved)).await?;
+            beyond_reserved.resize((record.footprint() + moves.bytes()).saturating_sub(reserved)).await?;
             // Moves that take no waiting would otherwise never let the thread do anything else.
             tokio::task::coop::consume_budget().await;
 
-            let time = clocks[side].time_left(&clocks[!side]);
-            let turn = self.take_turn(&players[side], record.as_mut(), time).await?;
+            let time = clocks[side].move_time(&clocks[!side]);
+            let turn = self.take_turn(&players[side], record.as_mut(), &game_id, time).await?;
             clocks[side].charge(turn.taken);
 
             match turn.played {
-                Ok(played) => {
-                    let timed = TimedMove { side, played: played.into(), ms: Number::millis(turn.taken) };
+                Ok(BotReply { chosen, score, depth, comment }) => {
+                    let ms = Number::millis(turn.taken);
+                    let timed = TimedMove {
+                        side,
+                        played: chosen.into(),
+                        ms,
+                        score,
+                        depth,
+                        comment: comment.map(Into::into),
+                    };
                     on_move(&timed, record.as_ref());
                     moves.push(&timed);
                 }
@@ -93,6 +106,9 @@ impl Referee {
                 }
             }
         }
+
+        let to_tell = Side::BOTH.into_iter().filter(|&side| bots[side].wants_result);
+        join_all(to_tell.map(|side| self.tell_result(&players[side], record.as_ref(), side, &game_id))).await;
 
         // A tournament keeps the moves of every game.
         moves.shrink_to_fit();

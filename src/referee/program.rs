@@ -8,17 +8,16 @@ use tokio::sync::Mutex;
 
 use super::answer::Answer;
 use super::blame::{Blame, Failure, is_shortage};
-use super::clock::MoveTime;
+use super::question::Question;
 use super::remote::read_json_reply;
 use super::session::{Breakdown, Patience, ProgramSpec, Session};
 use super::timing::Stopwatch;
-use crate::game::clock::TimeLeft;
 use crate::game::console::{Console, Greet, send_greeting};
 use crate::game::engine::StopFlag;
 use crate::game::text::tidy;
-use crate::games::any::{AnyRecord, Kind};
+use crate::games::any::Kind;
 use crate::wire::Problem;
-use crate::wire::bot::BotRequest;
+use crate::wire::bot::BotReply;
 use crate::wire::referee::{BotCommand, FaultCode};
 
 /// The dialect of a program that reads a bot request on each line, and answers with a line.
@@ -123,16 +122,17 @@ impl Program {
         self.spec.dialect
     }
 
+    pub(super) fn speaks_json(&self) -> bool {
+        self.spec.dialect == JSON_LINES
+    }
+
     pub(super) fn arguments_and_greeting(&self) -> Vec<String> {
         [&self.spec.arguments[..], &self.spec.greeting].concat()
     }
 
     /// Dropping this abandons the move, which ends the program's run: a search cannot be told from a hang.
-    pub(super) async fn ask(
-        self: &Arc<Self>,
-        record: &dyn AnyRecord,
-        time: MoveTime,
-    ) -> Result<Answer<Blame>, Problem> {
+    pub(super) async fn ask(self: &Arc<Self>, question: Question<'_>) -> Result<Answer<Blame>, Problem> {
+        let Question { record, side, time, .. } = question;
         record.check_dialect(self.spec.dialect)?;
         let mut session = self.session.clone().lock_owned().await;
 
@@ -140,15 +140,22 @@ impl Program {
         let patience = self.patience(time.allowed, abandoned.0.clone());
         let program = self.clone();
         let record = record.boxed_clone();
+        let game_id = question.game_id.to_owned();
         let asking = tokio::task::spawn_blocking(move || {
-            let chosen = program.ask_blocking(&mut session, record.as_ref(), time.told, &patience);
+            let question = Question { record: record.as_ref(), side, game_id: &game_id, time };
+            let line = program.ask_blocking(&mut session, question, &patience);
             let taken = patience.stopwatch.elapsed();
 
             // It loads while the next game is being readied.
             if session.is_none() && !program.closing.is_raised() {
                 *session = Session::start(&program.spec).ok();
             }
-            Answer { taken, reply: chosen.as_ref().ok().cloned().unwrap_or_default(), chosen }
+
+            // A line that names no move is passed on as it is, for the rules to refuse.
+            let reply = line.as_ref().ok().cloned().unwrap_or_default();
+            let chosen =
+                line.map(|line| read_json_reply(tidy(&line)).unwrap_or_else(|_| BotReply::bare(line)));
+            Answer { taken, chosen, reply }
         });
         asking.await.map_err(|_| Problem::internal())
     }
@@ -157,8 +164,7 @@ impl Program {
     fn ask_blocking(
         &self,
         idle: &mut Option<Session>,
-        record: &dyn AnyRecord,
-        time: TimeLeft,
+        question: Question,
         patience: &Patience,
     ) -> Result<String, Blame> {
         idle.take_if(Session::has_ended);
@@ -171,8 +177,8 @@ impl Program {
             let greeted = session.greeted(&self.spec, self.greet, patience);
             let answered = greeted.and_then(|session| {
                 session.ask(&self.spec, patience, |console| match self.spec.dialect {
-                    JSON_LINES => ask_in_json_lines(record, time, console),
-                    dialect => record.ask_engine(dialect, time, console),
+                    JSON_LINES => ask_in_json_lines(question, console),
+                    dialect => question.record.ask_engine(dialect, question.time.told, console),
                 })
             });
             match answered {
@@ -203,17 +209,11 @@ impl Program {
     }
 }
 
-/// A line that names no move is passed on as it is, for the rules to refuse.
-fn ask_in_json_lines(
-    record: &dyn AnyRecord,
-    time: TimeLeft,
-    console: &mut dyn Console,
-) -> Result<String, String> {
-    console.send(&serde_json::json!(BotRequest::of(record, time)).to_string())?;
-
+fn ask_in_json_lines(question: Question, console: &mut dyn Console) -> Result<String, String> {
+    console.send(&question.as_json())?;
     let mut line = console.receive()?;
     while tidy(&line).is_empty() {
         line = console.receive()?;
     }
-    Ok(read_json_reply(tidy(&line)).unwrap_or(line))
+    Ok(line)
 }

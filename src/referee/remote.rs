@@ -14,17 +14,16 @@ use url::{Position, Url};
 use super::answer::{Answer, excerpt};
 use super::blame::{Blame, Failure};
 use super::call::{Call, call};
-use super::clock::MoveTime;
 use super::connections::{Connections, Origin};
+use super::protocol::ProtocolChoice;
+use super::question::Question;
 use super::secrets;
-
-use crate::game::clock::TimeLeft;
 use crate::game::encoding::decode;
 use crate::game::fragment::FragmentCodec;
 use crate::game::text::{quote, tidy};
 use crate::game::{Cause, Refusal, Side};
 use crate::games::any::{AnyRecord, Kind};
-use crate::wire::bot::{BotReply, BotRequest};
+use crate::wire::bot::BotReply;
 use crate::wire::referee::{BotSpec, FaultCode, Protocol};
 use crate::wire::{ErrorCode, Problem};
 
@@ -42,8 +41,9 @@ pub(crate) struct Remote {
     origin: Origin,
     /// Those that were given, and the one that the URL's credentials become.
     headers: HeaderMap,
-    /// `None` for the `json` protocol.
-    fragment: Option<&'static dyn FragmentCodec>,
+    /// Present where the game has the `fragment` protocol.
+    codec: Option<&'static dyn FragmentCodec>,
+    pub(super) choice: ProtocolChoice,
 }
 
 impl Remote {
@@ -52,19 +52,16 @@ impl Remote {
         let origin = BuildHasherDefault::<DefaultHasher>::default().hash_one(url.origin());
 
         let facts = kind.facts();
-        let fragment = match spec.protocol {
-            Some(Protocol::Json) => None,
-            Some(Protocol::Fragment) if facts.fragment.is_none() => {
-                return Err(Problem::bad_request(format!("`protocol` must be json for {}.", facts.name)));
-            }
-            Some(Protocol::Fragment) | None => facts.fragment,
-        };
+        if spec.protocol == Some(Protocol::Fragment) && facts.fragment.is_none() {
+            return Err(Problem::bad_request(format!("`protocol` must be json for {}.", facts.name)));
+        }
+        let choice = ProtocolChoice::new(spec.protocol, facts.fragment.is_some());
 
         let mut headers = spec.headers.as_ref().map(read_headers).transpose()?.unwrap_or_default();
         if let Some(credentials) = basic_credentials(&url) {
             headers.entry(AUTHORIZATION).or_insert(credentials);
         }
-        Ok(Remote { url, origin, headers, fragment })
+        Ok(Remote { url, origin, headers, codec: facts.fragment, choice })
     }
 
     pub(super) fn url(&self) -> &Url {
@@ -88,11 +85,16 @@ impl Remote {
     }
 
     pub(super) fn fragment(&self) -> Option<&'static dyn FragmentCodec> {
-        self.fragment
+        self.codec.filter(|_| self.protocol() == Protocol::Fragment)
     }
 
     pub(super) fn protocol(&self) -> Protocol {
-        if self.fragment.is_some() { Protocol::Fragment } else { Protocol::Json }
+        self.choice.current()
+    }
+
+    /// The one that was given, or else the game's default.
+    pub(super) fn first_protocol(&self) -> Protocol {
+        self.choice.first
     }
 
     /// A text that came from the bot, with its credentials hidden.
@@ -103,19 +105,19 @@ impl Remote {
     pub(super) async fn ask(
         &self,
         connections: &Connections,
-        record: &dyn AnyRecord,
-        side: Side,
-        time: MoveTime,
+        question: Question<'_>,
     ) -> Result<Answer<Blame>, Problem> {
-        let board = record.board();
-        let request = || self.request(record, &board, side, time.told);
-        let Call { taken, body, outcome } = call(connections, self.origin, request, time.allowed).await?;
+        let board = question.record.board();
+        let request = || self.request(question, &board);
+        let Call { taken, body, outcome } =
+            call(connections, self.origin, request, question.time.allowed).await?;
 
         let reply = decode(&body).into_owned();
         let chosen = match outcome {
-            Ok(()) => {
-                self.read_reply(&board, side, tidy(&reply)).map_err(Failure::bad_reply).map_err(Blame::Bot)
-            }
+            Ok(()) => self
+                .read_reply(&board, question.side, tidy(&reply))
+                .map_err(Failure::bad_reply)
+                .map_err(Blame::Bot),
             Err(Blame::Bot(failure)) => {
                 Err(Blame::Bot(self.failure_behind_bridge(&reply).unwrap_or(failure)))
             }
@@ -124,21 +126,22 @@ impl Remote {
         Ok(Answer { taken, chosen, reply })
     }
 
-    fn request(&self, record: &dyn AnyRecord, board: &str, side: Side, time: TimeLeft) -> Request {
+    /// A result goes as `json` to any bot, since `fragment` has no place for one.
+    fn request(&self, question: Question, board: &str) -> Request {
         let mut url = self.url.clone();
         let mut headers = self.headers.clone();
         headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("identity"));
 
         let mut request;
-        if let Some(codec) = self.fragment {
-            url.query_pairs_mut().append_pair("board", board).append_pair("piece", codec.piece(side));
+        if let Some(codec) = self.fragment().filter(|_| question.record.outcome().is_none()) {
+            url.query_pairs_mut()
+                .append_pair("board", board)
+                .append_pair("piece", codec.piece(question.side));
             request = Request::new(Method::GET, url);
         } else {
             headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static("application/json"));
-            let body =
-                serde_json::to_vec(&BotRequest::of(record, time)).expect("the wire types have string keys");
             request = Request::new(Method::POST, url);
-            *request.body_mut() = Some(body.into());
+            *request.body_mut() = Some(question.as_json().into());
         }
 
         *request.headers_mut() = headers;
@@ -146,7 +149,7 @@ impl Remote {
     }
 
     /// The move that a reply names. The error says why it names none.
-    fn read_reply(&self, board: &str, side: Side, reply: &str) -> Result<String, String> {
+    fn read_reply(&self, board: &str, side: Side, reply: &str) -> Result<BotReply, String> {
         if reply.is_empty() {
             return Err("it is empty".to_owned());
         }
@@ -154,9 +157,14 @@ impl Remote {
             return Err("it is a web page, not a move".to_owned());
         }
 
-        match self.fragment {
-            Some(codec) if !reply.eq_ignore_ascii_case("resign") => codec.read_reply(board, side, reply),
-            _ => read_json_reply(reply),
+        match self.fragment() {
+            Some(codec) if !reply.eq_ignore_ascii_case("resign") => {
+                codec.read_reply(board, side, reply).map(BotReply::bare)
+            }
+            _ => {
+                let read = read_json_reply(reply)?;
+                Ok(BotReply { comment: read.comment.map(|comment| self.redact(&comment)), ..read })
+            }
         }
     }
 
@@ -187,7 +195,7 @@ impl Remote {
             return Failure::bad_reply("it is not a move");
         }
 
-        if self.fragment.is_some() && tidy(reply) == record.board() {
+        if self.fragment().is_some() && tidy(reply) == record.board() {
             let cause = format!("The board came back unchanged, but {side} has a move");
             return Failure::new(FaultCode::IllegalMove, cause);
         }
@@ -250,16 +258,13 @@ fn read_headers(given: &BTreeMap<String, String>) -> Result<HeaderMap, Problem> 
 }
 
 /// `{"move": "f5"}`, `"f5"` or just `f5`.
-pub(super) fn read_json_reply(reply: &str) -> Result<String, String> {
+pub(super) fn read_json_reply(reply: &str) -> Result<BotReply, String> {
     if !reply.starts_with('{') {
-        return Ok(serde_json::from_str(reply).unwrap_or_else(|_| reply.to_owned()));
+        return Ok(BotReply::bare(serde_json::from_str(reply).unwrap_or_else(|_| reply.to_owned())));
     }
 
-    match serde_json::from_str(reply) {
-        Ok(BotReply { chosen }) => Ok(chosen),
-        Err(error) => {
-            let what = if error.is_data() { "it has no text in `move`" } else { "it is not valid JSON" };
-            Err(format!("{what} (line {}, column {})", error.line(), error.column()))
-        }
-    }
+    serde_json::from_str(reply).map_err(|error| {
+        let what = if error.is_data() { "it has no text in `move`" } else { "it is not valid JSON" };
+        format!("{what} (line {}, column {})", error.line(), error.column())
+    })
 }

@@ -118,6 +118,7 @@ pub(super) fn check_clock(stored: TimeControl, current: TimeControl) -> Result<(
         ("time_ms", stored.time_ms, current.time_ms),
         ("clock_ms", stored.clock_ms, current.clock_ms),
         ("increment_ms", stored.increment_ms, current.increment_ms),
+        ("margin_ms", stored.margin_ms, current.margin_ms),
     ];
     for (field, stored, current) in fields {
         check_field("clock", field, &stored.into(), &current.into())?;

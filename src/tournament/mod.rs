@@ -6,6 +6,7 @@ mod changes;
 mod contest;
 mod draw;
 mod elo;
+mod estimate;
 mod footprint;
 #[cfg(test)]
 mod format_tests;
@@ -17,6 +18,7 @@ mod pairings;
 pub(crate) mod plan;
 mod queue;
 mod ranking;
+pub(crate) mod rating;
 pub(crate) mod records;
 pub(crate) mod run;
 mod schedule;

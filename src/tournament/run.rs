@@ -18,6 +18,7 @@ use super::standings::Order;
 use crate::game::{BySide, Side};
 use crate::games::any::BoxedRecord;
 use crate::pool::memory::Reservation;
+use crate::referee::bot::Bot;
 use crate::referee::{Observer, Referee};
 use crate::wire::Problem;
 use crate::wire::referee::{Fault, FaultCode};
@@ -240,7 +241,7 @@ impl<O: Observer> Progress<'_, O> {
     }
 
     fn into_report(self, ending: Ending) -> TournamentReport {
-        let notices = match &ending {
+        let mut notices = match &ending {
             Ending::Whole => self.draw.notices(&self.games),
             Ending::ShareOf(stage) => vec![format!(
                 "This shard has played its share of stage {}. For the next, give it every shard's games so far.",
@@ -249,6 +250,8 @@ impl<O: Observer> Progress<'_, O> {
             Ending::Interrupted => Vec::new(),
             Ending::Failed(problem) => vec![format!("The run ended early. {problem}")],
         };
+
+        notices.extend(self.plan.bots.iter().filter_map(Bot::protocol_notice));
 
         let outcome = Outcome {
             order: Order::of(self.draw.contest.format),
@@ -297,7 +300,7 @@ async fn play(
     let start = plan.start_game(fixture.bots, fixture.stage, fixture.round)?;
     let playing = referee.play(bots, start, plan.clock, |timed, after| {
         if plan.is_live {
-            observer.notify(Line::of_move(fixture.index as u32, timed, after));
+            observer.notify(Line::of_move(fixture.index as u32, bots.map(|bot| &*bot.name), timed, after));
         }
     });
     Ok((fixture, plan.entry(fixture, playing.await?)))

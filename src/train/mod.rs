@@ -2,6 +2,7 @@
 
 mod adam;
 mod backgammon;
+mod calibrate;
 mod checkers;
 mod checkpoint;
 mod duel;
@@ -31,6 +32,8 @@ enum Command {
     /// Go's data.
     #[command(subcommand)]
     Go(go::Command),
+    /// Measures what an engine's play and its scores are worth.
+    Calibrate(calibrate::Options),
 }
 
 /// Runs the command line.
@@ -40,6 +43,7 @@ pub fn main() -> ExitCode {
         Command::Checkers(command) => checkers::run(command),
         Command::Backgammon(command) => backgammon::run(command),
         Command::Go(command) => go::run(command),
+        Command::Calibrate(options) => calibrate::run(&options),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

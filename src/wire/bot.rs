@@ -3,12 +3,15 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::game::{GameSpec, LoadedGame};
 use super::json::Number;
 use super::settings::{self, Message, Splitter};
+use super::state::GameResult;
 use super::{Limits, Problem};
 use crate::game::clock::{GameClocks, TimeLeft};
 use crate::game::{Event, Settings, Setup, Side};
@@ -20,11 +23,15 @@ use crate::games::any::{AnyRecord, Kind};
 pub(crate) struct BotRequest<'a> {
     /// The game's name.
     pub game: Option<String>,
+    /// The same in every call of one game, and different between games. It says nothing of the seed.
+    #[serde(default, deserialize_with = "if_valid")]
+    pub game_id: Option<String>,
     /// The position, as the game's board text.
     pub board: Option<String>,
     /// The bot's side. Outflank's own bot also reads `b` or `w`, `X` or `O`, in any case.
     pub turn: Option<Side>,
     /// The moves that are open. Any of them is a correct reply, and so is `resign`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub legal: Option<Vec<String>>,
     /// The most time that this move may take.
     #[schema(value_type = Option<u32>)]
@@ -52,7 +59,11 @@ pub(crate) struct BotRequest<'a> {
     pub phase: Option<String>,
     /// The game so far.
     #[schema(value_type = Option<Vec<Event>>)]
+    #[serde(serialize_with = "super::events::write_if_some")]
     pub events: Option<Cow<'a, [Event]>>,
+    /// Present, in place of `legal`, in the last call to a bot with `notify_end`. The reply to that is not read.
+    #[serde(default, deserialize_with = "if_valid", skip_serializing_if = "Option::is_none")]
+    pub result: Option<GameResult>,
 }
 
 // `remote` makes the derived code inherent functions, so that reading can go through a `Splitter`.
@@ -78,17 +89,40 @@ pub(crate) struct BotReply {
     /// One of `legal`, or `resign`.
     #[serde(rename = "move")]
     pub chosen: String,
+    /// The bot's own evaluation, in any unit. A referee keeps it with the move.
+    #[serde(default, deserialize_with = "if_valid", skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>)]
+    pub score: Option<Number>,
+    /// How deep it searched. A referee keeps it with the move.
+    #[serde(default, deserialize_with = "if_valid", skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    /// Any text. A referee keeps its first 200 characters with the move.
+    #[serde(default, deserialize_with = "if_valid", skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+}
+
+impl BotReply {
+    pub(crate) fn bare(chosen: impl Into<String>) -> BotReply {
+        BotReply { chosen: chosen.into(), score: None, depth: None, comment: None }
+    }
+}
+
+/// For a field that another program may have used, under the same name, for something else.
+fn if_valid<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Option<T>, D::Error> {
+    Ok(serde_json::from_str(Box::<RawValue>::deserialize(deserializer)?.get()).ok())
 }
 
 impl<'a> BotRequest<'a> {
-    pub(crate) fn of(record: &'a dyn AnyRecord, time: TimeLeft) -> Self {
+    /// To the bot that plays `side`: for its move, or else with the result.
+    pub(crate) fn of(record: &'a dyn AnyRecord, side: Side, game_id: &str, time: TimeLeft) -> Self {
         let whole_ms = |time: Duration| Number(time.as_millis() as f64);
         let facts = record.kind().facts();
         BotRequest {
             game: Some(facts.name.to_owned()),
+            game_id: Some(game_id.to_owned()),
             board: Some(record.board()),
-            turn: record.turn(),
-            legal: Some(record.legal()),
+            turn: Some(side),
+            legal: record.turn().map(|_| record.legal()),
             time_ms: Some(whole_ms(time.for_move)),
             clock_ms: time.clocks.map(|clocks| whole_ms(clocks.own)),
             opponent_clock_ms: time.clocks.and_then(|clocks| clocks.opponent).map(whole_ms),
@@ -97,6 +131,7 @@ impl<'a> BotRequest<'a> {
             settings: record.settings().told_to_bots(facts.settings),
             phase: Some(record.phase().to_owned()),
             events: Some(record.events().into()),
+            result: record.outcome().map(GameResult::from),
         }
     }
 

@@ -38,8 +38,12 @@ pub(crate) struct GameInfo {
     pub dice: bool,
     /// What the engine's scores measure.
     pub score_unit: &'static str,
+    /// What a state's `counts` count.
+    pub count_unit: &'static str,
     /// The most `nodes` that this server takes for a move.
     pub max_nodes: u32,
+    /// The rating of each of `levels`, on a scale where a uniformly random mover is 0. The last is the most `elo`.
+    pub level_elos: Vec<i32>,
 }
 
 /// A setting, as a form offers it. Values are given as text: send them as `type` says.

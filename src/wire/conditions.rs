@@ -56,4 +56,7 @@ pub(crate) struct TimeControl {
     /// Added to `clock_ms` after each move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub increment_ms: Option<u32>,
+    /// The grace on each move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin_ms: Option<u32>,
 }

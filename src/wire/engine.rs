@@ -1,43 +1,22 @@
 //! Requests to the engine, and its answers.
 
-use std::fmt;
-use std::time::Duration;
-
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::json::Number;
 use super::limits::{millis, within};
-use super::macros::request_with_game;
+use super::macros::{request_with_game, with_strength};
 use super::state::State;
 use super::{Limits, Problem};
 use crate::game::Side;
 use crate::game::engine::TOP_LEVEL;
+pub(crate) use crate::game::strength::Strength;
 use crate::games::any::Kind;
 
-request_with_game! {
-    /// A game, and how hard the engine is to think: one of `level`, `time_ms` and `nodes`.
-    struct EngineRequest {
-        /// A fixed amount of work, which gives the same answer on every machine. 0 is the baseline.
-        #[schema(maximum = 10)]
-        pub level: Option<u32>,
-        /// Full strength, answered within this time. By default 100, or 2000 for a whole review.
-        #[schema(minimum = 1)]
-        pub time_ms: Option<u32>,
-        /// Full strength on one thread, stopped at about this many nodes (in a review, for each
-        /// move). It gives the same answer on every machine.
-        #[schema(minimum = 1)]
-        pub nodes: Option<u32>,
-        /// False turns the opening book off.
-        pub book: Option<bool>,
-    }
-}
-
-impl EngineRequest {
-    pub(crate) fn strength(&self) -> StrengthSpec {
-        StrengthSpec { level: self.level, time_ms: self.time_ms, nodes: self.nodes }
-    }
-}
+with_strength!(request_with_game! {
+    /// A game, and how hard the engine is to think: one of `level`, `time_ms`, `nodes` and `elo`.
+    struct EngineRequest {}
+});
 
 /// The ways to ask for a strength, as a request, a bot, a query or the flags give them.
 #[derive(Clone, Copy, Default)]
@@ -45,46 +24,28 @@ pub(crate) struct StrengthSpec {
     pub level: Option<u32>,
     pub time_ms: Option<u32>,
     pub nodes: Option<u32>,
+    pub elo: Option<u32>,
 }
 
 impl StrengthSpec {
     /// `None` where none is given.
     pub(crate) fn check(self, kind: Kind, limits: &Limits) -> Result<Option<Strength>, Problem> {
         let time = millis("time_ms", self.time_ms, 1..=limits.think_ms)?;
-        let strength = match (self.level, time, self.nodes) {
-            (None, None, None) => return Ok(None),
-            (Some(level), None, None) => Strength::Level(within("level", level, 0..=TOP_LEVEL.into())? as u8),
-            (None, Some(time), None) => Strength::Time(time),
-            (None, None, Some(nodes)) => Strength::Nodes(within("nodes", nodes, 1..=limits.nodes(kind))?),
-            _ => return Err(Problem::bad_request("Give only one of `level`, `time_ms` and `nodes`.")),
+        let strength = match (self.level, time, self.nodes, self.elo) {
+            (None, None, None, None) => return Ok(None),
+            (Some(level), None, None, None) => {
+                Strength::Level(within("level", level, 0..=TOP_LEVEL.into())? as u8)
+            }
+            (None, Some(time), None, None) => Strength::Time(time),
+            (None, None, Some(nodes), None) => {
+                Strength::Nodes(within("nodes", nodes, 1..=limits.nodes(kind))?)
+            }
+            (None, None, None, Some(elo)) => {
+                Strength::Elo(kind.scale().player(within("elo", elo, 0..=kind.scale().top())?))
+            }
+            _ => return Err(Problem::bad_request("Give only one of `level`, `time_ms`, `nodes` and `elo`.")),
         };
         Ok(Some(strength))
-    }
-}
-
-/// How hard the engine thinks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Strength {
-    Level(u8),
-    Time(Duration),
-    Nodes(u32),
-}
-
-impl Strength {
-    /// For a single move.
-    pub(crate) const DEFAULT: Strength = Strength::Time(Duration::from_millis(100));
-    /// Level 0, which chooses without a search, and so has no scores.
-    pub(crate) const BASELINE: Strength = Strength::Level(0);
-}
-
-/// The default name of a built-in bot.
-impl fmt::Display for Strength {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Strength::Level(level) => write!(f, "level {level}"),
-            Strength::Time(time) => write!(f, "{} ms", time.as_millis()),
-            Strength::Nodes(nodes) => write!(f, "{nodes} nodes"),
-        }
     }
 }
 
@@ -99,6 +60,9 @@ pub(crate) struct MoveReply {
     /// From the mover's side, in the game's own unit. Null at level 0, and for a `pass` on a bare board.
     #[schema(value_type = Option<f64>)]
     pub score: Option<Number>,
+    /// The mover's expected result, from 0 to 1, a draw counting half. Null where `score` is.
+    #[schema(value_type = Option<f64>)]
+    pub win_probability: Option<Number>,
     /// True only where the score is proven.
     pub exact: bool,
     /// The plies searched.
@@ -111,7 +75,10 @@ pub(crate) struct MoveReply {
     #[schema(value_type = f64)]
     pub elapsed_ms: Number,
     /// The game after the move.
-    pub state: State,
+    // A batch leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = State, required)]
+    pub state: Option<State>,
 }
 
 /// A legal move, with its score.
@@ -122,6 +89,9 @@ pub(crate) struct ScoredMove {
     /// From the mover's side, in the game's own unit.
     #[schema(value_type = f64)]
     pub score: Number,
+    /// The mover's expected result after it, from 0 to 1, a draw counting half.
+    #[schema(value_type = f64)]
+    pub win_probability: Number,
     /// True only where the score is proven.
     pub exact: bool,
     /// The play that is expected, beginning with the move.
@@ -154,6 +124,19 @@ pub(crate) struct ReviewedMove {
     /// How much more the best move scores. It is never negative.
     #[schema(value_type = f64)]
     pub loss: Number,
+    /// The mover's expected result after the move played, from 0 to 1, a draw counting half.
+    #[schema(value_type = f64)]
+    pub win_probability: Number,
+    /// How much higher that is after the best move: large for a move that lost the game, and about 0 once all
+    /// is decided.
+    #[schema(value_type = f64)]
+    pub win_probability_loss: Number,
+    /// Whether the loss is beyond the engine's own noise.
+    pub mistake: bool,
+    /// In Go, the mover's expected margin after the move played, komi included.
+    #[schema(value_type = Option<f64>, nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Number>,
     /// True only where both scores are proven.
     pub exact: bool,
 }

@@ -1,12 +1,45 @@
 //! What is read from users' files.
 
-use serde::Serialize;
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
 use super::Problem;
-use super::referee::BotSpec;
+use super::referee::{BotSpec, Fault};
+use super::settings::{Message, Splitter};
 use super::state::{GameResult, Players};
-use crate::game::Event;
+use crate::game::{Event, Settings};
+
+/// The query that goes with a file of games.
+#[derive(Deserialize)]
+// `remote` makes the derived code an inherent function, so that reading can go through a `Splitter`.
+#[serde(remote = "Self", deny_unknown_fields)]
+pub(crate) struct GamesParameters {
+    pub game: Option<String>,
+    pub number: Option<NonZeroUsize>,
+    pub moves: Option<bool>,
+    #[serde(skip)]
+    pub settings: Settings,
+}
+
+impl<'de> Deserialize<'de> for GamesParameters {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut settings = Settings::default();
+        let read =
+            GamesParameters::deserialize(Splitter::new(deserializer, Message::Request, &mut settings))?;
+        Ok(GamesParameters { settings, ..read })
+    }
+}
+
+/// The query that goes with a roster.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RosterParameters {
+    pub name_column: Option<String>,
+    pub bot_column: Option<String>,
+    pub game: Option<String>,
+}
 
 /// The games of a file.
 #[derive(ToSchema)]
@@ -42,12 +75,20 @@ pub(crate) struct FileGame {
     pub transcript: Option<String>,
     /// The event log.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "super::events::write_if_some")]
     pub events: Option<Vec<Event>>,
     /// Present where the file has the game's seed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<Problem>,
+    /// Beside a `problem` with a move: the event log as far as it could be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(serialize_with = "super::events::write_if_some")]
+    pub events_before_problem: Option<Vec<Event>>,
+    /// Present where a bot's failure ended a refereed game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Box<Fault>>,
 }
 
 /// The bots of a roster.
@@ -55,6 +96,8 @@ pub(crate) struct FileGame {
 pub(crate) struct Roster {
     /// As a tournament takes them, with their URLs and headers whole.
     pub bots: Vec<BotSpec>,
+    /// The line of each of `bots`, from 1.
+    pub lines: Vec<u32>,
     /// What was decided in reading it, such as that a later row replaces an earlier one.
     pub notices: Vec<Remark>,
     /// Every row that gives no bot, or else the columns that cannot be told apart.

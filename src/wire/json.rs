@@ -14,6 +14,15 @@ use crate::game::text::clip;
 /// The deepest nesting that serde_json reads.
 pub(crate) const MAX_NESTING: u32 = 128;
 
+/// What serde calls a type that it expected, and what a person would.
+const TYPE_NAMES: [(&str, &str); 5] = [
+    ("u8", "a whole number from 0 to 255"),
+    ("u32", "a whole number from 0 to 4294967295"),
+    ("a nonzero usize", "a whole number from 1"),
+    ("f64", "a number"),
+    ("a sequence", "a list"),
+];
+
 /// Reads a JSON object in any encoding that files are saved in. No bytes at all are `{}`.
 pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
     parse(&text(bytes))
@@ -48,6 +57,14 @@ fn explain(path: Option<String>, error: &serde_json::Error) -> Problem {
         && start < end
     {
         cause.replace_range(start..end, "a string");
+    }
+    for (rust_type, plain_words) in TYPE_NAMES {
+        cause = cause.replace(&format!("expected {rust_type}"), &format!("expected {plain_words}"));
+    }
+    // The field's name says where it is.
+    if error.is_data() && path.as_deref().is_some_and(|path| path != ".") {
+        let place = format!(" at line {} column {}", error.line(), error.column());
+        cause.truncate(cause.trim_end_matches(&place).len());
     }
     let cause = clip(&cause, 600);
 

@@ -41,7 +41,7 @@ limits! {
     /// Bytes in a request's body
     body_bytes = 2 << 20,
     /// Bytes in the body of a tournament or a report, which may hold finished games
-    tournament_bytes = 32 << 20,
+    tournament_bytes = 128 << 20,
     /// Bytes in a file of games
     file_bytes = 64 << 20,
     /// Milliseconds in which a request's body must arrive
@@ -60,6 +60,8 @@ limits! {
     think_ms = 60_000,
     /// Milliseconds on any of a referee's clocks
     clock_ms = 3_600_000,
+    /// Positions in a batch
+    batch = 10_000,
     /// Moves in a reviewed game
     review_moves = 1000,
     /// Moves in all the games of a reviewed report
@@ -86,6 +88,7 @@ impl Limits {
         concurrency: 512,
         think_ms: u32::MAX,
         clock_ms: u32::MAX,
+        batch: u32::MAX,
         review_moves: u32::MAX,
         report_moves: u32::MAX,
         refereed: 1,

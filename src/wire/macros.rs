@@ -57,7 +57,7 @@ macro_rules! request_with_settings {
 macro_rules! request_with_game {
     ($(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* }) => {
         $crate::wire::macros::request_with_game! {
-            @ignoring game status phase legal counts men kings bar off result recorded_result result_mismatch;
+            @ignoring game status phase legal counts men kings bar off proposed_score result recorded_result result_mismatch;
             $(#[$($attribute)*])* struct $name { $($fields)* }
         }
     };
@@ -136,16 +136,51 @@ macro_rules! with_clock {
                 /// The time in which a sleeping bot has to answer an unscored call; 0 for no such call. By
                 /// default 0 for a single game, and 30,000 otherwise.
                 pub warmup_ms: Option<u32>,
+                /// Grace on each move, as for a slow network, which a bot is not told of; by default 0.
+                pub margin_ms: Option<u32>,
             }
         }
 
         impl $name {
             pub(crate) fn clock(&self) -> $crate::wire::referee::ClockSpec {
-                let $name { time_ms, clock_ms, increment_ms, warmup_ms, .. } = *self;
-                $crate::wire::referee::ClockSpec { time_ms, clock_ms, increment_ms, warmup_ms }
+                let $name { time_ms, clock_ms, increment_ms, warmup_ms, margin_ms, .. } = *self;
+                $crate::wire::referee::ClockSpec { time_ms, clock_ms, increment_ms, warmup_ms, margin_ms }
             }
         }
     };
 }
 
-pub(super) use {request, request_with_game, request_with_settings, with_clock};
+/// Adds the fields of the engine's strength to the request that another macro declares.
+macro_rules! with_strength {
+    ($declare:ident! { $(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* } }) => {
+        $declare! {
+            $(#[$($attribute)*])*
+            struct $name {
+                $($fields)*
+                /// A fixed amount of work, which gives the same answer on every machine. 0 is the baseline.
+                #[schema(maximum = 10)]
+                pub level: Option<u32>,
+                /// Full strength, answered within this time. By default 100, or 2000 for a whole review.
+                #[schema(minimum = 1)]
+                pub time_ms: Option<u32>,
+                /// Full strength on one thread, stopped at about this many nodes (in a review, for each
+                /// move). It gives the same answer on every machine.
+                #[schema(minimum = 1)]
+                pub nodes: Option<u32>,
+                /// Play at this rating: from 0, a uniformly random mover, to the last of the game's `level_elos`.
+                pub elo: Option<u32>,
+                /// False turns the opening book off.
+                pub book: Option<bool>,
+            }
+        }
+
+        impl $name {
+            pub(crate) fn strength(&self) -> $crate::wire::engine::StrengthSpec {
+                let $name { level, time_ms, nodes, elo, .. } = *self;
+                $crate::wire::engine::StrengthSpec { level, time_ms, nodes, elo }
+            }
+        }
+    };
+}
+
+pub(super) use {request, request_with_game, request_with_settings, with_clock, with_strength};

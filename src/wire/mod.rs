@@ -2,12 +2,14 @@
 //!
 //! Doc comments here are the descriptions in the OpenAPI spec.
 
+pub(crate) mod batch;
 pub(crate) mod bot;
 pub(crate) mod bulk;
 pub(crate) mod catalog;
 pub(crate) mod conditions;
 pub(crate) mod contest;
 pub(crate) mod engine;
+mod events;
 pub(crate) mod files;
 pub(crate) mod game;
 pub(crate) mod json;
@@ -15,6 +17,7 @@ pub(crate) mod limits;
 mod macros;
 pub(crate) mod moves;
 mod problem;
+pub(crate) mod rating;
 pub(crate) mod referee;
 pub(crate) mod report;
 mod settings;

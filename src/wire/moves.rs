@@ -15,6 +15,8 @@ use crate::game::text::clip;
 pub(crate) const MOST_MOVES: usize = 4000;
 /// In characters. No game's notation comes near it.
 const LONGEST_MOVE: usize = 1000;
+/// In characters.
+const LONGEST_COMMENT: usize = 200;
 
 /// A move of a refereed game.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -27,19 +29,42 @@ pub(crate) struct TimedMove<'a> {
     #[serde(default)]
     #[schema(value_type = f64)]
     pub ms: Number,
+    /// The bot's own evaluation, where its reply gave one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>)]
+    pub score: Option<Number>,
+    /// The depth that its reply gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    /// The comment that its reply gave, up to 200 characters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    pub comment: Option<Cow<'a, str>>,
 }
 
 /// A list of [`TimedMove`]s, packed into about ten bytes each, since a tournament keeps millions.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Moves {
-    /// Every move's notation, end to end.
-    notations: String,
+    /// Every move's notation and then any comment, end to end.
+    texts: String,
     entries: Vec<Entry>,
+    /// For each entry that has some, in order.
+    notes: Vec<Notes>,
+}
+
+/// What a bot said beside its move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Notes {
+    score: Option<Number>,
+    depth: Option<u32>,
+    /// In bytes.
+    comment_length: Option<u16>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     side: Side,
+    has_notes: bool,
     /// Of its notation, in bytes.
     length: u16,
     hundredths_of_ms: u32,
@@ -48,9 +73,16 @@ struct Entry {
 impl Moves {
     pub(crate) fn push(&mut self, timed: &TimedMove) {
         let notation = clip(&timed.played, LONGEST_MOVE);
-        self.notations.push_str(notation);
+        let comment = timed.comment.as_deref().map(|comment| clip(comment, LONGEST_COMMENT));
+        self.texts.extend([notation, comment.unwrap_or_default()]);
+
+        let comment_length = comment.map(|comment| comment.len() as u16);
+        let notes = Notes { score: timed.score, depth: timed.depth, comment_length };
+        let has_notes = notes != Notes::default();
+        self.notes.extend(has_notes.then_some(notes));
         self.entries.push(Entry {
             side: timed.side,
+            has_notes,
             length: notation.len() as u16,
             hundredths_of_ms: (timed.ms.0 * 100.0).round() as u32,
         });
@@ -61,22 +93,41 @@ impl Moves {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = TimedMove<'_>> {
-        self.entries.iter().scan(self.notations.as_str(), |rest, entry| {
-            let (played, after) = rest.split_at(entry.length.into());
-            *rest = after;
+        let mut texts = self.texts.as_str();
+        let mut next_text = move |length: u16| {
+            let text;
+            (text, texts) = texts.split_at(length.into());
+            Cow::Borrowed(text)
+        };
+        let mut notes = self.notes.iter().copied();
+
+        self.entries.iter().map(move |entry| {
+            let own_notes = if entry.has_notes { notes.next() } else { None };
+            let Notes { score, depth, comment_length } = own_notes.unwrap_or_default();
             let ms = Number(f64::from(entry.hundredths_of_ms) / 100.0);
-            Some(TimedMove { side: entry.side, played: played.into(), ms })
+            let played = next_text(entry.length);
+            TimedMove {
+                side: entry.side,
+                played,
+                ms,
+                score,
+                depth,
+                comment: comment_length.map(&mut next_text),
+            }
         })
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.notations.shrink_to_fit();
+        self.texts.shrink_to_fit();
         self.entries.shrink_to_fit();
+        self.notes.shrink_to_fit();
     }
 
     /// The memory that it holds.
     pub(crate) fn bytes(&self) -> usize {
-        self.notations.capacity() + self.entries.capacity() * size_of::<Entry>()
+        self.texts.capacity()
+            + self.entries.capacity() * size_of::<Entry>()
+            + self.notes.capacity() * size_of::<Notes>()
     }
 }
 

@@ -37,7 +37,7 @@ impl Protocol {
     }
 }
 
-/// A remote bot or the built-in engine: exactly one of `url`, `level`, `time_ms` and `nodes`.
+/// A remote bot or the built-in engine: exactly one of `url`, `level`, `time_ms`, `nodes` and `elo`.
 #[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = Bot)]
@@ -48,7 +48,7 @@ pub(crate) struct BotSpec {
     /// Where the bot is. Its credentials and query values never appear in a reply or a log.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
-    /// By default `fragment` for Reversi, and `json` for the rest.
+    /// By default `json`. For Reversi it is `fragment`, unless a warm-up call or a check finds that only `json` works.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<Protocol>,
     /// Sent with every call. Their values never appear in a reply or a log.
@@ -70,12 +70,18 @@ pub(crate) struct BotSpec {
     #[schema(minimum = 1)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<u32>,
+    /// The built-in engine, at this rating.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo: Option<u32>,
     /// False turns the built-in engine's opening book off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub book: Option<bool>,
     /// Its own clock, in place of the one that the others have.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<BotClock>,
+    /// True gives it one more call when each of its games ends: a `json` request with the `result`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notify_end: Option<bool>,
     /// It is never read from JSON, so no request over HTTP can start a program.
     #[serde(skip)]
     pub command: Option<BotCommand>,
@@ -109,7 +115,7 @@ pub(crate) struct BotClock {
 
 impl BotSpec {
     pub(crate) fn strength(&self) -> StrengthSpec {
-        StrengthSpec { level: self.level, time_ms: self.time_ms, nodes: self.nodes }
+        StrengthSpec { level: self.level, time_ms: self.time_ms, nodes: self.nodes, elo: self.elo }
     }
 }
 
@@ -120,6 +126,7 @@ pub(crate) struct ClockSpec {
     pub clock_ms: Option<u32>,
     pub increment_ms: Option<u32>,
     pub warmup_ms: Option<u32>,
+    pub margin_ms: Option<u32>,
 }
 
 with_clock!(request_with_game! {
@@ -144,6 +151,10 @@ request_with_game! {
         /// The time for the move; by default 2000.
         #[schema(minimum = 1)]
         pub time_ms: Option<u32>,
+        /// Grace beyond that, which the bot is not told of; by default 0.
+        pub margin_ms: Option<u32>,
+        /// Up to 100 characters that tell the bot which game this is. By default each call has a new one.
+        pub game_id: Option<String>,
     }
 }
 
@@ -179,6 +190,10 @@ pub(crate) struct Fault {
     pub detail: String,
     /// The position that the bot was sent.
     pub board: String,
+    /// Backgammon: the roll that it was to play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<u32>>)]
+    pub dice: Option<[u8; 2]>,
     /// The moves that were open.
     pub legal: Vec<String>,
     /// What came back. Beyond 200 characters, its middle is cut out and marked `[...]`.
@@ -229,6 +244,10 @@ pub(crate) struct Check {
 pub(crate) struct CheckReport {
     /// Whether every check passed.
     pub ok: bool,
+    /// The one in which a bot at a URL was checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub protocol: Option<Protocol>,
     pub checks: Vec<Check>,
 }
 

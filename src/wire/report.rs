@@ -18,6 +18,8 @@ pub(crate) enum Output {
     /// As `tournament` gives it
     #[default]
     Report,
+    /// The same with `games` empty, for a caller that has them
+    Standings,
     /// The standings, for a spreadsheet
     Csv,
     /// Every game, as PGN, PDN, SGF or `.mat`

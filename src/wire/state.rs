@@ -7,12 +7,16 @@ use super::json::Number;
 use super::macros::request_with_game;
 use super::settings;
 use crate::game::header::{Field, Header};
-use crate::game::{BySide, Event, Outcome, Seed, Settings, Side};
+use crate::game::svg::View;
+use crate::game::{BySide, Event, Outcome, Refusal, Seed, Settings, Side};
 use crate::games::any::BoxedRecord;
 
 request_with_game! {
     /// A game. With no `board`, `transcript` or `events`, it is new. A state is valid here as it stands.
-    struct StateRequest {}
+    struct StateRequest {
+        /// Takes back this many players' moves, with whatever followed from them. A resignation is one.
+        pub undo: Option<u32>,
+    }
 }
 
 request_with_game! {
@@ -23,6 +27,26 @@ request_with_game! {
         pub chosen: String,
         /// Who moves. By default `turn`, or else the side to move.
         pub side: Option<Side>,
+    }
+}
+
+/// The query that goes with a game to draw. A released caller may have other fields in it.
+#[derive(Deserialize)]
+pub(crate) struct PictureParameters {
+    last_move: Option<bool>,
+    clicked: Option<String>,
+}
+
+impl PictureParameters {
+    pub(crate) fn view(self) -> Result<View, Refusal> {
+        match (self.last_move.unwrap_or(false), self.clicked) {
+            (false, None) => Ok(View::NextMove),
+            (true, None) => Ok(View::LastMove),
+            (false, Some(spots)) => {
+                Ok(View::Clicked(spots.split_terminator(',').map(str::to_owned).collect()))
+            }
+            (true, Some(_)) => Err(Refusal::bad_request("Give only one of `last_move` and `clicked`.")),
+        }
     }
 }
 
@@ -81,6 +105,12 @@ pub(crate) struct Score {
     pub white: Number,
 }
 
+impl From<BySide<f64>> for Score {
+    fn from(BySide { black, white }: BySide<f64>) -> Score {
+        Score { black: Number(black), white: Number(white) }
+    }
+}
+
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub(crate) struct GameResult {
@@ -102,9 +132,7 @@ impl From<&Outcome> for GameResult {
         GameResult {
             winner: outcome.winner,
             reason: outcome.reason.to_owned(),
-            score: outcome
-                .score
-                .map(|score| Score { black: Number(score.black), white: Number(score.white) }),
+            score: outcome.score.map(Score::from),
             places: outcome.places().map(u32::from).into(),
             margin: outcome.margin.map(str::to_owned),
         }
@@ -154,9 +182,13 @@ pub(crate) struct State {
     /// Backgammon: the checkers that are borne off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub off: Option<Counts>,
+    /// Go, while `marking`: the score that the marks so far would give.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proposed_score: Option<Score>,
     /// The moves, in the game's canonical text.
     pub transcript: String,
     /// The event log: the one form of a game that loses nothing.
+    #[serde(serialize_with = "super::events::write")]
     pub events: Vec<Event>,
     /// Shown at the end; in backgammon always, since the caller needs it to go on.
     pub seed: Option<String>,
@@ -205,6 +237,7 @@ impl State {
             kings: extra_count("kings"),
             bar: extra_count("bar"),
             off: extra_count("off"),
+            proposed_score: record.proposed_score().map(Score::from),
             transcript: record.transcript(),
             seed: record.seed().filter(|_| shows_seed).map(Seed::to_hex),
             result,

@@ -8,7 +8,7 @@ use super::Problem;
 use super::contest::{Format, Pairing};
 use super::moves::TimedMove;
 use super::tournament::{Excluded, SprtSpec, TournamentGame};
-use crate::game::Side;
+use crate::game::{BySide, Side};
 use crate::games::any::AnyRecord;
 
 /// The version of the `start` and `game` lines, which users store. The games of version 1 have no `conditions`.
@@ -44,6 +44,8 @@ pub(crate) enum Line<'a, R = ()> {
     Start(&'a Start),
     Move {
         index: u32,
+        black: &'a str,
+        white: &'a str,
         side: Side,
         #[serde(rename = "move")]
         played: &'a str,
@@ -73,7 +75,13 @@ pub(crate) enum Line<'a, R = ()> {
 
 impl<'a> Line<'a> {
     /// The line for a move of game number `index`, which led to `after`.
-    pub(crate) fn of_move(index: u32, timed: &'a TimedMove<'a>, after: &dyn AnyRecord) -> Self {
-        Line::Move { index, side: timed.side, played: &timed.played, board: after.board() }
+    pub(crate) fn of_move(
+        index: u32,
+        names: BySide<&'a str>,
+        timed: &'a TimedMove<'a>,
+        after: &dyn AnyRecord,
+    ) -> Self {
+        let BySide { black, white } = names;
+        Line::Move { index, black, white, side: timed.side, played: &timed.played, board: after.board() }
     }
 }

@@ -19,7 +19,13 @@ while state.status == "active":
         state = engine.get_move("backgammon", api.EngineRequest(level=1, **game)).state
 assert state.result.reason == "borne_off"
 
-bots = [api.Bot(name="remote", url=f"{url}/bot/reversi?level=0"), api.Bot(level=0), api.Bot(level=1)]
+positions = [api.BatchPosition(transcript="f5")]
+[analysis] = engine.batch(
+    "reversi", api.BatchRequest(positions=positions, operation="analyse", level=1)
+).results
+assert [0 < move.win_probability < 1 for move in analysis.moves] == [True] * 3
+
+bots = [api.Bot(name="remote", url=f"{url}/bot/reversi?level=0"), api.Bot(elo=0), api.Bot(level=1)]
 report = referee.tournament("reversi", api.TournamentRequest(bots=bots, time_ms=60_000))
 assert [(bot.games, bot.faults) for bot in report.standings] == [(4, 0)] * 3
 

@@ -4,11 +4,20 @@ import sys
 from io import BytesIO
 
 from outflank_client import AuthenticatedClient
-from outflank_client.api.engine import get_move
+from outflank_client.api.engine import batch, get_move
 from outflank_client.api.files import read_games, read_roster
 from outflank_client.api.referee import tournament
 from outflank_client.api.rules import get_state, play
-from outflank_client.models import Bot, EngineRequest, PlayRequest, Problem, StateRequest, TournamentRequest
+from outflank_client.models import (
+    BatchPosition,
+    BatchRequest,
+    Bot,
+    EngineRequest,
+    PlayRequest,
+    Problem,
+    StateRequest,
+    TournamentRequest,
+)
 from outflank_client.types import File
 
 url, token = sys.argv[1:]
@@ -23,6 +32,14 @@ while state.status == "active":
             "reversi", client=client, body=EngineRequest(level=1, events=state.events)
         ).state
 assert state.result.score.black + state.result.score.white == 64
+
+earlier = get_state.sync("reversi", client=client, body=StateRequest(events=state.events, undo=1))
+assert earlier.status == "active"
+assert earlier.events[1].changed == ["e5" if earlier.events[1].move in ("f5", "e6") else "d4"]
+positions = [BatchPosition(events=earlier.events), BatchPosition(transcript="a9")]
+last, bad = batch.sync("reversi", client=client, body=BatchRequest(positions, elo=1000)).results
+assert (last.move in earlier.legal, bad.problem.status) == (True, 422)
+assert 0 <= last.win_probability <= 1
 
 bots = [Bot(name="remote", url=f"{url}/bot/checkers?level=0"), Bot(level=0), Bot(level=1)]
 report = tournament.sync("checkers", client=client, body=TournamentRequest(bots, time_ms=60_000))

@@ -30,22 +30,30 @@ async function playAGame() {
 }
 
 async function runATournament() {
+  const ended = new Set();
   const bot = createServer(async (request, response) => {
-    const { legal } = (await json(request)) as Schemas["BotRequest"];
-    const reply: Schemas["BotReply"] = { move: legal?.[0] ?? "resign" };
+    const { legal, result, game_id } = (await json(request)) as Schemas["BotRequest"];
+    if (result) ended.add(game_id);
+    const reply: Schemas["BotReply"] = { move: legal?.[0] ?? "resign", comment: "the first" };
     response.end(JSON.stringify(reply));
   });
   await once(bot.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(bot.address() as AddressInfo).port}/`;
   const { data: report } = await client.POST("/v1/{game}/tournament", {
     params,
-    body: { bots: [{ name: "first", url, protocol: "json" }, { level: 0 }, { level: 1 }], time_ms: 60_000 },
+    body: {
+      bots: [{ name: "first", url, protocol: "json", notify_end: true }, { level: 0 }, { level: 1 }],
+      time_ms: 60_000,
+      margin_ms: 100,
+    },
   });
   bot.close().closeAllConnections();
   assert.deepEqual(
     report?.standings.map(({ games, faults }) => [games, faults]),
     Array(3).fill([4, 0]),
   );
+  assert.equal(ended.size, 4);
+  assert.ok(report?.games.some(({ moves }) => moves.some(({ comment }) => comment === "the first")));
 }
 
 async function readAnError() {

@@ -62,7 +62,7 @@ fn read_bot(row: &Row, columns: &Columns) -> Result<BotSpec, String> {
     };
 
     Ok(BotSpec {
-        protocol: cell(columns.protocol).map(read_protocol).transpose()?,
+        protocol: cell(columns.protocol).map(read_protocol).transpose()?.or(bot.protocol),
         concurrency: number("concurrency", columns.concurrency)?,
         headers: cell(columns.headers).map(read_headers).transpose()?,
         ..bot

@@ -54,7 +54,10 @@ pub(crate) fn read(
 
     for Entry { row, bot, .. } in latest_of_each_name(entries, &mut roster) {
         match bot.and_then(|bot| check(&bot).map(|()| bot)) {
-            Ok(bot) => roster.bots.push(bot),
+            Ok(bot) => {
+                roster.bots.push(bot);
+                roster.lines.push(row.line as u32);
+            }
             Err(detail) => roster.problems.push(Remark::new(row.line, detail)),
         }
     }

@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 
 use super::{AnyPosition, BoxedRecord};
-use crate::game::console::Greet;
+use crate::game::console::{Greet, Serve};
 use crate::game::fragment::FragmentCodec;
 use crate::game::hosted::{FileGame, FileGames, Fit, GameFile, Hosted, Openings};
+use crate::game::scale::Scale;
 use crate::game::settings::Setting;
 use crate::game::{Cause, Event, Record, Refusal, Seed, Settings, Setup, Side};
 
@@ -16,6 +17,7 @@ pub(crate) struct Facts {
     pub name: &'static str,
     pub title: &'static str,
     pub score_unit: &'static str,
+    pub count_unit: &'static str,
     pub file_extension: &'static str,
     pub discs: Option<u32>,
     pub settings: &'static [Setting],
@@ -43,8 +45,11 @@ pub(crate) trait AnyKind: Sync {
     /// The names of its dialects, the default first.
     fn dialects(&self) -> Vec<&'static str>;
     fn greeter(&self, dialect: &str) -> Option<Greet>;
+    fn server(&self, dialect: &str) -> Option<Serve>;
     fn perft(&self, depth: u32) -> Option<u64>;
     fn warm_up(&self);
+    fn scale(&self) -> &'static Scale;
+    fn apply_scale_defaults(&self, settings: &mut Settings);
 }
 
 struct KindOf<G>(PhantomData<G>);
@@ -64,6 +69,7 @@ impl<G: Hosted> AnyKind for KindOf<G> {
                 name: G::NAME,
                 title: G::TITLE,
                 score_unit: G::SCORE_UNIT,
+                count_unit: G::COUNT_UNIT,
                 file_extension: G::FILE_EXTENSION,
                 discs: G::DISCS,
                 settings: G::SETTINGS,
@@ -129,11 +135,23 @@ impl<G: Hosted> AnyKind for KindOf<G> {
         super::record::find_dialect::<G>(dialect).map(|known| known.greet)
     }
 
+    fn server(&self, dialect: &str) -> Option<Serve> {
+        super::record::find_dialect::<G>(dialect).map(|known| known.serve)
+    }
+
     fn perft(&self, depth: u32) -> Option<u64> {
         G::perft(depth)
     }
 
     fn warm_up(&self) {
         G::warm_up();
+    }
+
+    fn scale(&self) -> &'static Scale {
+        &G::calibration().scale
+    }
+
+    fn apply_scale_defaults(&self, settings: &mut Settings) {
+        G::apply_scale_defaults(settings);
     }
 }

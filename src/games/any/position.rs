@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::game::Side;
 use crate::game::engine::{Budget, Ranked, Ranking};
 use crate::game::hosted::Hosted;
+use crate::game::strength::Strength;
+use crate::game::{Side, choice};
 
 /// `only` restricts a choice to some legal moves, as their list spells them. With none, all are open.
 pub(crate) trait AnyPosition: Send + Sync {
@@ -23,7 +24,7 @@ pub(crate) trait AnyPosition: Send + Sync {
     fn baseline(&self, only: &[String]) -> String;
 
     /// The engine's ranking. The position must have a legal move.
-    fn search(&self, only: &[String], budget: &Budget) -> Ranking<String>;
+    fn search(&self, only: &[String], strength: Strength, budget: &Budget) -> Ranking<String>;
 }
 
 pub(super) fn erase<G: Hosted>(game: G) -> Box<dyn AnyPosition> {
@@ -68,9 +69,10 @@ impl<G: Hosted> AnyPosition for Position<G> {
         candidates[self.game.baseline(&candidates)].to_string()
     }
 
-    fn search(&self, only: &[String], budget: &Budget) -> Ranking<String> {
-        let Ranking { moves, depth, nodes } = self.game.search(&self.candidates(only), budget);
-        Ranking { moves: moves.iter().map(in_notation).collect(), depth, nodes }
+    fn search(&self, only: &[String], strength: Strength, budget: &Budget) -> Ranking<String> {
+        let Ranking { moves, depth, nodes, noise } =
+            choice::rank(strength, &self.game, &self.candidates(only), budget);
+        Ranking { moves: moves.iter().map(in_notation).collect(), depth, nodes, noise }
     }
 }
 
@@ -78,6 +80,8 @@ fn in_notation(ranked: &Ranked<impl ToString>) -> Ranked<String> {
     Ranked {
         chosen: ranked.chosen.to_string(),
         score: ranked.score,
+        points: ranked.points,
+        win_probability: ranked.win_probability,
         exact: ranked.exact,
         line: ranked.line.iter().map(ToString::to_string).collect(),
     }

@@ -1,12 +1,13 @@
 //! One game, with its history.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::{AnyPosition, Kind, kind_of, position};
 use crate::game::clock::TimeLeft;
 use crate::game::console::{Console, Dialect};
 use crate::game::header::Header;
 use crate::game::hosted::Hosted;
+use crate::game::svg::View;
 use crate::game::text::{quote, tidy};
 use crate::game::{BySide, Cause, Event, Outcome, Record, Refusal, Seed, Settings, Side, Stop};
 
@@ -53,6 +54,7 @@ pub(crate) trait AnyRecord: Send + Sync {
     fn legal(&self) -> Vec<String>;
     fn counts(&self) -> BySide<u32>;
     fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)>;
+    fn proposed_score(&self) -> Option<BySide<f64>>;
     fn settings(&self) -> Settings;
     fn dice(&self) -> Option<[u8; 2]>;
     fn outcome(&self) -> Option<&Outcome>;
@@ -72,6 +74,8 @@ pub(crate) trait AnyRecord: Send + Sync {
     fn give_dice(&mut self, dice: [u8; 2]) -> Result<(), Refusal>;
     fn play_text(&mut self, side: Option<Side>, text: &str) -> Result<(), Refusal>;
     fn stop(&mut self, stop: Stop) -> Result<(), Refusal>;
+    fn undone(&self, count: usize) -> Result<BoxedRecord, Refusal>;
+    fn diagram(&self) -> String;
 
     /// A sentence with both results, where the moves end the game and contradict its recorded result.
     fn result_mismatch(&self) -> Option<String>;
@@ -90,7 +94,7 @@ pub(crate) trait AnyRecord: Send + Sync {
     fn play_automatically(&mut self) -> Result<Option<String>, Refusal>;
 
     /// The SVG picture, with each legal move's clicks as JSON in its metadata.
-    fn picture(&self) -> String;
+    fn picture(&self, view: &View) -> Result<String, Refusal>;
 
     /// Refuses a game that `dialect` cannot describe.
     fn check_dialect(&self, dialect: &str) -> Result<(), Refusal>;
@@ -142,6 +146,10 @@ impl<G: Hosted> AnyRecord for Record<G> {
 
     fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)> {
         self.game().extra_counts()
+    }
+
+    fn proposed_score(&self) -> Option<BySide<f64>> {
+        self.turn().and(self.game().proposed_score())
     }
 
     fn settings(&self) -> Settings {
@@ -249,6 +257,14 @@ impl<G: Hosted> AnyRecord for Record<G> {
         self.stop(stop)
     }
 
+    fn undone(&self, count: usize) -> Result<BoxedRecord, Refusal> {
+        Ok(Box::new(self.undone(count)?))
+    }
+
+    fn diagram(&self) -> String {
+        self.game().diagram()
+    }
+
     fn decisions(&self) -> Vec<Decision> {
         let by_players = self.history().filter(|(_, ply)| !G::is_ruling(&ply.played));
         let decisions = by_players.map(|(game, ply)| Decision {
@@ -295,19 +311,24 @@ impl<G: Hosted> AnyRecord for Record<G> {
         Ok(notation)
     }
 
-    fn picture(&self) -> String {
+    fn picture(&self, view: &View) -> Result<String, Refusal> {
         let title = match self.turn() {
             Some(side) => format!("{}, {side} to move", G::TITLE),
             None => format!("{}, game over", G::TITLE),
         };
 
-        let mut clicks = Map::new();
-        for chosen in self.legal() {
-            clicks.insert(chosen.to_string(), Value::from(self.game().clicks(&chosen)));
-        }
-
+        let game = self.game();
         let last_move = self.plies().last().map(|ply| &ply.played);
-        self.game().picture(last_move).finish(&title, &json!({ "clicks": clicks }).to_string())
+        let last_decision = matches!(view, View::LastMove).then(|| self.history().last()).flatten();
+        let (mut picture, clicks) = match (view, last_decision) {
+            (View::Clicked(spots), _) => (game.picture_in_move(spots)?, Map::new()),
+            (_, Some((faced, ply))) => {
+                (game.picture_for_last_mover(&ply.played), clicks(&faced, faced.legal()))
+            }
+            (_, None) => (game.picture(last_move), clicks(game, self.legal())),
+        };
+        picture.note("clicks", clicks);
+        Ok(picture.finish(&title))
     }
 
     fn check_dialect(&self, dialect: &str) -> Result<(), Refusal> {
@@ -320,6 +341,11 @@ impl<G: Hosted> AnyRecord for Record<G> {
             None => Err(format!("{} engines do not speak {dialect}.", G::TITLE)),
         }
     }
+}
+
+/// How to click each of these moves, by its notation.
+fn clicks<G: Hosted>(game: &G, moves: Vec<G::Move>) -> Map<String, Value> {
+    moves.iter().map(|chosen| (chosen.to_string(), game.clicks(chosen).into())).collect()
 }
 
 pub(super) fn find_dialect<G: Hosted>(name: &str) -> Option<&'static Dialect<G>> {

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::notation::WrittenTurn;
-use super::position::{BAR, OFF};
-use super::turn::{Place, orders, sequences};
+use super::position::{BAR, HalfBoard, OFF};
+use super::turn::{Place, Step, orders, sequences};
 use super::{Backgammon, Turn, picture, transcript};
 use crate::game::hosted::{FileGame, FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{BySide, Game, Outcome, Record, Settings, Setup};
+use crate::game::{BySide, Cause, Game, Outcome, Record, Refusal, Settings, Setup, Side};
 
 /// Each probe's name, and its position and roll as an XGID.
 const PROBES: [(&str, &str); 7] = [
@@ -25,6 +25,7 @@ const PROBES: [(&str, &str); 7] = [
 impl Hosted for Backgammon {
     const TITLE: &'static str = "Backgammon";
     const SCORE_UNIT: &'static str = "cubeless equity";
+    const COUNT_UNIT: &'static str = "pips";
     const FILE_EXTENSION: &'static str = "mat";
     /// The lines are indexed before they are split into games, and each may be a turn.
     const READER_BYTES_PER_LINE: usize = 192;
@@ -107,18 +108,47 @@ impl Hosted for Backgammon {
         picture::draw(self, last)
     }
 
-    /// Where each step starts and ends, as the notation names them.
+    fn picture_for_last_mover(&self, last: &Turn) -> Picture {
+        picture::draw_for_last_mover(self, last)
+    }
+
+    fn picture_in_move(&self, spots: &[String]) -> Result<Picture, Refusal> {
+        for turn in self.legal() {
+            let mut orders = orders(self.board.position, &turn).into_iter();
+            if let Some(steps) = orders.find(|steps| spots_of(steps).starts_with(spots)) {
+                return Ok(picture::draw_in_turn(self, turn.dice(), &steps[..spots.len() / 2]));
+            }
+        }
+        Err(Refusal::new(Cause::NotLegal, "No legal turn begins with the spots in `clicked`."))
+    }
+
+    /// Each side's checkers, by its own numbers of the points.
+    fn diagram(&self) -> String {
+        let line = |side: Side, checkers: HalfBoard| {
+            let places = (OFF..=BAR).rev().filter(|&place| checkers.count(place) > 0);
+            let places: Vec<_> =
+                places.map(|place| format!("{}({})", Place(place), checkers.count(place))).collect();
+            format!("{side}: {}", places.join(" "))
+        };
+        let position = self.board.position;
+        [line(self.board.mover, position.mover), line(!self.board.mover, position.opponent)].join("\n")
+    }
+
     fn clicks(&self, chosen: &Turn) -> Vec<Vec<String>> {
         let mut clicks: Vec<Vec<String>> = Vec::new();
         for steps in orders(self.board.position, chosen) {
-            let spots: Vec<_> =
-                steps.iter().flat_map(|step| [step.from, step.to]).map(|at| Place(at).to_string()).collect();
+            let spots = spots_of(&steps);
             if !spots.is_empty() && !clicks.contains(&spots) {
                 clicks.push(spots);
             }
         }
         clicks
     }
+}
+
+/// Where each step starts and ends, as the notation names them.
+fn spots_of(steps: &[Step]) -> Vec<String> {
+    steps.iter().flat_map(|step| [step.from, step.to]).map(|at| Place(at).to_string()).collect()
 }
 
 #[cfg(test)]
@@ -167,7 +197,7 @@ mod tests {
             let game = record.game();
             let legal = record.legal();
             assert!(legal.len() > 1 && game.automatic_move().is_none(), "{name}");
-            let svg = game.picture(None).finish("", "");
+            let svg = game.picture(None).finish("");
             for turn in legal {
                 let clicks = game.clicks(&turn);
                 assert!(!clicks.is_empty(), "{name}: {turn}");

@@ -59,10 +59,13 @@ impl Listing {
         }
 
         for (index, turn) in self.turns.iter().enumerate() {
-            turn.play(&mut record).map_err(|refusal| on_line(turn.line)(refusal).at(index))?;
+            turn.play(&mut record)
+                .map_err(|refusal| on_line(turn.line)(refusal).at(index).after(record.events()))?;
         }
         if let Some(result) = &self.result {
-            result.apply(&mut record).map_err(on_line(result.line))?;
+            result
+                .apply(&mut record)
+                .map_err(|refusal| on_line(result.line)(refusal).after(record.events()))?;
         }
         Ok(record.with_header(self.header))
     }

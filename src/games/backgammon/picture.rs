@@ -2,7 +2,7 @@
 //! named, from the side of the player to move, as that player's moves are.
 
 use super::position::{BAR, OFF};
-use super::turn::Place;
+use super::turn::{Place, Step};
 use super::{Backgammon, Dice, Turn};
 use crate::game::svg::Picture;
 use crate::game::{Game, Side};
@@ -70,9 +70,48 @@ impl Lane {
 }
 
 pub(super) fn draw(game: &Backgammon, last: Option<&Turn>) -> Picture {
-    let mut picture = Picture::new(WIDTH, HEIGHT);
     let mover = game.board.mover;
-    draw_table(&mut picture, mover);
+    let mut picture = draw_position(game, mover);
+    if let Some(turn) = last {
+        mark_arrivals(&mut picture, game, turn);
+    }
+    if let Some(dice) = game.dice {
+        draw_dice(&mut picture, mover, dice, &[]);
+    }
+    picture
+}
+
+/// With the roll and the numbers of the side that played `last`.
+pub(super) fn draw_for_last_mover(game: &Backgammon, last: &Turn) -> Picture {
+    let side = !game.board.mover;
+    let mut picture = draw_position(game, side);
+    mark_arrivals(&mut picture, game, last);
+    draw_dice(&mut picture, side, last.dice(), &[]);
+    picture
+}
+
+/// With the first `steps` of a legal turn made, and the dice that they use faded.
+pub(super) fn draw_in_turn(game: &Backgammon, dice: Dice, steps: &[Step]) -> Picture {
+    let mut so_far = game.clone();
+    let mut used = Vec::new();
+    let [first, second] = dice.faces();
+    for &Step { from, to, .. } in steps {
+        so_far.board.position = so_far.board.position.stepped(from, to);
+        // A checker may be borne off with more than it needs.
+        used.push(if from - to == first.min(second) { from - to } else { first.max(second) });
+    }
+
+    let mut picture = draw_position(&so_far, game.board.mover);
+    draw_dice(&mut picture, game.board.mover, dice, &used);
+    picture
+}
+
+/// With the points numbered for `viewer`.
+fn draw_position(game: &Backgammon, viewer: Side) -> Picture {
+    let mut picture = Picture::new(WIDTH, HEIGHT);
+    picture.note("bottom", Side::White.name());
+    picture.note("clicks_in_pairs", true);
+    draw_table(&mut picture, viewer);
 
     for side in Side::BOTH {
         draw_borne_off(&mut picture, side, game.checkers(side, OFF).into());
@@ -80,19 +119,12 @@ pub(super) fn draw(game: &Backgammon, last: Option<&Turn>) -> Picture {
             draw_stack(&mut picture, side, place, game.checkers(side, place).into());
         }
         let bar = Lane::of(!side, BAR);
-        picture.label(bar.centre(), bar.y(FRAME / 2), 12, MARK, game.counts()[side]);
-    }
-
-    if let Some(turn) = last {
-        mark_arrivals(&mut picture, game, turn);
-    }
-    if let Some(dice) = game.dice {
-        draw_dice(&mut picture, mover, dice);
+        picture.label(bar.centre(), bar.y(FRAME / 2), 12, MARK, format_args!("{} pips", game.counts()[side]));
     }
     picture
 }
 
-fn draw_table(picture: &mut Picture, mover: Side) {
+fn draw_table(picture: &mut Picture, viewer: Side) {
     picture.draw(format_args!(r#"<rect width="{WIDTH}" height="{HEIGHT}" rx="10" fill="{WOOD}"/>"#));
     for (x, width, fill) in
         [(FRAME, 6 * LANE, FELT), (BAR_X + LANE, 6 * LANE, FELT), (TRAY_X, LANE, "#2f1d11")]
@@ -114,25 +146,26 @@ fn draw_table(picture: &mut Picture, mover: Side) {
         picture
             .draw(format_args!(r#"<path d="M{left} {base}L{centre} {tip}L{right} {base}z" fill="{fill}"/>"#));
 
-        let lane = Lane::of(mover, point);
+        let lane = Lane::of(viewer, point);
         picture.label(lane.centre(), lane.y(FRAME / 2), 14, LETTERING, point);
         picture.spot(point, lane.x, if lane.is_top { FRAME } else { FRAME + HALF }, LANE, HALF);
     }
 
     for place in [BAR, OFF] {
-        picture.spot(Place(place), Lane::of(mover, place).x, FRAME, LANE, 2 * HALF);
+        picture.spot(Place(place), Lane::of(viewer, place).x, FRAME, LANE, 2 * HALF);
     }
 }
 
 fn draw_stack(picture: &mut Picture, side: Side, place: u8, count: u32) {
     let lane = Lane::of(side, place);
     let (fill, outline) = colours(side);
-    for index in 0..count.min(STACK) {
-        let (x, y) = (lane.centre(), lane.checker_y(index));
-        picture.draw(format_args!(
-            r#"<g stroke="{outline}" fill="{fill}"><circle cx="{x}" cy="{y}" r="{}"/><circle cx="{x}" cy="{y}" r="12" stroke-opacity=".35"/></g>"#,
-            RADIUS - 1
-        ));
+    let checker = format!(
+        r#"<g stroke="{outline}" fill="{fill}"><circle r="{}"/><circle r="12" stroke-opacity=".35"/></g>"#,
+        RADIUS - 1
+    );
+    // Those beyond a full stack lie on its top one.
+    for index in 0..count {
+        picture.piece(side, lane.centre(), lane.checker_y(index), format_args!("{checker}"));
     }
     if count > STACK {
         picture.label(lane.centre(), lane.checker_y(count), 16, colours(!side).0, count);
@@ -142,12 +175,12 @@ fn draw_stack(picture: &mut Picture, side: Side, place: u8, count: u32) {
 fn draw_borne_off(picture: &mut Picture, side: Side, count: u32) {
     let lane = Lane::of(side, OFF);
     let (fill, outline) = colours(side);
+    let edge = format!(
+        r#"<rect x="-{RADIUS}" y="-5" width="{}" height="10" rx="3" fill="{fill}" stroke="{outline}"/>"#,
+        2 * RADIUS
+    );
     for index in 0..count {
-        let (x, y) = (lane.x + 3, lane.y(FRAME + 8 + 13 * index) - 5);
-        picture.draw(format_args!(
-            r#"<rect x="{x}" y="{y}" width="{}" height="10" rx="3" fill="{fill}" stroke="{outline}"/>"#,
-            LANE - 6
-        ));
+        picture.piece(side, lane.centre(), lane.y(FRAME + 8 + 13 * index), format_args!("{edge}"));
     }
 }
 
@@ -169,16 +202,24 @@ fn mark_arrivals(picture: &mut Picture, game: &Backgammon, turn: &Turn) {
     }
 }
 
-/// Each player throws into the half of the board on their right.
-fn draw_dice(picture: &mut Picture, mover: Side, dice: Dice) {
+/// Each player throws into the half of the board on their right. `used` has the face that each step has taken.
+fn draw_dice(picture: &mut Picture, mover: Side, dice: Dice, used: &[u8]) {
     /// For each face, a bit for each of the nine places of a pip, row by row.
     const PIPS: [u16; 6] = [0o020, 0o104, 0o124, 0o505, 0o525, 0o555];
     let (fill, outline) = colours(mover);
     let pip_colour = colours(!mover).0;
     let middle = if mover == Side::White { BAR_X + 4 * LANE } else { FRAME + 3 * LANE };
 
-    for (face, x) in dice.faces().into_iter().zip([middle - 46, middle + 6]) {
+    // Each die of a double is good for two steps.
+    let halves_used = if dice.is_double() {
+        [used.len().min(2), used.len().saturating_sub(2)]
+    } else {
+        dice.faces().map(|face| if used.contains(&face) { 2 } else { 0 })
+    };
+
+    for ((face, x), halves) in dice.faces().into_iter().zip([middle - 46, middle + 6]).zip(halves_used) {
         let y = HEIGHT / 2 - 20;
+        picture.draw(format_args!(r#"<g data-die="{face}" opacity="{}">"#, [1.0, 0.6, 0.25][halves]));
         picture.draw(format_args!(
             r#"<rect x="{x}" y="{y}" width="40" height="40" rx="7" fill="{fill}" stroke="{outline}"/>"#
         ));
@@ -186,5 +227,6 @@ fn draw_dice(picture: &mut Picture, mover: Side, dice: Dice) {
             let (x, y) = (x + 10 + pip % 3 * 10, y + 10 + pip / 3 * 10);
             picture.draw(format_args!(r#"<circle cx="{x}" cy="{y}" r="3.6" fill="{pip_colour}"/>"#));
         }
+        picture.draw(format_args!("</g>"));
     }
 }

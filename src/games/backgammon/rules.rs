@@ -107,7 +107,8 @@ impl Rules<Turn> for Backgammon {
             return Err(Refusal::new(Cause::NotLegal, format!("`{chosen}` is not legal with {dice}.")));
         };
 
-        log.push(Event::player(side, "play", chosen).with("dice", dice.faces().to_vec()));
+        let hits = chosen.steps().iter().filter(|step| step.hit).map(|step| step.to);
+        log.push(Event::player(side, "play", chosen).with("dice", dice.faces().to_vec()).changing(hits));
         self.board = Board { position: sequence.end.flipped(), mover: !side };
         self.dice = None;
         self.turns_played += 1;

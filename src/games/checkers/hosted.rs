@@ -1,7 +1,7 @@
 //! What checkers supplies to the service.
 
 use super::board::Board;
-use super::{Checkers, Move, illegal, pdn, perft, picture};
+use super::{Checkers, Move, Square, illegal, pdn, perft, picture};
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
 use crate::game::{BySide, Cause, Outcome, Record, Settings, Setup};
@@ -60,6 +60,21 @@ impl Hosted for Checkers {
 
     fn picture(&self, last: Option<&Move>) -> Picture {
         picture::draw(&self.position(), last)
+    }
+
+    /// A capital letter is a king, and an empty square shows its number.
+    fn diagram(&self) -> String {
+        let mut rows = [const { [const { String::new() }; 8] }; 8];
+        for square in Square::all() {
+            rows[usize::from(square.row())][usize::from(square.column())] =
+                match self.position().piece_at(square) {
+                    Some(piece) if piece.is_king() => format!("({})", piece.side().letter().to_uppercase()),
+                    Some(piece) => format!("({})", piece.side().letter()),
+                    None => square.to_string(),
+                };
+        }
+        let line = |row: [String; 8]| row.map(|text| format!("{text:^3}")).concat().trim_end().to_owned();
+        rows.map(line).join("\n")
     }
 
     fn clicks(&self, chosen: &Move) -> Vec<Vec<String>> {
@@ -161,7 +176,7 @@ mod tests {
     fn each_probe_has_a_choice_of_moves_that_can_be_clicked() {
         for Probe { name, record } in Checkers::probes() {
             assert!(record.legal().len() > 1, "{name}");
-            let picture = record.game().picture(None).finish("", "");
+            let picture = record.game().picture(None).finish("");
             for spot in record.legal().iter().flat_map(|chosen| record.game().clicks(chosen)).flatten() {
                 assert!(picture.contains(&format!("data-spot=\"{spot}\"")), "{name}");
             }

@@ -22,6 +22,7 @@ fn centre(square: Square) -> (u32, u32) {
 pub(super) fn draw(position: &Position, last: Option<&Move>) -> Picture {
     let path = last.map_or(&[][..], Move::path);
     let mut picture = Picture::new(SIZE, SIZE);
+    picture.note("bottom", Side::White.name());
     draw_frame(&mut picture);
 
     for square in Square::all() {
@@ -67,13 +68,13 @@ fn draw_piece(picture: &mut Picture, square: Square, piece: Piece) {
         Side::Black => ("#2b2b30", "#0e0e10", "#55555e", GOLD),
         Side::White => ("#f8f3e6", "#a89c80", "#cfc4a8", "#b8860b"),
     };
-    picture.draw(format_args!(
-        r#"<g transform="translate({x} {y})"><circle cy="3" r="22" fill="{rim}"/><circle r="22" fill="{face}" stroke="{rim}"/><circle r="17" fill="none" stroke="{groove}" stroke-width="1.5"/>"#
-    ));
-    if piece.is_king() {
-        picture.draw(format_args!(r#"<path d="M-9 8-12-6-5 0 0-10 5 0 12-6 9 8z" fill="{crown}"/></g>"#));
+    let body = format!(
+        r#"<circle cy="3" r="22" fill="{rim}"/><circle r="22" fill="{face}" stroke="{rim}"/><circle r="17" fill="none" stroke="{groove}" stroke-width="1.5"/>"#
+    );
+    let middle = if piece.is_king() {
+        format!(r#"<path d="M-9 8-12-6-5 0 0-10 5 0 12-6 9 8z" fill="{crown}"/>"#)
     } else {
-        picture
-            .draw(format_args!(r#"<circle r="10" fill="none" stroke="{groove}" stroke-width="1.5"/></g>"#));
-    }
+        format!(r#"<circle r="10" fill="none" stroke="{groove}" stroke-width="1.5"/>"#)
+    };
+    picture.piece(piece.side(), x, y, format_args!("{body}{middle}"));
 }

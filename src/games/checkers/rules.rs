@@ -1,9 +1,10 @@
 //! Checkers as a [`Game`]: turns, endings and the event log.
 
+use super::board::bits;
 use super::history::History;
 use super::notation::WrittenMove;
 use super::state::first_position;
-use super::{Checkers, Move, Position, pdn};
+use super::{Checkers, Move, Position, Square, pdn};
 use crate::game::rules::{Rules, check_turn};
 use crate::game::text::tidy;
 use crate::game::{BySide, Cause, Event, Game, Outcome, Record, Refusal, Seed, Setup, Side};
@@ -104,7 +105,8 @@ impl Rules<Move> for Checkers {
             self.history = History::new(self.history.board);
         }
         self.mover = !side;
-        log.push(Event::player(side, "play", chosen));
+        let captured = bits(action.captured()).map(|bit| Square::from_bit(bit, side));
+        log.push(Event::player(side, "play", chosen).changing(captured));
         Ok(())
     }
 

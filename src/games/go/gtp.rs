@@ -2,15 +2,17 @@
 
 use super::bits::Cells;
 use super::confirmation::{Marks, Proposal};
+use super::gtp_table::GoTable;
 use super::position::Stage;
 use super::{Counting, Go, Move};
 use crate::game::clock::TimeLeft;
 use crate::game::console::{Console, Dialect};
 use crate::game::gtp::{greet, gtp, tell_time, try_gtp};
 use crate::game::text::quote;
-use crate::game::{Record, Side};
+use crate::game::{Record, Side, gtp_engine};
 
-pub(crate) const GTP: Dialect<Go> = Dialect { name: "gtp", greet, check: |_| Ok(()), ask };
+pub(crate) const GTP: Dialect<Go> =
+    Dialect { name: "gtp", greet, check: |_| Ok(()), ask, serve: gtp_engine::serve::<GoTable> };
 
 fn ask(record: &Record<Go>, time: TimeLeft, console: &mut dyn Console) -> Result<String, String> {
     let game = record.game();

@@ -5,7 +5,7 @@ use super::{Go, Move, gtp, illegal, picture, sgf, transcript};
 use crate::game::console::Dialect;
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{Cause, Outcome, Record, Refusal, Settings, Setup};
+use crate::game::{BySide, Cause, Game, Outcome, Record, Refusal, Settings, Setup, diagram};
 
 /// A finished 9x9 game in which White has one dead stone, on B5.
 const FINISHED: &str = "(;SZ[9]AB[ea:ei][ba:bc][bg:bi]AW[fa:fi][be][ha:hc][hg:hi]";
@@ -25,9 +25,14 @@ const PROBES: [(&str, &[&str]); 8] = [
 impl Hosted for Go {
     const TITLE: &'static str = "Go";
     const SCORE_UNIT: &'static str = "expected result, from -1 for a loss to 1 for a win";
+    const COUNT_UNIT: &'static str = "captures";
     const FILE_EXTENSION: &'static str = "sgf";
     const RULE_CAUSES: &'static [Cause] = illegal::ALL;
     const DIALECTS: &'static [Dialect<Go>] = &[gtp::GTP];
+
+    fn apply_scale_defaults(settings: &mut Settings) {
+        settings.size.get_or_insert(9);
+    }
 
     fn openings(settings: &Settings) -> Openings {
         match settings.size {
@@ -85,6 +90,15 @@ impl Hosted for Go {
 
     fn picture(&self, last: Option<&Move>) -> Picture {
         picture::draw(self, last.copied())
+    }
+
+    fn proposed_score(&self) -> Option<BySide<f64>> {
+        self.score().map(|score| score.totals)
+    }
+
+    fn diagram(&self) -> String {
+        let columns = &"ABCDEFGHJKLMNOPQRST"[..self.size().into()];
+        diagram::grid(&Game::board(self), columns, (1..=self.size()).rev())
     }
 
     fn clicks(&self, chosen: &Move) -> Vec<Vec<String>> {

@@ -93,7 +93,9 @@ pub(super) fn read(text: &str, first_line: usize, setup: &Setup) -> Result<Recor
         } else {
             record.game().read_move(&entry).and_then(|chosen| play_recorded(&mut record, side.take(), chosen))
         };
-        played.map_err(|refusal| refusal.within(format!("Line {line}, move {}", index + 1)).at(index))?;
+        played.map_err(|refusal| {
+            refusal.within(format!("Line {line}, move {}", index + 1)).at(index).after(record.events())
+        })?;
         index += 1;
     }
     Ok(record)

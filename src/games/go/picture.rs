@@ -22,8 +22,8 @@ pub(super) fn draw(game: &Go, last: Option<Move>) -> Picture {
         let (x, y) = centre(size, cell);
         if let Some(side) = game.board.stone(cell) {
             let opacity = if marks.dead.contains(cell) { 0.4 } else { 1.0 };
-            picture.draw(format_args!(
-                r##"<circle cx="{x}" cy="{y}" r="19" fill="url(#go-{side})" stroke="#000" stroke-opacity="0.35" opacity="{opacity}"/>"##
+            picture.piece(side, x, y, format_args!(
+                r##"<circle r="19" fill="url(#go-{side})" stroke="#000" stroke-opacity="0.35" opacity="{opacity}"/>"##
             ));
         }
         if marks.seki.contains(cell) {

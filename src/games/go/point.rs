@@ -110,6 +110,12 @@ impl Size {
         (cell % self.stride() - 1, cell / self.stride() - 1)
     }
 
+    /// A cell's place among the points of the board, row by row from the top left.
+    pub(crate) fn index(self, cell: usize) -> usize {
+        let (column, row) = self.coordinates(cell);
+        row * self.lines() + column
+    }
+
     /// Every cell that is on the board.
     pub(crate) fn cells(self) -> Cells {
         static CELLS: LazyLock<[Cells; 3]> = LazyLock::new(|| {

@@ -31,8 +31,8 @@ pub struct Go {
     pub(super) captures: BySide<u32>,
     /// Where the side to move may not take back a ko.
     pub(super) ko: Option<usize>,
-    /// The cells of the last move and the one before it; `None` for a pass.
-    pub(super) recent: [Option<usize>; 2],
+    /// The cells of the last four moves, the latest first; `None` for a pass.
+    pub(super) recent: [Option<usize>; 4],
     /// Stones played and passes.
     pub(super) moves: usize,
     disputes: u8,
@@ -48,7 +48,7 @@ impl Go {
             stage: Stage::Playing { turn, after_pass: false },
             captures: BySide::default(),
             ko: None,
-            recent: [None; 2],
+            recent: [None; 4],
             moves: 0,
             disputes: 0,
             earlier: HashSet::new(),
@@ -127,6 +127,11 @@ impl Go {
         self.disputes < MAX_DISPUTES
     }
 
+    /// The same position, in which dead stones have to be captured.
+    pub(super) fn without_marking(self) -> Go {
+        Go { disputes: MAX_DISPUTES, ..self }
+    }
+
     pub(super) fn count(&self, marks: &Marks) -> Score {
         Score::new(self.counting(), &self.board, marks, self.captures, self.terms.komi)
     }
@@ -178,7 +183,8 @@ impl Go {
             (Stage::Playing { .. }, Move::Play(point)) => {
                 let cell = self.terms.size.cell(point)?;
                 let captured = self.put_stone(side, cell).map_err(|fault| fault.refusal(point))?;
-                log.push(event.with("pt", cell).with("caps", captured.to_vec()));
+                let points = captured.iter().map(|cell| self.terms.size.point(cell));
+                log.push(event.with("pt", cell).with("caps", captured.to_vec()).changing(points));
             }
             (&mut Stage::Playing { after_pass, .. }, Move::Pass) => {
                 log.push(event);
@@ -248,7 +254,7 @@ impl Go {
 
     fn end_turn(&mut self, side: Side, played: Option<usize>, ko: Option<usize>) {
         self.stage = Stage::Playing { turn: !side, after_pass: played.is_none() };
-        self.recent = [played, self.recent[0]];
+        self.recent = [played, self.recent[0], self.recent[1], self.recent[2]];
         self.ko = ko;
         self.moves += 1;
     }

@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use super::{Reversi, Variant};
+use super::table::ReversiTable;
+use super::{Reversi, Variant, nboard_engine};
 use crate::game::clock::TimeLeft;
 use crate::game::console::{Console, Dialect, send_greeting};
 use crate::game::gtp::{self, gtp, tell_time, try_gtp};
-use crate::game::{Game, Record, Refusal, Setup, Side};
+use crate::game::{Game, Record, Refusal, Setup, Side, gtp_engine};
 
-pub(super) const GTP: Dialect<Reversi> = Dialect { name: "gtp", greet: gtp::greet, check, ask: ask_gtp };
+pub(super) const GTP: Dialect<Reversi> =
+    Dialect { name: "gtp", greet: gtp::greet, check, ask: ask_gtp, serve: gtp_engine::serve::<ReversiTable> };
 pub(super) const NBOARD: Dialect<Reversi> =
-    Dialect { name: "nboard", greet: greet_nboard, check, ask: ask_nboard };
+    Dialect { name: "nboard", greet: greet_nboard, check, ask: ask_nboard, serve: nboard_engine::serve };
 
 /// Both protocols are for Othello, in which every move flips a disc.
 fn check(record: &Record<Reversi>) -> Result<(), Refusal> {

@@ -8,7 +8,7 @@ use crate::game::console::Dialect;
 use crate::game::fragment::FragmentCodec;
 use crate::game::hosted::{FileGames, Fit, GameFile, Hosted, Openings, Probe};
 use crate::game::svg::Picture;
-use crate::game::{Cause, Game, Outcome, Record, Refusal, Settings, Setup, Side};
+use crate::game::{Cause, Game, Outcome, Record, Refusal, Settings, Setup, Side, diagram};
 
 const OTHELLO_OPENINGS: Openings =
     Openings { name: "othello-1", lines: include_str!("openings/othello-1.txt") };
@@ -29,6 +29,7 @@ const PROBES: [(&str, &str); 5] = [
 impl Hosted for Reversi {
     const TITLE: &'static str = "Reversi";
     const SCORE_UNIT: &'static str = "discs";
+    const COUNT_UNIT: &'static str = "discs";
     const FILE_EXTENSION: &'static str = "pgn";
     const DISCS: Option<u32> = Some(64);
     const RULE_CAUSES: &'static [Cause] = illegal::ALL;
@@ -95,6 +96,10 @@ impl Hosted for Reversi {
 
     fn picture(&self, last: Option<&Move>) -> Picture {
         picture::draw(self, last.and_then(|last| last.square()))
+    }
+
+    fn diagram(&self) -> String {
+        diagram::grid(&self.board(), "abcdefgh", 1..=8)
     }
 
     fn clicks(&self, chosen: &Move) -> Vec<Vec<String>> {

@@ -36,7 +36,7 @@ pub(super) fn placement(side: Side, square: Square, flips: u64) -> Event {
     let mut flipped: Vec<i32> = Squares(flips).map(number).collect();
     let direction = |to: i32| 8 * (to / 8 - origin / 8).signum() + (to % 8 - origin % 8).signum();
     flipped.sort_by_key(|&to| (direction(to), to.abs_diff(origin)));
-    Event::player(side, "play", square).with("square", origin).with("flips", flipped)
+    Event::player(side, "play", square).with("square", origin).with("flips", flipped).changing(Squares(flips))
 }
 
 pub(super) fn pass(side: Side) -> Event {

@@ -25,12 +25,14 @@ mod hosted;
 mod illegal;
 mod log;
 mod moves;
+mod nboard_engine;
 pub(crate) mod perft;
 mod picture;
 mod position;
 pub(crate) mod problem;
 mod rules;
 pub(crate) mod square;
+mod table;
 mod transcript;
 mod variant;
 

@@ -35,11 +35,13 @@ pub(super) fn draw(game: &Reversi, last: Option<Square>) -> Picture {
         let (x, y) = (left + CELL / 2, top + CELL / 2);
         if let Some(side) = game.disc(square) {
             let (fill, rim) = if side == Side::Black { ("#1b1d20", "#000") } else { ("#f6f4ee", "#b8b5aa") };
-            picture.draw(format_args!(
-                r##"<circle cx="{x}" cy="{}" r="23" fill="#000" opacity=".25"/>"##,
-                y + 2
-            ));
-            picture.draw(format_args!(r#"<circle cx="{x}" cy="{y}" r="23" fill="{fill}" stroke="{rim}"/>"#));
+            let shadow = r##"<circle cy="2" r="23" fill="#000" opacity=".25"/>"##;
+            picture.piece(
+                side,
+                x,
+                y,
+                format_args!(r#"{shadow}<circle r="23" fill="{fill}" stroke="{rim}"/>"#),
+            );
         }
         if last == Some(square) {
             picture.draw(format_args!(r##"<circle cx="{x}" cy="{y}" r="5" fill="#e5533d"/>"##));

@@ -15,7 +15,7 @@ use crate::wire::bot::{BotReply, BotRequest};
 use crate::wire::engine::StrengthSpec;
 use crate::wire::{Limits, Problem, json};
 
-/// Be a bot, in the `fragment` protocol
+/// Be a bot, in the fragment protocol
 ///
 /// Reversi only. The reply is the board with one disc added and nothing flipped, or unchanged where
 /// `piece` has no move. A bad `board` gives 64 `X` and a bad `piece` 64 `.`, with the cause in an
@@ -28,13 +28,14 @@ use crate::wire::{Limits, Problem, json};
         ("level" = Option<u32>, Query, description = "The engine's level.", maximum = 10),
         ("time_ms" = Option<u32>, Query, description = "The engine's time, in place of a level; by default 100.", minimum = 1),
         ("nodes" = Option<u32>, Query, description = "The engine's nodes, in place of a level or a time.", minimum = 1),
+        ("elo" = Option<u32>, Query, description = "The engine's rating, in place of any of those."),
     ),
     responses((status = 200, description = "The board.", body = String, content_type = "text/plain")))]
 pub(crate) async fn get_bot(call: Call) -> Result<HttpResponse, Problem> {
     fragment_move(&call, &[]).await
 }
 
-/// Be a bot, in the `json` protocol
+/// Be a bot, in the json protocol
 ///
 /// This is also what Outflank, as a referee, sends to your bot and expects back. Only `board` and
 /// `turn` (and `dice`) are needed. The answer is from `legal`, inside the request's `time_ms`,
@@ -44,6 +45,7 @@ pub(crate) async fn get_bot(call: Call) -> Result<HttpResponse, Problem> {
         ("level" = Option<u32>, Query, description = "The engine's level.", maximum = 10),
         ("time_ms" = Option<u32>, Query, description = "The engine's time, in place of a level; by default 100.", minimum = 1),
         ("nodes" = Option<u32>, Query, description = "The engine's nodes, in place of a level or a time.", minimum = 1),
+        ("elo" = Option<u32>, Query, description = "The engine's rating, in place of any of those."),
     ),
     request_body(content = BotRequest, example = json!({
         "game": "reversi", "board": "...........................OX......XO...........................",
@@ -107,13 +109,14 @@ struct Query<'a> {
     level: Option<Cow<'a, str>>,
     time_ms: Option<Cow<'a, str>>,
     nodes: Option<Cow<'a, str>>,
+    elo: Option<Cow<'a, str>>,
 }
 
 impl Query<'_> {
     fn read(call: &Call) -> Query<'_> {
-        let [board, piece, level, time_ms, nodes] =
-            form::fields(call.query().as_bytes(), ["board", "piece", "level", "time_ms", "nodes"]);
-        Query { board, piece, level, time_ms, nodes }
+        let [board, piece, level, time_ms, nodes, elo] =
+            form::fields(call.query().as_bytes(), ["board", "piece", "level", "time_ms", "nodes", "elo"]);
+        Query { board, piece, level, time_ms, nodes, elo }
     }
 
     fn strength(&self) -> Result<StrengthSpec, Problem> {
@@ -121,6 +124,7 @@ impl Query<'_> {
             level: whole_number("level", self.level.as_deref())?,
             time_ms: whole_number("time_ms", self.time_ms.as_deref())?,
             nodes: whole_number("nodes", self.nodes.as_deref())?,
+            elo: whole_number("elo", self.elo.as_deref())?,
         })
     }
 }

@@ -4,8 +4,10 @@ use actix_web::HttpResponse;
 
 use crate::http::call::Call;
 use crate::ops;
+use crate::ops::batch::Batch;
 use crate::ops::engine::EngineQuery;
 use crate::wire::Problem;
+use crate::wire::batch::{BatchReply, BatchRequest};
 use crate::wire::engine::{Analysis, EngineRequest, MoveReply, Review};
 
 /// Get the engine's move
@@ -44,4 +46,17 @@ pub(crate) async fn review(mut call: Call) -> Result<HttpResponse, Problem> {
     let service = call.service().clone();
     let review = ops::review::review(&service.context, query, &mut call.memory, call.arrived).await?;
     call.reply(review)
+}
+
+/// Get the engine's move, or an analysis, in each of many positions
+///
+/// A bad position gets a `problem`, and spoils no other.
+#[utoipa::path(post, path = "/v1/{game}/batch", operation_id = "batch", tag = "engine",
+    request_body(content = BatchRequest, example = json!({"positions": [{"transcript": "f5"}, {"transcript": "f5d6"}], "level": 3})),
+    responses((status = 200, description = "A result for each position.", body = BatchReply)))]
+pub(crate) async fn batch(mut call: Call) -> Result<HttpResponse, Problem> {
+    let batch = call.read_json(Batch::new).await?;
+    let service = call.service().clone();
+    let reply = ops::batch::batch(&service.context, batch, &mut call.memory).await?;
+    call.reply(reply)
 }

@@ -6,9 +6,10 @@ use crate::files::roster::ChosenColumns;
 use crate::game::text::quote;
 use crate::games::any::Kind;
 use crate::http::call::Call;
-use crate::ops::files::Commands;
+use crate::http::query;
+use crate::ops::files::{Commands, GamesQuery};
 use crate::wire::Problem;
-use crate::wire::files::{FileGames, Roster};
+use crate::wire::files::{FileGames, GamesParameters, Roster, RosterParameters};
 use crate::{games, ops};
 
 /// Read a file of games
@@ -16,16 +17,21 @@ use crate::{games, ops};
 /// The body is the file as it was saved, in any format and encoding that `outflank replay` reads. A game
 /// that is refused has a `problem`, and the games after it are still read.
 #[utoipa::path(post, path = "/v1/games/read", operation_id = "readGames", tag = "files",
-    params(("game" = Option<String>, Query, description = "The game's name. By default it is told from the content.")),
+    params(
+        ("game" = Option<String>, Query, description = "The game's name. By default it is told from the content."),
+        ("number" = Option<u32>, Query, description = "Only the game with this number, from 1.", minimum = 1),
+        ("moves" = Option<bool>, Query, description = "False leaves out the transcripts and the event logs."),
+    ),
     request_body(content = String, content_type = "application/octet-stream", description = "The file.",
         example = "[Black \"Ann\"]\n1. f5 d6"),
     responses((status = 200, description = "Its games.", body = FileGames)))]
 pub(crate) async fn read_games(mut call: Call<()>) -> Result<HttpResponse, Problem> {
-    let [game] = parameters(call.query(), ["game"])?;
+    let GamesParameters { game, number, moves, settings } = query::read(call.query(), &["number", "moves"])?;
     let kind = game.as_deref().map(find_game).transpose()?;
+    let query = GamesQuery { kind, settings, number, has_moves: moves.unwrap_or(true) };
 
     let most_bytes = call.limits().file_bytes;
-    let read = move |bytes, limits: &_| ops::files::read_games(bytes, kind, limits);
+    let read = move |bytes, limits: &_| ops::files::read_games(bytes, query, limits);
     let games = call.read_file(most_bytes, ops::files::games_need, read).await?;
     call.reply_in_pieces(games)
 }
@@ -43,9 +49,9 @@ pub(crate) async fn read_games(mut call: Call<()>) -> Result<HttpResponse, Probl
         example = "Name,URL\nAnn,level:1\nBo,level:2"),
     responses((status = 200, description = "Its bots, and what is wrong with its other rows.", body = Roster)))]
 pub(crate) async fn read_roster(mut call: Call<()>) -> Result<HttpResponse, Problem> {
-    let [name, bot, game] = parameters(call.query(), ["name_column", "bot_column", "game"])?;
+    let RosterParameters { name_column, bot_column, game } = query::read(call.query(), &[])?;
     let kind = game.as_deref().map_or(Ok(games::DEFAULT), find_game)?;
-    let columns = ChosenColumns { name, bot };
+    let columns = ChosenColumns { name: name_column, bot: bot_column };
 
     let most_bytes = call.limits().body_bytes;
     let read = move |bytes: Vec<u8>, limits: &_| {
@@ -53,19 +59,6 @@ pub(crate) async fn read_roster(mut call: Call<()>) -> Result<HttpResponse, Prob
     };
     let roster = call.read_file(most_bytes, ops::files::roster_need, read).await?;
     call.reply(roster)
-}
-
-/// The values that a query has for these `names`. Any other name is refused.
-fn parameters<const N: usize>(query: &str, names: [&str; N]) -> Result<[Option<String>; N], Problem> {
-    let mut values = [const { None }; N];
-    for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
-        let Some(place) = names.iter().position(|known| *known == name) else {
-            let detail = format!("The query has {}, but takes only `{}`.", quote(&name), names.join("`, `"));
-            return Err(Problem::bad_request(detail));
-        };
-        values[place] = Some(value.into_owned());
-    }
-    Ok(values)
 }
 
 fn find_game(name: &str) -> Result<Kind, Problem> {

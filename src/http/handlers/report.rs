@@ -13,7 +13,7 @@ use crate::{ops, report};
 /// Rank and rate stored games, or export them
 ///
 /// No bot is called. Each game is replayed, and refused if its moves do not give its result. An `output` other
-/// than `report` is a file: `text/csv`, `text/plain` or `application/x-ndjson`.
+/// than `report` and `standings` is a file: `text/csv`, `text/plain` or `application/x-ndjson`.
 #[utoipa::path(post, path = "/v1/{game}/report", operation_id = "report", tag = "files",
     request_body(content = ReportRequest, example = json!({"players": ["Ann", "Bo"], "games": []})),
     responses((status = 200, description = "The standings, as `tournament` gives them.", body = TournamentReport)))]
@@ -30,6 +30,7 @@ pub(crate) async fn report(mut call: Call) -> Result<HttpResponse, Problem> {
     let kind = call.kind;
     match output {
         Output::Report => call.reply(results),
+        Output::Standings => call.reply(TournamentReport { games: Vec::new(), ..results }),
         Output::Csv => call.reply_with_file("standings.csv", "text/csv; charset=utf-8", move |out| {
             out.write_all(&report::csv::standings(&results)?)
         }),

@@ -1,13 +1,13 @@
 //! The routes that only apply the rules.
 
 use actix_web::HttpResponse;
-use serde_json::{Map, Value};
 
-use crate::game::settings::ValueType;
+use crate::game::svg::View;
 use crate::http::call::Call;
-use crate::wire::state::{PlayRequest, State, StateRequest};
-use crate::wire::{Problem, json};
-use crate::{games, ops};
+use crate::http::query;
+use crate::ops;
+use crate::wire::Problem;
+use crate::wire::state::{PictureParameters, PlayRequest, State, StateRequest};
 
 /// Read or verify a game
 ///
@@ -43,38 +43,23 @@ pub(crate) async fn play(mut call: Call) -> Result<HttpResponse, Problem> {
     ),
     responses((status = 200, description = "The picture.", body = String, content_type = "image/svg+xml")))]
 pub(crate) async fn get_board(mut call: Call) -> Result<HttpResponse, Problem> {
-    let mut body = Map::new();
-    for (name, text) in url::form_urlencoded::parse(call.query().as_bytes()) {
-        body.insert(name.to_string(), query_value(&name, &text));
-    }
-
-    let request = json::from_value(body.into())?;
-    let picture = ops::rules::picture(request, call.kind, call.limits())?;
+    let request = query::read(call.query(), &["dice", "events", "undo"])?;
+    let picture = ops::rules::picture(request, &View::NextMove, call.kind, call.limits())?;
     call.hold(&picture).await?;
     call.reply_with_svg(picture)
 }
 
 /// Draw a game that is too long for a query
 #[utoipa::path(post, path = "/v1/{game}/board.svg", operation_id = "drawBoardPicture", tag = "rules",
+    params(
+        ("last_move" = Option<bool>, Query, description = "True draws it for the side that has just moved: with its roll, its numbers and the moves that it had."),
+        ("clicked" = Option<String>, Query, description = "The spots of a move that is partly entered, between commas. Backgammon draws those steps as made."),
+    ),
     request_body(content = StateRequest, example = json!({"transcript": "f5d6c3"})),
     responses((status = 200, description = "The picture.", body = String, content_type = "image/svg+xml")))]
 pub(crate) async fn post_board(mut call: Call) -> Result<HttpResponse, Problem> {
-    let picture = call.read_json(ops::rules::picture).await?;
+    let view = query::read::<PictureParameters>(call.query(), &["last_move"])?.view()?;
+    let draw = move |request, kind, limits: &_| ops::rules::picture(request, &view, kind, limits);
+    let picture = call.read_json(draw).await?;
     call.reply_with_svg(picture)
-}
-
-/// A field of a query, as a body would have it. One that should be JSON and is not stays a string, so that
-/// it is refused by name.
-fn query_value(name: &str, text: &str) -> Value {
-    let setting = games::settings().iter().find(|setting| setting.name == name);
-    let is_number = setting.is_some_and(|setting| setting.value_type != ValueType::Word);
-
-    let parsed = if name == "dice" && !text.starts_with('[') {
-        serde_json::from_str(&format!("[{text}]"))
-    } else if name == "dice" || name == "events" || is_number {
-        serde_json::from_str(text)
-    } else {
-        return text.into();
-    };
-    parsed.unwrap_or_else(|_| text.into())
 }

@@ -1,5 +1,6 @@
 //! The OpenAPI spec: the handlers' own annotations, plus what follows from the routes and the catalog.
 
+mod examples;
 mod schemas;
 
 use std::collections::BTreeMap;
@@ -34,7 +35,8 @@ struct Api;
 const INTRODUCTION: &str = "Outflank plays and referees board games, and stores nothing between requests.
 
 A request names its game by `board` and `turn`, by `transcript`, or by `events`; with none of them the game \
-is new. A state that the service returned is valid input as it stands. The examples are for Reversi.
+is new. A state that the service returned is valid input as it stands. Where an operation has an \
+example for each game, choose the same one as `game`.
 
 To write a bot, serve the `botMove` operation at any URL, and answer with any entry of `legal`.
 
@@ -95,6 +97,7 @@ fn build() -> Value {
 
     let picture_query = picture_query(&spec["components"]["schemas"]["StateRequest"]["properties"]);
     parameters(&mut spec["paths"]["/v1/{game}/board.svg"]["get"]).extend(picture_query);
+    parameters(&mut spec["paths"]["/v1/games/read"]["post"]).extend(settings_query());
     spec["paths"]["/bot/{game}"]["get"]["responses"]["200"]["headers"] =
         header("Outflank-Error", "string", "Why `board` or `piece` was refused.");
     add_fragment_form(&mut spec["paths"]["/bot/{game}"]);
@@ -229,18 +232,24 @@ fn add_example(name: &str, field: &mut Value) {
 
 /// The fields of a body that the query of a picture may have as well, beyond those that its handler lists.
 fn picture_query(body_fields: &Value) -> Vec<Value> {
-    let texts = ["start_board", "start_turn", "events", "seed", "dice"].map(|name| (name, "string"));
-    let settings = games::settings().iter().map(|setting| (setting.name, setting.value_type.json_type()));
-
     let mut parameters = Vec::new();
-    for (name, json_type) in texts.into_iter().chain(settings) {
+    for name in ["start_board", "start_turn", "events", "seed", "dice"] {
         // An optional reference has its description inside the `oneOf`.
         let field = body_fields[name].pointer("/oneOf/0").unwrap_or(&body_fields[name]);
-        parameters.push(json!({
-            "name": name, "in": "query", "description": field["description"], "schema": {"type": json_type},
-        }));
+        parameters.push(query_parameter(name, "string", &field["description"]));
     }
+    parameters.extend(settings_query());
     parameters
+}
+
+fn settings_query() -> impl Iterator<Item = Value> {
+    games::settings().iter().map(|setting| {
+        query_parameter(setting.name, setting.value_type.json_type(), &setting_schema(setting)["description"])
+    })
+}
+
+fn query_parameter(name: &str, json_type: &str, description: &Value) -> Value {
+    json!({"name": name, "in": "query", "description": description, "schema": {"type": json_type}})
 }
 
 /// Adds what follows from the table of routes: the `game` parameter, the token, and the error replies.
@@ -252,6 +261,7 @@ fn complete_operation(route: &Route, operation: &mut Value) {
         });
         parameters(operation).insert(0, game);
 
+        examples::add_for_each_game(operation);
         add_errors(operation, ERRORS);
     } else if operation.get("requestBody").is_some() {
         // Generators know a body of bytes by this format, which OpenAPI 3.1 no longer asks for.
@@ -270,7 +280,7 @@ fn complete_operation(route: &Route, operation: &mut Value) {
 
 fn add_errors(operation: &mut Value, errors: &[(ErrorCode, &str)]) {
     for &(code, description) in errors {
-        let example = Problem::new(code, description);
+        let example = Problem::new(code, description.replace('`', ""));
         let content = json!({PROBLEM_JSON: {"schema": reference("Problem"), "example": example}});
         operation["responses"][example.status.to_string()] =
             json!({"description": description, "content": content});

@@ -14,8 +14,15 @@ pub(super) fn add_to(schemas: &mut Value) {
     schemas["StreamLine"] = stream_line();
     schemas["StartLine"] = line("start", field("string", "The game's name."));
     schemas["GameLine"] = line("game", reference("TournamentGame"));
+    schemas["BatchResult"] = batch_result(schemas);
+    schemas["BatchReply"]["properties"]["results"]["items"] = reference("BatchResult");
     schemas["FragmentForm"] = fragment_form();
 
+    schemas["Event"]["properties"]["changed"] = json!({
+        "type": "array",
+        "items": {"type": "string"},
+        "description": "On a player's event: the squares flipped or captured, in the game's notation. It is ignored in a request.",
+    });
     let payload = &mut schemas["Event"]["properties"]["payload"];
     payload["properties"] = payload_fields().into();
     payload["description"] =
@@ -44,6 +51,8 @@ fn stream_line() -> Value {
             "stage": field("integer", "`stage`: the one that begins, in a Swiss or a knockout."),
             "pairings": {"type": "array", "items": reference("Pairing"), "description": "`stage`: who meets whom in it."},
             "index": field("integer", "`move`: which game it belongs to."),
+            "black": field("string", "`move`: Black's name."),
+            "white": field("string", "`move`: White's name."),
             "side": reference("Side"),
             "move": field("string", "`move`: what `side` played."),
             "board": field("string", "`move`: the position after it."),
@@ -65,6 +74,19 @@ fn line(kind: &str, game: Value) -> Value {
         "description": format!("The `game` of a `StreamLine` whose `type` is `{kind}`."),
         "required": ["type", "game"],
         "properties": {"type": field("string", &format!("`{kind}`.")), "game": game},
+    })
+}
+
+/// Flat, as a stream's line is.
+fn batch_result(schemas: &Value) -> Value {
+    let mut properties = schemas["MoveReply"]["properties"].as_object().cloned().unwrap_or_default();
+    properties.remove("state");
+    properties.insert("moves".to_owned(), schemas["Analysis"]["properties"]["moves"].clone());
+    properties.insert("problem".to_owned(), reference("Problem"));
+    json!({
+        "type": "object",
+        "description": "What `/move` returns, without `state`; or `moves`, as `/analyse` does; or else the `problem` with this position.",
+        "properties": properties,
     })
 }
 

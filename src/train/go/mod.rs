@@ -1,21 +1,40 @@
 //! Go's trainers and measurements.
 
+mod backprop;
+mod duel;
+mod fit;
+mod learner;
+mod loss;
+mod matrix;
+mod model;
+mod muon;
 mod openings;
-mod prior;
+mod records;
+mod samples;
 mod scoring;
+mod selfplay;
 mod speed;
 mod start;
+#[cfg(test)]
+mod tests;
+mod winograd;
 
 use crate::game::engine::Engine;
 use crate::go::Go;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Learns the move priors from games against itself.
-    Prior(prior::Options),
+    /// Turns a folder of SGF files into positions for the network to learn from.
+    Records(records::Options),
+    /// Plays games against itself, for the network to learn from.
+    Selfplay(selfplay::Options),
+    /// Fits the network to such positions.
+    Fit(fit::Options),
+    /// Plays two networks against each other.
+    Duel(duel::Options),
     /// Prints a list of balanced openings.
     Openings(openings::Options),
-    /// Counts playouts a second from the empty board.
+    /// Counts visits a second from the empty board.
     Speed(speed::Options),
     /// Checks the marks of dead stones against positions with known owners.
     DeadStones(scoring::Options),
@@ -24,7 +43,10 @@ pub(super) enum Command {
 pub(super) fn run(command: Command) -> super::Outcome {
     Go::warm_up();
     match command {
-        Command::Prior(options) => prior::train(&options),
+        Command::Selfplay(options) => selfplay::play(&options),
+        Command::Fit(options) => fit::fit(&options),
+        Command::Duel(options) => duel::play(&options),
+        Command::Records(options) => records::extract(&options),
         Command::Openings(options) => openings::list(&options),
         Command::Speed(options) => speed::measure(&options),
         Command::DeadStones(options) => scoring::check(&options),

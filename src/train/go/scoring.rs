@@ -3,9 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::game::engine::{Budget, Effort, Engine};
 use crate::game::{Game, Record, Setup, Side};
-use crate::go::{Go, Move, Point};
+use crate::go::{Go, Point, judgement};
 use crate::train::Outcome;
 
 #[derive(clap::Args)]
@@ -42,14 +41,7 @@ fn misjudged(file: &Path) -> Result<Vec<String>, Box<dyn std::error::Error>> {
     let case: Case = serde_json::from_slice(&std::fs::read(file)?)?;
     let board = case.board.concat().replace('b', "X").replace('W', "O").replace(' ', ".");
     let mut record = Record::<Go>::from_transcript("pass pass", &Setup::from_board(board, Side::Black))?;
-
-    // Every mark that the engine would make has the top score, so one search finds them all.
-    let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(1)));
-    for ranked in ranking.moves.iter().take_while(|ranked| ranked.score == ranking.moves[0].score) {
-        if matches!(ranked.chosen, Move::Mark(_)) {
-            record.play(Side::Black, ranked.chosen)?;
-        }
-    }
+    judgement::count(&mut record)?;
 
     let game = record.game();
     let size = usize::from(game.size());

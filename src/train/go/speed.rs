@@ -25,8 +25,8 @@ pub(super) fn measure(options: &Options) -> Outcome {
     };
 
     let started = Instant::now();
-    let playouts: u64 = (0..options.searches).map(search).sum();
+    let visits: u64 = (0..options.searches).map(search).sum();
     let seconds = started.elapsed().as_secs_f64();
-    println!("{playouts} playouts in {seconds:.2} s: {:.0} a second", playouts as f64 / seconds);
+    println!("{visits} visits in {seconds:.2} s: {:.0} a second", visits as f64 / seconds);
     Ok(())
 }

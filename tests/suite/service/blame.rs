@@ -134,7 +134,8 @@ async fn the_warm_up_tries_again_only_while_a_bot_is_unavailable() {
         })
         .await;
 
-        let request = json!({"bots": [{"url": bot.uri()}, {"level": 0}], "time_ms": 20_000});
+        let request =
+            json!({"bots": [{"url": bot.uri(), "protocol": "fragment"}, {"level": 0}], "time_ms": 20_000});
         let report = server.post("/v1/reversi/tournament", request).await;
         assert_eq!((list(&report["games"]).len(), calls(&bot).await.len().min(4)), (games, least_calls));
     }

@@ -125,7 +125,10 @@ fn the_first_releases_logs_and_transcripts_open_whole() {
     let read = replay(stored);
     let states = json_lines(stored);
     assert_eq!((read.len(), states.len()), (4, 4));
-    for (read, state) in read.iter().zip(&states) {
+    for (mut read, state) in read.into_iter().zip(&states) {
+        for event in read["events"].as_array_mut().unwrap() {
+            event.as_object_mut().unwrap().remove("changed");
+        }
         state.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&read[field], value));
         assert_eq!(replay(state["transcript"].as_str().unwrap())[0]["board"], state["board"]);
     }

@@ -105,6 +105,18 @@ pub fn run(arguments: &[&str]) -> (i32, String, String) {
     (code, process.output(), std::fs::read_to_string(errors).unwrap())
 }
 
+/// What a command that must succeed prints, when it is given `input`.
+pub fn output_for(arguments: &[&str], input: &str) -> String {
+    let [typed, output] = [(); 2].map(|()| NamedTempFile::new().unwrap());
+    std::fs::write(&typed, input).unwrap();
+    let child =
+        command(arguments).stdin(typed.reopen().unwrap()).stdout(output.reopen().unwrap()).spawn().unwrap();
+
+    let mut process = Process { child, output };
+    assert_eq!(process.exit_code(), 0);
+    process.output()
+}
+
 /// What a command that must succeed prints with `--json`.
 #[track_caller]
 pub fn json_of(arguments: &[&str]) -> Value {

@@ -1,11 +1,15 @@
 //! The real binary, serving on port 0, with mocks on loopback for remote bots.
 
+mod authors;
+mod batch;
 mod blame;
 mod bot;
+mod bot_protocol;
 mod bots;
 mod bounds;
 mod command_line;
 mod contests;
+mod engine_protocols;
 mod entrants;
 mod every_game;
 mod files;
@@ -13,11 +17,14 @@ pub(crate) mod harness;
 mod layers;
 mod nodes;
 mod operation;
+mod page;
 mod programs;
 mod referee;
 mod reports;
 mod resuming;
 mod rosters;
 mod routes;
+mod scale;
 mod standards;
 mod tournament;
+mod undo;

@@ -192,17 +192,20 @@ async fn every_example_in_the_spec_works() {
     for (path, item) in spec["paths"].as_object().unwrap() {
         let Some(operation) = item.get("post") else { continue };
         let content = &operation["requestBody"]["content"];
-        let request = match content["application/octet-stream"]["example"].as_str() {
-            Some(file) => server.uploading(path, file),
-            None => {
-                server.posting(&path.replace("{game}", "reversi"), &content["application/json"]["example"])
-            }
-        };
-        let response = request.send().await.unwrap();
-        assert_eq!(response.status(), 200, "{path}");
-        tried += 1;
+        let bodies = &content["application/json"];
+        for (number, game) in (1..).zip(["reversi", "checkers", "backgammon", "go"]) {
+            let body =
+                bodies.get("example").unwrap_or(&bodies["examples"][format!("{number}-{game}")]["value"]);
+            let request = match content["application/octet-stream"]["example"].as_str() {
+                Some(file) => server.uploading(path, file),
+                None => server.posting(&path.replace("{game}", game), body),
+            };
+            let response = request.send().await.unwrap();
+            assert_eq!(response.status(), 200, "{path} in {game}: {:?}", response.text().await);
+            tried += 1;
+        }
     }
-    assert!(tried >= 13, "only {tried} examples were found");
+    assert!(tried >= 4 * 15, "only {tried} examples were found");
 }
 
 /// Whatever routes are added, each is either open to all sites or behind the token, as the spec says.

@@ -9,6 +9,7 @@ use super::lookahead::{Evaluator, is_over};
 use super::weights::{EMBEDDED, Weights};
 use crate::backgammon::position::{OFF, Position};
 use crate::backgammon::{Backgammon, Turn};
+use crate::game::calibration::Calibration;
 use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LEVEL};
 use crate::game::rng::Rng;
 
@@ -17,6 +18,8 @@ use crate::game::rng::Rng;
 const STAGES: [(usize, f32); 5] = [(32, 0.3), (12, 0.12), (4, 0.04), (3, 0.02), (2, 0.01)];
 /// A candidate that has no rival left is looked at no further than this.
 const ROLLS_WITHOUT_RIVAL: usize = 2;
+/// A loss of more than this is seldom overturned by a deeper search.
+const NOISE_EQUITY: f64 = 0.06;
 
 /// For each level, the rolls of look-ahead, and the greatest evaluation noise.
 const LEVELS: [(usize, f32); TOP_LEVEL as usize] =
@@ -37,6 +40,20 @@ struct Candidate {
 impl Engine for Backgammon {
     fn search(&self, candidates: &[Turn], budget: &Budget) -> Ranking<Turn> {
         self.search_with(&EMBEDDED, candidates, budget)
+    }
+
+    /// The log-odds of a win by the network. Equity would not do, since it counts gammons too.
+    fn advantage(&self, ranked: &Ranked<Turn>) -> f64 {
+        let position = ranked.chosen.applied_to(self.board.position).flipped();
+        let [win, ..] = Evaluator::new(&EMBEDDED, SHORTLIST).evaluate(position).flipped().0;
+        let win = f64::from(win).clamp(1e-4, 1.0 - 1e-4);
+        (win / (1.0 - win)).ln()
+    }
+
+    fn calibration() -> &'static Calibration {
+        static CALIBRATION: LazyLock<Calibration> =
+            LazyLock::new(|| Calibration::embedded(include_str!("calibration.json")));
+        &CALIBRATION
     }
 
     fn warm_up() {
@@ -68,7 +85,12 @@ impl Backgammon {
         sort(&mut ranked);
 
         let depth = deepen(&mut ranked, &mut evaluator, max_rolls, budget);
-        Ranking { moves: ranked.iter().map(Candidate::report).collect(), depth, nodes: evaluator.evaluations }
+        Ranking {
+            moves: ranked.iter().map(Candidate::report).collect(),
+            depth,
+            nodes: evaluator.evaluations,
+            noise: NOISE_EQUITY,
+        }
     }
 }
 
@@ -84,6 +106,8 @@ impl Candidate {
             chosen: self.turn,
             // Adding zero turns a negative zero into a plain one.
             score: (f64::from(self.equity) * 1e6).round() / 1e6 + 0.0,
+            points: None,
+            win_probability: None,
             exact: is_over(self.position),
             line: vec![self.turn],
         }

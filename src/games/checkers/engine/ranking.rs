@@ -1,5 +1,7 @@
 //! From a request to a ranking: by the tablebase where it has the position, and otherwise by search.
 
+use std::sync::LazyLock;
+
 use super::limits::Limits;
 use super::network::{Evaluate, Network};
 use super::perfect;
@@ -7,18 +9,27 @@ use super::root::RootMove;
 use super::score::{MAN, Score, ScoredLine, WIN, is_decisive};
 use super::search::{Host, Search};
 use super::tablebase::{MAX_PIECES, Tablebase, Value};
+use crate::game::calibration::Calibration;
 use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking};
 use crate::game::rng::Rng;
 use crate::games::checkers::history::{History, QUIET_LIMIT};
 use crate::games::checkers::{Checkers, Move};
 
 const MAX_LINE_PLIES: usize = 16;
+/// A loss of more than this is seldom overturned by a deeper search.
+const NOISE_MEN: f64 = 0.3;
 
 impl Engine for Checkers {
     const NODES_PER_MS: u32 = 2000;
 
     fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
         self.search_with(Network::embedded().evaluator(), candidates, budget)
+    }
+
+    fn calibration() -> &'static Calibration {
+        static CALIBRATION: LazyLock<Calibration> =
+            LazyLock::new(|| Calibration::embedded(include_str!("calibration.json")));
+        &CALIBRATION
     }
 
     fn warm_up() {
@@ -83,7 +94,12 @@ impl Checkers {
                 scored.line = perfect::principal_variation(tablebase, history, scored.action, MAX_LINE_PLIES);
             }
         }
-        Ranking { moves: lines.iter().map(|scored| self.report(scored)).collect(), depth, nodes }
+        Ranking {
+            moves: lines.iter().map(|scored| self.report(scored)).collect(),
+            depth,
+            nodes,
+            noise: NOISE_MEN,
+        }
     }
 
     /// Every win is worth the same, so that a slower one is no loss in a review.
@@ -93,6 +109,8 @@ impl Checkers {
         Ranked {
             chosen: Move::of(action, self.mover),
             score: f64::from(score) / f64::from(MAN),
+            points: None,
+            win_probability: None,
             exact,
             line: line.iter().zip(movers).map(|(&action, mover)| Move::of(action, mover)).collect(),
         }

@@ -93,7 +93,7 @@ impl Replay<'_> {
             let index = record.plies().len();
             let hops = self
                 .apply(&mut record, *token, after)
-                .map_err(|refusal| on_line(*line)(refusal).at(index))?;
+                .map_err(|refusal| on_line(*line)(refusal).at(index).after(record.events()))?;
             rest = &after[hops..];
         }
         Ok(record)

@@ -1,135 +1,205 @@
-//! Choosing a stone or a pass: running searches, and ranking what they found.
+//! Choosing a stone or a pass: running a search, and ranking what it found.
+
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::time::Instant;
 
 use super::goban::{Goban, PASS};
 use super::limits::Limits;
-use super::prior::Prior;
-use super::search::{Search, as_score};
+use super::network::Network;
+use super::outlook::{Outlook, as_points, as_score};
+use super::root::Root;
+use super::search::{MAX_CHILDREN, Search};
 use super::tree::{Node, Tree};
+use crate::compute::math;
 use crate::game::Side;
 use crate::game::engine::{Budget, Effort, Goal, Ranked, Ranking};
-use crate::game::rng::mix;
+use crate::game::rng::{Rng, mix};
 use crate::games::go::{Go, Move};
 
-/// The nodes of all threads together, at 32 bytes each.
+/// At 32 bytes each.
 const MAX_NODES: usize = 1 << 20;
-/// A value that only a game which is won can have, and the visits that make it believable.
-const DECIDED_VALUE: f32 = 0.95;
-const DECIDED_VISITS: f32 = 3000.0;
+const MAX_THREADS: usize = 64;
 /// A move that is the only one needs just enough visits for a score.
-const FORCED_MOVE_VISITS: f32 = 200.0;
+const FORCED_MOVE_VISITS: u32 = 16;
+/// What a weak player takes a prior to be at least, and what a penalty of 1 takes from its logarithm.
+const LEAST_PRIOR: f32 = 1e-6;
+const PENALTY_MERIT: f32 = 40.0;
 
 /// Ranks legal moves of the playing phase.
 pub(super) fn rank<const W: usize>(
     game: &Go,
     turn: Side,
     candidates: &[Move],
-    prior: &Prior,
+    network: &Network,
     budget: &Budget,
 ) -> Ranking<Move> {
-    let size = game.terms.size;
-    let cell = |chosen: &Move| chosen.point().and_then(|point| size.cell(point).ok()).unwrap_or(PASS);
-    let cells: Vec<usize> = candidates.iter().map(cell).collect();
-
-    let limits = Limits::new(budget, size);
-    let threads = if matches!(budget.effort, Effort::Until(_)) { budget.threads.clamp(1, 64) } else { 1 };
-    let max_nodes = (MAX_NODES / threads).min(512 + 16 * limits.max_playouts as usize);
-    let run = |thread: usize| {
-        let seed = game.board.hash() ^ mix(budget.variety.unwrap_or(0)).wrapping_add(thread as u64);
-        let mut search = Search::<W>::new(game, turn, prior, max_nodes, seed);
-        run_search(&mut search, &cells, limits, budget.goal);
-        search
-    };
-
-    // Root parallelism: each thread grows a tree of its own, with no locks, and their roots are summed.
-    let searches: Vec<Search<W>> = std::thread::scope(|scope| {
-        let spawn = |thread| std::thread::Builder::new().spawn_scoped(scope, move || run(thread)).ok();
-        let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-        let joined = others.into_iter().map(|thread| thread.join().expect("a search does not panic"));
-        [run(0)].into_iter().chain(joined).collect()
-    });
-
-    Ranking {
-        moves: rank_root_moves(&searches),
-        depth: searches.iter().map(|search| search.depth as u32).max().unwrap_or(0),
-        nodes: searches.iter().map(|search| u64::from(search.ownership.playouts())).sum(),
-    }
+    let (search, depth) = search::<W>(game, turn, candidates, network, budget);
+    let tree = search.tree();
+    let visits: u32 = tree.root_moves().iter().map(|node| node.visits).sum();
+    let noise = noise(search.spread, visits);
+    Ranking { moves: rank_root_moves::<W>(&tree), depth, nodes: visits.max(1).into(), noise }
 }
 
-/// Estimates ownership, and then searches the moves on `cells` until the limits are reached.
-pub(super) fn run_search<const W: usize>(
-    search: &mut Search<W>,
-    cells: &[usize],
-    limits: Limits,
-    goal: Goal,
-) {
-    while limits.wants_ownership_playout(search.ownership.playouts()) {
-        search.ownership_playout();
-    }
-    search.expand_root(cells);
+/// How many points the leads of two equally good moves may differ by. It follows the network's doubt about
+/// the position, and the part of it that is chance shrinks as visits grow.
+fn noise(spread: f32, visits: u32) -> f64 {
+    let share_of_spread = 0.3 + 3.0 / (visits.max(1) as f32).sqrt();
+    (1.0 + share_of_spread * spread).into()
+}
 
-    let mut round_robin = search.tree.nodes[Tree::ROOT].children().cycle();
-    for done in 0.. {
-        let left = limits.playouts_left(done, search.tree.nodes.len());
-        let may_stop_early = goal == Goal::BestMove && done % 16 == 15;
-        if left == 0.0 || may_stop_early && is_settled(&search.tree, left) {
+/// The logarithm of each candidate's prior, less its penalty.
+pub(super) fn merits<const W: usize>(
+    game: &Go,
+    turn: Side,
+    candidates: &[Move],
+    network: &Network,
+    budget: &Budget,
+) -> Vec<f32> {
+    let mut rng = Rng::new(game.board.hash());
+    let root =
+        Root::<W>::new(game, turn, &cells_of::<W>(candidates), network, &Limits::new(budget), &mut rng);
+    let merit =
+        |node: &Node| math::rough_ln(node.prior.max(LEAST_PRIOR)) - PENALTY_MERIT * node.penalty.min(1.0);
+    root.moves.iter().map(merit).collect()
+}
+
+fn cells_of<const W: usize>(candidates: &[Move]) -> Vec<usize> {
+    let cell = |chosen: &Move| chosen.point().and_then(|point| Goban::<W>::SIZE.cell(point).ok());
+    candidates.iter().map(|chosen| cell(chosen).unwrap_or(PASS)).collect()
+}
+
+/// A finished search, and the length of its longest line.
+pub(super) fn search<'a, const W: usize>(
+    game: &'a Go,
+    turn: Side,
+    candidates: &[Move],
+    network: &'a Network,
+    budget: &Budget,
+) -> (Search<'a, W>, u32) {
+    let cells = cells_of::<W>(candidates);
+    let seed = game.board.hash() ^ mix(budget.variety.unwrap_or(0));
+    let mut rng = Rng::new(seed);
+
+    let mut limits = Limits::new(budget);
+    let mut root = Root::<W>::new(game, turn, &cells, network, &limits, &mut rng);
+    if let Some(temperature) = limits.temperature.filter(|_| budget.goal == Goal::BestMove) {
+        root.keep_random_move(temperature, &mut rng);
+        if root.moves.len() == 1 {
+            limits.max_visits = 0;
+        }
+    }
+
+    let plan = Plan::new(&root, candidates, budget);
+    let max_nodes = MAX_NODES.min(cells.len() + (MAX_CHILDREN + 1) * (limits.max_visits as usize + 1));
+    let search = Search::new(game, network, root, max_nodes);
+
+    let since = Instant::now();
+    let begun = AtomicU32::new(0);
+    let depth = AtomicUsize::new(0);
+    let work = |mut rng: Rng| loop {
+        let done = begun.fetch_add(1, Ordering::Relaxed);
+        let left = limits.visits_left(done, since);
+        if left == 0 || matches!(plan, Plan::FindBest) && is_settled(&search.tree(), left) {
             break;
         }
-
-        // To score every move, a third of the playouts go to each in turn.
-        let forced = if goal == Goal::EveryMove && done % 3 == 2 { round_robin.next() } else { None };
-        search.simulate(forced);
-    }
-}
-
-/// Whether more playouts would be wasted: the most visited move wins for sure, or the runner-up
-/// could not catch it even with most of those that are left.
-fn is_settled(tree: &Tree, playouts_left: f32) -> bool {
-    let moves = tree.children(Tree::ROOT);
-    let Some(best) = moves.iter().max_by(|a, b| a.visits().total_cmp(&b.visits())) else { return true };
-    let others = moves.iter().filter(|other| other.cell != best.cell);
-    let Some(runner_up_visits) = others.map(Node::visits).reduce(f32::max) else {
-        return best.visits() > FORCED_MOVE_VISITS;
+        let forced = plan.forced(done, &search.tree());
+        depth.fetch_max(search.visit(forced, &mut rng), Ordering::Relaxed);
     };
 
-    let is_out_of_reach = best.visits() - runner_up_visits > 0.7 * playouts_left;
-    let is_won = best.value() > DECIDED_VALUE && best.visits() > DECIDED_VISITS;
-    is_out_of_reach || is_won
+    let threads = if matches!(budget.effort, Effort::Until(_)) { budget.threads.min(MAX_THREADS) } else { 1 };
+    std::thread::scope(|scope| {
+        for helper in 1..threads {
+            // A thread that the system refuses only makes the search shorter.
+            let rng = Rng::new(mix(seed ^ helper as u64));
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || work(rng));
+        }
+        work(rng);
+    });
+    (search, depth.into_inner() as u32)
 }
 
-/// The root's children, with the statistics of all threads.
-fn merged_root_moves<const W: usize>(searches: &[Search<W>]) -> Vec<Node> {
-    let mut moves = searches[0].tree.children(Tree::ROOT).to_vec();
-    for other in &searches[1..] {
-        for (total, part) in moves.iter_mut().zip(other.tree.children(Tree::ROOT)) {
-            total.direct.merge(part.direct);
-            total.rave.merge(part.rave);
+/// How the visits are shared among the root's moves, which are named by their places.
+enum Plan {
+    /// As the search likes, until its choice is settled.
+    FindBest,
+    /// One visit in three goes to these moves in turn, the likeliest first.
+    ScoreAll(Vec<usize>),
+    /// This move is kept just short of the most visited one, so that the two means are alike in depth.
+    Compare(usize),
+}
+
+impl Plan {
+    fn new<const W: usize>(root: &Root<W>, candidates: &[Move], budget: &Budget) -> Plan {
+        if budget.goal == Goal::BestMove {
+            return Plan::FindBest;
+        }
+        let place_of =
+            |notation: &String| candidates.iter().position(|chosen| chosen.to_string() == *notation);
+        if let Some(place) = budget.focus.as_ref().and_then(place_of) {
+            return Plan::Compare(place);
+        }
+
+        let mut places: Vec<usize> = (0..root.moves.len()).collect();
+        places.sort_by(|&a, &b| root.moves[b].prior.total_cmp(&root.moves[a].prior));
+        Plan::ScoreAll(places)
+    }
+
+    /// The move that a visit must begin with, if it is not left to the search.
+    fn forced(&self, visit: u32, tree: &Tree) -> Option<usize> {
+        match self {
+            Plan::FindBest => None,
+            Plan::ScoreAll(places) => (visit % 3 == 2).then(|| places[visit as usize / 3 % places.len()]),
+            &Plan::Compare(place) => {
+                let visits = tree.root_moves()[place].visits;
+                let is_behind = tree.root_moves().iter().any(|node| node.visits > visits + 1);
+                (visits == 0 || is_behind).then_some(place)
+            }
         }
     }
-    moves
 }
 
-/// The most visited move comes first (the "robust child"). No other is given a higher score, which
-/// with fewer visits would be noise.
-fn rank_root_moves<const W: usize>(searches: &[Search<W>]) -> Vec<Ranked<Move>> {
-    let mut moves = merged_root_moves(searches);
-    // A pass starts with made-up wins, so that the search tries it. While the board is still open,
-    // which gives it a penalty, those must not count in its value.
-    for pass in moves.iter_mut().filter(|node| usize::from(node.cell) == PASS && node.penalty > 0.0) {
-        pass.rave.sum = pass.direct.sum;
+/// Whether more visits would be wasted: the runner-up could not catch the most visited move even with
+/// most of those that are left.
+fn is_settled(tree: &Tree, visits_left: u32) -> bool {
+    let (mut most, mut runner_up) = (0, 0);
+    for node in tree.root_moves() {
+        runner_up = runner_up.max(node.visits.min(most));
+        most = most.max(node.visits);
     }
+    let is_forced = tree.root_moves().len() == 1 && most >= FORCED_MOVE_VISITS;
+    is_forced || (most - runner_up) as f32 > 0.8 * visits_left as f32
+}
 
-    // Visits decide. The other terms matter only after a very short search.
-    let merit = |node: &Node| node.visits() + 4.0 * (node.value() + node.prior) - 200.0 * node.penalty;
-    moves.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-    let best_value = moves[0].value();
+/// Visits decide (the "robust child"). The other terms matter after a short search.
+fn merit(node: &Node, untried_utility: f32) -> f32 {
+    let utility = if node.visits == 0 { untried_utility } else { node.utility() };
+    node.visits as f32 + 4.0 * (utility + node.prior) - 100.0 * node.penalty
+}
+
+/// The best move comes first. No other is given a better outlook, which with fewer visits would be noise;
+/// and one that had no visit is given the worst.
+fn rank_root_moves<const W: usize>(tree: &Tree) -> Vec<Ranked<Move>> {
+    let moves = tree.root_moves();
+    let visited = || moves.iter().filter(|node| node.visits > 0);
+    let worst_utility = visited().map(Node::utility).reduce(f32::min).unwrap_or(0.0);
+    let lower = |a: Outlook, b: Outlook| Outlook { score: a.score.min(b.score), lead: a.lead.min(b.lead) };
+    let worst = visited().map(Node::outlook).reduce(lower).unwrap_or(tree.outlook());
+    let outlook = |node: &Node| if node.visits == 0 { worst } else { node.outlook() };
+
+    let mut places: Vec<usize> = (0..moves.len()).collect();
+    places.sort_by(|&a, &b| merit(&moves[b], worst_utility).total_cmp(&merit(&moves[a], worst_utility)));
+    let best = outlook(&moves[places[0]]);
 
     let as_move = |cell| if cell == PASS { Move::Pass } else { Move::Play(Goban::<W>::SIZE.point(cell)) };
     let mut ranked = Vec::with_capacity(moves.len());
-    for node in &moves {
-        let line: Vec<Move> = searches[0].tree.principal_variation(node).map(as_move).collect();
+    for place in places {
+        let line: Vec<Move> = tree.principal_variation(place).map(as_move).collect();
+        let expected = lower(outlook(&moves[place]), best);
         ranked.push(Ranked {
             chosen: line[0],
-            score: as_score(node.value().min(best_value)),
+            score: as_score(expected.score),
+            points: Some(as_points(expected.lead)),
+            win_probability: None,
             exact: false,
             line,
         });

@@ -1,7 +1,7 @@
 //! What is still worth playing for.
 //!
-//! Playouts fill the whole board, and so hardly feel the point that a needless stone costs under
-//! territory scoring. The moves at the root therefore get penalties, which the search overrules
+//! The point that a needless stone costs under territory scoring is lost in the noise of an
+//! evaluation. The moves at the root therefore get penalties, which the search overrules
 //! only where it finds a real gain.
 
 use super::goban::{Goban, PASS};
@@ -15,11 +15,13 @@ const SETTLED: f32 = 0.5;
 /// An ownership above which nothing can happen at a point.
 const CERTAIN: f32 = 0.9;
 
-// The penalties, on the scale of a result: from 0 for a loss to 1 for a win.
-const EARLY_PASS: f32 = 0.04;
-const INSIDE_OWN_TERRITORY: f32 = 0.08;
-const INSIDE_OTHER_TERRITORY: f32 = 0.15;
-const POINTLESS: f32 = 0.4;
+// The penalties, on the scale of a score: from -1 for a loss to 1 for a win.
+const EARLY_PASS: f32 = 0.3;
+const INSIDE_OWN_TERRITORY: f32 = 0.15;
+const INSIDE_OTHER_TERRITORY: f32 = 0.25;
+const POINTLESS: f32 = 0.8;
+/// More than any difference in utility.
+const NEVER: f32 = 10.0;
 
 /// The board divided into territories and open points.
 pub(super) struct Endgame {
@@ -34,12 +36,23 @@ pub(super) struct Endgame {
 }
 
 impl Endgame {
+    /// Of a board on which nothing is territory yet. `moves` are the cells on which the mover may play.
+    pub(super) fn far_off<const W: usize>(game: &Go, goban: &Goban<W>, moves: &[usize]) -> Endgame {
+        Endgame {
+            counting: game.counting(),
+            territory: BySide::default(),
+            doubtful: game.board.size.cells(),
+            open: sound_moves(goban, moves),
+            is_late: false,
+        }
+    }
+
     /// `moves` are the cells on which the side to move may play.
     pub(super) fn new<const W: usize>(
         game: &Go,
         goban: &Goban<W>,
         ownership: &Ownership<W>,
-        moves: Cells,
+        moves: &[usize],
     ) -> Endgame {
         let board = &game.board;
         let mover = goban.turn;
@@ -51,6 +64,13 @@ impl Endgame {
         }
 
         let cleared = board.without(dead);
+        // A few stones that are alone on the board, such as a handicap, surround it only in name.
+        let is_alone = |side: Side| cleared.stones[!side].is_empty();
+        let are_few = |side: Side| (cleared.stones[side].len() as usize) < board.size.area() / 3;
+        if Side::BOTH.into_iter().any(|side| is_alone(side) && are_few(side)) {
+            return Endgame::far_off(game, goban, moves);
+        }
+
         let mut territory = BySide::<Cells>::default();
         for region in cleared.components(cleared.vacant()) {
             if let Some(side) = cleared.encloser(region)
@@ -63,9 +83,8 @@ impl Endgame {
         let is_doubtful = |&cell: &usize| ownership.of(mover, cell).abs() < CERTAIN;
         let doubtful: Cells = board.size.cells().iter().filter(is_doubtful).collect();
 
-        let outside = moves - territory.black - territory.white - ownership.seki_liberties(board);
-        let is_sound = |&cell: &usize| !goban.is_self_atari(mover, cell) && !goban.fills_eye(cell);
-        let open: Cells = outside.iter().filter(is_sound).collect();
+        let closed = territory.black | territory.white | ownership.seki_liberties(board);
+        let open = sound_moves(goban, moves) - closed;
         let is_late = open.len() as usize <= board.size.area() / 8;
 
         Endgame {
@@ -77,11 +96,17 @@ impl Endgame {
         }
     }
 
+    /// Whether no point is open.
+    pub(super) fn is_over(&self) -> bool {
+        self.open.is_empty()
+    }
+
     pub(super) fn penalty<const W: usize>(&self, goban: &Goban<W>, cell: usize) -> f32 {
         let is_in = |side: Side| self.territory[side].contains(cell);
         match cell {
-            PASS if self.open.is_empty() => 0.0,
-            PASS if self.is_late && self.counting == Counting::Territory => EARLY_PASS,
+            PASS if self.is_over() => 0.0,
+            PASS if !self.is_late => NEVER,
+            PASS if self.counting == Counting::Territory => EARLY_PASS,
             PASS => POINTLESS,
             _ if self.open.contains(cell) => 0.0,
             _ if goban.fills_eye(cell) => POINTLESS,
@@ -93,4 +118,10 @@ impl Endgame {
             _ => 0.0,
         }
     }
+}
+
+/// The moves that throw no stones away, and fill no eye.
+fn sound_moves<const W: usize>(goban: &Goban<W>, moves: &[usize]) -> Cells {
+    let is_sound = |&cell: &usize| !goban.is_self_atari(goban.turn, cell) && !goban.fills_eye(cell);
+    moves.iter().copied().filter(is_sound).collect()
 }

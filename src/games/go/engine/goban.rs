@@ -59,8 +59,8 @@ pub(super) struct Goban<const W: usize> {
     vacancy_count: usize,
     ko: usize,
     pub turn: Side,
-    /// The last move, and the one before it.
-    pub recent: [usize; 2],
+    /// The last four moves, the latest first.
+    pub recent: [usize; 4],
     /// The head of a chain that the last move captured.
     pub last_capture: usize,
     /// For each side, the heads of chains that have been in atari. Some have since escaped or gone.
@@ -178,10 +178,6 @@ impl<const W: usize> Goban<W> {
         cell == self.ko
     }
 
-    pub(super) fn has_ko(&self) -> bool {
-        self.ko != PASS
-    }
-
     /// Whether the side to move may play on a vacant cell.
     pub(super) fn is_legal(&self, cell: usize) -> bool {
         // With no vacant neighbour, it must capture a chain in atari, or join one that is not.
@@ -203,7 +199,7 @@ impl<const W: usize> Goban<W> {
                 self.ko = self.last_capture;
             }
         }
-        self.recent = [cell, self.recent[0]];
+        self.recent = [cell, self.recent[0], self.recent[1], self.recent[2]];
         self.turn = !self.turn;
     }
 

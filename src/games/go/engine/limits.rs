@@ -2,48 +2,65 @@
 
 use std::time::{Duration, Instant};
 
+use super::temperature::Temperature;
 use crate::game::engine::{Budget, Effort};
-use crate::games::go::point::Size;
 
-/// The playouts of levels 1 to 10 on 9x9.
-const LEVEL_PLAYOUTS: [u32; 10] = [6, 60, 130, 260, 520, 1_000, 2_000, 5_000, 12_000, 40_000];
-/// Visits are counted in `f32`, which is exact up to 2^24.
-const MAX_PLAYOUTS: u32 = 16_000_000;
-
-/// The limits of one thread's search.
+/// What a level does.
 #[derive(Clone, Copy)]
+enum Level {
+    /// It draws a move by the network's priors, at this temperature in eighths.
+    Draws(u8),
+    /// It searches, with this many visits.
+    Searches(u32),
+}
+
+const LEVELS: [Level; 10] = [
+    Level::Draws(2),
+    Level::Draws(4),
+    Level::Draws(6),
+    Level::Draws(9),
+    Level::Draws(18),
+    Level::Searches(12),
+    Level::Searches(40),
+    Level::Searches(150),
+    Level::Searches(600),
+    Level::Searches(3000),
+];
+/// The visits of a level that draws its moves, where it has to search: to pass, or to score every move.
+const FEW_VISITS: u32 = 8;
+/// Utilities are summed in `f32`, which keeps enough of each up to here.
+const MAX_VISITS: u32 = 1 << 20;
+
+/// The limits of a search.
 pub(super) struct Limits<'a> {
     budget: &'a Budget,
     started: Instant,
-    ownership_playouts: u32,
-    /// Of the tree search.
-    pub max_playouts: u32,
+    pub max_visits: u32,
+    /// Present where the move is drawn at random.
+    pub temperature: Option<Temperature>,
 }
 
 impl<'a> Limits<'a> {
-    pub(super) fn new(budget: &'a Budget, size: Size) -> Limits<'a> {
-        let playouts = match budget.effort {
-            Effort::Level(level) => {
-                let on_nine = LEVEL_PLAYOUTS[usize::from(level.clamp(1, 10)) - 1];
-                // Larger boards get fewer of their longer playouts, so that a level takes about as long.
-                (on_nine * 81 / size.area() as u32).max(u32::from(level) * 4)
-            }
-            Effort::Until(_) => MAX_PLAYOUTS,
-            Effort::Nodes(nodes) => nodes.min(MAX_PLAYOUTS.into()) as u32,
+    pub(super) fn new(budget: &'a Budget) -> Limits<'a> {
+        let (max_visits, temperature) = match budget.effort {
+            Effort::Level(level) => match LEVELS[usize::from(level.clamp(1, 10)) - 1] {
+                Level::Draws(eighths) => (FEW_VISITS, Some(Temperature { eighths })),
+                Level::Searches(visits) => (visits, None),
+            },
+            Effort::Until(_) => (MAX_VISITS, None),
+            Effort::Nodes(nodes) => (nodes.clamp(1, MAX_VISITS.into()) as u32, None),
         };
-        let ownership_playouts = (playouts / 8).clamp(32, 256);
+        Limits { budget, started: Instant::now(), max_visits, temperature }
+    }
 
-        // A count of nodes covers both kinds of playout.
-        let max_playouts = match budget.effort {
-            Effort::Nodes(_) => playouts.saturating_sub(ownership_playouts).max(1),
-            Effort::Level(_) | Effort::Until(_) => playouts,
-        };
-        Limits { budget, started: Instant::now(), ownership_playouts, max_playouts }
+    /// Whether the root is worth evaluating under more than `done` symmetries: a small part of the work.
+    pub(super) fn wants_root_symmetry(&self, done: usize) -> bool {
+        done == 0 || 12 * done as u32 <= self.max_visits && self.has_time_for(12.0)
     }
 
     /// Whether the estimate of ownership, which comes before the tree search, needs more than `done`.
     pub(super) fn wants_ownership_playout(&self, done: u32) -> bool {
-        done < 3 || done < self.ownership_playouts && self.has_time_for(3.0)
+        done < 3 || done < (self.max_visits / 8).clamp(32, 128) && self.has_time_for(3.0)
     }
 
     /// Whether the time that is left is this many times the time that has gone.
@@ -51,21 +68,21 @@ impl<'a> Limits<'a> {
         !self.budget.stop.is_raised() && self.time_left() > self.started.elapsed().mul_f32(times)
     }
 
-    /// About how many more playouts there is room for after `done`, with a tree of this many nodes.
-    pub(super) fn playouts_left(&self, done: u32, nodes: usize) -> f32 {
+    /// About how many more visits there is room for, after `done` that began at `since`.
+    pub(super) fn visits_left(&self, done: u32, since: Instant) -> u32 {
         if self.budget.stop.is_raised() {
-            return 0.0;
+            return 0;
         }
-        let by_count = self.max_playouts.saturating_sub(done) as f32;
+        let by_count = self.max_visits.saturating_sub(done);
         if !matches!(self.budget.effort, Effort::Until(_)) {
             return by_count;
         }
 
-        // The playouts to come are taken to be as quick as those so far.
-        let time_to_free_tree = Duration::from_nanos(4 * nodes as u64);
-        let time_left = self.time_left().saturating_sub(time_to_free_tree);
-        let time_gone = self.started.elapsed().max(Duration::from_micros(1));
-        by_count.min((done + 1) as f32 * time_left.div_duration_f32(time_gone))
+        // The visits to come are taken to be as quick as those so far, and the first as quick as the root.
+        let pace = if done == 0 { self.started.elapsed() } else { since.elapsed() / done };
+        let by_time = self.time_left().div_duration_f32(pace.max(Duration::from_micros(1)));
+        // Each other thread has a visit under way.
+        by_count.min((by_time as u32).saturating_sub(self.budget.threads as u32 - 1))
     }
 
     fn time_left(&self) -> Duration {

@@ -2,10 +2,9 @@
 
 use super::goban::Goban;
 use super::limits::Limits;
+use super::outlook::{Outlook, as_points, as_score, lead_correction};
 use super::ownership::Ownership;
 use super::playout::play_out;
-use super::prior::EMBEDDED;
-use super::search::{Search, as_score};
 use crate::game::Side;
 use crate::game::engine::{Budget, Ranked, Ranking};
 use crate::game::rng::Rng;
@@ -24,31 +23,35 @@ const HOPELESS: f32 = 0.95;
 /// The playouts that try one rescue.
 const RESCUE_PLAYOUTS: u32 = 48;
 /// What a move costs that is not the engine's choice, so that the ranking tells them apart.
-const SECOND_CHOICE_COST: f32 = 0.005;
+const SECOND_CHOICE_COST: f32 = 0.01;
 
 /// The engine's view of a stopped board.
 struct Judgement {
     marks: Marks,
     /// The stones whose status is beyond doubt.
     clear: Cells,
-    /// The expected result for the side to move if play went on.
-    value: f32,
+    /// For the side to move, if play went on.
+    outlook: Outlook,
     playouts: u32,
 }
 
 impl Judgement {
     fn new<const W: usize>(game: &Go, turn: Side, proposal: &Proposal, budget: &Budget) -> Judgement {
         let board = &game.board;
-        let mut search = Search::<W>::new(game, turn, &EMBEDDED, 1, board.hash());
-        let limits = Limits::new(budget, board.size);
+        let goban = Goban::<W>::new(game, turn);
+        let correction = lead_correction(game, turn, std::iter::empty(), false);
+        let limits = Limits::new(budget);
+        let mut rng = Rng::new(board.hash());
+        let mut ownership = Ownership::new();
         let mut playouts = 0;
-        let mut results = 0.0;
+        let mut outlooks = Outlook::default();
         while playouts < MIN_PLAYOUTS || playouts < PLAYOUTS && limits.has_time_for(0.5) {
-            results += search.ownership_playout();
+            let black_lead = ownership.add_playout(&goban, &mut rng) as f32;
+            let area_lead = if turn == Side::Black { black_lead } else { -black_lead };
+            outlooks = outlooks + Outlook::certain(area_lead - correction, board.size.area());
             playouts += 1;
         }
 
-        let ownership = &search.ownership;
         let mostly_captured = ownership.dead(board) - proposal.alive;
         let beside_seki_liberties = board.border(ownership.seki_liberties(board));
         let mut unsettled = Cells::NONE;
@@ -56,7 +59,7 @@ impl Judgement {
         let mut clear = Cells::NONE;
         for (side, chain) in board.chains() {
             let is_in_doubt = chain.meets(mostly_captured) && ownership.mean(!side, chain) < HOPELESS;
-            if is_in_doubt && can_be_saved(&search.root, side, chain, budget) {
+            if is_in_doubt && can_be_saved(&goban, side, chain, budget) {
                 unsettled |= chain;
             } else if ownership.mean(side, chain).abs() > CLEAR {
                 clear |= chain;
@@ -71,7 +74,7 @@ impl Judgement {
             Counting::Territory => Marks::with_seki_eyes(board, dead, in_seki - dead - proposal.alive),
             Counting::Area => Marks { dead, seki: Cells::NONE },
         };
-        Judgement { marks, clear, value: results / playouts as f32, playouts }
+        Judgement { marks, clear, outlook: outlooks * (1.0 / playouts as f32), playouts }
     }
 
     /// A proposal is wrong where it has a clear chain wrong, in either side's favour, where it
@@ -124,7 +127,7 @@ fn can_be_saved<const W: usize>(stopped: &Goban<W>, owner: Side, chain: Cells, b
             }
             let mut goban = start.clone();
             goban.play_unchecked(cell);
-            play_out(&mut goban, &mut rng, &mut Vec::new());
+            play_out(&mut goban, &mut rng);
             ownership.add(&goban);
         }
         ownership.mean(owner, chain) > 0.0
@@ -150,9 +153,16 @@ pub(super) fn rank<const W: usize>(
         let is_right_mark = matches!(chosen, Move::Mark(point)
             if game.terms.size.cell(point).is_ok_and(|cell| judgement.marks.dead.contains(cell)));
         let cost = if chosen == wanted || is_right_mark { 0.0 } else { SECOND_CHOICE_COST };
-        Ranked { chosen, score: as_score(judgement.value - cost), exact: false, line: vec![chosen] }
+        Ranked {
+            chosen,
+            score: as_score(judgement.outlook.score - cost),
+            points: Some(as_points(judgement.outlook.lead)),
+            win_probability: None,
+            exact: false,
+            line: vec![chosen],
+        }
     };
     let mut moves: Vec<_> = candidates.iter().map(ranked).collect();
     moves.sort_by(|a, b| b.score.total_cmp(&a.score).then((b.chosen == wanted).cmp(&(a.chosen == wanted))));
-    Ranking { moves, depth: 0, nodes: u64::from(judgement.playouts) }
+    Ranking { moves, depth: 0, nodes: u64::from(judgement.playouts), noise: 0.0 }
 }

@@ -1,40 +1,63 @@
-//! The engine: Monte Carlo tree search with RAVE and learned priors.
+//! The engine: Monte Carlo tree search guided by a network.
+
+/// Evaluates `$work` with the constant `$words` set for a game's board. The engine is compiled for each
+/// size, where that is the number of words in a set of cells.
+macro_rules! for_size {
+    ($game:expr, $words:ident => $work:expr) => {
+        match $game.terms.size {
+            $crate::games::go::point::Size::Nine => {
+                const $words: usize = 2;
+                $work
+            }
+            $crate::games::go::point::Size::Thirteen => {
+                const $words: usize = 4;
+                $work
+            }
+            $crate::games::go::point::Size::Nineteen => {
+                const $words: usize = 8;
+                $work
+            }
+        }
+    };
+}
 
 mod choice;
 mod endgame;
-pub(crate) mod features;
+mod evaluation;
 mod goban;
+#[cfg(feature = "train")]
+pub(crate) mod labels;
 mod limits;
 mod marking;
+pub(crate) mod network;
+mod outlook;
 mod ownership;
 mod pattern;
+pub(crate) mod planes;
 mod playout;
-pub(crate) mod prior;
-#[cfg(feature = "train")]
-pub(crate) mod sample;
+mod root;
 mod search;
 mod tactics;
+mod temperature;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub(crate) mod weights;
 
 use std::sync::LazyLock;
 
-use super::point::Size;
+use self::network::Network;
 use super::position::Stage;
 use super::{Go, Move};
-use crate::game::engine::{Budget, Engine, Ranking, hashed_choice};
+use crate::game::calibration::Calibration;
+use crate::game::engine::{Budget, Engine, Ranked, Ranking, hashed_choice};
 
 impl Engine for Go {
-    /// A node is a playout, and those of the full board are the slowest.
-    const NODES_PER_MS: u32 = 4;
+    /// A node is a visit to the tree, and those of the full board are the slowest.
+    const NODES_PER_MS: u32 = 1;
 
     fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
-        match self.terms.size {
-            Size::Nine => rank::<2>(self, candidates, budget),
-            Size::Thirteen => rank::<4>(self, candidates, budget),
-            Size::Nineteen => rank::<8>(self, candidates, budget),
-        }
+        rank_with(&network::EMBEDDED, self, candidates, budget)
     }
 
     /// It never marks or disputes.
@@ -43,22 +66,35 @@ impl Engine for Go {
         agreement.unwrap_or_else(|| hashed_choice(self, candidates.len()))
     }
 
+    /// Even a random mover marks dead stones honestly.
+    fn merits(&self, candidates: &[Move], budget: &Budget) -> Option<Vec<f32>> {
+        let Stage::Playing { turn, .. } = self.stage else { return None };
+        Some(for_size!(self, W => choice::merits::<W>(self, turn, candidates, &network::EMBEDDED, budget)))
+    }
+
+    /// A score is nearly wins less losses, whose inverse tanh is half the log-odds.
+    fn advantage(&self, ranked: &Ranked<Move>) -> f64 {
+        ranked.score.clamp(-0.999, 0.999).atanh()
+    }
+
+    fn calibration() -> &'static Calibration {
+        static CALIBRATION: LazyLock<Calibration> =
+            LazyLock::new(|| Calibration::embedded(include_str!("calibration.json")));
+        &CALIBRATION
+    }
+
     fn warm_up() {
         LazyLock::force(&pattern::PATTERNS);
-        LazyLock::force(&prior::EMBEDDED);
+        LazyLock::force(&network::EMBEDDED);
     }
 }
 
-/// The engine is compiled for each size of board, where `W` is the words in a set of cells.
-fn rank<const W: usize>(game: &Go, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
-    match &game.stage {
-        Stage::Playing { turn, .. } => choice::rank::<W>(game, *turn, candidates, &prior::EMBEDDED, budget),
-        Stage::Proposing(proposal) => {
-            marking::rank::<W>(game, proposal.proposer, proposal, candidates, budget)
-        }
-        Stage::Answering(proposal) => {
-            marking::rank::<W>(game, !proposal.proposer, proposal, candidates, budget)
-        }
+/// [`Engine::search`], with any weights.
+pub(crate) fn rank_with(network: &Network, game: &Go, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
+    for_size!(game, W => match &game.stage {
+        Stage::Playing { turn, .. } => choice::rank::<W>(game, *turn, candidates, network, budget),
+        Stage::Proposing(proposal) => marking::rank::<W>(game, proposal.proposer, proposal, candidates, budget),
+        Stage::Answering(proposal) => marking::rank::<W>(game, !proposal.proposer, proposal, candidates, budget),
         Stage::Scored(..) => unreachable!("a finished game has no candidates"),
-    }
+    })
 }

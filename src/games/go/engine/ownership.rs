@@ -1,7 +1,9 @@
 //! The ownership map: who holds each point when playouts end.
 
-use super::goban::{Goban, Grid};
+use super::goban::{Goban, Grid, PASS};
+use super::playout::play_out;
 use crate::game::Side;
+use crate::game::rng::Rng;
 use crate::games::go::bits::Cells;
 use crate::games::go::board::Board;
 
@@ -25,6 +27,17 @@ impl<const W: usize> Ownership<W> {
 
     pub(super) fn playouts(&self) -> u32 {
         self.playouts
+    }
+
+    /// Runs a playout, and returns Black's lead in area at its end. The sides take turns to begin, so that
+    /// a threat against either shows.
+    pub(super) fn add_playout(&mut self, start: &Goban<W>, rng: &mut Rng) -> i32 {
+        let mut goban = start.clone();
+        if self.playouts % 2 == 1 {
+            goban.play_unchecked(PASS);
+        }
+        play_out(&mut goban, rng);
+        self.add(&goban)
     }
 
     /// Adds a finished playout, and returns Black's lead in area there.

@@ -12,9 +12,6 @@ pub(super) const fn stone(side: Side) -> u8 {
     side as u8 + 1
 }
 
-/// The patterns that can occur on a board, counting those that symmetry relates as one.
-pub(super) const CLASSES: usize = 1107;
-
 /// The contents of north, east, south, west, north-east, south-east, south-west and north-west,
 /// two bits each from the lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,10 +44,6 @@ impl Pattern {
 
     pub(super) fn touches(self, side: Side) -> bool {
         self.places_with(stone(side)) & NEIGHBOURS != 0
-    }
-
-    pub(super) fn has_stones(self) -> bool {
-        self.places_with(VACANT) | self.places_with(BORDER) != NEIGHBOURS | DIAGONALS
     }
 
     pub(super) fn is_on_edge(self) -> bool {
@@ -144,50 +137,27 @@ const URGENT_FOR_BOTH: [&str; 8] = [
 ];
 const URGENT_FOR_MOVER: [&str; 4] = ["XOO .*. ?.?", "?XO ?*? ###", "?OX ?*o ###", "?OX X*O ###"];
 
-/// What is known of every pattern.
-pub(super) struct PatternTable {
-    /// A bit for each side for which the pattern is urgent.
-    urgent: Box<[u8; 1 << 16]>,
-    class: Box<[u16; 1 << 16]>,
-}
+/// For every pattern, a bit for each side for which it is urgent.
+pub(super) struct PatternTable(Box<[u8; 1 << 16]>);
 
 pub(super) static PATTERNS: LazyLock<PatternTable> = LazyLock::new(PatternTable::new);
 
 impl PatternTable {
     fn new() -> PatternTable {
-        fn zeroed<T: Copy + Default>() -> Box<[T; 1 << 16]> {
-            vec![T::default(); 1 << 16].try_into().ok().expect("the lengths are equal")
-        }
-        let mut table = PatternTable { urgent: zeroed(), class: zeroed() };
-
+        let mut urgent = Box::new([0; 1 << 16]);
         for (diagrams, for_both) in [(&URGENT_FOR_BOTH[..], true), (&URGENT_FOR_MOVER[..], false)] {
             for pattern in diagrams.iter().flat_map(|diagram| fitting(diagram)).flat_map(Pattern::symmetries)
             {
                 for side in Side::BOTH {
                     let sides = if for_both { stone(side) | stone(!side) } else { stone(side) };
-                    table.urgent[usize::from(pattern.seen_by(side).0)] |= sides;
+                    urgent[usize::from(pattern.seen_by(side).0)] |= sides;
                 }
             }
         }
-
-        // The patterns of the centre, the edge and the corner.
-        let mut classes = 0;
-        for pattern in ["??? ?*? ???", "??? ?*? ###", "#?? #*? ###"].into_iter().flat_map(fitting) {
-            if table.class[usize::from(pattern.0)] == 0 {
-                classes += 1;
-                pattern.symmetries().for_each(|alike| table.class[usize::from(alike.0)] = classes);
-            }
-        }
-        debug_assert_eq!(usize::from(classes), CLASSES);
-        table
+        PatternTable(urgent)
     }
 
     pub(super) fn is_urgent(&self, pattern: Pattern, mover: Side) -> bool {
-        self.urgent[usize::from(pattern.0)] & stone(mover) != 0
-    }
-
-    /// A number below [`CLASSES`], for the pattern around a point of the board.
-    pub(super) fn class(&self, pattern: Pattern, mover: Side) -> usize {
-        usize::from(self.class[usize::from(pattern.seen_by(mover).0)] - 1)
+        self.0[usize::from(pattern.0)] & stone(mover) != 0
     }
 }

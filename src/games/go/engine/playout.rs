@@ -6,15 +6,14 @@ use super::pattern::{PATTERNS, PatternTable};
 use crate::game::rng::Rng;
 use crate::games::go::bits::Bits;
 
-/// Plays until both sides pass, and appends the moves to `moves`.
-pub(super) fn play_out<const W: usize>(goban: &mut Goban<W>, rng: &mut Rng, moves: &mut Vec<u16>) {
+/// Plays until both sides pass.
+pub(super) fn play_out<const W: usize>(goban: &mut Goban<W>, rng: &mut Rng) {
     let patterns = &*PATTERNS;
     let mut passes = 0;
     // The limit ends the long cycles that simple ko allows.
     for _ in 0..3 * Goban::<W>::SIZE.area() {
         let cell = Policy { goban, patterns, rng }.choose();
         goban.play_unchecked(cell);
-        moves.push(cell as u16);
         passes = if cell == PASS { passes + 1 } else { 0 };
         if passes == 2 {
             break;

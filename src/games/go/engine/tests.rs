@@ -75,7 +75,7 @@ fn agrees_with_the_rules<const W: usize>(games: u64) {
             goban.play_unchecked(cell);
         }
         goban.play_unchecked(PASS);
-        assert!(!goban.has_ko());
+        assert!(!size.cells().iter().any(|cell| goban.is_ko(cell)));
     }
 }
 
@@ -112,6 +112,40 @@ fn it_closes_a_border_before_it_passes() {
     for level in [1, 2, 5] {
         assert_ne!(choice(&game(&open, Side::White, "pass"), level), Move::Pass, "level {level}");
     }
+}
+
+#[test]
+fn however_far_behind_or_ahead_it_plays_on_an_open_board() {
+    let starts = [(9, 4, 0.5), (9, 5, 0.5), (19, 9, 0.5), (9, 0, 70.0), (9, 0, -70.0)];
+    for ((size, handicap, komi), scoring) in
+        starts.into_iter().flat_map(|start| ["territory", "area"].map(|by| (start, by)))
+    {
+        let settings = Settings {
+            size: Some(size),
+            handicap: Some(handicap),
+            komi: Some(komi),
+            scoring: Some(scoring.into()),
+            ..Settings::default()
+        };
+        let mut record = Record::<Go>::start(&Setup { settings, ..Setup::default() }).unwrap();
+        for level in (1..=7).chain(1..=7) {
+            let chosen = choice(&record, level);
+            assert_ne!(chosen, Move::Pass, "level {level}, by {scoring}, in {}", record.transcript());
+            record.play(record.turn().unwrap(), chosen).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_stone_in_the_corner_is_a_mistake_and_a_fair_move_is_not() {
+    let record = game(&".".repeat(81), Side::Black, "E5 C4");
+    let judge = |played: &str| {
+        let budget =
+            Budget { goal: Goal::EveryMove, focus: Some(played.into()), ..Budget::new(Effort::Nodes(200)) };
+        let ranking = record.game().search(&record.legal(), &budget);
+        ranking.is_mistake(ranking.moves.iter().find(|ranked| ranked.chosen.to_string() == played).unwrap())
+    };
+    assert_eq!(["A1", "pass", "E3", "C6"].map(judge), [true, true, false, false]);
 }
 
 #[test]
@@ -229,5 +263,5 @@ fn a_level_is_the_same_everywhere() {
     let record = game(&".".repeat(81), Side::Black, "E5 C3");
     let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(7)));
     let best = &ranking.moves[0];
-    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("F3".to_owned(), 0.101, 1865));
+    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("F3".to_owned(), 0.021, 34));
 }

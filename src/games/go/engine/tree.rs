@@ -3,149 +3,164 @@
 use std::ops::Range;
 
 use super::goban::PASS;
+use super::outlook::Outlook;
 
-/// The number of visits at which a move's own results weigh as much as a great many RAVE results.
-const RAVE_EQUIVALENCE: f32 = 1500.0;
-/// A move's prior enters its RAVE statistics as this many virtual results.
-const PRIOR_VISITS: f32 = 20.0;
-/// The weight of the PUCT term: a bonus for likely moves that have had few trials.
-const EXPLORATION: f32 = 0.15;
-/// The weight of the progressive bias, a further bonus for likely moves, and the visits over which it
-/// begins to fade.
-const PROGRESSIVE_BIAS: f32 = 0.2;
-const BIAS_VISITS: f32 = 600.0;
+/// The weight of the PUCT term: a bonus for likely moves that have had few visits.
+const EXPLORATION: f32 = 1.0;
+/// First-play urgency: a move with no visits is taken to be this much worse than its parent, once all the
+/// likely moves have been tried.
+const FIRST_PLAY_REDUCTION: f32 = 0.25;
+/// What a visit counts for until its evaluation is back, which sends other threads down other lines.
+const VIRTUAL_LOSS: f32 = 1.0;
+/// The prior of a pass, late in the game. The network knows only stones.
+pub(super) const PASS_PRIOR: f32 = 0.1;
 
-/// Results from 0 for a loss to 1 for a win, for the side that makes a move.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stats {
-    pub count: f32,
-    pub sum: f32,
-}
-
-impl Stats {
-    pub(super) fn add(&mut self, weight: f32, result: f32) {
-        self.count += weight;
-        self.sum += weight * result;
-    }
-
-    pub(super) fn merge(&mut self, other: Stats) {
-        self.count += other.count;
-        self.sum += other.sum;
-    }
-}
-
-/// A move, and the position after it.
+/// A move, and the position after it. Its sums are for the side that makes the move.
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub cell: u16,
-    child_count: u16,
+    child_count: u8,
+    /// The visits whose evaluations are under way.
+    pending: u8,
     first_child: u32,
-    /// The playouts that began with this move.
-    pub direct: Stats,
-    /// All moves as first (AMAF): the playouts in which its side was the first to play on its cell.
-    pub rave: Stats,
     pub prior: f32,
     /// How much better than the others the move must prove before it is preferred.
     pub penalty: f32,
+    pub visits: u32,
+    utility_sum: f32,
+    outlook_sum: Outlook,
 }
 
 impl Node {
-    /// `prior` is the move's probability, and `relative` that over the mean of its siblings'.
-    pub(super) fn new(cell: usize, prior: f32, relative: f32) -> Node {
-        let mut rave = Stats::default();
-        if cell == PASS {
-            // A pass gets no RAVE results from other playouts, so it starts with wins, to be sure of a trial.
-            rave.add(2.0, 1.0);
-        } else {
-            rave.add(PRIOR_VISITS, 0.2 + 0.6 * relative / (1.0 + relative));
-        }
-
+    pub(super) fn new(cell: usize, prior: f32) -> Node {
         Node {
             cell: cell as u16,
             child_count: 0,
+            pending: 0,
             first_child: 0,
-            direct: Stats::default(),
-            rave,
             prior,
             penalty: 0.0,
+            visits: 0,
+            utility_sum: 0.0,
+            outlook_sum: Outlook::default(),
         }
     }
 
-    pub(super) fn visits(&self) -> f32 {
-        self.direct.count
+    pub(super) fn cell(&self) -> usize {
+        usize::from(self.cell)
     }
 
-    pub(super) fn children(&self) -> Range<usize> {
-        self.first_child as usize..self.first_child as usize + usize::from(self.child_count)
+    /// The mean, or 0 before the first visit.
+    pub(super) fn utility(&self) -> f32 {
+        self.utility_sum / self.visits.max(1) as f32
     }
 
-    /// The expected result: RAVE's at first, and the move's own as its visits grow. This is
-    /// Silver's minimum-error schedule, multiplied out so that it takes one division.
-    pub(super) fn value(&self) -> f32 {
-        let direct_weight = 1.0 + self.rave.count * (1.0 / RAVE_EQUIVALENCE);
-        (self.direct.sum * direct_weight + self.rave.sum)
-            / (self.direct.count * direct_weight + self.rave.count)
+    pub(super) fn outlook(&self) -> Outlook {
+        self.outlook_sum * (1.0 / self.visits.max(1) as f32)
     }
 }
 
-/// Nodes in one allocation of a fixed size. The root is the first, and siblings are adjacent.
+/// Nodes in one allocation of a fixed size. The root is the first, its children follow, and siblings are
+/// adjacent.
 pub(super) struct Tree {
-    pub nodes: Vec<Node>,
+    nodes: Vec<Node>,
     capacity: usize,
+    /// The root may have more children than a node can count.
+    root_moves: usize,
 }
 
 impl Tree {
-    pub(super) const ROOT: usize = 0;
+    const ROOT: usize = 0;
 
-    pub(super) fn new(capacity: usize) -> Tree {
-        let mut nodes = Vec::with_capacity(capacity);
-        nodes.push(Node::new(PASS, 1.0, 1.0));
-        Tree { nodes, capacity }
+    /// `utility` and `outlook` are the root's own evaluation, for its side to move.
+    pub(super) fn new(moves: Vec<Node>, utility: f32, outlook: Outlook, capacity: usize) -> Tree {
+        let root_moves = moves.len();
+        let mut nodes = Vec::with_capacity(capacity.max(1 + root_moves));
+        nodes.push(Node { visits: 1, utility_sum: -utility, outlook_sum: -outlook, ..Node::new(PASS, 1.0) });
+        nodes.extend(moves);
+        Tree { nodes, capacity, root_moves }
     }
 
-    pub(super) fn has_room_for(&self, count: usize) -> bool {
-        self.nodes.len() + count <= self.capacity
+    pub(super) fn root_moves(&self) -> &[Node] {
+        &self.nodes[self.children(Tree::ROOT)]
     }
 
-    pub(super) fn children(&self, parent: usize) -> &[Node] {
-        &self.nodes[self.nodes[parent].children()]
+    /// For the side to move at the root.
+    pub(super) fn outlook(&self) -> Outlook {
+        -self.nodes[Tree::ROOT].outlook()
     }
 
-    pub(super) fn expand(&mut self, parent: usize, children: impl IntoIterator<Item = Node>) {
-        let first = self.nodes.len();
-        self.nodes.extend(children);
-        let count = self.nodes.len() - first;
-        let parent = &mut self.nodes[parent];
-        parent.first_child = first as u32;
-        parent.child_count = count as u16;
+    pub(super) fn cell(&self, node: usize) -> usize {
+        self.nodes[node].cell()
     }
 
-    /// The child to try next: the best by value, with the bonuses.
-    pub(super) fn select(&self, parent: usize) -> usize {
-        let visits = self.nodes[parent].visits();
-        let exploration = EXPLORATION * (visits + 1.0).sqrt();
-        let bias = PROGRESSIVE_BIAS * (BIAS_VISITS / (BIAS_VISITS + visits)).sqrt();
-
-        let mut best = 0;
-        let mut highest = f32::MIN;
-        for (index, child) in self.children(parent).iter().enumerate() {
-            let urgency = child.value() - child.penalty
-                + child.prior * exploration / (1.0 + child.visits())
-                + bias * child.prior.sqrt();
-            if urgency > highest {
-                best = index;
-                highest = urgency;
-            }
+    fn children(&self, parent: usize) -> Range<usize> {
+        if parent == Tree::ROOT {
+            return 1..1 + self.root_moves;
         }
-        self.nodes[parent].children().start + best
+        let Node { first_child, child_count, .. } = self.nodes[parent];
+        first_child as usize..first_child as usize + usize::from(child_count)
     }
 
-    /// The cells of the most visited line of play, beginning with `first`.
-    pub(super) fn principal_variation<'a>(&'a self, first: &'a Node) -> impl Iterator<Item = usize> {
-        let most_visited_child = |node: &&Node| {
-            let children = self.nodes[node.children()].iter().filter(|child| child.visits() > 1.0);
-            children.max_by(|a, b| a.visits().total_cmp(&b.visits()))
+    /// The nodes from a move of the root down to a leaf, each with one more visit pending. `forced` is the
+    /// place of that move among the root's.
+    pub(super) fn select_path(&mut self, forced: Option<usize>) -> Vec<usize> {
+        let mut path = Vec::new();
+        let mut next = forced.map(|place| 1 + place).or_else(|| self.select_child(Tree::ROOT));
+        while let Some(node) = next {
+            path.push(node);
+            self.nodes[node].pending += 1;
+            next = self.select_child(node);
+        }
+        path
+    }
+
+    /// PUCT: the child with the best mean utility, after a bonus that follows its prior.
+    fn select_child(&self, parent: usize) -> Option<usize> {
+        let children = &self.nodes[self.children(parent)];
+        let tried: f32 = children.iter().filter(|child| child.visits > 0).map(|child| child.prior).sum();
+        let untried_utility = -self.nodes[parent].utility() - FIRST_PLAY_REDUCTION * tried.sqrt();
+        let exploration = EXPLORATION * (self.nodes[parent].visits as f32).sqrt();
+
+        let urgency = |child: &Node| {
+            let pending = f32::from(child.pending);
+            let trials = child.visits as f32 + pending;
+            let utility = if child.visits == 0 { untried_utility } else { child.utility() };
+            let virtual_loss = VIRTUAL_LOSS * pending / (1.0 + trials);
+            utility - virtual_loss - child.penalty + exploration * child.prior / (1.0 + trials)
         };
-        std::iter::successors(Some(first), most_visited_child).map(|node| usize::from(node.cell))
+        let best = children.iter().map(urgency).enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b));
+        best.map(|(place, _)| self.children(parent).start + place)
+    }
+
+    /// Gives a leaf up to 255 children, unless the tree is full or another thread was first.
+    pub(super) fn expand(&mut self, leaf: usize, children: Vec<Node>) {
+        if self.nodes[leaf].child_count == 0 && self.nodes.len() + children.len() <= self.capacity {
+            self.nodes[leaf].first_child = self.nodes.len() as u32;
+            self.nodes[leaf].child_count = children.len() as u8;
+            self.nodes.extend(children);
+        }
+    }
+
+    /// Credits an evaluation, given for the side to move at the root, to a path from `select_path`.
+    pub(super) fn backpropagate(&mut self, path: &[usize], utility: f32, outlook: Outlook) {
+        let mut sign = -1.0;
+        for &index in [Tree::ROOT].iter().chain(path) {
+            let node = &mut self.nodes[index];
+            node.pending -= u8::from(index != Tree::ROOT);
+            node.visits += 1;
+            node.utility_sum += sign * utility;
+            node.outlook_sum = node.outlook_sum + outlook * sign;
+            sign = -sign;
+        }
+    }
+
+    /// The cells of the most visited line of play, beginning with the root's move at `place`.
+    pub(super) fn principal_variation(&self, place: usize) -> impl Iterator<Item = usize> {
+        let most_visited_child = |&parent: &usize| {
+            let visited = self.children(parent).filter(|&child| self.nodes[child].visits > 0);
+            visited.max_by_key(|&child| self.nodes[child].visits)
+        };
+        std::iter::successors(Some(1 + place), most_visited_child).map(|node| self.cell(node))
     }
 }

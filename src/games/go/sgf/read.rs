@@ -21,9 +21,12 @@ pub(in crate::games::go) fn read(game: &MainLine, asked: &Setup) -> Result<Recor
     let mut record = start(game, asked, &mut moves)?;
     let size = record.game().terms.size;
     for (index, (side, property)) in moves.into_iter().enumerate() {
-        let chosen = read_move(property, size).map_err(|refusal| refusal.at(index))?;
+        let chosen = read_move(property, size).map_err(|refusal| refusal.at(index).after(record.events()))?;
         play(&mut record, side, chosen).map_err(|refusal| {
-            refusal.within(format!("Line {}, move {}", property.line, index + 1)).at(index)
+            refusal
+                .within(format!("Line {}, move {}", property.line, index + 1))
+                .at(index)
+                .after(record.events())
         })?;
     }
     Ok(record.with_header(game.header()))

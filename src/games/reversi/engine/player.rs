@@ -1,7 +1,7 @@
 //! The engine as the service calls it.
 
 use std::cmp::Reverse;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::book::{BOOK_DEPTH, Book};
 use super::iteration::Iteration;
@@ -12,6 +12,7 @@ use super::score::DISC;
 use super::search::{Search, SearchResult};
 use super::table::Table;
 use crate::compute::InstructionSet;
+use crate::game::calibration::Calibration;
 use crate::game::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LIGHT_LEVEL};
 use crate::game::rng::mix;
 use crate::games::reversi::bits::Discs;
@@ -20,6 +21,8 @@ use crate::games::reversi::{Move, Reversi};
 
 /// Moves within this of the best are near-equal, and a seed chooses among them.
 const NEAR_EQUAL: i32 = DISC / 2;
+/// A loss of more than this is seldom overturned by a deeper search.
+const NOISE_DISCS: f64 = 4.0;
 
 /// Tables of one size that are kept between searches, since clearing a new one takes milliseconds.
 struct Tables {
@@ -59,6 +62,8 @@ impl Engine for Reversi {
             chosen: Move::Place(root.square),
             // Adding zero turns −0 into 0.
             score: (f64::from(root.score) * 100.0 / f64::from(DISC)).round() / 100.0 + 0.0,
+            points: None,
+            win_probability: None,
             exact: root.iteration == Iteration::Exact,
             line: line.into_iter().map(Move::Place).collect(),
         };
@@ -71,6 +76,7 @@ impl Engine for Reversi {
             moves: result.moves.into_iter().zip(result.lines).map(ranked).collect(),
             depth,
             nodes: result.nodes,
+            noise: NOISE_DISCS,
         }
     }
 
@@ -78,6 +84,12 @@ impl Engine for Reversi {
         (0..candidates.len())
             .min_by_key(|&index| candidates[index].square().and_then(baseline_rank))
             .unwrap_or(0)
+    }
+
+    fn calibration() -> &'static Calibration {
+        static CALIBRATION: LazyLock<Calibration> =
+            LazyLock::new(|| Calibration::embedded(include_str!("calibration.json")));
+        &CALIBRATION
     }
 
     fn warm_up() {

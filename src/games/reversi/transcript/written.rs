@@ -85,12 +85,18 @@ impl WrittenGame<'_> {
             let mover = side.or(record.turn()).unwrap_or(Side::Black);
             record.play(mover, chosen).map_err(|refusal| {
                 let line = line.map(|line| format!(" on line {line}")).unwrap_or_default();
-                refusal.within(format!("Move {} ({chosen}){line}", index + 1)).at(index)
+                refusal
+                    .within(format!("Move {} ({chosen}){line}", index + 1))
+                    .at(index)
+                    .after(record.events())
             })?;
             may_pass = record.turn() == Some(mover);
         }
 
-        self.fault.map_or(Ok(record.with_header(self.header)), Err)
+        match self.fault {
+            Some(fault) => Err(fault.after(record.events())),
+            None => Ok(record.with_header(self.header)),
+        }
     }
 
     /// The `given` setup, with the game's own board if it has one. The two must agree.

@@ -1,0 +1,50 @@
+//! `outflank engine`.
+
+use std::io;
+use std::num::NonZeroUsize;
+
+use super::flags::{StrengthFlags, default_game, parse_game};
+use super::{CommandResult, Finding};
+use crate::game::Seed;
+use crate::game::console::EngineOptions;
+use crate::games::any::Kind;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[arg(long, default_value = default_game(), value_parser = parse_game)]
+    game: Kind,
+    /// gtp, for Go or Reversi; or nboard, for Reversi
+    #[arg(long, default_value = "gtp")]
+    protocol: String,
+    #[command(flatten)]
+    strength: StrengthFlags,
+    /// For a timed search
+    #[arg(long, default_value = "1")]
+    threads: NonZeroUsize,
+    /// Fixes its choices among near-equal moves, in hexadecimal [default: random]
+    #[arg(long)]
+    seed: Option<String>,
+    /// Turn the opening book off
+    #[arg(long)]
+    no_book: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> CommandResult {
+    let game = arguments.game;
+    let serve =
+        game.server(&arguments.protocol.to_ascii_lowercase()).ok_or_else(|| match game.dialects()[..] {
+            [] => format!("{} has no engine protocol; call /bot/{0} of `outflank serve`", game.facts().name),
+            ref dialects => format!("--protocol for {} is one of {}", game.facts().name, dialects.join(", ")),
+        })?;
+    let seed = arguments.seed.as_deref().map(str::parse).transpose()?.unwrap_or_else(Seed::random);
+    let options = EngineOptions {
+        strength: arguments.strength.check(game)?,
+        threads: arguments.threads.get(),
+        variety: Some(seed.number("variety")),
+        book: !arguments.no_book,
+    };
+
+    game.warm_up();
+    serve(&mut io::stdin().lock(), &mut io::stdout().lock(), options)?;
+    Ok(Finding::AllWell)
+}

@@ -1,0 +1,76 @@
+//! `outflank suite`.
+
+use std::error::Error;
+use std::path::PathBuf;
+
+use super::flags::{BotFlags, parse_game};
+use super::{CommandResult, Finding, block_on, print_json, print_line, progress};
+use crate::files::entrant::read_entrant;
+use crate::files::positions::exercises;
+use crate::files::records::RecordFile;
+use crate::game::Setup;
+use crate::games::any::Kind;
+use crate::ops::suite::Examination;
+use crate::ops::{self, Context};
+use crate::{files, report};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    bot: BotFlags,
+    /// OBF with scores, or any file that `replay` reads. A game with a result gives all of its positions
+    file: PathBuf,
+    /// [default: recognised from the content]
+    #[arg(long, value_parser = parse_game)]
+    game: Option<Kind>,
+    /// The engine that scores what the file does not: level:N, time_ms:N or nodes:N
+    #[arg(long, value_name = "STRENGTH", default_value = "level:8")]
+    judge: String,
+    /// How many of the worst moves to show
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    worst: usize,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> CommandResult {
+    let file = RecordFile::open(files::read(&arguments.file)?, arguments.game, Setup::default())?;
+    let (kind, count) = survey(&file).map_err(|cause| format!("{}: {cause}", arguments.file.display()))?;
+
+    let context = Context::local();
+    let judge = read_entrant(&arguments.judge).unwrap_or_default().strength().check(kind, &context.limits)?;
+    let judge = judge.ok_or("--judge takes level:N, time_ms:N or nodes:N")?;
+    let clock = arguments.bot.clock.into();
+    let examination =
+        Examination::new(&arguments.bot.spec()?, clock, judge, arguments.worst, kind, &context.limits)?;
+
+    kind.warm_up();
+    let bar = progress::bar(count);
+    let results = block_on(async {
+        ops::suite::suite(&context, context.admit(examination).await?, exercises(&file), || bar.inc(1)).await
+    })?;
+    bar.finish_and_clear();
+
+    if arguments.json {
+        print_json(&results)?;
+    } else {
+        print_line(report::bot::suite(&results, kind.facts().score_unit))?;
+    }
+    Ok(Finding::well_if(results.faults == 0))
+}
+
+/// The file's game, and how many positions it has. A fault in it shows here, before the bot is called.
+fn survey(file: &RecordFile) -> Result<(Kind, usize), Box<dyn Error>> {
+    let mut kind: Option<Kind> = None;
+    let mut count = 0;
+    for exercise in exercises(file) {
+        let exercise = exercise?;
+        let name = exercise.record.kind().facts().name;
+        if kind.get_or_insert(exercise.record.kind()).facts().name != name {
+            return Err(format!("{} is of {name}, unlike those before it", exercise.place).into());
+        }
+        count += 1;
+    }
+    Ok((kind.ok_or("it has no position with a move to choose")?, count))
+}

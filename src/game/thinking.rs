@@ -1,0 +1,57 @@
+//! One search for a controller, inside the time that its clock allows.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::choice;
+use super::console::EngineOptions;
+use super::engine::{Budget, Goal, Ranked, Ranking};
+use super::hosted::Hosted;
+use super::strength::Strength;
+
+/// For a move, where neither the options nor the controller say.
+const USUAL_TIME: Duration = Duration::from_secs(1);
+/// Left for the reply to reach the controller.
+const LAG: Duration = Duration::from_millis(30);
+
+/// Ranks the moves of a game that is not over. `allowed` is this move's share of the clock, if there is one.
+pub(crate) fn think<G: Hosted>(
+    options: EngineOptions,
+    game: &G,
+    goal: Goal,
+    allowed: Option<Duration>,
+) -> Ranking<G::Move> {
+    let usable = allowed.map(|time| time.mul_f64(0.9).saturating_sub(LAG).max(time / 4));
+    let strength = options.strength.unwrap_or(Strength::Time(usable.unwrap_or(USUAL_TIME)));
+    let mut legal = game.legal();
+    if strength == Strength::BASELINE && goal == Goal::BestMove {
+        return Ranking::unscored(legal.swap_remove(game.baseline(&legal)));
+    }
+
+    let EngineOptions { threads, variety, book, .. } = options;
+    let effort = strength.effort(|time| Instant::now() + usable.map_or(time, |usable| usable.min(time)));
+    let budget = Budget { goal, threads, variety, book, ..Budget::new(effort) };
+    let rank = || choice::rank(strength, game, &legal, &budget);
+    let Some(usable) = usable.filter(|_| !matches!(strength, Strength::Time(_))) else { return rank() };
+
+    // Fixed work reads no clock, so another thread stops it when its time is up.
+    let (searching, finished) = mpsc::channel::<()>();
+    let stop = budget.stop.clone();
+    std::thread::spawn(move || {
+        if finished.recv_timeout(usable) == Err(RecvTimeoutError::Timeout) {
+            stop.raise();
+        }
+    });
+    let ranking = rank();
+    drop(searching);
+    ranking
+}
+
+/// The best move alone.
+pub(crate) fn best_move<G: Hosted>(
+    options: EngineOptions,
+    game: &G,
+    allowed: Option<Duration>,
+) -> Ranked<G::Move> {
+    think(options, game, Goal::BestMove, allowed).moves.swap_remove(0)
+}

@@ -1,0 +1,158 @@
+//! Asking a bot about each position of a file, and scoring its moves.
+
+use futures_util::{StreamExt, stream};
+
+use super::{Admitted, Context, HasBots};
+use crate::files::positions::Exercise;
+use crate::game::Refusal;
+use crate::game::engine::Goal;
+use crate::games::any::{AnyRecord, Kind};
+use crate::pool::Job;
+use crate::referee::bot::Bot;
+use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
+use crate::referee::question::new_game_id;
+use crate::wire::engine::Strength;
+use crate::wire::json::Number;
+use crate::wire::rating::{Miss, SuiteReport};
+use crate::wire::referee::{BotSpec, ClockSpec, Fault};
+use crate::wire::{Limits, Problem};
+
+/// A bot, and the engine that judges it where the file has no scores.
+pub(crate) struct Examination {
+    bot: Bot,
+    clock: Clock,
+    judge: Strength,
+    /// How many of the worst moves are kept.
+    shown: usize,
+}
+
+impl Examination {
+    pub(crate) fn new(
+        bot: &BotSpec,
+        clock: ClockSpec,
+        judge: Strength,
+        shown: usize,
+        kind: Kind,
+        limits: &Limits,
+    ) -> Result<Examination, Problem> {
+        let bot = Bot::new(bot, "BOT", kind, limits)?;
+        let clock = bot.clock(Clock::new(clock, DEFAULT_WARM_UP, limits)?);
+        Ok(Examination { bot, clock, judge, shown })
+    }
+}
+
+impl HasBots for Examination {
+    fn bots(&self) -> &[Bot] {
+        std::slice::from_ref(&self.bot)
+    }
+}
+
+/// A bot that fails its warm-up call is asked nothing more.
+pub(crate) async fn suite(
+    context: &Context,
+    Admitted(examination): Admitted<Examination>,
+    exercises: impl Iterator<Item = Result<Exercise, Refusal>>,
+    on_answered: impl Fn(),
+) -> Result<SuiteReport, Problem> {
+    let mut report = SuiteReport {
+        positions: 0,
+        best: 0,
+        mean_loss: None,
+        faults: 0,
+        first_fault: None,
+        worst: Vec::new(),
+        notices: Vec::new(),
+    };
+    let mut exercises = exercises.peekable();
+    if let Some(Ok(first)) = exercises.peek() {
+        report.first_fault =
+            context.referee.warm_up(&examination.bot, first.record.as_ref(), examination.clock).await?;
+    }
+    if report.first_fault.is_some() {
+        return Ok(SuiteReport { faults: 1, ..report });
+    }
+    report.notices.extend(examination.bot.protocol_notice());
+
+    let examination = &examination;
+    let asked =
+        stream::iter(exercises).map(|exercise| async move { ask(context, examination, exercise?).await });
+    let mut answers = asked.buffered(examination.bot.concurrency as usize);
+    let mut total_loss = 0.0;
+    while let Some(answer) = answers.next().await {
+        on_answered();
+        report.positions += 1;
+        match answer? {
+            Err(fault) => {
+                report.faults += 1;
+                report.first_fault.get_or_insert(fault);
+            }
+            Ok(miss) if miss.loss.0 == 0.0 => report.best += 1,
+            Ok(miss) => {
+                total_loss += miss.loss.0;
+                report.worst.insert(report.worst.partition_point(|worse| worse.loss.0 >= miss.loss.0), miss);
+                report.worst.truncate(examination.shown);
+            }
+        }
+    }
+
+    let scored = report.positions - report.faults;
+    Ok(SuiteReport {
+        mean_loss: (scored > 0).then(|| Number::rounded(total_loss / scored as f64, 4)),
+        ..report
+    })
+}
+
+async fn ask(
+    context: &Context,
+    examination: &Examination,
+    exercise: Exercise,
+) -> Result<Result<Miss, Box<Fault>>, Problem> {
+    let Examination { bot, clock, judge, .. } = examination;
+    let Exercise { place, record, scores } = exercise;
+    let turn = record.require_mover()?;
+    let asked = context
+        .referee
+        .take_turn(&bot.player.seat(), record.boxed_clone().as_mut(), &new_game_id(), clock.move_time(clock))
+        .await?;
+    let played = match asked.played {
+        Ok(said) => said.chosen,
+        Err(fault) => {
+            return Ok(Err(Box::new(Fault { detail: format!("{place}: {}", fault.detail), ..*fault })));
+        }
+    };
+
+    let listed = record.position().legal_spelling(&played);
+    let own_score =
+        scores.iter().find(|(scored, _)| Some(scored) == listed.as_ref()).map(|&(_, score)| score);
+    let best_in_file = scores.iter().min_by(|(_, a), (_, b)| b.total_cmp(a));
+    let (best, loss) = match best_in_file.zip(own_score) {
+        Some(((best, best_score), own_score)) => (best.clone(), best_score - own_score),
+        None => judged(context, record.as_ref(), listed, *judge).await?,
+    };
+    Ok(Ok(Miss {
+        place,
+        board: record.board(),
+        diagram: record.diagram(),
+        turn,
+        dice: record.dice(),
+        played,
+        best,
+        loss: Number::rounded(loss, 4),
+    }))
+}
+
+/// The engine's move, and what the one `played` loses beside it. A resignation loses as much as the worst move.
+async fn judged(
+    context: &Context,
+    record: &dyn AnyRecord,
+    played: Option<String>,
+    judge: Strength,
+) -> Result<(String, f64), Problem> {
+    let job = Job { goal: Goal::EveryMove, focus: played.clone(), ..Job::new(record.position(), judge) };
+    let moves = context.pool().seat_in_turn().await?.search(job).await?.moves;
+    let own = moves
+        .iter()
+        .find(|ranked| Some(&ranked.chosen) == played.as_ref())
+        .unwrap_or(&moves[moves.len() - 1]);
+    Ok((moves[0].chosen.clone(), (moves[0].score - own.score).max(0.0)))
+}

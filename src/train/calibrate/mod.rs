@@ -1,0 +1,70 @@
+//! Measuring an engine's rating scale and its win probabilities, into its `calibration.json`.
+
+mod games;
+mod ladder;
+mod win_model;
+
+use std::path::{Path, PathBuf};
+
+use super::Outcome;
+use crate::backgammon::Backgammon;
+use crate::checkers::Checkers;
+use crate::game::calibration::Calibration;
+use crate::game::hosted::Hosted;
+use crate::go::Go;
+use crate::reversi::Reversi;
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    game: GameName,
+    /// The game's `calibration.json`, which is read and rewritten.
+    file: PathBuf,
+    #[command(subcommand)]
+    part: Part,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum GameName {
+    Reversi,
+    Checkers,
+    Backgammon,
+    Go,
+}
+
+#[derive(clap::Subcommand)]
+enum Part {
+    /// Plays each rung of the scale against the one below, adding to the games that the file has.
+    Scale(ladder::Options),
+    /// Fits the win probabilities to the results of games, and measures them on others.
+    WinModel(win_model::Options),
+}
+
+pub(super) fn run(options: &Options) -> Outcome {
+    match options.game {
+        GameName::Reversi => calibrate::<Reversi>(options),
+        GameName::Checkers => calibrate::<Checkers>(options),
+        GameName::Backgammon => calibrate::<Backgammon>(options),
+        GameName::Go => calibrate::<Go>(options),
+    }
+}
+
+fn calibrate<G: Hosted>(Options { file, part, .. }: &Options) -> Outcome {
+    let name_file = |error: &dyn std::error::Error| format!("{}: {error}", file.display());
+    let text = std::fs::read(file).map_err(|error| name_file(&error))?;
+    let mut calibration: Calibration = serde_json::from_slice(&text).map_err(|error| name_file(&error))?;
+
+    G::warm_up();
+    match part {
+        Part::Scale(options) => ladder::measure::<G>(options, calibration.scale, |scale| {
+            save(file, &Calibration { scale: scale.clone(), win_model: calibration.win_model })
+        }),
+        Part::WinModel(options) => {
+            calibration.win_model = win_model::fit::<G>(options)?;
+            save(file, &calibration)
+        }
+    }
+}
+
+fn save(file: &Path, calibration: &Calibration) -> Outcome {
+    Ok(std::fs::write(file, serde_json::to_string_pretty(calibration)? + "\n")?)
+}

@@ -1,0 +1,154 @@
+//! `outflank engine`, as a controller sees it.
+
+use serde_json::json;
+
+use super::batch::MUST_PASS;
+use super::harness::{assert_exits, column, file, json_of, output_for, words};
+
+/// Holds the engine to each `command => response` of a script.
+#[track_caller]
+fn assert_gtp(flags: &str, script: &str) {
+    let (commands, expected): (Vec<_>, Vec<_>) =
+        script.trim().lines().map(|line| line.trim().split_once(" => ").unwrap()).unzip();
+    let output = output_for(&words(flags, &[]), &commands.join("\n"));
+    let responses: Vec<_> =
+        output.split_terminator("\n\n").map(|response| response.trim().replace('\n', " / ")).collect();
+    assert_eq!(
+        commands
+            .iter()
+            .zip(responses)
+            .map(|(command, got)| format!("{command} => {got}"))
+            .collect::<Vec<_>>(),
+        commands
+            .iter()
+            .zip(expected)
+            .map(|(command, wanted)| format!("{command} => {wanted}"))
+            .collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn gtp_has_the_framing_and_the_errors_of_its_specification() {
+    let output =
+        output_for(&words("engine --game go", &[]), "# hello\n\n7\tprotocol_version # why\r\nquit\nname\n");
+    assert_eq!(output, "=7 2\n\n= \n\n");
+    assert_gtp(
+        "engine --game go",
+        "known_command undo => = true
+         known_command fly => = false
+         3 fly => ?3 unknown command
+         boardsize 7 => ? unacceptable size
+         boardsize nine => ? syntax error
+         boardsize 9 => =
+         undo => ? cannot undo
+         play purple e5 => ? syntax error
+         play b t19 => ? illegal move
+         play B e5 => =
+         play white E5 => ? illegal move
+         fixed_handicap 2 => ? board not empty
+         undo => =
+         fixed_handicap 10 => ? invalid number of stones
+         set_free_handicap c3 c3 => ? bad vertex list
+         fixed_handicap 3 => = C3 G7 C7
+         undo => ? cannot undo
+         play w c7 => ? illegal move
+         boardsize 19 => =
+         place_free_handicap 5 => = D4 Q16 D16 Q4 K10
+         loadsgf /no/such/file => ? cannot load file",
+    );
+    assert_exits(&words("engine --game go --protocol nboard", &[]), 2, "one of gtp");
+}
+
+#[test]
+fn go_is_counted_and_goes_on_however_its_controller_orders_the_moves() {
+    let walls =
+        file("walls.sgf", "(;SZ[9]KM[0.5]RU[Chinese]AB[ea:ei][bb][bh][cc][cg]AW[fa:fi][hb][hh][he][ae])");
+    assert_gtp(
+        "engine --game go --level 5",
+        &format!(
+            "loadsgf {walls} => =
+             final_status_list dead => = A5
+             final_score => = B+8.5
+             komi 9 => =
+             final_score => = 0
+             {}
+             play b a6 => =
+             play b a4 => =
+             play b b5 => =
+             final_status_list dead => =
+             kgs-rules japanese => =
+             final_score => = W+3
+             undo => =
+             final_status_list dead => = A5",
+            ["play b pass => =\nplay w pass => ="; 5].join("\n")
+        ),
+    );
+}
+
+#[test]
+fn a_ko_may_not_be_taken_back_at_once() {
+    let stones =
+        ["b a2", "b b1", "w b2", "w c1", "w a1"].map(|stone| format!("play {stone} => =")).join("\n");
+    assert_gtp(
+        "engine --game go",
+        &format!("{stones}\nplay b b1 => ? illegal move\nplay b k10 => =\nplay w k11 => =\nplay b b1 => ="),
+    );
+}
+
+#[test]
+fn reversi_passes_only_where_it_must_and_is_scored_at_its_end() {
+    assert_gtp(
+        "engine --level 1",
+        &format!(
+            "boardsize 19 => ? unacceptable size
+             play b pass => ? illegal move
+             final_score => ? cannot score
+             grhino-setup_board {MUST_PASS} X => =
+             genmove b => = pass
+             reg_genmove w => = C1
+             genmove w => = C1
+             final_score => = W+64
+             undo => =
+             play w c1 => =
+             genmove b => = pass"
+        ),
+    );
+}
+
+#[test]
+fn nboard_gets_moves_hints_and_an_analysis_with_passes_as_moves() {
+    let game =
+        format!("(;GM[Othello]PB[é]TI[5:00]TY[8]BO[8 {} *];)", MUST_PASS.replace('X', "*").replace('.', "-"));
+    let script = format!(
+        "nboard 2\nset depth 4\nset contempt 0\nset game {game}\ngo\nhint 1\nmove PA\nhint 3\nping 1\nmove C1/64/0.1\nanalyze\nmove a1\nlearn\nquit\nping 2"
+    );
+    let output = output_for(&words("engine --protocol nboard", &[]), &script);
+    let heard: Vec<_> = output
+        .lines()
+        .filter(|&line| !matches!(line, "status" | "status Thinking"))
+        .map(|line| line.split(" 0 ").next().unwrap())
+        .collect();
+    assert_eq!(heard[..3], ["set myname Outflank", "=== PA", "search PA -64.00"]);
+    assert_eq!(heard[3..6], ["search C1 64.00", "pong 1", "analysis 2 -64.00"]);
+    assert!(
+        output.contains("analysis 0 -64.00\nstatus\nstatus The game is over")
+            && output.ends_with("learned\n"),
+        "{output}"
+    );
+}
+
+#[test]
+fn it_plays_whole_games_under_a_clock_in_each_protocol() {
+    let program = env!("CARGO_BIN_EXE_outflank");
+    for (protocol, game, flags) in
+        [("gtp", "reversi", ""), ("nboard", "reversi", ""), ("gtp", "go", " --size 9 --scoring area")]
+    {
+        let bot = format!("{protocol}:'{program}' engine --game {game} --protocol {protocol} --level 4");
+        let report = json_of(&words(
+            &format!("match level:0 --game {game} --clock-ms 600000 --seed 01{flags}"),
+            &[&bot],
+        ));
+        assert_eq!(column(&report["standings"], "faults"), json!([0, 0]), "{protocol}, {game}");
+        assert_eq!(report["pairs"][0]["losses"], 2, "{protocol}, {game}");
+    }
+}
