@@ -6,6 +6,7 @@ type Schemas = import("outflank-schema").components["schemas"];
 type Bot = Schemas["Bot"];
 type Catalog = Schemas["Catalog"];
 type Fault = Schemas["Fault"];
+type FileGame = Schemas["FileGame"];
 type GameInfo = Schemas["GameInfo"];
 type GameResult = Schemas["GameResult"];
 type ReviewedMove = Schemas["ReviewedMove"];
@@ -29,6 +30,7 @@ interface Replies {
   ask: Schemas["AskReply"];
   review: Schemas["Review"];
   check: Schemas["CheckReport"];
+  report: TournamentReport;
 }
 
 /** A move in a tournament's live stream. `index` is its game's, and `black` and `white` are names. */
@@ -38,12 +40,21 @@ interface MoveLine {
   side: Side;
   move: string;
   board: string;
-  black?: string;
-  white?: string;
+  black: string;
+  white: string;
 }
 
 type StreamLine =
-  | { type: "start"; players: string[]; games: number; seed: string }
+  | {
+      type: "start";
+      players: string[];
+      games: number;
+      unnamed?: string[];
+      stages?: number;
+      opening_list: string | null;
+    }
+  | { type: "stage"; stage: number; pairings: Schemas["Pairing"][] }
+  | { type: "excluded" | "absent"; bot: Schemas["Excluded"] }
   | MoveLine
   | { type: "game"; game: TournamentGame }
   | { type: "ping" }
@@ -57,6 +68,28 @@ type Clicks = Record<string, string[][]>;
 interface Picture {
   svg: SVGSVGElement;
   clicks: Clicks;
+  /** Whether a sequence goes from, to, from, to. Otherwise it is one piece's path. */
+  clicks_in_pairs?: boolean;
+  /** The side whose end of the board is at the bottom, where it has ends. */
+  bottom?: Side;
+}
+
+/** Something that the browser keeps, as a list shows it. */
+interface Kept {
+  id: string;
+  title: string;
+  summary: string;
+  /** In milliseconds since 1970. */
+  updated: number;
+}
+
+/** What an entry of the history holds beside its address: which kept game or file it shows. */
+interface Bookmark {
+  id: string;
+  /** When the game had last changed; 0 if it is not kept. */
+  updated: number;
+  /** Which of a file's games, from 1. */
+  number?: number;
 }
 
 /** One of the page's views. `open` shows what the address asks for. */

@@ -1,43 +1,65 @@
 import assert from "node:assert/strict";
-import { text } from "node:stream/consumers";
-import { SERVICE, firstLegal, mockBot, pageTest, press, shows } from "./harness.js";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  SERVICE,
+  answer,
+  chooseGame,
+  downloaded,
+  drop,
+  enter,
+  firstLegal,
+  folder,
+  heldBot,
+  mockBot,
+  pageTest,
+  press,
+  reportOf,
+  shows,
+} from "./harness.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const address = "/#arena";
 
-async function enter(page, gamesPerPair, ...bots) {
-  await page.fill("#arena-bots", bots.join("\n"));
-  await page.fill("#arena-games", `${gamesPerPair}`);
-  await page.fill("#arena-time", "60000");
+const isLate = ({ board }) => board.replaceAll(".", "").length > 20;
+const namesInStandings = (page) => page.locator(".standings tbody th").allTextContents();
+
+async function runToItsEnd(page) {
+  await press(page, "Start");
+  await shows(page, "#arena-status", "Finished");
 }
 
-async function downloaded(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-  return text(await download.createReadStream());
-}
+/** Waits for the standings to have so many bots, and so many games' results in all. */
+const ranks = (page, bots, games) =>
+  page.waitForFunction(
+    ([bots, games]) => {
+      const cells = [...document.querySelectorAll('[data-label="W–D–L"]')];
+      const results = cells.flatMap((cell) => cell.textContent.split("–").map(Number));
+      return cells.length === bots && results.reduce((a, b) => a + b) === 2 * games;
+    },
+    [bots, games],
+  );
 
 pageTest("a tournament with one broken bot", { address }, async (page, t) => {
-  const isLate = ({ board }) => board.replaceAll(".", "").length > 20;
   const broken = await mockBot(t, (request) => (isLate(request) ? MARKUP : firstLegal(request)));
-  await enter(page, 2, `own=${SERVICE}/bot/reversi?level=1`, "level:0", `<i>broken</i>=${broken} json`);
+  await enter(page, 2, `own=${SERVICE}/bot/reversi?level=1`, "level:0", `<i>broken</i>=${broken}`);
 
   await press(page, "Check bots");
   await shows(page, ".check", /own.*ready/);
   await shows(page, ".check", /<i>broken<\/i>.*failed/);
 
-  await press(page, "Start");
-  await shows(page, "#arena-status", "Finished");
+  await runToItsEnd(page);
+  await ranks(page, 3, 6);
   assert.equal(await page.textContent("#arena-count"), "6 of 6 games");
-  assert.match(await page.textContent(".standings tbody tr:last-child"), /<i>broken<\/i>.*0–0–4/);
+  assert.match(await page.textContent(".standings tbody tr:last-child"), /^3<i>broken<\/i>.*0–0–4/);
   assert.equal(await page.locator(".error-bar").count(), 3);
   assert.deepEqual((await page.locator(".cross tr:last-child td").allTextContents()).slice(-3), [
     "0–2",
     "0–2",
     "·",
   ]);
-  assert.equal((await downloaded(page, "Download CSV")).trim().split("\n").length, 4);
-  const report = await downloaded(page, "Download JSON");
-  const { fault } = JSON.parse(report).games.find((game) => game.fault);
+  const { fault } = JSON.parse(await downloaded(page, "Download JSON")).games.find((game) => game.fault);
+  const journal = await downloaded(page, "Download journal");
 
   await page.check("#arena-faults");
   assert.equal(await page.locator("#arena-list button").count(), 4);
@@ -50,74 +72,167 @@ pageTest("a tournament with one broken bot", { address }, async (page, t) => {
   ]);
   assert.equal(await page.locator("main img, main i, dialog img, dialog i").count(), 0);
   await page.getByRole("link", { name: "Replay this game" }).click();
-  await shows(page, "#replay-players", "<i>broken</i>");
+  await shows(page, "#replay-remark", "by forfeit");
 
-  await page.fill("#replay-text", report);
-  await press(page, "Open");
-  await page.locator("#replay-entry option").nth(5).waitFor({ state: "attached" });
+  await drop(page, "games.ndjson", journal + '{"type":"game","game":{"ind');
+  await shows(page, "#replay-found", "7 games");
+  await page.fill("#replay-search", "forfeit");
+  await page.selectOption("#replay-entry", { index: 3 });
+  await shows(page, "#replay-note", "<i>broken</i> lost by an unusable reply");
 });
 
-pageTest("a bot that never moves is left out", { address }, async (page, t) => {
-  await enter(page, 2, "level:0", "level:1", `mute=${await mockBot(t, () => "no")} json`);
+pageTest(
+  "a roster goes through a Swiss, a rerun and a withdrawal, to the command line",
+  { address },
+  async (page, t) => {
+    const broken = await mockBot(t, (request) => (isLate(request) ? "no" : firstLegal(request)));
+    const mended = await mockBot(t, firstLegal);
+    const rows = [
+      ["Zoë", broken],
+      ["Mute", await mockBot(t, () => "no")],
+      ...[1, 2, 3, 4, 5].map((n) => [`=Bot ${n}`, `elo:${100 * n}`]),
+    ];
+    const roster = () =>
+      ["Email;Name;Bot", ...rows.map((row, at) => `${at}@example.org;${row.join(";")}`)].join("\r\n");
+
+    await enter(page, 2);
+    await drop(page, "sign-up.csv", Buffer.from(roster(), "latin1"));
+    await shows(page, "#arena-read", /7 bots.*Zoë/);
+    await page.selectOption("#arena-format", "swiss");
+    await runToItsEnd(page);
+    await ranks(page, 6, 18);
+    assert.deepEqual(await page.locator(".stage h3").allTextContents(), ["Stage 1", "Stage 2", "Stage 3"]);
+    const pairings = await page.locator(".stage .name").allTextContents();
+    await shows(page, "#arena-list", "Lost by");
+
+    await page.selectOption("#arena-bot", "Zoë");
+    await press(page, "Rerun…");
+    await page.fill("#rerun-url", mended);
+    await answer(page, "Play them again");
+    await page.locator("#arena-list .bad").first().waitFor({ state: "detached" });
+    await shows(page, "#arena-status", "Finished");
+    await ranks(page, 6, 18);
+    assert.deepEqual(await page.locator(".stage .name").allTextContents(), pairings);
+
+    await page.selectOption("#arena-bot", "=Bot 3");
+    await press(page, "Withdraw…");
+    await answer(page, "Withdraw");
+    await shows(page, "#arena-excluded", "=Bot 3 has withdrawn");
+    await shows(page, "#arena-status", "Finished");
+    await page.reload();
+    await page.locator(".standings").waitFor();
+
+    await writeFile(join(folder, "swiss.ndjson"), await downloaded(page, "Download journal"));
+    const report = await reportOf("report", "swiss.ndjson", "--csv", "swiss.csv", "--export", "swiss.pgn");
+    assert.deepEqual(
+      await namesInStandings(page),
+      report.standings.map(({ name }) => name),
+    );
+    assert.deepEqual(await downloaded(page, "Download CSV"), await readFile(join(folder, "swiss.csv")));
+    assert.deepEqual(await downloaded(page, "Download games"), await readFile(join(folder, "swiss.pgn")));
+
+    rows[0][1] = mended;
+    await writeFile(join(folder, "roster.csv"), roster());
+    const again = "match --bots roster.csv --format swiss --time-ms 60000 --out swiss.ndjson";
+    assert.deepEqual((await reportOf(...again.split(" "))).games, report.games);
+  },
+);
+
+pageTest("a bot that withdraws from a round robin comes back with its games", { address }, async (page) => {
+  await enter(page, 2, "a=level:0", "b=level:1", "c=level:2");
+  await runToItsEnd(page);
+  await page.selectOption("#arena-bot", "a");
+  await press(page, "Withdraw…");
+  await answer(page, "Withdraw");
+  await ranks(page, 2, 2);
+  await press(page, "Rerun…");
+  await shows(page, "#rerun-title", "Rerun a?");
+  await answer(page, "Keep its games");
+  await ranks(page, 3, 6);
+});
+
+pageTest("a knockout has its bracket", { address }, async (page) => {
+  await enter(page, 2, "top\tlevel:5", "b\telo:0", "c\telo:0");
+  await page.selectOption("#arena-format", "knockout");
+  await runToItsEnd(page);
+  await shows(page, ".stage:last-child .ahead", "top");
+  assert.deepEqual(await page.locator(".stage h3").allTextContents(), ["Semi-finals", "Final"]);
+  await shows(page, ".stage li", "topbye");
+});
+
+pageTest("a bot that never moves is left out at once, with the cause", { address }, async (page, t) => {
+  const { url } = await heldBot(t, 5);
+  await enter(page, 2, "level:0", `slow=${url}`, `mute=${await mockBot(t, () => "no")} json`);
   await press(page, "Start");
   await page.getByRole("button", { name: "mute was left out" }).click();
   await shows(page, "#detail dd", /^no$/);
-  assert.equal(await page.textContent("#arena-count"), "2 of 2 games");
+  assert.equal(await page.textContent("#arena-status"), "Playing…");
 });
 
-pageTest("a reload resumes, and plays no game twice", { address }, async (page, t) => {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  let calls = 0;
-  // A game takes about 25 calls, so this holds up the second one.
-  const slow = await mockBot(t, async (request) => {
-    calls += 1;
-    if (calls > 40) await released;
-    return firstLegal(request);
+pageTest("a forfeit in backgammon shows the dice", { address }, async (page, t) => {
+  await chooseGame(page, "arena", "Backgammon");
+  await enter(
+    page,
+    2,
+    "level:0",
+    await mockBot(t, (request) => (request.events.length > 5 ? "no" : firstLegal(request))),
+  );
+  await runToItsEnd(page);
+  await page.locator("#arena-list button").first().click();
+  await shows(page, "#detail dd", /^\d and \d$/);
+  assert.equal(await page.locator("#detail [data-die]").count(), 2);
+});
+
+pageTest("a game of Go is shown as it was counted", { address }, async (page, t) => {
+  // It passes, marks one stone of the opening dead, and agrees to anything.
+  const scripted = await mockBot(t, ({ legal, events }) => {
+    const wanted = events.at(-1).kind === "mark" ? /^done/ : /^(pass|mark|accept)/;
+    return JSON.stringify({ move: legal.find((move) => wanted.test(move)) });
   });
-  await enter(page, 4, `slow=${slow} json`, "level:0");
-  await press(page, "Start");
-  await shows(page, "#arena-count", /^[12] of 4 games/);
-  await page.locator("#arena-live svg").first().waitFor();
-
-  const [resumed] = await Promise.all([page.waitForRequest(/tournament$/), page.reload()]);
-  const { finished } = resumed.postDataJSON();
-  assert.ok(finished.length > 0);
-  await shows(page, "#arena-status", "Playing");
-  await press(page, "Stop");
-  await shows(page, "#arena-status", "Stopped");
-  release();
-  await press(page, "Resume");
-  await shows(page, "#arena-status", "Finished");
-  await page.reload();
-  await shows(page, "#arena-count", "4 of 4 games");
-  const { games } = JSON.parse(await downloaded(page, "Download JSON"));
-  assert.deepEqual(games[finished[0].index], finished[0]);
+  await chooseGame(page, "arena", "Go");
+  await enter(page, 2, `a=${scripted}`, `b=${scripted}`);
+  await runToItsEnd(page);
+  await page.locator("#arena-list button").first().click();
+  await page.locator('#detail [data-piece] [opacity="0.4"]').first().waitFor();
+  await page.getByRole("link", { name: "Replay this game" }).click();
+  await shows(page, "#replay-moves", /mark.*accept/);
 });
 
-for (const game of ["Checkers", "Backgammon", "Go"]) {
-  pageTest(`a match of ${game}`, { address }, async (page) => {
-    await page.locator("#arena-game").getByText(game, { exact: true }).click();
-    await enter(page, 2, "level:0", "level:1");
-    await press(page, "Start");
-    await shows(page, "#arena-status", "Finished");
-    await page.locator("#arena-list button").first().click();
-    await page.getByRole("link", { name: "Replay this game" }).click();
-    await page.locator("#replay-graph svg").waitFor();
-  });
-}
-
-pageTest("a line that is no bot is named", { address }, async (page) => {
-  await enter(page, 2, "level:0", "", "bob");
-  await press(page, "Start");
-  await shows(page, "#alert", "Line 3 is not a bot");
+pageTest("unnamed bots on one host are told apart", { address }, async (page, t) => {
+  const url = await mockBot(t, firstLegal);
+  await enter(page, 2, `${url}?v=1`, `${url}?v=2`);
+  await runToItsEnd(page);
+  await ranks(page, 2, 2);
+  assert.equal(new Set(await namesInStandings(page)).size, 2);
 });
 
-const guarded = { address, service: process.env.GUARDED_URL, refusals: [401] };
-pageTest("a server with a token asks for it", guarded, async (page) => {
-  await enter(page, 2, "level:0", "level:1");
+pageTest("the page stays alive while six bots hang in their checks", { address }, async (page, t) => {
+  const { url } = await heldBot(t, 0);
+  await enter(page, 2, ...[1, 2, 3, 4, 5, 6].map((number) => `${url}/${number} json`));
+  await press(page, "Check bots");
+  await shows(page, ".check", /line 6/);
+  await page.getByRole("link", { name: "Play", exact: true }).click();
+  await shows(page, "#play-status", "Your move");
+});
+
+pageTest("every line that is no bot is named", { address }, async (page) => {
+  await enter(page, 2, "level:0", "", "bob", "level:99");
   await press(page, "Start");
+  await shows(page, "#arena-roster-problem", /Line 3: .*Line 4: [^`]*$/s);
+});
+
+const guarded = { address, service: process.env.GUARDED_URL, refusals: [401, 403] };
+pageTest("a wrong token and a forbidden address are both explained", guarded, async (page) => {
+  await enter(page, 2, "level:0", "", "level:1", `Nearby=${SERVICE}/bot/reversi`);
+  await press(page, "Start");
+  await page.fill("#token-text", "guess");
+  await page.keyboard.press("Enter");
+  await shows(page, "#token-problem", "That token is wrong");
   await page.fill("#token-text", "open-sesame");
   await page.keyboard.press("Enter");
-  await shows(page, "#arena-status", "Finished");
+  await shows(page, "#arena-setup-problem", /Nearby/);
+
+  await enter(page, 2, "level:0", "level:1");
+  await runToItsEnd(page);
+  assert.doesNotMatch(JSON.stringify(await page.context().storageState({ indexedDB: true })), /sesame/);
 });

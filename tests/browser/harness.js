@@ -1,11 +1,15 @@
 // A browser, a page that must log no error, and mock bots on loopback.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
 import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { buffer, json } from "node:stream/consumers";
 import { after, test } from "node:test";
+import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 export const SERVICE = process.env.SERVICE_URL;
@@ -18,6 +22,14 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
+export const folder = await mkdtemp(join(tmpdir(), "outflank-page-"));
+after(() => rm(folder, { recursive: true }));
+
+/** Runs the command line in `folder`. */
+export const outflank = (...words) =>
+  promisify(execFile)(process.env.OUTFLANK, words, { cwd: folder, maxBuffer: 1 << 26 });
+export const reportOf = async (...words) => JSON.parse((await outflank(...words, "--json")).stdout);
+
 /**
  * A test that opens `address` in a fresh tab. It fails on any console error, apart from the browser's own
  * notes of the HTTP statuses in `refusals`, and on any request to another origin.
@@ -26,6 +38,7 @@ export function pageTest(name, { address, service = SERVICE, refusals = [], ...o
   test(name, { timeout: TEST_TIMEOUT_MS }, async (t) => {
     const context = await browser.newContext({ baseURL: service, reducedMotion: "reduce", ...options });
     t.after(() => context.close());
+    context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
     const page = await context.newPage();
 
     const errors = [];
@@ -49,12 +62,80 @@ export const shows = (page, selector, hasText) => page.locator(selector, { hasTe
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
-/** Serves a `json` bot until the test ends. `answer` gets each request, and returns the reply's text. */
-export async function mockBot(t, answer) {
-  const server = createServer(async (request, response) => response.end(await answer(await json(request))));
+/** Presses a button of the dialog that is open. */
+export const answer = (page, name) =>
+  page.getByRole("dialog").getByRole("button", { name, exact: true }).click();
+
+/** A field of the address. */
+export const field = (page, name) => new URLSearchParams(page.url().split("?")[1]).get(name);
+
+export const hasPlayed = (page, count) =>
+  page.waitForFunction((count) => document.querySelectorAll("#play-moves li").length === count, count);
+
+/** Clicks the spots of the board that is showing, each once it may be clicked. */
+export async function click(page, ...spots) {
+  for (const spot of spots) await page.locator(`section:not([hidden]) .target[data-spot="${spot}"]`).click();
+}
+
+export const chooseGame = (page, view, title) =>
+  page.locator(`#${view}-game`).getByText(title, { exact: true }).click();
+
+/** Fills in the arena's form, with a clock that no slow machine misses. */
+export async function enter(page, gamesPerPair, ...bots) {
+  await page.fill("#arena-bots", bots.join("\n"));
+  await page.fill("#arena-games", `${gamesPerPair}`);
+  await page.fill("#arena-time", "60000");
+}
+
+export async function downloaded(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return buffer(await download.createReadStream());
+}
+
+export async function drop(page, name, content) {
+  await page.locator("section:not([hidden])").waitFor();
+  const dataTransfer = await page.evaluateHandle(
+    ([name, bytes]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    },
+    [name, [...Buffer.from(content)]],
+  );
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+/** Makes the next request to a route fail with a 503. */
+export const failOnce = (page, route) =>
+  page.route(route, (request) => request.fulfill({ status: 503, body: "busy" }), { times: 1 });
+
+/**
+ * Serves a `json` bot until the test ends. `reply` gets each request, and returns the reply's text.
+ * As the starters do, it refuses the other protocol with a status.
+ */
+export async function mockBot(t, reply) {
+  const server = createServer(async (request, response) => {
+    if (request.method === "POST") response.end(await reply(await json(request)));
+    else response.writeHead(501).end("<html>Unsupported method</html>");
+  });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}/bot`;
 }
 
 export const firstLegal = ({ legal }) => JSON.stringify({ move: legal[0] });
+
+/** A bot that stops answering after so many calls, until it is released. */
+export async function heldBot(t, freeCalls) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  let calls = 0;
+  const url = await mockBot(t, async (request) => {
+    calls += 1;
+    if (calls > freeCalls) await released;
+    return firstLegal(request);
+  });
+  return { url, release };
+}
+
+export const ZERO_SEED = "00".repeat(32);

@@ -16,14 +16,14 @@ const LINKS = {
       "game=go&size=9&komi=5.5&handicap=0&ko=simple&transcript=%28%3BFF%5B4%5DGM%5B1%5DSZ%5B9%5DKM%5B5.5%5DRU%5BJapanese%5D%0A%3BB%5Bee%5D%3BW%5Bai%5D%29&opponent=3&you=both",
     status: "Black to move",
     moves: 2,
-    settings: { size: "9", komi: "5.5", handicap: "0", ko: "simple", scoring: "territory" },
+    settings: { size: "9", komi: "5.5", handicap: "", ko: "simple", scoring: "territory" },
   },
   "Go with a marked stone": {
     query:
       "game=go&log=eJyVkMEKwjAQRH9F9lykPVgwNw9-hXjYtpGGpknIxkot_Xe3UIhVInicye682UwgB2kCgbhMgHWwHgTQSJBBp0yziIA-sHQ4aovsTHBTngI_VWy3aBpVowOR84pl11lSQVmDegmxvQJR7g8ZkHpKEMd5ziKpihyncWTV24Gn4HzYIpmwdLyyyeQy36Q8Uimn4ldKkefJMkgUY1YVg5L0P9Y-Ptm69OhbsR59FwmL2n0d2aIy63V8KUnJtrlrPb8AiU2bag&opponent=3&you=both",
     status: "Black to move",
     moves: 5,
-    settings: { size: "9", komi: "6.5", handicap: "0", ko: "positional", scoring: "territory" },
+    settings: { size: "9", komi: "", handicap: "", ko: "positional", scoring: "territory" },
   },
   backgammon: {
     query: `game=backgammon&transcript=%5Bseed+${"00".repeat(32)}%5D%0A1.+black+63%3A+24%2F18+13%2F10%0A&opponent=3&you=both`,

@@ -1,34 +1,47 @@
 import assert from "node:assert/strict";
-import { firstLegal, mockBot, pageTest, press, shows } from "./harness.js";
-
-const ZERO_SEED = "00".repeat(32);
+import {
+  ZERO_SEED,
+  answer,
+  chooseGame,
+  click,
+  field,
+  firstLegal,
+  hasPlayed,
+  mockBot,
+  pageTest,
+  press,
+  shows,
+} from "./harness.js";
 
 const moveCount = (page) => page.locator("#play-moves li").count();
-const hasPlayed = (page, count) =>
-  page
-    .locator("#play-moves li")
-    .nth(count - 1)
-    .waitFor();
-const field = (page, name) => new URLSearchParams(page.url().split("?")[1]).get(name);
+const topOf = async (page, selector) => (await page.locator(selector).first().boundingBox()).y;
 
-async function click(page, ...spots) {
-  for (const spot of spots) await page.locator(`#play-board .target[data-spot="${spot}"]`).click();
-}
-
-pageTest("a Reversi game is played to its end", { address: "/" }, async (page) => {
+pageTest("a Reversi game is played to its end, by rating, and reviewed", { address: "/" }, async (page) => {
   await shows(page, "#play-status", "Your move");
+  await page.selectOption("#play-opponent", "By rating");
+  await page.fill("#play-rating", "100");
+  await shows(page, "#play-players", "Rated 100");
+  await page.reload();
+  await shows(page, "#play-players", "Rated 100");
   assert.equal(await page.locator("#play-board .dot").count(), 4);
   for (;;) {
     await shows(page, "#play-status", /Your move|wins|draw/);
     if ((await page.textContent("#play-status")) !== "Your move") break;
     const before = await moveCount(page);
-    await page.locator("#play-board .target").first().click();
-    await hasPlayed(page, before + 1);
+    await page.locator("#play-board").press("Enter");
+    await page.locator("#play-moves li").nth(before).waitFor();
   }
   const verdict = await page.textContent("#play-status");
   assert.match(verdict, /^(Black|White) wins \d+–\d+$|^A draw$/);
   assert.equal(field(page, "transcript").length, 2 * (await moveCount(page)));
-  await page.getByRole("link", { name: "Review" }).click();
+
+  await page.selectOption("#play-side", "white");
+  await shows(page, "#play-pending", "next game");
+  assert.equal(field(page, "you"), "black");
+
+  await page.locator("#play-graph svg").click();
+  await shows(page, "#replay-players", "Rated 100");
+  await page.keyboard.press("End");
   await shows(page, "#replay-remark", verdict);
 });
 
@@ -41,6 +54,9 @@ pageTest("hint, undo, resignation and reload", { address: "/#play?transcript=f5d
   await press(page, "Undo");
   await page.waitForURL(/transcript=f5d6&/);
   await press(page, "Resign");
+  await answer(page, "Cancel");
+  await press(page, "Resign");
+  await answer(page, "Resign");
   await shows(page, "#play-status", "White wins by resignation");
   await page.reload();
   await shows(page, "#play-status", "White wins by resignation");
@@ -64,43 +80,108 @@ pageTest(
 );
 
 pageTest(
-  "refusals are shown, and play goes on",
-  { address: "/#play?log=cut", refusals: [422] },
+  "a typed move that is refused stays, with the cause beside it",
+  { address: "/", refusals: [422] },
   async (page) => {
-    await shows(page, "#alert", "cannot be read");
     await shows(page, "#play-status", "Your move");
     await page.fill("#play-typed", "a1");
     await press(page, "Move");
-    await shows(page, "#alert", "a1");
+    await shows(page, "#play-moves-problem", "a1");
+    assert.equal(await page.inputValue("#play-typed"), "a1");
     await click(page, "f5");
     await hasPlayed(page, 2);
-    assert.ok(await page.isHidden("#alert"));
+    assert.ok(await page.isHidden("#play-moves-problem"));
   },
 );
 
 pageTest(
-  "a bot at a URL is played, and may try again",
+  "a bot's protocol is found, and a click straight after its URL counts",
   { address: "/#play?opponent=bot" },
   async (page, t) => {
-    // Each change of a control calls the bot, so the number of calls depends on timing.
     let isMended = false;
     const url = await mockBot(t, (request) => (isMended ? firstLegal(request) : "<b>oops</b>"));
-    await click(page, "f5");
-    await shows(page, "#play-status", "Give the bot’s URL");
-    await page.selectOption("#play-protocol", "json");
+    await shows(page, "#play-status", "Your move");
     await page.fill("#play-url", `${url}?key=secret`);
-    await page.keyboard.press("Enter");
-    await shows(page, "#alert", "<b>oops</b>");
+    await click(page, "f5");
+    await shows(page, "#play-problem", "<b>oops</b>");
     isMended = true;
     await press(page, "Try again");
     await hasPlayed(page, 2);
     assert.doesNotMatch(page.url(), /secret/);
+
+    await page.selectOption("#play-protocol", "fragment");
+    await chooseGame(page, "play", "Checkers");
+    await page.waitForURL(/checkers/);
+    await page.selectOption("#play-protocol", "json");
+    await page.goBack();
+    await hasPlayed(page, 2);
+    assert.equal(await page.inputValue("#play-protocol"), "fragment");
   },
 );
 
+pageTest(
+  "a change of side in mid-game waits for the next",
+  { address: "/#play?transcript=f5d6" },
+  async (page) => {
+    await shows(page, "#play-status", "Your move");
+    await page.selectOption("#play-side", "white");
+    await shows(page, "#play-pending", "next game");
+    await click(page, "c3");
+    await hasPlayed(page, 4);
+    await press(page, "New game");
+    await shows(page, "#play-players", /Level 3.*You/);
+  },
+);
+
+pageTest(
+  "a score says where the empty squares went",
+  { address: "/#play?transcript=e6f4e3f6g5d6e7f5c5" },
+  async (page) => {
+    await shows(page, "#play-status", "Black wins 64–0");
+    await shows(page, "#play-players", "13 discs");
+    await shows(page, "#play-remark", "The winner is given the 51 empty squares.");
+  },
+);
+
+pageTest(
+  "discs turn, and pieces move",
+  { address: "/#play?you=both", reducedMotion: "no-preference" },
+  async (page) => {
+    await page.evaluate(() => {
+      const { animate } = Element.prototype;
+      window.animated = [];
+      Element.prototype.animate = function (frames, timing) {
+        window.animated.push(Object.keys(frames).join());
+        return animate.call(this, frames, timing);
+      };
+    });
+    const animated = () => page.evaluate(() => window.animated.splice(0).sort());
+
+    await click(page, "f5");
+    await hasPlayed(page, 1);
+    assert.deepEqual(await animated(), ["scale", "scale", "scale,opacity"]);
+    await page.locator(".leaving").waitFor({ state: "detached" });
+
+    await chooseGame(page, "play", "Checkers");
+    await click(page, "11", "15");
+    await shows(page, "#play-moves li", "11-15");
+    assert.deepEqual(await animated(), ["translate"]);
+  },
+);
+
+const jumps = { address: "/#play?game=checkers&board=B:W6,15,24,32,29:B1,4" };
+pageTest("checkers: a hint has every leg, and the user's end is at the bottom", jumps, async (page) => {
+  await press(page, "Hint");
+  await shows(page, "#play-remark", "1x10x19x28");
+  assert.equal(await page.locator("#play-board .arrow").count(), 3);
+  assert.ok((await topOf(page, '[data-spot="1"]')) > (await topOf(page, '[data-spot="32"]')));
+  await click(page, "1", "28");
+  await shows(page, "#play-moves li", "1x10x19x28");
+});
+
 pageTest("checkers: a step, and the engine's reply", { address: "/" }, async (page) => {
   await shows(page, "#play-status", "Your move");
-  await page.locator("#play-game").getByText("Checkers").click();
+  await chooseGame(page, "play", "Checkers");
   await click(page, "9");
   // Only 9's destinations are targets now; a click on another piece begins again with that one.
   await page.locator('#play-board [data-spot="11"]').click();
@@ -126,7 +207,8 @@ pageTest(
   async (page) => {
     await shows(page, "#play-status", "Your move: 6 and 3");
     await click(page, "24", "18");
-    assert.equal(await page.locator("#play-board .arrow").count(), 1);
+    await page.locator('[data-die="6"][opacity="0.25"]').waitFor();
+    await shows(page, "#play-board text", "161 pips");
     await click(page, "13", "10");
     await hasPlayed(page, 2);
     await page.reload();
@@ -159,27 +241,41 @@ pageTest(
     await shows(page, "#play-remark", "Black played pass");
     await press(page, "Pass");
     await shows(page, "#play-remark", "dead stones");
+    await page.locator('#play-board [data-spot="J9"]').click();
     await click(page, "A1");
-    await shows(page, "#play-moves li", "mark A1");
+    await shows(page, "#play-remark", "As marked, Black wins by 74.5.");
+    await shows(page, "#play-players", /80 points.*5.5 points/);
+    assert.equal(await moveCount(page), 5);
+
+    await press(page, "Mark a seki");
+    await click(page, "J9");
+    await shows(page, "#play-players", /Black0 points/);
+    await click(page, "J9");
+    await hasPlayed(page, 7);
     await page.reload();
     await press(page, "Done");
+    await shows(page, "#play-remark", "Accept if");
     await press(page, "Accept");
     await shows(page, "#play-status", "Black wins");
   },
 );
 
-const phone = { address: "/", viewport: { width: 340, height: 700 }, colorScheme: "dark" };
-pageTest("every view fits a phone", phone, async (page) => {
-  const fits = async () => assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
-  await click(page, "f5");
-  await hasPlayed(page, 2);
-  await fits();
-  await page.getByRole("link", { name: "Review" }).click();
-  await page.locator("#replay-graph svg").waitFor();
-  await fits();
-  await page.getByRole("link", { name: "Arena" }).click();
-  await page.fill("#arena-bots", `${"long".repeat(12)}=level:0\nlevel:1`);
-  await press(page, "Start");
-  await shows(page, "#arena-status", "Finished");
-  await fits();
+for (const spots of [
+  ["24", "18", "15"],
+  ["24", "15"],
+  ["24", "21", "21", "15"],
+]) {
+  const address = `/#play?game=backgammon&seed=${ZERO_SEED}&you=both`;
+  pageTest(`backgammon: one checker goes ${spots.join(", ")}`, { address }, async (page) => {
+    await click(page, ...spots);
+    await shows(page, "#play-moves li", /63: 24\/(18 18|21 21)\/15/);
+  });
+}
+
+const unseeded = { address: "/#play?game=backgammon&transcript=1.+black+63:+24/15" };
+pageTest("backgammon: a link with no seed rolls, and keeps its roll", unseeded, async (page) => {
+  await shows(page, "#play-status", /Your move: \d and \d/);
+  const status = await page.textContent("#play-status");
+  await page.reload();
+  await shows(page, "#play-status", status);
 });

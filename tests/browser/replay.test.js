@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { entriesIn } from "../../web/assets/replay/files.js";
-import { pageTest, press, shows } from "./harness.js";
+import { ZERO_SEED, click, drop, field, pageTest, press, reportOf, shows } from "./harness.js";
 
 /** A game of the 1977 World Championship, as the French Othello Federation's WTHOR database has it. */
 const REAL_GAME = `[Black "Inoue Hiroshi"]
@@ -13,57 +11,137 @@ const REAL_GAME = `[Black "Inoue Hiroshi"]
 `;
 const address = "/#replay";
 
-pageTest("a real record is stepped through and reviewed", { address }, async (page) => {
-  await page.fill("#replay-text", REAL_GAME);
+async function open(page, record) {
+  await page.fill("#replay-text", record);
   await press(page, "Open");
-  await shows(page, "#replay-remark", "Black wins 34–30");
+}
+
+pageTest("a real record is stepped through and reviewed", { address }, async (page) => {
+  await open(page, REAL_GAME);
+  await shows(page, "#replay-remark", /Black wins 34–30.*White’s chances are 0%/);
   await shows(page, "#replay-players", "Inoue Hiroshi34");
 
   for (const key of ["Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"])
     await page.keyboard.press(key);
-  await shows(page, "#replay-status", "2. White plays d6");
-  await shows(page, "#replay-players", "Inoue Hiroshi3Heiberg Thomas3");
+  await shows(page, "#replay-status", "2. White played d6");
+  await shows(page, "#replay-players", "Inoue Hiroshi3 discsHeiberg Thomas3 discs");
 
-  await page.locator("#replay-worst button").first().click();
+  await page.locator("#replay-worst button:has(.white)").first().click();
   await shows(page, "#replay-remark", "was better");
-  assert.equal(await page.locator("#replay-graph .worst").count(), 3);
+  await page.locator("#replay-board .hint").waitFor();
   await press(page, "Play from here");
   await shows(page, "#play-status", "Your move");
 });
 
-pageTest("a dropped UTF-16 file offers each of its games", { address, refusals: [422] }, async (page) => {
-  await page.locator("#replay-open").waitFor();
-  const bytes = [...Buffer.from(`\uFEFF${REAL_GAME}\n[Black "Zoë"]\n1. F5 A1\n`, "utf16le")];
-  const dataTransfer = await page.evaluateHandle((bytes) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(bytes)], "games.pgn"));
-    return transfer;
-  }, bytes);
-  await page.dispatchEvent("#replay-empty", "drop", { dataTransfer });
-  await shows(page, "#replay-remark", "Black wins 34–30");
-  await page.selectOption("#replay-entry", "2. Zoë – White");
-  await shows(page, "#alert", /a1/i);
+pageTest("a variation is tried, outlasts a reload, and is left", { address }, async (page) => {
+  await page.goto("/#replay?game=reversi&transcript=f5d6c3d3&move=1");
+  await press(page, "Try a variation");
+  await click(page, "f6", "e6");
+  await shows(page, "#replay-remark", /^After f6, e6\. White’s chances are \d+%/);
+  await page.reload();
+  await shows(page, "#replay-remark", "After f6, e6.");
+  await press(page, "Back");
+  await shows(page, "#replay-remark", "After f6.");
+
+  await press(page, "Forward");
+  await shows(page, "#replay-status", "2. White played d6");
+  await page.goBack();
+  await shows(page, "#replay-remark", "After f6.");
+  await press(page, "Play from here");
+  await page.waitForURL(/#play.*transcript=f5f6&/);
 });
 
-test("a record's format tells its game, and where each game of it begins", () => {
-  const cases = [
-    ["f5d6c3", "reversi", 1],
-    ["1. f5-d6 2. c3-d3", "reversi", 1],
-    ["1 (;GM[Othello]B[d3];)\n1 (;GM[Othello]B[f5];)", "reversi", 2],
-    ["11-15 23x18", "checkers", 1],
-    ['[Event "a"]\n1. 11-15 {see [Event "b"]} 0-1[Event "c"] 9-13 *', "checkers", 2],
-    ["(;SZ[9]C[a \\] (b];B[aa](;W[bb])(;W[cc]))(;B[dd])", "go", 2],
-    ["D4 Q16 pass", "go", 1],
-    ["1. white 31: 8/5 6/5", "backgammon", 1],
-    ["3 point match\r\n Game 1\r\n 1) 31: 8/5 6/5\r\n Game 2\r\n 1) 42: 8/4 6/4", "backgammon", 2],
-    ['{"type":"start"}\n{"type":"game","game":{"transcript":"f5d6"}}', "reversi", 1],
-    ["hello", undefined, 1],
-  ];
-  for (const [record, game, count] of cases) {
-    assert.deepEqual(
-      entriesIn(record).map((entry) => entry.game),
-      Array(count).fill(game),
-      record,
-    );
-  }
+const copying = { address, permissions: ["clipboard-read", "clipboard-write"] };
+pageTest("a link holds the result, the names and the move", copying, async (page) => {
+  await open(page, "(;SZ[9]PB[Ann]PW[Bo]EV[Spring Cup]RE[W+R];B[ee];W[cc];B[gg])");
+  await shows(page, "#replay-remark", "W+R");
+  await page.keyboard.press("ArrowLeft");
+  await press(page, "Copy link");
+  await shows(page, "#replay-share", "Copied");
+
+  const other = await page.context().newPage();
+  await other.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await shows(other, "#replay-status", "2. White played C7");
+  await shows(other, "#replay-players", /Ann.*Bo/);
+  await shows(other, "#replay-about", "Spring Cup");
+  await other.keyboard.press("End");
+  await shows(other, "#replay-remark", "W+R");
+});
+
+pageTest("a dropped file is searched, and its menu agrees with the board", { address }, async (page) => {
+  const others = '[Black "Zoë"]\n[Event "Oslo"]\n[Date "1999"]\n1. F5 D6 2. A1\n\n[Variant "Anti"]\n1. F5\n';
+  await drop(page, "games.pgn", Buffer.from(`\uFEFF${REAL_GAME}\n${others}`, "utf16le"));
+  await shows(page, "#replay-remark", "Black wins 34–30");
+
+  await page.fill("#replay-search", "oslo 1999");
+  await page.selectOption("#replay-entry", "2. Zoë – White · Oslo · 1999 · has a fault");
+  await shows(page, "#replay-note", /a1/i);
+  await shows(page, "#replay-status", "2. White played d6");
+  await page.reload();
+  await shows(page, "#replay-found", "On the board: 2. Zoë");
+
+  await page.selectOption("#replay-entry", "3");
+  await shows(page, "#replay-link-problem", "Anti");
+  assert.ok(await page.isHidden("#replay-board"));
+  await page.goBack();
+  await shows(page, "#replay-found", "On the board: 2. Zoë");
+
+  const later = await page.context().newPage();
+  await later.goto(address);
+  await later.getByText("Your records").click();
+  await later.getByRole("button", { name: /^games.pgn/ }).click();
+  await shows(later, "#replay-players", "Inoue");
+});
+
+pageTest("untagged games are set apart, and a bare list takes a size", { address, refusals: [400] }, async (page) => {
+  await open(page, "f5d6c3\nf5f6e6\nf5f4e3");
+  await shows(page, "#replay-found", "3 games");
+
+  await open(page, "E5 C3 G4");
+  await shows(page, "#replay-open-problem", "Kind of game");
+  await page.selectOption("#replay-kind", "go");
+  await page.selectOption('#replay-settings [name="size"]', "9");
+  await page.waitForURL(/size=9&/);
+  await shows(page, "#replay-status", "3. Black played G4");
+});
+
+pageTest("a backgammon move has its names, its roll and its mover's numbers", { address }, async (page) => {
+  await open(
+    page,
+    " 1 point match\n\n Game 1\n Ann : 0             Bo : 0\n  1) 31: 8/5 6/5       42: 8/4 6/4\n",
+  );
+  await shows(page, "#replay-players", /Ann.*Bo|Bo.*Ann/);
+  await shows(page, "#replay-status", /2\. \w+ rolled 4 and 2, and played 8\/4 6\/4/);
+  await page.locator('#replay-board [data-die="4"]').waitFor();
+
+  const [point, ring] = await Promise.all(
+    ['[data-spot="4"]', 'circle[stroke="#ffc933"]'].map((part) =>
+      page.locator(`#replay-board ${part}`).first().boundingBox(),
+    ),
+  );
+  assert.ok(ring.y >= point.y && ring.y < point.y + point.height);
+
+  await page.goto(`/#replay?game=backgammon&seed=${ZERO_SEED}`);
+  await press(page, "Try a variation");
+  await click(page, "24", "15");
+  await shows(page, "#replay-status", "White to move: 6 and 6");
+});
+
+pageTest("a game of checkers is marked where it was lost, and not after", { address }, async (page) => {
+  const { games } = await reportOf(..."match level:5 elo:0 --game checkers --seed 01".split(" "));
+  const [reply] = await Promise.all([page.waitForResponse(/review$/), open(page, games[0].transcript)]);
+  const { moves } = await reply.json();
+  await page.locator("#replay-worst button").first().waitFor();
+
+  const marked = (await page.locator("#replay-worst button").allTextContents()).map(
+    (text) => moves[parseInt(text) - 1],
+  );
+  assert.ok(
+    marked.every(
+      ({ loss, win_probability, win_probability_loss }) =>
+        loss > 0 && win_probability + win_probability_loss >= 0.05,
+    ),
+  );
+  assert.ok(marked.some(({ side }) => side !== games[0].result.winner));
+  assert.equal(field(page, "game"), "checkers");
 });

@@ -31,6 +31,29 @@ pageTest(
   },
 );
 
+const handicap = { address: "/#play?game=go&size=9&handicap=2&you=both" };
+pageTest("a komi that came with a handicap goes with it, after a reload too", handicap, async (page) => {
+  await page.waitForURL(/log=/);
+  await page.reload();
+  await shows(page, "#play-status", "White to move");
+  await page.fill('#play-game [name="handicap"]', "0");
+  await page.keyboard.press("Tab");
+  await page.waitForURL(/komi=6.5&/);
+});
+
+pageTest(
+  "a setting that is refused says why, and the game stays",
+  { ...handicap, refusals: [400] },
+  async (page) => {
+    await page.waitForURL(/log=/);
+    const before = page.url();
+    await page.locator("#play-game").getByLabel("Komi").fill("5000");
+    await press(page, "New game");
+    await shows(page, "#play-setup-problem", /^[^`]*komi[^`]*$/i);
+    assert.equal(page.url(), before);
+  },
+);
+
 const arena = { address: "/#arena", refusals: [400] };
 pageTest("a setting that the page has never met is drawn and sent", arena, async (page) => {
   await page.route("**/v1/games", async (route) => {
@@ -49,5 +72,5 @@ pageTest("a setting that the page has never met is drawn and sent", arena, async
   const { pace, rows } = request.postDataJSON();
   assert.deepEqual({ pace, rows }, { pace: 1.25, rows: 2 });
   // The real checkers has no such setting.
-  await shows(page, "#alert", "pace");
+  await shows(page, "#arena-setup-problem", "pace");
 });

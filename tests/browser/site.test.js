@@ -1,22 +1,12 @@
 // A whole contest, from the roster to the site that `outflank report --html` writes, opened from disk.
 
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { mkdtemp, readFile, readdir, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readFile, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { after } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
-import { firstLegal, mockBot, pageTest, press, shows } from "./harness.js";
+import { firstLegal, folder, mockBot, outflank, pageTest, press, reportOf, shows } from "./harness.js";
 
-const folder = await mkdtemp(join(tmpdir(), "outflank-site-"));
-after(() => rm(folder, { recursive: true }));
-
-const outflank = (...words) =>
-  promisify(execFile)(process.env.OUTFLANK, words, { cwd: folder, maxBuffer: 1 << 26 });
-const reportOf = async (...words) => JSON.parse((await outflank(...words, "--json")).stdout);
 const open = (page, ...path) => page.goto(pathToFileURL(join(folder, ...path)).href);
 
 /** A site that is opened from disk has no origin, and may ask nothing of any. */

@@ -4,13 +4,16 @@ import { ArenaView } from "./arena/view.js";
 import { PlayView } from "./play/view.js";
 import { ReplayView } from "./replay/view.js";
 import { readAddress } from "./shared/address.js";
-import { runAction } from "./shared/alert.js";
 import { fetchCatalog } from "./shared/api.js";
 import { byId } from "./shared/dom.js";
+import { ProblemBox } from "./shared/problems.js";
+import { ignoreSecondTaps } from "./shared/taps.js";
 import { capitalise } from "./shared/words.js";
 
+const problem = new ProblemBox(byId("page-problem"));
+
 /** @param {Record<string, View>} views */
-async function route(views) {
+function route(views) {
   const { view, query } = readAddress();
   const current = Object.hasOwn(views, view) ? view : "play";
 
@@ -20,16 +23,20 @@ async function route(views) {
   }
   document.title = `${capitalise(current)} · Outflank`;
 
-  await views[current].open(query);
+  problem.run(() => views[current].open(query));
 }
 
-runAction(async () => {
+async function start() {
   const catalog = await fetchCatalog();
   const views = {
     play: new PlayView(catalog),
     arena: new ArenaView(catalog),
     replay: new ReplayView(catalog),
   };
-  addEventListener("hashchange", () => runAction(() => route(views)));
-  await route(views);
-});
+  // Unlike `hashchange`, this also comes between two entries of the history that have one address.
+  addEventListener("popstate", () => route(views));
+  route(views);
+}
+
+ignoreSecondTaps();
+problem.runWithRetry(start);

@@ -1,38 +1,66 @@
 // The dialog that shows one game, or one bot's fault.
 
+import { showPicture } from "../board/picture.js";
 import { addressOf } from "../shared/address.js";
-import { fetchPicture } from "../shared/api.js";
-import { byId, html } from "../shared/dom.js";
-import { capitalise, describeResult, spaced } from "../shared/words.js";
+import { call, fetchPicture, readGames } from "../shared/api.js";
+import { byId, html, note } from "../shared/dom.js";
+import { addressFields } from "../shared/links.js";
+import { inPlainWords } from "../shared/problems.js";
+import { findGame } from "../shared/settings.js";
+import { FAULT_WORDS, capitalise, describeFault, describeResult, explainScore } from "../shared/words.js";
 
 const dialog = byId("detail", HTMLDialogElement);
-addEventListener("hashchange", () => dialog.close());
+addEventListener("popstate", () => dialog.close());
+
+/**
+ * A tournament's game as its event log, which alone has Go's marks and a forfeit.
+ * @param {string} game
+ * @param {string} json
+ * @returns {Promise<StateRequest>}
+ */
+export async function logOf(game, json) {
+  const [{ events, seed, problem }] = await readGames(new Blob([json]), { game });
+  if (problem) throw new Error(problem.detail);
+  return { events, seed };
+}
 
 /**
  * A finished game: its last position, or for a forfeit the one that the bot failed in.
- * @param {string} game
- * @param {Settings} settings
- * @param {TournamentGame} played
+ * @param {Catalog} catalog
+ * @param {import("./run.js").Run} run
+ * @param {import("./run.js").StoredGame} played
  */
-export async function showGame(game, settings, played) {
-  const { black, white, transcript, result, fault } = played;
-  const picture = await fetchPicture(game, fault ? positionOf(fault) : { ...settings, transcript });
+export async function showGame(catalog, { progress: { game } }, played) {
+  const { black, white, result, fault } = played;
+  const log = await logOf(game, played.json);
+  const state = await call(game, "state", log);
+  const [picture, fields] = await Promise.all([
+    fetchPicture(game, fault ? positionOf(fault) : log),
+    addressFields(catalog, state),
+  ]);
 
-  const facts = fault ? faultFacts(played[fault.side], fault) : [definitionList({ Transcript: transcript })];
-  const href = addressOf("replay", { game, ...settings, transcript, black, white });
+  const facts = fault
+    ? faultFacts(played[fault.side], fault)
+    : [note(explainScore(findGame(catalog, game), state)), definitionList({ Moves: state.transcript })];
+  const href = addressOf("replay", {
+    ...fields,
+    black,
+    white,
+    note: fault && describeFault(played[fault.side], fault),
+  });
   const replayLink = html("a", { className: "button primary", href }, "Replay this game");
   showDialog(`${black} – ${white}`, picture, describeResult(result), [...facts, replayLink]);
 }
 
 /**
- * Why a bot was left out of the tournament.
+ * Why a bot is not playing.
  * @param {string} game
- * @param {Schemas["Excluded"]} excluded
+ * @param {string} title
+ * @param {Fault} fault
  */
-export async function showExclusion(game, { name, fault }) {
+export async function showFailedWarmUp(game, title, fault) {
   const picture = await fetchPicture(game, positionOf(fault));
-  const status = `No legal move as ${capitalise(fault.side)}`;
-  showDialog(`${name} was left out`, picture, status, faultFacts(name, fault));
+  showDialog(title, picture, `No legal move as ${capitalise(fault.side)}`, faultFacts("The fault", fault));
 }
 
 /**
@@ -43,21 +71,23 @@ export async function showExclusion(game, { name, fault }) {
  */
 function showDialog(title, picture, status, facts) {
   byId("detail-title").textContent = title;
-  byId("detail-board").replaceChildren(picture.svg);
+  byId("detail-board").replaceChildren();
+  showPicture(byId("detail-board"), picture);
   byId("detail-facts").replaceChildren(html("p", { className: "status" }, status), ...facts);
   dialog.showModal();
 }
 
 /**
- * @param {string} name the bot's
+ * @param {string} label
  * @param {Fault} fault
  */
-function faultFacts(name, { code, detail, board, legal, reply }) {
+function faultFacts(label, { code, detail, board, dice, legal, reply }) {
   return [
-    html("p", { className: "bad" }, `${name}: ${spaced(code)}`),
-    html("p", { className: "note" }, detail),
+    html("p", { className: "bad" }, `${label}: ${FAULT_WORDS[code]}`),
+    note(inPlainWords(detail)),
     definitionList({
       "It was sent this board": board,
+      ...(dice && { "It had rolled": dice.join(" and ") }),
       "It could play": legal.join(", "),
       "It answered": reply || "(nothing)",
     }),
@@ -67,7 +97,9 @@ function faultFacts(name, { code, detail, board, legal, reply }) {
 /** @param {Record<string, string>} entries */
 function definitionList(entries) {
   const list = html("dl", {});
-  for (const [term, text] of Object.entries(entries)) list.append(html("dt", {}, term), html("dd", {}, text));
+  for (const [term, text] of Object.entries(entries)) {
+    list.append(html("dt", {}, term), html("dd", { tabIndex: 0 }, text));
+  }
   return list;
 }
 
@@ -75,4 +107,4 @@ function definitionList(entries) {
  * The position that the bot was sent.
  * @param {Fault} fault
  */
-const positionOf = ({ board, side }) => ({ board, turn: side });
+const positionOf = ({ board, side, dice }) => ({ board, turn: side, dice });

@@ -1,15 +1,17 @@
 // Small boards that follow the games in progress.
 
+import { showPicture } from "../board/picture.js";
 import { fetchPicture } from "../shared/api.js";
-import { html } from "../shared/dom.js";
+import { byId, disc, html, span } from "../shared/dom.js";
 import { sleep } from "../shared/latest.js";
 import { opponentOf } from "../shared/log.js";
 import { describeResult } from "../shared/words.js";
+import { logOf } from "./detail.js";
 
-const MAX_TILES = 4;
-const FRAME_MS = 200;
+const TILES = 4;
+const FRAME_MS = 400;
 
-/** @typedef {{position: StateRequest, caption: string}} Frame */
+/** @typedef {{position: () => Promise<StateRequest>, names: Record<Side, string>, caption: string}} Frame */
 
 /** One board. It is throttled: of the frames that come while it is drawing, it keeps only the last. */
 class Tile {
@@ -32,36 +34,35 @@ class Tile {
 
     this.#isDrawing = true;
     while (this.#pending) {
-      const { position, caption } = this.#pending;
+      const next = this.#pending;
       this.#pending = null;
-
       // A frame that fails is skipped: the tournament's own stream reports a server that has gone.
-      const picture = await fetchPicture(game, position).catch(() => null);
-      if (picture) this.#board.replaceChildren(picture.svg);
-      this.#caption.textContent = caption;
+      await this.#draw(game, next).catch(() => {});
       await sleep(FRAME_MS);
     }
     this.#isDrawing = false;
   }
+
+  /**
+   * @param {string} game
+   * @param {Frame} frame
+   */
+  async #draw(game, { position, names, caption }) {
+    showPicture(this.#board, await fetchPicture(game, await position()));
+    const player = (/** @type {Side} */ side) => span("entrant", disc(side), span("name", names[side]));
+    this.#caption.replaceChildren(player("black"), player("white"), caption);
+  }
 }
 
 export class LiveBoards {
-  #container;
   #game;
-  #settings;
-  /** @type {Tile[]} */
-  #tiles = [];
+  /** They are all there from the first, so that the page does not move as they fill. */
+  #tiles = Array.from({ length: TILES }, () => new Tile());
 
-  /**
-   * @param {HTMLElement} container
-   * @param {string} game
-   * @param {Settings} settings
-   */
-  constructor(container, game, settings) {
-    this.#container = container;
+  /** @param {string} game */
+  constructor(game) {
     this.#game = game;
-    this.#settings = settings;
-    container.replaceChildren();
+    byId("arena-live").replaceChildren(...this.#tiles.map(({ element }) => element));
   }
 
   /**
@@ -69,39 +70,29 @@ export class LiveBoards {
    * @param {MoveLine} line
    */
   showMove({ index, side, board, black, white }) {
-    const tile = this.#tileFollowing(index) ?? this.#freeTile();
+    const tile = this.#tileFollowing(index) ?? this.#tileFollowing(null);
     if (!tile) return;
 
     tile.gameIndex = index;
-    const caption = black ? `${black} – ${white}` : `Game ${index + 1}`;
-    tile.show(this.#game, { position: { board, turn: opponentOf(side) }, caption });
+    const position = async () => ({ board, turn: opponentOf(side) });
+    tile.show(this.#game, { position, names: { black, white }, caption: `Game ${index + 1}` });
   }
 
   /**
    * Shows a game's last position, and frees its tile.
-   * @param {TournamentGame} game
+   * @param {TournamentGame} played
    */
-  showEnd({ index = 0, transcript, result }) {
-    const tile = this.#tileFollowing(index);
+  showEnd(played) {
+    const tile = this.#tileFollowing(played.index ?? 0);
     if (!tile) return;
 
     tile.gameIndex = null;
-    const caption = `Game ${index + 1}: ${describeResult(result)}`;
-    tile.show(this.#game, { position: { ...this.#settings, transcript }, caption });
+    const position = () => logOf(this.#game, JSON.stringify(played));
+    tile.show(this.#game, { position, names: played, caption: describeResult(played.result) });
   }
 
   /** @param {number | null} gameIndex */
   #tileFollowing(gameIndex) {
     return this.#tiles.find((tile) => tile.gameIndex === gameIndex);
-  }
-
-  #freeTile() {
-    const free = this.#tileFollowing(null);
-    if (free || this.#tiles.length === MAX_TILES) return free;
-
-    const tile = new Tile();
-    this.#tiles.push(tile);
-    this.#container.append(tile.element);
-    return tile;
   }
 }

@@ -1,147 +1,165 @@
 // Everything that the arena shows of a tournament, apart from the live boards.
 
-import { runAction } from "../shared/alert.js";
-import { button, byId, disc, download, html, span } from "../shared/dom.js";
-import { describeResult, spaced } from "../shared/words.js";
-import { showExclusion, showGame } from "./detail.js";
-import { crossTable, ratingsTable, standingsCsv, tally, tallyTable } from "./tables.js";
+import { call, fetchReportFile } from "../shared/api.js";
+import { button, byId, download, note, span } from "../shared/dom.js";
+import { LatestTask, sleep } from "../shared/latest.js";
+import { ProblemBox, inPlainWords } from "../shared/problems.js";
+import { FAULT_WORDS } from "../shared/words.js";
+import { showFailedWarmUp, showGame } from "./detail.js";
+import { GameList, reconcileChildren } from "./games.js";
+import { stageColumns } from "./stages.js";
+import { crossTable, standingsTable } from "./standings.js";
 
-const GAMES_PER_PAGE = 200;
+/** @typedef {import("./run.js").Run} Run */
+/** @typedef {"Playing…" | "Stopped" | "Finished"} Status */
+
+/** Games can end far faster than they can be listed. */
+const LIST_PAUSE_MS = 250;
+/** The service ranks all games afresh each time, so the pause before the next is this many times as long. */
+const RANKING_PAUSE_FACTOR = 4;
+/** Beyond this many bots, a cross-table is too large to read. */
+const MAX_CROSS_TABLE = 40;
+
+/** @type {Record<string, Schemas["ReportOutput"]>} */
+const DOWNLOADS = { standings: "csv", games: "export", journal: "journal", report: "report" };
 
 export class Results {
+  #gameList;
+  #standingsProblem = new ProblemBox(byId("arena-standings-problem"));
+  #downloadProblem = new ProblemBox(byId("arena-download-problem"));
+  #gameProblem = new ProblemBox(byId("arena-game-problem"));
+  #task = new LatestTask();
+  /** @type {WeakMap<Schemas["Excluded"], HTMLElement>} */
+  #warmUpRows = new WeakMap();
+  /** @type {Run | undefined} */
   #run;
-  #settings;
-  #onlyFaults = byId("arena-faults", HTMLInputElement);
-  #maxListed = GAMES_PER_PAGE;
-  /** @type {WeakMap<TournamentGame, HTMLElement>} */
-  #rows = new WeakMap();
-  #showMore = button(() => this.#listMore(), "Show more");
+  /** Counts the changes to it. */
+  #version = 0;
+
+  /** @param {Catalog} catalog */
+  constructor(catalog) {
+    this.#gameList = new GameList((game) =>
+      this.#gameProblem.run(() => this.#run && showGame(catalog, this.#run, game)),
+    );
+    for (const [name, output] of Object.entries(DOWNLOADS)) {
+      byId(`arena-save-${name}`).onclick = () =>
+        this.#downloadProblem.run(() => this.#download(name, output));
+    }
+  }
 
   /**
-   * @param {import("./run.js").Run} run
-   * @param {Settings} settings those of its games
+   * Shows a run at once, and its standings when the service has ranked its games.
+   * @param {Run | undefined} run
+   * @param {Status} status
    */
-  constructor(run, settings) {
+  show(run, status) {
+    const signal = this.#task.restart();
+    if (run !== this.#run) {
+      for (const part of ["standings", "cross", "stages", "notices"]) byId(`arena-${part}`).replaceChildren();
+      for (const problem of [this.#downloadProblem, this.#gameProblem]) problem.clear();
+    }
     this.#run = run;
-    this.#settings = settings;
+    byId("arena-empty").hidden = Boolean(run);
+    byId("arena-run").hidden = !run;
+    if (!run) return;
 
-    this.#onlyFaults.onchange = () => this.#listGames();
-    byId("arena-csv").onclick = () => download(`${this.#game}-standings.csv`, standingsCsv(this.#standings));
-    byId("arena-json").onclick = () => download(`${this.#game}-tournament.json`, JSON.stringify(run.report));
-
-    byId("arena-empty").hidden = true;
-    byId("arena-run").hidden = false;
-  }
-
-  /** @param {boolean} isRunning */
-  show(isRunning) {
-    this.#showProgress(isRunning);
-    this.#showTables();
-    this.#listGames();
-  }
-
-  get #game() {
-    return this.#run.progress.game;
-  }
-
-  get #standings() {
-    const { report, players } = this.#run.progress;
-    return report?.standings ?? tally(players, this.#run.games);
-  }
-
-  /** @param {boolean} isRunning */
-  #showProgress(isRunning) {
-    const { games, isFullySaved } = this.#run;
-    const { total, report } = this.#run.progress;
-
-    let status = isRunning ? "Playing…" : "Stopped";
-    if (report) status = "Finished";
+    byId("arena-title").textContent = run.progress.title;
     byId("arena-status").textContent = status;
-    byId("arena-stop").hidden = status !== "Playing…";
     byId("arena-live").hidden = status !== "Playing…";
-    byId("arena-resume").hidden = status !== "Stopped";
+    const toggle = byId("arena-toggle", HTMLButtonElement);
+    toggle.textContent = status === "Playing…" ? "Stop" : "Resume";
+    toggle.disabled = status === "Finished";
 
-    const warning = isFullySaved ? "" : ". The tab is full: a reload will lose the latest ones";
-    byId("arena-count").textContent = `${games.length} of ${total} games${warning}`;
-    const bar = byId("arena-progress", HTMLProgressElement);
-    bar.max = total || 1;
-    bar.value = games.length;
+    const isPlaying = status === "Playing…";
+    this.#follow(() => this.#showGames(run), isPlaying, signal);
+    this.#follow(() => this.#standingsProblem.runWithRetry(() => this.#rank(run, signal)), isPlaying, signal);
   }
 
-  #showTables() {
-    const { report } = this.#run.progress;
-    const standings = this.#standings;
-    const names = standings.map(({ name }) => name);
-    const exclusions = (report?.excluded ?? []).map((excluded) => this.#exclusionRow(excluded));
-
-    byId("arena-standings").replaceChildren(report ? ratingsTable(report.standings) : tallyTable(standings));
-    byId("arena-cross").replaceChildren(crossTable(names, this.#run.games));
-    byId("arena-excluded").replaceChildren(...exclusions);
-  }
-
-  /** @param {Schemas["Excluded"]} excluded */
-  #exclusionRow(excluded) {
-    return button(
-      () => runAction(() => showExclusion(this.#game, excluded)),
-      span("name", `${excluded.name} was left out`),
-      span("bad", spaced(excluded.fault.code)),
-    );
-  }
-
-  #listMore() {
-    this.#maxListed += GAMES_PER_PAGE;
-    this.#listGames();
-  }
-
-  #listGames() {
-    const games = this.#run.games.filter(({ fault }) => fault || !this.#onlyFaults.checked);
-    const rows = games.slice(0, this.#maxListed).map((game) => this.#gameRow(game));
-    if (games.length > rows.length) rows.push(this.#showMore);
-    reconcileChildren(byId("arena-list"), rows);
+  /** The run that is showing has changed. */
+  noteChange() {
+    this.#version += 1;
   }
 
   /**
-   * Always the same element for the same game.
-   * @param {TournamentGame} played
+   * Does some work now and, while games are being played, again after each change, but not too often.
+   * @param {() => unknown} work
+   * @param {boolean} isPlaying
+   * @param {AbortSignal} signal
    */
-  #gameRow(played) {
-    const cached = this.#rows.get(played);
-    if (cached) return cached;
+  async #follow(work, isPlaying, signal) {
+    let shownVersion;
+    do {
+      const started = performance.now();
+      if (shownVersion !== this.#version) {
+        shownVersion = this.#version;
+        await work();
+      }
+      await sleep(Math.max(LIST_PAUSE_MS, RANKING_PAUSE_FACTOR * (performance.now() - started)));
+    } while (isPlaying && !signal.aborted);
+  }
 
-    const { index = 0, result, fault } = played;
-    const row = button(
-      () => runAction(() => showGame(this.#game, this.#settings, played)),
-      span("number", `${index + 1}`),
-      entrant(played, "black"),
-      entrant(played, "white"),
-      fault ? span("bad", `Forfeit: ${spaced(fault.code)}`) : span("note", describeResult(result)),
-    );
-    this.#rows.set(played, row);
+  /** @param {Run} run */
+  #showGames(run) {
+    const { total, isFinished, excluded, absent, withdrawn } = run.progress;
+    const { games } = run;
+    this.#gameList.show(games);
+
+    const played = isFinished ? total : games.length;
+    const due = Math.max(total, played);
+    byId("arena-count").textContent = `${played} of ${due} games`;
+    Object.assign(byId("arena-progress", HTMLProgressElement), { max: due || 1, value: played });
+
+    reconcileChildren(byId("arena-excluded"), [
+      ...excluded.map((bot) => this.#warmUpRow(run, bot, "was left out")),
+      ...absent.map((bot) => this.#warmUpRow(run, bot, "is absent, with games still to play")),
+      ...withdrawn.map((name) => note(`${name} has withdrawn.`)),
+    ]);
+  }
+
+  /**
+   * @param {Run} run
+   * @param {Schemas["Excluded"]} bot
+   * @param {string} fate
+   */
+  #warmUpRow({ progress }, bot, fate) {
+    const title = `${bot.name} ${fate}`;
+    const open = () => this.#standingsProblem.run(() => showFailedWarmUp(progress.game, title, bot.fault));
+    const row =
+      this.#warmUpRows.get(bot) ??
+      button(open, span("name", title), span("bad", FAULT_WORDS[bot.fault.code]));
+    this.#warmUpRows.set(bot, row);
     return row;
   }
-}
 
-/**
- * One player of a game, in bold if it won.
- * @param {TournamentGame} played
- * @param {Side} side
- */
-function entrant(played, side) {
-  const tag = played.result.winner === side ? "b" : "span";
-  return span("entrant", disc(side), html(tag, { className: "name" }, played[side]));
-}
+  /**
+   * @param {Run} run
+   * @param {AbortSignal} signal
+   */
+  async #rank(run, signal) {
+    const report = await call(run.progress.game, "report", run.reportRequest("standings"), signal);
+    const hasStages = report.format === "swiss" || report.format === "knockout";
+    const hasCrossTable = !hasStages && report.standings.length <= MAX_CROSS_TABLE;
 
-/**
- * As `replaceChildren`, but a child that stays is not touched, and so keeps the keyboard's focus.
- * @param {HTMLElement} parent
- * @param {Element[]} wanted
- */
-function reconcileChildren(parent, wanted) {
-  for (const child of [...parent.children]) {
-    if (!wanted.includes(child)) child.remove();
+    byId("arena-standings").replaceChildren(standingsTable(report.standings));
+    byId("arena-notices").replaceChildren(
+      ...run.progress.notices.map((notice) => note(inPlainWords(notice))),
+    );
+    byId("arena-cross-card").hidden = !hasCrossTable;
+    byId("arena-cross").replaceChildren(hasCrossTable ? crossTable(report) : "");
+    byId("arena-stages-card").hidden = !hasStages;
+    byId("arena-stages-title").textContent = report.format === "knockout" ? "Bracket" : "Stages";
+    byId("arena-stages").className = `stages ${report.format}`;
+    byId("arena-stages").replaceChildren(...stageColumns(report));
   }
-  for (const [index, child] of wanted.entries()) {
-    const occupant = parent.children.item(index);
-    if (occupant !== child) parent.insertBefore(child, occupant);
+
+  /**
+   * @param {string} name
+   * @param {Schemas["ReportOutput"]} output
+   */
+  async #download(name, output) {
+    if (!this.#run) return;
+    const { game } = this.#run.progress;
+    const { extension = "json", content } = await fetchReportFile(game, this.#run.reportRequest(output));
+    download(`${game}-${name}.${extension}`, content);
   }
 }

@@ -1,127 +1,249 @@
 // Arena: checking bots, and running tournaments between them.
 
-import { runAction, showError } from "../shared/alert.js";
-import { randomSeed } from "../shared/api.js";
-import { byId, html } from "../shared/dom.js";
+import { ViewAddress, addressOf, navigate } from "../shared/address.js";
+import { isConfirmed } from "../shared/dialogs.js";
+import { byId, html, selectOption } from "../shared/dom.js";
+import { KeptList } from "../shared/kept.js";
 import { LatestTask } from "../shared/latest.js";
-import { GameChooser, findGame, settingsOf } from "../shared/settings.js";
+import { ProblemBox } from "../shared/problems.js";
+import { randomSeed } from "../shared/random.js";
+import { GameChooser, findGame } from "../shared/settings.js";
 import { load, save } from "../shared/tab.js";
-import { checkBot, parseBots } from "./bots.js";
+import { checkBots } from "./checks.js";
 import { LiveBoards } from "./live.js";
 import { Results } from "./results.js";
+import { Roster, byLine } from "./roster.js";
 import { Run } from "./run.js";
+import { mendedBots, wholeBots } from "./secrets.js";
+import { askToRerun, askToWithdraw } from "./settle.js";
 
-/** Games can end far faster than the tables can be drawn, so they are redrawn on a timer. */
-const REFRESH_MS = 250;
+/** The tournament that this tab was playing, which a reload resumes. */
+const PLAYING_KEY = "arena.playing";
 
 export class ArenaView {
-  #catalog;
   #chooser;
+  #roster = new Roster(() => this.#chooser.game.name);
+  #results;
+  #address = new ViewAddress("arena");
   #fields = {
-    bots: byId("arena-bots", HTMLTextAreaElement),
     format: byId("arena-format", HTMLSelectElement),
+    stages: byId("arena-stage-count", HTMLInputElement),
     games: byId("arena-games", HTMLInputElement),
     time: byId("arena-time", HTMLInputElement),
   };
+  #botMenu = byId("arena-bot", HTMLSelectElement);
+  #setupProblem = new ProblemBox(byId("arena-setup-problem"));
+  #runProblem = new ProblemBox(byId("arena-problem"));
+  #botProblem = new ProblemBox(byId("arena-bot-problem"));
+  #kept = new KeptList(byId("arena-kept", HTMLDetailsElement), "runs", {
+    open: ({ id }) => navigate(addressOf("arena", { tournament: id }), null),
+    remove: ({ id }) => this.#delete(id),
+  });
   #checkTask = new LatestTask();
-  #tournamentTask = new LatestTask();
-  /** @type {Run | undefined} The tournament that is showing. */
-  #run;
+  #openTask = new LatestTask();
+  /** Settles when the tournament that a reload interrupted, if any, has been read. */
+  #restored;
+
+  /** @type {Run | undefined} */
+  #shown;
+  /** @type {{run: Run, controller: AbortController} | undefined} It goes on while anything else is showing. */
+  #playing;
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
     const setup = byId("arena-setup", HTMLFormElement);
-    this.#catalog = catalog;
-    this.#chooser = new GameChooser(setup, byId("arena-game"), catalog);
+    const saveGame = () =>
+      save("arena.game", { name: this.#chooser.game.name, settings: this.#chooser.settings });
+    this.#chooser = new GameChooser(setup, byId("arena-game"), catalog, saveGame);
+    this.#results = new Results(catalog);
 
-    for (const [name, field] of Object.entries(this.#fields)) {
+    const chosen = load("arena.game");
+    if (chosen) this.#chooser.show(findGame(catalog, chosen.name), chosen.settings);
+    for (const [name, field] of Object.entries(this.#fields))
       field.value = load(`arena.${name}`) ?? field.value;
-      field.oninput = () => save(`arena.${name}`, field.value);
-    }
+    setup.oninput = () => this.#onInput();
+    this.#onInput();
 
-    setup.onsubmit = (event) => {
-      event.preventDefault();
-      runAction(() => this.#play(Run.create(this.#chooser.game.name, this.#readForm())));
-    };
-    byId("arena-check").onclick = () => runAction(() => this.#checkBots());
-    byId("arena-resume").onclick = () => runAction(() => this.#run && this.#play(this.#run));
-    byId("arena-stop").onclick = () => {
-      this.#run?.markStopped();
-      this.#tournamentTask.abort();
-    };
+    // Only the button starts a tournament, and not Enter in a field.
+    setup.onsubmit = (event) => event.preventDefault();
+    byId("arena-start").onclick = () => setup.reportValidity() && this.#setupProblem.run(() => this.#start());
+    byId("arena-check").onclick = () => this.#setupProblem.run(() => this.#checkBots());
+    byId("arena-toggle").onclick = () => this.#runProblem.run(() => this.#stopOrResume());
+    byId("arena-rerun").onclick = () => this.#botProblem.run(() => this.#settle(askToRerun));
+    byId("arena-withdraw").onclick = () => this.#botProblem.run(() => this.#settle(askToWithdraw));
+
+    this.#restored = this.#resumeAfterReload();
   }
 
-  /** On the first visit after a reload, brings back the tab's tournament and resumes it. */
-  async open() {
-    if (this.#run) return;
-    this.#run = Run.restore();
-    if (!this.#run) return;
+  /** @param {URLSearchParams} query */
+  async open(query) {
+    const signal = this.#openTask.restart();
+    await this.#restored;
+    const id = query.get("tournament") ?? this.#shown?.progress.id;
+    if (!id) return;
 
-    const { game, request, isStopped, report } = this.#run.progress;
-    const settings = settingsOf(this.#catalog, request);
-    this.#chooser.show(findGame(this.#catalog, game), settings);
-    new Results(this.#run, settings).show(false);
-
-    if (!isStopped && !report) this.#play(this.#run).catch(showError);
+    const known = [this.#playing?.run, this.#shown].find((run) => run?.progress.id === id);
+    const run = known ?? (await Run.load(id));
+    signal.throwIfAborted();
+    this.#show(run, "replace");
+    if (!run)
+      throw new Error("This browser does not have that tournament. Each is kept only where it was run.");
   }
 
-  #readForm() {
-    const { bots, format, games, time } = this.#fields;
-    return {
-      ...this.#chooser.settings,
-      bots: parseBots(bots.value),
-      format: /** @type {Schemas["Format"]} */ (format.value),
-      games_per_pair: games.valueAsNumber,
-      time_ms: time.valueAsNumber,
-      seed: randomSeed(),
-    };
+  async #resumeAfterReload() {
+    const id = load(PLAYING_KEY);
+    const run = id && (await Run.load(id));
+    const bots = run && wholeBots(run.progress);
+    if (!bots || run.progress.isFinished) return;
+
+    this.#shown = run;
+    this.#runProblem.run(() => this.#play(run, bots, {}));
   }
 
-  #checkBots() {
-    const { bots, time_ms } = this.#readForm();
-    const signal = this.#checkTask.restart();
-    const remote = bots.filter(({ url }) => url);
-    if (remote.length === 0) throw new Error("Add a bot’s URL to check. The built-in levels need no check.");
+  #onInput() {
+    for (const [name, field] of Object.entries(this.#fields)) save(`arena.${name}`, field.value);
+    this.#fields.stages.disabled = this.#fields.format.value !== "swiss";
+  }
 
-    const findings = remote.map((bot) => checkBot(this.#chooser.game.name, bot, time_ms, signal));
+  async #checkBots() {
+    const roster = await this.#roster.read();
+    if (!roster) return;
+    const findings = checkBots(
+      this.#chooser.game.name,
+      roster,
+      this.#fields.time.valueAsNumber,
+      this.#checkTask.restart(),
+    );
+    if (findings.length === 0)
+      throw new Error("Add a bot’s URL to check. The built-in levels need no check.");
+
     byId("arena-checks").replaceChildren(html("h2", {}, "Checks"), ...findings);
     byId("arena-checks").hidden = false;
   }
 
+  async #start() {
+    const roster = await this.#roster.read();
+    if (!roster) return;
+
+    const { game, settings } = this.#chooser;
+    const { format, stages, games, time } = this.#fields;
+    const run = Run.create(`${game.title}: ${format.selectedOptions[0].text}`, game.name, {
+      ...settings,
+      format: /** @type {Schemas["Format"]} */ (format.value),
+      stages: stages.disabled || !stages.value ? null : stages.valueAsNumber,
+      games_per_pair: games.valueAsNumber,
+      time_ms: time.valueAsNumber,
+      seed: randomSeed(),
+    });
+
+    await this.#play(run, roster.bots, {}).catch((error) => {
+      const aboutBots = byLine(error, roster);
+      if (!aboutBots) throw error;
+      this.#roster.problem.show(aboutBots);
+    });
+  }
+
+  async #stopOrResume() {
+    const run = this.#shown;
+    if (run && run === this.#playing?.run) this.#stop();
+    else if (run) await this.#play(run, await this.#botsOf(run), {});
+  }
+
+  /** @param {typeof askToRerun} ask */
+  async #settle(ask) {
+    const run = this.#shown;
+    const decision = run && (await ask(run, await this.#botsOf(run), this.#botMenu.selectedIndex));
+    if (!decision) return;
+
+    if (run === this.#playing?.run) this.#stop();
+    await this.#play(run, decision.bots, decision.settlement);
+  }
+
+  /** @param {Run} run */
+  async #botsOf({ progress }) {
+    return wholeBots(progress) ?? mendedBots(progress, (await this.#roster.read())?.bots ?? []);
+  }
+
+  /** @param {string} id */
+  async #delete(id) {
+    if (id === this.#playing?.run.progress.id) this.#stop();
+    if (id === this.#shown?.progress.id) this.#show(undefined, "replace");
+    await Run.delete(id);
+  }
+
+  #stop() {
+    save(PLAYING_KEY, null);
+    this.#playing?.controller.abort();
+    this.#playing = undefined;
+    this.#show(this.#shown, "replace");
+  }
+
   /**
-   * The last tournament stays on show until the service has accepted this one.
+   * Returns once the service has accepted the run, and throws if it refuses. Until then, nothing changes.
    * @param {Run} run
+   * @param {Bot[]} bots
+   * @param {import("./run.js").Settlement} settlement
    */
-  async #play(run) {
-    const signal = this.#tournamentTask.restart();
-    const settings = settingsOf(this.#catalog, run.progress.request);
-    const live = new LiveBoards(byId("arena-live"), run.progress.game, settings);
+  async #play(run, bots, settlement) {
+    const consequence = "It is kept, and you can resume it later.";
+    if (this.#playing && !(await isConfirmed("Stop the tournament that is playing?", consequence, "Stop it")))
+      return;
 
-    /** @type {Results | undefined} */
-    let results;
-    let hasNewGames = false;
-    const refreshTimer = setInterval(() => {
-      if (hasNewGames) results?.show(true);
-      hasNewGames = false;
-    }, REFRESH_MS);
+    const controller = new AbortController();
+    const stream = run.play(bots, settlement, controller.signal);
+    let first;
+    do first = await stream.next();
+    while (first.value?.length === 0);
 
+    this.#playing?.controller.abort();
+    this.#playing = { run, controller };
+    save(PLAYING_KEY, run.progress.id);
+    this.#runProblem.clear();
+    this.#show(run, run === this.#shown ? "replace" : "push");
+    if (!byId("arena").hidden) byId("arena-status").scrollIntoView({ block: "nearest" });
+    this.#follow(run, stream, controller.signal);
+  }
+
+  /**
+   * @param {Run} run
+   * @param {AsyncGenerator<StreamLine[]>} stream
+   * @param {AbortSignal} signal
+   */
+  async #follow(run, stream, signal) {
+    const live = new LiveBoards(run.progress.game);
     try {
-      for await (const line of run.play(signal)) {
-        if (line.type === "start") {
-          this.#run = run;
-          results = new Results(run, settings);
-          results.show(true);
-          byId("arena-status").scrollIntoView({ block: "nearest" });
-        } else if (line.type === "move") {
-          live.showMove(line);
-        } else if (line.type === "game") {
-          live.showEnd(line.game);
-          hasNewGames = true;
+      for await (const lines of stream) {
+        for (const line of lines) {
+          if (line.type === "move") live.showMove(line);
+          else if (line.type !== "ping") this.#results.noteChange();
+          if (line.type === "game") live.showEnd(line.game);
         }
       }
-    } finally {
-      clearInterval(refreshTimer);
-      results?.show(false);
+      save(PLAYING_KEY, null);
+    } catch (error) {
+      // A reload breaks the stream too, so the tab still counts this run as playing.
+      this.#runProblem.show(error);
     }
+    if (signal.aborted) return;
+    this.#playing = undefined;
+    this.#show(this.#shown, "replace");
+  }
+
+  /**
+   * @param {Run | undefined} run
+   * @param {"push" | "replace"} how
+   */
+  #show(run, how) {
+    if (run !== this.#shown) for (const problem of [this.#runProblem, this.#botProblem]) problem.clear();
+    this.#shown = run;
+    this.#address.write({ tournament: run?.progress.id }, null, how);
+
+    const rest = run?.progress.isFinished ? "Finished" : "Stopped";
+    this.#results.show(run, run && run === this.#playing?.run ? "Playing…" : rest);
+
+    const chosen = this.#botMenu.value;
+    this.#botMenu.replaceChildren(...(run?.progress.players ?? []).map((name) => new Option(name, name)));
+    selectOption(this.#botMenu, chosen);
+    this.#kept.refresh();
   }
 }

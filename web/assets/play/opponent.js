@@ -1,79 +1,102 @@
-// Who the user plays: a level of the engine, a bot at a URL, or nobody.
+// Who the user plays: the engine at a level or a rating, a bot at a URL, or nobody.
 
-import { call, randomSeed } from "../shared/api.js";
+import { call } from "../shared/api.js";
 import { byId, selectOption } from "../shared/dom.js";
 import { requestFor } from "../shared/log.js";
-import { load, save } from "../shared/tab.js";
+import { randomSeed } from "../shared/random.js";
+import { RemoteBot } from "./remote.js";
 
 const DEFAULT_LEVEL = "3";
-/** Long enough for a host that has to wake up. */
-const BOT_TIME_MS = 30_000;
+const RATED = /^elo:(\d+)$/;
 
 export class Opponent {
-  /** A level's number, or `bot`. */
-  #player = byId("play-opponent", HTMLSelectElement);
-  /** The user's side, or `both`. */
-  #userSide = byId("play-side", HTMLSelectElement);
-  #url = byId("play-url", HTMLInputElement);
-  #protocol = byId("play-protocol", HTMLSelectElement);
-  #limits;
+  /** A level's number, `elo` or `bot`. */
+  #playerMenu = byId("play-opponent", HTMLSelectElement);
+  #sideMenu = byId("play-side", HTMLSelectElement);
+  #rating = byId("play-rating", HTMLInputElement);
+  #bot;
+  #levels;
   /** Varies the engine's play from game to game. */
   #engineSeed = randomSeed();
 
+  /** The game that is showing has these, whatever the form has for the next. A link holds them too. */
+  seating = { opponent: DEFAULT_LEVEL, you: "black" };
+
   /**
    * @param {Catalog} catalog
-   * @param {() => void} onChange
+   * @param {() => void} onChange the user has changed the form
    */
   constructor({ levels, limits }, onChange) {
-    this.#limits = limits;
+    this.#levels = levels;
+    this.#bot = new RemoteBot(limits, onChange);
 
-    const levelOptions = levels.map((level) => new Option(`Level ${level}`, `${level}`));
-    this.#player.append(...levelOptions, new Option("A bot’s URL", "bot"));
-    selectOption(this.#player, DEFAULT_LEVEL);
-    this.#url.value = load("play.url") ?? "";
+    this.#playerMenu.append(new Option("By rating", "elo"));
+    this.#playerMenu.append(...levels.map((level) => new Option("", `${level}`)));
+    this.#playerMenu.append(new Option("A bot’s URL", "bot"));
+    selectOption(this.#playerMenu, DEFAULT_LEVEL);
 
-    for (const control of [this.#player, this.#userSide, this.#url, this.#protocol]) {
-      control.onchange = () => {
-        save("play.url", this.#url.value);
-        save("play.protocol", this.#protocol.value);
-        this.#toggleBotFields();
-        onChange();
-      };
-    }
+    this.#rating.oninput = () => this.#showFields();
+    for (const control of [this.#playerMenu, this.#sideMenu, this.#rating]) control.onchange = onChange;
   }
 
-  /** @param {GameInfo} game */
-  newGame({ protocols }) {
+  /**
+   * Seats the players whom the form names, or else those of a link.
+   * @param {GameInfo} game
+   * @param {URLSearchParams} [query]
+   */
+  newGame(game, query) {
     this.#engineSeed = randomSeed();
-    this.#protocol.replaceChildren(...protocols.map((name) => new Option(name)));
-    selectOption(this.#protocol, load("play.protocol"));
+    this.#bot.newGame(game);
+
+    for (const [index, level] of this.#levels.entries()) {
+      this.#playerMenu.options[index + 1].text = `Level ${level} (${game.level_elos[index]})`;
+    }
+    this.#rating.max = `${game.level_elos.at(-1)}`;
+
+    const rating = query?.get("opponent")?.match(RATED)?.[1];
+    if (rating) this.#rating.value = rating;
+    selectOption(this.#playerMenu, rating ? "elo" : query?.get("opponent"));
+    selectOption(this.#sideMenu, query?.get("you"));
+    this.takeChanges({ opponent: true, you: true });
   }
 
-  /** These never hold the bot's URL, which may be secret. */
-  get addressFields() {
-    return { opponent: this.#player.value, you: this.#userSide.value };
-  }
+  /**
+   * Takes from the form what may still change in this game. The rest waits for the next.
+   * @param {{opponent: boolean, you: boolean}} mayChange
+   */
+  takeChanges(mayChange) {
+    const player = this.#playerMenu.value;
+    const wanted = {
+      opponent: player === "elo" ? `elo:${this.#rating.value}` : player,
+      you: this.#sideMenu.value,
+    };
+    if (mayChange.opponent) this.seating.opponent = wanted.opponent;
+    if (mayChange.you) this.seating.you = wanted.you;
 
-  /** @param {URLSearchParams} query */
-  readAddress(query) {
-    selectOption(this.#player, query.get("opponent"));
-    selectOption(this.#userSide, query.get("you"));
-    this.#toggleBotFields();
+    const isWaiting = wanted.opponent !== this.seating.opponent || wanted.you !== this.seating.you;
+    byId("play-pending").textContent = isWaiting ? "That change is for the next game." : "";
+    this.#showFields();
   }
 
   /** Whether two people share the board. */
   get isNobody() {
-    return this.#userSide.value === "both";
+    return this.seating.you === "both";
+  }
+
+  /** The side whose end of the board is nearest. */
+  get bottom() {
+    return this.seating.you === "white" ? "white" : "black";
   }
 
   /** @param {Side | null | undefined} side */
   plays(side) {
-    return Boolean(side) && !this.isNobody && side !== this.#userSide.value;
+    return Boolean(side) && !this.isNobody && side !== this.seating.you;
   }
 
   get name() {
-    if (!this.#isBot) return `Level ${this.#player.value}`;
-    return URL.canParse(this.#url.value) ? new URL(this.#url.value).host : "Bot";
+    if (this.#isBot) return this.#bot.name;
+    const { elo, level } = this.#strength;
+    return elo === undefined ? `Level ${level}` : `Rated ${elo}`;
   }
 
   /** @returns {Record<Side, string>} */
@@ -83,7 +106,7 @@ export class Opponent {
   }
 
   get needsUrl() {
-    return this.#isBot && !this.#url.value.trim();
+    return this.#isBot && !this.#bot.url;
   }
 
   /**
@@ -91,43 +114,28 @@ export class Opponent {
    * @param {State} state
    * @param {AbortSignal} signal
    */
-  move(state, signal) {
-    return this.#isBot ? this.#botMove(state, signal) : this.#engineMove(state, signal);
-  }
+  async move(state, signal) {
+    if (this.#isBot) return this.#bot.move(state, signal);
 
-  /**
-   * @param {State} state
-   * @param {AbortSignal} signal
-   */
-  async #engineMove(state, signal) {
     // In a game with dice the seed rolls them, so it must stay the game's own.
     const hasDice = state.dice !== undefined;
     const seed = hasDice ? state.seed : this.#engineSeed;
-    const level = Number(this.#player.value);
-
-    const reply = await call(state.game, "move", { ...requestFor(state), seed, level }, signal);
-    return reply.state;
-  }
-
-  /**
-   * @param {State} state
-   * @param {AbortSignal} signal
-   */
-  async #botMove(state, signal) {
-    const bot = { url: this.#url.value.trim(), protocol: this.#protocol.value };
-    const time_ms = Math.min(BOT_TIME_MS, this.#limits.clock_ms);
-
-    const reply = await call(state.game, "ask", { ...requestFor(state), bot, time_ms }, signal);
-    const { fault } = reply;
-    if (fault) throw new Error(fault.reply ? `${fault.detail} It answered: ${fault.reply}` : fault.detail);
+    const reply = await call(state.game, "move", { ...requestFor(state), seed, ...this.#strength }, signal);
     return reply.state;
   }
 
   get #isBot() {
-    return this.#player.value === "bot";
+    return this.seating.opponent === "bot";
   }
 
-  #toggleBotFields() {
-    byId("play-bot").hidden = !this.#isBot;
+  get #strength() {
+    const rating = this.seating.opponent.match(RATED)?.[1];
+    return rating ? { elo: Number(rating) } : { level: Number(this.seating.opponent) };
+  }
+
+  #showFields() {
+    byId("play-bot").hidden = this.#playerMenu.value !== "bot";
+    byId("play-rated").hidden = this.#playerMenu.value !== "elo";
+    byId("play-rating-shown").textContent = this.#rating.value;
   }
 }

@@ -1,54 +1,71 @@
 // Play: a game between the user and an opponent.
 
-import { addressFields, addressOf, isOwnAddress, requestInAddress, writeAddress } from "../shared/address.js";
-import { runAction, showError } from "../shared/alert.js";
+import { Board } from "../board/board.js";
+import { ReviewPanel } from "../review/panel.js";
+import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { call, fetchPicture } from "../shared/api.js";
-import { button, byId, html } from "../shared/dom.js";
+import { isConfirmed } from "../shared/dialogs.js";
+import { byId, html } from "../shared/dom.js";
+import { KeptList } from "../shared/kept.js";
 import { LatestTask, sleep } from "../shared/latest.js";
-import { pliesOf, requestBefore, requestFor } from "../shared/log.js";
+import { addressFields, requestInAddress } from "../shared/links.js";
+import { pliesOf, requestFor, withDice } from "../shared/log.js";
 import { plyLabel, scrollToEntry, showPlayers } from "../shared/panels.js";
-import { GameChooser, findGame, settingsOf } from "../shared/settings.js";
-import { capitalise, describeResult, describeScore } from "../shared/words.js";
-import { Board } from "./board.js";
+import { ProblemBox } from "../shared/problems.js";
+import { randomId } from "../shared/random.js";
+import { GameChooser, findGame, settingsOf, withoutImplied } from "../shared/settings.js";
+import { get, put, remove } from "../shared/store.js";
+import { counted, describeResult, describeScore, percent } from "../shared/words.js";
 import { Opponent } from "./opponent.js";
+import { remarkOn, statusOf } from "./prompts.js";
+
+/** @typedef {Kept & {address: string}} KeptPlay its address holds the whole game */
 
 /** The opponent takes at least this long, so that the user sees each position. */
-const MIN_REPLY_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 450;
+const MIN_REPLY_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 600;
 const HINT_MS = 400;
-/** The moves that fit a partly entered one become buttons once there are this few. */
-const MAX_CHOICES = 8;
-
-/** @type {Record<string, string | undefined>} */
-const PHASE_REMARKS = {
-  opening: "The players fill the centre first. Nothing flips yet.",
-  marking: "Click dead stones to mark them, then agree on the count.",
-};
 
 export class PlayView {
   #catalog;
   #chooser;
   #opponent;
-  #board = new Board(
-    byId("play-board"),
-    (move) => this.#play(move),
-    (moves, isMidMove) => this.#showChoices(moves, isMidMove),
-  );
+  #review;
+  #address = new ViewAddress("play");
+  #board = new Board(byId("play-board"), byId("play-choices"));
+  #gameProblem = new ProblemBox(byId("play-problem"));
+  #setupProblem = new ProblemBox(byId("play-setup-problem"));
+  #movesProblem = new ProblemBox(byId("play-moves-problem"));
+  /** @type {KeptList<KeptPlay>} */
+  #kept = new KeptList(byId("play-kept", HTMLDetailsElement), "plays", {
+    open: ({ id, updated, address }) => navigate(address, { id, updated }),
+    remove: ({ id }) => remove("plays", id),
+  });
+
   /** A change to the game, with the opponent's replies to it. */
   #gameTask = new LatestTask();
+  #setupTask = new LatestTask();
   #hintTask = new LatestTask();
+
   /** @type {State | undefined} The game that is showing. */
   #state;
+  /** @type {Record<string, unknown>} The fields that put it in a link. */
+  #fields = {};
+  /** @type {Bookmark} */
+  #bookmark = { id: "", updated: 0 };
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
     const setup = byId("play-setup", HTMLFormElement);
     this.#catalog = catalog;
     this.#chooser = new GameChooser(setup, byId("play-game"), catalog, () => setup.requestSubmit());
-    this.#opponent = new Opponent(catalog, () => this.#resume());
+    this.#opponent = new Opponent(catalog, () => this.#onSeatingChange());
+    this.#review = new ReviewPanel("play", catalog, {
+      onSeek: (plyCount) => navigate(this.#replayAddress(plyCount), null),
+    });
 
     setup.onsubmit = (event) => {
       event.preventDefault();
-      runAction(() => this.#startChosenGame());
+      this.#setupProblem.run(() => this.#startChosenGame());
     };
     // Enter would submit the form and so start a new game. Leaving the field just applies the URL.
     byId("play-url").onkeydown = (event) => {
@@ -58,91 +75,107 @@ export class PlayView {
     };
     byId("play-typing").onsubmit = (event) => {
       event.preventDefault();
-      const typed = byId("play-typed", HTMLInputElement);
-      if (this.#isUsersTurn) this.#play(typed.value);
-      typed.value = "";
+      this.#movesProblem.run(() => this.#playTyped());
     };
 
-    byId("play-undo").onclick = () => this.#undo();
-    byId("play-resign").onclick = () => this.#play("resign");
-    byId("play-hint").onclick = () => runAction(() => this.#hint());
-    byId("play-share").onclick = () => runAction(copyLink);
+    byId("play-undo").onclick = () => this.#change({ undo: this.#undoCount }, "state");
+    byId("play-resign").onclick = () => this.#resign();
+    byId("play-hint").onclick = () => this.#gameProblem.run(() => this.#hint());
+    byId("play-share").onclick = () => this.#movesProblem.run(() => this.#address.copy(byId("play-share")));
   }
 
   /** @param {URLSearchParams} query */
   async open(query) {
-    if (this.#state && isOwnAddress("play")) return;
-    this.#opponent.readAddress(query);
+    if (this.#state && this.#address.claimIfOwn()) return;
 
-    try {
-      const game = findGame(this.#catalog, query.get("game"));
-      const request = await requestInAddress(this.#catalog, query);
-      this.#chooser.show(game, {});
-      if (Object.keys(request).length === 0) {
-        await this.#startChosenGame();
-      } else {
-        const state = await this.#startGame(game, request);
-        this.#chooser.show(game, settingsOf(this.#catalog, state));
-      }
-    } catch (error) {
-      // A bad link leaves the game that was showing, or else a new one.
-      showError(error);
-      if (!this.#state) await this.#startChosenGame();
-    }
+    // Nothing may write to the address until its game has loaded, so that a failure loses no link.
+    this.#showNoGame();
+    await this.#gameProblem.runWithRetry(() => this.#openLink(query));
   }
 
-  #startChosenGame() {
-    return this.#startGame(this.#chooser.game, this.#chooser.settings);
+  /** @param {URLSearchParams} linked */
+  async #openLink(linked) {
+    const signal = this.#setupTask.restart();
+    /** @type {Bookmark} */
+    const bookmark = history.state ?? { id: randomId(), updated: 0 };
+    /** @type {KeptPlay | undefined} */
+    const kept = history.state ? await get("plays", bookmark.id) : undefined;
+    const hasGoneOn = kept && kept.updated > bookmark.updated;
+    const query = hasGoneOn ? new URLSearchParams(kept.address.split("?")[1]) : linked;
+
+    const game = findGame(this.#catalog, query.get("game"));
+    const request = await requestInAddress(this.#catalog, query);
+    this.#chooser.show(game, {});
+    const isNew = Object.keys(request).length === 0;
+    const state = await call(game.name, "state", isNew ? this.#chooser.settings : request, signal);
+    this.#chooser.show(game, await withoutImplied(game, settingsOf(this.#catalog, state), signal));
+
+    this.#opponent.newGame(game, query);
+    this.#bookmark = { id: bookmark.id, updated: kept?.updated ?? 0 };
+    this.#playOn(state, this.#gameTask.restart());
   }
 
-  /**
-   * Returns the first state as soon as the service accepts the game, while play goes on.
-   * @param {GameInfo} game
-   * @param {StateRequest} request
-   */
-  async #startGame(game, request) {
-    const signal = this.#gameTask.restart();
-    const state = await call(game.name, "state", request, signal);
+  /** The last game goes on until the service has accepted this one, and Back returns to it. */
+  async #startChosenGame() {
+    const { game, settings } = this.#chooser;
+    const state = await call(game.name, "state", settings, this.#setupTask.restart());
+
     this.#opponent.newGame(game);
-    this.#playOn(state, signal).catch(showError);
-    return state;
+    this.#state = undefined;
+    this.#board.lock();
+    this.#bookmark = { id: randomId(), updated: 0 };
+    this.#address.write({ game: game.name, ...settings, ...this.#opponent.seating }, this.#bookmark, "push");
+    this.#playOn(state, this.#gameTask.restart());
   }
 
-  /** @param {string} move */
-  #play(move) {
-    this.#update((state, signal) => call(state.game, "play", { ...requestFor(state), move }, signal));
+  #onSeatingChange() {
+    const state = this.#state;
+    const sideBefore = this.#opponent.seating.you;
+    const isActive = Boolean(state?.turn);
+    this.#opponent.takeChanges({ opponent: isActive, you: isActive && this.#plies.length === 0 });
+    if (!state || !isActive) return;
+
+    // The change may come from a click on the board, which takes the focus from the form and must count.
+    if (this.#isUsersTurn && this.#opponent.seating.you === sideBefore) this.#showPanels(state);
+    else this.#playOn(state, this.#gameTask.restart());
   }
 
-  #undo() {
-    const index = this.#undoIndex;
-    if (index <= 0) return;
-    this.#update((state, signal) => call(state.game, "state", requestBefore(state, index), signal));
+  async #playTyped() {
+    const typed = byId("play-typed", HTMLInputElement);
+    if (!this.#isUsersTurn) throw new Error("It is not your turn.");
+    if (typed.value.trim().toLowerCase() === "resign") await this.#resign();
+    else if (!(await this.#change({ move: typed.value }, "play", this.#movesProblem))) return;
+    typed.value = "";
   }
 
-  /** Goes on with the same game, after the opponent has been changed or has failed. */
-  #resume() {
-    this.#update(async (state) => state);
+  async #resign() {
+    const state = this.#state;
+    const isSure = await isConfirmed("Resign this game?", "The other side wins.", "Resign");
+    if (isSure && state === this.#state) this.#change({ move: "resign" }, "play");
   }
 
   /**
-   * Plays on from the game that `change` gives, or from the same game if the service refuses it.
-   * @param {(state: State, signal: AbortSignal) => Promise<State>} change
+   * Plays on from the game that a request gives, and returns true; or from the same game if that fails.
+   * @param {object} fields
+   * @param {"play" | "state"} route
+   * @param {ProblemBox} problem
    */
-  #update(change) {
+  async #change(fields, route, problem = this.#gameProblem) {
     const before = this.#state;
-    if (!before) return;
-
+    if (!before) return false;
     const signal = this.#gameTask.restart();
     this.#hintTask.abort();
     this.#board.lock();
 
-    runAction(async () => {
-      const after = await change(before, signal).catch((error) => {
-        showError(error);
-        return before;
-      });
-      await this.#playOn(after, signal);
-    });
+    try {
+      this.#playOn(await call(before.game, route, { ...requestFor(before), ...fields }, signal), signal);
+      return true;
+    } catch (error) {
+      if (signal.aborted) return false;
+      this.#playOn(before, signal);
+      problem.show(error);
+      return false;
+    }
   }
 
   /**
@@ -151,17 +184,19 @@ export class PlayView {
    * @param {AbortSignal} signal
    */
   async #playOn(state, signal) {
+    this.#gameProblem.clear();
+    this.#movesProblem.clear();
     try {
-      await this.#show(state, signal);
-      while (this.#opponent.plays(state.turn) && !this.#opponent.needsUrl) {
-        [state] = await Promise.all([this.#opponent.move(state, signal), sleep(MIN_REPLY_MS)]);
+      while (true) {
+        state = await withDice(state, signal);
         await this.#show(state, signal);
+        if (!this.#opponent.plays(state.turn) || this.#opponent.needsUrl) return;
+        [state] = await Promise.all([this.#opponent.move(state, signal), sleep(MIN_REPLY_MS)]);
       }
     } catch (error) {
-      signal.throwIfAborted();
+      if (signal.aborted) return;
       byId("play-status").textContent = "The game is held up";
-      byId("play-choices").replaceChildren(button(() => this.#resume(), "Try again"));
-      throw error;
+      this.#gameProblem.show(error, () => this.#playOn(state, this.#gameTask.restart()));
     }
   }
 
@@ -177,61 +212,91 @@ export class PlayView {
     ]);
     signal.throwIfAborted();
     this.#hintTask.abort();
+
+    // A game is kept from its first change, so that merely opening a link adds nothing to the list.
+    const hasChanged = this.#state && this.#state.events.length !== state.events.length;
+    if (hasChanged) this.#bookmark.updated = Date.now();
     this.#state = state;
+    this.#fields = fields;
 
-    const names = this.#opponent.playerNames;
-    writeAddress("play", { ...fields, ...this.#opponent.addressFields });
-    byId("play-review", HTMLAnchorElement).href = addressOf("replay", { ...fields, ...names });
-
-    this.#board.show(picture, this.#isUsersTurn);
-    showPlayers(byId("play-players"), state, names);
+    /** @type {import("../board/board.js").Turn} */
+    const turn = {
+      onMove: (move) => this.#change({ move }, "play"),
+      fetchSteps: (clicked, signal) => fetchPicture(state.game, requestFor(state), signal, { clicked }),
+    };
+    this.#board.show(picture, this.#opponent.bottom, this.#isUsersTurn ? turn : undefined);
+    this.#showPanels(state);
     showMoves(state);
-    byId("play-status").textContent = this.#statusLine(state);
-    byId("play-remark").textContent = remarkOn(state);
 
-    byId("play-undo", HTMLButtonElement).disabled = this.#undoIndex < 0;
-    byId("play-hint", HTMLButtonElement).disabled = !this.#isUsersTurn;
-    byId("play-resign", HTMLButtonElement).disabled = !this.#isUsersTurn;
+    byId("play-ending").hidden = !state.result;
+    this.#review.show(state.result ? state : undefined);
   }
 
   /** @param {State} state */
-  #statusLine({ result, turn, dice }) {
-    if (result) return describeResult(result);
-    if (this.#opponent.plays(turn)) {
-      return this.#opponent.needsUrl ? "Give the bot’s URL" : `${this.#opponent.name} is thinking…`;
-    }
+  #showPanels(state) {
+    const game = findGame(this.#catalog, state.game);
+    showPlayers(byId("play-players"), game, state, this.#opponent.playerNames);
+    byId("play-status").textContent = statusOf(state, this.#opponent);
+    byId("play-remark").textContent = remarkOn(game, state, this.#isUsersTurn);
+    byId("play-review", HTMLAnchorElement).href = this.#replayAddress();
+    this.#enableButtons();
+    this.#keep(game, state);
+  }
 
-    const prompt = this.#opponent.isNobody ? `${capitalise(turn ?? "")} to move` : "Your move";
-    return dice ? `${prompt}: ${dice.join(" and ")}` : prompt;
+  #showNoGame() {
+    this.#gameTask.abort();
+    this.#hintTask.abort();
+    this.#state = undefined;
+    this.#board.clear();
+    this.#review.show(undefined);
+    for (const part of ["players", "status", "remark", "moves"]) byId(`play-${part}`).replaceChildren();
+    byId("play-ending").hidden = true;
+    this.#enableButtons();
+  }
+
+  #enableButtons() {
+    byId("play-undo", HTMLButtonElement).disabled = this.#undoCount === 0;
+    byId("play-hint", HTMLButtonElement).disabled = !this.#isUsersTurn;
+    byId("play-resign", HTMLButtonElement).disabled = !this.#isUsersTurn;
+    byId("play-share", HTMLButtonElement).disabled = !this.#state;
   }
 
   /**
-   * @param {string[]} moves
-   * @param {boolean} isMidMove
+   * Puts the game in the address bar, and in the browser's storage.
+   * @param {GameInfo} game
+   * @param {State} state
    */
-  #showChoices(moves, isMidMove) {
-    const shown = isMidMove && moves.length > MAX_CHOICES ? [] : moves;
-    const buttons = shown.map((move) => button(() => this.#play(move), capitalise(move)));
-    if (isMidMove) {
-      const cancel = button(() => this.#board.cancelMove(), "Cancel");
-      cancel.className = "quiet";
-      buttons.push(cancel);
-    }
+  async #keep(game, { result }) {
+    const fields = { ...this.#fields, ...this.#opponent.seating };
+    this.#address.write(fields, this.#bookmark, "replace");
+    if (!this.#bookmark.updated) return;
 
-    // The keyboard's focus would be lost with the button that has it.
-    const container = byId("play-choices");
-    if (container.contains(document.activeElement)) byId("play-board").focus({ preventScroll: true });
-    container.replaceChildren(...buttons);
+    const { black, white } = this.#opponent.playerNames;
+    const title = `${game.title}: ${black} – ${white}`;
+    const summary = result ? describeResult(result) : counted(this.#plies.length, "move");
+    await put("plays", { ...this.#bookmark, title, summary, address: addressOf("play", fields) });
+    this.#kept.refresh();
+  }
+
+  /** @param {number} [plyCount] by default the end */
+  #replayAddress(plyCount) {
+    return addressOf("replay", { ...this.#fields, ...this.#opponent.playerNames, move: plyCount });
   }
 
   async #hint() {
     if (!this.#state) return;
     const time_ms = Math.min(HINT_MS, this.#catalog.limits.think_ms);
     const request = { ...requestFor(this.#state), time_ms };
-    const { move, score, exact } = await call(this.#state.game, "move", request, this.#hintTask.restart());
+    const reply = await call(this.#state.game, "move", request, this.#hintTask.restart());
 
-    this.#board.showHint(move);
-    byId("play-remark").textContent = `Try ${move}: it scores ${describeScore(score ?? 0, exact)}.`;
+    const score = describeScore(reply.score ?? 0, reply.exact);
+    const chances = percent(reply.win_probability ?? 0.5);
+    this.#board.showHint(reply.move);
+    byId("play-remark").textContent = `Try ${reply.move}: your chances are ${chances} (${score}).`;
+  }
+
+  get #plies() {
+    return this.#state ? pliesOf(this.#state) : [];
   }
 
   get #isUsersTurn() {
@@ -239,14 +304,12 @@ export class PlayView {
     return Boolean(turn) && !this.#opponent.plays(turn);
   }
 
-  /** The index of the event that Undo takes back: a resignation, or else the user's last move. -1 for none. */
-  get #undoIndex() {
-    if (!this.#state) return -1;
-    const resignation = this.#state.events.findIndex(({ kind }) => kind === "resign");
-    if (resignation >= 0) return resignation;
-
-    const lastOwnPly = pliesOf(this.#state).findLast(({ side }) => !this.#opponent.plays(side));
-    return lastOwnPly?.eventIndex ?? -1;
+  /** How many moves Undo takes back: a resignation, or else the user's last move and all since. */
+  get #undoCount() {
+    if (this.#state?.result?.reason === "resign") return 1;
+    const plies = this.#plies;
+    const lastOwn = plies.findLastIndex(({ side }) => !this.#opponent.plays(side));
+    return lastOwn < 0 ? 0 : plies.length - lastOwn;
   }
 }
 
@@ -260,25 +323,4 @@ function showMoves(state) {
   scrollToEntry(list, list.lastElementChild);
 
   byId("play-legal").replaceChildren(...state.legal.map((move) => new Option(move)));
-}
-
-/**
- * The line under the status: the last move, and anything unusual about this turn.
- * @param {State} state
- */
-function remarkOn(state) {
-  if (state.result) return "";
-  const last = pliesOf(state).at(-1);
-  const played = last ? `${capitalise(last.side)} played ${last.move}.` : "";
-
-  const wasForcedPass = state.events.at(-1)?.kind === "pass" && last?.side === state.turn;
-  const note = wasForcedPass ? "The other side has no move." : PHASE_REMARKS[state.phase];
-  return `${played} ${note ?? ""}`.trim();
-}
-
-async function copyLink() {
-  // Browsers offer the clipboard only to HTTPS and localhost.
-  if (!isSecureContext) throw new Error("Copy the link from the address bar: it holds the game.");
-  await navigator.clipboard.writeText(location.href);
-  byId("play-remark").textContent = "The link is copied.";
 }

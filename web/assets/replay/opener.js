@@ -1,100 +1,194 @@
-// The ways in which a record arrives: typed, pasted, chosen or dropped.
+// Opening a file or a typed record, which the service reads, and choosing one of its games.
 
-import { runAction } from "../shared/alert.js";
-import { byId } from "../shared/dom.js";
-import { capitalise } from "../shared/words.js";
-import { entriesIn, textOf } from "./files.js";
+import { readGames } from "../shared/api.js";
+import { byId, selectOption } from "../shared/dom.js";
+import { acceptFiles } from "../shared/files.js";
+import { KeptList } from "../shared/kept.js";
+import { LatestTask } from "../shared/latest.js";
+import { ProblemBox } from "../shared/problems.js";
+import { randomId } from "../shared/random.js";
+import { drawControl, parseSettings } from "../shared/settings.js";
+import { get, put, remove } from "../shared/store.js";
+import { counted, describeResult } from "../shared/words.js";
 
-/** @typedef {import("./files.js").Entry} Entry */
+/** @typedef {Kept & {content: Blob, query: Settings}} KeptFile `query` has the game and settings that it is read with */
+
+/** A menu lists this many games, and the search reaches the rest. */
+const MAX_LISTED = 1000;
+const TITLE_LENGTH = 40;
 
 export class RecordOpener {
-  #text = byId("replay-text", HTMLTextAreaElement);
-  /** Overrides the game that the record's format suggests. */
-  #gameMenu = byId("replay-kind", HTMLSelectElement);
-  /** Chooses among the games of one file. */
-  #entryMenu = byId("replay-entry", HTMLSelectElement);
+  #catalog;
   #onOpen;
-  /** @type {Entry[]} */
-  #entries = [];
+  #form = byId("replay-open", HTMLFormElement);
+  #text = byId("replay-text", HTMLTextAreaElement);
+  /** Overrides the game that the record's content suggests. */
+  #gameMenu = byId("replay-kind", HTMLSelectElement);
+  #entryMenu = byId("replay-entry", HTMLSelectElement);
+  #search = byId("replay-search", HTMLInputElement);
+  #problem = new ProblemBox(byId("replay-open-problem"));
+  #task = new LatestTask();
+  /** @type {KeptList<KeptFile>} */
+  #kept = new KeptList(byId("replay-kept", HTMLDetailsElement), "files", {
+    open: (file) => this.#problem.run(() => this.#open(file)),
+    remove: ({ id }) => remove("files", id),
+  });
+
+  /** @type {{id: string, title: string, content: Blob} | undefined} The last record that came, even if it was refused. */
+  #source;
+  /** @type {KeptFile | undefined} The file whose games the menu lists. */
+  #file;
+  /** @type {string[]} A line for each of them. */
+  #labels = [];
+  /** The one that is showing, from 1. */
+  #number = 0;
 
   /**
    * @param {Catalog} catalog
-   * @param {(game: string, entry: Entry) => Promise<void>} onOpen
+   * @param {(game: FileGame, bookmark: Bookmark, signal: AbortSignal) => Promise<void>} onOpen
    */
-  constructor({ games }, onOpen) {
+  constructor(catalog, onOpen) {
+    this.#catalog = catalog;
     this.#onOpen = onOpen;
 
-    const gameOptions = games.map(({ name }) => new Option(capitalise(name), name));
-    this.#gameMenu.append(new Option("Any game", ""), ...gameOptions);
-    this.#entryMenu.onchange = () => runAction(() => this.#openChosenEntry());
-    byId("replay-open").onsubmit = (event) => {
+    const gameOptions = catalog.games.map(({ name, title }) => new Option(title, name));
+    this.#gameMenu.append(new Option("As the record says", ""), ...gameOptions);
+    this.#gameMenu.onchange = () => this.#showSettings({});
+    byId("replay-reading").onchange = () => this.#readSource();
+
+    this.#search.oninput = () => this.#fillMenu();
+    this.#entryMenu.onchange = () => this.#problem.run(() => this.#choose(Number(this.#entryMenu.value)));
+    this.#form.onsubmit = (event) => {
       event.preventDefault();
-      runAction(() => this.#openText());
+      this.#receive(this.#text.value);
     };
 
-    this.#acceptChosenFiles();
-    this.#acceptDropsAndPastes();
-  }
-
-  #acceptChosenFiles() {
-    const input = byId("replay-file", HTMLInputElement);
-    byId("replay-browse").onclick = () => input.click();
-    input.onchange = () => {
-      this.#receive(input.files?.[0]);
-      // Otherwise choosing the same file again would not be a change.
-      input.value = "";
-    };
-  }
-
-  #acceptDropsAndPastes() {
-    const isShowing = () => !byId("replay").hidden;
-    /** @param {DataTransfer | null} data */
-    const receive = (data) => this.#receive(data?.files[0] ?? data?.getData("text/plain"));
-
-    // A page takes drops by cancelling `dragover`.
-    addEventListener("dragover", (event) => {
-      if (isShowing()) event.preventDefault();
-    });
-    addEventListener("drop", (event) => {
-      if (!isShowing()) return;
-      event.preventDefault();
-      receive(event.dataTransfer);
-    });
-    document.addEventListener("paste", (event) => {
-      if (isShowing() && event.target !== this.#text) receive(event.clipboardData);
+    acceptFiles("replay", (source) => this.#receive(source));
+    document.addEventListener("paste", ({ target, clipboardData }) => {
+      const isTyping = target instanceof Element && target.matches("textarea, input:not([type=range])");
+      const source = clipboardData?.files[0] ?? clipboardData?.getData("text/plain");
+      if (source && !isTyping && !byId("replay").hidden) this.#receive(source);
     });
   }
 
-  /** @param {File | string | undefined} source */
+  /**
+   * Brings back the menu that goes with an entry of the history.
+   * @param {Bookmark | null} bookmark
+   */
+  restore(bookmark) {
+    const signal = this.#task.restart();
+    return this.#problem.run(async () => {
+      if (bookmark?.id !== this.#file?.id)
+        await this.#list(bookmark && (await get("files", bookmark.id)), signal);
+      this.#number = bookmark?.number ?? 0;
+      this.#fillMenu();
+    });
+  }
+
+  /** @param {File | string} source */
   #receive(source) {
+    const isText = typeof source === "string";
+    this.#text.value = isText ? source : "";
+    const title = isText ? source.trim().slice(0, TITLE_LENGTH) : source.name;
+    this.#source = { id: randomId(), title, content: new Blob([source]) };
+    this.#readSource();
+  }
+
+  #readSource() {
+    const source = this.#source;
     if (!source) return;
-    runAction(async () => {
-      this.#text.value = source instanceof File ? await textOf(source) : source;
-      await this.#openText();
+
+    this.#problem.run(async () => {
+      // A copy in memory outlasts the file on the disk.
+      const content = new Blob([await source.content.arrayBuffer()]);
+      const query = { game: this.#gameMenu.value, ...parseSettings(this.#catalog, new FormData(this.#form)) };
+      await this.#open({ ...source, summary: "", updated: 0, content, query });
     });
   }
 
-  async #openText() {
-    this.#entries = entriesIn(this.#text.value);
-
-    // One at a time, since a large file has more games than a call can take arguments.
-    this.#entryMenu.replaceChildren();
-    for (const [index, { black, white }] of this.#entries.entries()) {
-      this.#entryMenu.add(new Option(`${index + 1}. ${black ?? "Black"} – ${white ?? "White"}`));
-    }
-    byId("replay-which").hidden = this.#entries.length < 2;
-
-    await this.#openChosenEntry();
+  /** @param {KeptFile} file */
+  async #open(file) {
+    await this.#list(file, this.#task.restart());
+    put("files", { ...file, summary: counted(this.#labels.length, "game"), updated: Date.now() }).then(() =>
+      this.#kept.refresh(),
+    );
+    await this.#choose(1);
   }
 
-  async #openChosenEntry() {
-    const entry = this.#entries[this.#entryMenu.selectedIndex];
-    if (!entry) throw new Error("This record holds no game.");
+  /**
+   * @param {KeptFile | null | undefined} file
+   * @param {AbortSignal} signal
+   */
+  async #list(file, signal) {
+    const games = file ? await readGames(file.content, { ...file.query, moves: false }, signal) : [];
+    if (file && games.length === 0) throw new Error("This record holds no game.");
 
-    const game = this.#gameMenu.value || entry.game;
-    if (!game) {
-      throw new Error("The record does not show which game it is. Choose one in place of “Any game”.");
-    }
-    await this.#onOpen(game, entry);
+    this.#file = file ?? undefined;
+    this.#labels = games.map(labelOf);
+    this.#search.value = "";
+    byId("replay-which").hidden = games.length < 2;
+    if (!file) return;
+
+    this.#source = file;
+    byId("replay-file-name").textContent = file.title;
+    if (this.#gameMenu.value === file.query.game) return;
+    selectOption(this.#gameMenu, `${file.query.game}`);
+    this.#showSettings(file.query);
   }
+
+  /** @param {number} number */
+  async #choose(number) {
+    if (!this.#file) return;
+    const { id, content, query } = this.#file;
+    const signal = this.#task.restart();
+    try {
+      const [game] = await readGames(content, { ...query, number }, signal);
+      await this.#onOpen(game, { id, number, updated: 0 }, signal);
+      this.#number = number;
+    } finally {
+      // After a failure, the menu goes back to the game that is still on the board.
+      if (!signal.aborted) this.#fillMenu();
+    }
+  }
+
+  #fillMenu() {
+    const words = this.#search.value.toLowerCase().split(/\s+/);
+    const fits = (/** @type {string} */ label) => words.every((word) => label.toLowerCase().includes(word));
+    const found = this.#labels.flatMap((label, index) => (fits(label) ? [index + 1] : []));
+
+    const options = found
+      .slice(0, MAX_LISTED)
+      .map((number) => new Option(this.#labels[number - 1], `${number}`));
+    this.#entryMenu.replaceChildren(...options);
+    this.#entryMenu.value = `${this.#number}`;
+
+    const rest = found.length > MAX_LISTED ? `; the first ${MAX_LISTED} are listed` : "";
+    const chosen = this.#labels[this.#number - 1] ?? "none";
+    byId("replay-found").textContent = `${counted(found.length, "game")}${rest}. On the board: ${chosen}`;
+  }
+
+  /**
+   * The chosen game's settings, for a record that leaves them out.
+   * @param {Settings} settings
+   */
+  #showSettings(settings) {
+    const game = this.#catalog.games.find(({ name }) => name === this.#gameMenu.value);
+    const controls = (game?.controls ?? []).map((control) => {
+      const choices =
+        control.choices.length > 0 ? [{ value: "", title: "As given" }, ...control.choices] : [];
+      return drawControl({ ...control, choices }, settings);
+    });
+    byId("replay-settings").replaceChildren(...controls);
+  }
+}
+
+/**
+ * @param {FileGame} game
+ * @param {number} index
+ */
+function labelOf({ players, event, date, recorded_result, result, problem }, index) {
+  const names = players && `${players.black ?? "Black"} – ${players.white ?? "White"}`;
+  const outcome = recorded_result ?? (result && describeResult(result));
+  const parts = [names, event, date, outcome, problem && "has a fault"].filter(Boolean);
+  return `${index + 1}. ${parts.join(" · ") || "No names"}`;
 }

@@ -1,103 +1,188 @@
 // Replay: stepping through a game, with the engine's review of it.
 
-import { addressFields, addressOf, isOwnAddress, requestInAddress, writeAddress } from "../shared/address.js";
-import { messageOf, runAction, showError } from "../shared/alert.js";
+import { Board } from "../board/board.js";
+import { ReviewPanel, describeReviewed } from "../review/panel.js";
+import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { call, fetchPicture } from "../shared/api.js";
-import { button, byId, disc, hasModifier, html, span } from "../shared/dom.js";
+import { button, byId, hasModifier, html } from "../shared/dom.js";
 import { LatestTask } from "../shared/latest.js";
-import { pliesOf, requestBefore, requestFor } from "../shared/log.js";
+import { addressFields, compress, decompress, requestInAddress } from "../shared/links.js";
+import { pliesOf, requestBefore, requestFor, withDice } from "../shared/log.js";
 import { plyLabel, scrollToEntry, showPlayers } from "../shared/panels.js";
+import { ProblemBox, inPlainWords } from "../shared/problems.js";
 import { findGame } from "../shared/settings.js";
-import { capitalise, describeResult, describeScore, signed } from "../shared/words.js";
-import { Graph, worstMoves } from "./graph.js";
+import { describePly, describeResult, explainScore } from "../shared/words.js";
+import { captionOfFileGame, captionOfLink } from "./caption.js";
 import { RecordOpener } from "./opener.js";
+import { showVariation } from "./variation.js";
 
-/** @typedef {import("../shared/log.js").Ply} Ply */
-
-const QUICK_REVIEW_MS = 2000;
-const DEEP_REVIEW_MS = 20_000;
+/**
+ * @typedef {object} ShownGame
+ * @property {GameInfo} game
+ * @property {State} state the whole game
+ * @property {import("../shared/log.js").Ply[]} plies
+ * @property {import("./caption.js").Caption} caption
+ * @property {Record<string, unknown>} fields those that put the game in a link
+ * @property {Bookmark | null} bookmark its place in a file
+ */
 
 /** @type {Record<string, number | undefined>} How many plies each key moves by. */
 const KEY_STEPS = { Home: -Infinity, ArrowLeft: -1, ArrowRight: 1, End: Infinity };
 const BUTTON_STEPS = { first: -Infinity, back: -1, forward: 1, last: Infinity };
+/** Browsers refuse to change the address as fast as a held key steps. */
+const ADDRESS_DELAY_MS = 150;
 
 export class ReplayView {
   #catalog;
+  #opener;
+  #review;
+  #address = new ViewAddress("replay");
+  #board = new Board(byId("replay-board"), byId("replay-choices"));
+  #problem = new ProblemBox(byId("replay-problem"));
+  #linkProblem = new ProblemBox(byId("replay-link-problem"));
   #slider = byId("replay-slider", HTMLInputElement);
   #moveList = byId("replay-moves");
-  #loadTask = new LatestTask();
-  #seekTask = new LatestTask();
-  #reviewTask = new LatestTask();
+  #linkTask = new LatestTask();
+  #positionTask = new LatestTask();
+  #addressTimer = 0;
 
-  /** @type {State | undefined} The whole game. */
-  #state;
-  /** @type {Ply[]} */
-  #plies = [];
-  #names = { black: "", white: "" };
-  /** How many plies have been played in the position that is showing. */
+  /** @type {ShownGame | undefined} */
+  #shown;
+  /** How many of its plies have been played in the position that is showing, or before the variation. */
   #plyCount = 0;
-
-  /** @type {ReviewedMove[]} One for each ply, once the review has come. */
-  #review = [];
-  /** @type {Graph | undefined} */
-  #graph;
+  /** @type {{state: State, link: string} | undefined} */
+  #variation;
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
     this.#catalog = catalog;
-    new RecordOpener(catalog, (game, { request, black, white }) => this.#load(game, request, black, white));
+    this.#opener = new RecordOpener(catalog, (game, bookmark, signal) =>
+      this.#openFileGame(game, bookmark, signal),
+    );
+    this.#review = new ReviewPanel("replay", catalog, {
+      onSeek: (plyCount) => this.#seek(plyCount),
+      onChange: () => this.#showReview(),
+    });
 
-    for (const [name, step] of Object.entries(BUTTON_STEPS)) {
-      byId(`replay-${name}`).onclick = () => this.#seek(this.#plyCount + step);
-    }
+    for (const [name, step] of Object.entries(BUTTON_STEPS))
+      byId(`replay-${name}`).onclick = () => this.#step(step);
     this.#slider.oninput = () => this.#seek(this.#slider.valueAsNumber);
     addEventListener("keydown", (event) => this.#onKey(event));
+    addEventListener("popstate", () => clearTimeout(this.#addressTimer));
 
-    byId("replay-deeper").onclick = () => this.#runReview(DEEP_REVIEW_MS);
-    byId("replay-play").onclick = () => runAction(() => this.#playFromHere());
+    byId("replay-try").onclick = () => this.#toggleVariation();
+    byId("replay-play").onclick = () => this.#problem.run(() => this.#playFromHere());
+    byId("replay-share").onclick = () => {
+      this.#writeAddress("replace");
+      this.#problem.run(() => this.#address.copy(byId("replay-share")));
+    };
   }
 
   /** @param {URLSearchParams} query */
   async open(query) {
-    const isLoaded = this.#state && isOwnAddress("replay");
-    if (isLoaded || !query.has("game")) return;
+    if (this.#shown && this.#address.claimIfOwn()) return;
 
-    const game = findGame(this.#catalog, query.get("game"));
-    const request = await requestInAddress(this.#catalog, query);
-    await this.#load(game.name, request, query.get("black"), query.get("white"));
+    this.#showNoGame();
+    this.#opener.restore(history.state);
+    if (query.has("game")) await this.#linkProblem.runWithRetry(() => this.#openLink(query));
   }
 
-  /**
-   * Shows a game at its last move, and starts a review of it.
-   * @param {string} game
-   * @param {StateRequest} request
-   * @param {string | null} [black]
-   * @param {string | null} [white]
-   */
-  async #load(game, request, black, white) {
-    const signal = this.#loadTask.restart();
-    const state = await call(game, "state", request, signal);
+  /** @param {URLSearchParams} query */
+  async #openLink(query) {
+    const signal = this.#linkTask.restart();
+    const { name } = findGame(this.#catalog, query.get("game"));
+    const state = await call(name, "state", await requestInAddress(this.#catalog, query), signal);
     const fields = await addressFields(this.#catalog, state, signal);
-    writeAddress("replay", { ...fields, black, white });
+    const variation = query.get("variation");
+    const varied = variation ? await call(name, "state", await decompress(variation), signal) : null;
 
-    this.#state = state;
-    this.#plies = pliesOf(state);
-    this.#names = { black: black || "Black", white: white || "White" };
-
-    this.#slider.max = `${this.#plies.length}`;
-    this.#moveList.replaceChildren(...this.#plies.map((ply, index) => this.#moveListEntry(ply, index)));
-    byId("replay-empty").hidden = true;
-    byId("replay-stage").hidden = false;
-    byId("replay-game").hidden = false;
-
-    this.#showReview([]);
-    this.#seek(this.#plies.length);
-    this.#slider.focus({ preventScroll: true });
-    this.#runReview(QUICK_REVIEW_MS);
+    const linkedPly = parseInt(query.get("move") ?? "");
+    this.#load(
+      state,
+      fields,
+      captionOfLink(query, state),
+      history.state,
+      linkedPly >= 0 ? linkedPly : Infinity,
+    );
+    this.#writeAddress("replace");
+    if (varied) this.#vary(async () => varied);
   }
 
   /**
-   * @param {Ply} ply
+   * A game with a bad move is shown up to that move.
+   * @param {FileGame} read
+   * @param {Bookmark} bookmark
+   * @param {AbortSignal} signal
+   */
+  async #openFileGame(read, bookmark, signal) {
+    this.#linkTask.abort();
+    const events = read.events ?? read.events_before_problem;
+    if (!events) {
+      this.#showNoGame();
+      this.#address.write({}, bookmark, "push");
+      this.#linkProblem.show(read.problem?.detail);
+      return;
+    }
+
+    const state = await call(read.game, "state", { events, seed: read.seed }, signal);
+    const fields = await addressFields(this.#catalog, state, signal);
+    this.#load(state, fields, captionOfFileGame(read), bookmark, Infinity);
+    this.#writeAddress("push");
+  }
+
+  /**
+   * Shows a game after `plyCount` of its moves, and starts a review of it.
+   * @param {State} state
+   * @param {ShownGame["fields"]} fields
+   * @param {ShownGame["caption"]} caption
+   * @param {Bookmark | null} bookmark
+   * @param {number} plyCount
+   */
+  #load(state, fields, caption, bookmark, plyCount) {
+    this.#showNoGame();
+    const plies = pliesOf(state);
+    this.#slider.max = `${plies.length}`;
+    this.#moveList.replaceChildren(...plies.map((ply, index) => this.#moveListEntry(ply, index)));
+    byId("replay-about").textContent = [caption.event, caption.date].filter(Boolean).join(" · ");
+    byId("replay-note").textContent = inPlainWords(caption.note ?? "");
+    byId("replay-reviewed").hidden = plies.length === 0;
+    this.#review.show(state);
+
+    this.#shown = { game: findGame(this.#catalog, state.game), state, plies, caption, fields, bookmark };
+    this.#reveal(true);
+    this.#seek(plyCount);
+    const isChoosing = byId("replay-which").contains(document.activeElement);
+    if (!isChoosing) this.#slider.focus({ preventScroll: true });
+  }
+
+  #showNoGame() {
+    for (const task of [this.#linkTask, this.#positionTask]) task.abort();
+    clearTimeout(this.#addressTimer);
+    this.#shown = this.#variation = undefined;
+    this.#review.show(undefined);
+    this.#linkProblem.clear();
+    this.#board.clear();
+    this.#reveal(false);
+  }
+
+  /** @param {boolean} hasGame */
+  #reveal(hasGame) {
+    byId("replay-empty").hidden = hasGame;
+    byId("replay-stage").hidden = !hasGame;
+    byId("replay-game").hidden = !hasGame;
+  }
+
+  /** @param {"push" | "replace"} how */
+  #writeAddress(how) {
+    clearTimeout(this.#addressTimer);
+    if (!this.#shown) return;
+    const { fields, caption, plies, bookmark } = this.#shown;
+    const move = this.#plyCount < plies.length ? this.#plyCount : null;
+    this.#address.write({ ...fields, ...caption, move, variation: this.#variation?.link }, bookmark, how);
+  }
+
+  /**
+   * @param {ShownGame["plies"][0]} ply
    * @param {number} index
    */
   #moveListEntry(ply, index) {
@@ -110,20 +195,22 @@ export class ReplayView {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const step = KEY_STEPS[event.key];
-    const isTyping = event.target instanceof Element && event.target.matches("textarea, select");
-    if (!step || isTyping || hasModifier(event) || byId("replay").hidden) return;
+    const { target, defaultPrevented } = event;
+    const isTyping = target instanceof Element && target.matches("textarea, select, input:not([type=range])");
+    if (!step || isTyping || defaultPrevented || hasModifier(event) || byId("replay").hidden) return;
 
     event.preventDefault();
-    this.#seek(this.#plyCount + step);
+    this.#step(step);
   }
 
-  /**
-   * The game up to the position that is showing.
-   * @param {State} state
-   */
-  #currentRequest(state) {
-    const nextPly = this.#plies[this.#plyCount];
-    return nextPly ? requestBefore(state, nextPly.eventIndex) : requestFor(state);
+  /** In a variation, a step back takes back its last move. @param {number} step */
+  #step(step) {
+    const varied = this.#variation?.state;
+    if (varied && step === -1 && pliesOf(varied).length > this.#plyCount) {
+      this.#vary((signal) => call(varied.game, "state", { ...requestFor(varied), undo: 1 }, signal));
+    } else {
+      this.#seek(this.#plyCount + step);
+    }
   }
 
   /**
@@ -131,105 +218,138 @@ export class ReplayView {
    * @param {number} plyCount
    */
   #seek(plyCount) {
-    if (!this.#state) return;
-    this.#plyCount = Math.max(0, Math.min(plyCount, this.#plies.length));
-    this.#showCurrentPly();
-    this.#showPosition(this.#state.game, this.#currentRequest(this.#state)).catch(showError);
+    if (!this.#shown) return;
+    const leavesVariation = Boolean(this.#variation);
+    this.#variation = undefined;
+    this.#plyCount = Math.max(0, Math.min(plyCount, this.#shown.plies.length));
+
+    // Back returns to a variation that is left.
+    clearTimeout(this.#addressTimer);
+    if (leavesVariation) this.#writeAddress("push");
+    else this.#addressTimer = setTimeout(() => this.#writeAddress("replace"), ADDRESS_DELAY_MS);
+
+    this.#showCurrentPly(this.#shown);
+    this.#problem.runWithRetry(() => this.#shown && this.#showPosition(this.#shown));
   }
 
   /**
-   * @param {string} game
-   * @param {StateRequest} request
+   * The record up to the position that is showing.
+   * @param {ShownGame} shown
    */
-  async #showPosition(game, request) {
-    const signal = this.#seekTask.restart();
+  #currentRequest({ state, plies }) {
+    const nextPly = plies.at(this.#plyCount);
+    return nextPly ? requestBefore(state, nextPly) : requestFor(state);
+  }
+
+  /** @param {ShownGame} shown */
+  async #showPosition(shown) {
+    const signal = this.#positionTask.restart();
+    const request = this.#currentRequest(shown);
     const [picture, position] = await Promise.all([
-      fetchPicture(game, request, signal),
-      call(game, "state", request, signal),
+      fetchPicture(shown.game.name, request, signal, { last_move: true }),
+      call(shown.game.name, "state", request, signal),
     ]);
     signal.throwIfAborted();
 
-    byId("replay-board").replaceChildren(picture.svg);
-    showPlayers(byId("replay-players"), position, this.#names);
-  }
-
-  /** Says where in the game the view is, and what the engine made of the last move. */
-  #showCurrentPly() {
-    const lastIndex = this.#plyCount - 1;
-    const entries = [...this.#moveList.children];
-    this.#slider.valueAsNumber = this.#plyCount;
-    this.#graph?.moveCursor(this.#plyCount);
-    for (const [index, entry] of entries.entries()) entry.ariaCurrent = index === lastIndex ? "step" : null;
-    scrollToEntry(this.#moveList, entries[lastIndex]);
-
-    const ply = this.#plies[lastIndex];
-    const status = ply ? `${this.#plyCount}. ${capitalise(ply.side)} plays ${ply.move}` : "The start";
-    byId("replay-status").textContent = status;
-
-    const reviewed = this.#review[lastIndex];
-    const ending = this.#plyCount === this.#plies.length ? this.#describeEnding() : "";
-    byId("replay-remark").textContent = ending || (reviewed ? describeMove(reviewed) : "");
-  }
-
-  #describeEnding() {
-    const { result, recorded_result: recorded } = this.#state ?? {};
-    if (result) return `${describeResult(result)}.`;
-    return recorded ? `The record gives the result as ${recorded}.` : "";
+    this.#board.show(picture, null);
+    this.#showBetterMove();
+    this.#showPlayers(shown, position);
   }
 
   /**
-   * A failure shows under the graph, since the game can be replayed without a review.
-   * @param {number} wantedMs
+   * @param {ShownGame} shown
+   * @param {State} position
    */
-  async #runReview(wantedMs) {
-    const signal = this.#reviewTask.restart();
-    const caption = byId("replay-unit");
-    if (!this.#state || this.#plies.length === 0) {
-      caption.textContent = "There are no moves yet.";
-      return;
-    }
-
-    const game = findGame(this.#catalog, this.#state.game);
-    const time_ms = Math.min(wantedMs, this.#catalog.limits.think_ms);
-    caption.textContent = "The engine is looking at every move…";
-    try {
-      const { moves } = await call(game.name, "review", { ...requestFor(this.#state), time_ms }, signal);
-      this.#showReview(moves);
-      caption.textContent = `Black’s lead (${game.score_unit}). The worst moves:`;
-    } catch (error) {
-      if (!signal.aborted) caption.textContent = messageOf(error);
-    }
+  #showPlayers({ game, caption }, position) {
+    const names = { black: caption.black || "Black", white: caption.white || "White" };
+    showPlayers(byId("replay-players"), game, position, names);
+    byId("replay-play", HTMLButtonElement).disabled = !position.turn;
+    byId("replay-try", HTMLButtonElement).disabled = !position.turn && !this.#variation;
+    byId("replay-try").ariaPressed = `${Boolean(this.#variation)}`;
   }
 
-  /** @param {ReviewedMove[]} moves */
-  #showReview(moves) {
-    this.#review = moves;
-    this.#graph = moves.length > 0 ? new Graph(moves, (plyCount) => this.#seek(plyCount)) : undefined;
-    byId("replay-graph").replaceChildren(this.#graph?.element ?? "");
+  #showBetterMove() {
+    const reviewed = this.#review.moves.get(this.#plyCount - 1);
+    this.#board.showHint(reviewed?.mistake ? reviewed.best : "");
+  }
 
-    const worst = worstMoves(moves);
-    const buttons = worst.map(({ ply, side, move, loss }) =>
-      button(() => this.#seek(ply + 1), disc(side), `${ply + 1}. ${move}`, span("bad", signed(-loss))),
-    );
-    byId("replay-worst").replaceChildren(...buttons);
+  /**
+   * Says where in the game the view is, and what the engine made of the last move.
+   * @param {ShownGame} shown
+   */
+  #showCurrentPly(shown) {
+    const lastIndex = this.#plyCount - 1;
+    const entries = [...this.#moveList.children];
+    this.#slider.valueAsNumber = this.#plyCount;
+    this.#review.moveCursor(this.#plyCount);
+    for (const [index, entry] of entries.entries()) entry.ariaCurrent = index === lastIndex ? "step" : null;
+    scrollToEntry(this.#moveList, entries[lastIndex]);
+
+    const ply = shown.plies[lastIndex];
+    const reviewed = this.#review.moves.get(lastIndex);
+    const ending = this.#plyCount === shown.plies.length ? describeEnding(shown) : "";
+    byId("replay-status").textContent = ply ? `${this.#plyCount}. ${describePly(ply)}` : "The start";
+    byId("replay-remark").textContent = `${ending} ${reviewed ? describeReviewed(reviewed) : ""}`.trim();
+  }
+
+  #showReview() {
+    const marked = this.#review.marked.map(({ ply }) => ply);
     for (const [index, entry] of [...this.#moveList.children].entries()) {
-      entry.classList.toggle("bad", worst.includes(moves[index]));
+      entry.classList.toggle("bad", marked.includes(index));
     }
+    if (!this.#shown || this.#variation) return;
+    this.#showCurrentPly(this.#shown);
+    this.#showBetterMove();
+  }
 
-    this.#showCurrentPly();
+  #toggleVariation() {
+    const shown = this.#shown;
+    if (!shown || this.#variation) return this.#seek(this.#plyCount);
+
+    this.#writeAddress("replace");
+    this.#writeAddress("push");
+    this.#vary((signal) => call(shown.game.name, "state", this.#currentRequest(shown), signal));
+    byId("replay-board").focus();
+  }
+
+  /** @param {(signal: AbortSignal) => Promise<State>} change gives the variation's next position */
+  #vary(change) {
+    const shown = this.#shown;
+    if (!shown) return;
+
+    this.#problem.runWithRetry(async () => {
+      const signal = this.#positionTask.restart();
+      this.#board.lock();
+      const state = await withDice(await change(signal), signal);
+      const link = await compress(requestFor(state));
+      signal.throwIfAborted();
+
+      this.#variation = { state, link };
+      this.#writeAddress("replace");
+      this.#showPlayers(shown, state);
+      const onMove = (/** @type {string} */ move) =>
+        this.#vary((signal) => call(state.game, "play", { ...requestFor(state), move }, signal));
+      const maxThinkMs = this.#catalog.limits.think_ms;
+      await showVariation(state, this.#plyCount, { board: this.#board, maxThinkMs, onMove }, signal);
+    });
   }
 
   async #playFromHere() {
-    if (!this.#state) return;
-    const position = await call(this.#state.game, "state", this.#currentRequest(this.#state));
-    const fields = await addressFields(this.#catalog, position);
-    location.hash = addressOf("play", { ...fields, you: position.turn });
+    if (!this.#shown) return;
+    this.#writeAddress("replace");
+    const position =
+      this.#variation?.state ??
+      (await call(this.#shown.game.name, "state", this.#currentRequest(this.#shown)));
+    navigate(
+      addressOf("play", { ...(await addressFields(this.#catalog, position)), you: position.turn }),
+      null,
+    );
   }
 }
 
-/** @param {ReviewedMove} reviewed */
-function describeMove({ best, score, loss, exact }) {
-  const scores = `It scores ${describeScore(score, exact)}`;
-  if (loss > 0) return `${scores}; ${best} was better, at ${signed(score + loss)}.`;
-  return `${scores}, and is the best.`;
+/** @param {ShownGame} shown */
+function describeEnding({ game, state, caption }) {
+  const byMoves = state.result ? `${describeResult(state.result)}. ${explainScore(game, state)}`.trim() : "";
+  const byRecord = caption.result ? `The record gives the result as ${caption.result}.` : "";
+  return `${byMoves} ${byRecord}`.trim();
 }

@@ -1,50 +1,43 @@
 // The service's public API. URLs are relative, so the page works under any path prefix.
 
-import { byId } from "./dom.js";
-import { load, save } from "./tab.js";
+import { currentToken, replaceToken } from "./token.js";
 
-/** What a header's value may hold. */
-const PRINTABLE_ASCII = /^[ -~]+$/;
+/** @typedef {Record<string, unknown>} Query fields with no value are left out */
 
-/** @type {Promise<boolean> | undefined} */
-let openTokenPrompt;
-let pictureCount = 0;
-
-/** Asks once, however many calls are waiting, and says whether a token was given. */
-function promptForToken() {
-  openTokenPrompt ??= new Promise((resolve) => {
-    const dialog = byId("token", HTMLDialogElement);
-    dialog.returnValue = "";
-    dialog.onclose = () => {
-      openTokenPrompt = undefined;
-      const token = byId("token-text", HTMLInputElement).value.trim();
-      const isGiven = dialog.returnValue === "use" && PRINTABLE_ASCII.test(token);
-      resolve(isGiven && save("token", token));
-    };
-    dialog.showModal();
-  });
-  return openTokenPrompt;
+/** @param {Query} fields */
+export function queryOf(fields) {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(fields)) {
+    const text = String(value ?? "");
+    if (text) query.append(name, text);
+  }
+  return query;
 }
 
 /**
  * A POST of `body`, or a GET without one. A refusal throws, with the service's own sentence.
  * @param {string} path
- * @param {{body?: object, signal?: AbortSignal, accept?: string}} options
+ * @param {{body?: object, query?: Query, signal?: AbortSignal, accept?: string}} options a Blob goes as it is
  * @returns {Promise<Response>}
  */
 async function send(path, options) {
-  const { body, signal, accept = "*/*" } = options;
+  const { body, query = {}, signal, accept = "*/*" } = options;
   const headers = new Headers({ Accept: accept, "Content-Type": "application/json" });
-  const token = load("token");
+  const token = currentToken();
   if (token) headers.set("Authorization", `Bearer ${token}`);
 
-  const request = { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), signal };
-  const response = await fetch(path, request).catch(() => {
+  const search = queryOf(query);
+  const content = body instanceof Blob ? body : JSON.stringify(body);
+  const request = { method: body ? "POST" : "GET", headers, body: content, signal };
+  const response = await fetch(search.size ? `${path}?${search}` : path, request).catch(() => {
     signal?.throwIfAborted();
     throw new Error("The server cannot be reached.");
   });
   if (response.ok) return response;
-  if (response.status === 401 && (await promptForToken())) return send(path, options);
+  if (response.status === 401) {
+    if (await replaceToken(token)) return send(path, options);
+    throw new Error("This server calls bots only with its token.");
+  }
 
   // A proxy's error page is not JSON.
   const problem = await response.json().catch(() => null);
@@ -79,41 +72,55 @@ export async function call(game, route, body, signal) {
 
 /**
  * @param {string} game
+ * @param {Blob} request one whose `output` is a file
+ */
+export async function fetchReportFile(game, request) {
+  const response = await send(pathOf(game, "report"), { body: request });
+  const [, extension] = response.headers.get("Content-Disposition")?.match(/\.(\w+)"?$/) ?? [];
+  return { extension, content: await response.blob() };
+}
+
+/**
+ * @param {Blob} file
+ * @param {Query} query
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<FileGame[]>}
+ */
+export async function readGames(file, query, signal) {
+  const response = await send("v1/games/read", { body: file, query, signal });
+  return (await response.json()).games;
+}
+
+/**
+ * @param {Blob} file
+ * @param {Query} query
+ * @returns {Promise<Schemas["Roster"]>}
+ */
+export async function readRoster(file, query) {
+  const response = await send("v1/rosters/read", { body: file, query });
+  return response.json();
+}
+
+/**
+ * @param {string} game
  * @param {StateRequest} body
  * @param {AbortSignal} [signal]
+ * @param {{last_move?: boolean, clicked?: string[]}} [query]
  * @returns {Promise<Picture>}
  */
-export async function fetchPicture(game, body, signal) {
-  const response = await send(pathOf(game, "board.svg"), { body, signal });
-  const text = withUniqueIds(await response.text());
-  const svg = new DOMParser().parseFromString(text, "image/svg+xml").querySelector("svg");
+export async function fetchPicture(game, body, signal, query) {
+  const response = await send(pathOf(game, "board.svg"), { body, query, signal });
+  const svg = new DOMParser().parseFromString(await response.text(), "image/svg+xml").querySelector("svg");
   if (!svg) throw new Error("The server's picture of the board is not SVG.");
-
-  // As an element, the title would be a tooltip over the whole board.
-  const title = svg.querySelector("title");
-  svg.ariaLabel = title?.textContent ?? null;
-  title?.remove();
-
-  const metadata = JSON.parse(svg.querySelector("metadata")?.textContent ?? "{}");
-  return { svg, clicks: metadata.clicks ?? {} };
+  return { svg, ...JSON.parse(svg.querySelector("metadata")?.textContent ?? "{}") };
 }
 
 /**
- * Prefixes a picture's ids and its references to them. All pictures share one document, where a
- * gradient in a hidden picture would blank another's of the same id.
- * @param {string} svgText
- */
-function withUniqueIds(svgText) {
-  const prefix = `p${pictureCount++}-`;
-  return svgText.replace(/ id="|url\(#/g, (opening) => opening + prefix);
-}
-
-/**
- * Runs a tournament, which stops when `signal` does, and yields the lines of its NDJSON stream.
+ * Runs a tournament, which stops when `signal` does, and yields the lines of its NDJSON stream as they come.
  * @param {string} game
- * @param {object} body
+ * @param {Blob} body
  * @param {AbortSignal} signal
- * @returns {AsyncGenerator<StreamLine>}
+ * @returns {AsyncGenerator<StreamLine[]>}
  */
 export async function* streamTournament(game, body, signal) {
   const response = await send(pathOf(game, "tournament"), { body, signal, accept: "application/x-ndjson" });
@@ -130,12 +137,6 @@ export async function* streamTournament(game, body, signal) {
     const lines = chunk.value.split("\n");
     lines[0] = partialLine + lines[0];
     partialLine = lines.pop() ?? "";
-    yield* lines.filter(Boolean).map((line) => JSON.parse(line));
+    yield lines.filter(Boolean).map((line) => JSON.parse(line));
   }
-}
-
-/** A value for a request's `seed`: 32 random bytes in hexadecimal. */
-export function randomSeed() {
-  const bytes = crypto.getRandomValues(new Uint8Array(32));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -53,6 +53,9 @@ export const button = (onclick, ...children) => html("button", { type: "button",
  */
 export const span = (className, ...children) => html("span", { className }, ...children);
 
+/** @param {Child[]} children */
+export const note = (...children) => html("p", { className: "note" }, ...children);
+
 /** @param {Side} side */
 export const disc = (side) => html("span", { className: `disc ${side}`, role: "img", ariaLabel: side });
 
@@ -73,12 +76,12 @@ export function selectOption(select, value) {
 export const hasModifier = (event) => event.altKey || event.ctrlKey || event.metaKey;
 
 /**
- * Has the browser save some text as a file.
+ * Has the browser save a file.
  * @param {string} name
- * @param {string} text
+ * @param {Blob} content
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text]));
+export function download(name, content) {
+  const href = URL.createObjectURL(content);
   html("a", { href, download: name }).click();
   // No event says when the browser has finished reading it.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -1,6 +1,9 @@
 // Reading a state's event log.
 
-/** @typedef {{side: Side, move: string, eventIndex: number}} Ply */
+import { call } from "./api.js";
+import { randomDice } from "./random.js";
+
+/** @typedef {{side: Side, move: string, dice?: number[], eventIndex: number}} Ply */
 
 /** Players' events that are not turns of the game. */
 const NOT_MOVES = ["handicap", "resign"];
@@ -11,9 +14,9 @@ const NOT_MOVES = ["handicap", "resign"];
  * @returns {Ply[]}
  */
 export function pliesOf(state) {
-  return state.events.flatMap(({ actor, kind, move }, eventIndex) => {
+  return state.events.flatMap(({ actor, kind, move, payload }, eventIndex) => {
     if (actor === "sys" || !move || NOT_MOVES.includes(kind)) return [];
-    return [{ side: actor === "b" ? "black" : "white", move, eventIndex }];
+    return [{ side: actor === "b" ? "black" : "white", move, dice: payload?.dice ?? undefined, eventIndex }];
   });
 }
 
@@ -25,15 +28,25 @@ export function pliesOf(state) {
 export const requestFor = ({ events, seed, dice }) => ({ events, seed, dice });
 
 /**
- * The game as it stood before one of its events.
+ * The game as it stood before one of its moves.
  * @param {State} state
- * @param {number} eventIndex
+ * @param {Ply} ply
  * @returns {StateRequest}
  */
-export function requestBefore({ events, seed }, eventIndex) {
-  // A roll is logged with the move that plays it, so it would be cut off with that move.
-  const dice = /** @type {number[] | undefined} */ (events[eventIndex]?.payload?.dice);
-  return { events: events.slice(0, eventIndex), seed, dice };
+export const requestBefore = ({ events, seed }, { eventIndex, dice }) => ({
+  events: events.slice(0, eventIndex),
+  seed,
+  dice,
+});
+
+/**
+ * The same game, with a roll to play if it needs one and has no seed to give it.
+ * @param {State} state
+ * @param {AbortSignal} [signal]
+ */
+export async function withDice(state, signal) {
+  if (state.dice !== null || !state.turn) return state;
+  return call(state.game, "state", { ...requestFor(state), dice: randomDice() }, signal);
 }
 
 /**

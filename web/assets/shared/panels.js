@@ -3,16 +3,18 @@
 import { disc, html, span } from "./dom.js";
 
 /**
- * Both players with their counts, and the one to move marked.
+ * Both players, with the one to move marked. Each has its count, or the score that is being agreed.
  * @param {HTMLElement} container
+ * @param {GameInfo} game
  * @param {State} state
  * @param {Record<Side, string>} names
  */
-export function showPlayers(container, { turn, counts }, names) {
+export function showPlayers(container, game, { turn, counts, proposed_score: proposed }, names) {
   /** @param {Side} side */
   function player(side) {
-    const className = side === turn ? "player to-move" : "player";
-    return span(className, disc(side), span("name", names[side]), html("b", {}, `${counts[side]}`));
+    const number = html("b", {}, `${(proposed ?? counts)[side]}`);
+    const count = span("count", number, " ", span("note", proposed ? "points" : game.count_unit));
+    return span(side === turn ? "player to-move" : "player", disc(side), span("name", names[side]), count);
   }
   container.replaceChildren(player("black"), player("white"));
 }
@@ -22,7 +24,9 @@ export function showPlayers(container, { turn, counts }, names) {
  * @param {import("./log.js").Ply} ply
  * @param {number} index
  */
-export const plyLabel = ({ side, move }, index) => [span("number", `${index + 1}`), disc(side), move];
+export function plyLabel({ side, move, dice }, index) {
+  return [span("number", `${index + 1}`), disc(side), dice ? `${dice.join("")}: ${move}` : move];
+}
 
 /**
  * Centres a list on one of its entries. `scrollIntoView` would scroll the page too.

@@ -1,5 +1,6 @@
 // Choosing a game and its settings. Each game declares its own, and the catalog says how to offer them.
 
+import { call } from "./api.js";
 import { html } from "./dom.js";
 import { capitalise } from "./words.js";
 
@@ -48,11 +49,28 @@ export function parseSettings(catalog, texts) {
 }
 
 /**
+ * The settings to put in a form for a game that is showing. A free number is left blank where it is just
+ * what the others imply, as Go's komi is with a handicap, so that it follows them when they change.
+ * @param {GameInfo} game
+ * @param {Settings} settings
+ * @param {AbortSignal} signal
+ */
+export async function withoutImplied(game, settings, signal) {
+  const chosen = { ...settings };
+  for (const { name } of game.controls.filter(({ choices }) => choices.length === 0)) {
+    /** @type {Record<string, unknown>} */
+    const implied = await call(game.name, "state", { ...settings, [name]: null }, signal);
+    if (implied[name] === settings[name]) delete chosen[name];
+  }
+  return chosen;
+}
+
+/**
  * A menu, which starts at its first choice, or a box for a number, which starts blank.
  * @param {Control} control
  * @param {Settings} settings
  */
-function drawControl({ name, label, choices, step }, settings) {
+export function drawControl({ name, label, choices, step }, settings) {
   const current = String(settings[name] ?? "");
   if (choices.length > 0) {
     const options = choices.map(({ value, title }) => new Option(title, value, false, value === current));
@@ -70,6 +88,8 @@ export class GameChooser {
   #catalog;
   #radios;
   #controls = html("div", { className: "fields" });
+  /** @type {Map<string, Settings>} What each game's controls held when the user left them. */
+  #left = new Map();
 
   /**
    * @param {HTMLFormElement} form
@@ -97,6 +117,7 @@ export class GameChooser {
    * @param {Settings} settings
    */
   show(game, settings) {
+    this.#left.set(this.game.name, this.settings);
     this.game = game;
     for (const radio of this.#radios) radio.checked = radio.value === game.name;
     this.#controls.replaceChildren(...game.controls.map((control) => drawControl(control, settings)));
@@ -114,7 +135,7 @@ export class GameChooser {
       value: game.name,
       className: "visually-hidden",
     });
-    radio.onchange = () => this.show(game, {});
+    radio.onchange = () => this.show(game, this.#left.get(game.name) ?? {});
     return radio;
   }
 }

@@ -1,17 +1,15 @@
-// JSON values in the tab's session storage. They outlast a reload but not the tab, since bot URLs and the
-// token may be secret. A browser that has storage turned off throws at any use of it.
+// JSON values in the tab's session storage. They outlast a reload but not the tab, so they may be secret.
+// A browser that has storage turned off throws at any use of it.
 
 /**
  * @param {string} key
  * @param {unknown} value
- * @returns {boolean} false where storage is full or turned off
  */
 export function save(key, value) {
   try {
     sessionStorage.setItem(key, JSON.stringify(value));
-    return true;
   } catch {
-    return false;
+    // The value then lasts until a reload.
   }
 }
 
@@ -25,21 +23,4 @@ export function load(key) {
   } catch {
     return null;
   }
-}
-
-/** @param {string} prefix */
-function keysWith(prefix) {
-  try {
-    return Object.keys(sessionStorage).filter((key) => key.startsWith(prefix));
-  } catch {
-    return [];
-  }
-}
-
-/** @param {string} prefix */
-export const loadAll = (prefix) => keysWith(prefix).map(load);
-
-/** @param {string} prefix */
-export function removeAll(prefix) {
-  for (const key of keysWith(prefix)) sessionStorage.removeItem(key);
 }

@@ -17,6 +17,48 @@ export function signed(value, decimals = 2) {
   return rounded < 0 ? `−${-rounded}` : "0";
 }
 
+/** @type {(count: number, noun: string) => string} Such as “1 move” or “2 moves”. */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {number} probability */
+export const percent = (probability) => `${Math.round(100 * probability)}%`;
+
+/**
+ * Such as “White rolled 6 and 3, and played 24/15”.
+ * @param {import("./log.js").Ply} ply
+ */
+export function describePly({ side, move, dice }) {
+  const roll = dice ? `rolled ${dice.join(" and ")}, and ` : "";
+  return `${capitalise(side)} ${roll}played ${move}`;
+}
+
+/**
+ * Why a final score in discs is not what the board shows, if it is not.
+ * @param {GameInfo} game
+ * @param {State} state
+ */
+export function explainScore(game, { result, counts }) {
+  if (!result?.score || game.count_unit !== game.score_unit) return "";
+  const empty = result.score.black + result.score.white - counts.black - counts.white;
+  if (empty === 0) return "";
+  return `${result.winner ? "The winner is given" : "The players share"} the ${counted(empty, "empty square")}.`;
+}
+
+/** @type {Record<Fault["code"], string>} */
+export const FAULT_WORDS = {
+  illegal_move: "an illegal move",
+  bad_reply: "an unusable reply",
+  timeout: "no reply in time",
+  unreachable: "no connection",
+  http_status: "an HTTP error",
+};
+
+/**
+ * @param {string} name the bot's
+ * @param {Fault} fault
+ */
+export const describeFault = (name, { code, detail }) => `${name} lost by ${FAULT_WORDS[code]}. ${detail}`;
+
 /**
  * An engine's score, such as “exactly +4” or “about −0.25”.
  * @param {number} score

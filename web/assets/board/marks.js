@@ -55,16 +55,26 @@ function arrow(from, to, className) {
 }
 
 /**
- * The marks for a move whose spots go from, to, from, to: an arrow for each pair, and an outline for a
- * spot left over.
- * @param {Box[]} boxes
+ * The marks for the legs of a move: an arrow for each, or an outline for a piece that is placed.
+ * @param {import("./picking.js").Leg[]} legs
+ * @param {(spot: string) => Box} boxOf
  * @param {string} className
  */
-export function moveMarks(boxes, className) {
-  const marks = [];
-  for (let index = 0; index < boxes.length; index += 2) {
-    const [from, to] = boxes.slice(index, index + 2);
-    marks.push(to ? arrow(from, to, className) : outline(from, className));
-  }
-  return marks;
+export function legMarks(legs, boxOf, className) {
+  return legs.map(([from, to]) =>
+    from ? arrow(boxOf(from), boxOf(to), className) : outline(boxOf(to), className),
+  );
+}
+
+/**
+ * Lines across the whole board, which show a point that a finger covers.
+ * @param {Box} box
+ */
+export function crosshair(box) {
+  const { x, y } = centreOf(box);
+  return [
+    svg("line", { x1: 0, x2: "100%", y1: y, y2: y, class: "picked" }),
+    svg("line", { x1: x, x2: x, y1: 0, y2: "100%", class: "picked" }),
+    outline(box, "picked"),
+  ];
 }

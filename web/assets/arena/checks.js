@@ -1,0 +1,65 @@
+// Checking bots before a tournament.
+
+import { call } from "../shared/api.js";
+import { html, note, span } from "../shared/dom.js";
+import { inPlainWords, messageOf } from "../shared/problems.js";
+import { labelOf } from "./roster.js";
+
+/** A browser opens only six connections to a server, and bots that hang must not hold them all. */
+const AT_ONCE = 3;
+
+/**
+ * @param {boolean} ok
+ * @param {string} text
+ */
+const verdict = (ok, text) => span(ok ? "good" : "bad", `${ok ? "✓" : "✗"} ${text}`);
+
+/**
+ * All the checks of a bot that passed, or only the failures of one that did not.
+ * @param {Replies["check"]} report
+ */
+function findingsOf({ ok, checks }) {
+  const failed = checks.filter((check) => !check.ok);
+  const summary = ok ? "ready" : `${failed.length} of ${checks.length} failed`;
+  const notes = (ok ? checks : failed).map((check) =>
+    note(verdict(check.ok, check.name), ` ${inPlainWords(check.detail)}`),
+  );
+  return { ok, summary, notes };
+}
+
+/**
+ * Checks the bots that have URLs, and returns at once with the elements that will show the findings.
+ * @param {string} game
+ * @param {Schemas["Roster"]} roster
+ * @param {number} time_ms
+ * @param {AbortSignal} signal
+ */
+export function checkBots(game, roster, time_ms, signal) {
+  const checks = roster.bots.flatMap((bot, index) => {
+    if (!bot.url) return [];
+    const status = span("note", "waiting…");
+    const heading = html("summary", {}, span("name", labelOf(roster, index)), status);
+    return [{ bot, status, details: html("details", { className: "check" }, heading) }];
+  });
+
+  // The workers share one iterator, so each check is made once.
+  const waiting = checks.values();
+  async function work() {
+    for (const { bot, status, details } of waiting) {
+      status.textContent = "checking…";
+      const { ok, summary, notes } = await call(game, "check", { bot, time_ms }, signal).then(
+        findingsOf,
+        (error) => ({
+          ok: false,
+          summary: "not checked",
+          notes: [note(messageOf(error))],
+        }),
+      );
+      status.replaceWith(verdict(ok, summary));
+      details.append(...notes);
+      details.open = !ok;
+    }
+  }
+  for (let worker = 0; worker < AT_ONCE; worker++) work();
+  return checks.map(({ details }) => details);
+}

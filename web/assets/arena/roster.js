@@ -1,0 +1,110 @@
+// The list of bots, typed or from a file, which the service reads.
+
+import { readRoster } from "../shared/api.js";
+import { byId, html, note } from "../shared/dom.js";
+import { acceptFiles } from "../shared/files.js";
+import { ProblemBox, inPlainWords } from "../shared/problems.js";
+import { load, save } from "../shared/tab.js";
+import { counted } from "../shared/words.js";
+
+/** @typedef {Schemas["Roster"]} Entrants */
+
+export class Roster {
+  problem = new ProblemBox(byId("arena-roster-problem"));
+  #text = byId("arena-bots", HTMLTextAreaElement);
+  #nameColumn = byId("arena-name-column", HTMLInputElement);
+  #botColumn = byId("arena-bot-column", HTMLInputElement);
+  #gameName;
+  /** @type {Blob | undefined} It stands in place of the text. */
+  #file;
+
+  /** @param {() => string} gameName */
+  constructor(gameName) {
+    this.#gameName = gameName;
+    this.#text.value = load("arena.bots") ?? this.#text.value;
+    this.#text.oninput = () => save("arena.bots", this.#text.value);
+
+    acceptFiles("arena", (source) => this.#receive(source));
+    byId("arena-columns").onchange = () => this.read();
+    byId("arena-unfile").onclick = () => this.#receive(this.#text.value);
+  }
+
+  /** The bots; or null, with every bad line named beside the list. */
+  async read() {
+    this.problem.clear();
+    const query = {
+      game: this.#gameName(),
+      name_column: this.#nameColumn.value,
+      bot_column: this.#botColumn.value,
+    };
+    const roster = await readRoster(this.#file ?? new Blob([this.#text.value]), query).catch((error) =>
+      this.problem.show(error),
+    );
+    if (!roster) return null;
+
+    const { bots, notices, problems } = roster;
+    const remarks = notices.map((notice) => note(inPlainWords(sentenceOf(notice))));
+    if (this.#file) {
+      const names = bots.map((_, index) => html("li", {}, labelOf(roster, index)));
+      remarks.unshift(
+        html(
+          "div",
+          { className: "entrants", tabIndex: 0 },
+          note(counted(bots.length, "bot")),
+          html("ol", {}, ...names),
+        ),
+      );
+    }
+    byId("arena-read").replaceChildren(...remarks);
+    if (problems.length === 0) return roster;
+
+    if (problems.some(({ detail }) => detail.includes("-column`"))) byId("arena-columns").hidden = false;
+    this.problem.show(problems.map(sentenceOf).join("\n"));
+    return null;
+  }
+
+  /** @param {File | string} source */
+  async #receive(source) {
+    const isText = typeof source === "string";
+    this.#file = isText ? undefined : source;
+    if (isText) this.#text.value = source;
+    byId("arena-typed").hidden = !isText;
+    byId("arena-filed").hidden = isText;
+    byId("arena-file-name").textContent = isText ? "" : source.name;
+
+    this.#nameColumn.value = this.#botColumn.value = "";
+    byId("arena-columns").hidden = isText;
+    byId("arena-read").replaceChildren();
+    await this.read();
+  }
+}
+
+/** @param {Schemas["Remark"]} remark */
+const sentenceOf = ({ line, detail }) => `Line ${line}: ${detail}`;
+
+/**
+ * A bot's name before the service has given it one. It shows nothing secret.
+ * @param {Entrants} roster
+ * @param {number} index
+ */
+export function labelOf({ bots, lines }, index) {
+  const { name, url } = bots[index];
+  if (name) return name;
+  if (!url) return `The engine (line ${lines[index]})`;
+  const { host, pathname } = new URL(url);
+  return `${host}${pathname} (line ${lines[index]})`;
+}
+
+/**
+ * The service's sentence about a request's `bots`, with each named by its line. Null if it is about none.
+ * @param {unknown} error
+ * @param {Entrants} roster
+ */
+export function byLine(error, { lines }) {
+  if (!(error instanceof Error) || !/^`bots`|`bots\[/.test(error.message)) return null;
+  const named = error.message.replace(
+    /`bots\[(\d+)\][^`]*`/g,
+    (_, index) => `the bot on line ${lines[index]}`,
+  );
+  return named.replace(/^the/, "The");
+}

@@ -1,0 +1,37 @@
+// The stages of a Swiss, and the bracket of a knockout.
+
+import { html, span } from "../shared/dom.js";
+import { pointsBetween } from "./standings.js";
+
+/** @type {Record<number, string | undefined>} A knockout's stages, by their number of pairings. */
+const KNOCKOUT_STAGES = { 1: "Final", 2: "Semi-finals", 4: "Quarter-finals" };
+
+/**
+ * A column for each stage, with its pairings in the order of the report, which is that of the bracket.
+ * @param {TournamentReport} report
+ */
+export function stageColumns({ format, pairings = [], pairs }) {
+  const points = pointsBetween(pairs);
+  const stages = [...new Set(pairings.map(({ stage }) => stage))];
+
+  return stages.map((stage) => {
+    const ofStage = pairings.filter((pairing) => pairing.stage === stage);
+    const name = (format === "knockout" && KNOCKOUT_STAGES[ofStage.length]) || `Stage ${stage + 1}`;
+
+    const entries = ofStage.map(({ a, b, winner }) => {
+      if (!b) return html("li", {}, entrant(a, "bye", a === winner));
+      const [own, other] = points(a, b) ?? ["", ""];
+      const better = winner ?? (format === "swiss" && own !== other && (own > other ? a : b));
+      return html("li", {}, entrant(a, own, a === better), entrant(b, other, b === better));
+    });
+    return html("div", { className: "stage" }, html("h3", {}, name), html("ol", {}, ...entries));
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {string | number} points
+ * @param {boolean} isAhead
+ */
+const entrant = (name, points, isAhead) =>
+  span(isAhead ? "seat ahead" : "seat", span("name", name), span("", `${points}`));

@@ -1,0 +1,268 @@
+// A board that takes clicks and keys, with buttons for the moves that have no place on it.
+
+import { button, hasModifier, svg } from "../shared/dom.js";
+import { LatestTask } from "../shared/latest.js";
+import { holdPointer } from "../shared/taps.js";
+import { capitalise } from "../shared/words.js";
+import { Cursor, DIRECTIONS } from "./cursor.js";
+import { centreOf, crosshair, dot, legMarks, outline } from "./marks.js";
+import { MovePicker, legsOf } from "./picking.js";
+import { showPicture } from "./picture.js";
+
+/** @typedef {import("./marks.js").Box} Box */
+/**
+ * @typedef {object} Turn what a board needs to take a move
+ * @property {(move: string) => void} onMove
+ * @property {(clicked: string[], signal: AbortSignal) => Promise<Picture>} fetchSteps draws a move's first steps
+ */
+
+/** With more targets than this, as on a Go board, their dots are small. */
+const MAX_LARGE_DOTS = 34;
+const LARGE_DOT = 0.3;
+const SMALL_DOT = 0.14;
+/** In CSS pixels. A finger cannot be sure of a smaller spot, so its tap only aims. */
+const SMALLEST_SURE_TAP = 30;
+/** The moves that fit a partly entered one become buttons once there are this few. */
+const MAX_CHOICES = 3;
+
+/** A seki mark gives a whole region up, so a click makes one only when the user has asked to. */
+const isSekiMark = (/** @type {string} */ move) => move.startsWith("seki ");
+
+export class Board {
+  #container;
+  #choices;
+  #overlay = svg("g", { class: "overlay" });
+  #cursor = new Cursor();
+  #stepsTask = new LatestTask();
+  /** @type {Map<string, Box>} Where each spot is. */
+  #boxes = new Map();
+
+  /** @type {Picture | undefined} The position, with no step made. */
+  #picture;
+  /** @type {Side | null | undefined} */
+  #bottom;
+  /** @type {Turn | undefined} Present while it takes a move. */
+  #turn;
+  #picker = new MovePicker({});
+  /** @type {import("./picking.js").Leg[]} */
+  #hint = [];
+  /** @type {string | null} The spot that a second tap would play. */
+  #aimed = null;
+  #marksSeki = false;
+
+  /**
+   * @param {HTMLElement} container
+   * @param {HTMLElement} choices the place for its buttons
+   */
+  constructor(container, choices) {
+    this.#container = container;
+    this.#choices = choices;
+    container.onkeydown = (event) => this.#onKey(event);
+    container.onclick = (event) => this.#onClick(event);
+
+    // Not every browser says in a click what made it.
+    container.onpointerdown = ({ pointerType }) => (container.dataset.pointer = pointerType);
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {Side | null | undefined} bottom
+   * @param {Turn} [turn] without it, the board is only to look at
+   */
+  show(picture, bottom, turn) {
+    this.#picture = picture;
+    this.#bottom = bottom;
+    this.#turn = turn;
+    this.#hint = [];
+    this.#marksSeki = false;
+    this.#startMove();
+  }
+
+  clear() {
+    this.lock();
+    this.#picture = undefined;
+    this.#container.replaceChildren();
+  }
+
+  /** Takes no more moves until the next picture. */
+  lock() {
+    this.#stepsTask.abort();
+    this.#turn = undefined;
+    this.#picker = new MovePicker({});
+    this.#aimed = null;
+    this.#hint = [];
+    this.#redraw();
+  }
+
+  /**
+   * Draws one of the picture's moves, in place of any that is partly entered.
+   * @param {string} move
+   */
+  showHint(move) {
+    const { clicks = {}, clicks_in_pairs } = this.#picture ?? {};
+    this.#hint = legsOf(clicks[move]?.[0] ?? [], clicks_in_pairs);
+    if (this.#picker.isMidMove) this.#startMove();
+    else this.#redraw();
+  }
+
+  get #clicks() {
+    return Object.entries((this.#turn && this.#picture?.clicks) || {});
+  }
+
+  #startMove() {
+    if (!this.#picture) return;
+    const offered = this.#clicks.filter(([move]) => isSekiMark(move) === this.#marksSeki);
+    this.#picker = new MovePicker(Object.fromEntries(offered), this.#picture.clicks_in_pairs);
+    this.#aimed = null;
+    this.#stepsTask.abort();
+    this.#draw(this.#picture);
+  }
+
+  /** @param {Picture} picture */
+  #draw(picture) {
+    const shown = showPicture(this.#container, picture, this.#bottom);
+    this.#boxes.clear();
+    for (const rect of shown.querySelectorAll("rect")) {
+      const { spot } = rect.dataset;
+      if (!spot) continue;
+      const read = (/** @type {string} */ name) => Number(rect.getAttribute(name));
+      this.#boxes.set(spot, { x: read("x"), y: read("y"), width: read("width"), height: read("height") });
+      rect.id = `${this.#container.id}-${spot}`;
+    }
+
+    if (this.#turn) shown.role = "group";
+    shown.append(this.#overlay);
+    this.#redraw();
+  }
+
+  /** @type {(spot: string) => Box} */
+  #box = (spot) => this.#boxes.get(spot) ?? { x: 0, y: 0, width: 4, height: 4 };
+
+  /** @param {MouseEvent} event */
+  #onClick({ target, detail }) {
+    if (!(target instanceof SVGElement) || !target.dataset.spot) return;
+    const { spot } = target.dataset;
+
+    const isUnsure =
+      this.#container.dataset.pointer === "touch" && target.getBoundingClientRect().width < SMALLEST_SURE_TAP;
+    const placesPiece = !this.#picker.isMidMove && this.#picker.targets.get(spot) === "destination";
+    if (isUnsure && placesPiece && spot !== this.#aimed) {
+      this.#aimed = spot;
+      this.#redraw();
+    } else if (detail < 2 || spot !== this.#picker.held) {
+      const hasMoved = this.#pick(spot);
+      if (hasMoved) holdPointer();
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (hasModifier(event) || !this.#turn) return;
+    const direction = DIRECTIONS[event.key];
+    const { spot } = this.#cursor;
+
+    if (direction) {
+      const sign = this.#container.classList.contains("turned") ? -1 : 1;
+      this.#cursor.step({ x: sign * direction.x, y: sign * direction.y });
+      this.#redraw();
+    } else if (spot && ["Enter", " "].includes(event.key)) {
+      if (!event.repeat) this.#pick(spot);
+    } else if (event.key === "Escape") {
+      this.#startMove();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  /**
+   * Returns whether the click has completed a move.
+   * @param {string} spot
+   */
+  #pick(spot) {
+    const legsBefore = this.#picker.made.length;
+    this.#cursor.anchor = centreOf(this.#box(spot));
+    this.#aimed = null;
+    this.#picker.pick(spot);
+
+    const { move, made } = this.#picker;
+    if (move) {
+      this.#turn?.onMove(move);
+      return true;
+    }
+    this.#redraw();
+    if (made.length > legsBefore && this.#picture?.clicks_in_pairs) this.#drawSteps(made.flat().map(String));
+    return false;
+  }
+
+  /** @param {string[]} clicked */
+  async #drawSteps(clicked) {
+    const signal = this.#stepsTask.restart();
+    // Without the picture, the arrows still show the steps.
+    const picture = await this.#turn?.fetchSteps(clicked, signal).catch(() => null);
+    if (picture && !signal.aborted) this.#draw(picture);
+  }
+
+  #redraw() {
+    const { targets, held, made } = this.#picker;
+    this.#cursor.targets = new Map(Array.from(targets.keys(), (spot) => [spot, centreOf(this.#box(spot))]));
+    const cursor = this.#cursor.spot;
+
+    const dotSize = targets.size > MAX_LARGE_DOTS ? SMALL_DOT : LARGE_DOT;
+    const targetMarks = Array.from(targets, ([spot, role]) =>
+      role === "source" ? outline(this.#box(spot), "source") : dot(this.#box(spot), dotSize),
+    );
+    this.#overlay.replaceChildren(
+      ...targetMarks,
+      ...legMarks(this.#hint, this.#box, "hint"),
+      ...legMarks(made, this.#box, "picked"),
+    );
+    if (held) this.#overlay.append(outline(this.#box(held), "picked"));
+    if (this.#aimed) this.#overlay.append(...crosshair(this.#box(this.#aimed)));
+    if (cursor) this.#overlay.append(outline(this.#box(cursor), "cursor"));
+
+    // To a screen reader, the targets are buttons, and the one under the cursor has the focus.
+    for (const rect of this.#container.querySelectorAll("[data-spot]")) {
+      const spot = rect.getAttribute("data-spot") ?? "";
+      const isTarget = targets.has(spot);
+      rect.classList.toggle("target", isTarget);
+      rect.role = isTarget ? "button" : null;
+      rect.ariaLabel = isTarget ? spot : null;
+    }
+    if (cursor) this.#container.setAttribute("aria-activedescendant", `${this.#container.id}-${cursor}`);
+    else this.#container.removeAttribute("aria-activedescendant");
+
+    // The keyboard's focus would be lost with the button that has it.
+    if (this.#choices.contains(document.activeElement)) this.#container.focus({ preventScroll: true });
+    this.#choices.replaceChildren(...this.#buttons());
+  }
+
+  #buttons() {
+    const moveButton = (/** @type {string} */ move) =>
+      button(() => this.#turn?.onMove(move), capitalise(move));
+    const cancel = button(() => this.#startMove(), "Cancel");
+    cancel.className = "quiet";
+
+    const aimed = this.#aimed;
+    if (aimed) return [button(() => this.#pick(aimed), `Confirm ${aimed}`), cancel];
+    if (this.#picker.isMidMove) {
+      const { moves } = this.#picker;
+      return [cancel, ...(moves.length > MAX_CHOICES ? [] : moves.map(moveButton))];
+    }
+
+    const buttons = this.#clicks
+      .filter(([, sequences]) => sequences.length === 0)
+      .map(([move]) => moveButton(move));
+    if (this.#clicks.some(([move]) => isSekiMark(move))) {
+      const toggle = button(() => this.#toggleSeki(), "Mark a seki");
+      toggle.ariaPressed = `${this.#marksSeki}`;
+      buttons.push(toggle);
+    }
+    return buttons;
+  }
+
+  #toggleSeki() {
+    this.#marksSeki = !this.#marksSeki;
+    this.#startMove();
+  }
+}

@@ -1,0 +1,82 @@
+// Discs that turn and pieces that move, found by comparing two pictures. It knows no game's rules.
+
+/** @typedef {{group: SVGGElement, side: string | undefined, x: number, y: number}} Piece */
+
+const TIMING = { duration: 320, easing: "ease-in-out" };
+/** More pieces than this change only in a jump to another position, which is shown at once. */
+const MAX_CHANGES = 48;
+
+/**
+ * @param {SVGSVGElement} before
+ * @param {SVGSVGElement} after it is on the page
+ */
+export function animatePieces(before, after) {
+  const isSameBoard = before.getAttribute("viewBox") === after.getAttribute("viewBox");
+  if (!isSameBoard || matchMedia("(prefers-reduced-motion)").matches) return;
+
+  const gone = piecesOf(before);
+  const come = piecesOf(after).filter((piece) => !take(gone, piece, isUnchanged));
+  if (gone.length + come.length > MAX_CHANGES) return;
+
+  // Where a side has both lost and gained a place, a piece has moved.
+  for (const piece of come) {
+    const origin = take(gone, piece, (a, b) => a.side === b.side);
+    const turned = origin ? undefined : take(gone, piece, (a, b) => distance(a, b) === 0);
+    if (origin) {
+      animate(piece, { translate: [`${origin.x - piece.x}px ${origin.y - piece.y}px`, "0 0"] });
+    } else if (turned) {
+      animateAway(turned, after, { scale: ["1 1", "0 1", "0 1"] });
+      animate(piece, { scale: ["0 1", "0 1", "1 1"] });
+    } else {
+      animate(piece, { scale: ["1.25", "1", "1"], opacity: [0, 1, 1] });
+    }
+  }
+  for (const piece of gone) animateAway(piece, after, { opacity: [1, 1, 0] });
+}
+
+/**
+ * @param {SVGSVGElement} svg
+ * @returns {Piece[]}
+ */
+function piecesOf(svg) {
+  const groups = /** @type {NodeListOf<SVGGElement>} */ (svg.querySelectorAll("g[data-piece]"));
+  return Array.from(groups, (group) => {
+    const { e: x, f: y } = group.transform.baseVal.getItem(0).matrix;
+    return { group, side: group.dataset.piece, x, y };
+  });
+}
+
+/** @type {(a: Piece, b: Piece) => number} */
+const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** @type {(a: Piece, b: Piece) => boolean} */
+const isUnchanged = (a, b) => a.side === b.side && a.x === b.x && a.y === b.y;
+
+/**
+ * Takes out of `pieces` the nearest that fits `piece`, if any does.
+ * @param {Piece[]} pieces
+ * @param {Piece} piece
+ * @param {(a: Piece, b: Piece) => boolean} fits
+ */
+function take(pieces, piece, fits) {
+  const fitting = pieces.filter((other) => fits(other, piece));
+  const nearest = fitting.sort((a, b) => distance(a, piece) - distance(b, piece)).at(0);
+  if (nearest) pieces.splice(pieces.indexOf(nearest), 1);
+  return nearest;
+}
+
+/** @type {(piece: Piece, frames: PropertyIndexedKeyframes) => Animation | undefined} */
+const animate = ({ group }, frames) => group.firstElementChild?.animate(frames, TIMING);
+
+/**
+ * Lends a piece of the last picture to the new one, until its animation ends.
+ * @param {Piece} piece
+ * @param {SVGSVGElement} svg
+ * @param {PropertyIndexedKeyframes} frames
+ */
+function animateAway(piece, svg, frames) {
+  delete piece.group.dataset.piece;
+  piece.group.classList.add("leaving");
+  svg.append(piece.group);
+  animate(piece, frames)?.addEventListener("finish", () => piece.group.remove());
+}

@@ -1,0 +1,86 @@
+// A bot at a URL, as the user's opponent. The URL may be secret, so only the tab keeps it.
+
+import { call } from "../shared/api.js";
+import { byId, selectOption } from "../shared/dom.js";
+import { requestFor } from "../shared/log.js";
+import { randomId } from "../shared/random.js";
+import { load, save } from "../shared/tab.js";
+
+/** Long enough for a host that has to wake up. */
+const TIME_MS = 30_000;
+/** After these the bot has not heard the call, so another protocol would do no better. */
+const UNHEARD = ["timeout", "unreachable"];
+
+export class RemoteBot {
+  #url = byId("play-url", HTMLInputElement);
+  #protocolMenu = byId("play-protocol", HTMLSelectElement);
+  #timeMs;
+  #gameName = "";
+  #gameId = randomId();
+  /** @type {string[]} The game's, with the last that worked first. */
+  #protocols = [];
+
+  /**
+   * @param {Catalog["limits"]} limits
+   * @param {() => void} onChange
+   */
+  constructor(limits, onChange) {
+    this.#timeMs = Math.min(TIME_MS, limits.clock_ms);
+    this.#url.value = load("play.url") ?? "";
+
+    this.#url.onchange = this.#protocolMenu.onchange = () => {
+      save("play.url", this.#url.value);
+      save(`play.protocol.${this.#gameName}`, this.#protocolMenu.value);
+      onChange();
+    };
+  }
+
+  /** @param {GameInfo} game */
+  newGame({ name, protocols }) {
+    this.#gameName = name;
+    this.#gameId = randomId();
+    this.#protocols = protocols;
+    this.#protocolMenu.replaceChildren(
+      new Option("Find it", ""),
+      ...protocols.map((name) => new Option(name)),
+    );
+    selectOption(this.#protocolMenu, load(`play.protocol.${name}`));
+  }
+
+  get url() {
+    return this.#url.value.trim();
+  }
+
+  get name() {
+    return (URL.canParse(this.url) && new URL(this.url).host) || "Bot";
+  }
+
+  /**
+   * The game after the bot's move. A fault throws.
+   * @param {State} state
+   * @param {AbortSignal} signal
+   */
+  async move(state, signal) {
+    const chosen = this.#protocolMenu.value;
+    const faults = [];
+    for (const protocol of chosen ? [chosen] : this.#protocols) {
+      const fields = { bot: { url: this.url, protocol }, time_ms: this.#timeMs, game_id: this.#gameId };
+      const { fault, state: after } = await call(
+        state.game,
+        "ask",
+        { ...requestFor(state), ...fields },
+        signal,
+      );
+      if (!fault) {
+        this.#protocols = [...new Set([protocol, ...this.#protocols])];
+        return after;
+      }
+      faults.push(fault);
+      if (UNHEARD.includes(fault.code)) break;
+    }
+
+    // A bot refuses the wrong protocol with a status, so any other fault says more.
+    const { code, detail, reply } = faults.find(({ code }) => code !== "http_status") ?? faults[0];
+    throw new Error(reply && code !== "http_status" ? `${detail} It answered: ${reply}` : detail);
+  }
+}

@@ -1,0 +1,72 @@
+// The graph of a review: Black's chances after each move.
+
+import { svg } from "../shared/dom.js";
+
+const WIDTH = 360;
+const HEIGHT = 130;
+const MARGIN = 8;
+
+/** A review gives each move's chances for the side that made it. @param {ReviewedMove} move */
+const blacksChances = ({ side, win_probability }) =>
+  side === "black" ? win_probability : 1 - win_probability;
+
+export class Graph {
+  #cursor = svg("line", { y2: HEIGHT, class: "cursor", visibility: "hidden" });
+  #plyWidth;
+
+  /**
+   * @param {ReviewedMove[]} moves at least one
+   * @param {ReviewedMove[]} marked
+   * @param {(plyCount: number) => void} onSeek
+   */
+  constructor(moves, marked, onSeek) {
+    const plyCount = moves[moves.length - 1].ply + 1;
+    this.#plyWidth = (WIDTH - 2 * MARGIN) / plyCount;
+
+    const marks = marked.map((move) => {
+      const [cx, cy] = this.#pointOf(move);
+      return svg("circle", { cx, cy, r: 4.5, class: "worst" });
+    });
+    this.element = svg(
+      "svg",
+      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Black’s chances after each move" },
+      this.#areaUnder(moves),
+      svg("line", { x2: WIDTH, y1: HEIGHT / 2, y2: HEIGHT / 2, class: "even" }),
+      this.#cursor,
+      ...marks,
+    );
+
+    this.element.onclick = ({ clientX }) => {
+      const { left, width } = this.element.getBoundingClientRect();
+      const x = ((clientX - left) / width) * WIDTH;
+      onSeek(Math.max(0, Math.min(plyCount, Math.round((x - MARGIN) / this.#plyWidth))));
+    };
+  }
+
+  /** @param {number} plyCount */
+  moveCursor(plyCount) {
+    this.#cursor.setAttribute("transform", `translate(${MARGIN + plyCount * this.#plyWidth})`);
+    this.#cursor.removeAttribute("visibility");
+  }
+
+  /** @param {ReviewedMove} move */
+  #pointOf(move) {
+    return [
+      MARGIN + (move.ply + 1) * this.#plyWidth,
+      MARGIN + (1 - blacksChances(move)) * (HEIGHT - 2 * MARGIN),
+    ];
+  }
+
+  /**
+   * The first and last chances run level to the edges of the graph.
+   * @param {ReviewedMove[]} moves
+   */
+  #areaUnder(moves) {
+    const curve = moves.map((move) => this.#pointOf(move));
+    const [, firstY] = curve[0];
+    const [, lastY] = curve[curve.length - 1];
+
+    const corners = [[0, HEIGHT], [0, firstY], ...curve, [WIDTH, lastY], [WIDTH, HEIGHT]];
+    return svg("polygon", { points: corners.join(" "), class: "lead" });
+  }
+}

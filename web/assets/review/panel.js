@@ -1,0 +1,124 @@
+// The engine's review of a game: a graph, and the moves that cost each side the most.
+
+import { call } from "../shared/api.js";
+import { button, byId, disc, span } from "../shared/dom.js";
+import { LatestTask } from "../shared/latest.js";
+import { pliesOf, requestFor } from "../shared/log.js";
+import { ProblemBox } from "../shared/problems.js";
+import { capitalise, describeScore, percent, signed } from "../shared/words.js";
+import { Graph } from "./graph.js";
+
+const QUICK_MS = 2000;
+const DEEP_MS = 20_000;
+const MOST_MARKED_A_SIDE = 3;
+/** A mistake that costs less of the chances than this was made when all was decided, or hardly mattered. */
+const LEAST_MARKED_LOSS = 0.05;
+
+export class ReviewPanel {
+  /** @type {ReviewedMove[]} The mistakes that cost each side the most chances, in the order of play. */
+  marked = [];
+  /** @type {Map<number, ReviewedMove>} By ply. */
+  moves = new Map();
+  #view;
+  #limits;
+  #events;
+  #problem;
+  #task = new LatestTask();
+  /** @type {State | undefined} */
+  #state;
+  /** @type {Graph | undefined} */
+  #graph;
+
+  /**
+   * @param {string} view the ids of the panel's parts begin with its name
+   * @param {Catalog} catalog
+   * @param {{onSeek: (plyCount: number) => void, onChange?: () => void}} events
+   */
+  constructor(view, { limits }, events) {
+    this.#view = view;
+    this.#limits = limits;
+    this.#events = events;
+    this.#problem = new ProblemBox(this.#part("review-problem"));
+    this.#part("deeper").onclick = () => this.#run(DEEP_MS);
+  }
+
+  /** @param {State | undefined} state the game to review in place of the last, if any */
+  show(state) {
+    this.#task.abort();
+    this.#problem.clear();
+    this.#state = state;
+    this.#showMoves([]);
+    this.#part("verdict").textContent = "";
+    this.#run(QUICK_MS);
+  }
+
+  /** @param {number} plyCount */
+  moveCursor(plyCount) {
+    this.#graph?.moveCursor(plyCount);
+  }
+
+  /** @param {string} name */
+  #part(name) {
+    return byId(`${this.#view}-${name}`);
+  }
+
+  /** @param {number} wantedMs */
+  #run(wantedMs) {
+    const state = this.#state;
+    if (!state || pliesOf(state).length === 0) return;
+    const request = { ...requestFor(state), time_ms: Math.min(wantedMs, this.#limits.think_ms) };
+    const verdict = this.#part("verdict");
+
+    this.#problem.runWithRetry(async () => {
+      const signal = this.#task.restart();
+      verdict.textContent = "The engine is looking at every move…";
+      try {
+        this.#showMoves((await call(state.game, "review", request, signal)).moves);
+        const found = this.marked.length > 0 ? "The costliest mistakes:" : "No clear mistake changed them.";
+        verdict.textContent = `The dark part is Black’s chances. ${found}`;
+      } catch (error) {
+        if (!signal.aborted) verdict.textContent = "";
+        throw error;
+      }
+    });
+  }
+
+  /** @param {ReviewedMove[]} moves */
+  #showMoves(moves) {
+    const { onSeek, onChange } = this.#events;
+    this.moves = new Map(moves.map((move) => [move.ply, move]));
+    this.marked = [...costliest(moves, "black"), ...costliest(moves, "white")].sort((a, b) => a.ply - b.ply);
+    this.#graph = moves.length > 0 ? new Graph(moves, this.marked, onSeek) : undefined;
+    this.#part("graph").replaceChildren(this.#graph?.element ?? "");
+
+    const buttons = this.marked.map(({ ply, side, move, win_probability_loss: loss }) =>
+      button(() => onSeek(ply + 1), disc(side), `${ply + 1}. ${move}`, span("bad", `−${percent(loss)}`)),
+    );
+    this.#part("worst").replaceChildren(...buttons);
+    onChange?.();
+  }
+}
+
+/**
+ * @param {ReviewedMove[]} moves
+ * @param {Side} side
+ */
+function costliest(moves, side) {
+  return moves
+    .filter((move) => move.side === side && move.mistake && move.win_probability_loss >= LEAST_MARKED_LOSS)
+    .sort((a, b) => b.win_probability_loss - a.win_probability_loss)
+    .slice(0, MOST_MARKED_A_SIDE);
+}
+
+/** @param {ReviewedMove} reviewed */
+export function describeReviewed({ side, best, score, loss, exact, mistake, points, ...chances }) {
+  const { win_probability: after, win_probability_loss: lost } = chances;
+  const measure = points === undefined ? describeScore(score, exact) : `about ${signed(points, 1)} points`;
+  const outlook = `${capitalise(side)}’s chances are ${percent(after)} (${measure})`;
+
+  if (mistake && lost > 0) return `${outlook}; ${best} was better, at ${percent(after + lost)}.`;
+  if (mistake) return `${outlook}; ${best} was better, though the outcome is the same.`;
+  return loss > 0
+    ? `${outlook}; ${best} may be a little better.`
+    : `${outlook}. It is the engine’s choice too.`;
+}

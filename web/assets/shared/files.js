@@ -1,0 +1,28 @@
+// The ways in which a file reaches a view: chosen, or dropped anywhere on it.
+
+import { byId } from "./dom.js";
+
+/**
+ * @param {string} view its markup has a `VIEW-browse` button and a hidden `VIEW-file` input
+ * @param {(source: File | string) => unknown} onReceive text may be dropped too
+ */
+export function acceptFiles(view, onReceive) {
+  const input = byId(`${view}-file`, HTMLInputElement);
+  byId(`${view}-browse`).onclick = () => input.click();
+  input.onchange = () => {
+    if (input.files?.[0]) onReceive(input.files[0]);
+    // Otherwise choosing the same file again would not be a change.
+    input.value = "";
+  };
+
+  // A page takes drops by cancelling `dragover`. Left alone, the browser would leave the page for the file.
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file && event.target instanceof HTMLTextAreaElement) return;
+    event.preventDefault();
+
+    const source = file ?? event.dataTransfer?.getData("text/plain");
+    if (source && !byId(view).hidden) onReceive(source);
+  });
+}

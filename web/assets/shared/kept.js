@@ -1,0 +1,54 @@
+// The list of what the browser has kept for one view, from which the user opens or deletes an entry.
+
+import { isConfirmed } from "./dialogs.js";
+import { button, html, span } from "./dom.js";
+import { getAll } from "./store.js";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @template {Kept} Entry */
+export class KeptList {
+  #details;
+  #list = html("ul", { className: "kept" });
+  #storeName;
+  #actions;
+
+  /**
+   * @param {HTMLDetailsElement} details
+   * @param {import("./store.js").StoreName} storeName
+   * @param {{open: (entry: Entry) => unknown, remove: (entry: Entry) => Promise<unknown>}} actions
+   */
+  constructor(details, storeName, actions) {
+    this.#details = details;
+    this.#storeName = storeName;
+    this.#actions = actions;
+    details.append(this.#list);
+    details.ontoggle = () => this.refresh();
+  }
+
+  /** Lists the latest first. */
+  async refresh() {
+    if (!this.#details.open) return;
+    /** @type {Entry[]} */
+    const entries = await getAll(this.#storeName);
+    entries.sort((a, b) => b.updated - a.updated);
+    this.#list.replaceChildren(...entries.map((entry) => this.#row(entry)));
+  }
+
+  /** @param {Entry} entry */
+  #row(entry) {
+    const facts = `${entry.summary} · ${WHEN.format(entry.updated)}`;
+    const open = button(() => this.#actions.open(entry), span("name", entry.title), span("note", facts));
+    const remove = button(() => this.#remove(entry), "Delete");
+    Object.assign(remove, { className: "quiet", ariaLabel: `Delete ${entry.title}` });
+    return html("li", {}, open, remove);
+  }
+
+  /** @param {Entry} entry */
+  async #remove(entry) {
+    if (!(await isConfirmed(`Delete “${entry.title}”?`, "This cannot be undone.", "Delete"))) return;
+    await this.#actions.remove(entry);
+    await this.refresh();
+    this.#details.querySelector("summary")?.focus();
+  }
+}

@@ -1,0 +1,73 @@
+// A game in the fields of a link. People keep links, so a field never changes its name or its meaning.
+
+import { call } from "./api.js";
+import { requestFor } from "./log.js";
+import { parseSettings, settingsOf } from "./settings.js";
+
+/** The fields of an address that go into a request as they are. */
+const TEXT_FIELDS = ["transcript", "board", "turn", "seed"];
+
+/**
+ * The fields that put a game in an address: its transcript, or its compressed log where a transcript
+ * would lose something, such as a resignation or Go's marks.
+ * @param {Catalog} catalog
+ * @param {State} state
+ * @param {AbortSignal} [signal]
+ */
+export async function addressFields(catalog, state, signal) {
+  const { game, transcript } = state;
+  const readable = { ...settingsOf(catalog, state), transcript };
+
+  // The page knows no rules, so a round trip through the service shows whether anything is lost.
+  const reread = await call(game, "state", readable, signal).catch(() => null);
+  signal?.throwIfAborted();
+  const isLossless = reread && sameJson(reread.events, state.events) && sameJson(reread.dice, state.dice);
+
+  return isLossless ? { game, ...readable } : { game, log: await compress(requestFor(state)) };
+}
+
+/**
+ * The game that an address holds.
+ * @param {Catalog} catalog
+ * @param {URLSearchParams} query
+ * @returns {Promise<StateRequest>}
+ */
+export async function requestInAddress(catalog, query) {
+  const log = query.get("log");
+  if (log) return decompress(log);
+
+  const texts = TEXT_FIELDS.filter((name) => query.has(name)).map((name) => [name, query.get(name)]);
+  return { ...parseSettings(catalog, query), ...Object.fromEntries(texts) };
+}
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+const sameJson = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
+
+/**
+ * JSON, deflated, in unpadded base64url.
+ * @param {StateRequest} request
+ */
+export async function compress(request) {
+  const json = new Blob([JSON.stringify(request)]);
+  const deflated = json.stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
+
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+/**
+ * @param {string} base64url
+ * @returns {Promise<StateRequest>}
+ */
+export async function decompress(base64url) {
+  try {
+    const binary = atob(base64url.replaceAll("-", "+").replaceAll("_", "/"));
+    const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
+
+    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return await new Response(inflated).json();
+  } catch {
+    throw new Error("The game in this link cannot be read. Was the link cut short?");
+  }
+}
