@@ -24,6 +24,8 @@ pageTest(
   async (page) => {
     await click(page, "f5", "d6", "c3");
     await hasPlayed(page, 3);
+    await page.getByRole("link", { name: "Outflank" }).click();
+    await page.waitForURL(/transcript=f5d6c3/);
     await chooseGame(page, "play", "Go");
     await click(page, "E5");
     await shows(page, "#play-remark", "E5");
@@ -126,6 +128,23 @@ pageTest("nothing stops or replaces a tournament unasked", { ...arena, refusals:
   await page.goBack();
   await shows(page, "#arena-status", "Stopped");
   await shows(page, "#arena-standings", "slow");
+});
+
+pageTest("a second tab does not play a tournament over again", arena, async (page, t) => {
+  const { url, release } = await heldBot(t, 45);
+  await enter(page, 4, `slow=${url} json`, "level:0");
+  await press(page, "Start");
+  await shows(page, "#arena-count", /^[12] of 4 games/);
+
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await press(second, "Resume");
+  await shows(second, "#arena-problem", "Another tab");
+  release();
+  await shows(page, "#arena-status", "Finished");
+  await press(second, "Resume");
+  await shows(second, "#arena-status", "Finished");
+  assert.deepEqual(await downloaded(second, "Download JSON"), await downloaded(page, "Download JSON"));
 });
 
 pageTest("a bot's key is not kept beyond the tab, and is asked for again", arena, async (page, t) => {

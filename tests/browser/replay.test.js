@@ -93,17 +93,21 @@ pageTest("a dropped file is searched, and its menu agrees with the board", { add
   await shows(later, "#replay-players", "Inoue");
 });
 
-pageTest("untagged games are set apart, and a bare list takes a size", { address, refusals: [400] }, async (page) => {
-  await open(page, "f5d6c3\nf5f6e6\nf5f4e3");
-  await shows(page, "#replay-found", "3 games");
+pageTest(
+  "untagged games are set apart, and a bare list takes a size",
+  { address, refusals: [400] },
+  async (page) => {
+    await open(page, "f5d6c3\nf5f6e6\nf5f4e3");
+    await shows(page, "#replay-found", "3 games");
 
-  await open(page, "E5 C3 G4");
-  await shows(page, "#replay-open-problem", "Kind of game");
-  await page.selectOption("#replay-kind", "go");
-  await page.selectOption('#replay-settings [name="size"]', "9");
-  await page.waitForURL(/size=9&/);
-  await shows(page, "#replay-status", "3. Black played G4");
-});
+    await open(page, "E5 C3 G4");
+    await shows(page, "#replay-open-problem", "Kind of game");
+    await page.selectOption("#replay-kind", "go");
+    await page.selectOption('#replay-settings [name="size"]', "9");
+    await page.waitForURL(/size=9&/);
+    await shows(page, "#replay-status", "3. Black played G4");
+  },
+);
 
 pageTest("a backgammon move has its names, its roll and its mover's numbers", { address }, async (page) => {
   await open(
@@ -139,7 +143,7 @@ pageTest("a game of checkers is marked where it was lost, and not after", { addr
   assert.ok(
     marked.every(
       ({ loss, win_probability, win_probability_loss }) =>
-        loss > 0 && win_probability + win_probability_loss >= 0.05,
+        loss > 0 && win_probability + win_probability_loss >= 0.03,
     ),
   );
   assert.ok(marked.some(({ side }) => side !== games[0].result.winner));

@@ -8,7 +8,7 @@ use super::backprop::BATCH_POINTS;
 use super::learner::Learner;
 use super::loss::Losses;
 use super::model::Model;
-use super::samples::{Reader, Sample};
+use super::samples::{Reader, SYMMETRIES, Sample, under_symmetry};
 use super::start::load_network;
 use crate::game::rng::Rng;
 use crate::go::engine::planes::HISTORY;
@@ -113,28 +113,13 @@ fn describe(options: &Options, files: &[Reader]) -> String {
 fn draw_batch(file: &mut Reader, rng: &mut Rng) -> Result<Vec<Sample>, String> {
     let mut batch = Vec::new();
     for _ in 0..BATCH_POINTS / file.area() {
-        let mut sample = file.read(rng.below(file.positions))?;
-        apply_random_symmetry(&mut sample, rng);
+        let mut sample = under_symmetry(&file.read(rng.below(file.positions))?, rng.below(SYMMETRIES));
         if rng.unit() < WITHOUT_HISTORY {
             sample.iter_mut().for_each(|point| point.planes &= !HISTORY);
         }
         batch.push(sample);
     }
     Ok(batch)
-}
-
-/// A half turn, a mirror and a transposition, each taken or not, make all eight symmetries.
-fn apply_random_symmetry(sample: &mut Sample, rng: &mut Rng) {
-    let lines = sample.len().isqrt();
-    if rng.below(2) == 0 {
-        sample.reverse();
-    }
-    if rng.below(2) == 0 {
-        sample.chunks_mut(lines).for_each(<[_]>::reverse);
-    }
-    if rng.below(2) == 0 {
-        *sample = (0..sample.len()).map(|index| sample[index % lines * lines + index / lines]).collect();
-    }
 }
 
 fn measure(learner: &mut Learner, file: &mut Reader) -> Result<Losses, Box<dyn Error>> {

@@ -2,6 +2,7 @@
 
 mod backprop;
 mod duel;
+mod first_choice;
 mod fit;
 mod learner;
 mod loss;
@@ -30,6 +31,8 @@ pub(super) enum Command {
     Selfplay(selfplay::Options),
     /// Fits the network to such positions.
     Fit(fit::Options),
+    /// Counts how often the network's first choice is the move that was played.
+    FirstChoice(first_choice::Options),
     /// Plays two networks against each other.
     Duel(duel::Options),
     /// Prints a list of balanced openings.
@@ -45,6 +48,7 @@ pub(super) fn run(command: Command) -> super::Outcome {
     match command {
         Command::Selfplay(options) => selfplay::play(&options),
         Command::Fit(options) => fit::fit(&options),
+        Command::FirstChoice(options) => first_choice::measure(&options),
         Command::Duel(options) => duel::play(&options),
         Command::Records(options) => records::extract(&options),
         Command::Openings(options) => openings::list(&options),

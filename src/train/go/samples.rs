@@ -84,6 +84,24 @@ pub(super) struct Point {
     pub ownership: f32,
 }
 
+pub(super) const SYMMETRIES: usize = 8;
+
+/// A square board's points, row by row. A symmetry's three bits ask for a half turn, a mirror and a transposition.
+pub(super) fn under_symmetry<T: Copy>(points: &[T], symmetry: usize) -> Vec<T> {
+    let lines = points.len().isqrt();
+    let mut points = points.to_vec();
+    if symmetry & 1 != 0 {
+        points.reverse();
+    }
+    if symmetry & 2 != 0 {
+        points.chunks_mut(lines).for_each(<[_]>::reverse);
+    }
+    if symmetry & 4 != 0 {
+        points = (0..points.len()).map(|index| points[index % lines * lines + index / lines]).collect();
+    }
+    points
+}
+
 const BYTES_PER_POINT: usize = size_of::<Planes>() + 2;
 
 /// One file, which is read at random.

@@ -87,6 +87,16 @@ export class Run {
     });
   }
 
+  /** Takes in whatever another tab has played of it meanwhile. */
+  async catchUp() {
+    const { id, updated } = this.progress;
+    const isBehind = (await get("runs", id))?.updated > updated;
+    const stored = isBehind && (await Run.load(id));
+    if (!stored) return;
+    this.progress = stored.progress;
+    this.#gamesByIndex = stored.#gamesByIndex;
+  }
+
   /** The finished games, in the schedule's order. */
   get games() {
     return [...this.#gamesByIndex.values()].sort((a, b) => a.index - b.index);

@@ -11,6 +11,7 @@ import { GameChooser, findGame } from "../shared/settings.js";
 import { load, save } from "../shared/tab.js";
 import { checkBots } from "./checks.js";
 import { LiveBoards } from "./live.js";
+import { lock } from "./lock.js";
 import { Results } from "./results.js";
 import { Roster, byLine } from "./roster.js";
 import { Run } from "./run.js";
@@ -191,9 +192,14 @@ export class ArenaView {
 
     const controller = new AbortController();
     const stream = run.play(bots, settlement, controller.signal);
-    let first;
-    do first = await stream.next();
-    while (first.value?.length === 0);
+    try {
+      await lock(run.progress.id, controller.signal);
+      await run.catchUp();
+      await stream.next();
+    } catch (error) {
+      controller.abort();
+      throw error;
+    }
 
     this.#playing?.controller.abort();
     this.#playing = { run, controller };
@@ -225,6 +231,7 @@ export class ArenaView {
       this.#runProblem.show(error);
     }
     if (signal.aborted) return;
+    this.#playing?.controller.abort();
     this.#playing = undefined;
     this.#show(this.#shown, "replace");
   }

@@ -87,6 +87,7 @@ export class PlayView {
   /** @param {URLSearchParams} query */
   async open(query) {
     if (this.#state && this.#address.claimIfOwn()) return;
+    if (this.#state && query.size === 0) return this.#showPanels(this.#state);
 
     // Nothing may write to the address until its game has loaded, so that a failure loses no link.
     this.#showNoGame();

@@ -12,7 +12,7 @@ const QUICK_MS = 2000;
 const DEEP_MS = 20_000;
 const MOST_MARKED_A_SIDE = 3;
 /** A mistake that costs less of the chances than this was made when all was decided, or hardly mattered. */
-const LEAST_MARKED_LOSS = 0.05;
+const LEAST_MARKED_LOSS = 0.03;
 
 export class ReviewPanel {
   /** @type {ReviewedMove[]} The mistakes that cost each side the most chances, in the order of play. */

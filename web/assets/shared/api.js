@@ -137,6 +137,6 @@ export async function* streamTournament(game, body, signal) {
     const lines = chunk.value.split("\n");
     lines[0] = partialLine + lines[0];
     partialLine = lines.pop() ?? "";
-    yield lines.filter(Boolean).map((line) => JSON.parse(line));
+    if (lines.length > 0) yield lines.filter(Boolean).map((line) => JSON.parse(line));
   }
 }

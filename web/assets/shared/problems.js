@@ -22,7 +22,9 @@ const LABELS = {
  * @param {string} sentence
  */
 export const inPlainWords = (sentence) =>
-  sentence.replace("with `--game`, or in a request's `game`", "under “Kind of game”").replace(/`([^`]*)`/g, (_, name) => `“${Object.hasOwn(LABELS, name) ? LABELS[name] : name}”`);
+  sentence
+    .replace("with `--game`, or in a request's `game`", "under “Kind of game”")
+    .replace(/`([^`]*)`/g, (_, name) => `“${Object.hasOwn(LABELS, name) ? LABELS[name] : name}”`);
 
 /** @param {unknown} error */
 export const messageOf = (error) => inPlainWords(error instanceof Error ? error.message : String(error));
