@@ -24,6 +24,9 @@ const FORCED_MOVE_VISITS: u32 = 16;
 /// What a weak player takes a prior to be at least, and what a penalty of 1 takes from its logarithm.
 const LEAST_PRIOR: f32 = 1e-6;
 const PENALTY_MERIT: f32 = 40.0;
+/// A move's surprise is natural up to the first of these, and absurd from the second.
+const NATURAL: f32 = 2.0;
+const ABSURD: f32 = 8.0;
 
 /// Ranks legal moves of the playing phase.
 pub(super) fn rank<const W: usize>(
@@ -36,15 +39,32 @@ pub(super) fn rank<const W: usize>(
     let (search, depth) = search::<W>(game, turn, candidates, network, budget);
     let tree = search.tree();
     let visits: u32 = tree.root_moves().iter().map(|node| node.visits).sum();
-    let noise = noise(search.spread, visits);
+    let focus = place_of_focus(candidates, budget).map(|place| &tree.root_moves()[place]);
+    let noise = noise(search.spread, visits, focus.map_or(0.0, |node| surprise(node, &tree)));
     Ranking { moves: rank_root_moves::<W>(&tree), depth, nodes: visits.max(1).into(), noise }
 }
 
-/// How many points the leads of two equally good moves may differ by. It follows the network's doubt about
-/// the position, and the part of it that is chance shrinks as visits grow.
-fn noise(spread: f32, visits: u32) -> f64 {
-    let share_of_spread = 0.3 + 3.0 / (visits.max(1) as f32).sqrt();
+/// How many points a sound move's lead may fall short of the best one's. It follows the network's doubt about
+/// the position, and the part of it that is chance shrinks as visits grow. The priors are a second witness: a
+/// move that strong players would hardly consider needs less proof than one that they might play.
+fn noise(spread: f32, visits: u32, surprise: f32) -> f64 {
+    let plausibility = ((ABSURD - surprise) / (ABSURD - NATURAL)).clamp(0.0, 1.0);
+    let share_of_spread = 0.1 + 0.7 * plausibility + 1.0 / (visits.max(1) as f32).sqrt();
     (1.0 + share_of_spread * spread).into()
+}
+
+/// The logarithm of how many times likelier than this move the likeliest is. The network says nothing of a pass.
+fn surprise(node: &Node, tree: &Tree) -> f32 {
+    if node.cell() == PASS && node.prior > 0.0 {
+        return 0.0;
+    }
+    let highest = tree.root_moves().iter().map(|node| node.prior).fold(LEAST_PRIOR, f32::max);
+    math::rough_ln(highest / node.prior.max(LEAST_PRIOR))
+}
+
+fn place_of_focus(candidates: &[Move], budget: &Budget) -> Option<usize> {
+    let focus = budget.focus.as_ref()?;
+    candidates.iter().position(|chosen| chosen.to_string() == *focus)
 }
 
 /// The logarithm of each candidate's prior, less its penalty.
@@ -133,9 +153,7 @@ impl Plan {
         if budget.goal == Goal::BestMove {
             return Plan::FindBest;
         }
-        let place_of =
-            |notation: &String| candidates.iter().position(|chosen| chosen.to_string() == *notation);
-        if let Some(place) = budget.focus.as_ref().and_then(place_of) {
+        if let Some(place) = place_of_focus(candidates, budget) {
             return Plan::Compare(place);
         }
 

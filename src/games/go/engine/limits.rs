@@ -16,14 +16,14 @@ enum Level {
 
 const LEVELS: [Level; 10] = [
     Level::Draws(2),
+    Level::Draws(3),
     Level::Draws(4),
     Level::Draws(6),
-    Level::Draws(9),
     Level::Draws(18),
-    Level::Searches(12),
-    Level::Searches(40),
-    Level::Searches(150),
-    Level::Searches(600),
+    Level::Searches(30),
+    Level::Searches(100),
+    Level::Searches(300),
+    Level::Searches(900),
     Level::Searches(3000),
 ];
 /// The visits of a level that draws its moves, where it has to search: to pass, or to score every move.

@@ -18,7 +18,8 @@ use crate::games::go::{Counting, Go, Score};
 
 /// Below the root, only this many of the likeliest moves are kept.
 pub(super) const MAX_CHILDREN: usize = 24;
-/// The weight of a playout in a position's outlook, beside the network's.
+/// The weight of a playout in a position's outlook on 9x9, beside the network's. On the larger boards, a
+/// playout's noise costs more than its knowledge gains.
 const PLAYOUT_SHARE: f32 = 0.4;
 /// The playouts that stand in for the confirmation phase, once two passes have stopped play.
 const COUNTING_PLAYOUTS: usize = 2;
@@ -102,7 +103,7 @@ impl<'a, const W: usize> Search<'a, W> {
         Outlook::certain(area_lead - correction, Goban::<W>::SIZE.area())
     }
 
-    /// The outlook of a position in which play goes on. The network's is blended with a playout's, which
+    /// The outlook of a position in which play goes on. On 9x9 the network's is blended with a playout's, which
     /// is noisy but errs in other ways.
     fn estimate(
         &self,
@@ -113,6 +114,9 @@ impl<'a, const W: usize> Search<'a, W> {
     ) -> Outlook {
         let lead = self.for_root(goban.turn, evaluation.area_lead) - correction;
         let predicted = Outlook::expected(lead, evaluation.spread, Goban::<W>::SIZE.area());
+        if Goban::<W>::SIZE.lines() > 9 {
+            return predicted;
+        }
         predicted * (1.0 - PLAYOUT_SHARE) + self.playout(goban, correction, rng) * PLAYOUT_SHARE
     }
 

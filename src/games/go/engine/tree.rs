@@ -6,7 +6,7 @@ use super::goban::PASS;
 use super::outlook::Outlook;
 
 /// The weight of the PUCT term: a bonus for likely moves that have had few visits.
-const EXPLORATION: f32 = 1.0;
+const EXPLORATION: f32 = 1.2;
 /// First-play urgency: a move with no visits is taken to be this much worse than its parent, once all the
 /// likely moves have been tried.
 const FIRST_PLAY_REDUCTION: f32 = 0.25;
