@@ -40,7 +40,8 @@ impl Host {
     async fn serves(&self, url: &Url) -> bool {
         let on_port = self.addresses.iter().filter(|own| Some(own.port()) == url.port_or_known_default());
         let listening: Vec<IpAddr> = on_port.map(SocketAddr::ip).collect();
-        if listening.is_empty() {
+        // This server speaks plain HTTP, so a call by HTTPS fails however idle it is.
+        if listening.is_empty() || url.scheme() != "http" {
             return false;
         }
 
