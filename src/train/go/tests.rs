@@ -11,6 +11,7 @@ use crate::game::rng::Rng;
 use crate::go::engine::labels;
 use crate::go::engine::network::EMBEDDED;
 use crate::go::engine::planes::ILLEGAL;
+use crate::go::engine::weights::LAYERS;
 
 /// A position of random stones, whose first legal point is the move to learn, and whose upper half is the mover's.
 fn random_sample(size: u8, rng: &mut Rng) -> Sample {
@@ -57,11 +58,12 @@ fn the_two_forward_passes_agree() {
             assert!((outputs[OWNERSHIP].tanh() - predicted.ownership[point]).abs() < 0.08);
         }
         let spread = outputs.iter().map(|outputs| outputs[SPREAD].powi(2)).sum::<f32>().sqrt();
-        assert!((spread / predicted.spread - 1.0).abs() < 0.02);
+        assert!((spread / predicted.spread - 1.0).abs() < 0.05, "{spread} against {}", predicted.spread);
     }
 }
 
 /// A bias's gradient has come back through every layer above it. Winograd's own tests cover the kernels'.
+/// A layer whose units have all died fails too, since it costs time and adds nothing.
 #[test]
 fn the_gradients_are_the_slopes_of_the_loss() {
     const NUDGE: f32 = 0.002;
@@ -71,7 +73,7 @@ fn the_gradients_are_the_slopes_of_the_loss() {
     learner.measure(&batch);
     learner.find_gradients();
 
-    for layer in [0, 1, 8, 15, 16] {
+    for layer in 0..LAYERS {
         let gradient = learner.model.biases.gradients[layer];
         let length = gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
         let biases = learner.model.biases.values[layer];

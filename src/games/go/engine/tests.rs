@@ -263,5 +263,5 @@ fn a_level_is_the_same_everywhere() {
     let record = game(&".".repeat(81), Side::Black, "E5 C3");
     let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(7)));
     let best = &ranking.moves[0];
-    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("F3".to_owned(), 0.021, 34));
+    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("C6".to_owned(), -0.01, 98));
 }

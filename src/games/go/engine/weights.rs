@@ -7,7 +7,7 @@ use crate::compute::convolution::{CHANNELS, Kernel};
 use crate::compute::weights::{Error, Reader};
 
 const NAME: &str = "go network";
-const BLOCKS: usize = 8;
+const BLOCKS: usize = 6;
 /// The 3x3 convolutions: a stem, and two for each pre-activation residual block.
 pub(crate) const LAYERS: usize = 1 + 2 * BLOCKS;
 /// What the head says of a point: its policy, its ownership, and its part in the spread of the lead.
