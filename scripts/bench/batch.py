@@ -1,10 +1,5 @@
 """Times 1,000 level-3 moves of Reversi in one batch, beside the same as single calls on one connection."""
 
-import http.client
-import json
-import time
-from typing import Any
-
 from scripts.common import outflank
 from scripts.common.cli import parser_for
 
@@ -19,25 +14,14 @@ def positions() -> list[dict[str, str]]:
     return [{"transcript": prefix} for prefix in prefixes[:POSITIONS]]
 
 
-def timed(server: outflank.Server, route: str, requests: list[Any]) -> tuple[float, list[Any]]:
-    """The client's own JSON is left out of the time."""
-    connection = http.client.HTTPConnection(*server.address)
-    bodies = [json.dumps(request).encode() for request in requests]
-    replies = []
-    began = time.perf_counter()
-    for body in bodies:
-        connection.request("POST", f"/v1/reversi/{route}", body)
-        replies.append(connection.getresponse().read())
-    return time.perf_counter() - began, [json.loads(reply) for reply in replies]
-
-
 def main() -> None:
     parser_for(__doc__).parse_args()
     asked = positions()
     with outflank.listening("serve") as server:
         for _ in range(3):
-            singly, singles = timed(server, "move", [position | {"level": 3} for position in asked])
-            together, [batch] = timed(server, "batch", [{"positions": asked, "level": 3}])
+            each, singles = server.timed_posts("/v1/reversi/move", [one | {"level": 3} for one in asked])
+            [together], [batch] = server.timed_posts("/v1/reversi/batch", [{"positions": asked, "level": 3}])
+            singly = sum(each)
 
             for single, result in zip(singles, batch["results"], strict=True):
                 if any(single[field] != value for field, value in result.items() if field != "elapsed_ms"):

@@ -1,13 +1,16 @@
 """The one way in which the Python scripts reach Outflank: `$OUTFLANK`, or else the release build."""
 
+import http.client
 import json
 import os
 import subprocess
+import time
 import urllib.error
 import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +81,21 @@ class Server:
                 return json.load(reply)
         except urllib.error.HTTPError as refusal:
             raise SystemExit(f"{path} refused {body}: {json.load(refusal)['detail']}") from None
+
+    def timed_posts(self, path: str, bodies: Sequence[object]) -> tuple[list[float], list[Any]]:
+        """Each call's seconds and each reply, on one connection. The client's own JSON is not timed."""
+        connection = http.client.HTTPConnection(*self.address, timeout=REPLY_SECONDS)
+        seconds = []
+        replies = []
+        for body in [json.dumps(body).encode() for body in bodies]:
+            began = time.perf_counter()
+            connection.request("POST", path, body)
+            reply = connection.getresponse()
+            replies.append(reply.read())
+            seconds.append(time.perf_counter() - began)
+            if reply.status != HTTPStatus.OK:
+                raise SystemExit(f"{path} refused: {replies[-1].decode()}")
+        return seconds, [json.loads(reply) for reply in replies]
 
 
 @contextmanager
