@@ -218,15 +218,23 @@ mod tests {
     #[cfg(unix)]
     #[tokio::test]
     async fn a_program_is_refereed_like_any_other_player() {
-        let first_legal = r#"while read -r line; do line=${line#*'"legal":["'}; echo "${line%%'"'*}"; done"#;
-        let game = play_script(first_legal, 60_000).await;
-        assert!(game.fault.is_none() && game.result.score.is_some(), "{:?}", game.fault);
+        let answer = r#"line=${line#*'"legal":["'}; echo "${line%%'"'*}""#;
+        for script in [
+            format!("while read -r line; do {answer}; done"),
+            format!("while read -r line; do echo; {answer}; done"),
+            format!("for _ in 1 2 3; do read -r line; {answer}; done; read -r line"),
+        ] {
+            let game = play_script(&script, 60_000).await;
+            assert!(game.fault.is_none() && game.result.score.is_some(), "{script}: {:?}", game.fault);
+        }
 
+        let later_crash = format!("read -r line; {answer}; read -r line; exit 3");
         for (script, time_ms, code) in [
             ("while read -r line; do echo a1; done", 60_000, FaultCode::IllegalMove),
             ("while read -r line; do echo what; done", 60_000, FaultCode::BadReply),
             ("while read -r line; do :; done", 50, FaultCode::Timeout),
             ("exit", 60_000, FaultCode::Unreachable),
+            (&later_crash, 60_000, FaultCode::Unreachable),
         ] {
             assert_eq!(
                 play_script(script, time_ms).await.fault.map(|fault| fault.code),

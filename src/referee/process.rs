@@ -1,13 +1,18 @@
 //! A child process that is spoken to a line at a time, and that leaves nothing running.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::io::{self, Read, Write};
+use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{ChildStdin, ChildStdout};
+use tokio::sync::mpsc::{self, Receiver, Sender, UnboundedReceiver, UnboundedSender};
+use tokio::time::{sleep, timeout};
+
 use super::process_group::ProcessGroup;
+use super::timing::calls_thread;
 
 pub(super) const LONGEST_LINE: usize = 64 << 10;
 /// With this many lines unread, the child blocks on its output.
@@ -18,7 +23,7 @@ const MOST_STALE_LINES: usize = 10_000;
 const LAST_ERRORS: usize = 600;
 /// The time for a child that has closed its output to exit, and for its last errors to arrive.
 const EXIT_TIME: Duration = Duration::from_millis(100);
-const PIPE_THREAD_STACK: usize = 64 << 10;
+const ERRORS_THREAD_STACK: usize = 64 << 10;
 
 /// What comes of waiting for a line.
 pub(super) enum Heard {
@@ -37,15 +42,15 @@ pub(super) struct Ending {
     pub last_errors: String,
 }
 
-/// A thread serves each pipe, so that a child that neither reads nor writes cannot hang its caller.
-/// Dropping this ends the child, and all that it started.
+/// Tasks on the thread for calls serve its input and output, so that a child that neither reads nor writes
+/// cannot hang its caller. Dropping this ends the child, and all that it started.
 pub(super) struct Process {
     child: Child,
     group: ProcessGroup,
-    input: Sender<String>,
+    input: UnboundedSender<String>,
     output: Receiver<Heard>,
     /// Gives the end of its standard error, once that has closed.
-    errors: Receiver<String>,
+    errors: std::sync::mpsc::Receiver<String>,
 }
 
 impl Process {
@@ -58,14 +63,18 @@ impl Process {
         let stdin = child.stdin.take().expect("the pipe was asked for");
         let stdout = child.stdout.take().expect("the pipe was asked for");
         let stderr = child.stderr.take().expect("the pipe was asked for");
-        let (input, to_write) = mpsc::channel();
-        let (heard, output) = mpsc::sync_channel(MOST_UNREAD_LINES);
-        let (last_errors, errors) = mpsc::channel();
+        let (input, to_write) = mpsc::unbounded_channel();
+        let (heard, output) = mpsc::channel(MOST_UNREAD_LINES);
+        let (last_errors, errors) = std::sync::mpsc::channel();
         let process = Process { child, group, input, output, errors };
 
-        spawn_thread(move || write_lines(stdin, &to_write))?;
-        spawn_thread(move || read_lines(stdout, &heard))?;
-        spawn_thread(move || _ = last_errors.send(pass_errors_on(stderr)))?;
+        let _on_calls_thread = calls_thread().enter();
+        tokio::spawn(write_lines(ChildStdin::from_std(stdin)?, to_write));
+        tokio::spawn(read_lines(ChildStdout::from_std(stdout)?, heard));
+        // This has a thread of its own, since Outflank's standard error may block.
+        thread::Builder::new()
+            .stack_size(ERRORS_THREAD_STACK)
+            .spawn(move || _ = last_errors.send(pass_errors_on(stderr)))?;
         Ok(process)
     }
 
@@ -74,21 +83,30 @@ impl Process {
         let _ = self.input.send(format!("{line}\n"));
     }
 
-    pub(super) fn listen(&mut self, time: Duration) -> Heard {
-        match self.output.recv_timeout(time) {
-            Ok(heard) => heard,
-            Err(RecvTimeoutError::Disconnected) => Heard::End,
+    pub(super) async fn listen(&mut self, time: Duration) -> Heard {
+        let mut heard = timeout(time, self.output.recv()).await;
+        if heard.is_err() && self.has_exited() {
             // A process that it started may hold its output open. Its own last line may be on its way.
-            Err(RecvTimeoutError::Timeout) if self.has_exited() => {
-                self.output.recv_timeout(EXIT_TIME).unwrap_or(Heard::End)
-            }
-            Err(RecvTimeoutError::Timeout) => Heard::Silence,
+            heard = Ok(timeout(EXIT_TIME, self.output.recv()).await.unwrap_or(None));
+        }
+        match heard {
+            Ok(Some(heard)) => heard,
+            Ok(None) => Heard::End,
+            Err(_) => Heard::Silence,
         }
     }
 
     /// Drops what it has said unasked.
-    pub(super) fn discard_output(&self) {
-        self.output.try_iter().take(MOST_STALE_LINES).for_each(drop);
+    pub(super) async fn discard_output(&mut self) {
+        for _ in 0..MOST_STALE_LINES {
+            if self.output.try_recv().is_err() {
+                return;
+            }
+            if self.output.is_empty() {
+                // The reader may have been waiting for room.
+                tokio::task::yield_now().await;
+            }
+        }
     }
 
     pub(super) fn has_exited(&mut self) -> bool {
@@ -96,10 +114,10 @@ impl Process {
     }
 
     /// Gives it a moment to exit by itself.
-    pub(super) fn await_exit(&mut self) {
+    pub(super) async fn await_exit(&mut self) {
         let began = Instant::now();
         while !self.has_exited() && began.elapsed() < EXIT_TIME {
-            thread::sleep(Duration::from_millis(1));
+            sleep(Duration::from_millis(1)).await;
         }
     }
 
@@ -123,23 +141,23 @@ impl Drop for Process {
     }
 }
 
-fn spawn_thread(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    thread::Builder::new().stack_size(PIPE_THREAD_STACK).spawn(work).map(drop)
-}
-
-fn write_lines(mut stdin: ChildStdin, lines: &Receiver<String>) {
-    let _ = lines.iter().try_for_each(|line| stdin.write_all(line.as_bytes()));
-}
-
-fn read_lines(stdout: ChildStdout, lines: &SyncSender<Heard>) {
-    let mut stdout = BufReader::new(stdout);
-    let mut line = Vec::new();
-    while let Ok(1..) = stdout.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line) {
-        if line.len() > LONGEST_LINE {
-            let _ = lines.send(Heard::Flood);
+async fn write_lines(mut stdin: ChildStdin, mut lines: UnboundedReceiver<String>) {
+    while let Some(line) = lines.recv().await {
+        if stdin.write_all(line.as_bytes()).await.is_err() {
             return;
         }
-        if lines.send(Heard::Line(String::from_utf8_lossy(&line).trim_end().to_owned())).is_err() {
+    }
+}
+
+async fn read_lines(stdout: ChildStdout, lines: Sender<Heard>) {
+    let mut stdout = BufReader::new(stdout);
+    let mut line = Vec::new();
+    while let Ok(1..) = (&mut stdout).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line).await {
+        if line.len() > LONGEST_LINE {
+            let _ = lines.send(Heard::Flood).await;
+            return;
+        }
+        if lines.send(Heard::Line(String::from_utf8_lossy(&line).trim_end().to_owned())).await.is_err() {
             return;
         }
         line.clear();

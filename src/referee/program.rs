@@ -4,18 +4,20 @@ use std::io;
 use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tokio::sync::Mutex;
+use tokio::runtime::Handle;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::answer::Answer;
 use super::blame::{Blame, Failure, is_shortage};
 use super::question::Question;
 use super::remote::read_json_reply;
 use super::session::{Breakdown, Patience, ProgramSpec, Session};
-use super::timing::Stopwatch;
-use crate::game::console::{Console, Greet, send_greeting};
+use super::timing::{Stopwatch, calls_thread};
+use crate::game::clock::TimeLeft;
+use crate::game::console::{Greet, send_greeting};
 use crate::game::engine::StopFlag;
 use crate::game::text::tidy;
-use crate::games::any::Kind;
+use crate::games::any::{BoxedRecord, Kind};
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
 use crate::wire::referee::{BotCommand, FaultCode};
@@ -40,6 +42,15 @@ pub(crate) struct Program {
     /// Those that have played a game for it, and wait for another. The latest is last.
     idle_copies: std::sync::Mutex<Vec<Arc<Program>>>,
 }
+
+/// A question, in the form that the program's dialect needs.
+enum Request {
+    JsonLine(String),
+    Game(BoxedRecord, TimeLeft),
+}
+
+/// A program's line or its failure, and the time that it took.
+type Timed = (Result<String, Blame>, Duration);
 
 struct RaiseOnDrop(StopFlag);
 
@@ -84,10 +95,11 @@ impl Program {
         let greet = kind.greeter(spec.dialect).unwrap_or(send_greeting);
         let program = Program::new(spec, greet);
 
-        let session = Session::start(&program.spec).map_err(|cause| program.cannot_start(&cause))?;
+        let mut session = Session::start(&program.spec).map_err(|cause| program.cannot_start(&cause))?;
         let patience = program.patience(Duration::ZERO, StopFlag::default());
-        let session =
-            session.greeted(&program.spec, greet, &patience).map_err(|broken| broken.failure.cause)?;
+        if let Err(failure) = session.greet(&program.spec, greet, &patience) {
+            return Err(session.break_down(failure).failure.cause);
+        }
         Ok(Arc::new(Program { session: Arc::new(Mutex::new(Some(session))), ..program }))
     }
 
@@ -132,62 +144,96 @@ impl Program {
 
     /// Dropping this abandons the move, which ends the program's run: a search cannot be told from a hang.
     pub(super) async fn ask(self: &Arc<Self>, question: Question<'_>) -> Result<Answer<Blame>, Problem> {
-        let Question { record, side, time, .. } = question;
+        let Question { record, time, .. } = question;
         record.check_dialect(self.spec.dialect)?;
-        let mut session = self.session.clone().lock_owned().await;
+        let idle = self.session.clone().lock_owned().await;
+        let request = if self.speaks_json() {
+            Request::JsonLine(question.as_json())
+        } else {
+            Request::Game(record.boxed_clone(), time.told)
+        };
 
         let abandoned = RaiseOnDrop(StopFlag::default());
         let patience = self.patience(time.allowed, abandoned.0.clone());
-        let program = self.clone();
-        let record = record.boxed_clone();
-        let game_id = question.game_id.to_owned();
-        let asking = tokio::task::spawn_blocking(move || {
-            let question = Question { record: record.as_ref(), side, game_id: &game_id, time };
-            let line = program.ask_blocking(&mut session, question, &patience);
+        let asking = calls_thread().spawn(self.clone().put(idle, request, patience, Handle::current()));
+        let (line, taken) = asking.await.ok().flatten().ok_or_else(Problem::internal)?;
+
+        // A line that names no move is passed on as it is, for the rules to refuse.
+        let reply = line.as_ref().ok().cloned().unwrap_or_default();
+        let chosen = line.map(|line| read_json_reply(tidy(&line)).unwrap_or_else(|_| BotReply::bare(line)));
+        Ok(Answer { taken, chosen, reply })
+    }
+
+    /// Runs on the thread for calls, which is all that a line to a waiting program needs. Starting a process,
+    /// ending one and an engine's dialect all block, so they take a thread of the `caller`'s.
+    async fn put(
+        self: Arc<Self>,
+        mut idle: OwnedMutexGuard<Option<Session>>,
+        request: Request,
+        patience: Patience,
+        caller: Handle,
+    ) -> Option<Timed> {
+        let mut failed = None;
+        if let Request::JsonLine(line) = &request
+            && let Some(mut session) = idle.take_if(Session::is_waiting)
+        {
+            match session.exchange(&self.spec, &patience, line).await {
+                Ok(reply) => {
+                    *idle = Some(session);
+                    return Some((Ok(reply), patience.stopwatch.elapsed()));
+                }
+                Err(failure) => failed = Some((session, failure)),
+            }
+        }
+
+        let blocking = caller.spawn_blocking(move || {
+            let line = match failed.map(|(session, failure)| session.break_down(failure)) {
+                Some(Breakdown { had_finished: false, failure }) => Err(Blame::Bot(failure)),
+                _ => self.put_blocking(&mut idle, &request, &patience),
+            };
             let taken = patience.stopwatch.elapsed();
 
             // It loads while the next game is being readied.
-            if session.is_none() && !program.closing.is_raised() {
-                *session = Session::start(&program.spec).ok();
+            if idle.is_none() && !self.closing.is_raised() {
+                *idle = Session::start(&self.spec).ok();
             }
-
-            // A line that names no move is passed on as it is, for the rules to refuse.
-            let reply = line.as_ref().ok().cloned().unwrap_or_default();
-            let chosen =
-                line.map(|line| read_json_reply(tidy(&line)).unwrap_or_else(|_| BotReply::bare(line)));
-            Answer { taken, chosen, reply }
+            (line, taken)
         });
-        asking.await.map_err(|_| Problem::internal())
+        blocking.await.ok()
     }
 
     /// The session goes back into `idle` only if it answers.
-    fn ask_blocking(
+    fn put_blocking(
         &self,
         idle: &mut Option<Session>,
-        question: Question,
+        request: &Request,
         patience: &Patience,
     ) -> Result<String, Blame> {
+        let spec = &self.spec;
         idle.take_if(Session::has_ended);
         loop {
-            let session = match idle.take() {
+            let mut session = match idle.take() {
                 Some(session) => session,
-                None => Session::start(&self.spec).map_err(|cause| self.blame_for_no_start(&cause))?,
+                None => Session::start(spec).map_err(|cause| self.blame_for_no_start(&cause))?,
             };
 
-            let greeted = session.greeted(&self.spec, self.greet, patience);
-            let answered = greeted.and_then(|session| {
-                session.ask(&self.spec, patience, |console| match self.spec.dialect {
-                    JSON_LINES => ask_in_json_lines(question, console),
-                    dialect => question.record.ask_engine(dialect, question.time.told, console),
-                })
+            let answered = session.greet(spec, self.greet, patience).and_then(|()| match request {
+                Request::JsonLine(line) => calls_thread().block_on(session.exchange(spec, patience, line)),
+                Request::Game(record, time) => {
+                    session.ask(spec, patience, |console| record.ask_engine(spec.dialect, *time, console))
+                }
             });
             match answered {
-                Ok((session, chosen)) => {
+                Ok(chosen) => {
                     *idle = Some(session);
                     return Ok(chosen);
                 }
-                Err(Breakdown { had_finished: true, .. }) => {}
-                Err(Breakdown { failure, .. }) => return Err(Blame::Bot(failure)),
+                Err(failure) => {
+                    let Breakdown { failure, had_finished } = session.break_down(failure);
+                    if !had_finished {
+                        return Err(Blame::Bot(failure));
+                    }
+                }
             }
         }
     }
@@ -207,13 +253,4 @@ impl Program {
             Blame::Bot(Failure::of_program(FaultCode::Unreachable, self.cannot_start(cause)))
         }
     }
-}
-
-fn ask_in_json_lines(question: Question, console: &mut dyn Console) -> Result<String, String> {
-    console.send(&question.as_json())?;
-    let mut line = console.receive()?;
-    while tidy(&line).is_empty() {
-        line = console.receive()?;
-    }
-    Ok(line)
 }

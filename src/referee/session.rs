@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::blame::Failure;
 use super::process::{Ending, Heard, LONGEST_LINE, Process};
-use super::timing::Stopwatch;
+use super::timing::{Stopwatch, calls_thread};
 use crate::game::console::{Console, Greet};
 use crate::game::engine::StopFlag;
+use crate::game::text::tidy;
 use crate::wire::referee::FaultCode;
 
 /// How often a wait looks at its flags, and at whether the program has exited.
@@ -36,6 +37,7 @@ pub(super) struct Patience {
     pub closing: StopFlag,
 }
 
+/// Its methods that are not `async` may block. After any failure, it is to be [ended](Session::break_down).
 pub(super) struct Session {
     process: Process,
     started: Instant,
@@ -68,47 +70,67 @@ impl Session {
         self.has_moved && self.process.has_exited()
     }
 
+    /// Whether it has made a move, and waits for the next question.
+    pub(super) fn is_waiting(&mut self) -> bool {
+        self.has_moved && !self.process.has_exited()
+    }
+
     /// Sends the greeting, unless that has been done.
-    pub(super) fn greeted(
-        self,
+    pub(super) fn greet(
+        &mut self,
         spec: &ProgramSpec,
         greet: Greet,
         patience: &Patience,
-    ) -> Result<Session, Breakdown> {
-        if self.is_greeted {
-            return Ok(self);
+    ) -> Result<(), Failure> {
+        if !self.is_greeted {
+            let mut conversation = Conversation::new(self, spec, patience);
+            greet(&mut conversation).map_err(|cause| conversation.failure(cause))?;
+            self.is_greeted = true;
         }
-        let (session, ()) = self.converse(spec, patience, greet)?;
-        Ok(Session { is_greeted: true, ..session })
+        Ok(())
     }
 
+    /// Gets a move in an engine's dialect, which may take many lines.
     pub(super) fn ask(
-        self,
+        &mut self,
         spec: &ProgramSpec,
         patience: &Patience,
         ask: impl FnOnce(&mut dyn Console) -> Result<String, String>,
-    ) -> Result<(Session, String), Breakdown> {
-        self.process.discard_output();
-        let (session, chosen) = self.converse(spec, patience, ask)?;
-        Ok((Session { has_moved: true, ..session }, chosen))
+    ) -> Result<String, Failure> {
+        calls_thread().block_on(self.process.discard_output());
+        let mut conversation = Conversation::new(self, spec, patience);
+        let chosen = ask(&mut conversation).map_err(|cause| conversation.failure(cause))?;
+        self.has_moved = true;
+        Ok(chosen)
     }
 
-    fn converse<T>(
-        mut self,
+    /// Sends one line, and returns the next that is not blank.
+    pub(super) async fn exchange(
+        &mut self,
         spec: &ProgramSpec,
         patience: &Patience,
-        talk: impl FnOnce(&mut dyn Console) -> Result<T, String>,
-    ) -> Result<(Session, T), Breakdown> {
-        let mut conversation = Conversation { session: &mut self, spec, patience, is_late: false };
-        let cause = match talk(&mut conversation) {
-            Ok(outcome) => return Ok((self, outcome)),
-            Err(cause) => cause,
-        };
+        request: &str,
+    ) -> Result<String, Failure> {
+        self.process.discard_output().await;
+        self.process.send(request);
 
-        let code = if conversation.is_late { FaultCode::Timeout } else { FaultCode::Unreachable };
+        let mut conversation = Conversation::new(self, spec, patience);
+        let mut reply = String::new();
+        while tidy(&reply).is_empty() {
+            reply = conversation.next_line().await.map_err(|cause| conversation.failure(cause))?;
+        }
+        self.has_moved = true;
+        Ok(reply)
+    }
+
+    /// Ends the process, and adds to the failure how it ended.
+    pub(super) fn break_down(self, failure: Failure) -> Breakdown {
         let ending = self.process.end();
         let had_finished = self.has_moved && ending.status.is_some_and(|status| status.success());
-        Err(Breakdown { failure: Failure::of_program(code, describe(cause, ending)), had_finished })
+        Breakdown {
+            failure: Failure::of_program(failure.code, describe(failure.cause, ending)),
+            had_finished,
+        }
     }
 }
 
@@ -129,7 +151,15 @@ struct Conversation<'a> {
     is_late: bool,
 }
 
-impl Conversation<'_> {
+impl<'a> Conversation<'a> {
+    fn new(session: &'a mut Session, spec: &'a ProgramSpec, patience: &'a Patience) -> Conversation<'a> {
+        Conversation { session, spec, patience, is_late: false }
+    }
+
+    fn failure(&self, cause: String) -> Failure {
+        Failure::of_program(if self.is_late { FaultCode::Timeout } else { FaultCode::Unreachable }, cause)
+    }
+
     fn is_out_of_time(&self) -> bool {
         let Session { started, has_spoken, has_moved, .. } = *self.session;
         let Patience { stopwatch, allowed, abandoned, closing } = self.patience;
@@ -139,17 +169,10 @@ impl Conversation<'_> {
         let is_loading = !has_spoken && !has_moved && started.elapsed() < self.spec.start_time;
         stopwatch.elapsed() >= allowed || closing.is_raised() || abandoned.is_raised() && !is_loading
     }
-}
 
-impl Console for Conversation<'_> {
-    fn send(&mut self, line: &str) -> Result<(), String> {
-        self.session.process.send(line);
-        Ok(())
-    }
-
-    fn receive(&mut self) -> Result<String, String> {
+    async fn next_line(&mut self) -> Result<String, String> {
         while !self.is_out_of_time() {
-            match self.session.process.listen(POLL) {
+            match self.session.process.listen(POLL).await {
                 Heard::Silence => {}
                 Heard::Line(line) => {
                     // Its first words end its loading, but the answer that they begin is worth waiting for.
@@ -160,7 +183,7 @@ impl Console for Conversation<'_> {
                     return Err(format!("The engine wrote a line longer than {} KiB.", LONGEST_LINE >> 10));
                 }
                 Heard::End => {
-                    self.session.process.await_exit();
+                    self.session.process.await_exit().await;
                     return Err("The engine has exited.".to_owned());
                 }
             }
@@ -168,6 +191,17 @@ impl Console for Conversation<'_> {
 
         self.is_late = true;
         Err("The engine did not answer in time.".to_owned())
+    }
+}
+
+impl Console for Conversation<'_> {
+    fn send(&mut self, line: &str) -> Result<(), String> {
+        self.session.process.send(line);
+        Ok(())
+    }
+
+    fn receive(&mut self) -> Result<String, String> {
+        calls_thread().block_on(self.next_line())
     }
 
     fn greeting(&self) -> Vec<String> {

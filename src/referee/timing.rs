@@ -7,7 +7,7 @@
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep_until, timeout};
 
@@ -16,14 +16,14 @@ use crate::wire::Problem;
 const HEARTBEAT: Duration = Duration::from_millis(5);
 /// A timer is up to a millisecond late by design.
 const USUAL_LATENESS: Duration = Duration::from_millis(2);
-/// Each look-up of a name takes a thread.
-const LOOKUPS_AT_ONCE: usize = 32;
+/// Each look-up of a name takes a thread. On Windows, so does each pipe of a program.
+const BLOCKING_THREADS: usize = if cfg!(windows) { 4096 } else { 32 };
 const STACK_BYTES: usize = 512 << 10;
 
 static CALLS: LazyLock<Runtime> = LazyLock::new(|| {
     Builder::new_multi_thread()
         .worker_threads(1)
-        .max_blocking_threads(LOOKUPS_AT_ONCE)
+        .max_blocking_threads(BLOCKING_THREADS)
         .thread_stack_size(STACK_BYTES)
         .thread_name("bot-calls")
         .enable_all()
@@ -34,6 +34,11 @@ static CALLS: LazyLock<Runtime> = LazyLock::new(|| {
 /// Starts the thread while the process still has descriptors to spare.
 pub(crate) fn start_thread() {
     LazyLock::force(&CALLS);
+}
+
+/// What runs there must never compute for long.
+pub(super) fn calls_thread() -> &'static Handle {
+    CALLS.handle()
 }
 
 /// Runs `work`, which must never compute for long, on the thread for calls. Dropping this stops it.
