@@ -42,6 +42,14 @@ fn the_weights_come_back_from_floating_point_as_they_were() {
     assert!(file == weights.to_file());
 }
 
+/// The size of the differences, as a share of the size of the expected values' deviations from their mean.
+fn relative_error(found: impl Iterator<Item = f32>, expected: &[f32]) -> f32 {
+    let mean = expected.iter().sum::<f32>() / expected.len() as f32;
+    let deviations: f32 = expected.iter().map(|expected| (expected - mean).powi(2)).sum();
+    let differences: f32 = found.zip(expected).map(|(found, expected)| (found - expected).powi(2)).sum();
+    (differences / deviations).sqrt()
+}
+
 /// They differ only in that the engine rounds its activations.
 #[test]
 fn the_two_forward_passes_agree() {
@@ -53,10 +61,12 @@ fn the_two_forward_passes_agree() {
         learner.measure(&[sample]);
 
         let outputs = &learner.passes.outputs;
-        for (point, outputs) in outputs.iter().enumerate() {
-            assert!((outputs[POLICY] - predicted.policy_logits[point]).abs() < 0.4);
-            assert!((outputs[OWNERSHIP].tanh() - predicted.ownership[point]).abs() < 0.08);
-        }
+        let policy_error =
+            relative_error(outputs.iter().map(|outputs| outputs[POLICY]), &predicted.policy_logits);
+        let ownership_error =
+            relative_error(outputs.iter().map(|outputs| outputs[OWNERSHIP].tanh()), &predicted.ownership);
+        assert!(policy_error < 0.1 && ownership_error < 0.1, "{size}: {policy_error}, {ownership_error}");
+
         let spread = outputs.iter().map(|outputs| outputs[SPREAD].powi(2)).sum::<f32>().sqrt();
         assert!((spread / predicted.spread - 1.0).abs() < 0.05, "{spread} against {}", predicted.spread);
     }
