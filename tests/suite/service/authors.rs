@@ -10,10 +10,18 @@ const SOLVED: &str = "\
 
 #[test]
 fn rate_finds_a_known_rating_as_closely_as_it_is_asked_to() {
-    let rating = json_of(&words("rate elo:600 --within 60 --seed 01", &[]));
-    let [low, high] = ["elo_low", "elo_high"].map(|end| rating[end].as_i64().unwrap());
-    assert!((low..=high).contains(&600) && high - low <= 120, "{rating}");
-    assert_eq!(rating, json_of(&words("rate elo:600 --within 60 --seed 01", &[])));
+    let rate = |seed| json_of(&words("rate elo:600 --within 60 --seed", &[seed]));
+    let ratings = ["01", "02", "03", "04", "05"].map(rate);
+    assert_eq!(ratings[0], rate("01"));
+
+    // One interval in twenty is meant to miss.
+    let mut misses = 0;
+    for rating in &ratings {
+        let [low, high] = ["elo_low", "elo_high"].map(|end| rating[end].as_i64().unwrap());
+        assert!(high - low <= 120, "{rating}");
+        misses += u32::from(!(low..=high).contains(&600));
+    }
+    assert!(misses <= 1, "{ratings:?}");
 
     let short = json_of(&words("rate level:1 --game backgammon --max-games 4", &[]));
     assert_eq!(
