@@ -32,7 +32,6 @@ impl Rng {
     }
 
     /// A number in `0.0..1.0`.
-    #[cfg(any(test, feature = "train"))]
     pub(crate) fn unit(&mut self) -> f64 {
         (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
