@@ -230,6 +230,7 @@ impl Writer {
         Writer { compression_level: 0, ..self }
     }
 
+    #[cfg(feature = "train")]
     pub(crate) fn set_provenance(&mut self, provenance: String) {
         self.header.provenance = provenance;
     }
