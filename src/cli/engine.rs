@@ -45,6 +45,6 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     };
 
     game.warm_up();
-    serve(&mut io::stdin().lock(), &mut io::stdout().lock(), options)?;
+    serve(&mut io::stdin().lock(), &mut io::stdout(), options)?;
     Ok(Finding::AllWell)
 }

@@ -36,7 +36,7 @@ pub(crate) struct Dialect<G: Game> {
 }
 
 /// Is the engine for a controller, until that quits or its input ends.
-pub(crate) type Serve = fn(&mut dyn BufRead, &mut dyn Write, EngineOptions) -> io::Result<()>;
+pub(crate) type Serve = fn(&mut dyn BufRead, &mut (dyn Write + Send), EngineOptions) -> io::Result<()>;
 
 /// How Outflank plays as an engine.
 #[derive(Clone, Copy)]

@@ -92,7 +92,7 @@ pub(crate) fn succeed_if(condition: bool, failure: &str) -> Response {
 
 pub(crate) fn serve<T: Table>(
     input: &mut dyn BufRead,
-    output: &mut dyn Write,
+    output: &mut (dyn Write + Send),
     options: EngineOptions,
 ) -> io::Result<()> {
     let mut engine = Engine { table: T::default(), options, time_settings: None, clocks: BySide::default() };

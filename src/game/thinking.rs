@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::choice;
 use super::console::EngineOptions;
-use super::engine::{Budget, Goal, Ranked, Ranking};
+use super::engine::{Budget, Goal, Ranked, Ranking, StopFlag};
 use super::hosted::Hosted;
 use super::strength::Strength;
 
@@ -15,11 +15,13 @@ const USUAL_TIME: Duration = Duration::from_secs(1);
 const LAG: Duration = Duration::from_millis(30);
 
 /// Ranks the moves of a game that is not over. `allowed` is this move's share of the clock, if there is one.
+/// `stop` ends the search early, and is raised when that time is up.
 pub(crate) fn think<G: Hosted>(
     options: EngineOptions,
     game: &G,
     goal: Goal,
     allowed: Option<Duration>,
+    stop: &StopFlag,
 ) -> Ranking<G::Move> {
     let usable = allowed.map(|time| time.mul_f64(0.9).saturating_sub(LAG).max(time / 4));
     let strength = options.strength.unwrap_or(Strength::Time(usable.unwrap_or(USUAL_TIME)));
@@ -30,13 +32,13 @@ pub(crate) fn think<G: Hosted>(
 
     let EngineOptions { threads, variety, book, .. } = options;
     let effort = strength.effort(|time| Instant::now() + usable.map_or(time, |usable| usable.min(time)));
-    let budget = Budget { goal, threads, variety, book, ..Budget::new(effort) };
+    let budget = Budget { goal, threads, variety, book, stop: stop.clone(), ..Budget::new(effort) };
     let rank = || choice::rank(strength, game, &legal, &budget);
     let Some(usable) = usable.filter(|_| !matches!(strength, Strength::Time(_))) else { return rank() };
 
     // Fixed work reads no clock, so another thread stops it when its time is up.
     let (searching, finished) = mpsc::channel::<()>();
-    let stop = budget.stop.clone();
+    let stop = stop.clone();
     std::thread::spawn(move || {
         if finished.recv_timeout(usable) == Err(RecvTimeoutError::Timeout) {
             stop.raise();
@@ -53,5 +55,5 @@ pub(crate) fn best_move<G: Hosted>(
     game: &G,
     allowed: Option<Duration>,
 ) -> Ranked<G::Move> {
-    think(options, game, Goal::BestMove, allowed).moves.swap_remove(0)
+    think(options, game, Goal::BestMove, allowed, &StopFlag::default()).moves.swap_remove(0)
 }

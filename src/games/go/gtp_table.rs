@@ -1,6 +1,7 @@
 //! Go as a GTP controller plays it: either side may move at any time, and play goes on after two passes.
 
-use super::{Counting, Go, Move, Point, judgement};
+use super::rule_set::RuleSet;
+use super::{Counting, Go, Move, Point, engine, judgement};
 use crate::game::gtp_engine::{Arguments, Response, Table, succeed_if, syntax_error};
 use crate::game::{Game, Record, Refusal, Settings, Setup, Side};
 
@@ -8,6 +9,8 @@ const MOST_FIXED_HANDICAP: usize = 9;
 
 pub(super) struct GoTable {
     setup: Setup,
+    /// Present once the controller has named them.
+    rules: Option<RuleSet>,
     moves: Vec<(Side, Move)>,
     /// The moves, with the passes and disputes that they imply.
     record: Record<Go>,
@@ -18,16 +21,18 @@ impl Default for GoTable {
     fn default() -> GoTable {
         let settings =
             Settings { size: Some(19), komi: Some(7.5), scoring: Some("area".into()), ..Settings::default() };
-        GoTable::replay(Setup { settings, ..Setup::default() }, Vec::new()).expect("the settings are valid")
+        GoTable::replay(Setup { settings, ..Setup::default() }, None, Vec::new())
+            .expect("the settings are valid")
     }
 }
 
 impl GoTable {
     /// It keeps to positional superko, so that the engine's moves are legal under any rule, until the moves show
     /// that the controller allows more.
-    fn replay(setup: Setup, moves: Vec<(Side, Move)>) -> Result<GoTable, Refusal> {
+    fn replay(setup: Setup, rules: Option<RuleSet>, moves: Vec<(Side, Move)>) -> Result<GoTable, Refusal> {
+        let settings = rules.map_or_else(|| setup.settings.clone(), |rules| settings_under(rules, &setup));
         let under = |ko: &str| {
-            let settings = Settings { ko: Some(ko.into()), ..setup.settings.clone() };
+            let settings = Settings { ko: Some(ko.into()), ..settings.clone() };
             let mut record = Record::start(&Setup { settings, ..setup.clone() })?;
             for &(side, played) in &moves {
                 give_turn(&mut record, side)?;
@@ -36,18 +41,19 @@ impl GoTable {
             Ok::<_, Refusal>(record)
         };
         let record = under("positional").or_else(|_| under("simple"))?;
-        Ok(GoTable { setup, moves, record })
+        Ok(GoTable { setup, rules, moves, record })
     }
 
     /// Returns whether the game is legal. If it is not, nothing changes.
     fn become_game(&mut self, setup: Setup, moves: Vec<(Side, Move)>) -> bool {
-        GoTable::replay(setup, moves).map(|table| *self = table).is_ok()
+        GoTable::replay(setup, self.rules, moves).map(|table| *self = table).is_ok()
     }
 
-    fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) -> bool {
-        let mut setup = self.setup.clone();
-        change(&mut setup.settings);
-        self.become_game(setup, self.moves.clone())
+    fn set_rules(&mut self, name: &str) -> Response {
+        let rules = RuleSet::read(name).ok_or("unknown rules")?;
+        let table = GoTable::replay(self.setup.clone(), Some(rules), self.moves.clone());
+        *self = table.map_err(|_| "unacceptable komi")?;
+        Ok(String::new())
     }
 
     fn set_handicap(&mut self, stones: &[Point]) -> Response {
@@ -98,15 +104,19 @@ impl GoTable {
         count().map_err(|_| "cannot score".to_owned())
     }
 
-    /// A chain on each line. Stones in seki are listed as alive.
+    /// A chain on each line.
     fn status_list(&self, status: &str) -> Response {
-        let wants_dead = match status {
-            "seki" => return Ok(String::new()),
-            "alive" | "dead" => status == "dead",
+        let game = self.counted()?;
+        let dead = game.marks().dead;
+        let in_seki = || engine::stones_in_seki(&game) - dead;
+        let stones = match status.to_ascii_lowercase().as_str() {
+            "dead" => dead,
+            "seki" => in_seki(),
+            "alive" => (game.board.stones.black | game.board.stones.white) - dead - in_seki(),
             _ => return Err(syntax_error()),
         };
-        let game = self.counted()?;
-        let chains = game.board.chains().filter(|(_, chain)| chain.meets(game.marks().dead) == wants_dead);
+
+        let chains = game.board.chains().filter(|(_, chain)| chain.meets(stones));
         let lines = chains.map(|(_, chain)| {
             vertices(&chain.iter().map(|cell| game.terms.size.point(cell)).collect::<Vec<_>>())
         });
@@ -137,7 +147,9 @@ impl Table for GoTable {
     }
 
     fn set_komi(&mut self, komi: f64) -> bool {
-        self.change_settings(|settings| settings.komi = Some(komi))
+        let mut setup = self.setup.clone();
+        setup.settings.komi = Some(komi);
+        self.become_game(setup, self.moves.clone())
     }
 
     fn play(&mut self, side: Side, vertex: &str) -> Response {
@@ -192,15 +204,7 @@ impl Table for GoTable {
             }
             "final_status_list" => self.status_list(&arguments.get::<String>(0)?),
             "loadsgf" => self.load_sgf(arguments),
-            "kgs-rules" => {
-                let by_territory =
-                    matches!(arguments.get::<String>(0)?.to_lowercase().as_str(), "japanese" | "korean");
-                let scoring = if by_territory { "territory" } else { "area" };
-                succeed_if(
-                    self.change_settings(|settings| settings.scoring = Some(scoring.into())),
-                    "unknown rules",
-                )
-            }
+            "kgs-rules" => self.set_rules(&arguments.get::<String>(0)?),
             "kgs-genmove_cleanup" => {
                 let side = arguments.get(0)?;
                 let chosen = choose(&self.position_for(side).ok_or("cannot move")?.without_marking());
@@ -208,6 +212,17 @@ impl Table for GoTable {
             }
             _ => Err("unknown command".to_owned()),
         }
+    }
+}
+
+/// The settings of `setup` with the counting of `rules`. What White gets for a handicap is added to the komi.
+fn settings_under(rules: RuleSet, setup: &Setup) -> Settings {
+    let handicap_board = setup.board.as_ref().filter(|board| !board.contains('O'));
+    let handicap = handicap_board.map_or(0, |board| board.matches('X').count());
+    Settings {
+        scoring: Some(rules.counting().name().to_owned()),
+        komi: setup.settings.komi.map(|komi| komi + rules.handicap_compensation(handicap) as f64),
+        ..setup.settings.clone()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The named rule sets, of which Outflank follows only the way of counting.
+//! The named rule sets, as far as they bear on the count.
 
 use super::Counting;
 
@@ -60,6 +60,15 @@ impl RuleSet {
             RuleSet::Ing => "Ing",
             RuleSet::Goe => "GOE",
             RuleSet::TrompTaylor => "Tromp-Taylor",
+        }
+    }
+
+    /// The points that White is given for Black's handicap stones, which area counting would credit to Black.
+    pub(super) fn handicap_compensation(self, stones: usize) -> usize {
+        match self {
+            RuleSet::Chinese | RuleSet::Ing | RuleSet::Goe => stones,
+            RuleSet::Aga => stones.saturating_sub(1),
+            RuleSet::Japanese | RuleSet::NewZealand | RuleSet::TrompTaylor => 0,
         }
     }
 

@@ -1,13 +1,15 @@
 //! The engine's side of NBoard's protocol, version 2.
 
 use std::io::{self, BufRead, Write};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::table::{ReversiTable, Stand};
 use super::{Move, Reversi};
 use crate::game::clock::{GameClocks, TimeLeft};
 use crate::game::console::{self, EngineOptions};
-use crate::game::engine::{Goal, Ranked, Ranking};
+use crate::game::engine::{Goal, Ranked, Ranking, StopFlag};
 use crate::game::strength::Strength;
 use crate::game::thinking::think;
 use crate::game::{BySide, Game, Record, Refusal, Setup, Side};
@@ -16,20 +18,63 @@ use crate::game::{BySide, Game, Record, Refusal, Setup, Side};
 const LEVEL_DEPTHS: [u32; 7] = [0, 2, 3, 5, 8, 14, 20];
 /// For each position of a retrograde analysis, unless a strength is set.
 const ANALYSIS_TIME: Duration = Duration::from_millis(100);
+/// How long thinking goes on after a `ping`. A script that sends one to find the end of a hint still gets a good one.
+const PING_PATIENCE: Duration = Duration::from_millis(250);
 
+/// The engine runs on a thread of its own, so that a `ping` is heard while it thinks.
 pub(super) fn serve(
     input: &mut dyn BufRead,
-    output: &mut dyn Write,
+    output: &mut (dyn Write + Send),
     options: EngineOptions,
 ) -> io::Result<()> {
-    let mut engine = Engine { output, options, by_depth: None, table: ReversiTable::default(), clocks: None };
+    let (commands, received) = mpsc::channel();
+    let (answered, pongs) = mpsc::channel();
+    let obey = move || {
+        let mut engine =
+            Engine { output, options, by_depth: None, table: ReversiTable::default(), clocks: None };
+        for Command { line, stop } in received {
+            let (name, rest) = first_word(&line);
+            engine.run(name, rest, &stop)?;
+            engine.output.flush()?;
+            if name == "ping" {
+                let _ = answered.send(());
+            }
+        }
+        Ok(())
+    };
+
+    thread::scope(|scope| {
+        let engine = thread::Builder::new().spawn_scoped(scope, obey)?;
+        pass_on(input, commands, &pongs)?;
+        engine.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// A controller's line, and the flag that stops the thinking it asks for.
+struct Command {
+    line: String,
+    stop: StopFlag,
+}
+
+/// Hands the engine each line up to `quit`. A `ping` that is kept waiting stops all the commands before it.
+fn pass_on(input: &mut dyn BufRead, commands: Sender<Command>, pongs: &Receiver<()>) -> io::Result<()> {
+    let mut since_ping = Vec::new();
     for line in console::lines(input) {
         let line = line?;
-        match first_word(&line) {
-            ("quit", _) => break,
-            (command, rest) => engine.run(command, rest)?,
+        let (name, _) = first_word(&line);
+        let stop = StopFlag::default();
+        since_ping.push(stop.clone());
+        if name == "quit" || commands.send(Command { line: line.clone(), stop }).is_err() {
+            break;
         }
-        engine.output.flush()?;
+
+        if name == "ping" {
+            if pongs.recv_timeout(PING_PATIENCE).is_err() {
+                since_ping.iter().for_each(StopFlag::raise);
+                let _ = pongs.recv();
+            }
+            since_ping.clear();
+        }
     }
     Ok(())
 }
@@ -77,14 +122,14 @@ impl Clocks {
 
 impl Engine<'_> {
     /// As the protocol asks, a command that it does not know is ignored.
-    fn run(&mut self, command: &str, rest: &str) -> io::Result<()> {
+    fn run(&mut self, command: &str, rest: &str, stop: &StopFlag) -> io::Result<()> {
         let outcome = match (command, first_word(rest)) {
             ("nboard", _) => return writeln!(self.output, "set myname Outflank"),
             ("ping", _) => return writeln!(self.output, "pong {rest}"),
             ("learn", _) => return writeln!(self.output, "learned"),
-            ("go", _) => return self.go(),
-            ("hint", (count, _)) => return self.hint(count.parse().unwrap_or(1)),
-            ("analyze", _) => return self.analyse(),
+            ("go", _) => return self.go(stop),
+            ("hint", (count, _)) => return self.hint(count.parse().unwrap_or(1), stop),
+            ("analyze", _) => return self.analyse(stop),
             ("set", ("depth", depth)) => {
                 let level =
                     |depth: u32| 3 + LEVEL_DEPTHS.iter().filter(|&&least| depth >= least).count() as u8;
@@ -139,7 +184,7 @@ impl Engine<'_> {
     }
 
     /// The board stays as it is, until the controller sends the move back.
-    fn go(&mut self) -> io::Result<()> {
+    fn go(&mut self, stop: &StopFlag) -> io::Result<()> {
         let began = Instant::now();
         let stand = self.table.now();
         if stand.game.turn() != Some(stand.side) {
@@ -147,17 +192,17 @@ impl Engine<'_> {
         }
 
         let allowed = self.clocks.as_ref().map(|clocks| clocks.share(stand.side, stand.game.turns_left()));
-        let Ranking { moves, nodes, .. } = think(self.options(), &stand.game, Goal::BestMove, allowed);
+        let Ranking { moves, nodes, .. } = think(self.options(), &stand.game, Goal::BestMove, allowed, stop);
         let seconds = began.elapsed().as_secs_f64();
         writeln!(self.output, "nodestats {nodes} {seconds:.3}")?;
         writeln!(self.output, "=== {}/{:.2}/{seconds:.3}", notation(&[moves[0].chosen]), moves[0].score)
     }
 
-    fn hint(&mut self, count: usize) -> io::Result<()> {
+    fn hint(&mut self, count: usize, stop: &StopFlag) -> io::Result<()> {
         writeln!(self.output, "status Thinking")?;
         self.output.flush()?;
 
-        let Ranking { moves, depth, .. } = rank(self.options(), self.table.now(), Goal::EveryMove);
+        let Ranking { moves, depth, .. } = rank(self.options(), self.table.now(), Goal::EveryMove, stop);
         for ranked in moves.iter().take(count.max(1)) {
             let depth = if ranked.exact { "100%".to_owned() } else { depth.to_string() };
             writeln!(self.output, "search {} {:.2} 0 {depth}", notation(&ranked.line), ranked.score)?;
@@ -166,10 +211,13 @@ impl Engine<'_> {
     }
 
     /// From the end of the game back, each value for the side to move there.
-    fn analyse(&mut self) -> io::Result<()> {
+    fn analyse(&mut self, stop: &StopFlag) -> io::Result<()> {
         let strength = self.options.strength.or(Some(Strength::Time(ANALYSIS_TIME)));
         for (moves_made, stand) in self.table.history().iter().enumerate().rev() {
-            let ranking = rank(EngineOptions { strength, ..self.options }, stand, Goal::BestMove);
+            let ranking = rank(EngineOptions { strength, ..self.options }, stand, Goal::BestMove, stop);
+            if stop.is_raised() {
+                break;
+            }
             writeln!(self.output, "analysis {moves_made} {:.2}", ranking.moves[0].score)?;
             self.output.flush()?;
         }
@@ -178,9 +226,9 @@ impl Engine<'_> {
 }
 
 /// A side with no move has a pass, which is worth what follows it.
-fn rank(options: EngineOptions, Stand { game, side }: &Stand, goal: Goal) -> Ranking<Move> {
+fn rank(options: EngineOptions, Stand { game, side }: &Stand, goal: Goal, stop: &StopFlag) -> Ranking<Move> {
     if game.turn() == Some(*side) {
-        return think(options, game, goal, None);
+        return think(options, game, goal, None, stop);
     }
 
     let mut ranking = Ranking::unscored(Move::Pass);
@@ -189,7 +237,7 @@ fn rank(options: EngineOptions, Stand { game, side }: &Stand, goal: Goal) -> Ran
         pass.score = score[*side] - score[!*side];
         pass.exact = true;
     } else {
-        let after = think(options, game, Goal::BestMove, None);
+        let after = think(options, game, Goal::BestMove, None, stop);
         let Ranked { score, exact, .. } = after.moves[0];
         pass.score = 0.0 - score;
         pass.exact = exact;

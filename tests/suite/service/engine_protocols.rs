@@ -1,5 +1,7 @@
 //! `outflank engine`, as a controller sees it.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::batch::MUST_PASS;
@@ -86,6 +88,43 @@ fn go_is_counted_and_goes_on_however_its_controller_orders_the_moves() {
 }
 
 #[test]
+fn white_is_compensated_for_a_handicap_as_the_named_rules_say() {
+    assert_gtp(
+        "engine --game go",
+        "boardsize 9 => =
+         komi 0.5 => =
+         fixed_handicap 4 => = C3 G7 C7 G3
+         final_score => = B+80.5
+         kgs-rules chinese => =
+         final_score => = B+76.5
+         kgs-rules aga => =
+         komi 1.5 => =
+         final_score => = B+76.5
+         kgs-rules klingon => ? unknown rules
+         clear_board => =
+         play b e5 => =
+         final_score => = B+79.5",
+    );
+}
+
+#[test]
+fn stones_in_seki_are_neither_alive_nor_dead() {
+    // Each of the two groups in the corner has one eye, and they share C9.
+    let black = "AB[ba][ab:cb][ga:gb][dc:ic][fd:fi][gf:if]";
+    let white = "AW[da][fa][db:fb][ac:cc][cd:ed][ee:ei][af:df][ah:bh][bi]";
+    let seki = file("seki.sgf", format!("(;SZ[9]{black}{white})"));
+    let listed = |status: &str| {
+        let script = format!("loadsgf {seki}\nfinal_status_list {status}");
+        let output = output_for(&words("engine --game go", &[]), &script);
+        output.split_whitespace().filter(|&word| word != "=").map(str::to_owned).collect::<BTreeSet<_>>()
+    };
+
+    let in_seki = ["A8", "B8", "B9", "C8", "D8", "D9", "E8", "F8", "F9"].map(str::to_owned);
+    assert_eq!(listed("seki"), in_seki.into());
+    assert!(listed("alive").contains("E5") && listed("alive").is_disjoint(&listed("seki")));
+}
+
+#[test]
 fn a_ko_may_not_be_taken_back_at_once() {
     let stones =
         ["b a2", "b b1", "w b2", "w c1", "w a1"].map(|stone| format!("play {stone} => =")).join("\n");
@@ -135,6 +174,16 @@ fn nboard_gets_moves_hints_and_an_analysis_with_passes_as_moves() {
             && output.ends_with("learned\n"),
         "{output}"
     );
+}
+
+#[test]
+fn a_ping_stops_the_thinking_that_was_asked_for_before_it() {
+    // Left alone, each of these searches would take a day.
+    let script = "nboard 2\nmove F5\nhint 2\ngo\nanalyze\nping 1\nmove D6\ngo\nping 2";
+    let output = output_for(&words("engine --protocol nboard --no-book --time-ms 86400000", &[]), script);
+    let first_words = output.lines().filter_map(|line| line.split(' ').next());
+    let heard: Vec<_> = first_words.filter(|&word| !matches!(word, "status" | "nodestats")).collect();
+    assert_eq!(heard, ["set", "search", "search", "===", "pong", "===", "pong"], "{output}");
 }
 
 #[test]

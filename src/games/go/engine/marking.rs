@@ -6,7 +6,7 @@ use super::outlook::{Outlook, as_points, as_score, lead_correction};
 use super::ownership::Ownership;
 use super::playout::play_out;
 use crate::game::Side;
-use crate::game::engine::{Budget, Ranked, Ranking};
+use crate::game::engine::{Budget, Effort, Ranked, Ranking};
 use crate::game::rng::Rng;
 use crate::games::go::bits::Cells;
 use crate::games::go::confirmation::{Marks, Proposal};
@@ -28,6 +28,8 @@ const SECOND_CHOICE_COST: f32 = 0.01;
 /// The engine's view of a stopped board.
 struct Judgement {
     marks: Marks,
+    /// The living stones that share a liberty which neither side dares to fill.
+    in_seki: Cells,
     /// The stones whose status is beyond doubt.
     clear: Cells,
     /// For the side to move, if play went on.
@@ -70,11 +72,12 @@ impl Judgement {
         }
 
         let dead = mostly_captured - unsettled;
+        let in_seki = in_seki - dead - proposal.alive;
         let marks = match game.counting() {
-            Counting::Territory => Marks::with_seki_eyes(board, dead, in_seki - dead - proposal.alive),
+            Counting::Territory => Marks::with_seki_eyes(board, dead, in_seki),
             Counting::Area => Marks { dead, seki: Cells::NONE },
         };
-        Judgement { marks, clear, outlook: outlooks * (1.0 / playouts as f32), playouts }
+        Judgement { marks, in_seki, clear, outlook: outlooks * (1.0 / playouts as f32), playouts }
     }
 
     /// A proposal is wrong where it has a clear chain wrong, in either side's favour, where it
@@ -132,6 +135,11 @@ fn can_be_saved<const W: usize>(stopped: &Goban<W>, owner: Side, chain: Cells, b
         }
         ownership.mean(owner, chain) > 0.0
     })
+}
+
+pub(super) fn stones_in_seki<const W: usize>(game: &Go) -> Cells {
+    let proposal = Proposal::new(Side::Black, &game.board);
+    Judgement::new::<W>(game, Side::Black, &proposal, &Budget::new(Effort::Level(1))).in_seki
 }
 
 /// Ranks legal moves of the confirmation phase.

@@ -47,6 +47,7 @@ pub(crate) mod weights;
 use std::sync::LazyLock;
 
 use self::network::Network;
+use super::bits::Cells;
 use super::position::Stage;
 use super::{Go, Move};
 use crate::game::calibration::Calibration;
@@ -87,6 +88,11 @@ impl Engine for Go {
         LazyLock::force(&pattern::PATTERNS);
         LazyLock::force(&network::EMBEDDED);
     }
+}
+
+/// The stones that would live in seki, if play stopped.
+pub(super) fn stones_in_seki(game: &Go) -> Cells {
+    for_size!(game, W => marking::stones_in_seki::<W>(game))
 }
 
 /// [`Engine::search`], with any weights.
