@@ -1,18 +1,22 @@
 //! Flags that several commands share, and how the wire's types are read from flags.
 
+use std::error::Error;
+use std::path::Path;
+
 use clap::builder::PossibleValue;
 use clap::{Arg, ArgMatches, Command, ValueEnum};
 
 use crate::files::entrant::read_entrant;
-use crate::game::Settings;
+use crate::files::records::RecordFile;
 use crate::game::settings::{SettingValue, ValueType};
-use crate::games;
+use crate::game::{Settings, Setup};
 use crate::games::any::Kind;
 use crate::ops::solve::InstructionSet;
 use crate::wire::contest::{Anchor, Format};
 use crate::wire::engine::{Strength, StrengthSpec};
 use crate::wire::referee::{BotSpec, ClockSpec, Protocol};
 use crate::wire::{Limits, Problem};
+use crate::{files, games};
 
 pub(super) fn default_game() -> &'static str {
     games::DEFAULT.facts().name
@@ -137,6 +141,23 @@ impl BotFlags {
         let mut bot = BotSpec { concurrency: Some(self.bot_concurrency), ..read_entrant(&self.entrant)? };
         self.remote.apply(&mut bot)?;
         Ok(bot)
+    }
+}
+
+/// What a file of games may leave out.
+#[derive(clap::Args)]
+pub(super) struct RecordFlags {
+    /// [default: recognised from the content]
+    #[arg(long, value_parser = parse_game)]
+    game: Option<Kind>,
+    #[command(flatten, next_help_heading = "Settings, for games that do not state their own")]
+    settings: SettingFlags,
+}
+
+impl RecordFlags {
+    pub(super) fn open(&self, path: &Path) -> Result<RecordFile, Box<dyn Error>> {
+        let setup = Setup { settings: self.settings.0.clone(), ..Setup::default() };
+        Ok(RecordFile::open(files::read(path)?, self.game, setup)?)
     }
 }
 

@@ -5,25 +5,20 @@ use std::pin::pin;
 
 use futures_util::StreamExt;
 
-use super::flags::{StrengthFlags, parse_game};
+use super::flags::{RecordFlags, StrengthFlags};
 use super::{CommandResult, Finding, block_on, print_json, print_line, progress};
 use crate::files::positions::last_position;
-use crate::files::records::{ReadGame, RecordFile};
-use crate::game::Setup;
-use crate::games::any::Kind;
+use crate::files::records::ReadGame;
 use crate::ops::engine::EngineQuery;
 use crate::ops::{self, Context};
+use crate::report;
 use crate::wire::Problem;
 use crate::wire::batch::{BatchResult, Operation};
-use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Boards or games, in any file that `replay` reads. Each gets 100 ms, unless a flag says otherwise
     file: PathBuf,
-    /// [default: recognised from the content]
-    #[arg(long, value_parser = parse_game)]
-    game: Option<Kind>,
     #[command(flatten)]
     strength: StrengthFlags,
     /// Turn the opening book off
@@ -32,10 +27,12 @@ pub(super) struct Arguments {
     /// Print a line for each position, as /batch has it
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    records: RecordFlags,
 }
 
 pub(super) fn run(arguments: &Arguments, operation: Operation) -> CommandResult {
-    let file = RecordFile::open(files::read(&arguments.file)?, arguments.game, Setup::default())?;
+    let file = arguments.records.open(&arguments.file)?;
     let first = file.games().next().ok_or_else(|| format!("{} holds no game", arguments.file.display()))?;
     arguments.strength.check(first.kind)?;
     first.kind.warm_up();

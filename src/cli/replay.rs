@@ -5,23 +5,18 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::flags::parse_game;
+use super::flags::RecordFlags;
 use super::{CommandResult, Finding, print_json, print_line};
-use crate::files::records::{ReadGame, RecordFile};
-use crate::game::Setup;
-use crate::games::any::Kind;
+use crate::files::records::ReadGame;
+use crate::report;
 use crate::wire::Problem;
 use crate::wire::state::State;
-use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Move lists, Othello PGN, GGF, WTHOR, PDN, .mat, SGF, CSV, event logs, or the output of `match`; `-`
     /// reads standard input
     file: PathBuf,
-    /// [default: recognised from the content]
-    #[arg(long, value_parser = parse_game)]
-    game: Option<Kind>,
     /// Print a JSON line for each game: its state, or its problem
     #[arg(long, group = "output")]
     json: bool,
@@ -34,6 +29,8 @@ pub(super) struct Arguments {
     /// Exit with 1 where a game's moves contradict its recorded result
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    records: RecordFlags,
 }
 
 #[derive(Serialize)]
@@ -47,7 +44,7 @@ struct BadGame {
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
-    let file = RecordFile::open(files::read(&arguments.file)?, arguments.game, Setup::default())?;
+    let file = arguments.records.open(&arguments.file)?;
 
     let mut good = 0;
     let mut bad = 0;

@@ -4,24 +4,19 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::flags::parse_game;
+use super::flags::RecordFlags;
 use super::{CommandResult, Finding, block_on, print_json, print_line};
-use crate::files::records::RecordFile;
-use crate::game::Setup;
-use crate::games::any::{BoxedRecord, Kind};
+use crate::games::any::BoxedRecord;
 use crate::ops::engine::EngineQuery;
 use crate::ops::{self, Context};
+use crate::report;
 use crate::wire::engine::StrengthSpec;
 use crate::wire::game::LoadedGame;
-use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Any file that `replay` reads
     file: PathBuf,
-    /// [default: recognised from the content]
-    #[arg(long, value_parser = parse_game)]
-    game: Option<Kind>,
     /// Which game of the file, from 1
     #[arg(long, default_value = "1")]
     number: std::num::NonZeroUsize,
@@ -37,6 +32,8 @@ pub(super) struct Arguments {
     /// Print what /review returns
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    records: RecordFlags,
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
@@ -61,7 +58,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 }
 
 fn read_game(arguments: &Arguments) -> Result<BoxedRecord, Box<dyn Error>> {
-    let file = RecordFile::open(files::read(&arguments.file)?, arguments.game, Setup::default())?;
+    let file = arguments.records.open(&arguments.file)?;
     let mut games = file.games();
 
     let number = arguments.number.get();

@@ -3,16 +3,15 @@
 use std::error::Error;
 use std::path::PathBuf;
 
-use super::flags::{BotFlags, parse_game};
+use super::flags::{BotFlags, RecordFlags};
 use super::{CommandResult, Finding, block_on, print_json, print_line, progress};
 use crate::files::entrant::read_entrant;
 use crate::files::positions::exercises;
 use crate::files::records::RecordFile;
-use crate::game::Setup;
 use crate::games::any::Kind;
 use crate::ops::suite::Examination;
 use crate::ops::{self, Context};
-use crate::{files, report};
+use crate::report;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -20,9 +19,6 @@ pub(super) struct Arguments {
     bot: BotFlags,
     /// OBF with scores, or any file that `replay` reads. A game with a result gives all of its positions
     file: PathBuf,
-    /// [default: recognised from the content]
-    #[arg(long, value_parser = parse_game)]
-    game: Option<Kind>,
     /// The engine that scores what the file does not: level:N, time_ms:N or nodes:N
     #[arg(long, value_name = "STRENGTH", default_value = "level:8")]
     judge: String,
@@ -32,10 +28,12 @@ pub(super) struct Arguments {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    records: RecordFlags,
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
-    let file = RecordFile::open(files::read(&arguments.file)?, arguments.game, Setup::default())?;
+    let file = arguments.records.open(&arguments.file)?;
     let (kind, count) = survey(&file).map_err(|cause| format!("{}: {cause}", arguments.file.display()))?;
 
     let context = Context::local();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::harness::{assert_exits, column, file, json_lines, json_of, run, words};
+use super::harness::{assert_exits, column, file, json_lines, json_of, list, run, words};
 
 const SOLVED: &str = "\
 --XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X; G8:+18; H1:+12; H7:+6; A2:+6; A3:+4; B1:-4; A4:-22; G2:-24;
@@ -58,6 +58,17 @@ fn a_suite_goes_by_the_files_scores_and_else_by_the_engines() {
     let (code, output, _) = run(&["suite", &always("a1"), &path, "--warmup-ms", "0", "--json"]);
     let results = &json_lines(&output)[0];
     assert_eq!((code, json!([results["faults"], results["mean_loss"]])), (1, json!([3, null])));
+}
+
+#[test]
+fn settings_supply_what_a_file_leaves_out() {
+    let path = file("small-board.txt", "E5 C3 G3");
+    let on_9x9 = |command| json_of(&words(command, &[&path, "--game", "go", "--size", "9"]));
+
+    assert_eq!(on_9x9("replay")["board"].as_str().unwrap().len(), 81);
+    assert_eq!(list(&on_9x9("analyse --level 1")["moves"]).len(), 81 - 3 + 1);
+    assert_eq!(on_9x9("review --level 1")["moves"][0]["board"], ".".repeat(81));
+    assert_eq!(on_9x9("suite level:1 --judge level:1")["positions"], 1);
 }
 
 #[test]
