@@ -2,10 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::game::Settings;
+use crate::games::any::Kind;
 use crate::games::{self, CATALOG};
 use crate::ops::catalog::sample_state;
 
-/// An example that names no position is right for every game, and stays as it is.
+/// An example that is right for every game stays as it is.
 pub(super) fn add_for_each_game(operation: &mut Value) {
     let Some(Value::Object(body)) = operation.pointer_mut("/requestBody/content/application~1json") else {
         return;
@@ -17,7 +19,10 @@ pub(super) fn add_for_each_game(operation: &mut Value) {
     for (number, &kind) in (1..).zip(CATALOG) {
         let facts = kind.facts();
         let is_default = facts.name == games::DEFAULT.facts().name;
-        let value = if is_default { own.clone() } else { translated(&own, &json!(sample_state(kind))) };
+        let mut value = if is_default { own.clone() } else { translated(&own, &json!(sample_state(kind))) };
+        if !is_default && plays_whole_games(&own) {
+            add_quick_settings(&mut value, kind);
+        }
         differs |= value != own;
         // The keys are sorted, and a browser opens at the first, as it does at the first game.
         examples.insert(format!("{number}-{}", facts.name), json!({"summary": facts.title, "value": value}));
@@ -26,6 +31,19 @@ pub(super) fn add_for_each_game(operation: &mut Value) {
     if differs {
         body.remove("example");
         body.insert("examples".to_owned(), examples.into());
+    }
+}
+
+fn plays_whole_games(example: &Value) -> bool {
+    example.get("black").or(example.get("bots")).is_some()
+}
+
+/// Those of the game's rating scale, under which a game is soon over.
+fn add_quick_settings(example: &mut Value, kind: Kind) {
+    let mut settings = Settings::default();
+    kind.apply_scale_defaults(&mut settings);
+    for (name, value) in settings.iter() {
+        example[name] = json!(value);
     }
 }
 

@@ -195,14 +195,10 @@ async fn every_example_in_the_spec_works() {
         let bodies = &content["application/json"];
         for (number, game) in (1..).zip(["reversi", "checkers", "backgammon", "go"]) {
             let example = &bodies["examples"][format!("{number}-{game}")]["value"];
-            let mut body = bodies.get("example").unwrap_or(example).clone();
-            if game == "go" && (path.ends_with("/referee") || path.ends_with("/tournament")) {
-                // Whole games on 19x19 take a minute in a build for tests.
-                body["size"] = 9.into();
-            }
+            let body = bodies.get("example").unwrap_or(example);
             let request = match content["application/octet-stream"]["example"].as_str() {
                 Some(file) => server.uploading(path, file),
-                None => server.posting(&path.replace("{game}", game), &body),
+                None => server.posting(&path.replace("{game}", game), body),
             };
             let response = request.send().await.unwrap();
             assert_eq!(response.status(), 200, "{path} in {game}: {:?}", response.text().await);
