@@ -110,8 +110,7 @@ pub(super) fn search<'a, const W: usize>(
     }
 
     let plan = Plan::new(&root, candidates, budget);
-    let most_visits = limits.most_visits_in_time() as usize;
-    let max_nodes = MAX_NODES.min(cells.len() + (MAX_CHILDREN + 1) * (most_visits + 1));
+    let max_nodes = MAX_NODES.min(cells.len() + (MAX_CHILDREN + 1) * (limits.max_visits as usize + 1));
     let search = Search::new(game, network, root, max_nodes);
 
     let since = Instant::now();

@@ -30,8 +30,6 @@ const LEVELS: [Level; 10] = [
 const FEW_VISITS: u32 = 8;
 /// Utilities are summed in `f32`, which keeps enough of each up to here.
 const MAX_VISITS: u32 = 1 << 20;
-/// For each thread, and well on the high side.
-const VISITS_PER_SECOND: f64 = 50_000.0;
 
 /// The limits of a search.
 pub(super) struct Limits<'a> {
@@ -53,12 +51,6 @@ impl<'a> Limits<'a> {
             Effort::Nodes(nodes) => (nodes.clamp(1, MAX_VISITS.into()) as u32, None),
         };
         Limits { budget, started: Instant::now(), max_visits, temperature }
-    }
-
-    /// The visits for which the tree needs room. Fresh memory can cost a short search much of its time.
-    pub(super) fn most_visits_in_time(&self) -> u32 {
-        let by_time = self.time_left().as_secs_f64() * VISITS_PER_SECOND * self.budget.threads as f64;
-        self.max_visits.min(by_time as u32)
     }
 
     /// Whether the root is worth evaluating under more than `done` symmetries: a small part of the work.
