@@ -205,7 +205,8 @@ fn kgs_clock(arguments: &Arguments) -> Result<Option<Clock>, String> {
     Ok(Clock::new(arguments.seconds(1)?, byo_yomi))
 }
 
-fn write_score(black_lead: f64) -> String {
+/// Such as `B+4.5`.
+pub(crate) fn write_score(black_lead: f64) -> String {
     match black_lead {
         lead if lead > 0.0 => format!("B+{lead}"),
         lead if lead < 0.0 => format!("W+{}", -lead),

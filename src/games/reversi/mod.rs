@@ -21,6 +21,7 @@ mod dialects;
 pub(crate) mod engine;
 mod files;
 mod fragment;
+mod gtp_table;
 mod hosted;
 mod illegal;
 mod log;

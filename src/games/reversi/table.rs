@@ -1,7 +1,6 @@
 //! Othello as a GTP or NBoard controller plays it: a pass is a move, though it may be left out.
 
 use super::{Move, Reversi, Variant};
-use crate::game::gtp_engine::{Arguments, Response, Table, succeed_if, syntax_error};
 use crate::game::rules::Rules;
 use crate::game::{Game, Refusal, Setup, Side};
 
@@ -48,60 +47,9 @@ impl ReversiTable {
         self.history.push(Stand { game, side: !side });
         Ok(())
     }
-}
 
-impl Table for ReversiTable {
-    type Game = Reversi;
-
-    const OWN_COMMANDS: &[&str] = &["grhino-setup_board"];
-
-    fn set_size(&mut self, size: u8) -> bool {
-        if size == 8 {
-            self.clear();
-        }
-        size == 8
-    }
-
-    fn clear(&mut self) {
-        *self = ReversiTable::default();
-    }
-
-    /// Controllers made for Go send one whatever the game, so it is ignored.
-    fn set_komi(&mut self, _komi: f64) -> bool {
-        true
-    }
-
-    fn play(&mut self, side: Side, vertex: &str) -> Response {
-        let chosen = vertex.parse().map_err(|_| syntax_error())?;
-        succeed_if(self.make(side, chosen).is_ok(), "illegal move")
-    }
-
-    fn undo(&mut self) -> bool {
+    /// Returns whether there was a move or a pass to take back.
+    pub(super) fn take_back(&mut self) -> bool {
         self.history.len() > 1 && self.history.pop().is_some()
-    }
-
-    fn game(&self) -> &Reversi {
-        &self.now().game
-    }
-
-    fn position_for(&self, side: Side) -> Option<Reversi> {
-        Some(*self.game()).filter(|game| game.turn() == Some(side))
-    }
-
-    fn final_lead(&self) -> Result<f64, String> {
-        let score = self.game().outcome().and_then(|outcome| outcome.score).ok_or("cannot score")?;
-        Ok(score.black - score.white)
-    }
-
-    fn run(
-        &mut self,
-        _setup_board: &str,
-        arguments: &Arguments,
-        _choose: &mut dyn FnMut(&Reversi) -> String,
-    ) -> Response {
-        let side = arguments.get(1)?;
-        let start = Reversi::start(&Setup::from_board(arguments.get::<String>(0)?, side), &mut Vec::new());
-        *self = ReversiTable::starting_at(start.map_err(|_| syntax_error())?, side);
-        Ok(String::new())
     }
 }

@@ -155,6 +155,29 @@ fn reversi_passes_only_where_it_must_and_is_scored_at_its_end() {
 }
 
 #[test]
+fn a_gui_made_for_go_is_told_othellos_rules() {
+    assert_gtp(
+        "engine",
+        &format!(
+            "list_games => = Othello
+             set_game Othello => =
+             set_game Go => ? unsupported game
+             gogui-rules_legal_moves => = D3 C4 F5 E6
+             play b D3 => =
+             gogui-rules_side_to_move => = white
+             gogui-rules_board => = ........ / ........ / ........ / ...XO... / ...XX... / ...X.... / ........ / ........
+             gogui-rules_final_result => = The game is not over.
+             grhino-setup_board {MUST_PASS} X => =
+             gogui-rules_legal_moves => = pass
+             play b pass => =
+             play w C1 => =
+             gogui-rules_legal_moves => =
+             gogui-rules_final_result => = W+64"
+        ),
+    );
+}
+
+#[test]
 fn nboard_gets_moves_hints_and_an_analysis_with_passes_as_moves() {
     let game =
         format!("(;GM[Othello]PB[é]TI[5:00]TY[8]BO[8 {} *];)", MUST_PASS.replace('X', "*").replace('.', "-"));
