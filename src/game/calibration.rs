@@ -1,5 +1,7 @@
 //! What an engine's play and its scores are worth, as `outflank-train calibrate` has measured it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::scale::Scale;
@@ -8,12 +10,19 @@ use super::scale::Scale;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Calibration {
     pub scale: Scale,
-    pub win_model: WinModel,
+    /// By the level whose games each was fitted to. The same lead is safer between stronger players.
+    pub win_models: BTreeMap<u8, WinModel>,
 }
 
 impl Calibration {
     pub(crate) fn embedded(json: &str) -> Calibration {
         serde_json::from_str(json).expect("the embedded calibration is valid")
+    }
+
+    /// A level that has no model of its own takes the nearest, and of two the lower.
+    pub(crate) fn win_model(&self, level: u8) -> WinModel {
+        let nearest = self.win_models.iter().min_by_key(|(fitted, _)| fitted.abs_diff(level));
+        nearest.map(|(_, &model)| model).unwrap_or_default()
     }
 }
 
@@ -39,5 +48,18 @@ impl WinModel {
         let slope = self.slope / f64::from(1 + moves_left).powf(self.fading);
         let log_odds = (slope * advantage.abs().powf(self.power)).copysign(advantage);
         1.0 / (1.0 + (-log_odds).exp())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_takes_its_own_win_model_or_the_nearest() {
+        let with_slope = |slope| WinModel { slope, ..WinModel::default() };
+        let win_models = BTreeMap::from([(2, with_slope(2.0)), (4, with_slope(5.0))]);
+        let calibration = Calibration { win_models, ..Calibration::default() };
+        assert_eq!([1, 3, 4, 10].map(|level| calibration.win_model(level).slope), [2.0, 2.0, 5.0, 5.0]);
     }
 }

@@ -1,6 +1,7 @@
 //! The engine's ranking at any strength, a rating among them.
 
-use super::engine::{Budget, Effort, Goal, Ranked, Ranking};
+use super::calibration::WinModel;
+use super::engine::{Budget, Effort, Goal, Ranked, Ranking, TOP_LEVEL};
 use super::hosted::Hosted;
 use super::rng::{Rng, hash_text, mix};
 use super::scale::Rung;
@@ -23,8 +24,12 @@ pub(crate) fn rank<G: Hosted>(
         _ => game.search(candidates, budget),
     };
 
+    let model = G::calibration().win_model(match budget.effort {
+        Effort::Level(level) => level,
+        Effort::Until(_) | Effort::Nodes(_) => TOP_LEVEL,
+    });
     for ranked in &mut ranking.moves {
-        ranked.win_probability = Some(win_probability(game, ranked));
+        ranked.win_probability = Some(win_probability(game, &model, ranked));
     }
     ranking
 }
@@ -59,10 +64,10 @@ fn chance_in<G: Hosted>(game: &G, candidates: &[G::Move], budget: &Budget) -> Rn
 }
 
 /// To three places. It is 0 or 1 only where the result is proven.
-fn win_probability<G: Hosted>(game: &G, ranked: &Ranked<G::Move>) -> f64 {
+fn win_probability<G: Hosted>(game: &G, model: &WinModel, ranked: &Ranked<G::Move>) -> f64 {
     if ranked.exact {
         return if ranked.score == 0.0 { 0.5 } else { f64::from(ranked.score > 0.0) };
     }
-    let expected = G::calibration().win_model.expected_result(game.advantage(ranked), game.moves_left());
+    let expected = model.expected_result(game.advantage(ranked), game.moves_left());
     (1000.0 * expected).round().clamp(1.0, 999.0) / 1000.0
 }

@@ -3,12 +3,12 @@
 use crate::game::engine::{Budget, Effort};
 use crate::game::hosted::Hosted;
 use crate::game::rng::mix;
-use crate::game::{Record, Refusal, Seed, Setup, Side};
+use crate::game::{Record, Refusal, Seed, Settings, Setup, Side};
 
-/// The opening and the dice of the game with this number.
-pub(super) fn start<G: Hosted>(number: u64) -> Result<Record<G>, Refusal> {
+/// The opening and the dice of the game with this number. The scale's settings fill in those that are not given.
+pub(super) fn start<G: Hosted>(number: u64, settings: &Settings) -> Result<Record<G>, Refusal> {
     let seed: Seed = format!("{:016x}", mix(number)).parse()?;
-    let mut setup = Setup { seed: Some(seed), ..Setup::default() };
+    let mut setup = Setup { seed: Some(seed), settings: settings.clone(), ..Setup::default() };
     G::apply_scale_defaults(&mut setup.settings);
 
     let openings: Vec<&str> = G::openings(&setup.settings).lines.lines().collect();

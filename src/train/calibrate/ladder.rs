@@ -7,7 +7,7 @@ use crate::game::choice::choose_as;
 use crate::game::engine::Budget;
 use crate::game::hosted::Hosted;
 use crate::game::scale::{Rung, Scale, Step};
-use crate::game::{Record, Side};
+use crate::game::{Record, Settings, Side};
 use crate::train::Outcome;
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ pub(super) fn measure<G: Hosted>(
 fn play_step<G: Hosted>(step: &mut Step, below: Rung, options: &Options) -> Outcome {
     let deadline = Instant::now() + Duration::from_secs(options.seconds);
     while step.games < options.games && Instant::now() < deadline {
-        let start = games::start::<G>(step.games.into())?;
+        let start = games::start::<G>(step.games.into(), &Settings::default())?;
         for own_side in Side::BOTH {
             let choose = |record: &Record<G>, side, budget| {
                 move_of(if side == own_side { step.player } else { below }, record, &budget)

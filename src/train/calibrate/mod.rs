@@ -35,8 +35,10 @@ enum GameName {
 enum Part {
     /// Plays each rung of the scale against the one below, adding to the games that the file has.
     Scale(ladder::Options),
-    /// Fits the win probabilities to the results of games, and measures them on others.
+    /// Fits one level's win probabilities to the results of its games, and measures them on others.
     WinModel(win_model::Options),
+    /// Measures the file's win probabilities, as at another level or on another board, and changes nothing.
+    CheckWinModel(win_model::Options),
 }
 
 pub(super) fn run(options: &Options) -> Outcome {
@@ -56,11 +58,14 @@ fn calibrate<G: Hosted>(Options { file, part, .. }: &Options) -> Outcome {
     G::warm_up();
     match part {
         Part::Scale(options) => ladder::measure::<G>(options, calibration.scale, |scale| {
-            save(file, &Calibration { scale: scale.clone(), win_model: calibration.win_model })
+            save(file, &Calibration { scale: scale.clone(), win_models: calibration.win_models.clone() })
         }),
         Part::WinModel(options) => {
-            calibration.win_model = win_model::fit::<G>(options)?;
+            calibration.win_models.insert(options.level, win_model::fit::<G>(options)?);
             save(file, &calibration)
+        }
+        Part::CheckWinModel(options) => {
+            Ok(win_model::check::<G>(options, &calibration.win_model(options.level))?)
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Fitting win probabilities to the results of the engine's games against itself.
 
+use std::ops::Range;
+
 use super::games;
 use super::ladder::move_of;
 use crate::game::calibration::WinModel;
-use crate::game::engine::{Budget, Effort};
+use crate::game::engine::{Budget, Effort, TOP_LEVEL};
 use crate::game::hosted::Hosted;
 use crate::game::rng::Rng;
 use crate::game::scale::Rung;
-use crate::game::{Record, Refusal, Side};
+use crate::game::{Record, Refusal, Settings, Side};
 
 /// One game in so many is held back for measuring.
 const HELD_BACK_ONE_IN: u64 = 3;
@@ -19,8 +21,20 @@ pub(super) struct Options {
     #[arg(long, default_value_t = 3000)]
     games: u64,
     /// The level that plays, and whose scores are fitted.
-    #[arg(long, default_value_t = 7)]
-    level: u8,
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=i64::from(TOP_LEVEL)))]
+    pub level: u8,
+    /// The number of the first game, which fixes its opening and its chance.
+    #[arg(long, default_value_t = 0)]
+    first: u64,
+    /// Go's board, where it is not that of the rating scale.
+    #[arg(long)]
+    size: Option<u8>,
+}
+
+impl Options {
+    fn numbers(&self) -> Range<u64> {
+        self.first..self.first.saturating_add(self.games)
+    }
 }
 
 /// A move whose score was not proven, and how the game ended for its player.
@@ -39,9 +53,9 @@ impl Sample {
 pub(super) fn fit<G: Hosted>(options: &Options) -> Result<WinModel, Refusal> {
     let mut fitted = Vec::new();
     let mut held_back = Vec::new();
-    for number in 0..options.games {
+    for number in options.numbers() {
         let samples = if number % HELD_BACK_ONE_IN == 0 { &mut held_back } else { &mut fitted };
-        samples.extend(play::<G>(number, options.level)?);
+        samples.extend(play::<G>(number, options)?);
     }
 
     let model = likeliest(&fitted);
@@ -50,8 +64,18 @@ pub(super) fn fit<G: Hosted>(options: &Options) -> Result<WinModel, Refusal> {
     Ok(model)
 }
 
-fn play<G: Hosted>(number: u64, level: u8) -> Result<Vec<Sample>, Refusal> {
-    let start = games::start::<G>(number)?;
+/// Measures a model that has been fitted already.
+pub(super) fn check<G: Hosted>(options: &Options, model: &WinModel) -> Result<(), Refusal> {
+    let mut samples = Vec::new();
+    for number in options.numbers() {
+        samples.extend(play::<G>(number, options)?);
+    }
+    print_reliability(model, &samples);
+    Ok(())
+}
+
+fn play<G: Hosted>(number: u64, options: &Options) -> Result<Vec<Sample>, Refusal> {
+    let start = games::start::<G>(number, &Settings { size: options.size, ..Settings::default() })?;
     let careful_from = start.plies().len() + Rng::new(number).below(WEAK_MOVES);
 
     let mut moves = Vec::new();
@@ -60,7 +84,7 @@ fn play<G: Hosted>(number: u64, level: u8) -> Result<Vec<Sample>, Refusal> {
             return move_of(Rung::Level(1), record, &budget);
         }
         let game = record.game();
-        let budget = Budget { effort: Effort::Level(level), ..budget };
+        let budget = Budget { effort: Effort::Level(options.level), ..budget };
         let best = game.search(&game.legal(), &budget).moves.swap_remove(0);
         if !best.exact && game.phase() == "play" {
             moves.push((side, game.advantage(&best), game.moves_left()));

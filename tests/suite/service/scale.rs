@@ -64,6 +64,22 @@ async fn win_probability_follows_the_score_and_is_certain_only_where_that_is_pro
 }
 
 #[tokio::test]
+async fn a_lead_is_safer_between_stronger_players() {
+    let server = Server::start();
+    let chances = async |mut request: Value| {
+        // White's last move has lost about ten discs.
+        request["transcript"] = "e6f4e3f6".into();
+        request["book"] = false.into();
+        server.post("/v1/reversi/move", request).await["win_probability"].as_f64().unwrap()
+    };
+
+    let weak = chances(json!({"level": 5})).await;
+    let strong = chances(json!({"level": 8})).await;
+    let full = chances(json!({"nodes": 20_000})).await;
+    assert!(weak < 0.8 && weak + 0.05 < strong && strong < full, "{weak}, {strong}, {full}");
+}
+
+#[tokio::test]
 async fn a_review_tells_the_move_that_lost_the_game_from_one_made_when_all_was_decided() {
     let board = "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO--";
     let server = Server::start();
