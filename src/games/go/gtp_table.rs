@@ -1,7 +1,8 @@
 //! Go as a GTP controller plays it: either side may move at any time, and play goes on after two passes.
 
+use super::judgement::{self, SekiJudge};
 use super::rule_set::RuleSet;
-use super::{Counting, Go, Move, Point, engine, judgement};
+use super::{Counting, Go, Move, Point};
 use crate::game::gtp_engine::{Arguments, Response, Table, succeed_if, syntax_error};
 use crate::game::{Game, Record, Refusal, Settings, Setup, Side};
 
@@ -108,7 +109,7 @@ impl GoTable {
     fn status_list(&self, status: &str) -> Response {
         let game = self.counted()?;
         let dead = game.marks().dead;
-        let in_seki = || engine::stones_in_seki(&game) - dead;
+        let in_seki = || game.stones_in_seki() - dead;
         let stones = match status.to_ascii_lowercase().as_str() {
             "dead" => dead,
             "seki" => in_seki(),

@@ -1,8 +1,14 @@
 //! Counting a stopped game by the engine's own marks.
 
+use super::bits::Cells;
 use super::{Go, Move};
 use crate::game::engine::{Budget, Effort, Engine};
 use crate::game::{Record, Refusal};
+
+/// What the engine sees on a stopped board and its marks do not show, since a seki may have no eye to mark.
+pub(super) trait SekiJudge {
+    fn stones_in_seki(&self) -> Cells;
+}
 
 /// Marks and accepts, in a game whose confirmation phase has just begun.
 pub(crate) fn count(record: &mut Record<Go>) -> Result<(), Refusal> {

@@ -48,6 +48,7 @@ use std::sync::LazyLock;
 
 use self::network::Network;
 use super::bits::Cells;
+use super::judgement::SekiJudge;
 use super::position::Stage;
 use super::{Go, Move};
 use crate::game::calibration::Calibration;
@@ -90,9 +91,10 @@ impl Engine for Go {
     }
 }
 
-/// The stones that would live in seki, if play stopped.
-pub(super) fn stones_in_seki(game: &Go) -> Cells {
-    for_size!(game, W => marking::stones_in_seki::<W>(game))
+impl SekiJudge for Go {
+    fn stones_in_seki(&self) -> Cells {
+        for_size!(self, W => marking::stones_in_seki::<W>(self))
+    }
 }
 
 /// [`Engine::search`], with any weights.
