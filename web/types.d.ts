@@ -1,5 +1,5 @@
-// The shapes that the page's JSDoc comments name. `outflank-schema` is generated from the OpenAPI
-// spec when the page is checked, so the page cannot drift from the API.
+// This file declares the types that the page's JSDoc comments name. `outflank-schema` is generated from the
+// OpenAPI spec when the page is checked, so the page cannot drift from the API.
 
 type Schemas = import("outflank-schema").components["schemas"];
 
@@ -16,13 +16,13 @@ type State = Schemas["State"];
 type TournamentGame = Schemas["TournamentGame"];
 type TournamentReport = Schemas["TournamentReport"];
 
-/** The fields that describe a game: a board, a transcript or a log. Most routes take them. */
+/** These fields describe a game by a board, a transcript or an event log. Most routes take them. */
 type StateRequest = Schemas["StateRequest"];
 
-/** Values for some of a game's settings, by name. */
+/** Settings map the names of some of a game's options, such as `size` or `komi`, to values. */
 type Settings = Record<string, string | number>;
 
-/** What each route under `/v1/{game}` answers. */
+/** This maps each JSON route under `/v1/{game}` to the type of its reply. */
 interface Replies {
   state: State;
   play: State;
@@ -33,7 +33,10 @@ interface Replies {
   report: TournamentReport;
 }
 
-/** A move in a tournament's live stream. `index` is its game's, and `black` and `white` are names. */
+/**
+ * A tournament's live stream sends this line for each move. `index` identifies the game in the schedule, and
+ * `black` and `white` are the bots' names.
+ */
 interface MoveLine {
   type: "move";
   index: number;
@@ -44,6 +47,7 @@ interface MoveLine {
   white: string;
 }
 
+/** Each line of a tournament's NDJSON stream has one of these shapes. */
 type StreamLine =
   | {
       type: "start";
@@ -61,38 +65,41 @@ type StreamLine =
   | { type: "error"; problem: Schemas["Problem"] }
   | { type: "end"; report: TournamentReport };
 
-/** For each legal move, the sequences of spots that make it. A spot is a place on the board to click. */
+/**
+ * This maps each legal move to the sequences of spots that enter it. A spot is a clickable place on the
+ * board, such as a square, a point or the bar. A move with no sequence, such as a pass, needs a button.
+ */
 type Clicks = Record<string, string[][]>;
 
-/** A board as the service drew it. */
+/** A picture is the service's SVG of a position, with the fields of the SVG's metadata. */
 interface Picture {
   svg: SVGSVGElement;
   clicks: Clicks;
-  /** Whether a sequence goes from, to, from, to. Otherwise it is one piece's path. */
+  /** If this is true, a sequence of spots reads from, to, from, to. Otherwise it is one piece's path. */
   clicks_in_pairs?: boolean;
-  /** The side whose end of the board is at the bottom, where it has ends. */
+  /** This side's end of the board is drawn at the bottom. It is absent if the board has no ends. */
   bottom?: Side;
 }
 
-/** Something that the browser keeps, as a list shows it. */
+/** Every saved game, file and tournament has these fields, which the lists of saved entries show. */
 interface Kept {
   id: string;
   title: string;
   summary: string;
-  /** In milliseconds since 1970. */
+  /** The entry last changed at this time, in milliseconds since 1970. */
   updated: number;
 }
 
-/** What an entry of the history holds beside its address: which kept game or file it shows. */
+/** A bookmark is the `history.state` of a history entry. It says which saved game or file the entry shows. */
 interface Bookmark {
   id: string;
-  /** When the game had last changed; 0 if it is not kept. */
+  /** The game had last changed at this time when the entry was written. It is 0 for an unsaved game. */
   updated: number;
-  /** Which of a file's games, from 1. */
+  /** This says which of a file's games is shown, counting from 1. */
   number?: number;
 }
 
-/** One of the page's views. `open` shows what the address asks for. */
+/** Play, Arena and Replay each implement this. `open` shows what the address's query asks for. */
 interface View {
   open(query: URLSearchParams): Promise<void>;
 }

@@ -1,4 +1,5 @@
-// Measures how long the page keeps a user waiting in a tournament of 5,000 games. It needs a server:
+// This script measures how long the page keeps a user waiting in a tournament of 5,000 games.
+// It needs a server:
 // SERVICE_URL=http://localhost:8080 node tests/browser/arena.bench.js
 
 import { enter, pageTest, press, shows } from "./harness.js";

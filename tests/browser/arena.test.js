@@ -1,3 +1,5 @@
+// These tests check bots and run tournaments in the Arena view.
+
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -29,7 +31,7 @@ async function runToItsEnd(page) {
   await shows(page, "#arena-status", "Finished");
 }
 
-/** Waits for the standings to have so many bots, and so many games' results in all. */
+/** Waits until the standings have `bots` rows, and account for `games` games. */
 const ranks = (page, bots, games) =>
   page.waitForFunction(
     ([bots, games]) => {

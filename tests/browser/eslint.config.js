@@ -1,3 +1,5 @@
+// This configures ESLint for all the project's JavaScript. In the browser, it forbids setting text as markup.
+
 import js from "@eslint/js";
 import globals from "globals";
 

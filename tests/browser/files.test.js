@@ -1,4 +1,4 @@
-// What the binary serves of web/.
+// These tests check which files of web/ the binary serves, and with which headers.
 
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";

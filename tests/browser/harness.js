@@ -1,4 +1,4 @@
-// A browser, a page that must log no error, and mock bots on loopback.
+// This module gives the tests a browser, pages that must log no error, and mock bots on loopback.
 
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
@@ -31,8 +31,8 @@ export const outflank = (...words) =>
 export const reportOf = async (...words) => JSON.parse((await outflank(...words, "--json")).stdout);
 
 /**
- * A test that opens `address` in a fresh tab. It fails on any console error, apart from the browser's own
- * notes of the HTTP statuses in `refusals`, and on any request to another origin.
+ * Declares a test that opens `address` in a fresh tab. The test fails on any request to another origin, and
+ * on any console error apart from the browser's own notes of the HTTP statuses in `refusals`.
  */
 export function pageTest(name, { address, service = SERVICE, refusals = [], ...options }, body) {
   test(name, { timeout: TEST_TIMEOUT_MS }, async (t) => {
@@ -66,7 +66,7 @@ export const press = (page, name) => page.getByRole("button", { name, exact: tru
 export const answer = (page, name) =>
   page.getByRole("dialog").getByRole("button", { name, exact: true }).click();
 
-/** A field of the address. */
+/** Returns a field of the page's address. */
 export const field = (page, name) => new URLSearchParams(page.url().split("?")[1]).get(name);
 
 export const hasPlayed = (page, count) =>
@@ -111,7 +111,7 @@ export const failOnce = (page, route) =>
 
 /**
  * Serves a `json` bot until the test ends. `reply` gets each request, and returns the reply's text.
- * As the starters do, it refuses the other protocol with a status.
+ * Like the starter bots, it refuses the other protocol with an HTTP status.
  */
 export async function mockBot(t, reply) {
   const server = createServer(async (request, response) => {
@@ -125,7 +125,7 @@ export async function mockBot(t, reply) {
 
 export const firstLegal = ({ legal }) => JSON.stringify({ move: legal[0] });
 
-/** A bot that stops answering after so many calls, until it is released. */
+/** Serves a bot that answers `freeCalls` calls, and then holds back its replies until `release` is called. */
 export async function heldBot(t, freeCalls) {
   let release;
   const released = new Promise((resolve) => (release = resolve));

@@ -1,4 +1,4 @@
-// Nothing is lost unasked.
+// These tests check that the page loses no game, record or tournament unless the user deletes it.
 
 import assert from "node:assert/strict";
 import {

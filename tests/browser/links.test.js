@@ -1,4 +1,4 @@
-// Links that release 0.1.0 wrote. People keep them, so each must open as it did.
+// These tests open links that release 0.1.0 wrote. People keep links, so each must open as it did then.
 
 import assert from "node:assert/strict";
 import { pageTest, shows } from "./harness.js";

@@ -1,5 +1,5 @@
-// Every view at four widths, in light and dark: nothing is cut off, and axe-core has no serious finding.
-// With SCREENSHOTS naming a folder, each is also saved there.
+// These tests show every view at four widths, in light and dark. Nothing may be cut off, and axe-core may
+// have no serious finding. If SCREENSHOTS names a folder, a screenshot of each is saved there.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -20,7 +20,7 @@ import {
 const WIDTHS = [320, 390, 1280, 1920];
 const LONG_NAME = "Wolfeschlegelsteinhausenbergerdorff the Elder";
 
-/** The text that sticks out of the page or of its own box, apart from that in a box which scrolls. */
+/** Finds text that sticks out of the page or of its own box, unless the box scrolls. */
 function findCutOff() {
   const isCut = (element) => {
     if (!element.checkVisibility() || element.closest(".scroll, .visually-hidden, svg")) return false;

@@ -1,3 +1,5 @@
+// These tests play each game in the Play view, against the engine, a bot or a second person.
+
 import assert from "node:assert/strict";
 import {
   ZERO_SEED,

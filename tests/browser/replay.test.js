@@ -1,7 +1,9 @@
+// These tests open records and links in the Replay view, and step through them.
+
 import assert from "node:assert/strict";
 import { ZERO_SEED, click, drop, field, pageTest, press, reportOf, shows } from "./harness.js";
 
-/** A game of the 1977 World Championship, as the French Othello Federation's WTHOR database has it. */
+/** This game of the 1977 World Championship comes from the French Othello Federation's WTHOR database. */
 const REAL_GAME = `[Black "Inoue Hiroshi"]
 [White "Heiberg Thomas"]
 [Result "34-30"]

@@ -1,4 +1,4 @@
-// The page has no list of settings: it offers whatever the catalog declares.
+// These tests check that the page offers whatever settings the catalog declares, with no list of its own.
 
 import assert from "node:assert/strict";
 import { pageTest, press, shows } from "./harness.js";

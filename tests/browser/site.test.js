@@ -1,4 +1,5 @@
-// A whole contest, from the roster to the site that `outflank report --html` writes, opened from disk.
+// These tests run a whole contest from its roster, and open from disk the site that `outflank report --html`
+// writes.
 
 import assert from "node:assert/strict";
 import { readFile, readdir, writeFile } from "node:fs/promises";

@@ -1,9 +1,11 @@
-// One action, one effect.
+// These tests check that one action has one effect, even if the user taps twice.
 
 import assert from "node:assert/strict";
 import { ZERO_SEED, click, hasPlayed, pageTest, press, shows } from "./harness.js";
 
-/** Two taps on one place, the second when the page has answered the first and its timers still stand. */
+/**
+ * Taps a button's place twice. The second tap comes once `answered` resolves, with the page's timers paused.
+ */
 async function doubleTap(page, name, answered) {
   const control = page.getByRole("button", { name, exact: true }).last();
   await control.click({ trial: true });
@@ -21,7 +23,7 @@ async function doubleTap(page, name, answered) {
   await page.clock.resume();
 }
 
-/** Each test's page has a clock that can be stopped. */
+/** Declares a test whose page has a clock that can be paused. */
 const tapTest = (name, address, body) =>
   pageTest(name, { address: "/#replay" }, async (page) => {
     await page.clock.install();

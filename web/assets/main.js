@@ -1,4 +1,4 @@
-// The page's entry point: shows the view that the address names.
+// This is the page's entry point. It fetches the catalog of games, and shows the view that the address names.
 
 import { ArenaView } from "./arena/view.js";
 import { PlayView } from "./play/view.js";
@@ -12,7 +12,10 @@ import { capitalise } from "./shared/words.js";
 
 const problem = new ProblemBox(byId("page-problem"));
 
-/** @param {Record<string, View>} views */
+/**
+ * Shows the view that the address names, or Play if it names none, and hides the others.
+ * @param {Record<string, View>} views
+ */
 function route(views) {
   const { view, query } = readAddress();
   const current = Object.hasOwn(views, view) ? view : "play";
@@ -33,7 +36,7 @@ async function start() {
     arena: new ArenaView(catalog),
     replay: new ReplayView(catalog),
   };
-  // Unlike `hashchange`, this also comes between two entries of the history that have one address.
+  // Unlike `hashchange`, `popstate` also fires between two history entries that have the same address.
   addEventListener("popstate", () => route(views));
   route(views);
 }

@@ -1,4 +1,4 @@
-// Checking bots before a tournament.
+// This module has the service check each bot before a tournament, and shows the findings.
 
 import { call } from "../shared/api.js";
 import { html, note, span } from "../shared/dom.js";
@@ -15,7 +15,7 @@ const AT_ONCE = 3;
 const verdict = (ok, text) => span(ok ? "good" : "bad", `${ok ? "✓" : "✗"} ${text}`);
 
 /**
- * All the checks of a bot that passed, or only the failures of one that did not.
+ * Summarises a bot's report. The notes list every check if the bot passed, and only the failures otherwise.
  * @param {Replies["check"]} report
  */
 function findingsOf({ ok, checks }) {
@@ -28,7 +28,7 @@ function findingsOf({ ok, checks }) {
 }
 
 /**
- * Checks the bots that have URLs, and returns at once with the elements that will show the findings.
+ * Starts checking the bots that have URLs, and returns at once with the elements that will show the findings.
  * @param {string} game
  * @param {Schemas["Roster"]} roster
  * @param {number} time_ms

@@ -1,4 +1,4 @@
-// The dialog that shows one game, or one bot's fault.
+// This module fills the dialog that shows one game of a tournament, or one bot's failed warm-up.
 
 import { showPicture } from "../board/picture.js";
 import { addressOf } from "../shared/address.js";
@@ -13,7 +13,8 @@ const dialog = byId("detail", HTMLDialogElement);
 addEventListener("popstate", () => dialog.close());
 
 /**
- * A tournament's game as its event log, which alone has Go's marks and a forfeit.
+ * Has the service convert a tournament's game, given as JSON text, to an event log. Unlike a transcript, the
+ * log includes Go's dead-stone marks and a forfeit.
  * @param {string} game
  * @param {string} json
  * @returns {Promise<StateRequest>}
@@ -25,7 +26,7 @@ export async function logOf(game, json) {
 }
 
 /**
- * A finished game: its last position, or for a forfeit the one that the bot failed in.
+ * Shows a finished game's last position or, for a forfeit, the position in which the bot failed.
  * @param {Catalog} catalog
  * @param {import("./run.js").Run} run
  * @param {import("./run.js").StoredGame} played
@@ -53,7 +54,7 @@ export async function showGame(catalog, { progress: { game } }, played) {
 }
 
 /**
- * Why a bot is not playing.
+ * Shows the fault in the warm-up that keeps a bot from playing.
  * @param {string} game
  * @param {string} title
  * @param {Fault} fault
@@ -104,7 +105,7 @@ function definitionList(entries) {
 }
 
 /**
- * The position that the bot was sent.
+ * Returns the request for the position that the bot was sent.
  * @param {Fault} fault
  */
 const positionOf = ({ board, side, dice }) => ({ board, turn: side, dice });

@@ -1,4 +1,4 @@
-// The list of a tournament's finished games.
+// This module lists a tournament's finished games, with a search and a filter for forfeits.
 
 import { button, byId, disc, html, span } from "../shared/dom.js";
 import { FAULT_WORDS, describeResult } from "../shared/words.js";
@@ -44,7 +44,7 @@ export class GameList {
   }
 
   /**
-   * Always the same element for the same game.
+   * Returns a game's row. Rows are cached, so that one with the keyboard's focus survives a refresh.
    * @param {StoredGame} game
    */
   #row(game) {
@@ -65,7 +65,7 @@ export class GameList {
 }
 
 /**
- * One player of a game, in bold if it won.
+ * Returns the label of one player of a game, in bold if it won.
  * @param {StoredGame} game
  * @param {Side} side
  */
@@ -75,7 +75,7 @@ function entrant(game, side) {
 }
 
 /**
- * As `replaceChildren`, but a child that stays is not touched, and so keeps the keyboard's focus.
+ * Works like `replaceChildren`, but leaves alone any child that stays, so that it keeps the keyboard's focus.
  * @param {HTMLElement} parent
  * @param {Element[]} wanted
  */

@@ -1,4 +1,4 @@
-// Small boards that follow the games in progress.
+// This module shows small boards that follow a tournament's games in progress.
 
 import { showPicture } from "../board/picture.js";
 import { fetchPicture } from "../shared/api.js";
@@ -11,14 +11,20 @@ import { logOf } from "./detail.js";
 const TILES = 4;
 const FRAME_MS = 400;
 
-/** @typedef {{position: () => Promise<StateRequest>, names: Record<Side, string>, caption: string}} Frame */
+/**
+ * A frame is one update of a tile. `position` is a function, so that a dropped frame costs no request.
+ * @typedef {{position: () => Promise<StateRequest>, names: Record<Side, string>, caption: string}} Frame
+ */
 
-/** One board. It is throttled: of the frames that come while it is drawing, it keeps only the last. */
+/** Shows one live board. Of the frames that arrive while it is drawing, it keeps only the last. */
 class Tile {
   #board = html("div", { className: "board" });
   #caption = html("figcaption", { className: "note" });
   element = html("figure", {}, this.#board, this.#caption);
-  /** @type {number | null} The game that it follows, or null while it is free. */
+  /**
+   * This is the index of the game that the tile follows, or null while the tile is free.
+   * @type {number | null}
+   */
   gameIndex = null;
   /** @type {Frame | null} */
   #pending = null;
@@ -56,7 +62,7 @@ class Tile {
 
 export class LiveBoards {
   #game;
-  /** They are all there from the first, so that the page does not move as they fill. */
+  /** All the tiles exist from the start, so that the page does not shift as they fill. */
   #tiles = Array.from({ length: TILES }, () => new Tile());
 
   /** @param {string} game */

@@ -1,10 +1,10 @@
-// Two tabs share their storage, so only one at a time may play a tournament.
+// This module stops two tabs from playing the same tournament at once, since they share their storage.
 
-/** Long enough for the page before a reload to let go. */
+/** After a reload, this is long enough for the previous page to release its lock. */
 const PATIENCE_MS = 2000;
 
 /**
- * Takes a tournament for this tab, until `signal` is aborted. It throws if another tab has it.
+ * Locks a tournament for this tab until `signal` is aborted. It throws if another tab holds the lock.
  * @param {string} id
  * @param {AbortSignal} signal
  * @returns {Promise<void>}

@@ -1,4 +1,4 @@
-// Everything that the arena shows of a tournament, apart from the live boards.
+// This module shows a tournament's progress, standings and games, and offers its downloads.
 
 import { call, fetchReportFile } from "../shared/api.js";
 import { button, byId, download, note, span } from "../shared/dom.js";
@@ -13,14 +13,19 @@ import { crossTable, standingsTable } from "./standings.js";
 /** @typedef {import("./run.js").Run} Run */
 /** @typedef {"Playing…" | "Stopped" | "Finished"} Status */
 
-/** Games can end far faster than they can be listed. */
+/** Refreshes are at least this far apart, because games can end far faster than they can be listed. */
 const LIST_PAUSE_MS = 250;
-/** The service ranks all games afresh each time, so the pause before the next is this many times as long. */
+/**
+ * The service ranks all games afresh each time, so a refresh is followed by a pause this many times as long.
+ */
 const RANKING_PAUSE_FACTOR = 4;
 /** Beyond this many bots, a cross-table is too large to read. */
 const MAX_CROSS_TABLE = 40;
 
-/** @type {Record<string, Schemas["ReportOutput"]>} */
+/**
+ * This maps each download button's name to the `output` that it asks `/report` for.
+ * @type {Record<string, Schemas["ReportOutput"]>}
+ */
 const DOWNLOADS = { standings: "csv", games: "export", journal: "journal", report: "report" };
 
 export class Results {
@@ -33,7 +38,7 @@ export class Results {
   #warmUpRows = new WeakMap();
   /** @type {Run | undefined} */
   #run;
-  /** Counts the changes to it. */
+  /** This counts the changes to the tournament, so that a refresh can be skipped when there are none. */
   #version = 0;
 
   /** @param {Catalog} catalog */
@@ -48,7 +53,7 @@ export class Results {
   }
 
   /**
-   * Shows a run at once, and its standings when the service has ranked its games.
+   * Shows a tournament at once, and its standings when the service has ranked its games.
    * @param {Run | undefined} run
    * @param {Status} status
    */
@@ -75,7 +80,7 @@ export class Results {
     this.#follow(() => this.#standingsProblem.runWithRetry(() => this.#rank(run, signal)), isPlaying, signal);
   }
 
-  /** The run that is showing has changed. */
+  /** Records that the tournament has changed, so that the next refresh shows it. */
   noteChange() {
     this.#version += 1;
   }
@@ -117,6 +122,8 @@ export class Results {
   }
 
   /**
+   * Returns the row for a bot that failed its warm-up. Rows are cached, so that they keep the keyboard's
+   * focus.
    * @param {Run} run
    * @param {Schemas["Excluded"]} bot
    * @param {string} fate

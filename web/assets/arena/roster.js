@@ -1,4 +1,4 @@
-// The list of bots, typed or from a file, which the service reads.
+// This module manages the list of bots, which is typed or comes from a file, and has the service parse it.
 
 import { readRoster } from "../shared/api.js";
 import { byId, html, note } from "../shared/dom.js";
@@ -15,7 +15,10 @@ export class Roster {
   #nameColumn = byId("arena-name-column", HTMLInputElement);
   #botColumn = byId("arena-bot-column", HTMLInputElement);
   #gameName;
-  /** @type {Blob | undefined} It stands in place of the text. */
+  /**
+   * While a file is chosen, it is read instead of the typed text.
+   * @type {Blob | undefined}
+   */
   #file;
 
   /** @param {() => string} gameName */
@@ -29,7 +32,10 @@ export class Roster {
     byId("arena-unfile").onclick = () => this.#receive(this.#text.value);
   }
 
-  /** The bots; or null, with every bad line named beside the list. */
+  /**
+   * Returns the parsed roster. If it cannot be used, this shows every problem beside the list and returns
+   * null.
+   */
   async read() {
     this.problem.clear();
     const query = {
@@ -83,7 +89,7 @@ export class Roster {
 const sentenceOf = ({ line, detail }) => `Line ${line}: ${detail}`;
 
 /**
- * A bot's name before the service has given it one. It shows nothing secret.
+ * Returns a label for a bot that the service may not have named yet. It leaves out the secret parts of a URL.
  * @param {Entrants} roster
  * @param {number} index
  */
@@ -96,7 +102,8 @@ export function labelOf({ bots, lines }, index) {
 }
 
 /**
- * The service's sentence about a request's `bots`, with each named by its line. Null if it is about none.
+ * Rewords an error about a request's `bots` so that it names each bot by its line in the roster. It returns
+ * null for any other error.
  * @param {unknown} error
  * @param {Entrants} roster
  */

@@ -1,4 +1,5 @@
-// One tournament, kept in the browser so that a reload loses only the games in progress.
+// This module plays one tournament through the service, and saves it in the browser as it goes, so that a
+// reload loses only the games in progress.
 
 import { streamTournament } from "../shared/api.js";
 import { randomId } from "../shared/random.js";
@@ -7,40 +8,54 @@ import { counted } from "../shared/words.js";
 import { keepSecrets } from "./secrets.js";
 
 /**
+ * A tournament's progress is everything about it but its games. It is saved as it is in the `runs` store, so
+ * its fields cannot be renamed.
  * @typedef {object} ProgressFields
- * @property {string} game
- * @property {Omit<Schemas["TournamentRequest"], "bots">} request it has a seed, so it can be sent again
- * @property {Bot[]} bots without their secrets
- * @property {number[]} secretive the places of those that have some
- * @property {string[]} players
+ * @property {string} game It names the game type.
+ * @property {Omit<Schemas["TournamentRequest"], "bots">} request It has a seed, so it can be sent again.
+ * @property {Bot[]} bots Their secrets are removed; see secrets.js.
+ * @property {number[]} secretive It holds the indices of the bots that had secrets.
+ * @property {string[]} players It holds the bots' names, in the order of `bots`.
  * @property {string[]} [unnamed]
- * @property {number} total the games to be played
+ * @property {number} total It counts the scheduled games, finished or not.
  * @property {boolean} isFinished
  * @property {Schemas["Pairing"][]} pairings
  * @property {Schemas["Excluded"][]} excluded
  * @property {Schemas["Excluded"][]} absent
  * @property {string[]} withdrawn
- * @property {string[]} same bots whose games count although their address has changed
- * @property {string[]} notices those of the last run's report
+ * @property {string[]} same It names the bots whose games still count although their URL has changed.
+ * @property {string[]} notices They come from the latest report.
  *
  * @typedef {Kept & ProgressFields} Progress
  */
 
 /**
- * What the list of games shows of one, with the whole of it as text. Thousands of parsed games would slow the page.
+ * A finished game is saved in the `games` store with the fields that the list of games shows. The whole game
+ * stays unparsed in `json`, because thousands of parsed games would slow the page.
+ * `run` is the tournament's id.
  * @typedef {Pick<TournamentGame, "black" | "white" | "result" | "fault">
  *   & {run: string, index: number, stage: number, json: string}} StoredGame
  */
 
-/** @typedef {{rerun?: string, same?: string, withdraw?: string}} Settlement what to do about one bot */
+/**
+ * An organiser's decision names one bot, under the action to take: `rerun` plays its games again, `same`
+ * keeps them although its URL may have changed, and `withdraw` takes it out.
+ * @typedef {{rerun?: string, same?: string, withdraw?: string}} Settlement
+ */
 
-/** @param {string} id */
+/**
+ * Returns the range of keys that a tournament's games have in the `games` store.
+ * @param {string} id
+ */
 const gamesOf = (id) => IDBKeyRange.bound([id, 0], [id, Infinity]);
 
 export class Run {
   /** @type {Map<number, StoredGame>} */
   #gamesByIndex = new Map();
-  /** @type {StoredGame[]} Those that storage does not have yet. */
+  /**
+   * These games have not been written to storage yet.
+   * @type {StoredGame[]}
+   */
   #unsaved = [];
 
   /** @param {Progress} progress */
@@ -69,7 +84,10 @@ export class Run {
     });
   }
 
-  /** @param {string} id */
+  /**
+   * Returns the saved tournament with this id, or undefined if this browser does not have it.
+   * @param {string} id
+   */
   static async load(id) {
     const [progress, games] = await Promise.all([get("runs", id), getAll("games", gamesOf(id))]);
     if (!progress) return undefined;
@@ -87,7 +105,7 @@ export class Run {
     });
   }
 
-  /** Takes in whatever another tab has played of it meanwhile. */
+  /** Reloads the tournament from storage if another tab has played more of it. */
   async catchUp() {
     const { id, updated } = this.progress;
     const isBehind = (await get("runs", id))?.updated > updated;
@@ -97,13 +115,13 @@ export class Run {
     this.#gamesByIndex = stored.#gamesByIndex;
   }
 
-  /** The finished games, in the schedule's order. */
+  /** Returns the finished games, in the schedule's order. */
   get games() {
     return [...this.#gamesByIndex.values()].sort((a, b) => a.index - b.index);
   }
 
   /**
-   * A body for `/report`.
+   * Builds the body of a request to `/report` for the games so far.
    * @param {Schemas["ReportOutput"]} output
    */
   reportRequest(output) {
@@ -153,9 +171,10 @@ export class Run {
   }
 
   /**
+   * Records that the service has accepted a request to play, and deletes the games of any bot that is rerun.
    * @param {Bot[]} bots
    * @param {Pick<Progress, "withdrawn" | "same">} settled
-   * @param {string} [rerun] the bot whose games are set aside
+   * @param {string} [rerun] It names the bot that is rerun.
    */
   #begin(bots, settled, rerun) {
     const { id } = this.progress;
@@ -193,7 +212,7 @@ export class Run {
         return this.#addGame(line.game);
       case "end": {
         const { games, pairings = [], excluded, absent = [], notices = [], interrupted } = line.report;
-        // Only then does the report change a game that is stored: it notes the new address.
+        // The report changes saved games only when a bot has moved, by recording its new URL in them.
         if (progress.same.length > 0) games.forEach((game) => this.#addGame(game));
         const total = interrupted ? progress.total : games.length;
         return this.#update({ pairings, excluded, absent, notices, total, isFinished: !interrupted });
@@ -237,9 +256,10 @@ export class Run {
 }
 
 /**
- * A JSON body with a list of games in it, whose text is not parsed again.
- * @param {object} fields at least one
- * @param {string} name the list's
+ * Builds a JSON body from `fields`, which must not be empty, and a list of games under the key `name`. The
+ * games' text is spliced in, so that it need not be parsed again.
+ * @param {object} fields
+ * @param {string} name
  * @param {StoredGame[]} games
  */
 export function withGames(fields, name, games) {

@@ -1,8 +1,10 @@
-// A bot's headers, and its URL's credentials and query, may be keys. Only the tab keeps those.
+// This module keeps bots' secrets out of lasting storage. A bot's headers, and its URL's credentials and
+// query, may hold keys, so only the tab stores them.
 
 import { load, save } from "../shared/tab.js";
 
 /**
+ * Returns a copy of the bot without its secrets, or the very same object if it has none.
  * @param {Bot} bot
  * @returns {Bot}
  */
@@ -14,8 +16,9 @@ export function withoutSecrets(bot) {
 }
 
 /**
- * Keeps a tournament's bots in the tab, and returns what may be kept beyond it.
- * @param {string} id the tournament's
+ * Stores a tournament's bots in the tab, and returns the fields of its progress that are safe to save for
+ * longer.
+ * @param {string} id It identifies the tournament.
  * @param {Bot[]} bots
  */
 export function keepSecrets(id, bots) {
@@ -25,7 +28,7 @@ export function keepSecrets(id, bots) {
 }
 
 /**
- * A tournament's bots with their secrets, if this tab has them or there are none.
+ * Returns a tournament's bots with their secrets, or null if they have secrets that this tab does not hold.
  * @param {import("./run.js").Progress} progress
  * @returns {Bot[] | null}
  */
@@ -33,7 +36,8 @@ export const wholeBots = ({ id, bots, secretive }) =>
   secretive.length === 0 ? bots : load(`arena.bots.${id}`);
 
 /**
- * The same, with the secrets from a roster that has those bots again. It throws if one is not there.
+ * Returns a tournament's bots with their secrets restored from a roster, matching them by name and by the
+ * public part of the URL. It throws if a bot that had secrets is not in the roster.
  * @param {import("./run.js").Progress} progress
  * @param {Bot[]} roster
  */

@@ -1,4 +1,5 @@
-// Asking what to do about one bot of a tournament: to rerun it, to give it a new address, or to withdraw it.
+// This module asks the organiser what to do about one bot of a tournament: rerun it, give it a new URL, or
+// withdraw it.
 
 import { answerTo, isConfirmed } from "../shared/dialogs.js";
 import { byId } from "../shared/dom.js";
@@ -7,9 +8,10 @@ import { counted } from "../shared/words.js";
 /** @typedef {{bots: Bot[], settlement: import("./run.js").Settlement}} Decision */
 
 /**
+ * Asks whether to play a bot's games again or to keep them, and for its URL. It returns null on Cancel.
  * @param {import("./run.js").Run} run
  * @param {Bot[]} bots
- * @param {number} place the bot's among them
+ * @param {number} place
  * @returns {Promise<Decision | null>}
  */
 export async function askToRerun({ progress, games }, bots, place) {
@@ -28,12 +30,13 @@ export async function askToRerun({ progress, games }, bots, place) {
 
   const answer = await answerTo(byId("rerun", HTMLDialogElement));
   if (!answer) return null;
-  // A bot with no name goes by its address, and has to keep that name.
+  // An unnamed bot is named after its URL, so it is given that name explicitly when the URL changes.
   const moved = bot.url && url.value.trim() !== bot.url ? { ...bot, name, url: url.value.trim() } : bot;
   return { bots: bots.with(place, moved), settlement: { [answer]: name } };
 }
 
 /**
+ * Asks whether to withdraw a bot. It returns null on Cancel.
  * @param {import("./run.js").Run} run
  * @param {Bot[]} bots
  * @param {number} place

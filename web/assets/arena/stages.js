@@ -1,13 +1,16 @@
-// The stages of a Swiss, and the bracket of a knockout.
+// This module draws the stages of a Swiss tournament, and the bracket of a knockout.
 
 import { html, span } from "../shared/dom.js";
 import { pointsBetween } from "./standings.js";
 
-/** @type {Record<number, string | undefined>} A knockout's stages, by their number of pairings. */
+/**
+ * This names a knockout's last stages by their number of pairings.
+ * @type {Record<number, string | undefined>}
+ */
 const KNOCKOUT_STAGES = { 1: "Final", 2: "Semi-finals", 4: "Quarter-finals" };
 
 /**
- * A column for each stage, with its pairings in the order of the report, which is that of the bracket.
+ * Returns a column for each stage. Pairings stay in the report's order, which is also the bracket's.
  * @param {TournamentReport} report
  */
 export function stageColumns({ format, pairings = [], pairs }) {

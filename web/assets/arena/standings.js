@@ -1,22 +1,22 @@
-// The standings and the cross-table, as the service's report gives them.
+// This module draws the standings and the cross-table from the service's report.
 
 import { html, span, svg } from "../shared/dom.js";
 import { signed } from "../shared/words.js";
 
 /** @typedef {Schemas["PairResult"]} Pair */
 
-/** How far the widest interval reaches from the middle of its bar, which leaves room for a round end. */
+/** The widest interval reaches this far from the middle of its bar, which leaves room for a rounded end. */
 const BAR_EXTENT_PERCENT = 47;
-/** The strength of a cross-table cell's colour for a clean sweep. */
+/** A cross-table cell is tinted this strongly when one bot won every game. */
 const MAX_TINT_PERCENT = 30;
 
 /** @param {Node | string} content */
 const cell = (content) => html("td", {}, content);
 
 /**
- * A table in which each row begins with a bot's rank and its name.
+ * Builds a table in which each row begins with a bot's rank and its name.
  * @param {string} className
- * @param {string[]} headings for the columns after those two
+ * @param {string[]} headings They head the columns after the rank and the name.
  * @param {Standing[]} standings
  * @param {(standing: Standing) => HTMLTableCellElement[]} cellsOf
  */
@@ -40,8 +40,9 @@ function rankedTable(className, headings, standings, cellsOf) {
 }
 
 /**
+ * Draws a bot's rating and its confidence interval on a scale from `-maxElo` to `maxElo`.
  * @param {Standing} standing
- * @param {number} maxElo the rating at each end of the scale
+ * @param {number} maxElo
  */
 function errorBar({ elo, elo_low, elo_high }, maxElo) {
   const x = (/** @type {number} */ rating) => `${50 + (BAR_EXTENT_PERCENT * rating) / maxElo}%`;
@@ -56,7 +57,7 @@ function errorBar({ elo, elo_low, elo_high }, maxElo) {
 }
 
 /**
- * Every error bar is on one scale.
+ * Builds the table of standings. All its error bars share one scale.
  * @param {Standing[]} standings
  */
 export function standingsTable(standings) {
@@ -83,7 +84,7 @@ export function standingsTable(standings) {
 }
 
 /**
- * Looks up one bot's points against another, and the other's against it.
+ * Returns a function that looks up two bots' points against each other, or undefined if they have not met.
  * @param {Pair[]} pairs
  * @returns {(name: string, opponent: string) => [number, number] | undefined}
  */
@@ -107,7 +108,7 @@ export function crossTable({ standings, pairs }) {
 }
 
 /**
- * One bot's points against another, tinted by the size of its lead or deficit.
+ * Builds the cell for one bot's points against another, tinted by the size of its lead or deficit.
  * @param {string} title
  * @param {[number, number] | undefined} points
  */

@@ -1,4 +1,4 @@
-// Arena: checking bots, and running tournaments between them.
+// This is the Arena view, in which the user checks bots and runs tournaments between them.
 
 import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { isConfirmed } from "../shared/dialogs.js";
@@ -18,7 +18,7 @@ import { Run } from "./run.js";
 import { mendedBots, wholeBots } from "./secrets.js";
 import { askToRerun, askToWithdraw } from "./settle.js";
 
-/** The tournament that this tab was playing, which a reload resumes. */
+/** The tab stores the id of the tournament that it is playing under this key, so that a reload resumes it. */
 const PLAYING_KEY = "arena.playing";
 
 export class ArenaView {
@@ -42,12 +42,15 @@ export class ArenaView {
   });
   #checkTask = new LatestTask();
   #openTask = new LatestTask();
-  /** Settles when the tournament that a reload interrupted, if any, has been read. */
+  /** This promise settles once any tournament that a reload interrupted has been read from storage. */
   #restored;
 
   /** @type {Run | undefined} */
   #shown;
-  /** @type {{run: Run, controller: AbortController} | undefined} It goes on while anything else is showing. */
+  /**
+   * This tournament is being played. It goes on while another tournament or another view is showing.
+   * @type {{run: Run, controller: AbortController} | undefined}
+   */
   #playing;
 
   /** @param {Catalog} catalog */
@@ -150,7 +153,10 @@ export class ArenaView {
     else if (run) await this.#play(run, await this.#botsOf(run), {});
   }
 
-  /** @param {typeof askToRerun} ask */
+  /**
+   * Asks the organiser about the bot that is chosen in the menu, and plays on with that decision.
+   * @param {typeof askToRerun} ask
+   */
   async #settle(ask) {
     const run = this.#shown;
     const decision = run && (await ask(run, await this.#botsOf(run), this.#botMenu.selectedIndex));
@@ -160,7 +166,11 @@ export class ArenaView {
     await this.#play(run, decision.bots, decision.settlement);
   }
 
-  /** @param {Run} run */
+  /**
+   * Returns a tournament's bots with their secrets, which come from the tab or else from the roster in the
+   * form.
+   * @param {Run} run
+   */
   async #botsOf({ progress }) {
     return wholeBots(progress) ?? mendedBots(progress, (await this.#roster.read())?.bots ?? []);
   }
@@ -180,7 +190,8 @@ export class ArenaView {
   }
 
   /**
-   * Returns once the service has accepted the run, and throws if it refuses. Until then, nothing changes.
+   * Starts or resumes a tournament. It returns once the service has accepted the request, and throws if the
+   * service refuses it. Until then, nothing changes.
    * @param {Run} run
    * @param {Bot[]} bots
    * @param {import("./run.js").Settlement} settlement
@@ -211,6 +222,7 @@ export class ArenaView {
   }
 
   /**
+   * Feeds a tournament's stream to the live boards and the results, until it ends or is stopped.
    * @param {Run} run
    * @param {AsyncGenerator<StreamLine[]>} stream
    * @param {AbortSignal} signal
@@ -227,7 +239,7 @@ export class ArenaView {
       }
       save(PLAYING_KEY, null);
     } catch (error) {
-      // A reload breaks the stream too, so the tab still counts this run as playing.
+      // A reload breaks the stream too, so the tab still counts this tournament as playing.
       this.#runProblem.show(error);
     }
     if (signal.aborted) return;

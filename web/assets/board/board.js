@@ -1,4 +1,5 @@
-// A board that takes clicks and keys, with buttons for the moves that have no place on it.
+// This module is the interactive board. It takes moves by pointer or keyboard, and offers buttons for moves
+// that have no spot to click, such as a pass.
 
 import { button, hasModifier, svg } from "../shared/dom.js";
 import { LatestTask } from "../shared/latest.js";
@@ -11,16 +12,19 @@ import { showPicture } from "./picture.js";
 
 /** @typedef {import("./marks.js").Box} Box */
 /**
- * @typedef {object} Turn what a board needs to take a move
+ * A board calls these handlers while the user enters a move.
+ * @typedef {object} Turn
  * @property {(move: string) => void} onMove
- * @property {(clicked: string[], signal: AbortSignal) => Promise<Picture>} fetchSteps draws a move's first steps
+ * @property {(clicked: string[], signal: AbortSignal) => Promise<Picture>} fetchSteps
+ *   It fetches the position after the legs that have been entered so far.
  */
 
 /** With more targets than this, as on a Go board, their dots are small. */
 const MAX_LARGE_DOTS = 34;
+/** A dot's diameter is a fraction of its spot's width. */
 const LARGE_DOT = 0.3;
 const SMALL_DOT = 0.14;
-/** In CSS pixels. A finger cannot be sure of a smaller spot, so its tap only aims. */
+/** A finger cannot reliably hit a spot narrower than this many CSS pixels, so a tap on one only aims. */
 const SMALLEST_SURE_TAP = 30;
 /** The moves that fit a partly entered one become buttons once there are this few. */
 const MAX_CHOICES = 3;
@@ -34,25 +38,37 @@ export class Board {
   #overlay = svg("g", { class: "overlay" });
   #cursor = new Cursor();
   #stepsTask = new LatestTask();
-  /** @type {Map<string, Box>} Where each spot is. */
+  /**
+   * This maps each spot to its rectangle, in the picture's coordinates.
+   * @type {Map<string, Box>}
+   */
   #boxes = new Map();
 
-  /** @type {Picture | undefined} The position, with no step made. */
+  /**
+   * This is the position at the start of the turn, before any leg has been entered.
+   * @type {Picture | undefined}
+   */
   #picture;
   /** @type {Side | null | undefined} */
   #bottom;
-  /** @type {Turn | undefined} Present while it takes a move. */
+  /**
+   * The board accepts a move only while this is set.
+   * @type {Turn | undefined}
+   */
   #turn;
   #picker = new MovePicker({});
   /** @type {import("./picking.js").Leg[]} */
   #hint = [];
-  /** @type {string | null} The spot that a second tap would play. */
+  /**
+   * A first tap has aimed at this spot, and a second would play it.
+   * @type {string | null}
+   */
   #aimed = null;
   #marksSeki = false;
 
   /**
    * @param {HTMLElement} container
-   * @param {HTMLElement} choices the place for its buttons
+   * @param {HTMLElement} choices The board puts its buttons here.
    */
   constructor(container, choices) {
     this.#container = container;
@@ -60,14 +76,15 @@ export class Board {
     container.onkeydown = (event) => this.#onKey(event);
     container.onclick = (event) => this.#onClick(event);
 
-    // Not every browser says in a click what made it.
+    // Not every browser reports the pointer's type in a click event.
     container.onpointerdown = ({ pointerType }) => (container.dataset.pointer = pointerType);
   }
 
   /**
+   * Shows a position, and discards any hint or partly entered move.
    * @param {Picture} picture
-   * @param {Side | null | undefined} bottom
-   * @param {Turn} [turn] without it, the board is only to look at
+   * @param {Side | null | undefined} bottom This side's end of the board goes at the bottom.
+   * @param {Turn} [turn] Without it, the board is read-only.
    */
   show(picture, bottom, turn) {
     this.#picture = picture;
@@ -84,7 +101,7 @@ export class Board {
     this.#container.replaceChildren();
   }
 
-  /** Takes no more moves until the next picture. */
+  /** Stops accepting moves until `show` is called again. */
   lock() {
     this.#stepsTask.abort();
     this.#turn = undefined;
@@ -95,7 +112,7 @@ export class Board {
   }
 
   /**
-   * Draws one of the picture's moves, in place of any that is partly entered.
+   * Marks a legal move on the board, and discards any partly entered move. Any other string clears the hint.
    * @param {string} move
    */
   showHint(move) {
@@ -105,10 +122,12 @@ export class Board {
     else this.#redraw();
   }
 
+  /** Lists each legal move with its sequences of spots. The list is empty while the board is read-only. */
   get #clicks() {
     return Object.entries((this.#turn && this.#picture?.clicks) || {});
   }
 
+  /** Begins entering a move afresh, from the position at the start of the turn. */
   #startMove() {
     if (!this.#picture) return;
     const offered = this.#clicks.filter(([move]) => isSekiMark(move) === this.#marksSeki);
@@ -118,7 +137,10 @@ export class Board {
     this.#draw(this.#picture);
   }
 
-  /** @param {Picture} picture */
+  /**
+   * Puts a picture on the page, and records where its spots are.
+   * @param {Picture} picture
+   */
   #draw(picture) {
     const shown = showPicture(this.#container, picture, this.#bottom);
     this.#boxes.clear();
@@ -176,7 +198,7 @@ export class Board {
   }
 
   /**
-   * Returns whether the click has completed a move.
+   * Applies a click on a spot, and returns whether it completed a move.
    * @param {string} spot
    */
   #pick(spot) {
@@ -195,10 +217,14 @@ export class Board {
     return false;
   }
 
-  /** @param {string[]} clicked */
+  /**
+   * Shows the position after the legs entered so far. Only the service can draw it, since the page knows no
+   * rules.
+   * @param {string[]} clicked
+   */
   async #drawSteps(clicked) {
     const signal = this.#stepsTask.restart();
-    // Without the picture, the arrows still show the steps.
+    // Without the picture, the arrows still show the legs.
     const picture = await this.#turn?.fetchSteps(clicked, signal).catch(() => null);
     if (picture && !signal.aborted) this.#draw(picture);
   }

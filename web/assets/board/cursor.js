@@ -1,4 +1,4 @@
-// The keyboard's place on a board.
+// This module moves the keyboard's cursor among the spots of a board that may be clicked.
 
 /** @typedef {{x: number, y: number}} Vector */
 
@@ -13,17 +13,23 @@ export const DIRECTIONS = {
 const SIDEWAYS_PENALTY = 3;
 
 export class Cursor {
-  /** @type {Map<string, Vector>} The centre of each spot that may be clicked. */
+  /**
+   * This maps each spot that may be clicked to its centre.
+   * @type {Map<string, Vector>}
+   */
   targets = new Map();
-  /** Where the user last clicked or pointed with the keys. */
+  /** The user last clicked, or moved the cursor to, this point. It stays put when the targets change. */
   anchor = { x: 0, y: 0 };
 
-  /** The target that is nearest to the anchor. */
+  /** Returns the spot under the cursor, which is the target nearest to the anchor. */
   get spot() {
     return this.#nearest(this.anchor, ({ x, y }) => Math.hypot(x, y))?.spot;
   }
 
-  /** @param {Vector} direction */
+  /**
+   * Moves to the nearest target in a direction. The cursor stays where it is if there is none.
+   * @param {Vector} direction
+   */
   step(direction) {
     const origin = this.targets.get(this.spot ?? "") ?? this.anchor;
     const next = this.#nearest(origin, ({ x, y }) => {
@@ -36,7 +42,7 @@ export class Cursor {
 
   /**
    * @param {Vector} origin
-   * @param {(offset: Vector) => number} distanceOf Infinity rules a target out
+   * @param {(offset: Vector) => number} distanceOf It returns Infinity to rule a target out.
    */
   #nearest(origin, distanceOf) {
     let nearest;

@@ -1,4 +1,4 @@
-// What the page draws over a picture, in the picture's own coordinates.
+// This module makes the marks that the page draws over a board, in the picture's own coordinates.
 
 import { svg } from "../shared/dom.js";
 
@@ -27,7 +27,7 @@ export function outline({ x, y, width, height }, className) {
 
 /**
  * @param {Box} box
- * @param {number} diameter as a fraction of the box's width
+ * @param {number} diameter It is a fraction of the box's width.
  */
 export function dot(box, diameter) {
   const { x, y } = centreOf(box);
@@ -45,7 +45,7 @@ function arrow(from, to, className) {
   const length = Math.hypot(tip.x - tail.x, tip.y - tail.y);
   const degrees = (Math.atan2(tip.y - tail.y, tip.x - tail.x) * 180) / Math.PI;
 
-  // It is drawn pointing right from the origin, and then moved into place.
+  // The arrow is drawn pointing right from the origin, and then moved into place.
   const neck = length - ARROWHEAD_LENGTH;
   return svg("path", {
     d: `M0-4H${neck}V-11L${length} 0L${neck} 11V4H0z`,
@@ -55,7 +55,7 @@ function arrow(from, to, className) {
 }
 
 /**
- * The marks for the legs of a move: an arrow for each, or an outline for a piece that is placed.
+ * Returns a mark for each leg of a move: an arrow, or an outline where a new piece is placed.
  * @param {import("./picking.js").Leg[]} legs
  * @param {(spot: string) => Box} boxOf
  * @param {string} className
@@ -67,7 +67,7 @@ export function legMarks(legs, boxOf, className) {
 }
 
 /**
- * Lines across the whole board, which show a point that a finger covers.
+ * Returns lines across the whole board through a spot, so that it can be seen under a finger.
  * @param {Box} box
  */
 export function crosshair(box) {

@@ -1,14 +1,16 @@
-// Discs that turn and pieces that move, found by comparing two pictures. It knows no game's rules.
+// This module animates flips, moves and captures. It finds them by comparing two pictures, so it needs no
+// game's rules.
 
 /** @typedef {{group: SVGGElement, side: string | undefined, x: number, y: number}} Piece */
 
 const TIMING = { duration: 320, easing: "ease-in-out" };
-/** More pieces than this change only in a jump to another position, which is shown at once. */
+/** If more pieces than this change, the board has jumped to another position, which is not animated. */
 const MAX_CHANGES = 48;
 
 /**
+ * Animates the pieces of `after`, which must already be on the page, from where `before` had them.
  * @param {SVGSVGElement} before
- * @param {SVGSVGElement} after it is on the page
+ * @param {SVGSVGElement} after
  */
 export function animatePieces(before, after) {
   const isSameBoard = before.getAttribute("viewBox") === after.getAttribute("viewBox");
@@ -18,7 +20,8 @@ export function animatePieces(before, after) {
   const come = piecesOf(after).filter((piece) => !take(gone, piece, isUnchanged));
   if (gone.length + come.length > MAX_CHANGES) return;
 
-  // Where a side has both lost and gained a place, a piece has moved.
+  // A piece has moved if its side has also vacated a spot, and has flipped if it replaces an opposing piece.
+  // Otherwise it has just been placed.
   for (const piece of come) {
     const origin = take(gone, piece, (a, b) => a.side === b.side);
     const turned = origin ? undefined : take(gone, piece, (a, b) => distance(a, b) === 0);
@@ -53,7 +56,7 @@ const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 const isUnchanged = (a, b) => a.side === b.side && a.x === b.x && a.y === b.y;
 
 /**
- * Takes out of `pieces` the nearest that fits `piece`, if any does.
+ * Removes from `pieces` the one nearest to `piece` among those that `fits` accepts, and returns it.
  * @param {Piece[]} pieces
  * @param {Piece} piece
  * @param {(a: Piece, b: Piece) => boolean} fits
@@ -69,7 +72,7 @@ function take(pieces, piece, fits) {
 const animate = ({ group }, frames) => group.firstElementChild?.animate(frames, TIMING);
 
 /**
- * Lends a piece of the last picture to the new one, until its animation ends.
+ * Moves a piece of the previous picture into the new one, animates it, and then removes it.
  * @param {Piece} piece
  * @param {SVGSVGElement} svg
  * @param {PropertyIndexedKeyframes} frames

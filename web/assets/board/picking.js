@@ -1,11 +1,20 @@
-// Turning clicks into moves, by the table that comes with each picture.
-
-/** @typedef {[from: string | null, to: string]} Leg one with no `from` places a new piece */
-/** @typedef {{move: string, legs: Leg[], done: number}} Route one way of making a move, and how far it is made */
+// This module turns clicks into moves, using the table of clicks that comes with each picture.
 
 /**
+ * A leg is one part of a move, such as one jump or one die. A leg with no `from` places a new piece.
+ * @typedef {[from: string | null, to: string]} Leg
+ */
+
+/**
+ * A route is one order of legs that makes a move. `done` counts the legs that the user has entered.
+ * @typedef {{move: string, legs: Leg[], done: number}} Route
+ */
+
+/**
+ * Splits a sequence of spots into legs. If `areInPairs`, the spots read from, to, from, to; otherwise they
+ * are one piece's path.
  * @param {string[]} spots
- * @param {boolean | undefined} areInPairs from, to, from, to; or else one piece's path
+ * @param {boolean | undefined} areInPairs
  * @returns {Leg[]}
  */
 export function legsOf(spots, areInPairs) {
@@ -14,9 +23,12 @@ export function legsOf(spots, areInPairs) {
   return legs.filter((_, index) => !areInPairs || index % 2 === 0);
 }
 
-/** A move that is being entered. Each click narrows the legal moves to those that begin that way. */
+/** Tracks a move while it is entered. Each click narrows the legal moves to those that begin that way. */
 export class MovePicker {
-  /** @type {string | null} The spot of the piece that the user has lifted. */
+  /**
+   * This is the spot of the piece that the user has selected to move.
+   * @type {string | null}
+   */
   held = null;
   #allRoutes;
   #routes;
@@ -33,7 +45,7 @@ export class MovePicker {
     this.#routes = this.#allRoutes;
   }
 
-  /** The legs that have been made. */
+  /** Returns the legs that have been entered. */
   get made() {
     const route = this.#routes.at(0);
     return route?.legs.slice(0, route.done) ?? [];
@@ -43,13 +55,13 @@ export class MovePicker {
     return this.held !== null || this.made.length > 0;
   }
 
-  /** The moves that fit the clicks so far. */
+  /** Returns the legal moves that fit the clicks so far. */
   get moves() {
     const fitting = this.#routes.filter(({ legs, done }) => !this.held || legs[done]?.[0] === this.held);
     return [...new Set(fitting.map(({ move }) => move))];
   }
 
-  /** The move that the clicks make, once they can make no other. */
+  /** Returns the move once it is complete and no other fits the clicks, and null until then. */
   get move() {
     const { moves } = this;
     const isComplete = this.#routes.some(({ legs, done }) => done === legs.length);
@@ -57,7 +69,8 @@ export class MovePicker {
   }
 
   /**
-   * The spots that may be clicked next: a source has a piece to lift, and a destination takes one.
+   * Returns the spots that may be clicked next. A source has a piece to select, and a destination receives
+   * one.
    * @returns {Map<string, "source" | "destination">}
    */
   get targets() {
@@ -67,7 +80,8 @@ export class MovePicker {
   }
 
   /**
-   * A click that leads nowhere puts the held piece down again, and lifts another if it can.
+   * Applies a click. A click on a destination enters the legs that lead there. Any other click deselects the
+   * selected piece, and selects the clicked one if that is another piece that can move.
    * @param {string} spot
    */
   pick(spot) {
@@ -80,7 +94,7 @@ export class MovePicker {
     const fewestLegs = Math.min(...arriving.map(({ done }) => done));
     this.#routes = arriving.filter(({ done }) => done === fewestLegs);
 
-    // A piece that has to go on stays in the hand.
+    // A piece that has to move again, as in a multiple jump, stays selected.
     const sources = this.#sources;
     this.held = sources.size === 1 && sources.has(spot) && !this.move ? spot : null;
   }
@@ -94,7 +108,10 @@ export class MovePicker {
     return new Set(this.#routes.flatMap(({ legs, done }) => legs[done]?.[0] ?? []));
   }
 
-  /** Each spot that the held piece, or else the one that moved last, can reach by one leg or several. */
+  /**
+   * Lists each spot that the selected piece, or else the one that moved last, can reach by one leg or
+   * several. Each comes with its route, advanced as far as that spot.
+   */
   get #advances() {
     const start = this.held ?? this.made.at(-1)?.[1] ?? null;
     const advances = [];

@@ -1,4 +1,4 @@
-// Putting the service's picture of a board on the page.
+// This module puts the service's picture of a board on the page.
 
 import { animatePieces } from "./motion.js";
 
@@ -7,10 +7,10 @@ const idPrefixes = new WeakMap();
 let containerCount = 0;
 
 /**
- * Shows a copy of a picture, whose pieces come from where the last one had them, and returns that copy.
+ * Shows a copy of a picture, animates its pieces from the container's previous picture, and returns the copy.
  * @param {HTMLElement} container
  * @param {Picture} picture
- * @param {Side | null} [bottom] the side to have at the bottom, in a game whose board has ends
+ * @param {Side | null} [bottom] If the board has ends, it is rotated to put this side's at the bottom.
  */
 export function showPicture(container, picture, bottom) {
   const svg = /** @type {SVGSVGElement} */ (picture.svg.cloneNode(true));
@@ -30,7 +30,8 @@ export function showPicture(container, picture, bottom) {
 }
 
 /**
- * All pictures share one document, where a gradient in a hidden one would blank another's of the same id.
+ * Prefixes a picture's ids, and the fills that refer to them. All pictures share one document, so a fill
+ * could otherwise resolve to a hidden picture's gradient, which draws nothing.
  * @param {SVGSVGElement} svg
  * @param {HTMLElement} container
  */

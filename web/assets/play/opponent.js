@@ -1,4 +1,5 @@
-// Who the user plays: the engine at a level or a rating, a bot at a URL, or nobody.
+// This module manages the user's opponent: the engine at a level or a rating, a bot at a URL, or a second
+// person at the same board.
 
 import { call } from "../shared/api.js";
 import { byId, selectOption } from "../shared/dom.js";
@@ -10,21 +11,24 @@ const DEFAULT_LEVEL = "3";
 const RATED = /^elo:(\d+)$/;
 
 export class Opponent {
-  /** A level's number, `elo` or `bot`. */
+  /** This menu's value is a level's number, `elo` or `bot`. */
   #playerMenu = byId("play-opponent", HTMLSelectElement);
   #sideMenu = byId("play-side", HTMLSelectElement);
   #rating = byId("play-rating", HTMLInputElement);
   #bot;
   #levels;
-  /** Varies the engine's play from game to game. */
+  /** A new seed for each game varies the engine's play. */
   #engineSeed = randomSeed();
 
-  /** The game that is showing has these, whatever the form has for the next. A link holds them too. */
+  /**
+   * The seating says who the opponent is and which side the user has in the current game. The form may
+   * already hold other values for the next game. Both fields go into links under these names.
+   */
   seating = { opponent: DEFAULT_LEVEL, you: "black" };
 
   /**
    * @param {Catalog} catalog
-   * @param {() => void} onChange the user has changed the form
+   * @param {() => void} onChange It is called when the user changes the form.
    */
   constructor({ levels, limits }, onChange) {
     this.#levels = levels;
@@ -40,7 +44,7 @@ export class Opponent {
   }
 
   /**
-   * Seats the players whom the form names, or else those of a link.
+   * Sets the seating for a new game from the form, after copying into the form any seating that `query` has.
    * @param {GameInfo} game
    * @param {URLSearchParams} [query]
    */
@@ -61,7 +65,8 @@ export class Opponent {
   }
 
   /**
-   * Takes from the form what may still change in this game. The rest waits for the next.
+   * Copies from the form the parts of the seating that may still change in this game. If another part
+   * differs, the user is told that it waits for the next game.
    * @param {{opponent: boolean, you: boolean}} mayChange
    */
   takeChanges(mayChange) {
@@ -78,17 +83,20 @@ export class Opponent {
     this.#showFields();
   }
 
-  /** Whether two people share the board. */
+  /** Returns whether two people share the board, so that the page plays neither side. */
   get isNobody() {
     return this.seating.you === "both";
   }
 
-  /** The side whose end of the board is nearest. */
+  /** Returns the side whose end of the board is nearest to the user. */
   get bottom() {
     return this.seating.you === "white" ? "white" : "black";
   }
 
-  /** @param {Side | null | undefined} side */
+  /**
+   * Returns whether the engine or the bot moves for this side.
+   * @param {Side | null | undefined} side
+   */
   plays(side) {
     return Boolean(side) && !this.isNobody && side !== this.seating.you;
   }
@@ -110,7 +118,7 @@ export class Opponent {
   }
 
   /**
-   * The game after the opponent's move. A bot's fault throws.
+   * Returns the game after the opponent's move. It throws if a bot fails to give a legal move.
    * @param {State} state
    * @param {AbortSignal} signal
    */

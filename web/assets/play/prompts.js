@@ -1,9 +1,10 @@
-// What Play says about the game: whose turn it is, and what to do.
+// This module words Play's two lines of text about the game: whose turn it is, and what to do.
 
 import { pliesOf } from "../shared/log.js";
 import { capitalise, describePly, describeResult, explainScore } from "../shared/words.js";
 
 /**
+ * Returns the status line, which gives the result or says whose turn it is.
  * @param {State} state
  * @param {import("./opponent.js").Opponent} opponent
  */
@@ -16,7 +17,7 @@ export function statusOf({ result, turn, dice }, opponent) {
 }
 
 /**
- * The line under the status: the last move, and anything unusual about this turn.
+ * Returns the line under the status, which gives the last move and anything unusual about this turn.
  * @param {GameInfo} game
  * @param {State} state
  * @param {boolean} isUsersTurn
@@ -36,6 +37,7 @@ export function remarkOn(game, state, isUsersTurn) {
 }
 
 /**
+ * Returns the remark for Go's scoring phase, in which the players agree on the dead stones.
  * @param {State} state
  * @param {Schemas["Score"]} score
  * @param {boolean} isUsersTurn

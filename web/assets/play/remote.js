@@ -1,4 +1,4 @@
-// A bot at a URL, as the user's opponent. The URL may be secret, so only the tab keeps it.
+// This module lets a bot at a URL be the user's opponent. The URL may be secret, so only the tab stores it.
 
 import { call } from "../shared/api.js";
 import { byId, selectOption } from "../shared/dom.js";
@@ -6,9 +6,9 @@ import { requestFor } from "../shared/log.js";
 import { randomId } from "../shared/random.js";
 import { load, save } from "../shared/tab.js";
 
-/** Long enough for a host that has to wake up. */
+/** A bot has this long for a move, which is enough for a sleeping host to wake up. */
 const TIME_MS = 30_000;
-/** After these the bot has not heard the call, so another protocol would do no better. */
+/** These faults mean that the bot did not answer at all, so another protocol would do no better. */
 const UNHEARD = ["timeout", "unreachable"];
 
 export class RemoteBot {
@@ -17,7 +17,10 @@ export class RemoteBot {
   #timeMs;
   #gameName = "";
   #gameId = randomId();
-  /** @type {string[]} The game's, with the last that worked first. */
+  /**
+   * These are the game type's protocols in the order to try them, with the last one that worked first.
+   * @type {string[]}
+   */
   #protocols = [];
 
   /**
@@ -56,7 +59,8 @@ export class RemoteBot {
   }
 
   /**
-   * The game after the bot's move. A fault throws.
+   * Returns the game after the bot's move. Unless the user has chosen a protocol, each is tried in turn. If
+   * none works, it throws the most informative fault.
    * @param {State} state
    * @param {AbortSignal} signal
    */
@@ -79,7 +83,7 @@ export class RemoteBot {
       if (UNHEARD.includes(fault.code)) break;
     }
 
-    // A bot refuses the wrong protocol with a status, so any other fault says more.
+    // A bot refuses the wrong protocol with an HTTP status, so any other fault says more.
     const { code, detail, reply } = faults.find(({ code }) => code !== "http_status") ?? faults[0];
     throw new Error(reply && code !== "http_status" ? `${detail} It answered: ${reply}` : detail);
   }

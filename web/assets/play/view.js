@@ -1,4 +1,4 @@
-// Play: a game between the user and an opponent.
+// This is the Play view, in which the user plays a game against an opponent.
 
 import { Board } from "../board/board.js";
 import { ReviewPanel } from "../review/panel.js";
@@ -19,7 +19,10 @@ import { counted, describeResult, describeScore, percent } from "../shared/words
 import { Opponent } from "./opponent.js";
 import { remarkOn, statusOf } from "./prompts.js";
 
-/** @typedef {Kept & {address: string}} KeptPlay its address holds the whole game */
+/**
+ * A saved game is stored as its address, which holds the whole game.
+ * @typedef {Kept & {address: string}} KeptPlay
+ */
 
 /** The opponent takes at least this long, so that the user sees each position. */
 const MIN_REPLY_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 600;
@@ -41,14 +44,20 @@ export class PlayView {
     remove: ({ id }) => remove("plays", id),
   });
 
-  /** A change to the game, with the opponent's replies to it. */
+  /** This task covers a change to the game and the opponent's replies to it. */
   #gameTask = new LatestTask();
   #setupTask = new LatestTask();
   #hintTask = new LatestTask();
 
-  /** @type {State | undefined} The game that is showing. */
+  /**
+   * This is the game that is showing.
+   * @type {State | undefined}
+   */
   #state;
-  /** @type {Record<string, unknown>} The fields that put it in a link. */
+  /**
+   * These fields put the current game in a link.
+   * @type {Record<string, unknown>}
+   */
   #fields = {};
   /** @type {Bookmark} */
   #bookmark = { id: "", updated: 0 };
@@ -94,7 +103,11 @@ export class PlayView {
     await this.#gameProblem.runWithRetry(() => this.#openLink(query));
   }
 
-  /** @param {URLSearchParams} linked */
+  /**
+   * Opens the game in an address. If the history entry belongs to a saved game that has been played further
+   * since, the saved game is opened instead.
+   * @param {URLSearchParams} linked
+   */
   async #openLink(linked) {
     const signal = this.#setupTask.restart();
     /** @type {Bookmark} */
@@ -116,7 +129,10 @@ export class PlayView {
     this.#playOn(state, this.#gameTask.restart());
   }
 
-  /** The last game goes on until the service has accepted this one, and Back returns to it. */
+  /**
+   * Starts the game that the form describes. The current game goes on until the service has accepted the new
+   * one, and Back returns to it.
+   */
   async #startChosenGame() {
     const { game, settings } = this.#chooser;
     const state = await call(game.name, "state", settings, this.#setupTask.restart());
@@ -156,7 +172,9 @@ export class PlayView {
   }
 
   /**
-   * Plays on from the game that a request gives, and returns true; or from the same game if that fails.
+   * Sends the current game to a route with extra fields, such as a move or an undo, and plays on from the
+   * reply. It returns whether that worked. After a refusal, it shows the error and resumes the unchanged
+   * game.
    * @param {object} fields
    * @param {"play" | "state"} route
    * @param {ProblemBox} problem
@@ -202,7 +220,7 @@ export class PlayView {
   }
 
   /**
-   * Fetches all that it needs first, so that the whole view changes at once.
+   * Shows a game. It fetches everything first, so that the whole view changes at once.
    * @param {State} state
    * @param {AbortSignal} signal
    */
@@ -214,7 +232,7 @@ export class PlayView {
     signal.throwIfAborted();
     this.#hintTask.abort();
 
-    // A game is kept from its first change, so that merely opening a link adds nothing to the list.
+    // A game is saved from its first change, so that merely opening a link adds nothing to the list.
     const hasChanged = this.#state && this.#state.events.length !== state.events.length;
     if (hasChanged) this.#bookmark.updated = Date.now();
     this.#state = state;
@@ -263,7 +281,7 @@ export class PlayView {
   }
 
   /**
-   * Puts the game in the address bar, and in the browser's storage.
+   * Puts the game in the address bar, and saves it in the browser if it has ever been changed.
    * @param {GameInfo} game
    * @param {State} state
    */
@@ -279,7 +297,10 @@ export class PlayView {
     this.#kept.refresh();
   }
 
-  /** @param {number} [plyCount] by default the end */
+  /**
+   * Returns the address of this game in Replay, after `plyCount` moves or else at its end.
+   * @param {number} [plyCount]
+   */
   #replayAddress(plyCount) {
     return addressOf("replay", { ...this.#fields, ...this.#opponent.playerNames, move: plyCount });
   }
@@ -305,7 +326,7 @@ export class PlayView {
     return Boolean(turn) && !this.#opponent.plays(turn);
   }
 
-  /** How many moves Undo takes back: a resignation, or else the user's last move and all since. */
+  /** Returns how many moves Undo takes back: a resignation, or else the user's last move and all since. */
   get #undoCount() {
     if (this.#state?.result?.reason === "resign") return 1;
     const plies = this.#plies;
@@ -315,7 +336,7 @@ export class PlayView {
 }
 
 /**
- * The moves so far, and the legal ones as suggestions for a typed move.
+ * Lists the moves so far, and offers the legal ones as suggestions for a typed move.
  * @param {State} state
  */
 function showMoves(state) {

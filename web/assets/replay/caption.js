@@ -1,4 +1,5 @@
-// What is known of a game apart from its moves. A link holds each of these under its own name.
+// This module builds a game's caption, which is what is known of the game apart from its moves. A link holds
+// each field of the caption under the same name.
 
 import { capitalise, describeFault } from "../shared/words.js";
 
@@ -8,8 +9,8 @@ import { capitalise, describeFault } from "../shared/words.js";
  * @property {string | null} [white]
  * @property {string | null} [event]
  * @property {string | null} [date]
- * @property {string | null} [result] as the record wrote it
- * @property {string | null} [note] a bot's fault, or what is wrong with the record
+ * @property {string | null} [result] It is written as the record wrote it.
+ * @property {string | null} [note] It describes a bot's fault, or what is wrong with the record.
  */
 
 /**
@@ -32,8 +33,9 @@ export function captionOfFileGame({
 }
 
 /**
+ * Reads a caption from a link. A field that the link lacks is taken from the tags of its transcript.
  * @param {URLSearchParams} query
- * @param {State} state its transcript may say what the link does not
+ * @param {State} state
  * @returns {Caption}
  */
 export const captionOfLink = (query, state) => ({

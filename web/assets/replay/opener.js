@@ -1,4 +1,5 @@
-// Opening a file or a typed record, which the service reads, and choosing one of its games.
+// This module opens a file or a pasted record, has the service parse it, and lets the user choose one of its
+// games.
 
 import { readGames } from "../shared/api.js";
 import { byId, selectOption } from "../shared/dom.js";
@@ -11,9 +12,12 @@ import { drawControl, parseSettings } from "../shared/settings.js";
 import { get, put, remove } from "../shared/store.js";
 import { counted, describeResult } from "../shared/words.js";
 
-/** @typedef {Kept & {content: Blob, query: Settings}} KeptFile `query` has the game and settings that it is read with */
+/**
+ * A record is saved with `query`, which holds the game type and the settings that it is read with.
+ * @typedef {Kept & {content: Blob, query: Settings}} KeptFile
+ */
 
-/** A menu lists this many games, and the search reaches the rest. */
+/** The menu lists at most this many games, and the search reaches the rest. */
 const MAX_LISTED = 1000;
 const TITLE_LENGTH = 40;
 
@@ -22,7 +26,7 @@ export class RecordOpener {
   #onOpen;
   #form = byId("replay-open", HTMLFormElement);
   #text = byId("replay-text", HTMLTextAreaElement);
-  /** Overrides the game that the record's content suggests. */
+  /** This menu overrides the game type that the record's content suggests. */
   #gameMenu = byId("replay-kind", HTMLSelectElement);
   #entryMenu = byId("replay-entry", HTMLSelectElement);
   #search = byId("replay-search", HTMLInputElement);
@@ -34,13 +38,22 @@ export class RecordOpener {
     remove: ({ id }) => remove("files", id),
   });
 
-  /** @type {{id: string, title: string, content: Blob} | undefined} The last record that came, even if it was refused. */
+  /**
+   * This is the last record received, even if the service refused it, so it can be read with other settings.
+   * @type {{id: string, title: string, content: Blob} | undefined}
+   */
   #source;
-  /** @type {KeptFile | undefined} The file whose games the menu lists. */
+  /**
+   * The menu lists this file's games.
+   * @type {KeptFile | undefined}
+   */
   #file;
-  /** @type {string[]} A line for each of them. */
+  /**
+   * The menu has one of these labels for each of the file's games.
+   * @type {string[]}
+   */
   #labels = [];
-  /** The one that is showing, from 1. */
+  /** This is the number of the game on the board, counting from 1, or 0 if there is none. */
   #number = 0;
 
   /**
@@ -72,7 +85,7 @@ export class RecordOpener {
   }
 
   /**
-   * Brings back the menu that goes with an entry of the history.
+   * Restores the menu of games for a history entry, from the saved file that its bookmark names.
    * @param {Bookmark | null} bookmark
    */
   restore(bookmark) {
@@ -106,7 +119,10 @@ export class RecordOpener {
     });
   }
 
-  /** @param {KeptFile} file */
+  /**
+   * Lists a file's games, saves the file, and opens its first game.
+   * @param {KeptFile} file
+   */
   async #open(file) {
     await this.#list(file, this.#task.restart());
     put("files", { ...file, summary: counted(this.#labels.length, "game"), updated: Date.now() }).then(() =>
@@ -116,6 +132,7 @@ export class RecordOpener {
   }
 
   /**
+   * Makes a file the current one, and reads the labels of its games. Without a file, it empties the list.
    * @param {KeptFile | null | undefined} file
    * @param {AbortSignal} signal
    */
@@ -168,7 +185,7 @@ export class RecordOpener {
   }
 
   /**
-   * The chosen game's settings, for a record that leaves them out.
+   * Shows controls for the chosen game type's settings, which a record may leave out.
    * @param {Settings} settings
    */
   #showSettings(settings) {

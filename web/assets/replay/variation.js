@@ -1,4 +1,5 @@
-// Moves of the user's own from a position of a record, for both sides, with the engine's opinion of each.
+// This module shows a variation, in which the user moves for both sides from a position of a record, and the
+// engine gives its opinion of each new position.
 
 import { call, fetchPicture } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
@@ -8,15 +9,16 @@ import { capitalise, describeResult, percent } from "../shared/words.js";
 const OPINION_MS = 300;
 
 /**
- * @typedef {object} Scene where a variation is shown
+ * @typedef {object} Scene
  * @property {import("../board/board.js").Board} board
  * @property {number} maxThinkMs
  * @property {(move: string) => void} onMove
  */
 
 /**
- * @param {State} state the record up to the branch, and then the variation's moves
- * @param {number} branch how many of its plies are the record's
+ * Shows a variation's position and lets the user move, and then adds the engine's best move as a hint.
+ * @param {State} state It holds the record up to the branch, and then the variation's moves.
+ * @param {number} branch This many of the plies come from the record.
  * @param {Scene} scene
  * @param {AbortSignal} signal
  */

@@ -1,4 +1,4 @@
-// Replay: stepping through a game, with the engine's review of it.
+// This is the Replay view, in which the user steps through a game with the engine's review of it.
 
 import { Board } from "../board/board.js";
 import { ReviewPanel, describeReviewed } from "../review/panel.js";
@@ -19,17 +19,23 @@ import { showVariation } from "./variation.js";
 /**
  * @typedef {object} ShownGame
  * @property {GameInfo} game
- * @property {State} state the whole game
+ * @property {State} state It holds the whole game, whichever position is showing.
  * @property {import("../shared/log.js").Ply[]} plies
  * @property {import("./caption.js").Caption} caption
- * @property {Record<string, unknown>} fields those that put the game in a link
- * @property {Bookmark | null} bookmark its place in a file
+ * @property {Record<string, unknown>} fields They put the game in a link.
+ * @property {Bookmark | null} bookmark It says which saved file the game came from.
  */
 
-/** @type {Record<string, number | undefined>} How many plies each key moves by. */
+/**
+ * This gives the number of plies by which each key moves.
+ * @type {Record<string, number | undefined>}
+ */
 const KEY_STEPS = { Home: -Infinity, ArrowLeft: -1, ArrowRight: 1, End: Infinity };
 const BUTTON_STEPS = { first: -Infinity, back: -1, forward: 1, last: Infinity };
-/** Browsers refuse to change the address as fast as a held key steps. */
+/**
+ * The address is written after this delay, because browsers refuse to change it as fast as a held key
+ * repeats.
+ */
 const ADDRESS_DELAY_MS = 150;
 
 export class ReplayView {
@@ -48,9 +54,12 @@ export class ReplayView {
 
   /** @type {ShownGame | undefined} */
   #shown;
-  /** How many of its plies have been played in the position that is showing, or before the variation. */
+  /** This many plies have been played in the position that is showing, or before the variation branches. */
   #plyCount = 0;
-  /** @type {{state: State, link: string} | undefined} */
+  /**
+   * This is set while the user tries a variation. `link` is its compressed log, for the address.
+   * @type {{state: State, link: string} | undefined}
+   */
   #variation;
 
   /** @param {Catalog} catalog */
@@ -109,7 +118,7 @@ export class ReplayView {
   }
 
   /**
-   * A game with a bad move is shown up to that move.
+   * Opens one of a file's games. A game with a bad move is shown up to that move.
    * @param {FileGame} read
    * @param {Bookmark} bookmark
    * @param {AbortSignal} signal
@@ -203,7 +212,10 @@ export class ReplayView {
     this.#step(step);
   }
 
-  /** In a variation, a step back takes back its last move. @param {number} step */
+  /**
+   * Moves through the record by a number of plies. In a variation, one step back undoes its last move.
+   * @param {number} step
+   */
   #step(step) {
     const varied = this.#variation?.state;
     if (varied && step === -1 && pliesOf(varied).length > this.#plyCount) {
@@ -214,7 +226,8 @@ export class ReplayView {
   }
 
   /**
-   * The controls and text change at once, and the board when the service has drawn it.
+   * Shows the record after `plyCount` moves, leaving any variation. The controls and text change at once, and
+   * the board follows when the service has drawn it.
    * @param {number} plyCount
    */
   #seek(plyCount) {
@@ -223,7 +236,7 @@ export class ReplayView {
     this.#variation = undefined;
     this.#plyCount = Math.max(0, Math.min(plyCount, this.#shown.plies.length));
 
-    // Back returns to a variation that is left.
+    // Leaving a variation adds a history entry, so that Back returns to the variation.
     clearTimeout(this.#addressTimer);
     if (leavesVariation) this.#writeAddress("push");
     else this.#addressTimer = setTimeout(() => this.#writeAddress("replace"), ADDRESS_DELAY_MS);
@@ -233,7 +246,7 @@ export class ReplayView {
   }
 
   /**
-   * The record up to the position that is showing.
+   * Returns the request for the record up to the position that is showing.
    * @param {ShownGame} shown
    */
   #currentRequest({ state, plies }) {
@@ -306,13 +319,17 @@ export class ReplayView {
     const shown = this.#shown;
     if (!shown || this.#variation) return this.#seek(this.#plyCount);
 
+    // The record's entry is brought up to date, and the variation gets its own, so that Back leaves it.
     this.#writeAddress("replace");
     this.#writeAddress("push");
     this.#vary((signal) => call(shown.game.name, "state", this.#currentRequest(shown), signal));
     byId("replay-board").focus();
   }
 
-  /** @param {(signal: AbortSignal) => Promise<State>} change gives the variation's next position */
+  /**
+   * Starts or continues a variation, at the position that `change` fetches.
+   * @param {(signal: AbortSignal) => Promise<State>} change
+   */
   #vary(change) {
     const shown = this.#shown;
     if (!shown) return;

@@ -1,4 +1,4 @@
-// The graph of a review: Black's chances after each move.
+// This module draws a review's graph of Black's win probability after each move.
 
 import { svg } from "../shared/dom.js";
 
@@ -6,7 +6,10 @@ const WIDTH = 360;
 const HEIGHT = 130;
 const MARGIN = 8;
 
-/** A review gives each move's chances for the side that made it. @param {ReviewedMove} move */
+/**
+ * Returns Black's win probability after a move. A review gives it for the side that moved.
+ * @param {ReviewedMove} move
+ */
 const blacksChances = ({ side, win_probability }) =>
   side === "black" ? win_probability : 1 - win_probability;
 
@@ -15,9 +18,9 @@ export class Graph {
   #plyWidth;
 
   /**
-   * @param {ReviewedMove[]} moves at least one
-   * @param {ReviewedMove[]} marked
-   * @param {(plyCount: number) => void} onSeek
+   * @param {ReviewedMove[]} moves There must be at least one.
+   * @param {ReviewedMove[]} marked These moves get a dot.
+   * @param {(plyCount: number) => void} onSeek A click calls it with the number of moves played at that point.
    */
   constructor(moves, marked, onSeek) {
     const plyCount = moves[moves.length - 1].ply + 1;
@@ -49,7 +52,10 @@ export class Graph {
     this.#cursor.removeAttribute("visibility");
   }
 
-  /** @param {ReviewedMove} move */
+  /**
+   * Returns the x and y of a move's point on the curve.
+   * @param {ReviewedMove} move
+   */
   #pointOf(move) {
     return [
       MARGIN + (move.ply + 1) * this.#plyWidth,
@@ -58,7 +64,7 @@ export class Graph {
   }
 
   /**
-   * The first and last chances run level to the edges of the graph.
+   * Returns the filled area under the curve, which is extended level to both edges of the graph.
    * @param {ReviewedMove[]} moves
    */
   #areaUnder(moves) {

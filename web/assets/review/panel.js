@@ -1,4 +1,4 @@
-// The engine's review of a game: a graph, and the moves that cost each side the most.
+// This module shows the engine's review of a game: a graph, and the mistakes that cost each side the most.
 
 import { call } from "../shared/api.js";
 import { button, byId, disc, span } from "../shared/dom.js";
@@ -11,13 +11,22 @@ import { Graph } from "./graph.js";
 const QUICK_MS = 2000;
 const DEEP_MS = 20_000;
 const MOST_MARKED_A_SIDE = 3;
-/** A mistake that costs less of the chances than this was made when all was decided, or hardly mattered. */
+/**
+ * A mistake that loses less win probability than this is not marked: it hardly mattered, or the game was
+ * already decided.
+ */
 const LEAST_MARKED_LOSS = 0.03;
 
 export class ReviewPanel {
-  /** @type {ReviewedMove[]} The mistakes that cost each side the most chances, in the order of play. */
+  /**
+   * These are each side's costliest mistakes, in the order of play.
+   * @type {ReviewedMove[]}
+   */
   marked = [];
-  /** @type {Map<number, ReviewedMove>} By ply. */
+  /**
+   * This maps a ply's index to its review.
+   * @type {Map<number, ReviewedMove>}
+   */
   moves = new Map();
   #view;
   #limits;
@@ -30,7 +39,7 @@ export class ReviewPanel {
   #graph;
 
   /**
-   * @param {string} view the ids of the panel's parts begin with its name
+   * @param {string} view The ids of the panel's elements begin with this name.
    * @param {Catalog} catalog
    * @param {{onSeek: (plyCount: number) => void, onChange?: () => void}} events
    */
@@ -42,7 +51,10 @@ export class ReviewPanel {
     this.#part("deeper").onclick = () => this.#run(DEEP_MS);
   }
 
-  /** @param {State | undefined} state the game to review in place of the last, if any */
+  /**
+   * Clears the panel, and starts a quick review of the game if one is given.
+   * @param {State | undefined} state
+   */
   show(state) {
     this.#task.abort();
     this.#problem.clear();
@@ -100,6 +112,7 @@ export class ReviewPanel {
 }
 
 /**
+ * Returns the mistakes to mark for one side, with the costliest first.
  * @param {ReviewedMove[]} moves
  * @param {Side} side
  */
@@ -110,7 +123,10 @@ function costliest(moves, side) {
     .slice(0, MOST_MARKED_A_SIDE);
 }
 
-/** @param {ReviewedMove} reviewed */
+/**
+ * Describes the mover's chances after a move, and compares the move with the engine's choice.
+ * @param {ReviewedMove} reviewed
+ */
 export function describeReviewed({ side, best, score, loss, exact, mistake, points, ...chances }) {
   const { win_probability: after, win_probability_loss: lost } = chances;
   const measure = points === undefined ? describeScore(score, exact) : `about ${signed(points, 1)} points`;

@@ -1,5 +1,5 @@
-// The address bar, as `#view?query`, and the history. A fragment is never sent to a server, so a seed
-// stays out of logs.
+// This module reads and writes the address bar and the history. An address has the form `#view?query`.
+// Browsers never send a fragment to a server, so a game's seed stays out of server logs.
 
 import { queryOf } from "./api.js";
 import { byId } from "./dom.js";
@@ -10,13 +10,14 @@ export function readAddress() {
 }
 
 /**
+ * Builds an address in a view. Fields with no value are left out.
  * @param {string} view
- * @param {Record<string, unknown>} fields those with no value are left out
+ * @param {Record<string, unknown>} fields
  */
 export const addressOf = (view, fields) => `#${view}?${queryOf(fields)}`;
 
 /**
- * Goes to an address as a link would, with a bookmark.
+ * Goes to an address as a link would, and stores the bookmark in the new history entry.
  * @param {string} address
  * @param {Bookmark | null} bookmark
  */
@@ -26,7 +27,10 @@ export function navigate(address, bookmark) {
   scrollTo(0, 0);
 }
 
-/** One view's address. Its link in the navigation bar keeps that while another view is showing. */
+/**
+ * Holds the address of one view. The address lives in the view's link in the navigation bar, so the user can
+ * return to it after visiting another view.
+ */
 export class ViewAddress {
   #view;
   #link;
@@ -43,7 +47,7 @@ export class ViewAddress {
    * Sets the address, and puts it in the address bar if the view is showing.
    * @param {Record<string, unknown>} fields
    * @param {Bookmark | null} bookmark
-   * @param {"push" | "replace"} how `push` lets Back return to what was showing
+   * @param {"push" | "replace"} how With `push`, Back returns to what was showing.
    */
   write(fields, bookmark, how) {
     this.#link.href = addressOf(this.#view, fields);
@@ -51,7 +55,10 @@ export class ViewAddress {
     if (!byId(this.#view).hidden) history[`${how}State`](bookmark, "", this.#link.hash);
   }
 
-  /** Whether the history is at what the view last wrote, so that it has nothing to load. */
+  /**
+   * Returns whether the current history entry is the one that the view last wrote, in which case the view has
+   * nothing to load. It then restores the entry's bookmark, because following a link does not set one.
+   */
   claimIfOwn() {
     const isSameEntry = !history.state || history.state.id === this.#bookmark?.id;
     const isOwn = this.#link.hash === location.hash && isSameEntry;
@@ -59,7 +66,10 @@ export class ViewAddress {
     return isOwn;
   }
 
-  /** @param {HTMLElement} button it says when the link is copied */
+  /**
+   * Copies the view's link to the clipboard, and says so on the button for a moment.
+   * @param {HTMLElement} button
+   */
   async copy(button) {
     // Browsers offer the clipboard only to HTTPS and localhost.
     if (!isSecureContext) throw new Error("Copy the link from the address bar: it holds the game.");

@@ -1,10 +1,13 @@
-// The service's public API. URLs are relative, so the page works under any path prefix.
+// This module calls the service's public API. Its URLs are relative, so the page works under any path prefix.
 
 import { currentToken, replaceToken } from "./token.js";
 
-/** @typedef {Record<string, unknown>} Query fields with no value are left out */
+/** @typedef {Record<string, unknown>} Query */
 
-/** @param {Query} fields */
+/**
+ * Encodes fields as a query string, leaving out any that are null, undefined or empty.
+ * @param {Query} fields
+ */
 export function queryOf(fields) {
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(fields)) {
@@ -15,9 +18,11 @@ export function queryOf(fields) {
 }
 
 /**
- * A POST of `body`, or a GET without one. A refusal throws, with the service's own sentence.
+ * Sends a POST if there is a `body`, and a GET otherwise. A Blob is sent as it is, and any other body as
+ * JSON. After a 401, it asks the user for the token and tries again. Any other refusal throws an error whose
+ * message is the problem's `detail`.
  * @param {string} path
- * @param {{body?: object, query?: Query, signal?: AbortSignal, accept?: string}} options a Blob goes as it is
+ * @param {{body?: object, query?: Query, signal?: AbortSignal, accept?: string}} options
  * @returns {Promise<Response>}
  */
 async function send(path, options) {
@@ -71,8 +76,9 @@ export async function call(game, route, body, signal) {
 }
 
 /**
+ * Fetches a tournament's report as a file, with the extension that the service suggests for it.
  * @param {string} game
- * @param {Blob} request one whose `output` is a file
+ * @param {Blob} request It is a JSON body whose `output` names the file's format.
  */
 export async function fetchReportFile(game, request) {
   const response = await send(pathOf(game, "report"), { body: request });
@@ -81,6 +87,7 @@ export async function fetchReportFile(game, request) {
 }
 
 /**
+ * Has the service parse a file of game records, in any format that it knows.
  * @param {Blob} file
  * @param {Query} query
  * @param {AbortSignal} [signal]
@@ -92,6 +99,7 @@ export async function readGames(file, query, signal) {
 }
 
 /**
+ * Has the service parse a list of bots. Bad lines do not throw: they are in the reply's `problems`.
  * @param {Blob} file
  * @param {Query} query
  * @returns {Promise<Schemas["Roster"]>}
@@ -102,6 +110,7 @@ export async function readRoster(file, query) {
 }
 
 /**
+ * Fetches the SVG of a position, and unpacks its metadata, which says how to enter each legal move.
  * @param {string} game
  * @param {StateRequest} body
  * @param {AbortSignal} [signal]
@@ -116,7 +125,8 @@ export async function fetchPicture(game, body, signal, query) {
 }
 
 /**
- * Runs a tournament, which stops when `signal` does, and yields the lines of its NDJSON stream as they come.
+ * Runs a tournament, and yields the lines of its NDJSON stream in batches as they arrive. Aborting `signal`
+ * stops the tournament.
  * @param {string} game
  * @param {Blob} body
  * @param {AbortSignal} signal

@@ -1,4 +1,4 @@
-// Questions that the user has to answer before anything else.
+// This module asks the user questions in modal dialogs.
 
 import { byId } from "./dom.js";
 
@@ -14,9 +14,10 @@ export function answerTo(dialog) {
 }
 
 /**
+ * Asks a yes-or-no question, and returns whether the user agreed.
  * @param {string} question
  * @param {string} consequence
- * @param {string} yes the label of the button that agrees
+ * @param {string} yes It labels the button that agrees.
  */
 export async function isConfirmed(question, consequence, yes) {
   byId("confirm-title").textContent = question;

@@ -1,9 +1,10 @@
-// Finding and making elements. Strings always become text, never markup.
+// These helpers find and create elements. They always insert a string as text, never as markup, because bots'
+// names and replies cannot be trusted.
 
 /** @typedef {Node | string} Child */
 
 /**
- * The element with this id, which must exist and be of this type.
+ * Returns the element with this id. It throws if there is none, or if the element is not of this type.
  * @template {HTMLElement} [T=HTMLElement]
  * @param {string} id
  * @param {new () => T} [type]
@@ -16,6 +17,7 @@ export function byId(id, type) {
 }
 
 /**
+ * Creates an HTML element. `properties` are DOM properties, such as `className`, and not attributes.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
@@ -29,6 +31,7 @@ export function html(tag, properties, ...children) {
 }
 
 /**
+ * Creates an SVG element. Unlike `html`, it takes attributes, such as `class`.
  * @template {keyof SVGElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string | number>} attributes
@@ -70,13 +73,13 @@ export function selectOption(select, value) {
 }
 
 /**
- * Whether a key is part of one of the browser's or the system's shortcuts.
+ * Returns whether Alt, Ctrl or Meta is down, in which case the key belongs to a browser or system shortcut.
  * @param {KeyboardEvent} event
  */
 export const hasModifier = (event) => event.altKey || event.ctrlKey || event.metaKey;
 
 /**
- * Has the browser save a file.
+ * Makes the browser save a file.
  * @param {string} name
  * @param {Blob} content
  */

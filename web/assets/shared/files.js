@@ -1,10 +1,12 @@
-// The ways in which a file reaches a view: chosen, or dropped anywhere on it.
+// This module lets the user give a view a file, by choosing it or by dropping it anywhere on the page.
 
 import { byId } from "./dom.js";
 
 /**
- * @param {string} view its markup has a `VIEW-browse` button and a hidden `VIEW-file` input
- * @param {(source: File | string) => unknown} onReceive text may be dropped too
+ * Calls `onReceive` with each file that is chosen, and with each file or text that is dropped while the view
+ * is showing. The view's markup must have a `VIEW-browse` button and a hidden `VIEW-file` input.
+ * @param {string} view
+ * @param {(source: File | string) => unknown} onReceive
  */
 export function acceptFiles(view, onReceive) {
   const input = byId(`${view}-file`, HTMLInputElement);

@@ -1,4 +1,4 @@
-// The list of what the browser has kept for one view, from which the user opens or deletes an entry.
+// This module lists what the browser has saved for one view, and lets the user open or delete an entry.
 
 import { isConfirmed } from "./dialogs.js";
 import { button, html, span } from "./dom.js";
@@ -26,7 +26,7 @@ export class KeptList {
     details.ontoggle = () => this.refresh();
   }
 
-  /** Lists the latest first. */
+  /** Reloads the list from storage, with the newest entry first. It does nothing while the list is closed. */
   async refresh() {
     if (!this.#details.open) return;
     /** @type {Entry[]} */

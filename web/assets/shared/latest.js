@@ -1,4 +1,4 @@
-// Asynchronous work that newer work replaces.
+// These helpers cancel and delay asynchronous work.
 
 /** Lets only the latest of a series of tasks go on, so that a slow reply never overwrites a newer one. */
 export class LatestTask {

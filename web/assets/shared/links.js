@@ -1,15 +1,16 @@
-// A game in the fields of a link. People keep links, so a field never changes its name or its meaning.
+// This module converts between a game and the fields of a link. People keep links, so a field never changes
+// its name or its meaning.
 
 import { call } from "./api.js";
 import { requestFor } from "./log.js";
 import { parseSettings, settingsOf } from "./settings.js";
 
-/** The fields of an address that go into a request as they are. */
+/** These fields of an address are copied into a request unchanged. */
 const TEXT_FIELDS = ["transcript", "board", "turn", "seed"];
 
 /**
- * The fields that put a game in an address: its transcript, or its compressed log where a transcript
- * would lose something, such as a resignation or Go's marks.
+ * Returns the fields that put a game in an address. They hold its transcript, or else its compressed event
+ * log where a transcript would lose something, such as a resignation or Go's dead-stone marks.
  * @param {Catalog} catalog
  * @param {State} state
  * @param {AbortSignal} [signal]
@@ -27,7 +28,8 @@ export async function addressFields(catalog, state, signal) {
 }
 
 /**
- * The game that an address holds.
+ * Returns the request for the game that an address holds. It is empty if the address has no moves, position
+ * or settings.
  * @param {Catalog} catalog
  * @param {URLSearchParams} query
  * @returns {Promise<StateRequest>}
@@ -44,7 +46,7 @@ export async function requestInAddress(catalog, query) {
 const sameJson = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
 
 /**
- * JSON, deflated, in unpadded base64url.
+ * Encodes a request for a link: its JSON is deflated, and then written in unpadded base64url.
  * @param {StateRequest} request
  */
 export async function compress(request) {
@@ -57,6 +59,7 @@ export async function compress(request) {
 }
 
 /**
+ * Reverses `compress`. If the text is damaged, it throws an error that can be shown to the user.
  * @param {string} base64url
  * @returns {Promise<StateRequest>}
  */

@@ -1,15 +1,18 @@
-// Reading a state's event log.
+// These helpers read a game's event log. The service is stateless, so each request carries the whole log.
 
 import { call } from "./api.js";
 import { randomDice } from "./random.js";
 
-/** @typedef {{side: Side, move: string, dice?: number[], eventIndex: number}} Ply */
+/**
+ * A ply is one side's move. `eventIndex` is its position in the event log, which also holds other events.
+ * @typedef {{side: Side, move: string, dice?: number[], eventIndex: number}} Ply
+ */
 
-/** Players' events that are not turns of the game. */
+/** Players make these kinds of event, but they do not count as plies. */
 const NOT_MOVES = ["handicap", "resign"];
 
 /**
- * The moves of a game, as `/review` counts them.
+ * Returns the moves of a game, indexed as `/review` indexes them.
  * @param {State} state
  * @returns {Ply[]}
  */
@@ -21,14 +24,14 @@ export function pliesOf(state) {
 }
 
 /**
- * The fields that send a game back to the service with nothing lost.
+ * Returns the fields that send a game back to the service with nothing lost.
  * @param {State} state
  * @returns {StateRequest}
  */
 export const requestFor = ({ events, seed, dice }) => ({ events, seed, dice });
 
 /**
- * The game as it stood before one of its moves.
+ * Returns the request for the game as it stood just before one of its moves, with the dice already rolled.
  * @param {State} state
  * @param {Ply} ply
  * @returns {StateRequest}
@@ -40,7 +43,8 @@ export const requestBefore = ({ events, seed }, { eventIndex, dice }) => ({
 });
 
 /**
- * The same game, with a roll to play if it needs one and has no seed to give it.
+ * Rolls the dice if the game is waiting for a roll, which happens when it has no seed. Any other state is
+ * returned unchanged. `dice` is null while a roll is due, and undefined in a game without dice.
  * @param {State} state
  * @param {AbortSignal} [signal]
  */

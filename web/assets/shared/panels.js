@@ -1,9 +1,10 @@
-// The parts beside a board that Play and Replay share.
+// This module draws the parts beside the board that Play and Replay share: the players and the move list.
 
 import { disc, html, span } from "./dom.js";
 
 /**
- * Both players, with the one to move marked. Each has its count, or the score that is being agreed.
+ * Shows both players, and marks the one to move. Each has its count, such as discs, or its proposed score
+ * while a game of Go is being counted.
  * @param {HTMLElement} container
  * @param {GameInfo} game
  * @param {State} state
@@ -20,7 +21,7 @@ export function showPlayers(container, game, { turn, counts, proposed_score: pro
 }
 
 /**
- * The content of a move list's entry.
+ * Returns the children of a move list's entry: the move's number, its side, any dice and the move.
  * @param {import("./log.js").Ply} ply
  * @param {number} index
  */

@@ -1,8 +1,11 @@
-// Telling the user what went wrong, beside the thing that it is about.
+// This module tells the user what went wrong, beside the part of the page that failed.
 
 import { button, html } from "./dom.js";
 
-/** @type {Record<string, string | undefined>} The service's fields and flags, as the page labels them. */
+/**
+ * This maps the API's fields and the command line's flags to the labels of the page's controls.
+ * @type {Record<string, string | undefined>}
+ */
 const LABELS = {
   "--name-column": "Column of names",
   "--bot-column": "Column of bots",
@@ -18,7 +21,8 @@ const LABELS = {
 };
 
 /**
- * A sentence of the service's, which sets names in backticks, in the page's own words.
+ * Rewords a message from the service for the page's user. Names in backticks are put in quotation marks, and
+ * those in `LABELS` are replaced by their labels.
  * @param {string} sentence
  */
 export const inPlainWords = (sentence) =>
@@ -32,11 +36,11 @@ export const messageOf = (error) => inPlainWords(error instanceof Error ? error.
 /** @param {unknown} error */
 export const isCancellation = (error) => error instanceof DOMException && error.name === "AbortError";
 
-/** The place for the latest problem with one part of the page. */
+/** Shows the latest error of one part of the page. */
 export class ProblemBox {
   #element;
 
-  /** @param {HTMLElement} element it has the role `alert`, and shows only while it has content */
+  /** @param {HTMLElement} element It has the role `alert`, and is visible only while it has content. */
   constructor(element) {
     this.#element = element;
   }
@@ -58,7 +62,7 @@ export class ProblemBox {
   }
 
   /**
-   * Does what the user asked for, and shows its failure in place of any earlier one.
+   * Clears the box and runs an action. If the action fails, the error is shown and not rethrown.
    * @param {() => unknown} action
    * @param {() => unknown} [retry]
    */
@@ -72,7 +76,7 @@ export class ProblemBox {
   }
 
   /**
-   * As `run`, with a button to try the same again.
+   * Works like `run`, and adds a button to any error that runs the action again.
    * @param {() => unknown} action
    * @returns {Promise<void>}
    */

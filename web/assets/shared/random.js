@@ -1,4 +1,4 @@
-// Seeds, names and dice that nobody can foresee.
+// This module makes seeds, ids and dice from the browser's secure generator, so nobody can predict them.
 
 /** @param {number} byteCount */
 function randomHex(byteCount) {
@@ -6,12 +6,12 @@ function randomHex(byteCount) {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** A value for a request's `seed`. */
+/** Returns a value for a request's `seed`. */
 export const randomSeed = () => randomHex(32);
 
-/** A key for something that the browser keeps. */
+/** Returns an id for a game, a file or a tournament. */
 export const randomId = () => randomHex(8);
 
-/** For a game that has no seed to roll its dice. */
+/** Rolls two dice, for a game that has no seed to roll them. */
 export const randomDice = () =>
   Array.from(crypto.getRandomValues(new Uint32Array(2)), (bits) => 1 + (bits % 6));

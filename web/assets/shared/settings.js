@@ -1,4 +1,5 @@
-// Choosing a game and its settings. Each game declares its own, and the catalog says how to offer them.
+// This module lets the user choose a game type and its settings. The page has no list of settings: the
+// catalog declares each game type's controls.
 
 import { call } from "./api.js";
 import { html } from "./dom.js";
@@ -7,8 +8,9 @@ import { capitalise } from "./words.js";
 /** @typedef {Schemas["Control"]} Control */
 
 /**
+ * Returns the game type with this name, or the catalog's first if `name` is null. An unknown name throws.
  * @param {Catalog} catalog
- * @param {string | null} name the first game where null
+ * @param {string | null} name
  */
 export function findGame(catalog, name) {
   const game = catalog.games.find((game) => name === null || game.name === name);
@@ -17,13 +19,14 @@ export function findGame(catalog, name) {
 }
 
 /**
- * Every game's controls. A setting that is given to the wrong game is passed on, for the service to refuse.
+ * Returns the controls of every game type. Using them all means that a setting which is given to the wrong
+ * game reaches the service, which refuses it, instead of being dropped silently.
  * @param {Catalog} catalog
  */
 const allControls = (catalog) => catalog.games.flatMap((game) => game.controls);
 
 /**
- * The settings among the fields of a state or a request.
+ * Picks the settings out of the fields of a state or a request.
  * @param {Catalog} catalog
  * @param {object} fields
  * @returns {Settings}
@@ -34,7 +37,7 @@ export function settingsOf(catalog, fields) {
 }
 
 /**
- * The settings in an address or a form, with the types that the API wants. Blank ones are left out.
+ * Reads the settings in an address or a form, with the types that the API wants. Blank ones are left out.
  * @param {Catalog} catalog
  * @param {URLSearchParams | FormData} texts
  */
@@ -49,8 +52,9 @@ export function parseSettings(catalog, texts) {
 }
 
 /**
- * The settings to put in a form for a game that is showing. A free number is left blank where it is just
- * what the others imply, as Go's komi is with a handicap, so that it follows them when they change.
+ * Returns the settings to put in the form for a game that is showing. A typed setting is left out if it
+ * equals the default that the others imply, as Go's komi may with a handicap. Its box then stays blank, and
+ * it follows the others when they change.
  * @param {GameInfo} game
  * @param {Settings} settings
  * @param {AbortSignal} signal
@@ -66,7 +70,8 @@ export async function withoutImplied(game, settings, signal) {
 }
 
 /**
- * A menu, which starts at its first choice, or a box for a number, which starts blank.
+ * Creates a setting's labelled control: a menu if the setting has choices, and a box otherwise. If `settings`
+ * has no value for it, a menu starts at its first choice and a box starts blank.
  * @param {Control} control
  * @param {Settings} settings
  */
@@ -82,18 +87,21 @@ export function drawControl({ name, label, choices, step }, settings) {
   return html("label", {}, label, input);
 }
 
-/** A form's buttons for the games, with the chosen game's settings below them. */
+/** Adds a radio button for each game type to a form, with the chosen type's settings below them. */
 export class GameChooser {
   #form;
   #catalog;
   #radios;
   #controls = html("div", { className: "fields" });
-  /** @type {Map<string, Settings>} What each game's controls held when the user left them. */
+  /**
+   * This remembers each game type's settings, by name, for when the user switches back to it.
+   * @type {Map<string, Settings>}
+   */
   #left = new Map();
 
   /**
    * @param {HTMLFormElement} form
-   * @param {HTMLElement} container its place in the form
+   * @param {HTMLElement} container The chooser fills this element of the form.
    * @param {Catalog} catalog
    * @param {() => void} [onChange]
    */

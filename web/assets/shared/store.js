@@ -1,8 +1,12 @@
-// What the browser keeps from one visit to the next, in IndexedDB. Nothing secret goes here: see tab.js.
+// This module saves games, files and tournaments in IndexedDB, from one visit to the next. Secrets never go
+// here, but in tab.js. Browsers already hold data under these names, so no store or field may be renamed.
 
 import { byId } from "./dom.js";
 
-/** Each store's key. `plays`, `files` and `runs` are what the three views list, and `games` are those of the runs. */
+/**
+ * This gives each object store's key path. `plays` holds Play's games, `files` holds Replay's records, `runs`
+ * holds Arena's tournaments, and `games` holds those tournaments' finished games.
+ */
 const KEY_PATHS = { plays: "id", files: "id", runs: "id", games: ["run", "index"] };
 
 /** @typedef {keyof typeof KEY_PATHS} StoreName */
@@ -24,8 +28,8 @@ function openDatabase() {
 }
 
 /**
- * Runs a transaction, and returns the result of the request that `work` returns. Where storage is full or
- * turned off, the page says so and works on without it.
+ * Runs a transaction, and returns the result of the request that `work` returns. It never throws: if storage
+ * is full or turned off, it warns the user and returns undefined, and the page works on without it.
  * @param {StoreName[]} names
  * @param {IDBTransactionMode} mode
  * @param {(...stores: IDBObjectStore[]) => IDBRequest | void} work
@@ -35,7 +39,7 @@ export async function transact(names, mode, work) {
   try {
     const transaction = (await (database ??= openDatabase())).transaction(names, mode);
     const request = work(...names.map((name) => transaction.objectStore(name)));
-    // Left to commit by itself, it would be lost to a reload that came first.
+    // Without an explicit commit, a reload could come before the automatic one and lose the writes.
     transaction.commit();
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;

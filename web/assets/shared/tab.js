@@ -1,5 +1,5 @@
-// JSON values in the tab's session storage. They outlast a reload but not the tab, so they may be secret.
-// A browser that has storage turned off throws at any use of it.
+// This module stores JSON values in the tab's `sessionStorage`. They survive a reload but not the closing of
+// the tab, so they may be secret. A browser with storage turned off throws at any use of it.
 
 /**
  * @param {string} key
@@ -15,7 +15,7 @@ export function save(key, value) {
 
 /**
  * @param {string} key
- * @returns {any} null where nothing is stored
+ * @returns {any} The result is null if nothing is stored under the key.
  */
 export function load(key) {
   try {

@@ -1,11 +1,12 @@
-// One action, one effect: the second tap of a double tap lands on nothing.
+// This module makes a double tap act once. The first tap may change the page, and the second would then land
+// on whatever has taken the button's place.
 
-/** Systems take two taps within about this time for a double one. */
+/** Operating systems treat two taps within about this time as a double tap. */
 const DOUBLE_TAP_MS = 400;
 
 let timer = 0;
 
-/** Lets no pointer reach the page for a moment. The keyboard goes on working. */
+/** Blocks pointer events on the whole page for a moment. The keyboard goes on working. */
 export function holdPointer() {
   const { classList } = document.documentElement;
   classList.add("settling");
@@ -13,7 +14,10 @@ export function holdPointer() {
   timer = setTimeout(() => classList.remove("settling"), DOUBLE_TAP_MS);
 }
 
-/** Holds the pointer after a tap on any button, apart from those that are there to be tapped quickly. */
+/**
+ * Blocks the pointer after each tap on a button or link, except those marked `data-repeats` for quick
+ * tapping.
+ */
 export function ignoreSecondTaps() {
   /** @param {MouseEvent} event */
   function onClick({ target, detail }) {

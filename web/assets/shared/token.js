@@ -1,4 +1,4 @@
-// The server's token, which is kept only as long as the tab.
+// This module asks the user for the server's token, and remembers it until the tab closes.
 
 import { answerTo } from "./dialogs.js";
 import { byId } from "./dom.js";
@@ -12,8 +12,9 @@ let openPrompt;
 export const currentToken = () => token;
 
 /**
- * Says whether there is another token to try. It asks once, however many calls are waiting.
- * @param {string | null} refused the one that the server has turned down
+ * Asks the user for a new token, unless it has already been replaced, and returns whether there is one to
+ * try. Calls that are refused at the same time share one dialog.
+ * @param {string | null} refused The server has just refused this token.
  */
 export async function replaceToken(refused) {
   if (token !== refused) return true;

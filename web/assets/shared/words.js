@@ -1,15 +1,18 @@
-// The API's values, as people say them.
+// These helpers turn the API's values into English text.
 
 /** @param {string} text */
 export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** @param {string} code such as `illegal_move` */
+/**
+ * Turns a code such as `illegal_move` into words.
+ * @param {string} code
+ */
 export const spaced = (code) => code.replaceAll("_", " ");
 
 /**
- * Such as “+1.5”, “0” or “−2”.
+ * Formats a number with its sign, such as “+1.5”, “0” or “−2”.
  * @param {number} value
- * @param {number} [decimals] at most
+ * @param {number} [decimals] Trailing zeros are dropped.
  */
 export function signed(value, decimals = 2) {
   const rounded = Number(value.toFixed(decimals));
@@ -17,14 +20,17 @@ export function signed(value, decimals = 2) {
   return rounded < 0 ? `−${-rounded}` : "0";
 }
 
-/** @type {(count: number, noun: string) => string} Such as “1 move” or “2 moves”. */
+/**
+ * Formats a count with its noun, such as “1 move” or “2 moves”.
+ * @type {(count: number, noun: string) => string}
+ */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {number} probability */
 export const percent = (probability) => `${Math.round(100 * probability)}%`;
 
 /**
- * Such as “White rolled 6 and 3, and played 24/15”.
+ * Describes a move, such as “White rolled 6 and 3, and played 24/15”.
  * @param {import("./log.js").Ply} ply
  */
 export function describePly({ side, move, dice }) {
@@ -33,7 +39,8 @@ export function describePly({ side, move, dice }) {
 }
 
 /**
- * Why a final score in discs is not what the board shows, if it is not.
+ * Explains who was given the empty squares when a final score differs from the discs on the board. It returns
+ * "" if there is nothing to explain.
  * @param {GameInfo} game
  * @param {State} state
  */
@@ -54,13 +61,14 @@ export const FAULT_WORDS = {
 };
 
 /**
- * @param {string} name the bot's
+ * Says how the named bot forfeited a game.
+ * @param {string} name
  * @param {Fault} fault
  */
 export const describeFault = (name, { code, detail }) => `${name} lost by ${FAULT_WORDS[code]}. ${detail}`;
 
 /**
- * An engine's score, such as “exactly +4” or “about −0.25”.
+ * Describes an engine's score, such as “exactly +4” or “about −0.25”.
  * @param {number} score
  * @param {boolean} exact
  */
@@ -72,7 +80,7 @@ export function describeScore(score, exact) {
 const STOPPED_BY = { resign: "by resignation", timeout: "on time", forfeit: "by forfeit" };
 
 /**
- * Such as “Black wins 40–24”.
+ * Describes a game's result, such as “Black wins 40–24”.
  * @param {GameResult} result
  */
 export function describeResult({ winner, reason, score, margin }) {
