@@ -82,7 +82,7 @@ interface Picture {
 }
 
 /** Every saved game, file and tournament has these fields, which the lists of saved entries show. */
-interface Kept {
+interface SavedEntry {
   id: string;
   title: string;
   summary: string;

@@ -2,7 +2,7 @@
 // It needs a server:
 // SERVICE_URL=http://localhost:8080 node tests/browser/arena.bench.js
 
-import { enter, pageTest, press, shows } from "./harness.js";
+import { fillArenaForm, pageTest, press, shows } from "./harness.js";
 
 pageTest("5,000 games of Reversi", { address: "/#arena" }, async (page) => {
   await page.evaluate(() => {
@@ -16,7 +16,7 @@ pageTest("5,000 games of Reversi", { address: "/#arena" }, async (page) => {
     return ((performance.now() - began) / 1000).toFixed(1);
   };
 
-  await enter(page, 500, ...["a", "b", "c", "d", "e"].map((name) => `${name}=elo:0`));
+  await fillArenaForm(page, 500, ...["a", "b", "c", "d", "e"].map((name) => `${name}=elo:0`));
   await press(page, "Start");
   const playing = await secondsOf(() => shows(page, "#arena-status", "Finished"));
   console.log(

@@ -5,17 +5,17 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
   SERVICE,
-  answer,
   chooseGame,
   downloaded,
   drop,
-  enter,
+  fillArenaForm,
   firstLegal,
   folder,
   heldBot,
   mockBot,
   pageTest,
   press,
+  pressInDialog,
   reportOf,
   shows,
 } from "./harness.js";
@@ -32,7 +32,7 @@ async function runToItsEnd(page) {
 }
 
 /** Waits until the standings have `bots` rows, and account for `games` games. */
-const ranks = (page, bots, games) =>
+const waitForStandings = (page, bots, games) =>
   page.waitForFunction(
     ([bots, games]) => {
       const cells = [...document.querySelectorAll('[data-label="W–D–L"]')];
@@ -44,14 +44,14 @@ const ranks = (page, bots, games) =>
 
 pageTest("a tournament with one broken bot", { address }, async (page, t) => {
   const broken = await mockBot(t, (request) => (isLate(request) ? MARKUP : firstLegal(request)));
-  await enter(page, 2, `own=${SERVICE}/bot/reversi?level=1`, "level:0", `<i>broken</i>=${broken}`);
+  await fillArenaForm(page, 2, `own=${SERVICE}/bot/reversi?level=1`, "level:0", `<i>broken</i>=${broken}`);
 
   await press(page, "Check bots");
   await shows(page, ".check", /own.*ready/);
   await shows(page, ".check", /<i>broken<\/i>.*failed/);
 
   await runToItsEnd(page);
-  await ranks(page, 3, 6);
+  await waitForStandings(page, 3, 6);
   assert.equal(await page.textContent("#arena-count"), "6 of 6 games");
   assert.match(await page.textContent(".standings tbody tr:last-child"), /^3<i>broken<\/i>.*0–0–4/);
   assert.equal(await page.locator(".error-bar").count(), 3);
@@ -97,12 +97,12 @@ pageTest(
     const roster = () =>
       ["Email;Name;Bot", ...rows.map((row, at) => `${at}@example.org;${row.join(";")}`)].join("\r\n");
 
-    await enter(page, 2);
+    await fillArenaForm(page, 2);
     await drop(page, "sign-up.csv", Buffer.from(roster(), "latin1"));
     await shows(page, "#arena-read", /7 bots.*Zoë/);
     await page.selectOption("#arena-format", "swiss");
     await runToItsEnd(page);
-    await ranks(page, 6, 18);
+    await waitForStandings(page, 6, 18);
     assert.deepEqual(await page.locator(".stage h3").allTextContents(), ["Stage 1", "Stage 2", "Stage 3"]);
     const pairings = await page.locator(".stage .name").allTextContents();
     await shows(page, "#arena-list", "Lost by");
@@ -110,15 +110,15 @@ pageTest(
     await page.selectOption("#arena-bot", "Zoë");
     await press(page, "Rerun…");
     await page.fill("#rerun-url", mended);
-    await answer(page, "Play them again");
+    await pressInDialog(page, "Play them again");
     await page.locator("#arena-list .bad").first().waitFor({ state: "detached" });
     await shows(page, "#arena-status", "Finished");
-    await ranks(page, 6, 18);
+    await waitForStandings(page, 6, 18);
     assert.deepEqual(await page.locator(".stage .name").allTextContents(), pairings);
 
     await page.selectOption("#arena-bot", "=Bot 3");
     await press(page, "Withdraw…");
-    await answer(page, "Withdraw");
+    await pressInDialog(page, "Withdraw");
     await shows(page, "#arena-excluded", "=Bot 3 has withdrawn");
     await shows(page, "#arena-status", "Finished");
     await page.reload();
@@ -141,20 +141,20 @@ pageTest(
 );
 
 pageTest("a bot that withdraws from a round robin comes back with its games", { address }, async (page) => {
-  await enter(page, 2, "a=level:0", "b=level:1", "c=level:2");
+  await fillArenaForm(page, 2, "a=level:0", "b=level:1", "c=level:2");
   await runToItsEnd(page);
   await page.selectOption("#arena-bot", "a");
   await press(page, "Withdraw…");
-  await answer(page, "Withdraw");
-  await ranks(page, 2, 2);
+  await pressInDialog(page, "Withdraw");
+  await waitForStandings(page, 2, 2);
   await press(page, "Rerun…");
   await shows(page, "#rerun-title", "Rerun a?");
-  await answer(page, "Keep its games");
-  await ranks(page, 3, 6);
+  await pressInDialog(page, "Keep its games");
+  await waitForStandings(page, 3, 6);
 });
 
 pageTest("a knockout has its bracket", { address }, async (page) => {
-  await enter(page, 2, "top\tlevel:5", "b\telo:0", "c\telo:0");
+  await fillArenaForm(page, 2, "top\tlevel:5", "b\telo:0", "c\telo:0");
   await page.selectOption("#arena-format", "knockout");
   await runToItsEnd(page);
   await shows(page, ".stage:last-child .ahead", "top");
@@ -164,7 +164,7 @@ pageTest("a knockout has its bracket", { address }, async (page) => {
 
 pageTest("a bot that never moves is left out at once, with the cause", { address }, async (page, t) => {
   const { url } = await heldBot(t, 5);
-  await enter(page, 2, "level:0", `slow=${url}`, `mute=${await mockBot(t, () => "no")} json`);
+  await fillArenaForm(page, 2, "level:0", `slow=${url}`, `mute=${await mockBot(t, () => "no")} json`);
   await press(page, "Start");
   await page.getByRole("button", { name: "mute was left out" }).click();
   await shows(page, "#detail dd", /^no$/);
@@ -173,7 +173,7 @@ pageTest("a bot that never moves is left out at once, with the cause", { address
 
 pageTest("a forfeit in backgammon shows the dice", { address }, async (page, t) => {
   await chooseGame(page, "arena", "Backgammon");
-  await enter(
+  await fillArenaForm(
     page,
     2,
     "level:0",
@@ -192,7 +192,7 @@ pageTest("a game of Go is shown as it was counted", { address }, async (page, t)
     return JSON.stringify({ move: legal.find((move) => wanted.test(move)) });
   });
   await chooseGame(page, "arena", "Go");
-  await enter(page, 2, `a=${scripted}`, `b=${scripted}`);
+  await fillArenaForm(page, 2, `a=${scripted}`, `b=${scripted}`);
   await runToItsEnd(page);
   await page.locator("#arena-list button").first().click();
   await page.locator('#detail [data-piece] [opacity="0.4"]').first().waitFor();
@@ -202,15 +202,15 @@ pageTest("a game of Go is shown as it was counted", { address }, async (page, t)
 
 pageTest("unnamed bots on one host are told apart", { address }, async (page, t) => {
   const url = await mockBot(t, firstLegal);
-  await enter(page, 2, `${url}?v=1`, `${url}?v=2`);
+  await fillArenaForm(page, 2, `${url}?v=1`, `${url}?v=2`);
   await runToItsEnd(page);
-  await ranks(page, 2, 2);
+  await waitForStandings(page, 2, 2);
   assert.equal(new Set(await namesInStandings(page)).size, 2);
 });
 
 pageTest("the page stays alive while six bots hang in their checks", { address }, async (page, t) => {
   const { url } = await heldBot(t, 0);
-  await enter(page, 2, ...[1, 2, 3, 4, 5, 6].map((number) => `${url}/${number} json`));
+  await fillArenaForm(page, 2, ...[1, 2, 3, 4, 5, 6].map((number) => `${url}/${number} json`));
   await press(page, "Check bots");
   await shows(page, ".check", /line 6/);
   await page.getByRole("link", { name: "Play", exact: true }).click();
@@ -218,14 +218,14 @@ pageTest("the page stays alive while six bots hang in their checks", { address }
 });
 
 pageTest("every line that is no bot is named", { address }, async (page) => {
-  await enter(page, 2, "level:0", "", "bob", "level:99");
+  await fillArenaForm(page, 2, "level:0", "", "bob", "level:99");
   await press(page, "Start");
   await shows(page, "#arena-roster-problem", /Line 3: .*Line 4: [^`]*$/s);
 });
 
 const guarded = { address, service: process.env.GUARDED_URL, refusals: [401, 403] };
 pageTest("a wrong token and a forbidden address are both explained", guarded, async (page) => {
-  await enter(page, 2, "level:0", "", "level:1", `Nearby=${SERVICE}/bot/reversi`);
+  await fillArenaForm(page, 2, "level:0", "", "level:1", `Nearby=${SERVICE}/bot/reversi`);
   await press(page, "Start");
   await page.fill("#token-text", "guess");
   await page.keyboard.press("Enter");
@@ -234,7 +234,7 @@ pageTest("a wrong token and a forbidden address are both explained", guarded, as
   await page.keyboard.press("Enter");
   await shows(page, "#arena-setup-problem", /Nearby/);
 
-  await enter(page, 2, "level:0", "level:1");
+  await fillArenaForm(page, 2, "level:0", "level:1");
   await runToItsEnd(page);
   assert.doesNotMatch(JSON.stringify(await page.context().storageState({ indexedDB: true })), /sesame/);
 });

@@ -63,11 +63,11 @@ export const shows = (page, selector, hasText) => page.locator(selector, { hasTe
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 /** Presses a button of the dialog that is open. */
-export const answer = (page, name) =>
+export const pressInDialog = (page, name) =>
   page.getByRole("dialog").getByRole("button", { name, exact: true }).click();
 
 /** Returns a field of the page's address. */
-export const field = (page, name) => new URLSearchParams(page.url().split("?")[1]).get(name);
+export const addressField = (page, name) => new URLSearchParams(page.url().split("?")[1]).get(name);
 
 export const hasPlayed = (page, count) =>
   page.waitForFunction((count) => document.querySelectorAll("#play-moves li").length === count, count);
@@ -81,7 +81,7 @@ export const chooseGame = (page, view, title) =>
   page.locator(`#${view}-game`).getByText(title, { exact: true }).click();
 
 /** Fills in the arena's form, with a clock that no slow machine misses. */
-export async function enter(page, gamesPerPair, ...bots) {
+export async function fillArenaForm(page, gamesPerPair, ...bots) {
   await page.fill("#arena-bots", bots.join("\n"));
   await page.fill("#arena-games", `${gamesPerPair}`);
   await page.fill("#arena-time", "60000");

@@ -2,17 +2,17 @@
 
 import assert from "node:assert/strict";
 import {
-  answer,
+  addressField,
   chooseGame,
   click,
   downloaded,
-  enter,
   failOnce,
-  field,
+  fillArenaForm,
   hasPlayed,
   heldBot,
   pageTest,
   press,
+  pressInDialog,
   shows,
 } from "./harness.js";
 
@@ -47,7 +47,7 @@ pageTest(
     assert.equal(await later.locator("#play-kept li").count(), 2);
 
     await later.getByRole("button", { name: /^Delete Go/ }).click();
-    await answer(later, "Delete");
+    await pressInDialog(later, "Delete");
     await later.locator("#play-kept li").nth(1).waitFor({ state: "detached" });
   },
 );
@@ -66,14 +66,14 @@ for (const [view, status] of [
         await failOnce(page, route);
         await page.reload();
         await page.getByRole("button", { name: "Try again" }).waitFor();
-        assert.equal(field(page, "transcript"), "f5d6");
+        assert.equal(addressField(page, "transcript"), "f5d6");
         await press(page, "Try again");
       }
       await shows(page, `#${view}-status`, status);
 
       await page.goto(`${address}a1`);
       await shows(page, `#${view} [role=alert]`, /a1.*Try again/);
-      assert.equal(field(page, "transcript"), "f5d6a1");
+      assert.equal(addressField(page, "transcript"), "f5d6a1");
       await page.goto(`/#${view}?game=reversi&log=cut`);
       await shows(page, `#${view} [role=alert]`, "cannot be read");
     },
@@ -83,7 +83,7 @@ for (const [view, status] of [
 pageTest("a reload resumes a tournament, and plays no game twice", arena, async (page, t) => {
   // A game takes about 25 calls, so this holds up the second one.
   const { url, release } = await heldBot(t, 45);
-  await enter(page, 4, `slow=${url} json`, "level:0");
+  await fillArenaForm(page, 4, `slow=${url} json`, "level:0");
   await press(page, "Start");
   await shows(page, "#arena-count", /^[12] of 4 games/);
   await shows(page, "#arena-live figcaption", "slow");
@@ -103,27 +103,30 @@ pageTest("a reload resumes a tournament, and plays no game twice", arena, async 
 
 pageTest("nothing stops or replaces a tournament unasked", { ...arena, refusals: [400] }, async (page, t) => {
   const { url } = await heldBot(t, 45);
-  await enter(page, 4, `slow=${url} json`, "level:0");
+  await fillArenaForm(page, 4, `slow=${url} json`, "level:0");
   await press(page, "Start");
   await shows(page, "#arena-count", /^[12] of 4 games/);
-  const id = field(page, "tournament");
+  const id = addressField(page, "tournament");
 
   await page.press("#arena-games", "Enter");
   await page.getByRole("link", { name: "Outflank" }).click();
   await shows(page, "#play-status", "Your move");
   await page.getByRole("link", { name: "Arena" }).click();
   await press(page, "Start");
-  await answer(page, "Cancel");
+  await pressInDialog(page, "Cancel");
 
-  await enter(page, 2_000_000, "level:0", "level:1");
+  await fillArenaForm(page, 2_000_000, "level:0", "level:1");
   await press(page, "Start");
-  await answer(page, "Stop it");
+  await pressInDialog(page, "Stop it");
   await shows(page, "#arena-setup-problem", /^[^`]+$/);
-  assert.deepEqual([await page.textContent("#arena-status"), field(page, "tournament")], ["Playing…", id]);
+  assert.deepEqual(
+    [await page.textContent("#arena-status"), addressField(page, "tournament")],
+    ["Playing…", id],
+  );
 
-  await enter(page, 2, "level:0", "level:1");
+  await fillArenaForm(page, 2, "level:0", "level:1");
   await press(page, "Start");
-  await answer(page, "Stop it");
+  await pressInDialog(page, "Stop it");
   await shows(page, "#arena-status", "Finished");
   await page.goBack();
   await shows(page, "#arena-status", "Stopped");
@@ -132,7 +135,7 @@ pageTest("nothing stops or replaces a tournament unasked", { ...arena, refusals:
 
 pageTest("a second tab does not play a tournament over again", arena, async (page, t) => {
   const { url, release } = await heldBot(t, 45);
-  await enter(page, 4, `slow=${url} json`, "level:0");
+  await fillArenaForm(page, 4, `slow=${url} json`, "level:0");
   await press(page, "Start");
   await shows(page, "#arena-count", /^[12] of 4 games/);
 
@@ -150,7 +153,7 @@ pageTest("a second tab does not play a tournament over again", arena, async (pag
 pageTest("a bot's key is not kept beyond the tab, and is asked for again", arena, async (page, t) => {
   const { url, release } = await heldBot(t, 45);
   const bots = [`slow=${url}?key=s3cret json`, "level:0"];
-  await enter(page, 4, ...bots);
+  await fillArenaForm(page, 4, ...bots);
   await press(page, "Start");
   await shows(page, "#arena-count", /^[12] of 4 games/);
   await press(page, "Stop");
@@ -163,13 +166,13 @@ pageTest("a bot's key is not kept beyond the tab, and is asked for again", arena
   await later.getByRole("button", { name: /^Reversi.*unfinished/ }).click();
   await press(later, "Resume");
   await shows(later, "#arena-problem", "Give the list of bots again");
-  await enter(later, 4, ...bots);
+  await fillArenaForm(later, 4, ...bots);
   await press(later, "Resume");
   await shows(later, "#arena-count", "4 of 4 games");
 });
 
 pageTest("5,000 games survive a reload, in the middle and at the end", arena, async (page) => {
-  await enter(page, 500, ...["a", "b", "c", "d", "e"].map((name) => `${name}=elo:0`));
+  await fillArenaForm(page, 500, ...["a", "b", "c", "d", "e"].map((name) => `${name}=elo:0`));
   await press(page, "Start");
   await shows(page, "#arena-count", /^\d{4} of 5000/);
   await page.reload();

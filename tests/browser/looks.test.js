@@ -8,7 +8,7 @@ import {
   ZERO_SEED,
   click,
   drop,
-  enter,
+  fillArenaForm,
   firstLegal,
   heldBot,
   mockBot,
@@ -87,7 +87,16 @@ pageTest("Arena", { address: "/#arena" }, async (page, t) => {
   const { url, release } = await heldBot(t, 45);
   const broken = await mockBot(t, (request) => (request.events.length > 20 ? "no" : firstLegal(request)));
   const mute = await mockBot(t, () => "no");
-  await enter(page, 2, `${LONG_NAME}=${url}`, broken, `Mute=${mute}`, "level:1", "level:2", "Ann=elo:300");
+  await fillArenaForm(
+    page,
+    2,
+    `${LONG_NAME}=${url}`,
+    broken,
+    `Mute=${mute}`,
+    "level:1",
+    "level:2",
+    "Ann=elo:300",
+  );
   await press(page, "Start");
   await page.locator("#arena-live svg").first().waitFor();
   await page.locator(".cross").waitFor();

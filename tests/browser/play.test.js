@@ -3,15 +3,15 @@
 import assert from "node:assert/strict";
 import {
   ZERO_SEED,
-  answer,
+  addressField,
   chooseGame,
   click,
-  field,
   firstLegal,
   hasPlayed,
   mockBot,
   pageTest,
   press,
+  pressInDialog,
   shows,
 } from "./harness.js";
 
@@ -35,11 +35,11 @@ pageTest("a Reversi game is played to its end, by rating, and reviewed", { addre
   }
   const verdict = await page.textContent("#play-status");
   assert.match(verdict, /^(Black|White) wins \d+–\d+$|^A draw$/);
-  assert.equal(field(page, "transcript").length, 2 * (await moveCount(page)));
+  assert.equal(addressField(page, "transcript").length, 2 * (await moveCount(page)));
 
   await page.selectOption("#play-side", "white");
   await shows(page, "#play-pending", "next game");
-  assert.equal(field(page, "you"), "black");
+  assert.equal(addressField(page, "you"), "black");
 
   await page.locator("#play-graph svg").click();
   await shows(page, "#replay-players", "Rated 100");
@@ -56,9 +56,9 @@ pageTest("hint, undo, resignation and reload", { address: "/#play?transcript=f5d
   await press(page, "Undo");
   await page.waitForURL(/transcript=f5d6&/);
   await press(page, "Resign");
-  await answer(page, "Cancel");
+  await pressInDialog(page, "Cancel");
   await press(page, "Resign");
-  await answer(page, "Resign");
+  await pressInDialog(page, "Resign");
   await shows(page, "#play-status", "White wins by resignation");
   await page.reload();
   await shows(page, "#play-status", "White wins by resignation");

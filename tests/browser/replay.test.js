@@ -1,7 +1,7 @@
 // These tests open records and links in the Replay view, and step through them.
 
 import assert from "node:assert/strict";
-import { ZERO_SEED, click, drop, field, pageTest, press, reportOf, shows } from "./harness.js";
+import { ZERO_SEED, addressField, click, drop, pageTest, press, reportOf, shows } from "./harness.js";
 
 /** This game of the 1977 World Championship comes from the French Othello Federation's WTHOR database. */
 const REAL_GAME = `[Black "Inoue Hiroshi"]
@@ -149,5 +149,5 @@ pageTest("a game of checkers is marked where it was lost, and not after", { addr
     ),
   );
   assert.ok(marked.some(({ side }) => side !== games[0].result.winner));
-  assert.equal(field(page, "game"), "checkers");
+  assert.equal(addressField(page, "game"), "checkers");
 });

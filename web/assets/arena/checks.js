@@ -2,11 +2,11 @@
 
 import { call } from "../shared/api.js";
 import { html, note, span } from "../shared/dom.js";
-import { inPlainWords, messageOf } from "../shared/problems.js";
-import { labelOf } from "./roster.js";
+import { messageOf, rewordForPage } from "../shared/problems.js";
+import { botLabel } from "./roster.js";
 
 /** A browser opens only six connections to a server, and bots that hang must not hold them all. */
-const AT_ONCE = 3;
+const MAX_CONCURRENT_CHECKS = 3;
 
 /**
  * @param {boolean} ok
@@ -22,23 +22,23 @@ function findingsOf({ ok, checks }) {
   const failed = checks.filter((check) => !check.ok);
   const summary = ok ? "ready" : `${failed.length} of ${checks.length} failed`;
   const notes = (ok ? checks : failed).map((check) =>
-    note(verdict(check.ok, check.name), ` ${inPlainWords(check.detail)}`),
+    note(verdict(check.ok, check.name), ` ${rewordForPage(check.detail)}`),
   );
   return { ok, summary, notes };
 }
 
 /**
  * Starts checking the bots that have URLs, and returns at once with the elements that will show the findings.
- * @param {string} game
+ * @param {string} gameName
  * @param {Schemas["Roster"]} roster
  * @param {number} time_ms
  * @param {AbortSignal} signal
  */
-export function checkBots(game, roster, time_ms, signal) {
+export function checkBots(gameName, roster, time_ms, signal) {
   const checks = roster.bots.flatMap((bot, index) => {
     if (!bot.url) return [];
     const status = span("note", "waiting…");
-    const heading = html("summary", {}, span("name", labelOf(roster, index)), status);
+    const heading = html("summary", {}, span("name", botLabel(roster, index)), status);
     return [{ bot, status, details: html("details", { className: "check" }, heading) }];
   });
 
@@ -47,7 +47,7 @@ export function checkBots(game, roster, time_ms, signal) {
   async function work() {
     for (const { bot, status, details } of waiting) {
       status.textContent = "checking…";
-      const { ok, summary, notes } = await call(game, "check", { bot, time_ms }, signal).then(
+      const { ok, summary, notes } = await call(gameName, "check", { bot, time_ms }, signal).then(
         findingsOf,
         (error) => ({
           ok: false,
@@ -60,6 +60,6 @@ export function checkBots(game, roster, time_ms, signal) {
       details.open = !ok;
     }
   }
-  for (let worker = 0; worker < AT_ONCE; worker++) work();
+  for (let worker = 0; worker < MAX_CONCURRENT_CHECKS; worker++) work();
   return checks.map(({ details }) => details);
 }

@@ -5,8 +5,8 @@ import { addressOf } from "../shared/address.js";
 import { call, fetchPicture, readGames } from "../shared/api.js";
 import { byId, html, note } from "../shared/dom.js";
 import { addressFields } from "../shared/links.js";
-import { inPlainWords } from "../shared/problems.js";
-import { findGame } from "../shared/settings.js";
+import { rewordForPage } from "../shared/problems.js";
+import { findGameType } from "../shared/settings.js";
 import { FAULT_WORDS, capitalise, describeFault, describeResult, explainScore } from "../shared/words.js";
 
 const dialog = byId("detail", HTMLDialogElement);
@@ -15,12 +15,12 @@ addEventListener("popstate", () => dialog.close());
 /**
  * Has the service convert a tournament's game, given as JSON text, to an event log. Unlike a transcript, the
  * log includes Go's dead-stone marks and a forfeit.
- * @param {string} game
+ * @param {string} gameName
  * @param {string} json
  * @returns {Promise<StateRequest>}
  */
-export async function logOf(game, json) {
-  const [{ events, seed, problem }] = await readGames(new Blob([json]), { game });
+export async function fetchEventLog(gameName, json) {
+  const [{ events, seed, problem }] = await readGames(new Blob([json]), { game: gameName });
   if (problem) throw new Error(problem.detail);
   return { events, seed };
 }
@@ -28,12 +28,12 @@ export async function logOf(game, json) {
 /**
  * Shows a finished game's last position or, for a forfeit, the position in which the bot failed.
  * @param {Catalog} catalog
- * @param {import("./run.js").Run} run
- * @param {import("./run.js").StoredGame} played
+ * @param {import("./tournament.js").Tournament} tournament
+ * @param {import("./tournament.js").SavedGame} played
  */
 export async function showGame(catalog, { progress: { game } }, played) {
   const { black, white, result, fault } = played;
-  const log = await logOf(game, played.json);
+  const log = await fetchEventLog(game, played.json);
   const state = await call(game, "state", log);
   const [picture, fields] = await Promise.all([
     fetchPicture(game, fault ? positionOf(fault) : log),
@@ -42,7 +42,7 @@ export async function showGame(catalog, { progress: { game } }, played) {
 
   const facts = fault
     ? faultFacts(played[fault.side], fault)
-    : [note(explainScore(findGame(catalog, game), state)), definitionList({ Moves: state.transcript })];
+    : [note(explainScore(findGameType(catalog, game), state)), definitionList({ Moves: state.transcript })];
   const href = addressOf("replay", {
     ...fields,
     black,
@@ -55,12 +55,12 @@ export async function showGame(catalog, { progress: { game } }, played) {
 
 /**
  * Shows the fault in the warm-up that keeps a bot from playing.
- * @param {string} game
+ * @param {string} gameName
  * @param {string} title
  * @param {Fault} fault
  */
-export async function showFailedWarmUp(game, title, fault) {
-  const picture = await fetchPicture(game, positionOf(fault));
+export async function showFailedWarmUp(gameName, title, fault) {
+  const picture = await fetchPicture(gameName, positionOf(fault));
   showDialog(title, picture, `No legal move as ${capitalise(fault.side)}`, faultFacts("The fault", fault));
 }
 
@@ -85,7 +85,7 @@ function showDialog(title, picture, status, facts) {
 function faultFacts(label, { code, detail, board, dice, legal, reply }) {
   return [
     html("p", { className: "bad" }, `${label}: ${FAULT_WORDS[code]}`),
-    note(inPlainWords(detail)),
+    note(rewordForPage(detail)),
     definitionList({
       "It was sent this board": board,
       ...(dice && { "It had rolled": dice.join(" and ") }),

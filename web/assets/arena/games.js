@@ -3,7 +3,7 @@
 import { button, byId, disc, html, span } from "../shared/dom.js";
 import { FAULT_WORDS, describeResult } from "../shared/words.js";
 
-/** @typedef {import("./run.js").StoredGame} StoredGame */
+/** @typedef {import("./tournament.js").SavedGame} SavedGame */
 
 const GAMES_PER_PAGE = 100;
 
@@ -13,18 +13,18 @@ export class GameList {
   #search = byId("arena-search", HTMLInputElement);
   #showMore = button(() => this.#list(this.#maxListed + GAMES_PER_PAGE), "Show more");
   #maxListed = GAMES_PER_PAGE;
-  /** @type {StoredGame[]} */
+  /** @type {SavedGame[]} */
   #games = [];
-  /** @type {WeakMap<StoredGame, HTMLElement>} */
+  /** @type {WeakMap<SavedGame, HTMLElement>} */
   #rows = new WeakMap();
 
-  /** @param {(game: StoredGame) => void} onOpen */
+  /** @param {(game: SavedGame) => void} onOpen */
   constructor(onOpen) {
     this.#onOpen = onOpen;
     this.#onlyFaults.onchange = this.#search.oninput = () => this.#list(GAMES_PER_PAGE);
   }
 
-  /** @param {StoredGame[]} games */
+  /** @param {SavedGame[]} games */
   show(games) {
     this.#games = games;
     this.#list(this.#maxListed);
@@ -45,7 +45,7 @@ export class GameList {
 
   /**
    * Returns a game's row. Rows are cached, so that one with the keyboard's focus survives a refresh.
-   * @param {StoredGame} game
+   * @param {SavedGame} game
    */
   #row(game) {
     const cached = this.#rows.get(game);
@@ -55,8 +55,8 @@ export class GameList {
     const row = button(
       () => this.#onOpen(game),
       span("number", `${index + 1}`),
-      entrant(game, "black"),
-      entrant(game, "white"),
+      playerLabel(game, "black"),
+      playerLabel(game, "white"),
       fault ? span("bad", `Lost by ${FAULT_WORDS[fault.code]}`) : span("note", describeResult(result)),
     );
     this.#rows.set(game, row);
@@ -66,10 +66,10 @@ export class GameList {
 
 /**
  * Returns the label of one player of a game, in bold if it won.
- * @param {StoredGame} game
+ * @param {SavedGame} game
  * @param {Side} side
  */
-function entrant(game, side) {
+function playerLabel(game, side) {
   const tag = game.result.winner === side ? "b" : "span";
   return span("entrant", disc(side), html(tag, { className: "name" }, game[side]));
 }

@@ -6,9 +6,9 @@ import { byId, disc, html, span } from "../shared/dom.js";
 import { sleep } from "../shared/latest.js";
 import { opponentOf } from "../shared/log.js";
 import { describeResult } from "../shared/words.js";
-import { logOf } from "./detail.js";
+import { fetchEventLog } from "./detail.js";
 
-const TILES = 4;
+const TILE_COUNT = 4;
 const FRAME_MS = 400;
 
 /**
@@ -31,10 +31,10 @@ class Tile {
   #isDrawing = false;
 
   /**
-   * @param {string} game
+   * @param {string} gameName
    * @param {Frame} frame
    */
-  async show(game, frame) {
+  async show(gameName, frame) {
     this.#pending = frame;
     if (this.#isDrawing) return;
 
@@ -43,31 +43,31 @@ class Tile {
       const next = this.#pending;
       this.#pending = null;
       // A frame that fails is skipped: the tournament's own stream reports a server that has gone.
-      await this.#draw(game, next).catch(() => {});
+      await this.#draw(gameName, next).catch(() => {});
       await sleep(FRAME_MS);
     }
     this.#isDrawing = false;
   }
 
   /**
-   * @param {string} game
+   * @param {string} gameName
    * @param {Frame} frame
    */
-  async #draw(game, { position, names, caption }) {
-    showPicture(this.#board, await fetchPicture(game, await position()));
+  async #draw(gameName, { position, names, caption }) {
+    showPicture(this.#board, await fetchPicture(gameName, await position()));
     const player = (/** @type {Side} */ side) => span("entrant", disc(side), span("name", names[side]));
     this.#caption.replaceChildren(player("black"), player("white"), caption);
   }
 }
 
 export class LiveBoards {
-  #game;
+  #gameName;
   /** All the tiles exist from the start, so that the page does not shift as they fill. */
-  #tiles = Array.from({ length: TILES }, () => new Tile());
+  #tiles = Array.from({ length: TILE_COUNT }, () => new Tile());
 
-  /** @param {string} game */
-  constructor(game) {
-    this.#game = game;
+  /** @param {string} gameName */
+  constructor(gameName) {
+    this.#gameName = gameName;
     byId("arena-live").replaceChildren(...this.#tiles.map(({ element }) => element));
   }
 
@@ -81,7 +81,7 @@ export class LiveBoards {
 
     tile.gameIndex = index;
     const position = async () => ({ board, turn: opponentOf(side) });
-    tile.show(this.#game, { position, names: { black, white }, caption: `Game ${index + 1}` });
+    tile.show(this.#gameName, { position, names: { black, white }, caption: `Game ${index + 1}` });
   }
 
   /**
@@ -93,8 +93,8 @@ export class LiveBoards {
     if (!tile) return;
 
     tile.gameIndex = null;
-    const position = () => logOf(this.#game, JSON.stringify(played));
-    tile.show(this.#game, { position, names: played, caption: describeResult(played.result) });
+    const position = () => fetchEventLog(this.#gameName, JSON.stringify(played));
+    tile.show(this.#gameName, { position, names: played, caption: describeResult(played.result) });
   }
 
   /** @param {number | null} gameIndex */

@@ -1,7 +1,7 @@
 // This module stops two tabs from playing the same tournament at once, since they share their storage.
 
 /** After a reload, this is long enough for the previous page to release its lock. */
-const PATIENCE_MS = 2000;
+const LOCK_TIMEOUT_MS = 2000;
 
 /**
  * Locks a tournament for this tab until `signal` is aborted. It throws if another tab holds the lock.
@@ -9,17 +9,17 @@ const PATIENCE_MS = 2000;
  * @param {AbortSignal} signal
  * @returns {Promise<void>}
  */
-export function lock(id, signal) {
+export function lockTournament(id, signal) {
   // Browsers offer locks only to HTTPS and localhost.
   if (!isSecureContext) return Promise.resolve();
 
-  return new Promise((taken, refused) => {
+  return new Promise((resolve, reject) => {
     const hold = () => {
-      taken();
+      resolve();
       return new Promise((release) => signal.addEventListener("abort", release));
     };
     navigator.locks
-      .request(id, { signal: AbortSignal.timeout(PATIENCE_MS) }, hold)
-      .catch(() => refused(new Error("Another tab is playing this tournament.")));
+      .request(id, { signal: AbortSignal.timeout(LOCK_TIMEOUT_MS) }, hold)
+      .catch(() => reject(new Error("Another tab is playing this tournament.")));
   });
 }

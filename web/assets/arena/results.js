@@ -3,24 +3,24 @@
 import { call, fetchReportFile } from "../shared/api.js";
 import { button, byId, download, note, span } from "../shared/dom.js";
 import { LatestTask, sleep } from "../shared/latest.js";
-import { ProblemBox, inPlainWords } from "../shared/problems.js";
+import { ProblemBox, rewordForPage } from "../shared/problems.js";
 import { FAULT_WORDS } from "../shared/words.js";
 import { showFailedWarmUp, showGame } from "./detail.js";
 import { GameList, reconcileChildren } from "./games.js";
 import { stageColumns } from "./stages.js";
 import { crossTable, standingsTable } from "./standings.js";
 
-/** @typedef {import("./run.js").Run} Run */
+/** @typedef {import("./tournament.js").Tournament} Tournament */
 /** @typedef {"Playing…" | "Stopped" | "Finished"} Status */
 
 /** Refreshes are at least this far apart, because games can end far faster than they can be listed. */
-const LIST_PAUSE_MS = 250;
+const MIN_REFRESH_PAUSE_MS = 250;
 /**
  * The service ranks all games afresh each time, so a refresh is followed by a pause this many times as long.
  */
 const RANKING_PAUSE_FACTOR = 4;
 /** Beyond this many bots, a cross-table is too large to read. */
-const MAX_CROSS_TABLE = 40;
+const MAX_CROSS_TABLE_BOTS = 40;
 
 /**
  * This maps each download button's name to the `output` that it asks `/report` for.
@@ -36,15 +36,15 @@ export class Results {
   #task = new LatestTask();
   /** @type {WeakMap<Schemas["Excluded"], HTMLElement>} */
   #warmUpRows = new WeakMap();
-  /** @type {Run | undefined} */
-  #run;
+  /** @type {Tournament | undefined} */
+  #tournament;
   /** This counts the changes to the tournament, so that a refresh can be skipped when there are none. */
   #version = 0;
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
     this.#gameList = new GameList((game) =>
-      this.#gameProblem.run(() => this.#run && showGame(catalog, this.#run, game)),
+      this.#gameProblem.run(() => this.#tournament && showGame(catalog, this.#tournament, game)),
     );
     for (const [name, output] of Object.entries(DOWNLOADS)) {
       byId(`arena-save-${name}`).onclick = () =>
@@ -54,21 +54,21 @@ export class Results {
 
   /**
    * Shows a tournament at once, and its standings when the service has ranked its games.
-   * @param {Run | undefined} run
+   * @param {Tournament | undefined} tournament
    * @param {Status} status
    */
-  show(run, status) {
+  show(tournament, status) {
     const signal = this.#task.restart();
-    if (run !== this.#run) {
+    if (tournament !== this.#tournament) {
       for (const part of ["standings", "cross", "stages", "notices"]) byId(`arena-${part}`).replaceChildren();
       for (const problem of [this.#downloadProblem, this.#gameProblem]) problem.clear();
     }
-    this.#run = run;
-    byId("arena-empty").hidden = Boolean(run);
-    byId("arena-run").hidden = !run;
-    if (!run) return;
+    this.#tournament = tournament;
+    byId("arena-empty").hidden = Boolean(tournament);
+    byId("arena-run").hidden = !tournament;
+    if (!tournament) return;
 
-    byId("arena-title").textContent = run.progress.title;
+    byId("arena-title").textContent = tournament.progress.title;
     byId("arena-status").textContent = status;
     byId("arena-live").hidden = status !== "Playing…";
     const toggle = byId("arena-toggle", HTMLButtonElement);
@@ -76,8 +76,12 @@ export class Results {
     toggle.disabled = status === "Finished";
 
     const isPlaying = status === "Playing…";
-    this.#follow(() => this.#showGames(run), isPlaying, signal);
-    this.#follow(() => this.#standingsProblem.runWithRetry(() => this.#rank(run, signal)), isPlaying, signal);
+    this.#keepRefreshing(() => this.#showGames(tournament), isPlaying, signal);
+    this.#keepRefreshing(
+      () => this.#standingsProblem.runWithRetry(() => this.#showStandings(tournament, signal)),
+      isPlaying,
+      signal,
+    );
   }
 
   /** Records that the tournament has changed, so that the next refresh shows it. */
@@ -91,7 +95,7 @@ export class Results {
    * @param {boolean} isPlaying
    * @param {AbortSignal} signal
    */
-  async #follow(work, isPlaying, signal) {
+  async #keepRefreshing(work, isPlaying, signal) {
     let shownVersion;
     do {
       const started = performance.now();
@@ -99,24 +103,24 @@ export class Results {
         shownVersion = this.#version;
         await work();
       }
-      await sleep(Math.max(LIST_PAUSE_MS, RANKING_PAUSE_FACTOR * (performance.now() - started)));
+      await sleep(Math.max(MIN_REFRESH_PAUSE_MS, RANKING_PAUSE_FACTOR * (performance.now() - started)));
     } while (isPlaying && !signal.aborted);
   }
 
-  /** @param {Run} run */
-  #showGames(run) {
-    const { total, isFinished, excluded, absent, withdrawn } = run.progress;
-    const { games } = run;
+  /** @param {Tournament} tournament */
+  #showGames(tournament) {
+    const { total, isFinished, excluded, absent, withdrawn } = tournament.progress;
+    const { games } = tournament;
     this.#gameList.show(games);
 
     const played = isFinished ? total : games.length;
-    const due = Math.max(total, played);
-    byId("arena-count").textContent = `${played} of ${due} games`;
-    Object.assign(byId("arena-progress", HTMLProgressElement), { max: due || 1, value: played });
+    const scheduled = Math.max(total, played);
+    byId("arena-count").textContent = `${played} of ${scheduled} games`;
+    Object.assign(byId("arena-progress", HTMLProgressElement), { max: scheduled || 1, value: played });
 
     reconcileChildren(byId("arena-excluded"), [
-      ...excluded.map((bot) => this.#warmUpRow(run, bot, "was left out")),
-      ...absent.map((bot) => this.#warmUpRow(run, bot, "is absent, with games still to play")),
+      ...excluded.map((bot) => this.#warmUpRow(tournament, bot, "was left out")),
+      ...absent.map((bot) => this.#warmUpRow(tournament, bot, "is absent, with games still to play")),
       ...withdrawn.map((name) => note(`${name} has withdrawn.`)),
     ]);
   }
@@ -124,7 +128,7 @@ export class Results {
   /**
    * Returns the row for a bot that failed its warm-up. Rows are cached, so that they keep the keyboard's
    * focus.
-   * @param {Run} run
+   * @param {Tournament} tournament
    * @param {Schemas["Excluded"]} bot
    * @param {string} fate
    */
@@ -139,17 +143,22 @@ export class Results {
   }
 
   /**
-   * @param {Run} run
+   * @param {Tournament} tournament
    * @param {AbortSignal} signal
    */
-  async #rank(run, signal) {
-    const report = await call(run.progress.game, "report", run.reportRequest("standings"), signal);
+  async #showStandings(tournament, signal) {
+    const report = await call(
+      tournament.progress.game,
+      "report",
+      tournament.reportRequest("standings"),
+      signal,
+    );
     const hasStages = report.format === "swiss" || report.format === "knockout";
-    const hasCrossTable = !hasStages && report.standings.length <= MAX_CROSS_TABLE;
+    const hasCrossTable = !hasStages && report.standings.length <= MAX_CROSS_TABLE_BOTS;
 
     byId("arena-standings").replaceChildren(standingsTable(report.standings));
     byId("arena-notices").replaceChildren(
-      ...run.progress.notices.map((notice) => note(inPlainWords(notice))),
+      ...tournament.progress.notices.map((notice) => note(rewordForPage(notice))),
     );
     byId("arena-cross-card").hidden = !hasCrossTable;
     byId("arena-cross").replaceChildren(hasCrossTable ? crossTable(report) : "");
@@ -164,9 +173,12 @@ export class Results {
    * @param {Schemas["ReportOutput"]} output
    */
   async #download(name, output) {
-    if (!this.#run) return;
-    const { game } = this.#run.progress;
-    const { extension = "json", content } = await fetchReportFile(game, this.#run.reportRequest(output));
+    if (!this.#tournament) return;
+    const { game } = this.#tournament.progress;
+    const { extension = "json", content } = await fetchReportFile(
+      game,
+      this.#tournament.reportRequest(output),
+    );
     download(`${game}-${name}.${extension}`, content);
   }
 }

@@ -3,13 +3,13 @@
 import { readRoster } from "../shared/api.js";
 import { byId, html, note } from "../shared/dom.js";
 import { acceptFiles } from "../shared/files.js";
-import { ProblemBox, inPlainWords } from "../shared/problems.js";
-import { load, save } from "../shared/tab.js";
-import { counted } from "../shared/words.js";
+import { ProblemBox, rewordForPage } from "../shared/problems.js";
+import { loadFromTab, saveInTab } from "../shared/tab.js";
+import { formatCount } from "../shared/words.js";
 
-/** @typedef {Schemas["Roster"]} Entrants */
+/** @typedef {Schemas["Roster"]} Roster */
 
-export class Roster {
+export class RosterInput {
   problem = new ProblemBox(byId("arena-roster-problem"));
   #text = byId("arena-bots", HTMLTextAreaElement);
   #nameColumn = byId("arena-name-column", HTMLInputElement);
@@ -24,8 +24,8 @@ export class Roster {
   /** @param {() => string} gameName */
   constructor(gameName) {
     this.#gameName = gameName;
-    this.#text.value = load("arena.bots") ?? this.#text.value;
-    this.#text.oninput = () => save("arena.bots", this.#text.value);
+    this.#text.value = loadFromTab("arena.bots") ?? this.#text.value;
+    this.#text.oninput = () => saveInTab("arena.bots", this.#text.value);
 
     acceptFiles("arena", (source) => this.#receive(source));
     byId("arena-columns").onchange = () => this.read();
@@ -49,14 +49,14 @@ export class Roster {
     if (!roster) return null;
 
     const { bots, notices, problems } = roster;
-    const remarks = notices.map((notice) => note(inPlainWords(sentenceOf(notice))));
+    const remarks = notices.map((notice) => note(rewordForPage(describeRemark(notice))));
     if (this.#file) {
-      const names = bots.map((_, index) => html("li", {}, labelOf(roster, index)));
+      const names = bots.map((_, index) => html("li", {}, botLabel(roster, index)));
       remarks.unshift(
         html(
           "div",
           { className: "entrants", tabIndex: 0 },
-          note(counted(bots.length, "bot")),
+          note(formatCount(bots.length, "bot")),
           html("ol", {}, ...names),
         ),
       );
@@ -65,7 +65,7 @@ export class Roster {
     if (problems.length === 0) return roster;
 
     if (problems.some(({ detail }) => detail.includes("-column`"))) byId("arena-columns").hidden = false;
-    this.problem.show(problems.map(sentenceOf).join("\n"));
+    this.problem.show(problems.map(describeRemark).join("\n"));
     return null;
   }
 
@@ -86,14 +86,14 @@ export class Roster {
 }
 
 /** @param {Schemas["Remark"]} remark */
-const sentenceOf = ({ line, detail }) => `Line ${line}: ${detail}`;
+const describeRemark = ({ line, detail }) => `Line ${line}: ${detail}`;
 
 /**
  * Returns a label for a bot that the service may not have named yet. It leaves out the secret parts of a URL.
- * @param {Entrants} roster
+ * @param {Roster} roster
  * @param {number} index
  */
-export function labelOf({ bots, lines }, index) {
+export function botLabel({ bots, lines }, index) {
   const { name, url } = bots[index];
   if (name) return name;
   if (!url) return `The engine (line ${lines[index]})`;
@@ -105,9 +105,9 @@ export function labelOf({ bots, lines }, index) {
  * Rewords an error about a request's `bots` so that it names each bot by its line in the roster. It returns
  * null for any other error.
  * @param {unknown} error
- * @param {Entrants} roster
+ * @param {Roster} roster
  */
-export function byLine(error, { lines }) {
+export function rewordBotsError(error, { lines }) {
   if (!(error instanceof Error) || !/^`bots`|`bots\[/.test(error.message)) return null;
   const named = error.message.replace(
     /`bots\[(\d+)\][^`]*`/g,

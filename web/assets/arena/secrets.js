@@ -1,7 +1,7 @@
 // This module keeps bots' secrets out of lasting storage. A bot's headers, and its URL's credentials and
 // query, may hold keys, so only the tab stores them.
 
-import { load, save } from "../shared/tab.js";
+import { loadFromTab, saveInTab } from "../shared/tab.js";
 
 /**
  * Returns a copy of the bot without its secrets, or the very same object if it has none.
@@ -21,34 +21,37 @@ export function withoutSecrets(bot) {
  * @param {string} id It identifies the tournament.
  * @param {Bot[]} bots
  */
-export function keepSecrets(id, bots) {
-  save(`arena.bots.${id}`, bots);
-  const open = bots.map(withoutSecrets);
-  return { bots: open, secretive: bots.flatMap((bot, index) => (bot === open[index] ? [] : [index])) };
+export function splitOffSecrets(id, bots) {
+  saveInTab(`arena.bots.${id}`, bots);
+  const publicBots = bots.map(withoutSecrets);
+  return {
+    bots: publicBots,
+    secretive: bots.flatMap((bot, index) => (bot === publicBots[index] ? [] : [index])),
+  };
 }
 
 /**
  * Returns a tournament's bots with their secrets, or null if they have secrets that this tab does not hold.
- * @param {import("./run.js").Progress} progress
+ * @param {import("./tournament.js").Progress} progress
  * @returns {Bot[] | null}
  */
-export const wholeBots = ({ id, bots, secretive }) =>
-  secretive.length === 0 ? bots : load(`arena.bots.${id}`);
+export const botsWithSecrets = ({ id, bots, secretive }) =>
+  secretive.length === 0 ? bots : loadFromTab(`arena.bots.${id}`);
 
 /**
  * Returns a tournament's bots with their secrets restored from a roster, matching them by name and by the
  * public part of the URL. It throws if a bot that had secrets is not in the roster.
- * @param {import("./run.js").Progress} progress
+ * @param {import("./tournament.js").Progress} progress
  * @param {Bot[]} roster
  */
-export function mendedBots({ bots, secretive, players }, roster) {
+export function restoreSecrets({ bots, secretive, players }, roster) {
   const unused = [...roster];
   return bots.map((bot, index) => {
     if (!secretive.includes(index)) return bot;
-    const place = unused.findIndex(
+    const botIndex = unused.findIndex(
       (other) => other.name === bot.name && withoutSecrets(other).url === bot.url,
     );
-    if (place >= 0) return unused.splice(place, 1)[0];
+    if (botIndex >= 0) return unused.splice(botIndex, 1)[0];
     throw new Error(
       `${players[index]} has a query, a password or headers, which are not kept beyond a tab. ` +
         "Give the list of bots again, and then go on.",

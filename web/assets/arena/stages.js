@@ -22,10 +22,10 @@ export function stageColumns({ format, pairings = [], pairs }) {
     const name = (format === "knockout" && KNOCKOUT_STAGES[ofStage.length]) || `Stage ${stage + 1}`;
 
     const entries = ofStage.map(({ a, b, winner }) => {
-      if (!b) return html("li", {}, entrant(a, "bye", a === winner));
+      if (!b) return html("li", {}, playerLabel(a, "bye", a === winner));
       const [own, other] = points(a, b) ?? ["", ""];
       const better = winner ?? (format === "swiss" && own !== other && (own > other ? a : b));
-      return html("li", {}, entrant(a, own, a === better), entrant(b, other, b === better));
+      return html("li", {}, playerLabel(a, own, a === better), playerLabel(b, other, b === better));
     });
     return html("div", { className: "stage" }, html("h3", {}, name), html("ol", {}, ...entries));
   });
@@ -36,5 +36,5 @@ export function stageColumns({ format, pairings = [], pairs }) {
  * @param {string | number} points
  * @param {boolean} isAhead
  */
-const entrant = (name, points, isAhead) =>
+const playerLabel = (name, points, isAhead) =>
   span(isAhead ? "seat ahead" : "seat", span("name", name), span("", `${points}`));

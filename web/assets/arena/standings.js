@@ -1,7 +1,7 @@
 // This module draws the standings and the cross-table from the service's report.
 
 import { html, span, svg } from "../shared/dom.js";
-import { signed } from "../shared/words.js";
+import { formatSigned } from "../shared/words.js";
 
 /** @typedef {Schemas["PairResult"]} Pair */
 
@@ -53,7 +53,7 @@ function errorBar({ elo, elo_low, elo_high }, maxElo) {
     svg("line", { x1: x(elo_low), x2: x(elo_high), y1: "50%", y2: "50%", class: "range" }),
     svg("circle", { cx: x(elo), cy: "50%", r: 4.5 }),
   );
-  return span("interval", bar, span("note", `${signed(elo_low, 0)} to ${signed(elo_high, 0)}`));
+  return span("interval", bar, span("note", `${formatSigned(elo_low, 0)} to ${formatSigned(elo_high, 0)}`));
 }
 
 /**
@@ -69,7 +69,7 @@ export function standingsTable(standings) {
     "W–D–L": ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`,
     Faults: ({ faults }) => span(faults ? "bad" : "", `${faults}`),
     "ms a move": ({ p50_ms }) => p50_ms?.toFixed(1) ?? "–",
-    Elo: ({ elo }) => signed(elo, 0),
+    Elo: ({ elo }) => formatSigned(elo, 0),
     "95% interval": (standing) => errorBar(standing, maxElo),
   };
 

@@ -3,27 +3,27 @@
 import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { isConfirmed } from "../shared/dialogs.js";
 import { byId, html, selectOption } from "../shared/dom.js";
-import { KeptList } from "../shared/kept.js";
 import { LatestTask } from "../shared/latest.js";
 import { ProblemBox } from "../shared/problems.js";
 import { randomSeed } from "../shared/random.js";
-import { GameChooser, findGame } from "../shared/settings.js";
-import { load, save } from "../shared/tab.js";
+import { SavedList } from "../shared/saved.js";
+import { GameChooser, findGameType } from "../shared/settings.js";
+import { loadFromTab, saveInTab } from "../shared/tab.js";
 import { checkBots } from "./checks.js";
 import { LiveBoards } from "./live.js";
-import { lock } from "./lock.js";
+import { lockTournament } from "./lock.js";
 import { Results } from "./results.js";
-import { Roster, byLine } from "./roster.js";
-import { Run } from "./run.js";
-import { mendedBots, wholeBots } from "./secrets.js";
-import { askToRerun, askToWithdraw } from "./settle.js";
+import { RosterInput, rewordBotsError } from "./roster.js";
+import { askToRerun, askToWithdraw } from "./rulings.js";
+import { botsWithSecrets, restoreSecrets } from "./secrets.js";
+import { Tournament } from "./tournament.js";
 
 /** The tab stores the id of the tournament that it is playing under this key, so that a reload resumes it. */
 const PLAYING_KEY = "arena.playing";
 
 export class ArenaView {
   #chooser;
-  #roster = new Roster(() => this.#chooser.game.name);
+  #roster = new RosterInput(() => this.#chooser.gameType.name);
   #results;
   #address = new ViewAddress("arena");
   #fields = {
@@ -34,22 +34,22 @@ export class ArenaView {
   };
   #botMenu = byId("arena-bot", HTMLSelectElement);
   #setupProblem = new ProblemBox(byId("arena-setup-problem"));
-  #runProblem = new ProblemBox(byId("arena-problem"));
+  #tournamentProblem = new ProblemBox(byId("arena-problem"));
   #botProblem = new ProblemBox(byId("arena-bot-problem"));
-  #kept = new KeptList(byId("arena-kept", HTMLDetailsElement), "runs", {
+  #savedList = new SavedList(byId("arena-kept", HTMLDetailsElement), "runs", {
     open: ({ id }) => navigate(addressOf("arena", { tournament: id }), null),
     remove: ({ id }) => this.#delete(id),
   });
   #checkTask = new LatestTask();
   #openTask = new LatestTask();
   /** This promise settles once any tournament that a reload interrupted has been read from storage. */
-  #restored;
+  #restoring;
 
-  /** @type {Run | undefined} */
+  /** @type {Tournament | undefined} */
   #shown;
   /**
    * This tournament is being played. It goes on while another tournament or another view is showing.
-   * @type {{run: Run, controller: AbortController} | undefined}
+   * @type {{tournament: Tournament, controller: AbortController} | undefined}
    */
   #playing;
 
@@ -57,14 +57,14 @@ export class ArenaView {
   constructor(catalog) {
     const setup = byId("arena-setup", HTMLFormElement);
     const saveGame = () =>
-      save("arena.game", { name: this.#chooser.game.name, settings: this.#chooser.settings });
+      saveInTab("arena.game", { name: this.#chooser.gameType.name, settings: this.#chooser.settings });
     this.#chooser = new GameChooser(setup, byId("arena-game"), catalog, saveGame);
     this.#results = new Results(catalog);
 
-    const chosen = load("arena.game");
-    if (chosen) this.#chooser.show(findGame(catalog, chosen.name), chosen.settings);
+    const chosen = loadFromTab("arena.game");
+    if (chosen) this.#chooser.show(findGameType(catalog, chosen.name), chosen.settings);
     for (const [name, field] of Object.entries(this.#fields))
-      field.value = load(`arena.${name}`) ?? field.value;
+      field.value = loadFromTab(`arena.${name}`) ?? field.value;
     setup.oninput = () => this.#onInput();
     this.#onInput();
 
@@ -72,40 +72,42 @@ export class ArenaView {
     setup.onsubmit = (event) => event.preventDefault();
     byId("arena-start").onclick = () => setup.reportValidity() && this.#setupProblem.run(() => this.#start());
     byId("arena-check").onclick = () => this.#setupProblem.run(() => this.#checkBots());
-    byId("arena-toggle").onclick = () => this.#runProblem.run(() => this.#stopOrResume());
-    byId("arena-rerun").onclick = () => this.#botProblem.run(() => this.#settle(askToRerun));
-    byId("arena-withdraw").onclick = () => this.#botProblem.run(() => this.#settle(askToWithdraw));
+    byId("arena-toggle").onclick = () => this.#tournamentProblem.run(() => this.#stopOrResume());
+    byId("arena-rerun").onclick = () => this.#botProblem.run(() => this.#askForRuling(askToRerun));
+    byId("arena-withdraw").onclick = () => this.#botProblem.run(() => this.#askForRuling(askToWithdraw));
 
-    this.#restored = this.#resumeAfterReload();
+    this.#restoring = this.#resumeAfterReload();
   }
 
   /** @param {URLSearchParams} query */
   async open(query) {
     const signal = this.#openTask.restart();
-    await this.#restored;
+    await this.#restoring;
     const id = query.get("tournament") ?? this.#shown?.progress.id;
     if (!id) return;
 
-    const known = [this.#playing?.run, this.#shown].find((run) => run?.progress.id === id);
-    const run = known ?? (await Run.load(id));
+    const known = [this.#playing?.tournament, this.#shown].find(
+      (tournament) => tournament?.progress.id === id,
+    );
+    const tournament = known ?? (await Tournament.load(id));
     signal.throwIfAborted();
-    this.#show(run, "replace");
-    if (!run)
+    this.#show(tournament, "replace");
+    if (!tournament)
       throw new Error("This browser does not have that tournament. Each is kept only where it was run.");
   }
 
   async #resumeAfterReload() {
-    const id = load(PLAYING_KEY);
-    const run = id && (await Run.load(id));
-    const bots = run && wholeBots(run.progress);
-    if (!bots || run.progress.isFinished) return;
+    const id = loadFromTab(PLAYING_KEY);
+    const tournament = id && (await Tournament.load(id));
+    const bots = tournament && botsWithSecrets(tournament.progress);
+    if (!bots || tournament.progress.isFinished) return;
 
-    this.#shown = run;
-    this.#runProblem.run(() => this.#play(run, bots, {}));
+    this.#shown = tournament;
+    this.#tournamentProblem.run(() => this.#play(tournament, bots, {}));
   }
 
   #onInput() {
-    for (const [name, field] of Object.entries(this.#fields)) save(`arena.${name}`, field.value);
+    for (const [name, field] of Object.entries(this.#fields)) saveInTab(`arena.${name}`, field.value);
     this.#fields.stages.disabled = this.#fields.format.value !== "swiss";
   }
 
@@ -113,7 +115,7 @@ export class ArenaView {
     const roster = await this.#roster.read();
     if (!roster) return;
     const findings = checkBots(
-      this.#chooser.game.name,
+      this.#chooser.gameType.name,
       roster,
       this.#fields.time.valueAsNumber,
       this.#checkTask.restart(),
@@ -129,61 +131,66 @@ export class ArenaView {
     const roster = await this.#roster.read();
     if (!roster) return;
 
-    const { game, settings } = this.#chooser;
+    const { gameType, settings } = this.#chooser;
     const { format, stages, games, time } = this.#fields;
-    const run = Run.create(`${game.title}: ${format.selectedOptions[0].text}`, game.name, {
-      ...settings,
-      format: /** @type {Schemas["Format"]} */ (format.value),
-      stages: stages.disabled || !stages.value ? null : stages.valueAsNumber,
-      games_per_pair: games.valueAsNumber,
-      time_ms: time.valueAsNumber,
-      seed: randomSeed(),
-    });
+    const tournament = Tournament.create(
+      `${gameType.title}: ${format.selectedOptions[0].text}`,
+      gameType.name,
+      {
+        ...settings,
+        format: /** @type {Schemas["Format"]} */ (format.value),
+        stages: stages.disabled || !stages.value ? null : stages.valueAsNumber,
+        games_per_pair: games.valueAsNumber,
+        time_ms: time.valueAsNumber,
+        seed: randomSeed(),
+      },
+    );
 
-    await this.#play(run, roster.bots, {}).catch((error) => {
-      const aboutBots = byLine(error, roster);
+    await this.#play(tournament, roster.bots, {}).catch((error) => {
+      const aboutBots = rewordBotsError(error, roster);
       if (!aboutBots) throw error;
       this.#roster.problem.show(aboutBots);
     });
   }
 
   async #stopOrResume() {
-    const run = this.#shown;
-    if (run && run === this.#playing?.run) this.#stop();
-    else if (run) await this.#play(run, await this.#botsOf(run), {});
+    const tournament = this.#shown;
+    if (tournament && tournament === this.#playing?.tournament) this.#stop();
+    else if (tournament) await this.#play(tournament, await this.#botsOf(tournament), {});
   }
 
   /**
-   * Asks the organiser about the bot that is chosen in the menu, and plays on with that decision.
+   * Asks the organiser about the bot that is chosen in the menu, and plays on with that ruling.
    * @param {typeof askToRerun} ask
    */
-  async #settle(ask) {
-    const run = this.#shown;
-    const decision = run && (await ask(run, await this.#botsOf(run), this.#botMenu.selectedIndex));
+  async #askForRuling(ask) {
+    const tournament = this.#shown;
+    const decision =
+      tournament && (await ask(tournament, await this.#botsOf(tournament), this.#botMenu.selectedIndex));
     if (!decision) return;
 
-    if (run === this.#playing?.run) this.#stop();
-    await this.#play(run, decision.bots, decision.settlement);
+    if (tournament === this.#playing?.tournament) this.#stop();
+    await this.#play(tournament, decision.bots, decision.ruling);
   }
 
   /**
    * Returns a tournament's bots with their secrets, which come from the tab or else from the roster in the
    * form.
-   * @param {Run} run
+   * @param {Tournament} tournament
    */
   async #botsOf({ progress }) {
-    return wholeBots(progress) ?? mendedBots(progress, (await this.#roster.read())?.bots ?? []);
+    return botsWithSecrets(progress) ?? restoreSecrets(progress, (await this.#roster.read())?.bots ?? []);
   }
 
   /** @param {string} id */
   async #delete(id) {
-    if (id === this.#playing?.run.progress.id) this.#stop();
+    if (id === this.#playing?.tournament.progress.id) this.#stop();
     if (id === this.#shown?.progress.id) this.#show(undefined, "replace");
-    await Run.delete(id);
+    await Tournament.delete(id);
   }
 
   #stop() {
-    save(PLAYING_KEY, null);
+    saveInTab(PLAYING_KEY, null);
     this.#playing?.controller.abort();
     this.#playing = undefined;
     this.#show(this.#shown, "replace");
@@ -192,20 +199,20 @@ export class ArenaView {
   /**
    * Starts or resumes a tournament. It returns once the service has accepted the request, and throws if the
    * service refuses it. Until then, nothing changes.
-   * @param {Run} run
+   * @param {Tournament} tournament
    * @param {Bot[]} bots
-   * @param {import("./run.js").Settlement} settlement
+   * @param {import("./tournament.js").Ruling} ruling
    */
-  async #play(run, bots, settlement) {
+  async #play(tournament, bots, ruling) {
     const consequence = "It is kept, and you can resume it later.";
     if (this.#playing && !(await isConfirmed("Stop the tournament that is playing?", consequence, "Stop it")))
       return;
 
     const controller = new AbortController();
-    const stream = run.play(bots, settlement, controller.signal);
+    const stream = tournament.play(bots, ruling, controller.signal);
     try {
-      await lock(run.progress.id, controller.signal);
-      await run.catchUp();
+      await lockTournament(tournament.progress.id, controller.signal);
+      await tournament.catchUp();
       await stream.next();
     } catch (error) {
       controller.abort();
@@ -213,22 +220,22 @@ export class ArenaView {
     }
 
     this.#playing?.controller.abort();
-    this.#playing = { run, controller };
-    save(PLAYING_KEY, run.progress.id);
-    this.#runProblem.clear();
-    this.#show(run, run === this.#shown ? "replace" : "push");
+    this.#playing = { tournament, controller };
+    saveInTab(PLAYING_KEY, tournament.progress.id);
+    this.#tournamentProblem.clear();
+    this.#show(tournament, tournament === this.#shown ? "replace" : "push");
     if (!byId("arena").hidden) byId("arena-status").scrollIntoView({ block: "nearest" });
-    this.#follow(run, stream, controller.signal);
+    this.#follow(tournament, stream, controller.signal);
   }
 
   /**
    * Feeds a tournament's stream to the live boards and the results, until it ends or is stopped.
-   * @param {Run} run
+   * @param {Tournament} tournament
    * @param {AsyncGenerator<StreamLine[]>} stream
    * @param {AbortSignal} signal
    */
-  async #follow(run, stream, signal) {
-    const live = new LiveBoards(run.progress.game);
+  async #follow(tournament, stream, signal) {
+    const live = new LiveBoards(tournament.progress.game);
     try {
       for await (const lines of stream) {
         for (const line of lines) {
@@ -237,10 +244,10 @@ export class ArenaView {
           if (line.type === "game") live.showEnd(line.game);
         }
       }
-      save(PLAYING_KEY, null);
+      saveInTab(PLAYING_KEY, null);
     } catch (error) {
       // A reload breaks the stream too, so the tab still counts this tournament as playing.
-      this.#runProblem.show(error);
+      this.#tournamentProblem.show(error);
     }
     if (signal.aborted) return;
     this.#playing?.controller.abort();
@@ -249,20 +256,26 @@ export class ArenaView {
   }
 
   /**
-   * @param {Run | undefined} run
+   * @param {Tournament | undefined} tournament
    * @param {"push" | "replace"} how
    */
-  #show(run, how) {
-    if (run !== this.#shown) for (const problem of [this.#runProblem, this.#botProblem]) problem.clear();
-    this.#shown = run;
-    this.#address.write({ tournament: run?.progress.id }, null, how);
+  #show(tournament, how) {
+    if (tournament !== this.#shown)
+      for (const problem of [this.#tournamentProblem, this.#botProblem]) problem.clear();
+    this.#shown = tournament;
+    this.#address.write({ tournament: tournament?.progress.id }, null, how);
 
-    const rest = run?.progress.isFinished ? "Finished" : "Stopped";
-    this.#results.show(run, run && run === this.#playing?.run ? "Playing…" : rest);
+    const idleStatus = tournament?.progress.isFinished ? "Finished" : "Stopped";
+    this.#results.show(
+      tournament,
+      tournament && tournament === this.#playing?.tournament ? "Playing…" : idleStatus,
+    );
 
     const chosen = this.#botMenu.value;
-    this.#botMenu.replaceChildren(...(run?.progress.players ?? []).map((name) => new Option(name, name)));
+    this.#botMenu.replaceChildren(
+      ...(tournament?.progress.players ?? []).map((name) => new Option(name, name)),
+    );
     selectOption(this.#botMenu, chosen);
-    this.#kept.refresh();
+    this.#savedList.refresh();
   }
 }

@@ -3,7 +3,7 @@
 
 import { button, hasModifier, svg } from "../shared/dom.js";
 import { LatestTask } from "../shared/latest.js";
-import { holdPointer } from "../shared/taps.js";
+import { blockPointer } from "../shared/taps.js";
 import { capitalise } from "../shared/words.js";
 import { Cursor, DIRECTIONS } from "./cursor.js";
 import { centreOf, crosshair, dot, legMarks, outline } from "./marks.js";
@@ -13,9 +13,9 @@ import { showPicture } from "./picture.js";
 /** @typedef {import("./marks.js").Box} Box */
 /**
  * A board calls these handlers while the user enters a move.
- * @typedef {object} Turn
+ * @typedef {object} MoveHandlers
  * @property {(move: string) => void} onMove
- * @property {(clicked: string[], signal: AbortSignal) => Promise<Picture>} fetchSteps
+ * @property {(clicked: string[], signal: AbortSignal) => Promise<Picture>} fetchPartialMove
  *   It fetches the position after the legs that have been entered so far.
  */
 
@@ -25,9 +25,9 @@ const MAX_LARGE_DOTS = 34;
 const LARGE_DOT = 0.3;
 const SMALL_DOT = 0.14;
 /** A finger cannot reliably hit a spot narrower than this many CSS pixels, so a tap on one only aims. */
-const SMALLEST_SURE_TAP = 30;
+const MIN_TAP_TARGET_PX = 30;
 /** The moves that fit a partly entered one become buttons once there are this few. */
-const MAX_CHOICES = 3;
+const MAX_MOVE_BUTTONS = 3;
 
 /** A seki mark gives a whole region up, so a click makes one only when the user has asked to. */
 const isSekiMark = (/** @type {string} */ move) => move.startsWith("seki ");
@@ -37,7 +37,7 @@ export class Board {
   #choices;
   #overlay = svg("g", { class: "overlay" });
   #cursor = new Cursor();
-  #stepsTask = new LatestTask();
+  #partialMoveTask = new LatestTask();
   /**
    * This maps each spot to its rectangle, in the picture's coordinates.
    * @type {Map<string, Box>}
@@ -53,9 +53,9 @@ export class Board {
   #bottom;
   /**
    * The board accepts a move only while this is set.
-   * @type {Turn | undefined}
+   * @type {MoveHandlers | undefined}
    */
-  #turn;
+  #handlers;
   #picker = new MovePicker({});
   /** @type {import("./picking.js").Leg[]} */
   #hint = [];
@@ -84,12 +84,12 @@ export class Board {
    * Shows a position, and discards any hint or partly entered move.
    * @param {Picture} picture
    * @param {Side | null | undefined} bottom This side's end of the board goes at the bottom.
-   * @param {Turn} [turn] Without it, the board is read-only.
+   * @param {MoveHandlers} [handlers] Without it, the board is read-only.
    */
-  show(picture, bottom, turn) {
+  show(picture, bottom, handlers) {
     this.#picture = picture;
     this.#bottom = bottom;
-    this.#turn = turn;
+    this.#handlers = handlers;
     this.#hint = [];
     this.#marksSeki = false;
     this.#startMove();
@@ -103,8 +103,8 @@ export class Board {
 
   /** Stops accepting moves until `show` is called again. */
   lock() {
-    this.#stepsTask.abort();
-    this.#turn = undefined;
+    this.#partialMoveTask.abort();
+    this.#handlers = undefined;
     this.#picker = new MovePicker({});
     this.#aimed = null;
     this.#hint = [];
@@ -124,7 +124,7 @@ export class Board {
 
   /** Lists each legal move with its sequences of spots. The list is empty while the board is read-only. */
   get #clicks() {
-    return Object.entries((this.#turn && this.#picture?.clicks) || {});
+    return Object.entries((this.#handlers && this.#picture?.clicks) || {});
   }
 
   /** Begins entering a move afresh, from the position at the start of the turn. */
@@ -133,7 +133,7 @@ export class Board {
     const offered = this.#clicks.filter(([move]) => isSekiMark(move) === this.#marksSeki);
     this.#picker = new MovePicker(Object.fromEntries(offered), this.#picture.clicks_in_pairs);
     this.#aimed = null;
-    this.#stepsTask.abort();
+    this.#partialMoveTask.abort();
     this.#draw(this.#picture);
   }
 
@@ -152,7 +152,7 @@ export class Board {
       rect.id = `${this.#container.id}-${spot}`;
     }
 
-    if (this.#turn) shown.role = "group";
+    if (this.#handlers) shown.role = "group";
     shown.append(this.#overlay);
     this.#redraw();
   }
@@ -165,21 +165,21 @@ export class Board {
     if (!(target instanceof SVGElement) || !target.dataset.spot) return;
     const { spot } = target.dataset;
 
-    const isUnsure =
-      this.#container.dataset.pointer === "touch" && target.getBoundingClientRect().width < SMALLEST_SURE_TAP;
+    const isImpreciseTap =
+      this.#container.dataset.pointer === "touch" && target.getBoundingClientRect().width < MIN_TAP_TARGET_PX;
     const placesPiece = !this.#picker.isMidMove && this.#picker.targets.get(spot) === "destination";
-    if (isUnsure && placesPiece && spot !== this.#aimed) {
+    if (isImpreciseTap && placesPiece && spot !== this.#aimed) {
       this.#aimed = spot;
       this.#redraw();
-    } else if (detail < 2 || spot !== this.#picker.held) {
+    } else if (detail < 2 || spot !== this.#picker.selected) {
       const hasMoved = this.#pick(spot);
-      if (hasMoved) holdPointer();
+      if (hasMoved) blockPointer();
     }
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (hasModifier(event) || !this.#turn) return;
+    if (hasModifier(event) || !this.#handlers) return;
     const direction = DIRECTIONS[event.key];
     const { spot } = this.#cursor;
 
@@ -202,18 +202,19 @@ export class Board {
    * @param {string} spot
    */
   #pick(spot) {
-    const legsBefore = this.#picker.made.length;
+    const legsBefore = this.#picker.enteredLegs.length;
     this.#cursor.anchor = centreOf(this.#box(spot));
     this.#aimed = null;
     this.#picker.pick(spot);
 
-    const { move, made } = this.#picker;
+    const { move, enteredLegs } = this.#picker;
     if (move) {
-      this.#turn?.onMove(move);
+      this.#handlers?.onMove(move);
       return true;
     }
     this.#redraw();
-    if (made.length > legsBefore && this.#picture?.clicks_in_pairs) this.#drawSteps(made.flat().map(String));
+    if (enteredLegs.length > legsBefore && this.#picture?.clicks_in_pairs)
+      this.#drawPartialMove(enteredLegs.flat().map(String));
     return false;
   }
 
@@ -222,15 +223,15 @@ export class Board {
    * rules.
    * @param {string[]} clicked
    */
-  async #drawSteps(clicked) {
-    const signal = this.#stepsTask.restart();
+  async #drawPartialMove(clicked) {
+    const signal = this.#partialMoveTask.restart();
     // Without the picture, the arrows still show the legs.
-    const picture = await this.#turn?.fetchSteps(clicked, signal).catch(() => null);
+    const picture = await this.#handlers?.fetchPartialMove(clicked, signal).catch(() => null);
     if (picture && !signal.aborted) this.#draw(picture);
   }
 
   #redraw() {
-    const { targets, held, made } = this.#picker;
+    const { targets, selected, enteredLegs } = this.#picker;
     this.#cursor.targets = new Map(Array.from(targets.keys(), (spot) => [spot, centreOf(this.#box(spot))]));
     const cursor = this.#cursor.spot;
 
@@ -241,9 +242,9 @@ export class Board {
     this.#overlay.replaceChildren(
       ...targetMarks,
       ...legMarks(this.#hint, this.#box, "hint"),
-      ...legMarks(made, this.#box, "picked"),
+      ...legMarks(enteredLegs, this.#box, "picked"),
     );
-    if (held) this.#overlay.append(outline(this.#box(held), "picked"));
+    if (selected) this.#overlay.append(outline(this.#box(selected), "picked"));
     if (this.#aimed) this.#overlay.append(...crosshair(this.#box(this.#aimed)));
     if (cursor) this.#overlay.append(outline(this.#box(cursor), "cursor"));
 
@@ -265,7 +266,7 @@ export class Board {
 
   #buttons() {
     const moveButton = (/** @type {string} */ move) =>
-      button(() => this.#turn?.onMove(move), capitalise(move));
+      button(() => this.#handlers?.onMove(move), capitalise(move));
     const cancel = button(() => this.#startMove(), "Cancel");
     cancel.className = "quiet";
 
@@ -273,7 +274,7 @@ export class Board {
     if (aimed) return [button(() => this.#pick(aimed), `Confirm ${aimed}`), cancel];
     if (this.#picker.isMidMove) {
       const { moves } = this.#picker;
-      return [cancel, ...(moves.length > MAX_CHOICES ? [] : moves.map(moveButton))];
+      return [cancel, ...(moves.length > MAX_MOVE_BUTTONS ? [] : moves.map(moveButton))];
     }
 
     const buttons = this.#clicks

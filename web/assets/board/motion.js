@@ -16,25 +16,25 @@ export function animatePieces(before, after) {
   const isSameBoard = before.getAttribute("viewBox") === after.getAttribute("viewBox");
   if (!isSameBoard || matchMedia("(prefers-reduced-motion)").matches) return;
 
-  const gone = piecesOf(before);
-  const come = piecesOf(after).filter((piece) => !take(gone, piece, isUnchanged));
-  if (gone.length + come.length > MAX_CHANGES) return;
+  const departed = piecesOf(before);
+  const arrived = piecesOf(after).filter((piece) => !takeNearest(departed, piece, isUnchanged));
+  if (departed.length + arrived.length > MAX_CHANGES) return;
 
   // A piece has moved if its side has also vacated a spot, and has flipped if it replaces an opposing piece.
   // Otherwise it has just been placed.
-  for (const piece of come) {
-    const origin = take(gone, piece, (a, b) => a.side === b.side);
-    const turned = origin ? undefined : take(gone, piece, (a, b) => distance(a, b) === 0);
+  for (const piece of arrived) {
+    const origin = takeNearest(departed, piece, (a, b) => a.side === b.side);
+    const flipped = origin ? undefined : takeNearest(departed, piece, (a, b) => distance(a, b) === 0);
     if (origin) {
       animate(piece, { translate: [`${origin.x - piece.x}px ${origin.y - piece.y}px`, "0 0"] });
-    } else if (turned) {
-      animateAway(turned, after, { scale: ["1 1", "0 1", "0 1"] });
+    } else if (flipped) {
+      animateAway(flipped, after, { scale: ["1 1", "0 1", "0 1"] });
       animate(piece, { scale: ["0 1", "0 1", "1 1"] });
     } else {
       animate(piece, { scale: ["1.25", "1", "1"], opacity: [0, 1, 1] });
     }
   }
-  for (const piece of gone) animateAway(piece, after, { opacity: [1, 1, 0] });
+  for (const piece of departed) animateAway(piece, after, { opacity: [1, 1, 0] });
 }
 
 /**
@@ -61,7 +61,7 @@ const isUnchanged = (a, b) => a.side === b.side && a.x === b.x && a.y === b.y;
  * @param {Piece} piece
  * @param {(a: Piece, b: Piece) => boolean} fits
  */
-function take(pieces, piece, fits) {
+function takeNearest(pieces, piece, fits) {
   const fitting = pieces.filter((other) => fits(other, piece));
   const nearest = fitting.sort((a, b) => distance(a, piece) - distance(b, piece)).at(0);
   if (nearest) pieces.splice(pieces.indexOf(nearest), 1);

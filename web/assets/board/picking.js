@@ -29,7 +29,7 @@ export class MovePicker {
    * This is the spot of the piece that the user has selected to move.
    * @type {string | null}
    */
-  held = null;
+  selected = null;
   #allRoutes;
   #routes;
 
@@ -46,18 +46,20 @@ export class MovePicker {
   }
 
   /** Returns the legs that have been entered. */
-  get made() {
+  get enteredLegs() {
     const route = this.#routes.at(0);
     return route?.legs.slice(0, route.done) ?? [];
   }
 
   get isMidMove() {
-    return this.held !== null || this.made.length > 0;
+    return this.selected !== null || this.enteredLegs.length > 0;
   }
 
   /** Returns the legal moves that fit the clicks so far. */
   get moves() {
-    const fitting = this.#routes.filter(({ legs, done }) => !this.held || legs[done]?.[0] === this.held);
+    const fitting = this.#routes.filter(
+      ({ legs, done }) => !this.selected || legs[done]?.[0] === this.selected,
+    );
     return [...new Set(fitting.map(({ move }) => move))];
   }
 
@@ -75,7 +77,7 @@ export class MovePicker {
    */
   get targets() {
     const targets = new Map(this.#advances.map(({ to }) => [to, "destination"]));
-    if (!this.held) for (const source of this.#sources) targets.set(source, "source");
+    if (!this.selected) for (const source of this.#sources) targets.set(source, "source");
     return /** @type {Map<string, "source" | "destination">} */ (targets);
   }
 
@@ -86,7 +88,7 @@ export class MovePicker {
    */
   pick(spot) {
     if (this.targets.get(spot) !== "destination") {
-      this.held = spot !== this.held && this.#sources.has(spot) ? spot : null;
+      this.selected = spot !== this.selected && this.#sources.has(spot) ? spot : null;
       return;
     }
 
@@ -96,11 +98,11 @@ export class MovePicker {
 
     // A piece that has to move again, as in a multiple jump, stays selected.
     const sources = this.#sources;
-    this.held = sources.size === 1 && sources.has(spot) && !this.move ? spot : null;
+    this.selected = sources.size === 1 && sources.has(spot) && !this.move ? spot : null;
   }
 
   reset() {
-    this.held = null;
+    this.selected = null;
     this.#routes = this.#allRoutes;
   }
 
@@ -113,7 +115,7 @@ export class MovePicker {
    * several. Each comes with its route, advanced as far as that spot.
    */
   get #advances() {
-    const start = this.held ?? this.made.at(-1)?.[1] ?? null;
+    const start = this.selected ?? this.enteredLegs.at(-1)?.[1] ?? null;
     const advances = [];
     for (const route of this.#routes) {
       let at = start;

@@ -45,23 +45,23 @@ export class Opponent {
 
   /**
    * Sets the seating for a new game from the form, after copying into the form any seating that `query` has.
-   * @param {GameInfo} game
+   * @param {GameInfo} gameType
    * @param {URLSearchParams} [query]
    */
-  newGame(game, query) {
+  newGame(gameType, query) {
     this.#engineSeed = randomSeed();
-    this.#bot.newGame(game);
+    this.#bot.newGame(gameType);
 
     for (const [index, level] of this.#levels.entries()) {
-      this.#playerMenu.options[index + 1].text = `Level ${level} (${game.level_elos[index]})`;
+      this.#playerMenu.options[index + 1].text = `Level ${level} (${gameType.level_elos[index]})`;
     }
-    this.#rating.max = `${game.level_elos.at(-1)}`;
+    this.#rating.max = `${gameType.level_elos.at(-1)}`;
 
     const rating = query?.get("opponent")?.match(RATED)?.[1];
     if (rating) this.#rating.value = rating;
     selectOption(this.#playerMenu, rating ? "elo" : query?.get("opponent"));
     selectOption(this.#sideMenu, query?.get("you"));
-    this.takeChanges({ opponent: true, you: true });
+    this.applyForm({ opponent: true, you: true });
   }
 
   /**
@@ -69,7 +69,7 @@ export class Opponent {
    * differs, the user is told that it waits for the next game.
    * @param {{opponent: boolean, you: boolean}} mayChange
    */
-  takeChanges(mayChange) {
+  applyForm(mayChange) {
     const player = this.#playerMenu.value;
     const wanted = {
       opponent: player === "elo" ? `elo:${this.#rating.value}` : player,
@@ -84,7 +84,7 @@ export class Opponent {
   }
 
   /** Returns whether two people share the board, so that the page plays neither side. */
-  get isNobody() {
+  get isHotSeat() {
     return this.seating.you === "both";
   }
 
@@ -98,7 +98,7 @@ export class Opponent {
    * @param {Side | null | undefined} side
    */
   plays(side) {
-    return Boolean(side) && !this.isNobody && side !== this.seating.you;
+    return Boolean(side) && !this.isHotSeat && side !== this.seating.you;
   }
 
   get name() {
@@ -109,7 +109,7 @@ export class Opponent {
 
   /** @returns {Record<Side, string>} */
   get playerNames() {
-    if (this.isNobody) return { black: "Black", white: "White" };
+    if (this.isHotSeat) return { black: "Black", white: "White" };
     return this.plays("black") ? { black: this.name, white: "You" } : { black: "You", white: this.name };
   }
 

@@ -12,19 +12,19 @@ export function statusOf({ result, turn, dice }, opponent) {
   if (result) return describeResult(result);
   if (opponent.plays(turn)) return opponent.needsUrl ? "Give the bot’s URL" : "Thinking…";
 
-  const prompt = opponent.isNobody ? `${capitalise(turn ?? "")} to move` : "Your move";
+  const prompt = opponent.isHotSeat ? `${capitalise(turn ?? "")} to move` : "Your move";
   return dice ? `${prompt}: ${dice.join(" and ")}` : prompt;
 }
 
 /**
  * Returns the line under the status, which gives the last move and anything unusual about this turn.
- * @param {GameInfo} game
+ * @param {GameInfo} gameType
  * @param {State} state
  * @param {boolean} isUsersTurn
  */
-export function remarkOn(game, state, isUsersTurn) {
-  if (state.result) return explainScore(game, state);
-  if (state.proposed_score) return remarkOnCount(state, state.proposed_score, isUsersTurn);
+export function remarkOn(gameType, state, isUsersTurn) {
+  if (state.result) return explainScore(gameType, state);
+  if (state.proposed_score) return remarkOnScoring(state, state.proposed_score, isUsersTurn);
 
   const last = pliesOf(state).at(-1);
   const sentences = last ? [`${describePly(last)}.`] : [];
@@ -42,7 +42,7 @@ export function remarkOn(game, state, isUsersTurn) {
  * @param {Schemas["Score"]} score
  * @param {boolean} isUsersTurn
  */
-function remarkOnCount({ legal }, { black, white }, isUsersTurn) {
+function remarkOnScoring({ legal }, { black, white }, isUsersTurn) {
   const leader = black > white ? "Black" : "White";
   const count =
     black === white ? "As marked, it is a draw." : `As marked, ${leader} wins by ${Math.abs(black - white)}.`;

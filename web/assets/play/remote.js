@@ -4,12 +4,12 @@ import { call } from "../shared/api.js";
 import { byId, selectOption } from "../shared/dom.js";
 import { requestFor } from "../shared/log.js";
 import { randomId } from "../shared/random.js";
-import { load, save } from "../shared/tab.js";
+import { loadFromTab, saveInTab } from "../shared/tab.js";
 
 /** A bot has this long for a move, which is enough for a sleeping host to wake up. */
 const TIME_MS = 30_000;
 /** These faults mean that the bot did not answer at all, so another protocol would do no better. */
-const UNHEARD = ["timeout", "unreachable"];
+const NO_ANSWER_FAULTS = ["timeout", "unreachable"];
 
 export class RemoteBot {
   #url = byId("play-url", HTMLInputElement);
@@ -29,11 +29,11 @@ export class RemoteBot {
    */
   constructor(limits, onChange) {
     this.#timeMs = Math.min(TIME_MS, limits.clock_ms);
-    this.#url.value = load("play.url") ?? "";
+    this.#url.value = loadFromTab("play.url") ?? "";
 
     this.#url.onchange = this.#protocolMenu.onchange = () => {
-      save("play.url", this.#url.value);
-      save(`play.protocol.${this.#gameName}`, this.#protocolMenu.value);
+      saveInTab("play.url", this.#url.value);
+      saveInTab(`play.protocol.${this.#gameName}`, this.#protocolMenu.value);
       onChange();
     };
   }
@@ -47,7 +47,7 @@ export class RemoteBot {
       new Option("Find it", ""),
       ...protocols.map((name) => new Option(name)),
     );
-    selectOption(this.#protocolMenu, load(`play.protocol.${name}`));
+    selectOption(this.#protocolMenu, loadFromTab(`play.protocol.${name}`));
   }
 
   get url() {
@@ -80,7 +80,7 @@ export class RemoteBot {
         return after;
       }
       faults.push(fault);
-      if (UNHEARD.includes(fault.code)) break;
+      if (NO_ANSWER_FAULTS.includes(fault.code)) break;
     }
 
     // A bot refuses the wrong protocol with an HTTP status, so any other fault says more.

@@ -6,22 +6,22 @@ import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { call, fetchPicture } from "../shared/api.js";
 import { isConfirmed } from "../shared/dialogs.js";
 import { byId, html } from "../shared/dom.js";
-import { KeptList } from "../shared/kept.js";
 import { LatestTask, sleep } from "../shared/latest.js";
 import { addressFields, requestInAddress } from "../shared/links.js";
 import { pliesOf, requestFor, withDice } from "../shared/log.js";
 import { plyLabel, scrollToEntry, showPlayers } from "../shared/panels.js";
 import { ProblemBox } from "../shared/problems.js";
 import { randomId } from "../shared/random.js";
-import { GameChooser, findGame, settingsOf, withoutImplied } from "../shared/settings.js";
+import { SavedList } from "../shared/saved.js";
+import { GameChooser, findGameType, settingsOf, withoutDefaults } from "../shared/settings.js";
 import { get, put, remove } from "../shared/store.js";
-import { counted, describeResult, describeScore, percent } from "../shared/words.js";
+import { describeResult, describeScore, formatCount, formatPercent } from "../shared/words.js";
 import { Opponent } from "./opponent.js";
 import { remarkOn, statusOf } from "./prompts.js";
 
 /**
  * A saved game is stored as its address, which holds the whole game.
- * @typedef {Kept & {address: string}} KeptPlay
+ * @typedef {SavedEntry & {address: string}} SavedPlay
  */
 
 /** The opponent takes at least this long, so that the user sees each position. */
@@ -38,8 +38,8 @@ export class PlayView {
   #gameProblem = new ProblemBox(byId("play-problem"));
   #setupProblem = new ProblemBox(byId("play-setup-problem"));
   #movesProblem = new ProblemBox(byId("play-moves-problem"));
-  /** @type {KeptList<KeptPlay>} */
-  #kept = new KeptList(byId("play-kept", HTMLDetailsElement), "plays", {
+  /** @type {SavedList<SavedPlay>} */
+  #savedList = new SavedList(byId("play-kept", HTMLDetailsElement), "plays", {
     open: ({ id, updated, address }) => navigate(address, { id, updated }),
     remove: ({ id }) => remove("plays", id),
   });
@@ -87,7 +87,7 @@ export class PlayView {
       this.#movesProblem.run(() => this.#playTyped());
     };
 
-    byId("play-undo").onclick = () => this.#change({ undo: this.#undoCount }, "state");
+    byId("play-undo").onclick = () => this.#changeGame({ undo: this.#undoCount }, "state");
     byId("play-resign").onclick = () => this.#resign();
     byId("play-hint").onclick = () => this.#gameProblem.run(() => this.#hint());
     byId("play-share").onclick = () => this.#movesProblem.run(() => this.#address.copy(byId("play-share")));
@@ -95,7 +95,7 @@ export class PlayView {
 
   /** @param {URLSearchParams} query */
   async open(query) {
-    if (this.#state && this.#address.claimIfOwn()) return;
+    if (this.#state && this.#address.reclaimEntry()) return;
     if (this.#state && query.size === 0) return this.#showPanels(this.#state);
 
     // Nothing may write to the address until its game has loaded, so that a failure loses no link.
@@ -112,20 +112,20 @@ export class PlayView {
     const signal = this.#setupTask.restart();
     /** @type {Bookmark} */
     const bookmark = history.state ?? { id: randomId(), updated: 0 };
-    /** @type {KeptPlay | undefined} */
-    const kept = history.state ? await get("plays", bookmark.id) : undefined;
-    const hasGoneOn = kept && kept.updated > bookmark.updated;
-    const query = hasGoneOn ? new URLSearchParams(kept.address.split("?")[1]) : linked;
+    /** @type {SavedPlay | undefined} */
+    const saved = history.state ? await get("plays", bookmark.id) : undefined;
+    const isSavedNewer = saved && saved.updated > bookmark.updated;
+    const query = isSavedNewer ? new URLSearchParams(saved.address.split("?")[1]) : linked;
 
-    const game = findGame(this.#catalog, query.get("game"));
+    const gameType = findGameType(this.#catalog, query.get("game"));
     const request = await requestInAddress(this.#catalog, query);
-    this.#chooser.show(game, {});
+    this.#chooser.show(gameType, {});
     const isNew = Object.keys(request).length === 0;
-    const state = await call(game.name, "state", isNew ? this.#chooser.settings : request, signal);
-    this.#chooser.show(game, await withoutImplied(game, settingsOf(this.#catalog, state), signal));
+    const state = await call(gameType.name, "state", isNew ? this.#chooser.settings : request, signal);
+    this.#chooser.show(gameType, await withoutDefaults(gameType, settingsOf(this.#catalog, state), signal));
 
-    this.#opponent.newGame(game, query);
-    this.#bookmark = { id: bookmark.id, updated: kept?.updated ?? 0 };
+    this.#opponent.newGame(gameType, query);
+    this.#bookmark = { id: bookmark.id, updated: saved?.updated ?? 0 };
     this.#playOn(state, this.#gameTask.restart());
   }
 
@@ -134,14 +134,18 @@ export class PlayView {
    * one, and Back returns to it.
    */
   async #startChosenGame() {
-    const { game, settings } = this.#chooser;
-    const state = await call(game.name, "state", settings, this.#setupTask.restart());
+    const { gameType, settings } = this.#chooser;
+    const state = await call(gameType.name, "state", settings, this.#setupTask.restart());
 
-    this.#opponent.newGame(game);
+    this.#opponent.newGame(gameType);
     this.#state = undefined;
     this.#board.lock();
     this.#bookmark = { id: randomId(), updated: 0 };
-    this.#address.write({ game: game.name, ...settings, ...this.#opponent.seating }, this.#bookmark, "push");
+    this.#address.write(
+      { game: gameType.name, ...settings, ...this.#opponent.seating },
+      this.#bookmark,
+      "push",
+    );
     this.#playOn(state, this.#gameTask.restart());
   }
 
@@ -149,7 +153,7 @@ export class PlayView {
     const state = this.#state;
     const sideBefore = this.#opponent.seating.you;
     const isActive = Boolean(state?.turn);
-    this.#opponent.takeChanges({ opponent: isActive, you: isActive && this.#plies.length === 0 });
+    this.#opponent.applyForm({ opponent: isActive, you: isActive && this.#plies.length === 0 });
     if (!state || !isActive) return;
 
     // The change may come from a click on the board, which takes the focus from the form and must count.
@@ -161,14 +165,14 @@ export class PlayView {
     const typed = byId("play-typed", HTMLInputElement);
     if (!this.#isUsersTurn) throw new Error("It is not your turn.");
     if (typed.value.trim().toLowerCase() === "resign") await this.#resign();
-    else if (!(await this.#change({ move: typed.value }, "play", this.#movesProblem))) return;
+    else if (!(await this.#changeGame({ move: typed.value }, "play", this.#movesProblem))) return;
     typed.value = "";
   }
 
   async #resign() {
     const state = this.#state;
     const isSure = await isConfirmed("Resign this game?", "The other side wins.", "Resign");
-    if (isSure && state === this.#state) this.#change({ move: "resign" }, "play");
+    if (isSure && state === this.#state) this.#changeGame({ move: "resign" }, "play");
   }
 
   /**
@@ -179,7 +183,7 @@ export class PlayView {
    * @param {"play" | "state"} route
    * @param {ProblemBox} problem
    */
-  async #change(fields, route, problem = this.#gameProblem) {
+  async #changeGame(fields, route, problem = this.#gameProblem) {
     const before = this.#state;
     if (!before) return false;
     const signal = this.#gameTask.restart();
@@ -238,10 +242,10 @@ export class PlayView {
     this.#state = state;
     this.#fields = fields;
 
-    /** @type {import("../board/board.js").Turn} */
+    /** @type {import("../board/board.js").MoveHandlers} */
     const turn = {
-      onMove: (move) => this.#change({ move }, "play"),
-      fetchSteps: (clicked, signal) => fetchPicture(state.game, requestFor(state), signal, { clicked }),
+      onMove: (move) => this.#changeGame({ move }, "play"),
+      fetchPartialMove: (clicked, signal) => fetchPicture(state.game, requestFor(state), signal, { clicked }),
     };
     this.#board.show(picture, this.#opponent.bottom, this.#isUsersTurn ? turn : undefined);
     this.#showPanels(state);
@@ -253,13 +257,13 @@ export class PlayView {
 
   /** @param {State} state */
   #showPanels(state) {
-    const game = findGame(this.#catalog, state.game);
-    showPlayers(byId("play-players"), game, state, this.#opponent.playerNames);
+    const gameType = findGameType(this.#catalog, state.game);
+    showPlayers(byId("play-players"), gameType, state, this.#opponent.playerNames);
     byId("play-status").textContent = statusOf(state, this.#opponent);
-    byId("play-remark").textContent = remarkOn(game, state, this.#isUsersTurn);
+    byId("play-remark").textContent = remarkOn(gameType, state, this.#isUsersTurn);
     byId("play-review", HTMLAnchorElement).href = this.#replayAddress();
     this.#enableButtons();
-    this.#keep(game, state);
+    this.#save(gameType, state);
   }
 
   #showNoGame() {
@@ -282,19 +286,19 @@ export class PlayView {
 
   /**
    * Puts the game in the address bar, and saves it in the browser if it has ever been changed.
-   * @param {GameInfo} game
+   * @param {GameInfo} gameType
    * @param {State} state
    */
-  async #keep(game, { result }) {
+  async #save(gameType, { result }) {
     const fields = { ...this.#fields, ...this.#opponent.seating };
     this.#address.write(fields, this.#bookmark, "replace");
     if (!this.#bookmark.updated) return;
 
     const { black, white } = this.#opponent.playerNames;
-    const title = `${game.title}: ${black} – ${white}`;
-    const summary = result ? describeResult(result) : counted(this.#plies.length, "move");
+    const title = `${gameType.title}: ${black} – ${white}`;
+    const summary = result ? describeResult(result) : formatCount(this.#plies.length, "move");
     await put("plays", { ...this.#bookmark, title, summary, address: addressOf("play", fields) });
-    this.#kept.refresh();
+    this.#savedList.refresh();
   }
 
   /**
@@ -312,7 +316,7 @@ export class PlayView {
     const reply = await call(this.#state.game, "move", request, this.#hintTask.restart());
 
     const score = describeScore(reply.score ?? 0, reply.exact);
-    const chances = percent(reply.win_probability ?? 0.5);
+    const chances = formatPercent(reply.win_probability ?? 0.5);
     this.#board.showHint(reply.move);
     byId("play-remark").textContent = `Try ${reply.move}: your chances are ${chances} (${score}).`;
   }

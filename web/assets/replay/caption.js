@@ -14,7 +14,7 @@ import { capitalise, describeFault } from "../shared/words.js";
  */
 
 /**
- * @param {FileGame} read
+ * @param {FileGame} fileGame
  * @returns {Caption}
  */
 export function captionOfFileGame({

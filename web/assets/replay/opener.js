@@ -4,17 +4,17 @@
 import { readGames } from "../shared/api.js";
 import { byId, selectOption } from "../shared/dom.js";
 import { acceptFiles } from "../shared/files.js";
-import { KeptList } from "../shared/kept.js";
 import { LatestTask } from "../shared/latest.js";
 import { ProblemBox } from "../shared/problems.js";
 import { randomId } from "../shared/random.js";
+import { SavedList } from "../shared/saved.js";
 import { drawControl, parseSettings } from "../shared/settings.js";
 import { get, put, remove } from "../shared/store.js";
-import { counted, describeResult } from "../shared/words.js";
+import { describeResult, formatCount } from "../shared/words.js";
 
 /**
  * A record is saved with `query`, which holds the game type and the settings that it is read with.
- * @typedef {Kept & {content: Blob, query: Settings}} KeptFile
+ * @typedef {SavedEntry & {content: Blob, query: Settings}} SavedFile
  */
 
 /** The menu lists at most this many games, and the search reaches the rest. */
@@ -27,13 +27,13 @@ export class RecordOpener {
   #form = byId("replay-open", HTMLFormElement);
   #text = byId("replay-text", HTMLTextAreaElement);
   /** This menu overrides the game type that the record's content suggests. */
-  #gameMenu = byId("replay-kind", HTMLSelectElement);
-  #entryMenu = byId("replay-entry", HTMLSelectElement);
+  #gameTypeMenu = byId("replay-kind", HTMLSelectElement);
+  #gameMenu = byId("replay-entry", HTMLSelectElement);
   #search = byId("replay-search", HTMLInputElement);
   #problem = new ProblemBox(byId("replay-open-problem"));
   #task = new LatestTask();
-  /** @type {KeptList<KeptFile>} */
-  #kept = new KeptList(byId("replay-kept", HTMLDetailsElement), "files", {
+  /** @type {SavedList<SavedFile>} */
+  #savedList = new SavedList(byId("replay-kept", HTMLDetailsElement), "files", {
     open: (file) => this.#problem.run(() => this.#open(file)),
     remove: ({ id }) => remove("files", id),
   });
@@ -45,7 +45,7 @@ export class RecordOpener {
   #source;
   /**
    * The menu lists this file's games.
-   * @type {KeptFile | undefined}
+   * @type {SavedFile | undefined}
    */
   #file;
   /**
@@ -65,12 +65,12 @@ export class RecordOpener {
     this.#onOpen = onOpen;
 
     const gameOptions = catalog.games.map(({ name, title }) => new Option(title, name));
-    this.#gameMenu.append(new Option("As the record says", ""), ...gameOptions);
-    this.#gameMenu.onchange = () => this.#showSettings({});
+    this.#gameTypeMenu.append(new Option("As the record says", ""), ...gameOptions);
+    this.#gameTypeMenu.onchange = () => this.#showSettings({});
     byId("replay-reading").onchange = () => this.#readSource();
 
     this.#search.oninput = () => this.#fillMenu();
-    this.#entryMenu.onchange = () => this.#problem.run(() => this.#choose(Number(this.#entryMenu.value)));
+    this.#gameMenu.onchange = () => this.#problem.run(() => this.#openGame(Number(this.#gameMenu.value)));
     this.#form.onsubmit = (event) => {
       event.preventDefault();
       this.#receive(this.#text.value);
@@ -92,7 +92,7 @@ export class RecordOpener {
     const signal = this.#task.restart();
     return this.#problem.run(async () => {
       if (bookmark?.id !== this.#file?.id)
-        await this.#list(bookmark && (await get("files", bookmark.id)), signal);
+        await this.#listGames(bookmark && (await get("files", bookmark.id)), signal);
       this.#number = bookmark?.number ?? 0;
       this.#fillMenu();
     });
@@ -114,29 +114,32 @@ export class RecordOpener {
     this.#problem.run(async () => {
       // A copy in memory outlasts the file on the disk.
       const content = new Blob([await source.content.arrayBuffer()]);
-      const query = { game: this.#gameMenu.value, ...parseSettings(this.#catalog, new FormData(this.#form)) };
+      const query = {
+        game: this.#gameTypeMenu.value,
+        ...parseSettings(this.#catalog, new FormData(this.#form)),
+      };
       await this.#open({ ...source, summary: "", updated: 0, content, query });
     });
   }
 
   /**
    * Lists a file's games, saves the file, and opens its first game.
-   * @param {KeptFile} file
+   * @param {SavedFile} file
    */
   async #open(file) {
-    await this.#list(file, this.#task.restart());
-    put("files", { ...file, summary: counted(this.#labels.length, "game"), updated: Date.now() }).then(() =>
-      this.#kept.refresh(),
+    await this.#listGames(file, this.#task.restart());
+    put("files", { ...file, summary: formatCount(this.#labels.length, "game"), updated: Date.now() }).then(
+      () => this.#savedList.refresh(),
     );
-    await this.#choose(1);
+    await this.#openGame(1);
   }
 
   /**
    * Makes a file the current one, and reads the labels of its games. Without a file, it empties the list.
-   * @param {KeptFile | null | undefined} file
+   * @param {SavedFile | null | undefined} file
    * @param {AbortSignal} signal
    */
-  async #list(file, signal) {
+  async #listGames(file, signal) {
     const games = file ? await readGames(file.content, { ...file.query, moves: false }, signal) : [];
     if (file && games.length === 0) throw new Error("This record holds no game.");
 
@@ -148,13 +151,13 @@ export class RecordOpener {
 
     this.#source = file;
     byId("replay-file-name").textContent = file.title;
-    if (this.#gameMenu.value === file.query.game) return;
-    selectOption(this.#gameMenu, `${file.query.game}`);
+    if (this.#gameTypeMenu.value === file.query.game) return;
+    selectOption(this.#gameTypeMenu, `${file.query.game}`);
     this.#showSettings(file.query);
   }
 
   /** @param {number} number */
-  async #choose(number) {
+  async #openGame(number) {
     if (!this.#file) return;
     const { id, content, query } = this.#file;
     const signal = this.#task.restart();
@@ -176,12 +179,12 @@ export class RecordOpener {
     const options = found
       .slice(0, MAX_LISTED)
       .map((number) => new Option(this.#labels[number - 1], `${number}`));
-    this.#entryMenu.replaceChildren(...options);
-    this.#entryMenu.value = `${this.#number}`;
+    this.#gameMenu.replaceChildren(...options);
+    this.#gameMenu.value = `${this.#number}`;
 
     const rest = found.length > MAX_LISTED ? `; the first ${MAX_LISTED} are listed` : "";
     const chosen = this.#labels[this.#number - 1] ?? "none";
-    byId("replay-found").textContent = `${counted(found.length, "game")}${rest}. On the board: ${chosen}`;
+    byId("replay-found").textContent = `${formatCount(found.length, "game")}${rest}. On the board: ${chosen}`;
   }
 
   /**
@@ -189,8 +192,8 @@ export class RecordOpener {
    * @param {Settings} settings
    */
   #showSettings(settings) {
-    const game = this.#catalog.games.find(({ name }) => name === this.#gameMenu.value);
-    const controls = (game?.controls ?? []).map((control) => {
+    const gameType = this.#catalog.games.find(({ name }) => name === this.#gameTypeMenu.value);
+    const controls = (gameType?.controls ?? []).map((control) => {
       const choices =
         control.choices.length > 0 ? [{ value: "", title: "As given" }, ...control.choices] : [];
       return drawControl({ ...control, choices }, settings);

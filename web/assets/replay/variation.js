@@ -4,12 +4,12 @@
 import { call, fetchPicture } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { pliesOf, requestFor } from "../shared/log.js";
-import { capitalise, describeResult, percent } from "../shared/words.js";
+import { capitalise, describeResult, formatPercent } from "../shared/words.js";
 
 const OPINION_MS = 300;
 
 /**
- * @typedef {object} Scene
+ * @typedef {object} VariationView
  * @property {import("../board/board.js").Board} board
  * @property {number} maxThinkMs
  * @property {(move: string) => void} onMove
@@ -19,7 +19,7 @@ const OPINION_MS = 300;
  * Shows a variation's position and lets the user move, and then adds the engine's best move as a hint.
  * @param {State} state It holds the record up to the branch, and then the variation's moves.
  * @param {number} branch This many of the plies come from the record.
- * @param {Scene} scene
+ * @param {VariationView} scene
  * @param {AbortSignal} signal
  */
 export async function showVariation(state, branch, { board, maxThinkMs, onMove }, signal) {
@@ -30,7 +30,7 @@ export async function showVariation(state, branch, { board, maxThinkMs, onMove }
 
   board.show(picture, null, {
     onMove,
-    fetchSteps: (clicked, signal) => fetchPicture(game, request, signal, { clicked }),
+    fetchPartialMove: (clicked, signal) => fetchPicture(game, request, signal, { clicked }),
   });
 
   const moves = pliesOf(state)
@@ -43,7 +43,7 @@ export async function showVariation(state, branch, { board, maxThinkMs, onMove }
   if (!turn) return;
 
   const opinion = await call(game, "move", { ...request, time_ms: Math.min(OPINION_MS, maxThinkMs) }, signal);
-  const chances = `${capitalise(turn)}’s chances are ${percent(opinion.win_probability ?? 0.5)}`;
+  const chances = `${capitalise(turn)}’s chances are ${formatPercent(opinion.win_probability ?? 0.5)}`;
   board.showHint(opinion.move);
   byId("replay-remark").textContent = `${line} ${chances}, with ${opinion.move}.`;
 }

@@ -9,8 +9,8 @@ import { LatestTask } from "../shared/latest.js";
 import { addressFields, compress, decompress, requestInAddress } from "../shared/links.js";
 import { pliesOf, requestBefore, requestFor, withDice } from "../shared/log.js";
 import { plyLabel, scrollToEntry, showPlayers } from "../shared/panels.js";
-import { ProblemBox, inPlainWords } from "../shared/problems.js";
-import { findGame } from "../shared/settings.js";
+import { ProblemBox, rewordForPage } from "../shared/problems.js";
+import { findGameType } from "../shared/settings.js";
 import { describePly, describeResult, explainScore } from "../shared/words.js";
 import { captionOfFileGame, captionOfLink } from "./caption.js";
 import { RecordOpener } from "./opener.js";
@@ -18,7 +18,7 @@ import { showVariation } from "./variation.js";
 
 /**
  * @typedef {object} ShownGame
- * @property {GameInfo} game
+ * @property {GameInfo} gameType
  * @property {State} state It holds the whole game, whichever position is showing.
  * @property {import("../shared/log.js").Ply[]} plies
  * @property {import("./caption.js").Caption} caption
@@ -89,7 +89,7 @@ export class ReplayView {
 
   /** @param {URLSearchParams} query */
   async open(query) {
-    if (this.#shown && this.#address.claimIfOwn()) return;
+    if (this.#shown && this.#address.reclaimEntry()) return;
 
     this.#showNoGame();
     this.#opener.restore(history.state);
@@ -99,11 +99,11 @@ export class ReplayView {
   /** @param {URLSearchParams} query */
   async #openLink(query) {
     const signal = this.#linkTask.restart();
-    const { name } = findGame(this.#catalog, query.get("game"));
+    const { name } = findGameType(this.#catalog, query.get("game"));
     const state = await call(name, "state", await requestInAddress(this.#catalog, query), signal);
     const fields = await addressFields(this.#catalog, state, signal);
     const variation = query.get("variation");
-    const varied = variation ? await call(name, "state", await decompress(variation), signal) : null;
+    const variationState = variation ? await call(name, "state", await decompress(variation), signal) : null;
 
     const linkedPly = parseInt(query.get("move") ?? "");
     this.#load(
@@ -114,28 +114,28 @@ export class ReplayView {
       linkedPly >= 0 ? linkedPly : Infinity,
     );
     this.#writeAddress("replace");
-    if (varied) this.#vary(async () => varied);
+    if (variationState) this.#updateVariation(async () => variationState);
   }
 
   /**
    * Opens one of a file's games. A game with a bad move is shown up to that move.
-   * @param {FileGame} read
+   * @param {FileGame} fileGame
    * @param {Bookmark} bookmark
    * @param {AbortSignal} signal
    */
-  async #openFileGame(read, bookmark, signal) {
+  async #openFileGame(fileGame, bookmark, signal) {
     this.#linkTask.abort();
-    const events = read.events ?? read.events_before_problem;
+    const events = fileGame.events ?? fileGame.events_before_problem;
     if (!events) {
       this.#showNoGame();
       this.#address.write({}, bookmark, "push");
-      this.#linkProblem.show(read.problem?.detail);
+      this.#linkProblem.show(fileGame.problem?.detail);
       return;
     }
 
-    const state = await call(read.game, "state", { events, seed: read.seed }, signal);
+    const state = await call(fileGame.game, "state", { events, seed: fileGame.seed }, signal);
     const fields = await addressFields(this.#catalog, state, signal);
-    this.#load(state, fields, captionOfFileGame(read), bookmark, Infinity);
+    this.#load(state, fields, captionOfFileGame(fileGame), bookmark, Infinity);
     this.#writeAddress("push");
   }
 
@@ -153,12 +153,19 @@ export class ReplayView {
     this.#slider.max = `${plies.length}`;
     this.#moveList.replaceChildren(...plies.map((ply, index) => this.#moveListEntry(ply, index)));
     byId("replay-about").textContent = [caption.event, caption.date].filter(Boolean).join(" · ");
-    byId("replay-note").textContent = inPlainWords(caption.note ?? "");
+    byId("replay-note").textContent = rewordForPage(caption.note ?? "");
     byId("replay-reviewed").hidden = plies.length === 0;
     this.#review.show(state);
 
-    this.#shown = { game: findGame(this.#catalog, state.game), state, plies, caption, fields, bookmark };
-    this.#reveal(true);
+    this.#shown = {
+      gameType: findGameType(this.#catalog, state.game),
+      state,
+      plies,
+      caption,
+      fields,
+      bookmark,
+    };
+    this.#setGameVisible(true);
     this.#seek(plyCount);
     const isChoosing = byId("replay-which").contains(document.activeElement);
     if (!isChoosing) this.#slider.focus({ preventScroll: true });
@@ -171,11 +178,11 @@ export class ReplayView {
     this.#review.show(undefined);
     this.#linkProblem.clear();
     this.#board.clear();
-    this.#reveal(false);
+    this.#setGameVisible(false);
   }
 
   /** @param {boolean} hasGame */
-  #reveal(hasGame) {
+  #setGameVisible(hasGame) {
     byId("replay-empty").hidden = hasGame;
     byId("replay-stage").hidden = !hasGame;
     byId("replay-game").hidden = !hasGame;
@@ -217,9 +224,11 @@ export class ReplayView {
    * @param {number} step
    */
   #step(step) {
-    const varied = this.#variation?.state;
-    if (varied && step === -1 && pliesOf(varied).length > this.#plyCount) {
-      this.#vary((signal) => call(varied.game, "state", { ...requestFor(varied), undo: 1 }, signal));
+    const variationState = this.#variation?.state;
+    if (variationState && step === -1 && pliesOf(variationState).length > this.#plyCount) {
+      this.#updateVariation((signal) =>
+        call(variationState.game, "state", { ...requestFor(variationState), undo: 1 }, signal),
+      );
     } else {
       this.#seek(this.#plyCount + step);
     }
@@ -259,8 +268,8 @@ export class ReplayView {
     const signal = this.#positionTask.restart();
     const request = this.#currentRequest(shown);
     const [picture, position] = await Promise.all([
-      fetchPicture(shown.game.name, request, signal, { last_move: true }),
-      call(shown.game.name, "state", request, signal),
+      fetchPicture(shown.gameType.name, request, signal, { last_move: true }),
+      call(shown.gameType.name, "state", request, signal),
     ]);
     signal.throwIfAborted();
 
@@ -273,9 +282,9 @@ export class ReplayView {
    * @param {ShownGame} shown
    * @param {State} position
    */
-  #showPlayers({ game, caption }, position) {
+  #showPlayers({ gameType, caption }, position) {
     const names = { black: caption.black || "Black", white: caption.white || "White" };
-    showPlayers(byId("replay-players"), game, position, names);
+    showPlayers(byId("replay-players"), gameType, position, names);
     byId("replay-play", HTMLButtonElement).disabled = !position.turn;
     byId("replay-try", HTMLButtonElement).disabled = !position.turn && !this.#variation;
     byId("replay-try").ariaPressed = `${Boolean(this.#variation)}`;
@@ -322,7 +331,9 @@ export class ReplayView {
     // The record's entry is brought up to date, and the variation gets its own, so that Back leaves it.
     this.#writeAddress("replace");
     this.#writeAddress("push");
-    this.#vary((signal) => call(shown.game.name, "state", this.#currentRequest(shown), signal));
+    this.#updateVariation((signal) =>
+      call(shown.gameType.name, "state", this.#currentRequest(shown), signal),
+    );
     byId("replay-board").focus();
   }
 
@@ -330,7 +341,7 @@ export class ReplayView {
    * Starts or continues a variation, at the position that `change` fetches.
    * @param {(signal: AbortSignal) => Promise<State>} change
    */
-  #vary(change) {
+  #updateVariation(change) {
     const shown = this.#shown;
     if (!shown) return;
 
@@ -345,7 +356,7 @@ export class ReplayView {
       this.#writeAddress("replace");
       this.#showPlayers(shown, state);
       const onMove = (/** @type {string} */ move) =>
-        this.#vary((signal) => call(state.game, "play", { ...requestFor(state), move }, signal));
+        this.#updateVariation((signal) => call(state.game, "play", { ...requestFor(state), move }, signal));
       const maxThinkMs = this.#catalog.limits.think_ms;
       await showVariation(state, this.#plyCount, { board: this.#board, maxThinkMs, onMove }, signal);
     });
@@ -356,7 +367,7 @@ export class ReplayView {
     this.#writeAddress("replace");
     const position =
       this.#variation?.state ??
-      (await call(this.#shown.game.name, "state", this.#currentRequest(this.#shown)));
+      (await call(this.#shown.gameType.name, "state", this.#currentRequest(this.#shown)));
     navigate(
       addressOf("play", { ...(await addressFields(this.#catalog, position)), you: position.turn }),
       null,
@@ -365,8 +376,10 @@ export class ReplayView {
 }
 
 /** @param {ShownGame} shown */
-function describeEnding({ game, state, caption }) {
-  const byMoves = state.result ? `${describeResult(state.result)}. ${explainScore(game, state)}`.trim() : "";
+function describeEnding({ gameType, state, caption }) {
+  const byMoves = state.result
+    ? `${describeResult(state.result)}. ${explainScore(gameType, state)}`.trim()
+    : "";
   const byRecord = caption.result ? `The record gives the result as ${caption.result}.` : "";
   return `${byMoves} ${byRecord}`.trim();
 }

@@ -10,7 +10,7 @@ const MARGIN = 8;
  * Returns Black's win probability after a move. A review gives it for the side that moved.
  * @param {ReviewedMove} move
  */
-const blacksChances = ({ side, win_probability }) =>
+const blackWinProbability = ({ side, win_probability }) =>
   side === "black" ? win_probability : 1 - win_probability;
 
 export class Graph {
@@ -59,7 +59,7 @@ export class Graph {
   #pointOf(move) {
     return [
       MARGIN + (move.ply + 1) * this.#plyWidth,
-      MARGIN + (1 - blacksChances(move)) * (HEIGHT - 2 * MARGIN),
+      MARGIN + (1 - blackWinProbability(move)) * (HEIGHT - 2 * MARGIN),
     ];
   }
 

@@ -5,17 +5,17 @@ import { button, byId, disc, span } from "../shared/dom.js";
 import { LatestTask } from "../shared/latest.js";
 import { pliesOf, requestFor } from "../shared/log.js";
 import { ProblemBox } from "../shared/problems.js";
-import { capitalise, describeScore, percent, signed } from "../shared/words.js";
+import { capitalise, describeScore, formatPercent, formatSigned } from "../shared/words.js";
 import { Graph } from "./graph.js";
 
 const QUICK_MS = 2000;
 const DEEP_MS = 20_000;
-const MOST_MARKED_A_SIDE = 3;
+const MAX_MARKED_PER_SIDE = 3;
 /**
  * A mistake that loses less win probability than this is not marked: it hardly mattered, or the game was
  * already decided.
  */
-const LEAST_MARKED_LOSS = 0.03;
+const MIN_MARKED_LOSS = 0.03;
 
 export class ReviewPanel {
   /**
@@ -48,7 +48,7 @@ export class ReviewPanel {
     this.#limits = limits;
     this.#events = events;
     this.#problem = new ProblemBox(this.#part("review-problem"));
-    this.#part("deeper").onclick = () => this.#run(DEEP_MS);
+    this.#part("deeper").onclick = () => this.#requestReview(DEEP_MS);
   }
 
   /**
@@ -61,7 +61,7 @@ export class ReviewPanel {
     this.#state = state;
     this.#showMoves([]);
     this.#part("verdict").textContent = "";
-    this.#run(QUICK_MS);
+    this.#requestReview(QUICK_MS);
   }
 
   /** @param {number} plyCount */
@@ -75,7 +75,7 @@ export class ReviewPanel {
   }
 
   /** @param {number} wantedMs */
-  #run(wantedMs) {
+  #requestReview(wantedMs) {
     const state = this.#state;
     if (!state || pliesOf(state).length === 0) return;
     const request = { ...requestFor(state), time_ms: Math.min(wantedMs, this.#limits.think_ms) };
@@ -99,12 +99,19 @@ export class ReviewPanel {
   #showMoves(moves) {
     const { onSeek, onChange } = this.#events;
     this.moves = new Map(moves.map((move) => [move.ply, move]));
-    this.marked = [...costliest(moves, "black"), ...costliest(moves, "white")].sort((a, b) => a.ply - b.ply);
+    this.marked = [...costliestMistakes(moves, "black"), ...costliestMistakes(moves, "white")].sort(
+      (a, b) => a.ply - b.ply,
+    );
     this.#graph = moves.length > 0 ? new Graph(moves, this.marked, onSeek) : undefined;
     this.#part("graph").replaceChildren(this.#graph?.element ?? "");
 
     const buttons = this.marked.map(({ ply, side, move, win_probability_loss: loss }) =>
-      button(() => onSeek(ply + 1), disc(side), `${ply + 1}. ${move}`, span("bad", `−${percent(loss)}`)),
+      button(
+        () => onSeek(ply + 1),
+        disc(side),
+        `${ply + 1}. ${move}`,
+        span("bad", `−${formatPercent(loss)}`),
+      ),
     );
     this.#part("worst").replaceChildren(...buttons);
     onChange?.();
@@ -116,11 +123,11 @@ export class ReviewPanel {
  * @param {ReviewedMove[]} moves
  * @param {Side} side
  */
-function costliest(moves, side) {
+function costliestMistakes(moves, side) {
   return moves
-    .filter((move) => move.side === side && move.mistake && move.win_probability_loss >= LEAST_MARKED_LOSS)
+    .filter((move) => move.side === side && move.mistake && move.win_probability_loss >= MIN_MARKED_LOSS)
     .sort((a, b) => b.win_probability_loss - a.win_probability_loss)
-    .slice(0, MOST_MARKED_A_SIDE);
+    .slice(0, MAX_MARKED_PER_SIDE);
 }
 
 /**
@@ -129,12 +136,13 @@ function costliest(moves, side) {
  */
 export function describeReviewed({ side, best, score, loss, exact, mistake, points, ...chances }) {
   const { win_probability: after, win_probability_loss: lost } = chances;
-  const measure = points === undefined ? describeScore(score, exact) : `about ${signed(points, 1)} points`;
-  const outlook = `${capitalise(side)}’s chances are ${percent(after)} (${measure})`;
+  const measure =
+    points === undefined ? describeScore(score, exact) : `about ${formatSigned(points, 1)} points`;
+  const assessment = `${capitalise(side)}’s chances are ${formatPercent(after)} (${measure})`;
 
-  if (mistake && lost > 0) return `${outlook}; ${best} was better, at ${percent(after + lost)}.`;
-  if (mistake) return `${outlook}; ${best} was better, though the outcome is the same.`;
+  if (mistake && lost > 0) return `${assessment}; ${best} was better, at ${formatPercent(after + lost)}.`;
+  if (mistake) return `${assessment}; ${best} was better, though the outcome is the same.`;
   return loss > 0
-    ? `${outlook}; ${best} may be a little better.`
-    : `${outlook}. It is the engine’s choice too.`;
+    ? `${assessment}; ${best} may be a little better.`
+    : `${assessment}. It is the engine’s choice too.`;
 }

@@ -59,7 +59,7 @@ export class ViewAddress {
    * Returns whether the current history entry is the one that the view last wrote, in which case the view has
    * nothing to load. It then restores the entry's bookmark, because following a link does not set one.
    */
-  claimIfOwn() {
+  reclaimEntry() {
     const isSameEntry = !history.state || history.state.id === this.#bookmark?.id;
     const isOwn = this.#link.hash === location.hash && isSameEntry;
     if (isOwn) history.replaceState(this.#bookmark, "");

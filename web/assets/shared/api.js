@@ -50,10 +50,10 @@ async function send(path, options) {
 }
 
 /**
- * @param {string} game
+ * @param {string} gameName
  * @param {string} route
  */
-const pathOf = (game, route) => `v1/${encodeURIComponent(game)}/${route}`;
+const pathOf = (gameName, route) => `v1/${encodeURIComponent(gameName)}/${route}`;
 
 /** @returns {Promise<Catalog>} */
 export async function fetchCatalog() {
@@ -64,24 +64,24 @@ export async function fetchCatalog() {
 /**
  * Posts to one of a game's JSON routes.
  * @template {keyof Replies} Route
- * @param {string} game
+ * @param {string} gameName
  * @param {Route} route
  * @param {object} body
  * @param {AbortSignal} [signal]
  * @returns {Promise<Replies[Route]>}
  */
-export async function call(game, route, body, signal) {
-  const response = await send(pathOf(game, route), { body, signal });
+export async function call(gameName, route, body, signal) {
+  const response = await send(pathOf(gameName, route), { body, signal });
   return response.json();
 }
 
 /**
  * Fetches a tournament's report as a file, with the extension that the service suggests for it.
- * @param {string} game
+ * @param {string} gameName
  * @param {Blob} request It is a JSON body whose `output` names the file's format.
  */
-export async function fetchReportFile(game, request) {
-  const response = await send(pathOf(game, "report"), { body: request });
+export async function fetchReportFile(gameName, request) {
+  const response = await send(pathOf(gameName, "report"), { body: request });
   const [, extension] = response.headers.get("Content-Disposition")?.match(/\.(\w+)"?$/) ?? [];
   return { extension, content: await response.blob() };
 }
@@ -111,14 +111,14 @@ export async function readRoster(file, query) {
 
 /**
  * Fetches the SVG of a position, and unpacks its metadata, which says how to enter each legal move.
- * @param {string} game
+ * @param {string} gameName
  * @param {StateRequest} body
  * @param {AbortSignal} [signal]
  * @param {{last_move?: boolean, clicked?: string[]}} [query]
  * @returns {Promise<Picture>}
  */
-export async function fetchPicture(game, body, signal, query) {
-  const response = await send(pathOf(game, "board.svg"), { body, query, signal });
+export async function fetchPicture(gameName, body, signal, query) {
+  const response = await send(pathOf(gameName, "board.svg"), { body, query, signal });
   const svg = new DOMParser().parseFromString(await response.text(), "image/svg+xml").querySelector("svg");
   if (!svg) throw new Error("The server's picture of the board is not SVG.");
   return { svg, ...JSON.parse(svg.querySelector("metadata")?.textContent ?? "{}") };
@@ -127,13 +127,17 @@ export async function fetchPicture(game, body, signal, query) {
 /**
  * Runs a tournament, and yields the lines of its NDJSON stream in batches as they arrive. Aborting `signal`
  * stops the tournament.
- * @param {string} game
+ * @param {string} gameName
  * @param {Blob} body
  * @param {AbortSignal} signal
  * @returns {AsyncGenerator<StreamLine[]>}
  */
-export async function* streamTournament(game, body, signal) {
-  const response = await send(pathOf(game, "tournament"), { body, signal, accept: "application/x-ndjson" });
+export async function* streamTournament(gameName, body, signal) {
+  const response = await send(pathOf(gameName, "tournament"), {
+    body,
+    signal,
+    accept: "application/x-ndjson",
+  });
   if (!response.body) return;
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
 

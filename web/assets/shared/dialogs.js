@@ -7,7 +7,7 @@ import { byId } from "./dom.js";
  * @param {HTMLDialogElement} dialog
  * @returns {Promise<string>}
  */
-export function answerTo(dialog) {
+export function askInDialog(dialog) {
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
@@ -17,11 +17,11 @@ export function answerTo(dialog) {
  * Asks a yes-or-no question, and returns whether the user agreed.
  * @param {string} question
  * @param {string} consequence
- * @param {string} yes It labels the button that agrees.
+ * @param {string} confirmLabel It labels the button that agrees.
  */
-export async function isConfirmed(question, consequence, yes) {
+export async function isConfirmed(question, consequence, confirmLabel) {
   byId("confirm-title").textContent = question;
   byId("confirm-text").textContent = consequence;
-  byId("confirm-yes").textContent = yes;
-  return (await answerTo(byId("confirm", HTMLDialogElement))) === "yes";
+  byId("confirm-yes").textContent = confirmLabel;
+  return (await askInDialog(byId("confirm", HTMLDialogElement))) === "yes";
 }

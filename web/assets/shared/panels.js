@@ -6,15 +6,15 @@ import { disc, html, span } from "./dom.js";
  * Shows both players, and marks the one to move. Each has its count, such as discs, or its proposed score
  * while a game of Go is being counted.
  * @param {HTMLElement} container
- * @param {GameInfo} game
+ * @param {GameInfo} gameType
  * @param {State} state
  * @param {Record<Side, string>} names
  */
-export function showPlayers(container, game, { turn, counts, proposed_score: proposed }, names) {
+export function showPlayers(container, gameType, { turn, counts, proposed_score: proposed }, names) {
   /** @param {Side} side */
   function player(side) {
     const number = html("b", {}, `${(proposed ?? counts)[side]}`);
-    const count = span("count", number, " ", span("note", proposed ? "points" : game.count_unit));
+    const count = span("count", number, " ", span("note", proposed ? "points" : gameType.count_unit));
     return span(side === turn ? "player to-move" : "player", disc(side), span("name", names[side]), count);
   }
   container.replaceChildren(player("black"), player("white"));

@@ -25,13 +25,13 @@ const LABELS = {
  * those in `LABELS` are replaced by their labels.
  * @param {string} sentence
  */
-export const inPlainWords = (sentence) =>
+export const rewordForPage = (sentence) =>
   sentence
     .replace("with `--game`, or in a request's `game`", "under “Kind of game”")
     .replace(/`([^`]*)`/g, (_, name) => `“${Object.hasOwn(LABELS, name) ? LABELS[name] : name}”`);
 
 /** @param {unknown} error */
-export const messageOf = (error) => inPlainWords(error instanceof Error ? error.message : String(error));
+export const messageOf = (error) => rewordForPage(error instanceof Error ? error.message : String(error));
 
 /** @param {unknown} error */
 export const isCancellation = (error) => error instanceof DOMException && error.name === "AbortError";

@@ -12,10 +12,10 @@ import { capitalise } from "./words.js";
  * @param {Catalog} catalog
  * @param {string | null} name
  */
-export function findGame(catalog, name) {
-  const game = catalog.games.find((game) => name === null || game.name === name);
-  if (!game) throw new Error(`This server has no game called “${name}”.`);
-  return game;
+export function findGameType(catalog, name) {
+  const gameType = catalog.games.find((gameType) => name === null || gameType.name === name);
+  if (!gameType) throw new Error(`This server has no game called “${name}”.`);
+  return gameType;
 }
 
 /**
@@ -23,7 +23,7 @@ export function findGame(catalog, name) {
  * game reaches the service, which refuses it, instead of being dropped silently.
  * @param {Catalog} catalog
  */
-const allControls = (catalog) => catalog.games.flatMap((game) => game.controls);
+const allControls = (catalog) => catalog.games.flatMap((gameType) => gameType.controls);
 
 /**
  * Picks the settings out of the fields of a state or a request.
@@ -55,15 +55,15 @@ export function parseSettings(catalog, texts) {
  * Returns the settings to put in the form for a game that is showing. A typed setting is left out if it
  * equals the default that the others imply, as Go's komi may with a handicap. Its box then stays blank, and
  * it follows the others when they change.
- * @param {GameInfo} game
+ * @param {GameInfo} gameType
  * @param {Settings} settings
  * @param {AbortSignal} signal
  */
-export async function withoutImplied(game, settings, signal) {
+export async function withoutDefaults(gameType, settings, signal) {
   const chosen = { ...settings };
-  for (const { name } of game.controls.filter(({ choices }) => choices.length === 0)) {
+  for (const { name } of gameType.controls.filter(({ choices }) => choices.length === 0)) {
     /** @type {Record<string, unknown>} */
-    const implied = await call(game.name, "state", { ...settings, [name]: null }, signal);
+    const implied = await call(gameType.name, "state", { ...settings, [name]: null }, signal);
     if (implied[name] === settings[name]) delete chosen[name];
   }
   return chosen;
@@ -97,7 +97,7 @@ export class GameChooser {
    * This remembers each game type's settings, by name, for when the user switches back to it.
    * @type {Map<string, Settings>}
    */
-  #left = new Map();
+  #settingsByGameType = new Map();
 
   /**
    * @param {HTMLFormElement} form
@@ -108,7 +108,7 @@ export class GameChooser {
   constructor(form, container, catalog, onChange) {
     this.#form = form;
     this.#catalog = catalog;
-    this.#radios = catalog.games.map((game) => this.#radioFor(game));
+    this.#radios = catalog.games.map((gameType) => this.#radioFor(gameType));
 
     const labels = this.#radios.map((radio) => html("label", {}, radio, capitalise(radio.value)));
     const tabs = html("div", { className: "segments", role: "radiogroup", ariaLabel: "Game" }, ...labels);
@@ -116,34 +116,34 @@ export class GameChooser {
     // A change bubbles here from a radio button or a setting, after the new game's controls are drawn.
     container.onchange = () => onChange?.();
 
-    this.game = findGame(catalog, null);
-    this.show(this.game, {});
+    this.gameType = findGameType(catalog, null);
+    this.show(this.gameType, {});
   }
 
   /**
-   * @param {GameInfo} game
+   * @param {GameInfo} gameType
    * @param {Settings} settings
    */
-  show(game, settings) {
-    this.#left.set(this.game.name, this.settings);
-    this.game = game;
-    for (const radio of this.#radios) radio.checked = radio.value === game.name;
-    this.#controls.replaceChildren(...game.controls.map((control) => drawControl(control, settings)));
+  show(gameType, settings) {
+    this.#settingsByGameType.set(this.gameType.name, this.settings);
+    this.gameType = gameType;
+    for (const radio of this.#radios) radio.checked = radio.value === gameType.name;
+    this.#controls.replaceChildren(...gameType.controls.map((control) => drawControl(control, settings)));
   }
 
   get settings() {
     return parseSettings(this.#catalog, new FormData(this.#form));
   }
 
-  /** @param {GameInfo} game */
-  #radioFor(game) {
+  /** @param {GameInfo} gameType */
+  #radioFor(gameType) {
     const radio = html("input", {
       type: "radio",
       name: "game",
-      value: game.name,
+      value: gameType.name,
       className: "visually-hidden",
     });
-    radio.onchange = () => this.show(game, this.#left.get(game.name) ?? {});
+    radio.onchange = () => this.show(gameType, this.#settingsByGameType.get(gameType.name) ?? {});
     return radio;
   }
 }

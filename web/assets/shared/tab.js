@@ -5,7 +5,7 @@
  * @param {string} key
  * @param {unknown} value
  */
-export function save(key, value) {
+export function saveInTab(key, value) {
   try {
     sessionStorage.setItem(key, JSON.stringify(value));
   } catch {
@@ -17,7 +17,7 @@ export function save(key, value) {
  * @param {string} key
  * @returns {any} The result is null if nothing is stored under the key.
  */
-export function load(key) {
+export function loadFromTab(key) {
   try {
     return JSON.parse(sessionStorage.getItem(key) ?? "null");
   } catch {

@@ -7,7 +7,7 @@ const DOUBLE_TAP_MS = 400;
 let timer = 0;
 
 /** Blocks pointer events on the whole page for a moment. The keyboard goes on working. */
-export function holdPointer() {
+export function blockPointer() {
   const { classList } = document.documentElement;
   classList.add("settling");
   clearTimeout(timer);
@@ -23,7 +23,7 @@ export function ignoreSecondTaps() {
   function onClick({ target, detail }) {
     const isByKeyboard = detail === 0;
     const control = target instanceof Element ? target.closest("button, a, .segments") : null;
-    if (control && !isByKeyboard && !control.closest("[data-repeats]")) holdPointer();
+    if (control && !isByKeyboard && !control.closest("[data-repeats]")) blockPointer();
   }
   addEventListener("click", onClick, { capture: true });
 }

@@ -1,11 +1,11 @@
 // This module asks the user for the server's token, and remembers it until the tab closes.
 
-import { answerTo } from "./dialogs.js";
+import { askInDialog } from "./dialogs.js";
 import { byId } from "./dom.js";
-import { load, save } from "./tab.js";
+import { loadFromTab, saveInTab } from "./tab.js";
 
 /** @type {string | null} */
-let token = load("token");
+let token = loadFromTab("token");
 /** @type {Promise<boolean> | undefined} */
 let openPrompt;
 
@@ -27,8 +27,8 @@ async function ask() {
   byId("token-problem").textContent = token ? "That token is wrong. Ask whoever runs this server." : "";
   input.value = "";
 
-  const isGiven = (await answerTo(byId("token", HTMLDialogElement))) === "use";
+  const isGiven = (await askInDialog(byId("token", HTMLDialogElement))) === "use";
   token = isGiven ? input.value.trim() : null;
-  save("token", token);
+  saveInTab("token", token);
   return isGiven;
 }

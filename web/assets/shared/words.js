@@ -7,14 +7,14 @@ export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1)
  * Turns a code such as `illegal_move` into words.
  * @param {string} code
  */
-export const spaced = (code) => code.replaceAll("_", " ");
+export const codeToWords = (code) => code.replaceAll("_", " ");
 
 /**
  * Formats a number with its sign, such as “+1.5”, “0” or “−2”.
  * @param {number} value
  * @param {number} [decimals] Trailing zeros are dropped.
  */
-export function signed(value, decimals = 2) {
+export function formatSigned(value, decimals = 2) {
   const rounded = Number(value.toFixed(decimals));
   if (rounded > 0) return `+${rounded}`;
   return rounded < 0 ? `−${-rounded}` : "0";
@@ -24,10 +24,10 @@ export function signed(value, decimals = 2) {
  * Formats a count with its noun, such as “1 move” or “2 moves”.
  * @type {(count: number, noun: string) => string}
  */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const formatCount = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {number} probability */
-export const percent = (probability) => `${Math.round(100 * probability)}%`;
+export const formatPercent = (probability) => `${Math.round(100 * probability)}%`;
 
 /**
  * Describes a move, such as “White rolled 6 and 3, and played 24/15”.
@@ -41,14 +41,14 @@ export function describePly({ side, move, dice }) {
 /**
  * Explains who was given the empty squares when a final score differs from the discs on the board. It returns
  * "" if there is nothing to explain.
- * @param {GameInfo} game
+ * @param {GameInfo} gameType
  * @param {State} state
  */
-export function explainScore(game, { result, counts }) {
-  if (!result?.score || game.count_unit !== game.score_unit) return "";
+export function explainScore(gameType, { result, counts }) {
+  if (!result?.score || gameType.count_unit !== gameType.score_unit) return "";
   const empty = result.score.black + result.score.white - counts.black - counts.white;
   if (empty === 0) return "";
-  return `${result.winner ? "The winner is given" : "The players share"} the ${counted(empty, "empty square")}.`;
+  return `${result.winner ? "The winner is given" : "The players share"} the ${formatCount(empty, "empty square")}.`;
 }
 
 /** @type {Record<Fault["code"], string>} */
@@ -73,7 +73,7 @@ export const describeFault = (name, { code, detail }) => `${name} lost by ${FAUL
  * @param {boolean} exact
  */
 export function describeScore(score, exact) {
-  return `${exact ? "exactly" : "about"} ${signed(score)}`;
+  return `${exact ? "exactly" : "about"} ${formatSigned(score)}`;
 }
 
 /** @type {Record<string, string>} */
@@ -84,12 +84,12 @@ const STOPPED_BY = { resign: "by resignation", timeout: "on time", forfeit: "by 
  * @param {GameResult} result
  */
 export function describeResult({ winner, reason, score, margin }) {
-  if (!winner) return ["score", "draw"].includes(reason) ? "A draw" : `No winner: ${spaced(reason)}`;
+  if (!winner) return ["score", "draw"].includes(reason) ? "A draw" : `No winner: ${codeToWords(reason)}`;
 
   const wins = `${capitalise(winner)} wins`;
   if (reason in STOPPED_BY) return `${wins} ${STOPPED_BY[reason]}`;
   if (margin) return margin === "single" ? wins : `${wins} a ${margin}`;
-  if (!score) return `${wins}: ${spaced(reason)}`;
+  if (!score) return `${wins}: ${codeToWords(reason)}`;
 
   // A score can be negative in Go, where “80–−3” would not read.
   const high = Math.max(score.black, score.white);

@@ -4,8 +4,8 @@
 import { streamTournament } from "../shared/api.js";
 import { randomId } from "../shared/random.js";
 import { get, getAll, transact } from "../shared/store.js";
-import { counted } from "../shared/words.js";
-import { keepSecrets } from "./secrets.js";
+import { formatCount } from "../shared/words.js";
+import { splitOffSecrets } from "./secrets.js";
 
 /**
  * A tournament's progress is everything about it but its games. It is saved as it is in the `runs` store, so
@@ -26,7 +26,7 @@ import { keepSecrets } from "./secrets.js";
  * @property {string[]} same It names the bots whose games still count although their URL has changed.
  * @property {string[]} notices They come from the latest report.
  *
- * @typedef {Kept & ProgressFields} Progress
+ * @typedef {SavedEntry & ProgressFields} Progress
  */
 
 /**
@@ -34,27 +34,27 @@ import { keepSecrets } from "./secrets.js";
  * stays unparsed in `json`, because thousands of parsed games would slow the page.
  * `run` is the tournament's id.
  * @typedef {Pick<TournamentGame, "black" | "white" | "result" | "fault">
- *   & {run: string, index: number, stage: number, json: string}} StoredGame
+ *   & {run: string, index: number, stage: number, json: string}} SavedGame
  */
 
 /**
- * An organiser's decision names one bot, under the action to take: `rerun` plays its games again, `same`
+ * An organiser's ruling names one bot, under the action to take: `rerun` plays its games again, `same`
  * keeps them although its URL may have changed, and `withdraw` takes it out.
- * @typedef {{rerun?: string, same?: string, withdraw?: string}} Settlement
+ * @typedef {{rerun?: string, same?: string, withdraw?: string}} Ruling
  */
 
 /**
  * Returns the range of keys that a tournament's games have in the `games` store.
  * @param {string} id
  */
-const gamesOf = (id) => IDBKeyRange.bound([id, 0], [id, Infinity]);
+const gameKeysOf = (id) => IDBKeyRange.bound([id, 0], [id, Infinity]);
 
-export class Run {
-  /** @type {Map<number, StoredGame>} */
+export class Tournament {
+  /** @type {Map<number, SavedGame>} */
   #gamesByIndex = new Map();
   /**
    * These games have not been written to storage yet.
-   * @type {StoredGame[]}
+   * @type {SavedGame[]}
    */
   #unsaved = [];
 
@@ -65,15 +65,15 @@ export class Run {
 
   /**
    * @param {string} title
-   * @param {string} game
+   * @param {string} gameName
    * @param {Progress["request"]} request
    */
-  static create(title, game, request) {
+  static create(title, gameName, request) {
     const lists = { bots: [], secretive: [], players: [], pairings: [], excluded: [], absent: [] };
-    const kept = { id: randomId(), title, summary: "", updated: 0 };
-    return new Run({
-      ...kept,
-      game,
+    const saved = { id: randomId(), title, summary: "", updated: 0 };
+    return new Tournament({
+      ...saved,
+      game: gameName,
       request,
       total: 0,
       isFinished: false,
@@ -89,19 +89,19 @@ export class Run {
    * @param {string} id
    */
   static async load(id) {
-    const [progress, games] = await Promise.all([get("runs", id), getAll("games", gamesOf(id))]);
+    const [progress, games] = await Promise.all([get("runs", id), getAll("games", gameKeysOf(id))]);
     if (!progress) return undefined;
 
-    const run = new Run(progress);
-    for (const game of games) run.#gamesByIndex.set(game.index, game);
-    return run;
+    const tournament = new Tournament(progress);
+    for (const game of games) tournament.#gamesByIndex.set(game.index, game);
+    return tournament;
   }
 
   /** @param {string} id */
   static delete(id) {
     return transact(["runs", "games"], "readwrite", (runs, games) => {
       runs.delete(id);
-      games.delete(gamesOf(id));
+      games.delete(gameKeysOf(id));
     });
   }
 
@@ -109,10 +109,10 @@ export class Run {
   async catchUp() {
     const { id, updated } = this.progress;
     const isBehind = (await get("runs", id))?.updated > updated;
-    const stored = isBehind && (await Run.load(id));
-    if (!stored) return;
-    this.progress = stored.progress;
-    this.#gamesByIndex = stored.#gamesByIndex;
+    const saved = isBehind && (await Tournament.load(id));
+    if (!saved) return;
+    this.progress = saved.progress;
+    this.#gamesByIndex = saved.#gamesByIndex;
   }
 
   /** Returns the finished games, in the schedule's order. */
@@ -128,23 +128,23 @@ export class Run {
     const { request, players, unnamed, pairings, excluded, absent, withdrawn } = this.progress;
     const { seed, format, games_per_pair, stages, opening_list } = request;
     const contest = { seed, format, games_per_pair, stages, opening_list, players, unnamed, pairings };
-    return withGames({ output, ...contest, excluded, absent, withdrawn }, "games", this.games);
+    return bodyWithGames({ output, ...contest, excluded, absent, withdrawn }, "games", this.games);
   }
 
   /**
    * Plays the games that are left, and yields the stream's lines after applying them. Nothing changes unless
    * the service accepts the request.
    * @param {Bot[]} bots
-   * @param {Settlement} settlement
+   * @param {Ruling} ruling
    * @param {AbortSignal} signal
    */
-  async *play(bots, settlement, signal) {
+  async *play(bots, ruling, signal) {
     const { game, request, pairings } = this.progress;
     const others = (/** @type {string[]} */ names) =>
-      names.filter((name) => !Object.values(settlement).includes(name));
-    const withdraw = others(this.progress.withdrawn).concat(settlement.withdraw ?? []);
-    const same = others(this.progress.same).concat(settlement.same ?? []);
-    const rerun = settlement.rerun ? [settlement.rerun] : [];
+      names.filter((name) => !Object.values(ruling).includes(name));
+    const withdraw = others(this.progress.withdrawn).concat(ruling.withdraw ?? []);
+    const same = others(this.progress.same).concat(ruling.same ?? []);
+    const rerun = ruling.rerun ? [ruling.rerun] : [];
 
     const fields = {
       ...request,
@@ -156,9 +156,9 @@ export class Run {
       live: true,
     };
     let hasEnded = false;
-    for await (const lines of streamTournament(game, withGames(fields, "finished", this.games), signal)) {
+    for await (const lines of streamTournament(game, bodyWithGames(fields, "finished", this.games), signal)) {
       for (const line of lines) {
-        if (line.type === "start") this.#begin(bots, { withdrawn: withdraw, same }, settlement.rerun);
+        if (line.type === "start") this.#begin(bots, { withdrawn: withdraw, same }, ruling.rerun);
         hasEnded ||= line.type === "end";
         this.#apply(line);
       }
@@ -173,23 +173,23 @@ export class Run {
   /**
    * Records that the service has accepted a request to play, and deletes the games of any bot that is rerun.
    * @param {Bot[]} bots
-   * @param {Pick<Progress, "withdrawn" | "same">} settled
+   * @param {Pick<Progress, "withdrawn" | "same">} rulings
    * @param {string} [rerun] It names the bot that is rerun.
    */
-  #begin(bots, settled, rerun) {
+  #begin(bots, rulings, rerun) {
     const { id } = this.progress;
     this.#update({
-      ...keepSecrets(id, bots),
-      ...settled,
+      ...splitOffSecrets(id, bots),
+      ...rulings,
       isFinished: false,
       excluded: [],
       absent: [],
       notices: [],
     });
 
-    const setAside = this.games.filter(({ black, white }) => black === rerun || white === rerun);
-    for (const { index } of setAside) this.#gamesByIndex.delete(index);
-    transact(["games"], "readwrite", (games) => setAside.forEach(({ index }) => games.delete([id, index])));
+    const discarded = this.games.filter(({ black, white }) => black === rerun || white === rerun);
+    for (const { index } of discarded) this.#gamesByIndex.delete(index);
+    transact(["games"], "readwrite", (games) => discarded.forEach(({ index }) => games.delete([id, index])));
   }
 
   /** @param {StreamLine} line */
@@ -223,7 +223,7 @@ export class Run {
   /** @param {TournamentGame} game */
   #addGame(game) {
     const { index = 0, stage = 0, black, white, result, fault } = game;
-    const stored = {
+    const saved = {
       run: this.progress.id,
       index,
       stage,
@@ -233,8 +233,8 @@ export class Run {
       fault,
       json: JSON.stringify(game),
     };
-    this.#gamesByIndex.set(index, stored);
-    this.#unsaved.push(stored);
+    this.#gamesByIndex.set(index, saved);
+    this.#unsaved.push(saved);
   }
 
   /** @param {Partial<Progress>} change */
@@ -244,7 +244,7 @@ export class Run {
 
   #save() {
     const { players, isFinished } = this.progress;
-    const sizes = `${counted(players.length, "bot")}, ${counted(this.#gamesByIndex.size, "game")}`;
+    const sizes = `${formatCount(players.length, "bot")}, ${formatCount(this.#gamesByIndex.size, "game")}`;
     this.#update({ summary: isFinished ? sizes : `${sizes}, unfinished`, updated: Date.now() });
 
     const unsaved = this.#unsaved.splice(0);
@@ -260,9 +260,9 @@ export class Run {
  * games' text is spliced in, so that it need not be parsed again.
  * @param {object} fields
  * @param {string} name
- * @param {StoredGame[]} games
+ * @param {SavedGame[]} games
  */
-export function withGames(fields, name, games) {
+export function bodyWithGames(fields, name, games) {
   const list = games.map(({ json }) => json).join(",");
   return new Blob([JSON.stringify(fields).slice(0, -1), `,"${name}":[`, list, "]}"]);
 }

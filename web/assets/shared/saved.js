@@ -4,10 +4,10 @@ import { isConfirmed } from "./dialogs.js";
 import { button, html, span } from "./dom.js";
 import { getAll } from "./store.js";
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** @template {Kept} Entry */
-export class KeptList {
+/** @template {SavedEntry} Entry */
+export class SavedList {
   #details;
   #list = html("ul", { className: "kept" });
   #storeName;
@@ -37,7 +37,7 @@ export class KeptList {
 
   /** @param {Entry} entry */
   #row(entry) {
-    const facts = `${entry.summary} · ${WHEN.format(entry.updated)}`;
+    const facts = `${entry.summary} · ${DATE_FORMAT.format(entry.updated)}`;
     const open = button(() => this.#actions.open(entry), span("name", entry.title), span("note", facts));
     const remove = button(() => this.#remove(entry), "Delete");
     Object.assign(remove, { className: "quiet", ariaLabel: `Delete ${entry.title}` });
