@@ -28,6 +28,12 @@ function findingsOf({ ok, checks }) {
 }
 
 /**
+ * Returns the findings for a bot that the service could not check at all.
+ * @param {unknown} error
+ */
+const findingsOfError = (error) => ({ ok: false, summary: "not checked", notes: [note(messageOf(error))] });
+
+/**
  * Starts checking the bots that have URLs, and returns at once with the elements that will show the findings.
  * @param {string} gameName
  * @param {Schemas["Roster"]} roster
@@ -47,14 +53,8 @@ export function checkBots(gameName, roster, time_ms, signal) {
   async function work() {
     for (const { bot, status, details } of waiting) {
       status.textContent = "checking…";
-      const { ok, summary, notes } = await call(gameName, "check", { bot, time_ms }, signal).then(
-        findingsOf,
-        (error) => ({
-          ok: false,
-          summary: "not checked",
-          notes: [note(messageOf(error))],
-        }),
-      );
+      const report = call(gameName, "check", { bot, time_ms }, signal);
+      const { ok, summary, notes } = await report.then(findingsOf, findingsOfError);
       status.replaceWith(verdict(ok, summary));
       details.append(...notes);
       details.open = !ok;

@@ -43,23 +43,16 @@ export class RosterInput {
       name_column: this.#nameColumn.value,
       bot_column: this.#botColumn.value,
     };
-    const roster = await readRoster(this.#file ?? new Blob([this.#text.value]), query).catch((error) =>
-      this.problem.show(error),
-    );
+    const source = this.#file ?? new Blob([this.#text.value]);
+    const roster = await readRoster(source, query).catch((error) => this.problem.show(error));
     if (!roster) return null;
 
     const { bots, notices, problems } = roster;
     const remarks = notices.map((notice) => note(rewordForPage(describeRemark(notice))));
     if (this.#file) {
       const names = bots.map((_, index) => html("li", {}, botLabel(roster, index)));
-      remarks.unshift(
-        html(
-          "div",
-          { className: "entrants", tabIndex: 0 },
-          note(formatCount(bots.length, "bot")),
-          html("ol", {}, ...names),
-        ),
-      );
+      const count = note(formatCount(bots.length, "bot"));
+      remarks.unshift(html("div", { className: "entrants", tabIndex: 0 }, count, html("ol", {}, ...names)));
     }
     byId("arena-read").replaceChildren(...remarks);
     if (problems.length === 0) return roster;

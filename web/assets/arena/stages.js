@@ -24,8 +24,11 @@ export function stageColumns({ format, pairings = [], pairs }) {
     const entries = ofStage.map(({ a, b, winner }) => {
       if (!b) return html("li", {}, playerLabel(a, "bye", a === winner));
       const [own, other] = points(a, b) ?? ["", ""];
-      const better = winner ?? (format === "swiss" && own !== other && (own > other ? a : b));
-      return html("li", {}, playerLabel(a, own, a === better), playerLabel(b, other, b === better));
+      // Unless the report names a winner, a Swiss pairing marks whichever bot has more points.
+      const leader = own > other ? a : b;
+      const hasLeader = format === "swiss" && own !== other;
+      const ahead = winner ?? (hasLeader ? leader : null);
+      return html("li", {}, playerLabel(a, own, a === ahead), playerLabel(b, other, b === ahead));
     });
     return html("div", { className: "stage" }, html("h3", {}, name), html("ol", {}, ...entries));
   });

@@ -69,15 +69,21 @@ export class Tournament {
    * @param {Progress["request"]} request
    */
   static create(title, gameName, request) {
-    const lists = { bots: [], secretive: [], players: [], pairings: [], excluded: [], absent: [] };
-    const saved = { id: randomId(), title, summary: "", updated: 0 };
     return new Tournament({
-      ...saved,
+      id: randomId(),
+      title,
+      summary: "",
+      updated: 0,
       game: gameName,
       request,
       total: 0,
       isFinished: false,
-      ...lists,
+      bots: [],
+      secretive: [],
+      players: [],
+      pairings: [],
+      excluded: [],
+      absent: [],
       withdrawn: [],
       same: [],
       notices: [],
@@ -140,10 +146,11 @@ export class Tournament {
    */
   async *play(bots, ruling, signal) {
     const { game, request, pairings } = this.progress;
-    const others = (/** @type {string[]} */ names) =>
-      names.filter((name) => !Object.values(ruling).includes(name));
-    const withdraw = others(this.progress.withdrawn).concat(ruling.withdraw ?? []);
-    const same = others(this.progress.same).concat(ruling.same ?? []);
+    // A new ruling on a bot replaces any earlier one.
+    const ruledOn = Object.values(ruling);
+    const unaffected = (/** @type {string[]} */ names) => names.filter((name) => !ruledOn.includes(name));
+    const withdraw = unaffected(this.progress.withdrawn).concat(ruling.withdraw ?? []);
+    const same = unaffected(this.progress.same).concat(ruling.same ?? []);
     const rerun = ruling.rerun ? [ruling.rerun] : [];
 
     const fields = {

@@ -86,10 +86,8 @@ export class ArenaView {
     const id = query.get("tournament") ?? this.#shown?.progress.id;
     if (!id) return;
 
-    const known = [this.#playing?.tournament, this.#shown].find(
-      (tournament) => tournament?.progress.id === id,
-    );
-    const tournament = known ?? (await Tournament.load(id));
+    const inMemory = [this.#playing?.tournament, this.#shown].find((other) => other?.progress.id === id);
+    const tournament = inMemory ?? (await Tournament.load(id));
     signal.throwIfAborted();
     this.#show(tournament, "replace");
     if (!tournament)
@@ -165,8 +163,9 @@ export class ArenaView {
    */
   async #askForRuling(ask) {
     const tournament = this.#shown;
-    const decision =
-      tournament && (await ask(tournament, await this.#botsOf(tournament), this.#botMenu.selectedIndex));
+    if (!tournament) return;
+    const bots = await this.#botsOf(tournament);
+    const decision = await ask(tournament, bots, this.#botMenu.selectedIndex);
     if (!decision) return;
 
     if (tournament === this.#playing?.tournament) this.#stop();
@@ -205,14 +204,17 @@ export class ArenaView {
    */
   async #play(tournament, bots, ruling) {
     const consequence = "It is kept, and you can resume it later.";
-    if (this.#playing && !(await isConfirmed("Stop the tournament that is playing?", consequence, "Stop it")))
-      return;
+    if (this.#playing) {
+      const isSure = await isConfirmed("Stop the tournament that is playing?", consequence, "Stop it");
+      if (!isSure) return;
+    }
 
     const controller = new AbortController();
     const stream = tournament.play(bots, ruling, controller.signal);
     try {
       await lockTournament(tournament.progress.id, controller.signal);
       await tournament.catchUp();
+      // The generator sends its request only now, and its first lines show that the service has accepted it.
       await stream.next();
     } catch (error) {
       controller.abort();
@@ -265,16 +267,13 @@ export class ArenaView {
     this.#shown = tournament;
     this.#address.write({ tournament: tournament?.progress.id }, null, how);
 
+    const isPlaying = tournament && tournament === this.#playing?.tournament;
     const idleStatus = tournament?.progress.isFinished ? "Finished" : "Stopped";
-    this.#results.show(
-      tournament,
-      tournament && tournament === this.#playing?.tournament ? "Playing…" : idleStatus,
-    );
+    this.#results.show(tournament, isPlaying ? "Playing…" : idleStatus);
 
     const chosen = this.#botMenu.value;
-    this.#botMenu.replaceChildren(
-      ...(tournament?.progress.players ?? []).map((name) => new Option(name, name)),
-    );
+    const players = tournament?.progress.players ?? [];
+    this.#botMenu.replaceChildren(...players.map((name) => new Option(name, name)));
     selectOption(this.#botMenu, chosen);
     this.#savedList.refresh();
   }

@@ -124,7 +124,8 @@ export class Board {
 
   /** Lists each legal move with its sequences of spots. The list is empty while the board is read-only. */
   get #clicks() {
-    return Object.entries((this.#handlers && this.#picture?.clicks) || {});
+    if (!this.#handlers) return [];
+    return Object.entries(this.#picture?.clicks ?? {});
   }
 
   /** Begins entering a move afresh, from the position at the start of the turn. */
@@ -165,13 +166,16 @@ export class Board {
     if (!(target instanceof SVGElement) || !target.dataset.spot) return;
     const { spot } = target.dataset;
 
-    const isImpreciseTap =
-      this.#container.dataset.pointer === "touch" && target.getBoundingClientRect().width < MIN_TAP_TARGET_PX;
+    const isTouch = this.#container.dataset.pointer === "touch";
+    const isImpreciseTap = isTouch && target.getBoundingClientRect().width < MIN_TAP_TARGET_PX;
     const placesPiece = !this.#picker.isMidMove && this.#picker.targets.get(spot) === "destination";
+    // The second click of a double click would otherwise deselect the piece that the first selected.
+    const isDoubleClickOnSelected = detail >= 2 && spot === this.#picker.selected;
+
     if (isImpreciseTap && placesPiece && spot !== this.#aimed) {
       this.#aimed = spot;
       this.#redraw();
-    } else if (detail < 2 || spot !== this.#picker.selected) {
+    } else if (!isDoubleClickOnSelected) {
       const hasMoved = this.#pick(spot);
       if (hasMoved) blockPointer();
     }
@@ -213,8 +217,8 @@ export class Board {
       return true;
     }
     this.#redraw();
-    if (enteredLegs.length > legsBefore && this.#picture?.clicks_in_pairs)
-      this.#drawPartialMove(enteredLegs.flat().map(String));
+    const hasNewLeg = enteredLegs.length > legsBefore;
+    if (hasNewLeg && this.#picture?.clicks_in_pairs) this.#drawPartialMove(enteredLegs.flat().map(String));
     return false;
   }
 
@@ -231,8 +235,19 @@ export class Board {
   }
 
   #redraw() {
+    const spots = this.#picker.targets.keys();
+    this.#cursor.targets = new Map(Array.from(spots, (spot) => [spot, centreOf(this.#box(spot))]));
+
+    this.#drawOverlay();
+    this.#labelTargets();
+
+    // The keyboard's focus would be lost with the button that has it.
+    if (this.#choices.contains(document.activeElement)) this.#container.focus({ preventScroll: true });
+    this.#choices.replaceChildren(...this.#buttons());
+  }
+
+  #drawOverlay() {
     const { targets, selected, enteredLegs } = this.#picker;
-    this.#cursor.targets = new Map(Array.from(targets.keys(), (spot) => [spot, centreOf(this.#box(spot))]));
     const cursor = this.#cursor.spot;
 
     const dotSize = targets.size > MAX_LARGE_DOTS ? SMALL_DOT : LARGE_DOT;
@@ -247,8 +262,13 @@ export class Board {
     if (selected) this.#overlay.append(outline(this.#box(selected), "picked"));
     if (this.#aimed) this.#overlay.append(...crosshair(this.#box(this.#aimed)));
     if (cursor) this.#overlay.append(outline(this.#box(cursor), "cursor"));
+  }
 
-    // To a screen reader, the targets are buttons, and the one under the cursor has the focus.
+  /** Presents the targets to a screen reader as buttons, with the focus on the one under the cursor. */
+  #labelTargets() {
+    const { targets } = this.#picker;
+    const cursor = this.#cursor.spot;
+
     for (const rect of this.#container.querySelectorAll("[data-spot]")) {
       const spot = rect.getAttribute("data-spot") ?? "";
       const isTarget = targets.has(spot);
@@ -258,10 +278,6 @@ export class Board {
     }
     if (cursor) this.#container.setAttribute("aria-activedescendant", `${this.#container.id}-${cursor}`);
     else this.#container.removeAttribute("aria-activedescendant");
-
-    // The keyboard's focus would be lost with the button that has it.
-    if (this.#choices.contains(document.activeElement)) this.#container.focus({ preventScroll: true });
-    this.#choices.replaceChildren(...this.#buttons());
   }
 
   #buttons() {

@@ -19,8 +19,12 @@
  */
 export function legsOf(spots, areInPairs) {
   if (spots.length === 1) return [[null, spots[0]]];
-  const legs = spots.slice(1).map((to, index) => /** @type {Leg} */ ([spots[index], to]));
-  return legs.filter((_, index) => !areInPairs || index % 2 === 0);
+
+  /** @type {Leg[]} */
+  const legs = [];
+  const stride = areInPairs ? 2 : 1;
+  for (let index = 0; index + 1 < spots.length; index += stride) legs.push([spots[index], spots[index + 1]]);
+  return legs;
 }
 
 /** Tracks a move while it is entered. Each click narrows the legal moves to those that begin that way. */
@@ -115,13 +119,16 @@ export class MovePicker {
    * several. Each comes with its route, advanced as far as that spot.
    */
   get #advances() {
-    const start = this.selected ?? this.enteredLegs.at(-1)?.[1] ?? null;
+    const lastDestination = this.enteredLegs.at(-1)?.[1];
+    const start = this.selected ?? lastDestination ?? null;
     const advances = [];
     for (const route of this.#routes) {
       let at = start;
-      for (let index = route.done; index < route.legs.length && route.legs[index][0] === at; index++) {
-        at = route.legs[index][1];
-        advances.push({ to: at, route: { ...route, done: index + 1 } });
+      for (let index = route.done; index < route.legs.length; index++) {
+        const [from, to] = route.legs[index];
+        if (from !== at) break;
+        at = to;
+        advances.push({ to, route: { ...route, done: index + 1 } });
       }
     }
     return advances;

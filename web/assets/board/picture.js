@@ -23,7 +23,8 @@ export function showPicture(container, picture, bottom) {
   title?.remove();
 
   const before = container.querySelector("svg");
-  container.classList.toggle("turned", Boolean(bottom && picture.bottom && bottom !== picture.bottom));
+  const isTurned = Boolean(bottom && picture.bottom && bottom !== picture.bottom);
+  container.classList.toggle("turned", isTurned);
   container.replaceChildren(svg);
   if (before) animatePieces(before, svg);
   return svg;

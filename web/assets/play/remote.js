@@ -69,12 +69,8 @@ export class RemoteBot {
     const faults = [];
     for (const protocol of chosen ? [chosen] : this.#protocols) {
       const fields = { bot: { url: this.url, protocol }, time_ms: this.#timeMs, game_id: this.#gameId };
-      const { fault, state: after } = await call(
-        state.game,
-        "ask",
-        { ...requestFor(state), ...fields },
-        signal,
-      );
+      const request = { ...requestFor(state), ...fields };
+      const { fault, state: after } = await call(state.game, "ask", request, signal);
       if (!fault) {
         this.#protocols = [...new Set([protocol, ...this.#protocols])];
         return after;

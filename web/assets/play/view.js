@@ -141,11 +141,8 @@ export class PlayView {
     this.#state = undefined;
     this.#board.lock();
     this.#bookmark = { id: randomId(), updated: 0 };
-    this.#address.write(
-      { game: gameType.name, ...settings, ...this.#opponent.seating },
-      this.#bookmark,
-      "push",
-    );
+    const fields = { game: gameType.name, ...settings, ...this.#opponent.seating };
+    this.#address.write(fields, this.#bookmark, "push");
     this.#playOn(state, this.#gameTask.restart());
   }
 
@@ -164,8 +161,14 @@ export class PlayView {
   async #playTyped() {
     const typed = byId("play-typed", HTMLInputElement);
     if (!this.#isUsersTurn) throw new Error("It is not your turn.");
-    if (typed.value.trim().toLowerCase() === "resign") await this.#resign();
-    else if (!(await this.#changeGame({ move: typed.value }, "play", this.#movesProblem))) return;
+
+    if (typed.value.trim().toLowerCase() === "resign") {
+      await this.#resign();
+    } else {
+      const isAccepted = await this.#changeGame({ move: typed.value }, "play", this.#movesProblem);
+      // A refused move stays in the box, for the user to correct.
+      if (!isAccepted) return;
+    }
     typed.value = "";
   }
 
@@ -191,7 +194,8 @@ export class PlayView {
     this.#board.lock();
 
     try {
-      this.#playOn(await call(before.game, route, { ...requestFor(before), ...fields }, signal), signal);
+      const after = await call(before.game, route, { ...requestFor(before), ...fields }, signal);
+      this.#playOn(after, signal);
       return true;
     } catch (error) {
       if (signal.aborted) return false;

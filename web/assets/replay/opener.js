@@ -91,8 +91,10 @@ export class RecordOpener {
   restore(bookmark) {
     const signal = this.#task.restart();
     return this.#problem.run(async () => {
-      if (bookmark?.id !== this.#file?.id)
-        await this.#listGames(bookmark && (await get("files", bookmark.id)), signal);
+      if (bookmark?.id !== this.#file?.id) {
+        const file = bookmark && (await get("files", bookmark.id));
+        await this.#listGames(file, signal);
+      }
       this.#number = bookmark?.number ?? 0;
       this.#fillMenu();
     });
@@ -114,10 +116,8 @@ export class RecordOpener {
     this.#problem.run(async () => {
       // A copy in memory outlasts the file on the disk.
       const content = new Blob([await source.content.arrayBuffer()]);
-      const query = {
-        game: this.#gameTypeMenu.value,
-        ...parseSettings(this.#catalog, new FormData(this.#form)),
-      };
+      const settings = parseSettings(this.#catalog, new FormData(this.#form));
+      const query = { game: this.#gameTypeMenu.value, ...settings };
       await this.#open({ ...source, summary: "", updated: 0, content, query });
     });
   }
@@ -128,9 +128,8 @@ export class RecordOpener {
    */
   async #open(file) {
     await this.#listGames(file, this.#task.restart());
-    put("files", { ...file, summary: formatCount(this.#labels.length, "game"), updated: Date.now() }).then(
-      () => this.#savedList.refresh(),
-    );
+    const summary = formatCount(this.#labels.length, "game");
+    put("files", { ...file, summary, updated: Date.now() }).then(() => this.#savedList.refresh());
     await this.#openGame(1);
   }
 

@@ -106,13 +106,8 @@ export class ReplayView {
     const variationState = variation ? await call(name, "state", await decompress(variation), signal) : null;
 
     const linkedPly = parseInt(query.get("move") ?? "");
-    this.#load(
-      state,
-      fields,
-      captionOfLink(query, state),
-      history.state,
-      linkedPly >= 0 ? linkedPly : Infinity,
-    );
+    const plyCount = linkedPly >= 0 ? linkedPly : Infinity;
+    this.#load(state, fields, captionOfLink(query, state), history.state, plyCount);
     this.#writeAddress("replace");
     if (variationState) this.#updateVariation(async () => variationState);
   }
@@ -368,10 +363,8 @@ export class ReplayView {
     const position =
       this.#variation?.state ??
       (await call(this.#shown.gameType.name, "state", this.#currentRequest(this.#shown)));
-    navigate(
-      addressOf("play", { ...(await addressFields(this.#catalog, position)), you: position.turn }),
-      null,
-    );
+    const fields = await addressFields(this.#catalog, position);
+    navigate(addressOf("play", { ...fields, you: position.turn }), null);
   }
 }
 

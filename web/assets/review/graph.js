@@ -42,7 +42,8 @@ export class Graph {
     this.element.onclick = ({ clientX }) => {
       const { left, width } = this.element.getBoundingClientRect();
       const x = ((clientX - left) / width) * WIDTH;
-      onSeek(Math.max(0, Math.min(plyCount, Math.round((x - MARGIN) / this.#plyWidth))));
+      const nearestPly = Math.round((x - MARGIN) / this.#plyWidth);
+      onSeek(Math.max(0, Math.min(plyCount, nearestPly)));
     };
   }
 

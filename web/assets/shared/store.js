@@ -37,7 +37,8 @@ function openDatabase() {
  */
 export async function transact(names, mode, work) {
   try {
-    const transaction = (await (database ??= openDatabase())).transaction(names, mode);
+    database ??= openDatabase();
+    const transaction = (await database).transaction(names, mode);
     const request = work(...names.map((name) => transaction.objectStore(name)));
     // Without an explicit commit, a reload could come before the automatic one and lose the writes.
     transaction.commit();
