@@ -38,7 +38,7 @@ fn every_released_command_line_still_parses() {
         }
         count += 1;
     }
-    assert_eq!(count, 116);
+    assert_eq!(count, 342);
 }
 
 /// `--simd` takes only what the processor has, so its other values cannot be lines of the file.
@@ -69,7 +69,7 @@ fn every_released_variable_still_sets_its_flag() {
         assert!(names_it, "{variable} no longer sets {}: {entry}", arguments[1]);
         count += 1;
     }
-    assert_eq!(count, 21);
+    assert_eq!(count, 27);
 }
 
 #[test]

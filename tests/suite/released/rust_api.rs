@@ -1,4 +1,4 @@
-//! Every public Rust item of release 0.1.0, with its type. Nothing here runs: a break fails to compile.
+//! Every public Rust item of release 88ba862, with its type. Nothing here runs: a break fails to compile.
 //!
 //! The supertrait that seals `Game` was never documented, so only its `Move` is here.
 
@@ -64,7 +64,7 @@ fn events() {
     has_discriminants!(Actor { Black = 0, White = 1, System = 2 });
     let _: fn(Actor) -> Option<Side> = Actor::side;
 
-    implements!(Event: PartialEq + Serialize + DeserializeOwned);
+    implements!(Event: Eq + Serialize + DeserializeOwned);
     has_fields!(Event { actor: Actor, kind: String, notation: Option<String>, payload: Map<String, Value> });
 }
 
@@ -86,7 +86,7 @@ fn endings() {
     let _: fn(&Outcome) -> BySide<u8> = Outcome::places;
 
     implements!(Stop: Eq);
-    let _: [fn(Side) -> Stop; 2] = [Stop::Resign, Stop::Timeout];
+    let _: [fn(Side) -> Stop; 3] = [Stop::Resign, Stop::Timeout, Stop::AbandonedBy];
     let _: fn(Side, String) -> Stop = Stop::Forfeit;
     let _: Stop = Stop::Abandon;
 
@@ -106,6 +106,7 @@ fn setups(board: impl Into<String>, variant: impl ToString) {
         komi: Option<f64>,
         handicap: Option<u8>,
         ko: Option<String>,
+        scoring: Option<String>,
     });
 
     implements!(Setup: Default + PartialEq);
@@ -151,7 +152,8 @@ fn any_record<G: Game>() {
     let _: fn(&Record<G>) -> &[Event] = Record::events;
     let _: fn(&Record<G>) -> String = Record::transcript;
     let _: fn(&Record<G>) -> Option<&Seed> = Record::seed;
-    let _: fn(&Record<G>) -> Option<&str> = Record::recorded_result;
+    let _: [fn(&Record<G>) -> Option<&str>; 3] = [Record::recorded_result, Record::event, Record::date];
+    let _: fn(&Record<G>, Side) -> Option<&str> = Record::player;
 
     implements!(Ply<u8>: PartialEq);
     has_fields!(Ply<G::Move> { side: Side, played: G::Move });

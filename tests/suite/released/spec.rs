@@ -11,7 +11,7 @@ use super::spec_diff::breaks;
 ///
 /// ```text
 /// // Only a request that names this format draws it.
-/// "Format: a reply may now hold swiss",
+/// "Format: a reply may now hold ladder",
 /// ```
 const EXCEPTIONS: &[&str] = &[];
 
@@ -77,7 +77,11 @@ fn a_break_in_a_route_is_found() {
         ("get/responses/422", Value::Null, "GET /bot/{game} 422: is gone"),
         ("get/responses/200/content/text~1plain", Value::Null, "GET /bot/{game} 200 text/plain: is gone"),
         ("get/responses/200/headers", Value::Null, "GET /bot/{game} 200 Outflank-Error: is gone"),
-        ("post/requestBody/content", json!({}), "POST /bot/{game} body application/json: is gone"),
+        (
+            "post/requestBody/content/application~1json",
+            Value::Null,
+            "POST /bot/{game} body application/json: is gone",
+        ),
     ];
     for (place, value, expected) in cases {
         assert_breaks(&format!("/paths/~1bot~1{{game}}/{place}"), value, expected);
@@ -148,14 +152,14 @@ fn a_renamed_schema_is_a_break() {
 fn additions_and_looser_requests_are_not_breaks() {
     let edits = [
         ("/paths/~1v2", json!({ "get": {} })),
-        ("/paths/~1bot~1{game}/get/parameters/1", json!({ "in": "query", "name": "nodes" })),
-        ("Bot/properties/nodes", json!({ "type": ["integer", "null"] })),
+        ("/paths/~1bot~1{game}/get/parameters/1", json!({ "in": "query", "name": "depth" })),
+        ("Bot/properties/depth", json!({ "type": ["integer", "null"] })),
         ("Bot/properties/level/maximum", json!(12)),
         ("PlayRequest/required", json!([])),
-        ("Format/enum/0", json!("swiss")),
+        ("Operation/enum/0", json!("solve")),
         ("State/properties/clock", json!({ "type": "number" })),
         ("State/required/0", json!("clock")),
-        ("StreamLine/properties/report", reference("TournamentReport")),
+        ("StreamLine/properties/standing", reference("Standing")),
     ];
     assert_eq!(breaks_after(&edits), [""; 0]);
 }
