@@ -6,7 +6,7 @@ set -euo pipefail
 
 usage='usage: scripts/train/go.sh FOLDER GAMES SEED'
 trainer=${TRAINER:-target/release/outflank-train}
-embedded=src/games/go/engine/network.bin
+embedded=crates/engines/src/go/network.bin
 folder=${1:?$usage}
 games=${2:?$usage}
 seed=${3:?$usage}

@@ -6,12 +6,12 @@ set -euo pipefail
 
 usage='usage: scripts/train/reversi.sh FOLDER SEED'
 trainer=$(realpath "${TRAINER:-target/release/outflank-train}")
-embedded=$(realpath src/games/reversi/engine/data/weights.bin)
+embedded=$(realpath crates/engines/src/reversi/data/weights.bin)
 seed=${2:?$usage}
 mkdir -p "${1:?$usage}"
 cd "$1"
 
-# play FOLDER SEED BATCHES GAMES DEPTH SOLVE: labels are exact from SOLVE empty squares.
+# play FOLDER SEED BATCHES GAMES DEPTH SOLVE: plays games whose labels are exact from SOLVE empty squares.
 play() {
   "$trainer" reversi selfplay --weights "$embedded" --out "$1" --seed "$2" \
     --batches "$3" --games "$4" --depth "$5" --solve "$6"

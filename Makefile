@@ -1,0 +1,81 @@
+# Each check runs alone, and installs the tools that it needs. `make help` lists them, and .ci/run runs them all.
+
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+
+TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
+TOOLS := $(TARGET_DIR)/tools
+export PATH := $(TOOLS)/bin:$(PATH)
+
+# The checks of a running service use the debug build, unless OUTFLANK names another binary.
+ifndef OUTFLANK
+OUTFLANK := $(TARGET_DIR)/debug/outflank
+BINARY := build
+endif
+override OUTFLANK := $(abspath $(OUTFLANK))
+export OUTFLANK
+
+.PHONY: help build test format lint lint-rust lint-scripts links browser clients examples records install-check
+
+help: ## List the tasks
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build the service and the starter bot, in the dev profile
+	cargo build --locked -p outflank --bin outflank --example bot
+
+test: ## Run every crate's tests
+	cargo test --locked
+
+format: $(TOOLS)/linters ## Format the Rust and Python code
+	cargo fmt --all
+	rustfmt --edition 2024 fuzz/parsers.rs
+	ruff format scripts examples tests
+
+lint: lint-scripts lint-rust ## Run both of the next two
+
+lint-rust: ## Check the Rust code's format, lints and docs, and which crates depend on which
+	@cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+	@cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+	cargo fmt --all --check
+	rustfmt --check --edition 2024 fuzz/parsers.rs
+	scripts/checks/dependencies.sh
+	cargo clippy --locked --workspace --all-targets -- --deny warnings
+	cargo check --locked -p outflank --no-default-features
+	RUSTDOCFLAGS='--deny warnings' cargo doc --locked --no-deps -p outflank-rules
+	RUSTDOCFLAGS='--deny warnings' cargo doc --locked --no-deps -p outflank --lib --no-default-features
+
+lint-scripts: $(TOOLS)/linters ## Check the shell and Python scripts
+	@source scripts/common/service.sh && need shellcheck shellcheck
+	shellcheck --external-sources .ci/{run,browser,clients,examples} fuzz/run scripts/*/*.sh
+	ruff check .
+	ruff format --check scripts examples tests
+	mypy
+
+links: $(TOOLS)/linters ## Check the relative links and anchors of every Markdown file, offline
+	lychee --offline --include-fragments --no-progress --extensions md .
+
+browser: $(BINARY) ## Lint the web page, and drive it in Chromium
+	.ci/browser
+
+clients: $(BINARY) $(TOOLS)/clients ## Generate clients from the spec and use them, then run Schemathesis
+	.ci/clients
+
+examples: $(BINARY) ## Have the starter bots play each other
+	.ci/examples
+
+records: $(BINARY) ## Replay the public game files in the folder RECORDS
+	python3 -m scripts.checks.records $(or $(RECORDS),$(error Name a folder: make records RECORDS=FOLDER))
+
+install-check: ## Install from the packaged crates and from Git, and try each binary; CI leaves this out
+	scripts/checks/install.sh
+
+# The Python tools share a virtual environment. An empty file in it marks each list as installed.
+$(TOOLS)/linters: .ci/requirements.txt
+$(TOOLS)/clients: tests/clients/requirements.txt
+$(TOOLS)/linters $(TOOLS)/clients: | $(TOOLS)/bin/pip
+	$(TOOLS)/bin/pip install --quiet --requirement $^
+	@touch $@
+
+$(TOOLS)/bin/pip:
+	python3 -m venv $(TOOLS)
