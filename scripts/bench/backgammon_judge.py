@@ -24,14 +24,14 @@ from scripts.common.cli import parser_for
 from scripts.common.process import Lines, running
 
 PLIES = 2
-# The judge's move filter: it looks deeply at so many of its best 0-ply moves, within so much equity.
+# The judge looks deeply at this many of its best 0-ply moves, if they are within this much equity.
 FILTER_MOVES = 8
 FILTER_EQUITY = 0.16
 Z_95 = 1.96
 
 
 class Judge:
-    """GNU Backgammon. Its answers are kept in `cache`, so that a second run costs little."""
+    """The judge is GNU Backgammon. Its answers are kept in `cache`, so that a second run costs little."""
 
     def __init__(self, questions: IO[str], answers: Lines, cache: Path) -> None:
         self.questions = questions
@@ -52,7 +52,7 @@ class Judge:
         return self.known[key]
 
     def equity(self, reached: Position) -> float:
-        """For the side that has just moved."""
+        """Returns the equity of the side that has just moved."""
         return -float(self.ask_cached("equity", reached, PLIES))
 
     def evaluations_a_second(self, positions: list[Position]) -> float:
@@ -80,7 +80,7 @@ def gnubg(command: str, cache: Path) -> Iterator[Judge]:
 
 
 class Decision(NamedTuple):
-    """An unforced move in one of the judge's games."""
+    """A decision is an unforced move in one of the judge's games."""
 
     game: int
     position: Position
@@ -114,7 +114,7 @@ def self_play(judge: Judge, rng: random.Random, game: int) -> Iterator[Decision]
 
 
 def with_interval(sample: list[Decision], values: list[float]) -> str:
-    """The mean and its 95% interval. Errors are clustered by game, since one game's moves are related."""
+    """Gives the mean and its 95% interval. Errors are clustered by game, since a game's moves are related."""
     mean = statistics.fmean(values)
     residuals = dict.fromkeys((decision.game for decision in sample), 0.0)
     for decision, value in zip(sample, values, strict=True):

@@ -1,4 +1,4 @@
-"""Times 1,000 level-3 moves of Reversi in one batch, beside the same as single calls on one connection."""
+"""Times 1,000 level-3 moves of Reversi in one batch, and then as single calls on one connection."""
 
 from scripts.common import outflank
 from scripts.common.cli import parser_for
@@ -7,7 +7,7 @@ POSITIONS = 1000
 
 
 def positions() -> list[dict[str, str]]:
-    """From every part of some games."""
+    """Takes positions from every part of some games."""
     games = outflank.match("level:1", "level:2", "--games", "24", "--seed", "01")["games"]
     transcripts = [game["transcript"] for game in games]
     prefixes = [text[:length] for text in transcripts for length in range(2, len(text), 2)]

@@ -3,7 +3,7 @@
 from scripts.common import outflank
 from scripts.common.cli import add_match_options, match_flags, parser_for
 
-# So long that no bot loses on time, even on a busy machine.
+# The clock is so long that no bot loses on time, even on a busy machine.
 CLOCK_MS = 60_000
 
 

@@ -13,7 +13,7 @@ from scripts.common.cli import parser_for
 
 
 def positions(folder: Path, every: int) -> Iterator[tuple[list[Any], str]]:
-    """The events before a stone, and its point. Each game begins its count at another move."""
+    """Gives the events before a stone, and its point. Each game is sampled from a different first move."""
     files = sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".sgf")
     for number, path in enumerate(files):
         events = outflank.json_lines("replay", path)[0].get("events", [])

@@ -9,7 +9,7 @@ POSITIONS = 100
 
 
 def positions(server: outflank.Server, size: int) -> list[list[Any]]:
-    """Event logs from every part of a game."""
+    """Takes event logs from every part of a game."""
     game = {"size": size, "seed": "01", "black": {"level": 4}, "white": {"level": 5}}
     events = server.post("/v1/go/referee", game)["state"]["events"]
     # The last two events end the game.

@@ -1,7 +1,7 @@
 """Runs inside GNU Backgammon, for backgammon_judge.py, and answers its questions a line at a time.
 
 A question is a JSON list: a function's name, the two sides' checkers, and any further argument.
-All is cubeless money play.
+Every answer is for cubeless money play.
 """
 
 import json
@@ -28,12 +28,12 @@ SETTINGS = [
 ]
 MAX_MOVES = 5000
 
-# The side that waits, and then the side on roll.
+# A board has the side that waits, and then the side on roll.
 Board = tuple[tuple[int, ...], tuple[int, ...]]
 
 
 def equity(board: Board, plies: int, prune: bool = True) -> float:
-    """For the side on roll."""
+    """Returns the equity of the side on roll."""
     cubeful = 0
     deterministic = 1
     noise = 0.0
@@ -42,14 +42,14 @@ def equity(board: Board, plies: int, prune: bool = True) -> float:
 
 
 def moves(board: Board, dice: tuple[int, ...]) -> list[tuple[str, float]]:
-    """Every move and its equity at 0-ply, best first."""
+    """Lists every move and its equity at 0-ply, best first."""
     gnubg.command(f"set board {gnubg.positionid(board)}")
     gnubg.command(f"set dice {dice[0]} {dice[1]}")
     return [(hint["move"], hint["equity"]) for hint in gnubg.hint(MAX_MOVES)["hint"]]
 
 
 def speed(board: Board) -> tuple[int, float]:
-    """The positions that one unpruned ply evaluates, and the processor time that it takes."""
+    """Measures the positions that one unpruned ply evaluates, and the processor time that it takes."""
     gnubg.command("clear cache")
     started = time.process_time()
     equity(board, 1, prune=False)
@@ -66,7 +66,7 @@ def main() -> None:
     for setting in SETTINGS:
         gnubg.command(setting)
 
-    # GNU Backgammon writes to standard output itself, so the talk is over two inherited pipes.
+    # GNU Backgammon writes to standard output itself, so questions and answers use two inherited pipes.
     with open(int(os.environ["QUESTIONS"])) as questions, open(int(os.environ["ANSWERS"]), "w") as answers:
         for line in questions:
             name, mover, opponent, *more = json.loads(line)

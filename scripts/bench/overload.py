@@ -20,7 +20,7 @@ REQUEST = {"transcript": "f5d6c3d3c4f4f6f3e6e7d7g6", "time_ms": TIME_MS, "book":
 
 class Reply(NamedTuple):
     status: int
-    # From connecting to the reply's end.
+    # The time is counted from connecting to the end of the reply.
     ms: float
 
 
@@ -41,7 +41,7 @@ async def flood(server: outflank.Server, seconds: int) -> None:
     health_checks = []
     memory = []
 
-    # An open loop: each request leaves on schedule, however late the earlier replies are.
+    # The loop is open: each request leaves on schedule, however late the earlier replies are.
     began = time.perf_counter()
     for number in range(REQUESTS_A_SECOND * seconds):
         await asyncio.sleep(began + number / REQUESTS_A_SECOND - time.perf_counter())

@@ -7,7 +7,7 @@ from scripts.common import outflank
 from scripts.common.cli import add_match_options, match_flags, parser_for
 from scripts.common.process import REPLY_SECONDS, finished_children_cpu_seconds, live_children_cpu_seconds
 
-# So long that the peer's own settings limit it, and the referee's clock does not.
+# The clock is so long that only the peer's own settings limit it.
 PEER_TIME_MS = 60_000
 
 

@@ -9,7 +9,7 @@ from scripts.common import outflank
 from scripts.common.cli import parser_for
 from scripts.common.process import LONG_SECONDS, memory_megabytes, output_of
 
-# The flags of a match whose games are exported, by the format that they then have.
+# For each format, these are the flags of a match whose games are exported in it.
 FORMATS = {
     "PGN": ["--game", "reversi"],
     "PDN": ["--game", "checkers"],

@@ -1,4 +1,4 @@
-"""Level 0's requests a second beside nginx's with a fixed reply, under the same wrk run."""
+"""Measures level 0's requests a second, and nginx's with a fixed reply, under the same load from wrk."""
 
 import re
 import statistics

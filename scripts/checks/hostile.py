@@ -21,11 +21,11 @@ from scripts.common.process import REPLY_SECONDS, memory_megabytes
 
 MB = 1 << 20
 MEMORY_CAP_MB = 512
-# In place of a status, for a connection that the server has closed to make room.
+# This stands in for the status of a connection that the server has closed to make room.
 CLOSED = 0
 REFUSALS = {CLOSED, 400, 408, 413, 422, 503}
 
-# By game: a record that is padded with so many comments or variations.
+# For each game, this makes a record that is padded with a given number of comments or variations.
 RECORDS: dict[str, Callable[[int], str]] = {
     "reversi": lambda count: '[Event "a"]\n1. f5 ' + "{a comment} " * count + "d6",
     "checkers": lambda count: "1. 11-15 " + "(1. 9-13 " * count + ")" * count + " 22-18",
@@ -41,18 +41,18 @@ class BadRequest(NamedTuple):
 
 
 def in_payload(value: str) -> bytes:
-    """A request with this JSON in an event's payload, the one field that takes any value."""
+    """Makes a request with this JSON in an event's payload, the one field that takes any value."""
     return ('{"events":[{"actor":"sys","kind":"start","payload":{"a":' + value + "}}]}").encode()
 
 
 def long_list(field: str, item: str) -> bytes:
-    """A request whose one list repeats an item, to just under the limit for a tournament."""
+    """Makes a request whose one list repeats an item, to just under the limit for a tournament."""
     items = ",".join([item] * (31 * MB // (len(item) + 1) + 1))
     return f'{{"{field}":[{items}]}}'.encode()
 
 
 def bad_files() -> Iterator[BadRequest]:
-    """Files that swell as they are read. One that is read in spite of that gets 200."""
+    """Gives files that swell as they are read. One that the server can still read gets 200."""
     games = "/v1/games/read"
     yield BadRequest("oversized file", games, 2, b" " * (65 * MB))
     yield BadRequest("one long SGF game", games, 4, b"(;" + b"AB[]" * (4 * MB) + b")")
@@ -67,7 +67,7 @@ def bad_files() -> Iterator[BadRequest]:
 
 
 def bad_requests() -> Iterator[BadRequest]:
-    """Bodies that are too large, or that swell to many times their size when they are parsed."""
+    """Gives bodies that are too large, or that swell to many times their size when they are parsed."""
     forfeit = {
         "index": 0,
         "round": 0,

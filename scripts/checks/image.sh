@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the Dockerfile with buildah and tries the image, with no container engine or registry.
-# Both base images are a Debian made by debootstrap; this machine's Rust toolchain is mounted in.
-# Run it as root. The argument is a Debian mirror, if not debootstrap's own.
+# Both base images are a Debian made by debootstrap; the host's Rust toolchain is mounted in.
+# Run it as root. An argument names a Debian mirror to use in place of debootstrap's own.
 set -euo pipefail
 
 # shellcheck source=scripts/common/service.sh

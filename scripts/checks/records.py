@@ -10,7 +10,7 @@ from scripts.common import outflank
 from scripts.common.cli import parser_for
 from scripts.common.obf import read_problems
 
-# By pattern: how many games are good, and the codes of the bad ones.
+# For each pattern of file names, this says how many games are good, and the codes of the bad ones.
 EXPECTED: dict[str, dict[str, int]] = {
     "wthor/*.wtb": {"good": 2022},
     "othello-pgn/*.pgn": {"good": 2502},
@@ -25,7 +25,7 @@ EXPECTED: dict[str, dict[str, int]] = {
     "sgf/server/*.sgf": {"good": 2},
     "sgf/unusual/*.sgf": {"good": 88, "is_ko": 20, "is_suicide": 2, "point_taken": 1},
 }
-# By file: the numbers of the bad games.
+# For each file, these are the numbers of the bad games.
 BAD_GAMES = {"pdn/tinsley.pdn": [541], "pdn/Tricks_traps_and_shots.pdn": [57, 90]}
 
 
@@ -36,7 +36,7 @@ class Check(NamedTuple):
 
 
 def replay(folder: Path, pattern: str) -> list[Any]:
-    """Each game's state, or its problem."""
+    """Returns each game's state, or its problem."""
     return [game for path in sorted(folder.glob(pattern)) for game in outflank.json_lines("replay", path)]
 
 

@@ -1,4 +1,4 @@
-"""Two replicas behind deploy/nginx.conf play a match as one bot. One is killed halfway. Needs nginx."""
+"""Two replicas behind deploy/nginx.conf play a match as one bot. One is killed halfway. It needs nginx."""
 
 import os
 import signal
@@ -20,7 +20,7 @@ UPSTREAM = "outflank:8080"
 
 
 def balancer_config(*replicas: outflank.Server) -> str:
-    """The deployed config, with its one upstream line repeated for each replica."""
+    """Returns the deployed config, with its one upstream line repeated for each replica."""
     config = (outflank.ROOT / "deploy/nginx.conf").read_text()
     line = next(line for line in config.splitlines() if f"server {UPSTREAM}" in line)
     servers = [line.replace(UPSTREAM, f"127.0.0.1:{replica.port}") for replica in replicas]

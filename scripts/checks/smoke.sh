@@ -1,19 +1,19 @@
 #!/usr/bin/env bash
 # Runs a command that is Outflank, such as an installed binary, as a server on loopback. It must
-# serve its page and a move, and referee a game. Prints the engine's speed.
+# serve its page and a move, and referee a game. The script prints the engine's speed.
 set -euo pipefail
 
 # shellcheck source=scripts/common/service.sh
 source "$(dirname "$0")/../common/service.sh"
 (($#)) || set -- "$OUTFLANK"
 
-# Away from the checkout, so that the binary can rely on nothing in it.
+# It runs away from the checkout, so that the binary can rely on nothing in it.
 cd "$scratch"
 start_service URL "$@" serve --allow-bots loopback --search-threads 1
 
-# fetch PATH [CURL_OPTION...]
+# fetch PATH [CURL_OPTION...]: prints the reply, and fails on an error status.
 fetch() { curl --silent --fail-with-body --noproxy '*' --max-time 120 "$URL$1" "${@:2}"; }
-# post PATH JSON
+# post PATH JSON: does the same with a JSON body.
 post() { fetch "$1" --header 'Content-Type: application/json' --data "$2"; }
 
 fetch /assets/main.js --output /dev/null

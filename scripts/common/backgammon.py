@@ -1,4 +1,4 @@
-"""Backgammon positions, in a form that Outflank, GNU Backgammon and open_spiel can all be read into."""
+"""Holds backgammon positions in one form, whether they come from Outflank, GNU Backgammon or open_spiel."""
 
 import re
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ BAR = 25
 CHECKERS = 15
 
 Dice = tuple[int, int]
-# One side's checkers on each place, as that side numbers them, from OFF to BAR.
+# This counts one side's checkers on each place from OFF to BAR, as that side numbers them.
 Checkers = tuple[int, ...]
 
 
@@ -25,13 +25,13 @@ class Position(NamedTuple):
         return Position(white, black) if turn == "white" else Position(black, white)
 
     def text(self) -> str:
-        """Outflank's board text, with White as the mover. It leaves out the checkers that are borne off."""
+        """Writes Outflank's board text, with White as the mover and without the checkers borne off."""
         white = (0, *self.mover[1:])
         black = (0, *self.opponent[1:])
         return ",".join(str(white[place] - black[BAR - place]) for place in range(BAR + 1))
 
     def request(self, dice: Dice) -> dict[str, Any]:
-        """The fields that put this position and roll to the service."""
+        """Returns the fields that put this position and roll to the service."""
         return {"board": self.text(), "turn": "white", "dice": dice}
 
     def is_over(self) -> bool:
@@ -43,7 +43,7 @@ class Position(NamedTuple):
         opponent = list(self.opponent)
         numbered = move.replace("bar", str(BAR)).replace("off", str(OFF)).replace("*", "")
 
-        # A part of a move is such as `24/18/15` or `8/5(2)`.
+        # A part of a move looks like `24/18/15` or `8/5(2)`.
         for path, repeats in re.findall(r"([\d/]+)(?:\((\d)\))?", numbered):
             start, *landings = map(int, path.split("/"))
             moved = int(repeats or 1)

@@ -1,10 +1,10 @@
-"""What the scripts' command lines share."""
+"""Defines the options that the scripts' command lines share."""
 
 import argparse
 
 
 def parser_for(docstring: str | None) -> argparse.ArgumentParser:
-    """A parser whose help is the script's docstring, as it is laid out."""
+    """Makes a parser whose help is the script's docstring, as it is laid out."""
     return argparse.ArgumentParser(
         description=docstring, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -17,5 +17,5 @@ def add_match_options(parser: argparse.ArgumentParser) -> None:
 
 
 def match_flags(options: argparse.Namespace) -> list[str]:
-    """The options of `add_match_options`, as `outflank match` takes them."""
+    """Returns the options of `add_match_options`, as `outflank match` takes them."""
     return ["--game", options.game, "--seed", options.seed, *(f"--{setting}" for setting in options.setting)]

@@ -1,4 +1,4 @@
-"""Running nginx on loopback."""
+"""Runs nginx on loopback."""
 
 import socket
 import tempfile

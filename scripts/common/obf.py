@@ -1,11 +1,11 @@
-"""OBF, the format of Reversi test suites: `BOARD SIDE; MOVE:SCORE; ...`, with the best move first."""
+"""Reads OBF, the format of Reversi test suites: `BOARD SIDE; MOVE:SCORE; ...`, with the best move first."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 
 class Problem(NamedTuple):
-    """A board with its side to move, and the score of perfect play."""
+    """A problem is a board with its side to move, and the score of perfect play."""
 
     position: str
     score: int

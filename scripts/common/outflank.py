@@ -1,4 +1,4 @@
-"""The one way in which the Python scripts reach Outflank: `$OUTFLANK`, or else the release build."""
+"""Runs Outflank for the Python scripts. The binary is `$OUTFLANK`, or else the release build."""
 
 import http.client
 import json
@@ -43,7 +43,7 @@ def match(*arguments: str) -> Any:
 
 
 def score_of(pair: dict[str, int]) -> float:
-    """The first bot's share of the points, from one of a report's `pairs`."""
+    """Returns the first bot's share of the points, from one of a report's `pairs`."""
     return (pair["wins"] + pair["draws"] / 2) / (pair["wins"] + pair["draws"] + pair["losses"])
 
 
@@ -52,14 +52,14 @@ def expected_score(elo: float) -> float:
 
 
 def describe(pair: dict[str, Any]) -> str:
-    """One of a report's `pairs`, as won-drawn-lost and the score with its interval."""
+    """Describes one of a report's `pairs` as won-drawn-lost and the score with its interval."""
     interval = f"{expected_score(pair['elo_low']):.1%} to {expected_score(pair['elo_high']):.1%}"
     return f"{pair['wins']}-{pair['draws']}-{pair['losses']}: {score_of(pair):.1%} (95%: {interval})"
 
 
 @dataclass(frozen=True)
 class Server:
-    """A running `serve` or `bridge`."""
+    """This is a running `serve` or `bridge`."""
 
     port: int
     pid: int
@@ -83,7 +83,7 @@ class Server:
             raise SystemExit(f"{path} refused {body}: {json.load(refusal)['detail']}") from None
 
     def timed_posts(self, path: str, bodies: Sequence[object]) -> tuple[list[float], list[Any]]:
-        """Each call's seconds and each reply, on one connection. The client's own JSON is not timed."""
+        """Returns each call's seconds and reply, on one connection. The client's own JSON is not timed."""
         connection = http.client.HTTPConnection(*self.address, timeout=REPLY_SECONDS)
         seconds = []
         replies = []

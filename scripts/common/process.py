@@ -1,4 +1,4 @@
-"""Child processes: running them with a time limit, and reading what they use from Linux's /proc."""
+"""Runs child processes with a time limit, and reads what they use from Linux's /proc."""
 
 import os
 import queue
@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-# How long one answer may take, and how long a whole match or suite.
+# One answer may take the first of these, and a whole match or suite the second.
 REPLY_SECONDS = 120
 LONG_SECONDS = 24 * 3600
 
@@ -38,7 +38,7 @@ def running(command: Command, **options: Any) -> Iterator[subprocess.Popen[str]]
 
 
 class Lines:
-    """A child's output. A pipe's `readline` has no time limit, so a thread does the reading."""
+    """Reads a child's output. A pipe's `readline` has no time limit, so a thread does the reading."""
 
     def __init__(self, stream: IO[str], speaker: str) -> None:
         self.speaker = speaker
@@ -51,7 +51,7 @@ class Lines:
         self.lines.put(None)
 
     def read(self) -> str:
-        """The next line, stripped. Silence, or the end of the output, ends the script."""
+        """Returns the next line, stripped. Silence, or the end of the output, ends the script."""
         try:
             line = self.lines.get(timeout=REPLY_SECONDS)
         except queue.Empty:
@@ -62,14 +62,14 @@ class Lines:
 
 
 def finished_children_cpu_seconds() -> float:
-    """The CPU time of this script's children that have ended."""
+    """Returns the CPU time of this script's children that have ended."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
 
 def live_children_cpu_seconds(parent: int) -> float:
-    """The CPU time of a process's children that are still running."""
-    # Fields 4, 14 and 15 of proc_pid_stat(5), counted here from the one after the command's name.
+    """Returns the CPU time of a process's children that are still running."""
+    # These are fields 4, 14 and 15 of proc_pid_stat(5), counted from the one after the command's name.
     ppid, utime, stime = 1, 11, 12
 
     ticks = 0
@@ -84,7 +84,7 @@ def live_children_cpu_seconds(parent: int) -> float:
 
 
 def memory_megabytes(pid: int, field: str = "VmRSS") -> float:
-    """A process's resident memory, or with `VmHWM` its peak."""
+    """Returns a process's resident memory, or with `VmHWM` its peak."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     kilobytes = next(int(line.split()[1]) for line in lines if line.startswith(field))
     return kilobytes / 1024

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the shell checks. It gives them the checkout's root, the binary and a scratch folder, and
+# The shell checks source this file. It gives them the checkout's root, the binary and a scratch folder, and
 # stops whatever they started when they exit.
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")

@@ -31,12 +31,12 @@ def checkers_of(state: Any, player: int) -> Checkers:
 
 
 def children(state: Any) -> dict[str, Any]:
-    """The states after one action, each once."""
+    """Returns the states after one action, each once."""
     return {str(child): child for child in map(state.child, state.legal_actions())}
 
 
 def reachable(state: Any) -> dict[Position, Any]:
-    """The states after a whole turn. open_spiel plays a double in two halves."""
+    """Returns the states after a whole turn. open_spiel plays a double in two halves."""
     mover = state.current_player()
     ends: dict[str, Any] = {}
     for key, child in children(state).items():

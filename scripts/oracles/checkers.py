@@ -17,12 +17,12 @@ import pyspiel
 from scripts.common import outflank
 from scripts.common.cli import parser_for
 
-# open_spiel's letter for each piece, and that piece's side and crown in FEN.
+# This maps open_spiel's letter for each piece to that piece's side and crown in FEN.
 PIECES = {"o": ("B", ""), "8": ("B", "K"), "+": ("W", ""), "*": ("W", "K")}
 
 
 class Case(NamedTuple):
-    """A game of one move in PDN, and the position and moves that open_spiel has after it."""
+    """A case is a game of one move in PDN, with the position and moves that open_spiel has after it."""
 
     pdn: str
     board: str
@@ -52,7 +52,7 @@ def fen(state: Any, turn: str) -> str:
 
 
 def whole_moves(state: Any, so_far: str = "") -> Iterator[tuple[str, Any]]:
-    """Each legal move with the state after it. open_spiel makes a long jump one hop at a time."""
+    """Gives each legal move with the state after it. open_spiel makes a long jump one hop at a time."""
     for action in state.legal_actions():
         hop = state.action_to_string(action)
         start, end = hop[:2], hop[2:]

@@ -18,12 +18,12 @@ from scripts.common.process import Lines, running
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 SIDES = ("black", "white")
 PASS_CHANCE = 0.02
-# The boards of each hundred games.
+# Each hundred games are played on these sizes of board.
 SIZES = [9] * 98 + [13, 19]
 
 
 class Position(NamedTuple):
-    """What both programs say about a position. Stones and captures are Black's, then White's."""
+    """Both programs must agree on this. Stones and captures are Black's, then White's."""
 
     legal: set[str]
     stones: list[set[str]]
@@ -31,7 +31,7 @@ class Position(NamedTuple):
 
 
 class Peer:
-    """A GTP engine."""
+    """The peer is a GTP engine."""
 
     def __init__(self, process: subprocess.Popen[str]) -> None:
         assert process.stdin and process.stdout
@@ -39,7 +39,7 @@ class Peer:
         self.replies = Lines(process.stdout, "The engine")
 
     def ask(self, command: str) -> list[str]:
-        """The words of the reply, which ends at an empty line."""
+        """Returns the words of the reply, which ends at an empty line."""
         print(command, file=self.commands, flush=True)
         words: list[str] = []
         while line := self.replies.read():
@@ -58,7 +58,7 @@ class Peer:
 
 
 def random_game(peer: Peer, size: int, rng: random.Random) -> Iterator[tuple[list[str], Position]]:
-    """Each position of a game, with the moves that led to it. Eyes get filled, so captures abound."""
+    """Gives each position of a game, with the moves that led to it. Eyes get filled, so captures abound."""
     peer.ask(f"boardsize {size}")
     peer.ask("clear_board")
 
