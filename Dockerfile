@@ -5,12 +5,13 @@ FROM ${BUILD_IMAGE} AS build
 WORKDIR /build
 COPY Cargo.toml Cargo.lock README.md ./
 COPY src src
-COPY templates templates
+COPY crates crates
 COPY web web
 COPY benches benches
 COPY examples examples
+COPY tests/fifth_game tests/fifth_game
 # No target flags: the binary picks its instruction set when it runs.
-RUN cargo build --release --locked --bin outflank
+RUN cargo build --release --locked -p outflank --bin outflank
 
 FROM ${RUN_IMAGE}
 COPY --from=build /build/target/release/outflank /usr/local/bin/outflank

@@ -3,33 +3,34 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::files::records::RecordFile;
-use crate::files::roster::ChosenColumns;
-use crate::game::clock::TimeLeft;
-use crate::game::console::{Console, EngineOptions};
-use crate::game::encoding::decode;
-use crate::game::hosted::GameFile;
-use crate::game::strength::Strength;
-use crate::game::text::tidy;
-use crate::game::{Setup, Side};
-use crate::games::any::{BoxedRecord, Kind};
-use crate::games::{self, CATALOG};
+use outflank_arena::files::records::RecordFile;
+use outflank_arena::files::roster::ChosenColumns;
+use outflank_arena::referee::address::AddressRule;
+use outflank_arena::tournament::records::{Run, StoredResults};
+use outflank_arena::wire::state::{PlayRequest, State};
+use outflank_arena::wire::{Limits, Problem, bulk, json};
+use outflank_engines::catalog::{self, games};
+use outflank_engines::clock::TimeLeft;
+use outflank_engines::erased::{BoxedRecord, GameType};
+use outflank_engines::protocols::console::{Console, EngineOptions};
+use outflank_engines::strength::Strength;
+use outflank_rules::encoding::decode;
+use outflank_rules::game::files::GameFile;
+use outflank_rules::game::text::tidy;
+use outflank_rules::game::{Setup, Side};
+
 use crate::ops::bot::JsonTurn;
 use crate::ops::files::{Commands, read_roster};
 use crate::ops::tournament::Tournament;
-use crate::referee::address::AddressRule;
-use crate::tournament::records::{Records, Run};
-use crate::wire::state::{PlayRequest, State};
-use crate::wire::{Limits, Problem, bulk, json};
 
 const LIMITS: Limits = Limits { bots: 8, games: 64, events: 10_000, ..Limits::NONE };
 
 /// Feeds `input` to the parsers of `target`, which is the name of a folder in `fuzz/seeds`.
 pub fn run(target: &str, input: &[u8]) {
     let text = || decode(input);
-    match (target, games::find(target)) {
-        (_, Some(kind)) => game(kind, &GameFile { bytes: input, text: &text() }),
-        ("requests", _) => CATALOG.iter().for_each(|&kind| _ = request(kind, input)),
+    match (target, catalog::find(target)) {
+        (_, Some(game_type)) => game(game_type, &GameFile { bytes: input, text: &text() }),
+        ("requests", _) => games().iter().for_each(|&game_type| _ = request(game_type, input)),
         ("files", _) => user_file(input),
         ("replies", _) => reply(&text()),
         ("commands", _) => commands(&text()),
@@ -39,46 +40,49 @@ pub fn run(target: &str, input: &[u8]) {
 
 /// Whatever was accepted can be shown, and its log reads back to the same position.
 fn check(record: BoxedRecord) {
-    let copy = record.kind().read_events(record.events(), record.seed()).expect("a log reads back");
+    let copy =
+        record.game_type().rules.read_events(record.events(), record.seed()).expect("a log reads back");
     assert_eq!((copy.board(), copy.outcome()), (record.board(), record.outcome()));
     let _exported = record.export();
     let _shown = State::of(record);
 }
 
 /// The input as a file, as a transcript, and as a board with a move on each further line.
-fn game(kind: Kind, file: &GameFile) {
-    kind.recognise(file);
+fn game(game_type: GameType, file: &GameFile) {
+    game_type.rules.recognise(file);
     let setup = Setup::default();
-    let games = kind.read_file(file, &setup).map(|game| game.record);
-    let transcript = kind.read_transcript(file.text, &setup);
+    let games = game_type.rules.read_file(file, &setup).map(|game| game.record);
+    let transcript = game_type.rules.read_transcript(file.text, &setup);
     games.chain([transcript]).flatten().take(4).for_each(check);
 
     let (board, moves) = file.text.split_once('\n').unwrap_or((file.text, ""));
     let setup = Setup { seed: Some([7; 32].into()), ..Setup::from_board(board, Side::Black) };
-    if let Ok(mut record) = kind.start(&setup) {
+    if let Ok(mut record) = game_type.rules.start(&setup) {
         moves.lines().for_each(|line| _ = record.play_text(None, line));
         check(record);
     }
 }
 
-fn request(kind: Kind, body: &[u8]) -> Result<(), Problem> {
+fn request(game_type: GameType, body: &[u8]) -> Result<(), Problem> {
     bulk::measure(body, &LIMITS)?;
-    let _bot = json::read(body).and_then(|request| JsonTurn::new(request, kind, &LIMITS));
-    let _tournament = json::read(body).and_then(|request| Tournament::new(request, kind, &LIMITS));
+    let _bot = json::read(body).and_then(|request| JsonTurn::new(request, game_type, &LIMITS));
+    let _tournament = json::read(body).and_then(|request| Tournament::new(request, game_type, &LIMITS));
 
     let mut request: PlayRequest = json::read(body)?;
-    let mut record = request.take_game()?.load(kind, &LIMITS)?.record;
+    let mut record = request.take_game()?.load(game_type, &LIMITS)?.record;
     record.play_text(request.side, &request.chosen)?;
     check(record);
     Ok(())
 }
 
 fn user_file(file: &[u8]) {
-    let _roster = read_roster(file, &ChosenColumns::default(), Commands::Refused, games::DEFAULT, &LIMITS);
+    let _roster = read_roster(file, &ChosenColumns::default(), Commands::Refused, catalog::DEFAULT, &LIMITS);
     if let Ok(run) = Run::read(file)
-        && let Some(kind) = run.kind().filter(|&kind| run.verify(kind, &Setup::default()).is_ok())
+        && let Some(game_type) =
+            run.game_type().filter(|&game_type| run.verify(game_type, &Setup::default()).is_ok())
     {
-        let _report = Records::combine(kind, vec![run], None, &LIMITS).map(Records::into_report);
+        let _report =
+            StoredResults::combine(game_type, vec![run], None, &LIMITS).map(StoredResults::into_report);
     }
     let _ranges = str::from_utf8(file).map(str::parse::<AddressRule>);
     if let Ok(records) = RecordFile::open(file.to_vec(), None, Setup::default()) {
@@ -101,15 +105,19 @@ impl Console for Script<'_> {
 
 /// The input as what a bot or a bridged engine answers, in a position that its length picks.
 fn reply(text: &str) {
-    static PROBES: LazyLock<Vec<BoxedRecord>> =
-        LazyLock::new(|| CATALOG.iter().flat_map(|kind| kind.probes()).map(|(_, record)| record).collect());
+    static PROBES: LazyLock<Vec<BoxedRecord>> = LazyLock::new(|| {
+        games().iter().flat_map(|game_type| (game_type.probes)()).map(|probe| probe.record).collect()
+    });
     let mut record = PROBES[text.len() % PROBES.len()].boxed_clone();
 
-    for dialect in record.kind().dialects() {
-        let _move =
-            record.ask_engine(dialect, TimeLeft::for_move(Duration::from_secs(1)), &mut Script(text.lines()));
+    for protocol in (record.game_type().protocols)() {
+        let _move = record.ask_engine(
+            protocol.name,
+            TimeLeft::for_move(Duration::from_secs(1)),
+            &mut Script(text.lines()),
+        );
     }
-    if let Some((codec, side)) = record.kind().facts().fragment.zip(record.turn()) {
+    if let Some((codec, side)) = record.game_type().fragment.zip(record.turn()) {
         let _request = codec.read_request(Some(tidy(text)), Some(text));
         let _reply = codec.read_reply(&record.board(), side, tidy(text));
     }
@@ -121,16 +129,17 @@ fn commands(text: &str) {
     let text = text.replace(char::is_control, "\n").replace("loadsgf", "_").replace("final_", "_");
     let options =
         EngineOptions { strength: Some(Strength::BASELINE), threads: 1, variety: None, book: false };
-    for kind in CATALOG {
-        for serve in kind.dialects().into_iter().filter_map(|dialect| kind.server(dialect)) {
-            serve(&mut text.as_bytes(), &mut std::io::sink(), options).expect("neither end can fail");
+    for game_type in games() {
+        for protocol in (game_type.protocols)() {
+            (protocol.serve)(&mut text.as_bytes(), &mut std::io::sink(), options)
+                .expect("neither end can fail");
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::game::rng::Rng;
+    use outflank_rules::game::rng::Rng;
 
     /// The seeds include every input with which the fuzzer has found a fault.
     #[test]

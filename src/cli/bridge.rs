@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+use outflank_arena::referee::bot::Player;
+use outflank_arena::referee::clock::DEFAULT_WARM_UP;
+use outflank_arena::referee::program::{self, Program};
+use outflank_arena::referee::session::ProgramSpec;
+use outflank_engines::erased::GameType;
+
 use super::flags::{default_game, parse_game};
 use super::{CommandResult, Finding, block_on, print_line};
-use crate::games::any::Kind;
 use crate::http;
 use crate::ops::bridge::Bridge;
-use crate::referee::bot::Player;
-use crate::referee::clock::DEFAULT_WARM_UP;
-use crate::referee::program::{self, Program};
-use crate::referee::session::ProgramSpec;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -18,9 +19,9 @@ pub(super) struct Arguments {
     #[arg(long, default_value = "127.0.0.1:9000")]
     bind: String,
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
-    game: Kind,
+    game: GameType,
     /// What the engine speaks: gtp, nboard or json [default: gtp where the game has it, else json]
-    #[arg(long, alias = "dialect")]
+    #[arg(long)]
     protocol: Option<String>,
     /// A line to send each time that the engine starts, such as "set depth 8"; may be repeated
     #[arg(long, value_name = "LINE")]
@@ -38,7 +39,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> CommandResult {
     let Arguments { bind, game, protocol, send, time_ms, start_ms, command } = arguments;
-    let dialect = choose_dialect(game, protocol.as_deref())?;
+    let protocol = choose_dialect(game, protocol.as_deref())?;
     let time = Duration::from_millis(time_ms.into());
     let start_time = start_ms.map_or(time.max(DEFAULT_WARM_UP), |ms| Duration::from_millis(ms.into()));
     let cannot_serve = |cause: String| format!("cannot serve the engine on {bind}: {cause}");
@@ -47,12 +48,12 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
     let spec = ProgramSpec {
         executable: executable.clone(),
         arguments: arguments.to_vec(),
-        dialect,
+        protocol,
         greeting: send,
         start_time,
     };
     let program = Program::start(spec, game).map_err(cannot_serve)?;
-    let bridge = Bridge { kind: game, player: Player::Program(program.clone()), default_time: time };
+    let bridge = Bridge { game_type: game, player: Player::Program(program.clone()), default_time: time };
 
     block_on(async {
         let (server, address) =
@@ -66,13 +67,11 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
     })
 }
 
-fn choose_dialect(game: Kind, wanted: Option<&str>) -> Result<&'static str, String> {
-    let dialects = program::dialects(game);
+fn choose_dialect(game: GameType, wanted: Option<&str>) -> Result<&'static str, String> {
+    let protocols = program::line_protocols(game);
     let chosen = match wanted {
-        Some(wanted) => dialects.iter().find(|dialect| dialect.eq_ignore_ascii_case(wanted)),
-        None => dialects.first(),
+        Some(wanted) => protocols.iter().find(|protocol| protocol.eq_ignore_ascii_case(wanted)),
+        None => protocols.first(),
     };
-    chosen
-        .copied()
-        .ok_or_else(|| format!("--protocol for {} is one of {}", game.facts().name, dialects.join(", ")))
+    chosen.copied().ok_or_else(|| format!("--protocol for {} is one of {}", game.name, protocols.join(", ")))
 }

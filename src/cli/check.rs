@@ -1,12 +1,13 @@
 //! `outflank check`.
 
+use outflank_arena::files::entrant::read_entrant;
+use outflank_arena::report;
+use outflank_engines::erased::GameType;
+
 use super::flags::{ClockFlags, RemoteFlags, default_game, parse_game};
 use super::{CommandResult, Finding, block_on, print_json, print_line};
-use crate::files::entrant::read_entrant;
-use crate::games::any::Kind;
 use crate::ops::check::Candidate;
 use crate::ops::{self, Context};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -14,7 +15,7 @@ pub(super) struct Arguments {
     #[arg(value_name = "BOT")]
     entrant: String,
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
-    game: Kind,
+    game: GameType,
     #[command(flatten)]
     remote: RemoteFlags,
     #[command(flatten)]

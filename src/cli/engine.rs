@@ -3,16 +3,17 @@
 use std::io;
 use std::num::NonZeroUsize;
 
+use outflank_arena::random::random_seed;
+use outflank_engines::erased::GameType;
+use outflank_engines::protocols::console::EngineOptions;
+
 use super::flags::{StrengthFlags, default_game, parse_game};
 use super::{CommandResult, Finding};
-use crate::game::Seed;
-use crate::game::console::EngineOptions;
-use crate::games::any::Kind;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
-    game: Kind,
+    game: GameType,
     /// gtp, for Go or Reversi; or nboard, for Reversi
     #[arg(long, default_value = "gtp")]
     protocol: String,
@@ -31,12 +32,13 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let game = arguments.game;
-    let serve =
-        game.server(&arguments.protocol.to_ascii_lowercase()).ok_or_else(|| match game.dialects()[..] {
-            [] => format!("{} has no engine protocol; call /bot/{0} of `outflank serve`", game.facts().name),
-            ref dialects => format!("--protocol for {} is one of {}", game.facts().name, dialects.join(", ")),
+    let names: Vec<_> = (game.protocols)().iter().map(|protocol| protocol.name).collect();
+    let protocol =
+        game.protocol(&arguments.protocol.to_ascii_lowercase()).ok_or_else(|| match names[..] {
+            [] => format!("{} has no engine protocol; call /bot/{0} of `outflank serve`", game.name),
+            _ => format!("--protocol for {} is one of {}", game.name, names.join(", ")),
         })?;
-    let seed = arguments.seed.as_deref().map(str::parse).transpose()?.unwrap_or_else(Seed::random);
+    let seed = arguments.seed.as_deref().map(str::parse).transpose()?.unwrap_or_else(random_seed);
     let options = EngineOptions {
         strength: arguments.strength.check(game)?,
         threads: arguments.threads.get(),
@@ -44,7 +46,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         book: !arguments.no_book,
     };
 
-    game.warm_up();
-    serve(&mut io::stdin().lock(), &mut io::stdout(), options)?;
+    (game.load_engine)();
+    (protocol.serve)(&mut io::stdin().lock(), &mut io::stdout(), options)?;
     Ok(Finding::AllWell)
 }

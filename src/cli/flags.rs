@@ -3,27 +3,28 @@
 use std::error::Error;
 use std::path::Path;
 
-use clap::builder::PossibleValue;
-use clap::{Arg, ArgMatches, Command, ValueEnum};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgMatches, Command};
+use outflank_arena::files;
+use outflank_arena::files::entrant::read_entrant;
+use outflank_arena::files::records::RecordFile;
+use outflank_arena::wire::contest::{Anchor, Format};
+use outflank_arena::wire::engine::{Strength, StrengthSpec};
+use outflank_arena::wire::referee::{BotSpec, ClockSpec, Protocol};
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::catalog;
+use outflank_engines::erased::GameType;
+use outflank_rules::game::settings::{SettingValue, ValueType};
+use outflank_rules::game::{Settings, Setup};
 
-use crate::files::entrant::read_entrant;
-use crate::files::records::RecordFile;
-use crate::game::settings::{SettingValue, ValueType};
-use crate::game::{Settings, Setup};
-use crate::games::any::Kind;
 use crate::ops::solve::InstructionSet;
-use crate::wire::contest::{Anchor, Format};
-use crate::wire::engine::{Strength, StrengthSpec};
-use crate::wire::referee::{BotSpec, ClockSpec, Protocol};
-use crate::wire::{Limits, Problem};
-use crate::{files, games};
 
 pub(super) fn default_game() -> &'static str {
-    games::DEFAULT.facts().name
+    catalog::DEFAULT.name
 }
 
-pub(super) fn parse_game(name: &str) -> Result<Kind, String> {
-    games::find(name).ok_or_else(|| format!("the games are {}", games::names().join(", ")))
+pub(super) fn parse_game(name: &str) -> Result<GameType, String> {
+    catalog::find(name).ok_or_else(|| format!("the games are {}", catalog::names().join(", ")))
 }
 
 /// A name may itself hold `=`.
@@ -45,7 +46,7 @@ pub(super) fn parse_instruction_set(name: &str) -> Result<InstructionSet, String
 #[derive(clap::Args)]
 pub(super) struct RemoteFlags {
     /// How URL bots are called [default: whichever passes the warm-up call]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = protocol_parser())]
     protocol: Option<Protocol>,
     /// A header for every call, as "Name: value"; may be repeated
     #[arg(long = "header", value_name = "HEADER")]
@@ -115,9 +116,9 @@ pub(super) struct StrengthFlags {
 }
 
 impl StrengthFlags {
-    pub(super) fn check(self, kind: Kind) -> Result<Option<Strength>, Problem> {
+    pub(super) fn check(self, game_type: GameType) -> Result<Option<Strength>, Problem> {
         let StrengthFlags { level, time_ms, nodes, elo } = self;
-        StrengthSpec { level, time_ms, nodes, elo }.check(kind, &Limits::NONE)
+        StrengthSpec { level, time_ms, nodes, elo }.check(game_type, &Limits::NONE)
     }
 }
 
@@ -149,7 +150,7 @@ impl BotFlags {
 pub(super) struct RecordFlags {
     /// [default: recognised from the content]
     #[arg(long, value_parser = parse_game)]
-    game: Option<Kind>,
+    game: Option<GameType>,
     #[command(flatten, next_help_heading = "Settings, for games that do not state their own")]
     settings: SettingFlags,
 }
@@ -167,11 +168,11 @@ pub(super) struct SettingFlags(pub Settings);
 
 impl clap::Args for SettingFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(games::settings().iter().map(|setting| {
+        command.args(catalog::settings().iter().map(|setting| {
             let flag = Arg::new(setting.name)
                 .long(setting.name.replace('_', "-"))
                 .value_name(setting.name.to_uppercase())
-                .help(games::describe_setting(setting.name));
+                .help(catalog::describe_setting(setting.name));
             match setting.value_type {
                 ValueType::Word => flag,
                 ValueType::Count => flag.value_parser(clap::value_parser!(u8)),
@@ -195,7 +196,7 @@ impl clap::FromArgMatches for SettingFlags {
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        for setting in games::settings() {
+        for setting in catalog::settings() {
             let value = match setting.value_type {
                 ValueType::Word => matches.get_one(setting.name).cloned().map(SettingValue::Word),
                 ValueType::Count => matches.get_one(setting.name).copied().map(SettingValue::Count),
@@ -209,31 +210,32 @@ impl clap::FromArgMatches for SettingFlags {
     }
 }
 
-impl ValueEnum for Protocol {
-    fn value_variants<'a>() -> &'a [Protocol] {
-        &Protocol::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()).help(match self {
-            Protocol::Fragment => "Reversi only: `GET ?board=&piece=`, answered with a board",
-            Protocol::Json => "`POST` of a JSON request, answered with a move",
-        }))
-    }
+/// Reads one of some values, which the help lists with what each means.
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: Vec<(T, PossibleValue)>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(_, name)| name.clone())).map(move |typed| {
+        let chosen = choices.iter().find(|(_, name)| name.matches(&typed, true));
+        chosen.expect("clap has checked that it is one of them").0
+    })
 }
 
-impl ValueEnum for Format {
-    fn value_variants<'a>() -> &'a [Format] {
-        &[Format::RoundRobin, Format::Gauntlet, Format::Swiss, Format::Knockout]
-    }
+fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
+    let choice = |protocol: Protocol, help| (protocol, PossibleValue::new(protocol.name()).help(help));
+    one_of(vec![
+        choice(Protocol::Fragment, "Reversi only: `GET ?board=&piece=`, answered with a board"),
+        choice(Protocol::Json, "`POST` of a JSON request, answered with a move"),
+    ])
+}
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        let value = PossibleValue::new(self.name());
-        Some(match self {
-            Format::RoundRobin => value.alias("round-robin").help("Every bot against every other"),
-            Format::Gauntlet => value.help("The first bot against each other one"),
-            Format::Swiss => value.help("In each stage, bots that are close in points and have not met"),
-            Format::Knockout => value.help("The loser of each pairing is out; seeded in the given order"),
-        })
-    }
+pub(super) fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let choice = |format: Format, help| {
+        (format, PossibleValue::new(format.name()).alias(format.name().replace('_', "-")).help(help))
+    };
+    one_of(vec![
+        choice(Format::RoundRobin, "Every bot against every other"),
+        choice(Format::Gauntlet, "The first bot against each other one"),
+        choice(Format::Swiss, "In each stage, bots that are close in points and have not met"),
+        choice(Format::Knockout, "The loser of each pairing is out; seeded in the given order"),
+    ])
 }

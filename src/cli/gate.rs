@@ -1,9 +1,8 @@
 //! The flags that make a tournament's result the exit status, for CI.
 
 use clap::ValueEnum;
-
-use crate::report::terminal::printable;
-use crate::wire::tournament::{TournamentReport, Verdict};
+use outflank_arena::report::terminal::printable;
+use outflank_arena::wire::tournament::{TournamentReport, Verdict};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Hypothesis {

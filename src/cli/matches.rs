@@ -3,26 +3,30 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use super::flags::{ClockFlags, RemoteFlags, SettingFlags, default_game, parse_anchor, parse_game};
+use outflank_arena::files;
+use outflank_arena::files::entrant::read_entrant;
+use outflank_arena::files::roster::ChosenColumns;
+use outflank_arena::referee::Observer;
+use outflank_arena::tournament::journal::{History, Journal};
+use outflank_arena::wire::contest::{Anchor, Format};
+use outflank_arena::wire::files::Remark;
+use outflank_arena::wire::referee::BotSpec;
+use outflank_arena::wire::stream::Line;
+use outflank_arena::wire::tournament::{Shard, SprtSpec, TournamentReport, TournamentRequest};
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::erased::GameType;
+
+use super::flags::{
+    ClockFlags, RemoteFlags, SettingFlags, default_game, format_parser, parse_anchor, parse_game,
+};
 use super::gate::Gate;
 use super::outputs::{self, cannot_write};
 use super::progress::Progress;
+use super::wording::worded;
 use super::{CommandResult, Finding, block_on, results, stop_signal};
-use crate::files;
-use crate::files::entrant::read_entrant;
-use crate::files::roster::ChosenColumns;
-use crate::games::any::Kind;
 use crate::ops::files::Commands;
 use crate::ops::tournament::Tournament;
 use crate::ops::{self, Context};
-use crate::referee::Observer;
-use crate::tournament::journal::{History, Journal};
-use crate::wire::contest::{Anchor, Format};
-use crate::wire::files::Remark;
-use crate::wire::referee::BotSpec;
-use crate::wire::stream::Line;
-use crate::wire::tournament::{Shard, SprtSpec, TournamentReport, TournamentRequest};
-use crate::wire::{Limits, Problem};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -42,11 +46,11 @@ pub(super) struct Arguments {
     #[arg(long)]
     allow_commands: bool,
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
-    game: Kind,
+    game: GameType,
     /// Games for each pair, an even number [default: 2, or 2000 with --sprt]
-    #[arg(long, alias = "games-per-pair", value_name = "N")]
+    #[arg(long, value_name = "N")]
     games: Option<u32>,
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = format_parser())]
     format: Option<Format>,
     /// The pairings that each bot of a Swiss has [default: enough to find a winner]
     #[arg(long, value_name = "N")]
@@ -165,7 +169,7 @@ impl Arguments {
         match &self.openings {
             Some(path) => {
                 let read = files::openings::read(files::read(path)?, self.game, self.settings.0.clone());
-                openings.extend(read.map_err(|refusal| format!("{}: {refusal}", path.display()))?);
+                openings.extend(read.map_err(|problem| problem.within(path.display()))?);
             }
             None if openings.is_empty() => return Ok(None),
             None => {}
@@ -193,9 +197,11 @@ impl Arguments {
         let commands = if self.allow_commands { Commands::Allowed } else { Commands::Refused };
         let roster =
             ops::files::read_roster(&files::read(path)?, &columns, commands, self.game, &Limits::NONE)
-                .map_err(|problem| format!("{}: {problem}", path.display()))?;
+                .map_err(|problem| problem.within(path.display()))?;
 
-        let locate = |Remark { line, detail }: &Remark| format!("{}: line {line}: {detail}", path.display());
+        let locate = |Remark { line, detail, .. }: &Remark| {
+            format!("{}: line {line}: {}", path.display(), worded(detail))
+        };
         for notice in &roster.notices {
             eprintln!("notice: {}", locate(notice));
         }

@@ -1,4 +1,4 @@
-//! The command-line door: each command reads its flags and files, calls one operation, and prints the reply.
+//! The command-line front end: each command reads its flags and files, calls one operation, and prints the reply.
 
 mod bridge;
 mod check;
@@ -20,6 +20,7 @@ mod solve;
 mod suite;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::error::Error;
 use std::fmt::Display;
@@ -27,10 +28,11 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use outflank_arena::wire::Problem;
+use outflank_arena::wire::batch::Operation;
 use serde::Serialize;
 
 use crate::http;
-use crate::wire::batch::Operation;
 
 /// What a command found. An error means that it could not run at all.
 type CommandResult = Result<Finding, Box<dyn Error>>;
@@ -110,7 +112,11 @@ pub fn main() -> ExitCode {
         // Whoever was reading, such as `head`, has seen enough.
         Err(error) if is_broken_pipe(error.as_ref()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            let problem = error.downcast_ref::<Problem>();
+            eprintln!(
+                "error: {}",
+                problem.map_or_else(|| error.to_string(), |problem| wording::worded(&problem.detail))
+            );
             ExitCode::from(2)
         }
     }

@@ -4,9 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use outflank_arena::tournament::journal::LINE_START;
 use same_file::is_same_file;
-
-use crate::tournament::journal::LINE_START;
 
 pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
     move |cause| format!("cannot write {}: {cause}", path.display())

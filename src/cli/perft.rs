@@ -1,15 +1,16 @@
 //! `outflank perft`.
 
+use outflank_engines::erased::GameType;
+
 use super::flags::{parse_game, parse_instruction_set};
 use super::{CommandResult, Finding, print_json, print_line};
-use crate::games::any::Kind;
 use crate::ops;
 use crate::ops::solve::InstructionSet;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[arg(value_parser = parse_game)]
-    game: Kind,
+    game: GameType,
     /// Plies from the usual start
     #[arg(value_parser = clap::value_parser!(u32).range(..=64))]
     depth: u32,

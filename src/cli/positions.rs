@@ -4,16 +4,16 @@ use std::path::PathBuf;
 use std::pin::pin;
 
 use futures_util::StreamExt;
+use outflank_arena::files::positions::last_position;
+use outflank_arena::files::read_game::ReadGame;
+use outflank_arena::report;
+use outflank_arena::wire::Problem;
+use outflank_arena::wire::batch::{BatchResult, Operation};
 
 use super::flags::{RecordFlags, StrengthFlags};
 use super::{CommandResult, Finding, block_on, print_json, print_line, progress};
-use crate::files::positions::last_position;
-use crate::files::records::ReadGame;
 use crate::ops::engine::EngineQuery;
 use crate::ops::{self, Context};
-use crate::report;
-use crate::wire::Problem;
-use crate::wire::batch::{BatchResult, Operation};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -34,11 +34,11 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, operation: Operation) -> CommandResult {
     let file = arguments.records.open(&arguments.file)?;
     let first = file.games().next().ok_or_else(|| format!("{} holds no game", arguments.file.display()))?;
-    arguments.strength.check(first.kind)?;
-    first.kind.warm_up();
+    arguments.strength.check(first.game_type)?;
+    (first.game_type.load_engine)();
 
     let query = |game: ReadGame| -> Result<EngineQuery, Problem> {
-        let strength = arguments.strength.check(game.kind)?;
+        let strength = arguments.strength.check(game.game_type)?;
         Ok(EngineQuery { game: last_position(game.record?), strength, book: !arguments.no_book })
     };
     let queries = (1..).zip(file.games()).map(|(number, game)| (game.place(number), query(game)));

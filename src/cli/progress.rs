@@ -4,12 +4,11 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::game::Side;
-use crate::report::terminal::printable;
-use crate::tournament::Games;
-use crate::wire::stream::Start;
-use crate::wire::tournament::TournamentGame;
+use outflank_arena::report::terminal::printable;
+use outflank_arena::tournament::Games;
+use outflank_arena::wire::stream::Start;
+use outflank_arena::wire::tournament::TournamentGame;
+use outflank_rules::game::Side;
 
 const TEMPLATE: &str = "{bar:30} {pos}/{len} {eta:>4}  {wide_msg}";
 const LEADERS_SHOWN: usize = 3;

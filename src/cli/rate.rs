@@ -1,12 +1,13 @@
 //! `outflank rate`.
 
+use outflank_arena::report;
+use outflank_arena::wire::rating::Rating;
+use outflank_engines::erased::GameType;
+
 use super::flags::{BotFlags, SettingFlags, default_game, parse_game};
 use super::{CommandResult, Finding, block_on, print_json, print_line, progress, stop_signal};
-use crate::games::any::Kind;
 use crate::ops::rate::RateRequest;
 use crate::ops::{self, Context};
-use crate::report;
-use crate::wire::rating::Rating;
 
 /// Even games shrink a 95% interval to this many Elo either way, over the root of their number.
 const ELO_OF_ONE_GAME: f64 = 690.0;
@@ -17,7 +18,7 @@ pub(super) struct Arguments {
     bot: BotFlags,
     /// Go is played on 9x9, unless --size says otherwise
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
-    game: Kind,
+    game: GameType,
     /// Stop when the 95% interval is this many Elo either way. Half as many take four times the games
     #[arg(long, value_name = "ELO", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
     within: u32,

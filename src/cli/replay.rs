@@ -3,14 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 
+use outflank_arena::files::read_game::ReadGame;
+use outflank_arena::report;
+use outflank_arena::wire::Problem;
+use outflank_arena::wire::state::State;
 use serde::Serialize;
 
 use super::flags::RecordFlags;
 use super::{CommandResult, Finding, print_json, print_line};
-use crate::files::records::ReadGame;
-use crate::report;
-use crate::wire::Problem;
-use crate::wire::state::State;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -21,7 +21,7 @@ pub(super) struct Arguments {
     #[arg(long, group = "output")]
     json: bool,
     /// Print each game's canonical transcript, and report bad games on standard error
-    #[arg(long, group = "output", alias = "transcript")]
+    #[arg(long, group = "output")]
     transcripts: bool,
     /// Print each game as PGN, PDN, .mat or SGF, with its players, and report bad games on standard error
     #[arg(long, group = "output")]
@@ -39,7 +39,7 @@ struct BadGame {
     problem: Problem,
     /// The game's number in the file, from 1.
     number: usize,
-    /// Where the game begins.
+    /// Where the game begins. It takes the place of the problem's own `line`.
     line: Option<usize>,
 }
 
@@ -83,7 +83,8 @@ fn print_game(arguments: &Arguments, number: usize, game: ReadGame) -> io::Resul
         }
         Ok(record) => print_line(format_args!("{place}: {}", report::game::summary(record.as_ref()))),
         Err(refusal) if arguments.json => {
-            print_json(&BadGame { problem: refusal.within(place).into(), number, line: game.line })
+            let problem = Problem { line: None, ..Problem::from(refusal).within(place) };
+            print_json(&BadGame { problem, number, line: game.line })
         }
         Err(refusal) => {
             let complaint = format!("{place} is bad ({}). {refusal}", refusal.code);

@@ -5,19 +5,21 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use outflank_arena::files;
+use outflank_arena::report::{export, site};
+use outflank_arena::tournament::records::Run;
+use outflank_arena::wire::contest::Anchor;
+use outflank_arena::wire::tournament::TournamentReport;
+use outflank_engines::catalog;
+use outflank_engines::erased::GameType;
+use outflank_rules::game::Setup;
+
 use super::flags::{parse_anchor, parse_game};
 use super::gate::Gate;
 use super::outputs::{self, cannot_write};
 use super::{CommandResult, Finding, block_on, progress, results};
-use crate::game::Setup;
-use crate::games::any::Kind;
 use crate::ops::report::{DEFAULT_REVIEW_LEVEL, ReportQuery};
 use crate::ops::{self, Context};
-use crate::report::{export, site};
-use crate::tournament::records::Run;
-use crate::wire::contest::Anchor;
-use crate::wire::tournament::TournamentReport;
-use crate::{files, games};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -26,7 +28,7 @@ pub(super) struct Arguments {
     files: Vec<PathBuf>,
     /// [default: the one that the files have]
     #[arg(long, value_parser = parse_game)]
-    game: Option<Kind>,
+    game: Option<GameType>,
     /// Fix this bot's rating, in place of a mean of 0
     #[arg(long, value_name = "NAME=ELO", value_parser = parse_anchor)]
     anchor: Option<Anchor>,
@@ -64,11 +66,16 @@ impl Arguments {
         if let Some(export) = &self.export {
             outputs::check("--export", export, inputs().chain(self.csv.iter().map(|csv| ("--csv", csv))))?;
         }
-        self.html.as_deref().map_or(Ok(()), site::check_folder)
+        self.html.as_deref().and_then(site::foreign_index).map_or(Ok(()), |index| {
+            Err(format!(
+                "--html would overwrite {}, which Outflank did not write: give another folder",
+                index.display()
+            ))
+        })
     }
 
     /// Their games are verified.
-    fn read_runs(&self) -> Result<(Kind, Vec<Run>), Box<dyn Error>> {
+    fn read_runs(&self) -> Result<(GameType, Vec<Run>), Box<dyn Error>> {
         let mut runs = Vec::new();
         for path in &self.files {
             runs.push(
@@ -76,21 +83,21 @@ impl Arguments {
             );
         }
 
-        let kind = self.game.or_else(|| runs.iter().find_map(Run::kind)).unwrap_or(games::DEFAULT);
+        let game_type =
+            self.game.or_else(|| runs.iter().find_map(Run::game_type)).unwrap_or(catalog::DEFAULT);
         for (run, path) in runs.iter().zip(&self.files) {
-            run.verify(kind, &Setup::default())
-                .map_err(|refusal| format!("{}: {refusal}", path.display()))?;
+            run.verify(game_type, &Setup::default()).map_err(|problem| problem.within(path.display()))?;
         }
-        Ok((kind, runs))
+        Ok((game_type, runs))
     }
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
     arguments.check_outputs()?;
     let context = Context::local();
-    let (kind, runs) = arguments.read_runs()?;
+    let (game_type, runs) = arguments.read_runs()?;
     let level = arguments.review.then_some(arguments.level);
-    let query = ReportQuery::of_runs(runs, kind, arguments.anchor.clone(), level, &context.limits)?;
+    let query = ReportQuery::of_runs(runs, game_type, arguments.anchor.clone(), level, &context.limits)?;
 
     let bar = progress::bar(0);
     let show_progress = |done: usize, all: usize| {
@@ -111,11 +118,11 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         arguments
             .export
             .as_deref()
-            .map(|path| save_games(path, &results, kind, title).map_err(cannot_write(path))),
+            .map(|path| save_games(path, &results, game_type, title).map_err(cannot_write(path))),
         arguments
             .html
             .as_deref()
-            .map(|path| site::write(&results, kind, title, path).map_err(cannot_write(path))),
+            .map(|path| site::write(&results, game_type, title, path).map_err(cannot_write(path))),
     ];
     results::print(&results, arguments.json)?;
     saved.into_iter().flatten().collect::<Result<(), _>>()?;
@@ -128,8 +135,13 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     Ok(Finding::well_if(arguments.gate.is_passed_by(&results) && !is_cut_short))
 }
 
-fn save_games(path: &Path, results: &TournamentReport, kind: Kind, title: Option<&str>) -> io::Result<()> {
+fn save_games(
+    path: &Path,
+    results: &TournamentReport,
+    game_type: GameType,
+    title: Option<&str>,
+) -> io::Result<()> {
     let mut out = BufWriter::new(File::create(path)?);
-    export::write(results, kind, title, &mut out)?;
+    export::write(results, game_type, title, &mut out)?;
     out.flush()
 }

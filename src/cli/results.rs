@@ -3,15 +3,20 @@
 use std::io;
 use std::path::Path;
 
+use outflank_arena::report;
+use outflank_arena::report::terminal::printable;
+use outflank_arena::wire::tournament::TournamentReport;
+
 use super::outputs::cannot_write;
 use super::{is_broken_pipe, print_json, print_line};
-use crate::report;
-use crate::report::terminal::printable;
-use crate::wire::tournament::TournamentReport;
 
 /// Its notices go to standard error.
 pub(super) fn print(results: &TournamentReport, as_json: bool) -> io::Result<()> {
-    let printed = if as_json { print_json(results) } else { print_line(report::tournament::text(results)) };
+    let printed = if as_json {
+        print_json(results)
+    } else {
+        print_line(report::tournament::text(results, "--same or --rerun"))
+    };
     for notice in &results.notices {
         eprintln!("notice: {}", printable(notice));
     }

@@ -4,14 +4,15 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use outflank_arena::report;
+use outflank_arena::wire::engine::StrengthSpec;
+use outflank_arena::wire::game::LoadedGame;
+use outflank_engines::erased::BoxedRecord;
+
 use super::flags::RecordFlags;
 use super::{CommandResult, Finding, block_on, print_json, print_line};
-use crate::games::any::BoxedRecord;
 use crate::ops::engine::EngineQuery;
 use crate::ops::{self, Context};
-use crate::report;
-use crate::wire::engine::StrengthSpec;
-use crate::wire::game::LoadedGame;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -38,21 +39,21 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let record = read_game(arguments)?;
-    let kind = record.kind();
+    let game_type = record.game_type();
 
     let context = Context::local();
     let &Arguments { level, time_ms, nodes, .. } = arguments;
-    let strength = StrengthSpec { level, time_ms, nodes, elo: None }.check(kind, &context.limits)?;
+    let strength = StrengthSpec { level, time_ms, nodes, elo: None }.check(game_type, &context.limits)?;
     let query = EngineQuery { game: LoadedGame { record, forced_pass: None }, strength, book: true };
 
-    kind.warm_up();
+    (game_type.load_engine)();
     let mut memory = context.pool().empty_reservation();
     let review = block_on(ops::review::review(&context, query, &mut memory, Instant::now()))?;
 
     if arguments.json {
         print_json(&review)?;
     } else {
-        print_line(report::game::review(&review, kind.facts().score_unit))?;
+        print_line(report::game::review(&review, game_type.score_unit))?;
     }
     Ok(Finding::AllWell)
 }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use outflank_arena::files;
+
 use super::flags::parse_instruction_set;
 use super::{CommandResult, Finding, print_json, print_line};
-use crate::ops::solve::InstructionSet;
-use crate::ops::solve::{SolveOptions, Solved};
-use crate::{files, ops};
+use crate::ops;
+use crate::ops::solve::{InstructionSet, SolveOptions, Solved};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

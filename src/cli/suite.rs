@@ -3,15 +3,16 @@
 use std::error::Error;
 use std::path::PathBuf;
 
+use outflank_arena::files::entrant::read_entrant;
+use outflank_arena::files::positions::exercises;
+use outflank_arena::files::records::RecordFile;
+use outflank_arena::report;
+use outflank_engines::erased::GameType;
+
 use super::flags::{BotFlags, RecordFlags};
 use super::{CommandResult, Finding, block_on, print_json, print_line, progress};
-use crate::files::entrant::read_entrant;
-use crate::files::positions::exercises;
-use crate::files::records::RecordFile;
-use crate::games::any::Kind;
 use crate::ops::suite::Examination;
 use crate::ops::{self, Context};
-use crate::report;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -34,16 +35,18 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let file = arguments.records.open(&arguments.file)?;
-    let (kind, count) = survey(&file).map_err(|cause| format!("{}: {cause}", arguments.file.display()))?;
+    let (game_type, count) =
+        survey(&file).map_err(|cause| format!("{}: {cause}", arguments.file.display()))?;
 
     let context = Context::local();
-    let judge = read_entrant(&arguments.judge).unwrap_or_default().strength().check(kind, &context.limits)?;
+    let judge =
+        read_entrant(&arguments.judge).unwrap_or_default().strength().check(game_type, &context.limits)?;
     let judge = judge.ok_or("--judge takes level:N, time_ms:N or nodes:N")?;
     let clock = arguments.bot.clock.into();
     let examination =
-        Examination::new(&arguments.bot.spec()?, clock, judge, arguments.worst, kind, &context.limits)?;
+        Examination::new(&arguments.bot.spec()?, clock, judge, arguments.worst, game_type, &context.limits)?;
 
-    kind.warm_up();
+    (game_type.load_engine)();
     let bar = progress::bar(count);
     let results = block_on(async {
         ops::suite::suite(&context, context.admit(examination).await?, exercises(&file), || bar.inc(1)).await
@@ -53,22 +56,22 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     if arguments.json {
         print_json(&results)?;
     } else {
-        print_line(report::bot::suite(&results, kind.facts().score_unit))?;
+        print_line(report::bot::suite(&results, game_type.score_unit))?;
     }
     Ok(Finding::well_if(results.faults == 0))
 }
 
 /// The file's game, and how many positions it has. A fault in it shows here, before the bot is called.
-fn survey(file: &RecordFile) -> Result<(Kind, usize), Box<dyn Error>> {
-    let mut kind: Option<Kind> = None;
+fn survey(file: &RecordFile) -> Result<(GameType, usize), Box<dyn Error>> {
+    let mut game_type: Option<GameType> = None;
     let mut count = 0;
     for exercise in exercises(file) {
         let exercise = exercise?;
-        let name = exercise.record.kind().facts().name;
-        if kind.get_or_insert(exercise.record.kind()).facts().name != name {
+        let name = exercise.record.game_type().name;
+        if game_type.get_or_insert(exercise.record.game_type()).name != name {
             return Err(format!("{} is of {name}, unlike those before it", exercise.place).into());
         }
         count += 1;
     }
-    Ok((kind.ok_or("it has no position with a move to choose")?, count))
+    Ok((game_type.ok_or("it has no position with a move to choose")?, count))
 }

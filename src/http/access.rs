@@ -2,18 +2,14 @@
 
 use std::sync::Arc;
 
-use actix_web::body::BoxBody;
-use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::HttpRequest;
 use actix_web::http::header::{AUTHORIZATION, CONTENT_TYPE};
-use actix_web::middleware::Next;
-use actix_web::{HttpRequest, web};
+use outflank_arena::wire::{ErrorCode, Problem};
 use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::call::header;
 use super::config::Config;
-use super::server::Service;
-use crate::wire::{ErrorCode, Problem};
+use super::request::header;
 
 /// Checks the token and the content type, and bounds the requests that are under way.
 pub(super) struct Gate {
@@ -22,21 +18,9 @@ pub(super) struct Gate {
     permits: Arc<Semaphore>,
 }
 
-/// The middleware of every route that calls bots. It runs before any of the body is read.
-pub(super) async fn check(
-    service: web::Data<Service>,
-    request: ServiceRequest,
-    next: Next<BoxBody>,
-) -> actix_web::Result<ServiceResponse> {
-    match service.gate.check(request.request()) {
-        Ok(()) => next.call(request).await,
-        Err(problem) => Ok(request.error_response(problem)),
-    }
-}
-
 impl Gate {
     pub(super) fn new(config: &Config) -> Gate {
-        let capacity = config.limits.refereed as usize;
+        let capacity = config.limits.0.refereed as usize;
         Gate { token: config.token.clone(), capacity, permits: Arc::new(Semaphore::new(capacity)) }
     }
 
@@ -44,7 +28,7 @@ impl Gate {
         self.capacity - self.permits.available_permits()
     }
 
-    fn check(&self, request: &HttpRequest) -> Result<(), Problem> {
+    pub(super) fn check(&self, request: &HttpRequest) -> Result<(), Problem> {
         if let Some(token) = &self.token
             && !bears_token(header(request, AUTHORIZATION), token)
         {

@@ -4,12 +4,11 @@ use std::time::{Duration, Instant};
 
 use actix_web::dev::Payload;
 use futures_util::StreamExt;
+use outflank_arena::pool::memory::{EVENT_BYTES, Footprint, Reservation};
+use outflank_arena::wire::{ErrorCode, Limits, Problem, bulk};
 
 use super::connections::{Connection, Phase};
 use super::threads::Threads;
-use crate::game::encoding::decoding_bytes;
-use crate::pool::memory::{EVENT_BYTES, Footprint, Reservation};
-use crate::wire::{ErrorCode, Limits, Problem, bulk};
 
 /// A longer body is parsed off the worker.
 pub(super) const LARGE_BODY: usize = 64 << 10;
@@ -98,7 +97,8 @@ impl Parsers {
         parse: impl FnOnce(&[u8], &Limits) -> Result<T, Problem> + Send + 'static,
     ) -> Result<(T, Reservation), Problem> {
         let parsing = self.thread_for(&body, &limits).run(async move || {
-            memory.resize(body.capacity() + decoding_bytes(&body)).await?;
+            // Text that is not UTF-8 is copied as it is decoded, and a byte may then become three.
+            memory.resize(body.capacity() + 3 * body.len()).await?;
             let replay = EVENT_BYTES * (limits.events as usize).min(body.len() / 2);
             memory.resize(body.capacity() + bulk::measure(&body, &limits)? + replay).await?;
             Ok((parse(&body, &limits)?, memory))

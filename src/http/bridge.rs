@@ -6,13 +6,13 @@ use std::net::SocketAddr;
 use actix_web::dev::Server;
 use actix_web::http::header::CONTENT_TYPE;
 use actix_web::{App, HttpRequest, HttpResponse, HttpServer, web};
+use outflank_arena::wire::json;
 
-use super::call::header;
-use super::{form, reply};
+use super::reply::{self, Reply};
+use super::request::{self, header};
 use crate::ops::Context;
 use crate::ops::bot::FragmentRequest;
 use crate::ops::bridge::{self, Bridge};
-use crate::wire::{Problem, json};
 
 const LONGEST_BODY: usize = 4 << 20;
 
@@ -44,16 +44,20 @@ async fn answer(
     body: web::Bytes,
     bridge: web::Data<Bridge>,
     context: web::Data<Context>,
-) -> Result<HttpResponse, Problem> {
-    let is_form = form::is_form(&body, header(&request, CONTENT_TYPE));
-    let Some(codec) = bridge.kind.facts().fragment.filter(|_| is_form) else {
+) -> Reply {
+    let is_form = request::is_form(&body, header(&request, CONTENT_TYPE));
+    let Some(codec) = bridge.game_type.fragment.filter(|_| is_form) else {
         return Ok(HttpResponse::Ok().json(bridge::json_move(&context, &bridge, json::read(&body)?).await?));
     };
 
     // Of two values for a field the last counts, so the form wins over the query.
     let fields = [request.query_string().as_bytes(), &body].join(&b'&');
-    let [board, piece] = form::fields(&fields, ["board", "piece"]);
-    let request =
-        FragmentRequest { kind: bridge.kind, codec, board: board.as_deref(), piece: piece.as_deref() };
-    bridge::fragment_move(&context, &bridge, request).await.map(reply::fragment)
+    let [board, piece] = request::form_fields(&fields, ["board", "piece"]);
+    let request = FragmentRequest {
+        game_type: bridge.game_type,
+        codec,
+        board: board.as_deref(),
+        piece: piece.as_deref(),
+    };
+    Ok(reply::fragment(bridge::fragment_move(&context, &bridge, request).await?))
 }

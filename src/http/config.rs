@@ -3,9 +3,8 @@
 use std::num::NonZeroUsize;
 
 use clap::{Arg, ArgMatches, Command};
-
-use crate::referee::address::AddressRule;
-use crate::wire::Limits;
+use outflank_arena::referee::address::AddressRule;
+use outflank_arena::wire::Limits;
 
 /// Which requests are logged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -53,11 +52,14 @@ pub(crate) struct Config {
     #[arg(long, env = "OUTFLANK_GRACE_SECONDS", default_value_t = 25)]
     pub grace_seconds: u64,
     #[command(flatten)]
-    pub limits: Limits,
+    pub limits: LimitFlags,
 }
 
 /// Each limit, such as `body_bytes`, is the flag `--max-body-bytes` and the variable `OUTFLANK_MAX_BODY_BYTES`.
-impl clap::Args for Limits {
+#[derive(Clone)]
+pub(crate) struct LimitFlags(pub Limits);
+
+impl clap::Args for LimitFlags {
     fn augment_args(command: Command) -> Command {
         let flags = Limits::DECLARED.iter().map(|limit| {
             let in_capitals = limit.name.to_uppercase();
@@ -73,20 +75,20 @@ impl clap::Args for Limits {
     }
 
     fn augment_args_for_update(command: Command) -> Command {
-        Limits::augment_args(command)
+        LimitFlags::augment_args(command)
     }
 }
 
-impl clap::FromArgMatches for Limits {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Limits, clap::Error> {
-        let mut limits = Limits::NONE;
+impl clap::FromArgMatches for LimitFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<LimitFlags, clap::Error> {
+        let mut limits = LimitFlags(Limits::NONE);
         limits.update_from_arg_matches(matches)?;
         Ok(limits)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         for limit in Limits::DECLARED {
-            *(limit.field)(self) = matches.get_one(limit.name).copied().unwrap_or(limit.default);
+            *(limit.field)(&mut self.0) = matches.get_one(limit.name).copied().unwrap_or(limit.default);
         }
         Ok(())
     }

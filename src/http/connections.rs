@@ -5,15 +5,15 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::mem::MaybeUninit;
 use std::net::Shutdown;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use actix_web::HttpRequest;
 use actix_web::dev::Extensions;
 use actix_web::rt::net::TcpStream;
+use outflank_arena::pool::memory::Allowance;
+use parking_lot::{Mutex, MutexGuard};
 use socket2::{SockRef, Socket};
-
-use crate::pool::memory::Allowance;
 
 /// Longer than a proxy's own idle time, so that the proxy closes first.
 pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(75);
@@ -177,5 +177,5 @@ fn key(connection: &Arc<Connection>) -> usize {
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    mutex.lock()
 }

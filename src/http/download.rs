@@ -10,10 +10,10 @@ use actix_web::http::{ConnectionType, Version};
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse};
 use futures_util::{Stream, StreamExt, stream};
+use outflank_arena::wire::Problem;
 use tokio::sync::mpsc;
 
 use super::connections::{Connection, Phase};
-use crate::wire::Problem;
 
 const PIECE_BYTES: usize = 16 << 10;
 const WRITER_STACK: usize = 256 << 10;

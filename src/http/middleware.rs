@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use actix_web::Error;
@@ -13,16 +14,15 @@ use actix_web::http::header::{
 };
 use actix_web::web::Data;
 use futures_util::TryFutureExt;
+use outflank_arena::random::random_seed;
+use outflank_rules::game::text::clip;
 
 use super::call::Mount;
 use super::config::Logging;
 use super::connections::{Connection, Phase};
-use super::reply::EXPOSED_HEADERS;
-use super::routes::{Access, Route};
-use super::server;
-use crate::game::Seed;
-use crate::game::text::clip;
-use crate::wire::Problem;
+use super::reply::{EXPOSED_HEADERS, Rejection};
+use super::route::{Access, Route};
+use super::{routes, service};
 
 static REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const ANY_ORIGIN: HeaderValue = HeaderValue::from_static("*");
@@ -47,7 +47,7 @@ where
 /// The caller's or proxy's id, if it is safe to log; otherwise a new one.
 fn request_id(request: &ServiceRequest) -> HeaderValue {
     // A random start keeps the ids of replicas apart.
-    static NEXT: LazyLock<AtomicU64> = LazyLock::new(|| (Seed::random().number("requests") >> 2).into());
+    static NEXT: LazyLock<AtomicU64> = LazyLock::new(|| (random_seed().number("requests") >> 2).into());
 
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'-';
     match request.headers().get(&REQUEST_ID) {
@@ -89,8 +89,8 @@ fn finish(mut response: ServiceResponse, id: HeaderValue, began: Instant) -> Ser
 fn find_mount(response: &ServiceResponse) -> Option<Rc<Mount>> {
     let request = response.request();
     Mount::of(request).cloned().or_else(|| {
-        let route = Route::nearest(request.match_info().as_str());
-        Some(Mount::new(route, None, request.app_data::<Data<server::Service>>()?.clone()))
+        let route = routes::nearest(request.match_info().as_str());
+        Some(Mount::new(route, None, request.app_data::<Data<service::Service>>()?.clone()))
     })
 }
 
@@ -111,8 +111,8 @@ fn log(level: Logging, mount: &Mount, response: &ServiceResponse, id: &HeaderVal
     let route = mount.meter.route;
     let game = mount.meter.game;
     let status = response.status().as_u16();
-    let problem = response.response().error().and_then(Error::as_error::<Problem>);
-    let code = problem.map(|problem| problem.code.name());
+    let problem = response.response().error().and_then(Error::as_error::<Rejection>);
+    let code = problem.map(|Rejection(problem)| problem.code.name());
     let ms = taken.as_micros() as f64 / 1000.0;
 
     if level == Logging::Warn {

@@ -1,4 +1,4 @@
-//! The HTTP door: it reads a request, calls one operation, and writes the reply.
+//! The HTTP front end: it reads a request, calls one operation, and writes the reply.
 //!
 //! [`routes::ROUTES`] is the place to start.
 
@@ -9,15 +9,16 @@ mod call;
 pub(crate) mod config;
 mod connections;
 mod download;
-mod form;
 mod handlers;
 mod metrics;
 mod middleware;
 mod page;
-mod query;
 mod reply;
+mod request;
+mod route;
 mod routes;
 pub(crate) mod server;
+mod service;
 pub(crate) mod spec;
 mod stream;
 mod threads;

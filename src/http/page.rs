@@ -1,8 +1,8 @@
 //! The web page: the files of `web/`, embedded in the binary. They use only the public API.
 
+use actix_web::HttpResponse;
 use actix_web::http::header;
-use actix_web::web::Bytes;
-use actix_web::{HttpResponse, web};
+use actix_web::web::{self, Bytes};
 use rust_embed::Embed;
 use utoipa_swagger_ui::SwaggerUi;
 

@@ -1,21 +1,22 @@
 //! Replies and problems as HTTP responses.
 
+use std::fmt;
 use std::io::{self, Write};
 
 use actix_web::body::MessageBody;
 use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::http::{Method, StatusCode};
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
+use outflank_arena::pool::memory::Reservation;
+use outflank_arena::wire::bot::FragmentReply;
+use outflank_arena::wire::{ErrorCode, Problem};
+use outflank_engines::catalog;
+use outflank_engines::erased::GameType;
+use outflank_rules::game::text::quote;
 use serde::Serialize;
 
 use super::download;
-use super::routes::{Access, Route};
-use crate::game::text::quote;
-use crate::games;
-use crate::games::any::Kind;
-use crate::pool::memory::Reservation;
-use crate::wire::bot::FragmentReply;
-use crate::wire::{ErrorCode, Problem};
+use super::route::{Access, Route};
 
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";
 const JSON: &str = "application/json";
@@ -28,6 +29,13 @@ const JSON_CAPACITY: usize = 8 << 10;
 pub(super) const EXPOSED_HEADERS: HeaderValue =
     HeaderValue::from_static("Outflank-Error, Retry-After, X-Request-Id");
 const PREFLIGHT_MAX_AGE_SECONDS: u32 = 24 * 60 * 60;
+
+/// What a handler returns.
+pub(super) type Reply = Result<HttpResponse, Rejection>;
+
+/// A problem on its way to the caller.
+#[derive(Debug)]
+pub(crate) struct Rejection(pub Problem);
 
 fn ok(content_type: HeaderValue, body: impl MessageBody + 'static) -> HttpResponse {
     let mut response = HttpResponse::with_body(StatusCode::OK, body.boxed());
@@ -62,7 +70,7 @@ pub(super) fn json(
     request: &HttpRequest,
     reply: impl Serialize + Send + 'static,
     memory: Reservation,
-) -> Result<HttpResponse, Problem> {
+) -> Reply {
     let mut body = ShortBody(Vec::with_capacity(JSON_CAPACITY));
     if serde_json::to_writer(&mut body, &reply).is_ok() {
         return Ok(ok(const { HeaderValue::from_static(JSON) }, body.0));
@@ -75,7 +83,7 @@ pub(super) fn json_in_pieces(
     request: &HttpRequest,
     reply: impl Serialize + Send + 'static,
     memory: Reservation,
-) -> Result<HttpResponse, Problem> {
+) -> Reply {
     let pieces = download::pieces(move |out| {
         let _memory = memory;
         Ok(serde_json::to_writer(out, &reply)?)
@@ -90,7 +98,7 @@ pub(super) fn file(
     content_type: &'static str,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static,
     memory: Reservation,
-) -> Result<HttpResponse, Problem> {
+) -> Reply {
     let disposition =
         format!("attachment; filename=\"{name}\"").try_into().map_err(|_| Problem::internal())?;
     let pieces = download::pieces(move |out| {
@@ -103,11 +111,7 @@ pub(super) fn file(
     Ok(response)
 }
 
-pub(super) fn svg(
-    request: &HttpRequest,
-    picture: String,
-    memory: Reservation,
-) -> Result<HttpResponse, Problem> {
+pub(super) fn svg(request: &HttpRequest, picture: String, memory: Reservation) -> Reply {
     let mut response = if picture.len() <= LONG_REPLY {
         ok(HeaderValue::from_static(SVG), picture)
     } else {
@@ -135,34 +139,50 @@ pub(super) fn fragment(reply: FragmentReply) -> HttpResponse {
     response
 }
 
-impl ResponseError for Problem {
+impl<T: Into<Problem>> From<T> for Rejection {
+    fn from(problem: T) -> Rejection {
+        Rejection(problem.into())
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl ResponseError for Rejection {
     fn status_code(&self) -> StatusCode {
-        StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+        StatusCode::from_u16(self.0.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 
     fn error_response(&self) -> HttpResponse {
         let mut response = HttpResponse::build(self.status_code());
-        match self.code {
+        match self.0.code {
             ErrorCode::Overloaded => response.insert_header((header::RETRY_AFTER, "1")),
             ErrorCode::Unauthorized => response.insert_header((header::WWW_AUTHENTICATE, "Bearer")),
             // The rest of the body may yet come, and would be read as the next request.
             ErrorCode::RequestTimeout => response.force_close(),
             _ => &mut response,
         };
-        response.content_type(PROBLEM_JSON).json(self)
+        response.content_type(PROBLEM_JSON).json(&self.0)
     }
 }
 
 pub(super) async fn not_found(request: HttpRequest) -> HttpResponse {
     let path = quote(request.path());
-    let games = games::names().join(", ");
+    let games = catalog::names().join(", ");
     let detail = format!("There is no route {path}. The games are {games}; /docs lists the routes.");
-    Problem::new(ErrorCode::NotFound, detail).error_response()
+    Rejection(Problem::new(ErrorCode::NotFound, detail)).error_response()
 }
 
 /// Answers a browser's preflight for an open route, and refuses any other method that the route lacks.
-pub(super) async fn other_method(request: HttpRequest, route: &Route, kind: Option<Kind>) -> HttpResponse {
-    let allowed = route.allowed_methods(kind);
+pub(super) async fn other_method(
+    request: HttpRequest,
+    route: &Route,
+    game_type: Option<GameType>,
+) -> HttpResponse {
+    let allowed = route.allowed_methods(game_type);
     if request.method() == Method::OPTIONS && route.access == Access::Open {
         return HttpResponse::NoContent()
             .insert_header((header::ALLOW, allowed.as_str()))

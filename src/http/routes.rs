@@ -1,18 +1,21 @@
 //! The table of routes. The router, CORS, the token, the metrics and the spec all follow from it.
 
+use actix_web::body::BoxBody;
+use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::Method;
-use actix_web::middleware::from_fn;
+use actix_web::middleware::{Next, from_fn};
 use actix_web::web::{self, ServiceConfig};
 use actix_web::{Resource, guard};
+use outflank_engines::catalog::games;
+use outflank_engines::erased::GameType;
 use utoipa::OpenApi;
 
 use super::call::Mount;
 use super::handlers::{bot, engine, files, referee, report, rules, system};
-use super::server::Service;
-use super::{access, reply};
-use crate::games::CATALOG;
-use crate::games::any::Kind;
-use Access::{CallsBots, Open};
+use super::reply::{self, Rejection};
+use super::route::Access::{CallsBots, Open};
+use super::route::{Endpoint, GAME, Route};
+use super::service::Service;
 
 /// A handler, with the entry for the spec that its `#[utoipa::path]` gives, unless it is `unlisted`.
 macro_rules! endpoint {
@@ -66,113 +69,71 @@ pub(super) static ROUTES: &[Route] = &[
 
 /// The name in metrics and logs of whatever has none of its own, such as the page's files.
 const OTHER: &str = "other";
-const GAME: &str = "{game}";
 
-/// Who may use a route.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Access {
-    /// Anyone, from any site's page.
-    Open,
-    /// It makes the server call out, so it stands behind the [`Gate`](access::Gate), and gets no CORS header.
-    CallsBots,
-}
+/// The route that a path was meant for, where the router had none: `/v1/chess/move` is counted as `move`.
+pub(super) fn nearest(path: &str) -> &'static Route {
+    static NONE: Route = Route::new(OTHER, "", Open, &[]);
 
-pub(super) struct Route {
-    /// Its name in metrics and logs, which never hold a caller's text.
-    pub name: &'static str,
-    /// With `{game}`, it is served for each game of the catalog.
-    pub path: &'static str,
-    pub access: Access,
-    pub endpoints: &'static [Endpoint],
-    /// Whether a success is so routine that only `--log debug` shows it.
-    pub is_quiet: bool,
-}
-
-/// One method of a route.
-pub(super) struct Endpoint {
-    pub method: Method,
-    attach: fn(actix_web::Route) -> actix_web::Route,
-    pub spec: Option<fn() -> utoipa::openapi::OpenApi>,
-}
-
-impl Route {
-    const fn new(
-        name: &'static str,
-        path: &'static str,
-        access: Access,
-        endpoints: &'static [Endpoint],
-    ) -> Route {
-        Route { name, path, access, endpoints, is_quiet: false }
-    }
-
-    const fn quiet(self) -> Route {
-        Route { is_quiet: true, ..self }
-    }
-
-    /// The route that a path was meant for, where the router had none: `/v1/chess/move` is counted as `move`.
-    pub(super) fn nearest(path: &str) -> &'static Route {
-        static NONE: Route = Route::new(OTHER, "", Open, &[]);
-
-        let is_near = |route: &&Route| match route.path.strip_suffix(GAME) {
-            Some(prefix) => path.starts_with(prefix),
-            None => path.rsplit('/').next() == route.path.rsplit('/').next(),
-        };
-        ROUTES.iter().find(is_near).unwrap_or(&NONE)
-    }
-
-    pub(super) fn is_per_game(&self) -> bool {
-        self.path.contains(GAME)
-    }
-
-    /// The value of an `Allow` header.
-    pub(super) fn allowed_methods(&self, kind: Option<Kind>) -> String {
-        let methods = self.endpoints_for(kind).map(|endpoint| endpoint.method.as_str());
-        methods.collect::<Vec<_>>().join(", ")
-    }
-
-    /// A game has `GET /bot` only if it has the `fragment` protocol.
-    fn endpoints_for(&self, kind: Option<Kind>) -> impl Iterator<Item = &'static Endpoint> {
-        let lacks_get = self.path.ends_with(GAME) && kind.is_some_and(|kind| kind.facts().fragment.is_none());
-        self.endpoints.iter().filter(move |endpoint| !(lacks_get && endpoint.method == Method::GET))
-    }
-
-    fn resource(&'static self, path: &str, kind: Option<Kind>, service: &web::Data<Service>) -> Resource {
-        let mut resource = web::resource(path)
-            .app_data(Mount::new(self, kind, service.clone()))
-            .default_service(web::to(move |request| reply::other_method(request, self, kind)));
-
-        for endpoint in self.endpoints_for(kind) {
-            let method = match endpoint.method {
-                Method::GET => web::route().guard(guard::Any(guard::Get()).or(guard::Head())),
-                _ => web::method(endpoint.method.clone()),
-            };
-            let handler = (endpoint.attach)(method);
-            resource = resource.route(match self.access {
-                Open => handler,
-                CallsBots => handler.wrap(from_fn(access::check)),
-            });
-        }
-        resource
-    }
+    let is_near = |route: &&Route| match route.path.strip_suffix(GAME) {
+        Some(prefix) => path.starts_with(prefix),
+        None => path.rsplit('/').next() == route.path.rsplit('/').next(),
+    };
+    ROUTES.iter().find(is_near).unwrap_or(&NONE)
 }
 
 /// Adds every route to one worker's app.
 pub(super) fn mount(app: &mut ServiceConfig, service: &web::Data<Service>) {
     for route in ROUTES {
         if !route.is_per_game() {
-            app.service(route.resource(route.path, None, service));
+            app.service(resource(route, route.path, None, service));
             continue;
         }
 
         // Each game's path is spelled out, which the router matches faster than a pattern.
-        for &kind in CATALOG {
-            let path = route.path.replace(GAME, kind.facts().name);
-            app.service(route.resource(&path, Some(kind), service));
+        for &game_type in games() {
+            let path = route.path.replace(GAME, game_type.name);
+            app.service(resource(route, &path, Some(game_type), service));
 
             // A bot's URL is typed into other referees, some of which add a slash.
             if route.path.ends_with(GAME) {
-                app.service(route.resource(&format!("{path}/"), Some(kind), service));
+                app.service(resource(route, &format!("{path}/"), Some(game_type), service));
             }
         }
+    }
+}
+
+fn resource(
+    route: &'static Route,
+    path: &str,
+    game_type: Option<GameType>,
+    service: &web::Data<Service>,
+) -> Resource {
+    let mut resource = web::resource(path)
+        .app_data(Mount::new(route, game_type, service.clone()))
+        .default_service(web::to(move |request| reply::other_method(request, route, game_type)));
+
+    for endpoint in route.endpoints_for(game_type) {
+        let method = match endpoint.method {
+            Method::GET => web::route().guard(guard::Any(guard::Get()).or(guard::Head())),
+            _ => web::method(endpoint.method.clone()),
+        };
+        let handler = (endpoint.attach)(method);
+        resource = resource.route(match route.access {
+            Open => handler,
+            CallsBots => handler.wrap(from_fn(guard_bot_calls)),
+        });
+    }
+    resource
+}
+
+/// The middleware of every route that calls bots. It runs before any of the body is read.
+async fn guard_bot_calls(
+    service: web::Data<Service>,
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    match service.gate.check(request.request()) {
+        Ok(()) => next.call(request).await,
+        Err(problem) => Ok(request.error_response(Rejection(problem))),
     }
 }

@@ -4,21 +4,21 @@ use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use actix_web::HttpResponse;
 use actix_web::http::header::{ACCEPT, CACHE_CONTROL, HeaderName, HeaderValue};
 use actix_web::web::Bytes;
 use futures_util::{Stream, StreamExt, stream};
+use outflank_arena::pool::memory::Reservation;
+use outflank_arena::referee::Observer;
+use outflank_arena::wire::stream::Line;
+use outflank_arena::wire::{Problem, json};
 use serde::Serialize;
 use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
 use super::call::Call;
 use super::download;
+use super::reply::Reply;
 use crate::ops::Context;
-use crate::pool::memory::Reservation;
-use crate::referee::Observer;
-use crate::wire::stream::Line;
-use crate::wire::{Problem, json};
 
 const NDJSON: &str = "application/x-ndjson";
 /// With this many bytes unread, no new game starts.
@@ -28,7 +28,7 @@ const LONGEST_BACKLOG: usize = 1 << 20;
 pub(super) async fn report<R: Serialize + Send + 'static>(
     mut call: Call,
     work: impl AsyncFnOnce(&Context, &Option<Feed>, &mut Reservation) -> Result<R, Problem> + Send + 'static,
-) -> Result<HttpResponse, Problem> {
+) -> Reply {
     let (report, memory) = begin(&mut call, None, work)?.await?;
     call.memory = memory;
     call.reply(report)
@@ -38,7 +38,7 @@ pub(super) async fn report<R: Serialize + Send + 'static>(
 pub(super) async fn respond<R: Serialize + Send + 'static>(
     mut call: Call,
     work: impl AsyncFnOnce(&Context, &Option<Feed>, &mut Reservation) -> Result<R, Problem> + Send + 'static,
-) -> Result<HttpResponse, Problem> {
+) -> Reply {
     if !call.header(ACCEPT).to_ascii_lowercase().contains(NDJSON) {
         return report(call, work).await;
     }

@@ -1,11 +1,11 @@
 //! Threads for work that would keep a worker's other connections waiting.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use actix_rt::{Arbiter, ArbiterHandle};
+use outflank_arena::wire::Problem;
 use tokio::sync::oneshot;
-
-use crate::wire::Problem;
 
 pub(super) struct Threads {
     arbiters: Vec<ArbiterHandle>,

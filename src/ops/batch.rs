@@ -2,22 +2,23 @@
 
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use futures_util::{Stream, StreamExt, stream};
+use outflank_arena::pool::Job;
+use outflank_arena::pool::memory::{EVENT_BYTES, Footprint, Reservation};
+use outflank_arena::wire::batch::{BatchPosition, BatchReply, BatchRequest, BatchResult, Operation};
+use outflank_arena::wire::engine::Strength;
+use outflank_arena::wire::{Limits, Problem, json};
+use outflank_engines::engine::{Goal, Ranking};
+use outflank_engines::erased::GameType;
 use serde_json::value::RawValue;
 
 use super::Context;
 use super::engine::{EngineQuery, analysis};
 use super::review::longest_series;
-use crate::game::engine::{Goal, Ranking};
-use crate::games::any::Kind;
-use crate::pool::Job;
-use crate::pool::memory::{EVENT_BYTES, Footprint, Reservation};
-use crate::wire::batch::{BatchPosition, BatchReply, BatchRequest, BatchResult, Operation};
-use crate::wire::engine::Strength;
-use crate::wire::{Limits, Problem, json};
 
 /// How long a batch keeps a slot, before it takes its turn again.
 const TURN: Duration = Duration::from_millis(10);
@@ -31,15 +32,15 @@ pub(crate) struct Batch {
     operation: Operation,
     strength: Option<Strength>,
     book: bool,
-    kind: Kind,
+    game_type: GameType,
     limits: Limits,
     /// The place of the first position that no worker has taken.
     next: AtomicUsize,
 }
 
 impl Batch {
-    pub(crate) fn new(request: BatchRequest, kind: Kind, limits: &Limits) -> Result<Batch, Problem> {
-        let strength = request.strength().check(kind, limits)?;
+    pub(crate) fn new(request: BatchRequest, game_type: GameType, limits: &Limits) -> Result<Batch, Problem> {
+        let strength = request.strength().check(game_type, limits)?;
         let count = request.positions.len();
         if count > limits.batch as usize {
             let most = limits.batch;
@@ -60,7 +61,7 @@ impl Batch {
             operation: request.operation.unwrap_or_default(),
             strength,
             book: request.book.unwrap_or(true),
-            kind,
+            game_type,
             limits: limits.clone(),
             next: AtomicUsize::new(0),
         })
@@ -94,7 +95,7 @@ impl Batch {
     ) -> Result<BatchResult, Problem> {
         let began = Instant::now();
         let mut position: BatchPosition = json::read(text.get().as_bytes())?;
-        let game = position.take_game()?.load(self.kind, &self.limits)?;
+        let game = position.take_game()?.load(self.game_type, &self.limits)?;
         let query = EngineQuery { game, strength: self.strength, book: self.book };
         result(&query, self.operation, query.job(goal(self.operation))?.map(search), began)
     }

@@ -2,25 +2,26 @@
 
 use std::time::{Duration, Instant};
 
+use outflank_arena::pool::Job;
+use outflank_arena::pool::memory::Footprint;
+use outflank_arena::wire::bot::{BotReply, BotRequest, FragmentReply};
+use outflank_arena::wire::engine::{Strength, StrengthSpec};
+use outflank_arena::wire::game::LoadedGame;
+use outflank_arena::wire::limits::within;
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::engine::Ranking;
+use outflank_engines::erased::{AnyPosition, GameType};
+use outflank_engines::protocols::fragment::{BadFragment, FragmentCodec};
+use outflank_rules::game::Side;
+
 use super::Context;
-use crate::game::Side;
-use crate::game::engine::Ranking;
-use crate::game::fragment::{BadFragment, FragmentCodec};
-use crate::games::any::{AnyPosition, Kind};
-use crate::pool::Job;
-use crate::pool::memory::Footprint;
-use crate::wire::bot::{BotReply, BotRequest, FragmentReply};
-use crate::wire::engine::{Strength, StrengthSpec};
-use crate::wire::game::LoadedGame;
-use crate::wire::limits::within;
-use crate::wire::{Limits, Problem};
 
 /// More than any position of any game has.
-const MOST_LEGAL_MOVES: u32 = 4096;
+const MAX_LEGAL_MOVES: u32 = 4096;
 
 /// A request in the `fragment` protocol, not yet checked.
 pub(crate) struct FragmentRequest<'a> {
-    pub kind: Kind,
+    pub game_type: GameType,
     pub codec: &'static dyn FragmentCodec,
     pub board: Option<&'a str>,
     pub piece: Option<&'a str>,
@@ -41,7 +42,7 @@ impl<'a> FragmentRequest<'a> {
             .read_request(self.board, self.piece)
             .map_err(|BadFragment { board, cause }| FragmentReply { board, error: Some(cause) })?;
 
-        match self.kind.position(board, side) {
+        match self.game_type.rules.position(board, side) {
             Ok(position) if position.turn() == Some(side) => {
                 Ok((FragmentTurn { codec: self.codec, board, side }, position))
             }
@@ -63,7 +64,7 @@ pub(crate) async fn fragment_move(
     strength: StrengthSpec,
     arrived: Instant,
 ) -> Result<FragmentReply, Problem> {
-    let strength = strength.check(request.kind, &context.limits)?.unwrap_or(Strength::DEFAULT);
+    let strength = strength.check(request.game_type, &context.limits)?.unwrap_or(Strength::DEFAULT);
     let (turn, position) = match request.check() {
         Ok(checked) => checked,
         Err(reply) => return Ok(reply),
@@ -85,12 +86,16 @@ pub(crate) struct JsonTurn {
 }
 
 impl JsonTurn {
-    pub(crate) fn new(mut request: BotRequest, kind: Kind, limits: &Limits) -> Result<JsonTurn, Problem> {
-        let game = request.load_game(kind, limits)?;
+    pub(crate) fn new(
+        mut request: BotRequest,
+        game_type: GameType,
+        limits: &Limits,
+    ) -> Result<JsonTurn, Problem> {
+        let game = request.load_game(game_type, limits)?;
         let time = request.time().map(|time| time.share(game.record.moves_left()));
 
         let legal = request.legal.unwrap_or_default();
-        within("legal.length", legal.len() as u32, 0..=MOST_LEGAL_MOVES)?;
+        within("legal.length", legal.len() as u32, 0..=MAX_LEGAL_MOVES)?;
         let spellings = game.record.position().legal_spellings(&legal);
 
         Ok(JsonTurn { game, legal, spellings, time })
@@ -133,7 +138,8 @@ pub(crate) async fn json_move(
     strength: StrengthSpec,
     arrived: Instant,
 ) -> Result<BotReply, Problem> {
-    let strength = strength.check(turn.game.record.kind(), &context.limits)?.unwrap_or(Strength::DEFAULT);
+    let strength =
+        strength.check(turn.game.record.game_type(), &context.limits)?.unwrap_or(Strength::DEFAULT);
     if let Some(answer) = turn.forced_answer() {
         return Ok(BotReply::bare(answer));
     }

@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
+use outflank_arena::referee::bot::Player;
+use outflank_arena::referee::clock::MoveTime;
+use outflank_arena::referee::question::{Question, new_game_id};
+use outflank_arena::wire::bot::{BotReply, BotRequest, FragmentReply};
+use outflank_arena::wire::{ErrorCode, Problem};
+use outflank_engines::clock::TimeLeft;
+use outflank_engines::erased::{AnyRecord, GameType};
+use outflank_rules::game::Setup;
+
 use super::Context;
 use super::bot::FragmentRequest;
-use crate::game::Setup;
-use crate::game::clock::TimeLeft;
-use crate::games::any::{AnyRecord, Kind};
-use crate::referee::bot::Player;
-use crate::referee::clock::MoveTime;
-use crate::referee::question::{Question, new_game_id};
-use crate::wire::bot::{BotReply, BotRequest, FragmentReply};
-use crate::wire::{ErrorCode, Problem};
 
 /// A player that is served as a bot.
 pub(crate) struct Bridge {
-    pub kind: Kind,
+    pub game_type: GameType,
     pub player: Player,
     /// The time for a move, where the request gives none.
     pub default_time: Duration,
@@ -31,7 +32,7 @@ pub(crate) async fn fragment_move(
         Err(reply) => return Ok(reply),
     };
 
-    let record = bridge.kind.start(&Setup::from_board(turn.board, turn.side))?;
+    let record = bridge.game_type.rules.start(&Setup::from_board(turn.board, turn.side))?;
     let time = TimeLeft::for_move(bridge.default_time);
     Ok(turn.reply(&relay(context, bridge, record.as_ref(), &new_game_id(), time).await?.chosen))
 }
@@ -41,7 +42,7 @@ pub(crate) async fn json_move(
     bridge: &Bridge,
     mut request: BotRequest<'_>,
 ) -> Result<BotReply, Problem> {
-    let game = request.load_game(bridge.kind, &context.limits)?;
+    let game = request.load_game(bridge.game_type, &context.limits)?;
     if let Some(pass) = game.forced_pass {
         return Ok(BotReply::bare(pass.notation));
     }

@@ -1,20 +1,21 @@
 //! Listing the games, their settings and the limits.
 
+use outflank_arena::wire::Limits;
+use outflank_arena::wire::catalog::{Catalog, Choice, Control, GameInfo};
+use outflank_arena::wire::json::MAX_NESTING;
+use outflank_arena::wire::referee::Protocol;
+use outflank_arena::wire::state::State;
+use outflank_engines::catalog::games;
+use outflank_engines::engine::TOP_LEVEL;
+use outflank_engines::erased::GameType;
+use outflank_rules::game::settings::{Setting, ValueType};
+use outflank_rules::game::{Refusal, Settings, Setup};
+
 use super::Context;
-use crate::game::engine::TOP_LEVEL;
-use crate::game::settings::{Setting, ValueType};
-use crate::game::{Refusal, Settings, Setup};
-use crate::games::CATALOG;
-use crate::games::any::Kind;
-use crate::wire::Limits;
-use crate::wire::catalog::{Catalog, Choice, Control, GameInfo};
-use crate::wire::json::MAX_NESTING;
-use crate::wire::referee::Protocol;
-use crate::wire::state::State;
 
 pub(crate) fn catalog(context: &Context) -> Catalog {
     Catalog {
-        games: CATALOG.iter().map(|&kind| describe(kind, &context.limits)).collect(),
+        games: games().iter().map(|&game_type| describe(game_type, &context.limits)).collect(),
         levels: (0..=TOP_LEVEL.into()).collect(),
         limits: context.limits.clone(),
         max_nesting: MAX_NESTING,
@@ -23,13 +24,13 @@ pub(crate) fn catalog(context: &Context) -> Catalog {
 }
 
 /// A game after its first few moves, for the spec's examples. It is always the same.
-pub(crate) fn sample_state(kind: Kind) -> State {
+pub(crate) fn sample_state(game_type: GameType) -> State {
     const MOVES: usize = 3;
 
     let play = || {
         let mut setup = Setup::default().with_seed("9f86d081884c7d659a2feaa0c55ad015".parse()?);
-        kind.apply_scale_defaults(&mut setup.settings);
-        let mut record = kind.start(&setup)?;
+        (game_type.apply_scale_defaults)(&mut setup.settings);
+        let mut record = game_type.rules.start(&setup)?;
         for _ in 0..MOVES {
             let legal = record.legal();
             record.play_as_player(&legal[legal.len() / 2])?;
@@ -39,16 +40,16 @@ pub(crate) fn sample_state(kind: Kind) -> State {
     State::of(play().expect("a game starts, and takes its legal moves"))
 }
 
-fn describe(kind: Kind, limits: &Limits) -> GameInfo {
-    let facts = kind.facts();
-
+fn describe(game_type: GameType, limits: &Limits) -> GameInfo {
     // The defaults are read off a new game, so they cannot differ from what the rules do.
-    let defaults = kind.start(&Setup::default()).map(|record| record.settings()).unwrap_or_default();
-    let controls: Vec<Control> = facts.settings.iter().map(|setting| control(setting, &defaults)).collect();
+    let defaults =
+        game_type.rules.start(&Setup::default()).map(|record| record.settings()).unwrap_or_default();
+    let controls: Vec<Control> =
+        game_type.settings.iter().map(|setting| control(setting, &defaults)).collect();
 
     GameInfo {
-        name: facts.name,
-        title: facts.title,
+        name: game_type.name,
+        title: game_type.title,
         variants: controls
             .iter()
             .find(|control| control.name == "variant")
@@ -56,15 +57,15 @@ fn describe(kind: Kind, limits: &Limits) -> GameInfo {
             .unwrap_or_default(),
         settings: controls.iter().map(|control| control.name).collect(),
         controls,
-        protocols: match facts.fragment {
+        protocols: match game_type.fragment {
             Some(_) => vec![Protocol::Fragment, Protocol::Json],
             None => vec![Protocol::Json],
         },
-        dice: facts.rolls_dice,
-        score_unit: facts.score_unit,
-        count_unit: facts.count_unit,
-        max_nodes: limits.nodes(kind),
-        level_elos: kind.scale().levels(),
+        dice: game_type.rolls_dice,
+        score_unit: game_type.score_unit,
+        count_unit: game_type.count_unit,
+        max_nodes: limits.nodes(game_type),
+        level_elos: game_type.scale().levels(),
     }
 }
 

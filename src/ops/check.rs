@@ -2,22 +2,23 @@
 
 use std::time::Duration;
 
+use outflank_arena::pool::memory::Footprint;
+use outflank_arena::referee::bot::{Bot, Player};
+use outflank_arena::referee::clock::{Clock, DEFAULT_WARM_UP};
+use outflank_arena::referee::play::CALL_BYTES;
+use outflank_arena::referee::question::new_game_id;
+use outflank_arena::wire::referee::{BotSpec, Check, CheckReport, ClockSpec, Fault, FaultCode};
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::erased::{GameType, Probe};
+
 use super::{Admitted, Context, HasBots};
-use crate::games::any::Kind;
-use crate::pool::memory::Footprint;
-use crate::referee::bot::{Bot, Player};
-use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
-use crate::referee::play::CALL_BYTES;
-use crate::referee::question::new_game_id;
-use crate::wire::referee::{BotSpec, Check, CheckReport, ClockSpec, Fault, FaultCode};
-use crate::wire::{Limits, Problem};
 
 /// The games of any kind's probes.
 const PROBES_BYTES: usize = 512 << 10;
 
 /// A bot to check, and the clock that it has to keep.
 pub(crate) struct Candidate {
-    kind: Kind,
+    game_type: GameType,
     bot: Bot,
     clock: Clock,
 }
@@ -28,12 +29,12 @@ impl Candidate {
         bot: &BotSpec,
         place: &str,
         clock: ClockSpec,
-        kind: Kind,
+        game_type: GameType,
         limits: &Limits,
     ) -> Result<Candidate, Problem> {
-        let bot = Bot::new(bot, place, kind, limits)?;
+        let bot = Bot::new(bot, place, game_type, limits)?;
         let clock = bot.clock(Clock::new(clock, DEFAULT_WARM_UP, limits)?);
-        Ok(Candidate { kind, bot, clock })
+        Ok(Candidate { game_type, bot, clock })
     }
 }
 
@@ -54,9 +55,9 @@ pub(crate) async fn check(
     context: &Context,
     Admitted(candidate): Admitted<Candidate>,
 ) -> Result<CheckReport, Problem> {
-    let Candidate { kind, bot, clock } = candidate;
-    let probes = kind.probes();
-    if let Some((_, first)) = probes.first() {
+    let Candidate { game_type, bot, clock } = candidate;
+    let probes = (game_type.probes)();
+    if let Some(Probe { record: first, .. }) = probes.first() {
         // The protocol is found even where no time is given to wake the bot.
         let mut waking = clock;
         if waking.warm_up.is_zero() && bot.player.is_protocol_open() {
@@ -68,7 +69,7 @@ pub(crate) async fn check(
     let player = bot.player.seat();
     let mut checks = Vec::new();
     let mut latency = Latency::default();
-    for (name, mut record) in probes {
+    for Probe { name, mut record } in probes {
         let turn = context
             .referee
             .take_turn(&player, record.as_mut(), &new_game_id(), clock.move_time(&clock))

@@ -2,16 +2,17 @@
 
 use std::time::Instant;
 
+use outflank_arena::pool::Job;
+use outflank_arena::pool::memory::Footprint;
+use outflank_arena::wire::engine::{Analysis, EngineRequest, MoveReply, ScoredMove, Strength};
+use outflank_arena::wire::game::LoadedGame;
+use outflank_arena::wire::json::Number;
+use outflank_arena::wire::state::State;
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::engine::{Goal, Ranked, Ranking};
+use outflank_engines::erased::GameType;
+
 use super::Context;
-use crate::game::engine::{Goal, Ranked, Ranking};
-use crate::games::any::Kind;
-use crate::pool::Job;
-use crate::pool::memory::Footprint;
-use crate::wire::engine::{Analysis, EngineRequest, MoveReply, ScoredMove, Strength};
-use crate::wire::game::LoadedGame;
-use crate::wire::json::Number;
-use crate::wire::state::State;
-use crate::wire::{Limits, Problem};
 
 /// An [`EngineRequest`], checked.
 pub(crate) struct EngineQuery {
@@ -22,9 +23,13 @@ pub(crate) struct EngineQuery {
 }
 
 impl EngineQuery {
-    pub(crate) fn new(mut request: EngineRequest, kind: Kind, limits: &Limits) -> Result<Self, Problem> {
-        let strength = request.strength().check(kind, limits)?;
-        let game = request.take_game()?.load(kind, limits)?;
+    pub(crate) fn new(
+        mut request: EngineRequest,
+        game_type: GameType,
+        limits: &Limits,
+    ) -> Result<Self, Problem> {
+        let strength = request.strength().check(game_type, limits)?;
+        let game = request.take_game()?.load(game_type, limits)?;
         Ok(EngineQuery { game, strength, book: request.book.unwrap_or(true) })
     }
 

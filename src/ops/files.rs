@@ -1,22 +1,21 @@
 //! Reading users' files.
 
-use std::num::NonZeroUsize;
-
+use outflank_arena::files::read_game::ReadGame;
+use outflank_arena::files::records::RecordFile;
+use outflank_arena::files::roster::{self, ChosenColumns};
+use outflank_arena::pool::memory::Footprint;
+use outflank_arena::referee::bot::Bot;
+use outflank_arena::wire::files::{FileGame, Roster};
+use outflank_arena::wire::limits::within;
+use outflank_arena::wire::referee::BotSpec;
+use outflank_arena::wire::state::{GameResult, Players};
+use outflank_arena::wire::{Detail, Limits, Problem, Remedy};
+use outflank_engines::erased::GameType;
+use outflank_rules::encoding::DECODING_GROWTH;
+use outflank_rules::game::header::Field;
+use outflank_rules::game::{Seed, Settings, Setup};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-
-use crate::files::records::{ReadGame, RecordFile};
-use crate::files::roster::{self, ChosenColumns};
-use crate::game::encoding::decoding_bytes;
-use crate::game::header::Field;
-use crate::game::{Seed, Settings, Setup};
-use crate::games::any::Kind;
-use crate::pool::memory::Footprint;
-use crate::referee::bot::Bot;
-use crate::wire::files::{FileGame, Remark, Roster};
-use crate::wire::referee::BotSpec;
-use crate::wire::state::{GameResult, Players};
-use crate::wire::{Limits, Problem};
 
 /// The most memory that [`read_roster`] takes. An empty cell is one byte of the file, and a `String`.
 pub(crate) fn roster_need(file: &[u8]) -> usize {
@@ -25,31 +24,32 @@ pub(crate) fn roster_need(file: &[u8]) -> usize {
 
 /// The most memory that [`read_games`] takes, before the first game is read.
 pub(crate) fn games_need(file: &[u8]) -> usize {
-    decoding_bytes(file)
+    DECODING_GROWTH * file.len()
 }
 
 /// The games of a file. Each is read as it is serialised, so the reply is never whole in memory.
 pub(crate) struct Games {
     file: RecordFile,
-    number: Option<NonZeroUsize>,
+    number: Option<u32>,
     has_moves: bool,
 }
 
 /// What is wanted of a file of games.
 pub(crate) struct GamesQuery {
     /// Without it, the game is told from the content.
-    pub kind: Option<Kind>,
+    pub game_type: Option<GameType>,
     /// They supply what the file leaves out.
     pub settings: Settings,
     /// Only the game with this number.
-    pub number: Option<NonZeroUsize>,
+    pub number: Option<u32>,
     pub has_moves: bool,
 }
 
 pub(crate) fn read_games(bytes: Vec<u8>, query: GamesQuery, limits: &Limits) -> Result<Games, Problem> {
-    let GamesQuery { kind, settings, number, has_moves } = query;
-    let setup = Setup { settings, most_events: Some(limits.events as usize), ..Setup::default() };
-    Ok(Games { file: RecordFile::open(bytes, kind, setup)?, number, has_moves })
+    let GamesQuery { game_type, settings, number, has_moves } = query;
+    number.map(|number| within("number", number, 1..=u32::MAX)).transpose()?;
+    let setup = Setup { settings, max_events: Some(limits.events as usize), ..Setup::default() };
+    Ok(Games { file: RecordFile::open(bytes, game_type, setup)?, number, has_moves })
 }
 
 impl Footprint for Games {
@@ -65,7 +65,7 @@ impl Serialize for Games {
         impl Serialize for List<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let Games { file, number, has_moves } = self.0;
-                let (skipped, most) = number.map_or((0, usize::MAX), |number| (number.get() - 1, 1));
+                let (skipped, most) = number.map_or((0, usize::MAX), |number| (number as usize - 1, 1));
                 serializer
                     .collect_seq(file.games().skip(skipped).take(most).map(|game| describe(game, *has_moves)))
             }
@@ -77,16 +77,18 @@ impl Serialize for Games {
     }
 }
 
-fn describe(ReadGame { kind, line, header, record, fault }: ReadGame, has_moves: bool) -> FileGame {
+fn describe(ReadGame { game_type, line, header, record, fault }: ReadGame, has_moves: bool) -> FileGame {
     let text = |field| header.get(field).map(str::to_owned);
     let (record, events_before, problem) = match record {
         Ok(record) => (Some(record), None, None),
-        Err(mut refusal) => (None, refusal.events_before.take(), Some(refusal.into())),
+        Err(refusal) => {
+            (None, refusal.events_before().filter(|_| has_moves).map(Vec::from), Some(refusal.into()))
+        }
     };
 
     let read = record.as_deref();
     FileGame {
-        game: kind.facts().name,
+        game: game_type.name,
         line: line.map(|line| line as u32),
         players: Players::of(&header),
         event: text(Field::Event),
@@ -98,7 +100,7 @@ fn describe(ReadGame { kind, line, header, record, fault }: ReadGame, has_moves:
         seed: read.and_then(|record| record.seed()).map(Seed::to_hex),
         events: record.filter(|_| has_moves).map(|record| record.into_events()),
         problem,
-        events_before_problem: events_before.filter(|_| has_moves).map(Vec::from),
+        events_before_problem: events_before,
         fault,
     }
 }
@@ -110,33 +112,22 @@ pub(crate) enum Commands {
     Refused,
 }
 
-/// Each bot is checked as a tournament of `kind` would check it, so that all bad rows are named at once.
+/// Each bot is checked as a tournament of `game_type` would check it, so that all bad rows are named at once.
 pub(crate) fn read_roster(
     bytes: &[u8],
     columns: &ChosenColumns,
     commands: Commands,
-    kind: Kind,
+    game_type: GameType,
     limits: &Limits,
 ) -> Result<Roster, Problem> {
     let check = |spec: &BotSpec| {
         if spec.command.is_some() && commands == Commands::Refused {
-            return Err("It names a program, which only `outflank match --allow-commands` runs.".to_owned());
+            return Err(Problem::bad_request(Detail::with_remedy(
+                "It names a program.",
+                Remedy::AllowCommands,
+            )));
         }
-        Bot::check(spec, kind, limits).map(drop).map_err(|problem| problem.detail)
+        Bot::check(spec, game_type, limits).map(drop)
     };
-    Ok(roster::read(bytes, columns, check)?)
-}
-
-impl Footprint for Roster {
-    fn footprint(&self) -> usize {
-        let remarks = self.notices.iter().chain(&self.problems);
-        let remark_bytes: usize = remarks.map(|remark| size_of::<Remark>() + remark.detail.capacity()).sum();
-        remark_bytes + size_of_val(&self.lines[..]) + self.bots.iter().map(bot_bytes).sum::<usize>()
-    }
-}
-
-fn bot_bytes(bot: &BotSpec) -> usize {
-    let headers = bot.headers.iter().flatten().flat_map(|(name, value)| [name, value]);
-    let texts = bot.name.iter().chain(&bot.url).chain(headers);
-    size_of::<BotSpec>() + texts.map(|text| 2 * size_of::<String>() + text.capacity()).sum::<usize>()
+    roster::read(bytes, columns, check)
 }

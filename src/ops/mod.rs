@@ -22,12 +22,12 @@ pub(crate) mod solve;
 pub(crate) mod suite;
 pub(crate) mod tournament;
 
-use crate::pool::Pool;
-use crate::pool::resources::{self, Resources};
-use crate::referee::Referee;
-use crate::referee::address::AddressRule;
-use crate::referee::bot::Bot;
-use crate::wire::{Limits, Problem};
+use outflank_arena::pool::Pool;
+use outflank_arena::pool::resources::{self, Resources};
+use outflank_arena::referee::Referee;
+use outflank_arena::referee::address::AddressRule;
+use outflank_arena::referee::bot::Bot;
+use outflank_arena::wire::{Limits, Problem};
 
 /// What operations work with.
 pub(crate) struct Context {

@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
+use outflank_arena::wire::Problem;
+use outflank_arena::wire::json::Number;
+use outflank_compute::InstructionSet;
+use outflank_engines::erased::GameType;
+use outflank_engines::reversi;
+use outflank_rules::game::Game;
+use outflank_rules::reversi::Reversi;
 use serde::Serialize;
-
-use crate::compute::InstructionSet;
-use crate::game::Game;
-use crate::games::any::Kind;
-use crate::games::reversi::{self, Reversi};
-use crate::wire::Problem;
-use crate::wire::json::Number;
 
 #[derive(Serialize)]
 pub(crate) struct PerftReply {
@@ -18,15 +18,19 @@ pub(crate) struct PerftReply {
 }
 
 /// The leaves at `depth` plies from the usual start. Only Reversi has a generator for each instruction set.
-pub(crate) fn perft(kind: Kind, depth: u32, simd: Option<InstructionSet>) -> Result<PerftReply, Problem> {
-    let name = kind.facts().name;
+pub(crate) fn perft(
+    game_type: GameType,
+    depth: u32,
+    simd: Option<InstructionSet>,
+) -> Result<PerftReply, Problem> {
+    let name = game_type.name;
     let began = Instant::now();
 
     let leaves = match simd {
         Some(set) if name == Reversi::NAME => reversi::perft::perft(set, depth),
-        Some(_) => return Err(Problem::bad_request("--simd is for reversi")),
+        Some(_) => return Err(Problem::bad_request("Only reversi has a choice of instruction set.")),
         None => {
-            kind.perft(depth).ok_or_else(|| Problem::bad_request(format!("{name} has no perft count")))?
+            game_type.perft.ok_or_else(|| Problem::bad_request(format!("{name} has no perft count")))?(depth)
         }
     };
     Ok(PerftReply { leaves, ms: Number::millis(began.elapsed()) })

@@ -1,15 +1,17 @@
 //! Finding a bot's rating on its game's scale.
 
+use outflank_arena::random::random_seed;
+use outflank_arena::referee::bot::Bot;
+use outflank_arena::referee::clock::{Clock, DEFAULT_WARM_UP};
+use outflank_arena::referee::play::check_seed_is_secret;
+use outflank_arena::tournament::rating::RatingRun;
+use outflank_arena::wire::rating::Rating;
+use outflank_arena::wire::referee::{BotSpec, ClockSpec};
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::erased::GameType;
+use outflank_rules::game::{Seed, Settings};
+
 use super::{Admitted, Context, HasBots};
-use crate::game::{Seed, Settings};
-use crate::games::any::Kind;
-use crate::referee::bot::Bot;
-use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
-use crate::referee::play::check_seed_is_secret;
-use crate::tournament::rating::RatingRun;
-use crate::wire::rating::Rating;
-use crate::wire::referee::{BotSpec, ClockSpec};
-use crate::wire::{Limits, Problem};
 
 pub(crate) struct RateRequest {
     pub bot: BotSpec,
@@ -21,15 +23,15 @@ pub(crate) struct RateRequest {
 }
 
 impl RateRequest {
-    pub(crate) fn check(self, kind: Kind, limits: &Limits) -> Result<RatingRun, Problem> {
+    pub(crate) fn check(self, game_type: GameType, limits: &Limits) -> Result<RatingRun, Problem> {
         let RateRequest { settings, within, most_games, .. } = self;
-        settings.check_declared(kind.facts().name, kind.facts().settings)?;
-        let bot = Bot::new(&self.bot, "BOT", kind, limits)?;
-        let seed = self.seed.unwrap_or_else(Seed::random);
-        check_seed_is_secret(&seed, kind, std::slice::from_ref(&bot))?;
+        settings.check_declared(game_type.name, game_type.settings)?;
+        let bot = Bot::new(&self.bot, "BOT", game_type, limits)?;
+        let seed = self.seed.unwrap_or_else(random_seed);
+        check_seed_is_secret(&seed, game_type, std::slice::from_ref(&bot))?;
 
         let clock = Clock::new(self.clock, DEFAULT_WARM_UP, limits)?;
-        Ok(RatingRun { kind, bot, clock, settings, seed, within, most_games })
+        Ok(RatingRun { game_type, bot, clock, settings, seed, within, most_games })
     }
 }
 
@@ -46,6 +48,6 @@ pub(crate) async fn rate(
     on_progress: impl Fn(&Rating),
     interruption: impl Future<Output = ()>,
 ) -> Result<Rating, Problem> {
-    run.kind.warm_up();
+    (run.game_type.load_engine)();
     run.play(&context.referee, on_progress, interruption).await
 }

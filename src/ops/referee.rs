@@ -2,22 +2,24 @@
 
 use std::time::Duration;
 
+use outflank_arena::files::start::reseeded;
+use outflank_arena::pool::memory::{Footprint, Reservation};
+use outflank_arena::random::random_seed;
+use outflank_arena::referee::Observer;
+use outflank_arena::referee::bot::{Bot, number_default_names};
+use outflank_arena::referee::clock::Clock;
+use outflank_arena::referee::play::{CALL_BYTES, FinishedGame, check_seed_is_secret, expected_footprint};
+use outflank_arena::referee::question::new_game_id;
+use outflank_arena::wire::game::LoadedGame;
+use outflank_arena::wire::limits::within;
+use outflank_arena::wire::referee::{AskReply, AskRequest, ClockSpec, GameReport, RefereeRequest};
+use outflank_arena::wire::state::State;
+use outflank_arena::wire::stream::{FORMAT_VERSION, Line, Start};
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::erased::{BoxedRecord, GameType};
+use outflank_rules::game::{BySide, Seed};
+
 use super::{Admitted, Context, HasBots};
-use crate::files::openings::reseeded;
-use crate::game::{BySide, Seed};
-use crate::games::any::{BoxedRecord, Kind};
-use crate::pool::memory::{Footprint, Reservation};
-use crate::referee::Observer;
-use crate::referee::bot::{Bot, number_default_names};
-use crate::referee::clock::Clock;
-use crate::referee::play::{CALL_BYTES, FinishedGame, check_seed_is_secret, expected_footprint};
-use crate::referee::question::new_game_id;
-use crate::wire::game::LoadedGame;
-use crate::wire::limits::within;
-use crate::wire::referee::{AskReply, AskRequest, ClockSpec, GameReport, RefereeRequest};
-use crate::wire::state::State;
-use crate::wire::stream::{FORMAT_VERSION, Line, Start};
-use crate::wire::{Limits, Problem};
 
 const LONGEST_GAME_ID: u32 = 100;
 
@@ -30,23 +32,27 @@ pub(crate) struct Pairing {
 }
 
 impl Pairing {
-    pub(crate) fn new(mut request: RefereeRequest, kind: Kind, limits: &Limits) -> Result<Pairing, Problem> {
+    pub(crate) fn new(
+        mut request: RefereeRequest,
+        game_type: GameType,
+        limits: &Limits,
+    ) -> Result<Pairing, Problem> {
         let game = request.take_game()?;
         let clock = Clock::new(request.clock(), Duration::ZERO, limits)?;
 
         let mut bots = [
-            Bot::new(&request.black, "black", kind, limits)?,
-            Bot::new(&request.white, "white", kind, limits)?,
+            Bot::new(&request.black, "black", game_type, limits)?,
+            Bot::new(&request.white, "white", game_type, limits)?,
         ];
         number_default_names(&mut bots);
 
-        let mut record = game.load_for_match(kind, limits)?.record;
-        let needs_dice = kind.facts().rolls_dice && record.turn().is_some();
+        let mut record = game.load_for_match(game_type, limits)?.record;
+        let needs_dice = game_type.rolls_dice && record.turn().is_some();
         if needs_dice && record.seed().is_none() {
-            record = reseeded(record.as_ref(), Seed::random())?;
+            record = reseeded(record.as_ref(), random_seed())?;
         }
         if let Some(seed) = record.seed() {
-            check_seed_is_secret(seed, kind, &bots)?;
+            check_seed_is_secret(seed, game_type, &bots)?;
         }
         Ok(Pairing { bots, record, clock })
     }
@@ -54,7 +60,7 @@ impl Pairing {
     fn start_line(&self) -> Start {
         Start {
             version: FORMAT_VERSION,
-            game: self.record.kind().facts().name.to_owned(),
+            game: self.record.game_type().name.to_owned(),
             players: self.bots.iter().map(|bot| bot.name.clone()).collect(),
             games: 1,
             ..Start::default()
@@ -118,18 +124,22 @@ pub(crate) struct BotTurn {
 }
 
 impl BotTurn {
-    pub(crate) fn new(mut request: AskRequest, kind: Kind, limits: &Limits) -> Result<BotTurn, Problem> {
+    pub(crate) fn new(
+        mut request: AskRequest,
+        game_type: GameType,
+        limits: &Limits,
+    ) -> Result<BotTurn, Problem> {
         let clock =
             ClockSpec { time_ms: request.time_ms, margin_ms: request.margin_ms, ..ClockSpec::default() };
         let clock = Clock::new(clock, Duration::ZERO, limits)?;
-        let bot = Bot::new(&request.bot, "bot", kind, limits)?;
+        let bot = Bot::new(&request.bot, "bot", game_type, limits)?;
         let game_id = request.game_id.take().unwrap_or_else(new_game_id);
         within("game_id.length", game_id.chars().count() as u32, 1..=LONGEST_GAME_ID)?;
 
-        let game = request.take_game()?.load_for_match(kind, limits)?;
+        let game = request.take_game()?.load_for_match(game_type, limits)?;
         game.record.require_mover()?;
         if let Some(seed) = game.record.seed() {
-            check_seed_is_secret(seed, kind, std::slice::from_ref(&bot))?;
+            check_seed_is_secret(seed, game_type, std::slice::from_ref(&bot))?;
         }
         Ok(BotTurn { bot, game, game_id, clock })
     }

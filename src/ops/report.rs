@@ -5,29 +5,29 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use futures_util::{StreamExt, stream};
+use outflank_arena::files::stored_game;
+use outflank_arena::pool::memory::{Footprint, Reservation};
+use outflank_arena::tournament::records::{Run, StoredResults};
+use outflank_arena::wire::contest::Anchor;
+use outflank_arena::wire::engine::{ReviewedMove, Strength};
+use outflank_arena::wire::json::Number;
+use outflank_arena::wire::limits::within;
+use outflank_arena::wire::report::{Output, ReportRequest};
+use outflank_arena::wire::tournament::{TournamentGame, TournamentReport, WorstMove};
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::erased::GameType;
+use outflank_rules::game::{Setup, Side};
 
 use super::Context;
 use super::review::{DECISION_BYTES, check_overrun, review_move};
-use crate::files::stored_game;
-use crate::game::{Setup, Side};
-use crate::games::any::Kind;
-use crate::pool::memory::{Footprint, Reservation};
-use crate::tournament::records::{Records, Run};
-use crate::wire::contest::Anchor;
-use crate::wire::engine::{ReviewedMove, Strength};
-use crate::wire::json::Number;
-use crate::wire::limits::within;
-use crate::wire::report::{Output, ReportRequest, WorstMove};
-use crate::wire::tournament::{TournamentGame, TournamentReport};
-use crate::wire::{Limits, Problem};
 
 pub(crate) const DEFAULT_REVIEW_LEVEL: u32 = 5;
 const WORST_MOVES: usize = 5;
 
 /// A [`ReportRequest`], checked.
 pub(crate) struct ReportQuery {
-    records: Records,
-    kind: Kind,
+    records: StoredResults,
+    game_type: GameType,
     review: Option<Strength>,
     pub output: Output,
     pub title: Option<String>,
@@ -36,7 +36,7 @@ pub(crate) struct ReportQuery {
 impl ReportQuery {
     pub(crate) fn new(
         mut request: ReportRequest,
-        kind: Kind,
+        game_type: GameType,
         limits: &Limits,
     ) -> Result<ReportQuery, Problem> {
         let output = request.output.unwrap_or_default();
@@ -45,28 +45,28 @@ impl ReportQuery {
         }
         let level = match (request.review, request.level) {
             (Some(true), level) => Some(level.unwrap_or(DEFAULT_REVIEW_LEVEL)),
-            (_, Some(_)) => return Err(Problem::bad_request("`level` goes only with `review`.")),
+            (_, Some(_)) => return Err(Problem::bad_field("level", "goes only with `review`.")),
             (_, None) => None,
         };
 
         let title = request.title.take();
         let run = Run::from(request);
-        run.verify(kind, &Setup { most_events: Some(limits.events as usize), ..Setup::default() })?;
-        Ok(ReportQuery { output, title, ..ReportQuery::of_runs(vec![run], kind, None, level, limits)? })
+        run.verify(game_type, &Setup { max_events: Some(limits.events as usize), ..Setup::default() })?;
+        Ok(ReportQuery { output, title, ..ReportQuery::of_runs(vec![run], game_type, None, level, limits)? })
     }
 
     /// Of runs that are verified. With a `level`, their games are reviewed.
     pub(crate) fn of_runs(
         runs: Vec<Run>,
-        kind: Kind,
+        game_type: GameType,
         anchor: Option<Anchor>,
         level: Option<u32>,
         limits: &Limits,
     ) -> Result<ReportQuery, Problem> {
         let level = level.map(|level| within("level", level, 1..=10)).transpose()?;
-        let records = Records::combine(kind, runs, anchor, limits)?;
+        let records = StoredResults::combine(game_type, runs, anchor, limits)?;
         let review = level.map(|level| Strength::Level(level as u8));
-        Ok(ReportQuery { records, kind, review, output: Output::Report, title: None })
+        Ok(ReportQuery { records, game_type, review, output: Output::Report, title: None })
     }
 }
 
@@ -84,7 +84,7 @@ pub(crate) async fn report(
     on_reviewed: impl Fn(usize, usize),
 ) -> Result<TournamentReport, Problem> {
     let held = query.footprint();
-    let ReportQuery { records, kind, review, .. } = query;
+    let ReportQuery { records, game_type, review, .. } = query;
     // Rating a large field takes long enough to keep a worker's other connections waiting.
     let rating = tokio::task::spawn_blocking(move || records.into_report());
     let mut report = rating.await.map_err(|_| Problem::internal())?;
@@ -101,7 +101,7 @@ pub(crate) async fn report(
         let in_review = context.pool().slots() * moves().max().unwrap_or(0) * DECISION_BYTES;
         memory.grow_to(held + in_review).await?;
 
-        let mut losses = review_games(context, kind, &report.games, strength, on_reviewed).await?;
+        let mut losses = review_games(context, game_type, &report.games, strength, on_reviewed).await?;
         for standing in &mut report.standings {
             let Losses { moves, total, worst } = losses.remove(standing.name.as_str()).unwrap_or_default();
             standing.mean_loss = (moves > 0).then(|| Number::rounded(total / moves as f64, 4).0);
@@ -136,13 +136,13 @@ impl Losses {
 /// By the bot's name. It reviews a game on each of the pool's slots.
 async fn review_games(
     context: &Context,
-    kind: Kind,
+    game_type: GameType,
     games: &[TournamentGame],
     strength: Strength,
     on_reviewed: impl Fn(usize, usize),
 ) -> Result<HashMap<Arc<str>, Losses>, Problem> {
     let started = Instant::now();
-    let reviews = games.iter().map(|game| review_game(context, kind, game, strength, started));
+    let reviews = games.iter().map(|game| review_game(context, game_type, game, strength, started));
     let mut reviews = stream::iter(reviews).buffered(context.pool().slots());
 
     let mut losses: HashMap<Arc<str>, Losses> = HashMap::new();
@@ -159,12 +159,12 @@ async fn review_games(
 /// The opening is left out, since the bots did not choose it.
 async fn review_game(
     context: &Context,
-    kind: Kind,
+    game_type: GameType,
     game: &TournamentGame,
     strength: Strength,
     started: Instant,
 ) -> Result<Vec<ReviewedMove>, Problem> {
-    let record = stored_game::replay(kind, game, &Setup::default())?;
+    let record = stored_game::replay(game_type, game, &Setup::default())?;
     let opening_moves = stored_game::opening_length(record.as_ref(), game);
 
     let mut moves = Vec::new();

@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
+use outflank_arena::pool::memory::{Footprint, Reservation};
+use outflank_arena::pool::{Job, Seat};
+use outflank_arena::wire::engine::{Review, ReviewedMove, Strength};
+use outflank_arena::wire::json::Number;
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::engine::Goal;
+use outflank_engines::erased::Decision;
+
 use super::Context;
 use super::engine::EngineQuery;
-use crate::game::engine::Goal;
-use crate::games::any::Decision;
-use crate::pool::memory::{Footprint, Reservation};
-use crate::pool::{Job, Seat};
-use crate::wire::engine::{Review, ReviewedMove, Strength};
-use crate::wire::json::Number;
-use crate::wire::{Limits, Problem};
 
 const DEFAULT_STRENGTH: Strength = Strength::Time(Duration::from_secs(2));
 /// The part of a review's time that its searches get. The rest is for the reply.

@@ -2,19 +2,20 @@
 
 use std::time::Instant;
 
+use outflank_arena::files::read_game::ReadGame;
+use outflank_arena::files::records::RecordFile;
+use outflank_arena::wire::Problem;
+use outflank_arena::wire::json::Number;
+pub(crate) use outflank_compute::InstructionSet;
+use outflank_engines::erased::{GameType, Playable};
+use outflank_engines::reversi::problem;
+use outflank_engines::reversi::solver::{Solution, Solver};
+use outflank_rules::game::{Refusal, Setup};
+use outflank_rules::reversi::Reversi;
+use outflank_rules::reversi::bits::Discs;
 use serde::Serialize;
 
-pub(crate) use crate::compute::InstructionSet;
-use crate::files::records::{ReadGame, RecordFile};
-use crate::game::{Refusal, Setup};
-use crate::games::any::{Kind, kind_of};
-use crate::games::reversi::bits::Discs;
-use crate::games::reversi::engine::solver::{Solution, Solver};
-use crate::games::reversi::{Reversi, problem};
-use crate::wire::Problem;
-use crate::wire::json::Number;
-
-const REVERSI: Kind = kind_of::<Reversi>();
+const REVERSI: GameType = Reversi::TYPE;
 
 pub(crate) struct SolveOptions {
     pub threads: usize,
@@ -45,7 +46,7 @@ pub(crate) fn solve(
     options: &SolveOptions,
 ) -> Result<impl ExactSizeIterator<Item = Result<Solved, Problem>> + use<>, Problem> {
     let file = RecordFile::open(bytes, Some(REVERSI), Setup::default())?;
-    if let Some(other) = file.apparent_kind() {
+    if let Some(other) = file.apparent_type() {
         check_is_reversi(other)?;
     }
     let positions: Vec<_> = (1..)
@@ -62,9 +63,9 @@ pub(crate) fn solve(
     Ok(positions.into_iter().map(move |(line, position)| Ok(solve_one(&mut solver, line, position?))))
 }
 
-fn check_is_reversi(kind: Kind) -> Result<(), Refusal> {
-    let name = kind.facts().name;
-    if name != REVERSI.facts().name {
+fn check_is_reversi(game_type: GameType) -> Result<(), Refusal> {
+    let name = game_type.name;
+    if name != REVERSI.name {
         return Err(Refusal::bad_request(format!("This is {name}, and only Reversi can be solved.")));
     }
     Ok(())
@@ -72,7 +73,7 @@ fn check_is_reversi(kind: Kind) -> Result<(), Refusal> {
 
 fn last_position(game: ReadGame) -> Result<Discs, Refusal> {
     let record = game.record?;
-    check_is_reversi(game.kind)?;
+    check_is_reversi(game.game_type)?;
     problem::discs(&record.board(), record.turn(), record.events())
 }
 

@@ -1,21 +1,21 @@
 //! Asking a bot about each position of a file, and scoring its moves.
 
 use futures_util::{StreamExt, stream};
+use outflank_arena::files::positions::Exercise;
+use outflank_arena::pool::Job;
+use outflank_arena::referee::bot::Bot;
+use outflank_arena::referee::clock::{Clock, DEFAULT_WARM_UP};
+use outflank_arena::referee::question::new_game_id;
+use outflank_arena::wire::engine::Strength;
+use outflank_arena::wire::json::Number;
+use outflank_arena::wire::rating::{Miss, SuiteReport};
+use outflank_arena::wire::referee::{BotSpec, ClockSpec, Fault};
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::engine::Goal;
+use outflank_engines::erased::{AnyRecord, GameType};
+use outflank_rules::game::Refusal;
 
 use super::{Admitted, Context, HasBots};
-use crate::files::positions::Exercise;
-use crate::game::Refusal;
-use crate::game::engine::Goal;
-use crate::games::any::{AnyRecord, Kind};
-use crate::pool::Job;
-use crate::referee::bot::Bot;
-use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
-use crate::referee::question::new_game_id;
-use crate::wire::engine::Strength;
-use crate::wire::json::Number;
-use crate::wire::rating::{Miss, SuiteReport};
-use crate::wire::referee::{BotSpec, ClockSpec, Fault};
-use crate::wire::{Limits, Problem};
 
 /// A bot, and the engine that judges it where the file has no scores.
 pub(crate) struct Examination {
@@ -32,10 +32,10 @@ impl Examination {
         clock: ClockSpec,
         judge: Strength,
         shown: usize,
-        kind: Kind,
+        game_type: GameType,
         limits: &Limits,
     ) -> Result<Examination, Problem> {
-        let bot = Bot::new(bot, "BOT", kind, limits)?;
+        let bot = Bot::new(bot, "BOT", game_type, limits)?;
         let clock = bot.clock(Clock::new(clock, DEFAULT_WARM_UP, limits)?);
         Ok(Examination { bot, clock, judge, shown })
     }

@@ -1,15 +1,16 @@
 //! Running a match or a tournament.
 
+use outflank_arena::pool::memory::{Footprint, Reservation};
+use outflank_arena::referee::Observer;
+use outflank_arena::referee::bot::Bot;
+use outflank_arena::tournament::plan::Plan;
+use outflank_arena::tournament::{Games, run};
+use outflank_arena::wire::stream::Start;
+use outflank_arena::wire::tournament::{TournamentReport, TournamentRequest};
+use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::erased::GameType;
+
 use super::{Admitted, Context, HasBots};
-use crate::games::any::Kind;
-use crate::pool::memory::{Footprint, Reservation};
-use crate::referee::Observer;
-use crate::referee::bot::Bot;
-use crate::tournament::plan::Plan;
-use crate::tournament::{Games, run};
-use crate::wire::stream::Start;
-use crate::wire::tournament::{TournamentReport, TournamentRequest};
-use crate::wire::{Limits, Problem};
 
 /// A [`TournamentRequest`], checked.
 pub(crate) struct Tournament {
@@ -20,10 +21,10 @@ pub(crate) struct Tournament {
 impl Tournament {
     pub(crate) fn new(
         request: TournamentRequest,
-        kind: Kind,
+        game_type: GameType,
         limits: &Limits,
     ) -> Result<Tournament, Problem> {
-        let (plan, finished) = Plan::new(request, kind, limits)?;
+        let (plan, finished) = Plan::new(request, game_type, limits)?;
         Ok(Tournament { plan, finished })
     }
 
@@ -43,7 +44,7 @@ impl Tournament {
     /// Readies the engine if it plays, so that its first move is not slowed. A server has done so at its start.
     pub(crate) fn warm_up_engine(&self) {
         if self.plan.bots.iter().any(|bot| bot.player.is_built_in()) {
-            self.plan.kind.warm_up();
+            (self.plan.game_type.load_engine)();
         }
     }
 }

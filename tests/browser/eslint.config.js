@@ -9,7 +9,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
-    files: ["web/**/*.js", "templates/*.js"],
+    files: ["web/**/*.js", "crates/arena/templates/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [
@@ -18,7 +18,7 @@ export default [
       ],
     },
   },
-  { files: ["templates/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["crates/arena/templates/*.js"], languageOptions: { sourceType: "script" } },
   { files: ["examples/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

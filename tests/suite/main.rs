@@ -3,7 +3,6 @@
 mod backgammon;
 mod checkers;
 mod go;
-mod import_circles;
 mod released;
 mod reversi;
 #[cfg(feature = "service")]

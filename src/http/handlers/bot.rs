@@ -2,18 +2,18 @@
 
 use std::borrow::Cow;
 
-use actix_web::HttpResponse;
 use actix_web::http::header::CONTENT_TYPE;
+use outflank_arena::pool::memory::Footprint;
+use outflank_arena::wire::bot::{BotReply, BotRequest};
+use outflank_arena::wire::engine::StrengthSpec;
+use outflank_arena::wire::{Limits, Problem, json};
+use outflank_engines::erased::GameType;
+use outflank_rules::game::text::quote;
 
-use crate::game::text::quote;
-use crate::games::any::Kind;
 use crate::http::call::Call;
-use crate::http::{form, reply};
+use crate::http::reply::{self, Reply};
+use crate::http::request;
 use crate::ops::bot::{self, FragmentRequest, JsonTurn};
-use crate::pool::memory::Footprint;
-use crate::wire::bot::{BotReply, BotRequest};
-use crate::wire::engine::StrengthSpec;
-use crate::wire::{Limits, Problem, json};
 
 /// Be a bot, in the fragment protocol
 ///
@@ -31,7 +31,7 @@ use crate::wire::{Limits, Problem, json};
         ("elo" = Option<u32>, Query, description = "The engine's rating, in place of any of those."),
     ),
     responses((status = 200, description = "The board.", body = String, content_type = "text/plain")))]
-pub(crate) async fn get_bot(call: Call) -> Result<HttpResponse, Problem> {
+pub(crate) async fn get_bot(call: Call) -> Reply {
     fragment_move(&call, &[]).await
 }
 
@@ -52,13 +52,13 @@ pub(crate) async fn get_bot(call: Call) -> Result<HttpResponse, Problem> {
         "turn": "black", "legal": ["d3", "c4", "f5", "e6"], "time_ms": 1000, "events": []
     })),
     responses((status = 200, description = "The move.", body = BotReply)))]
-pub(crate) async fn post_bot(mut call: Call) -> Result<HttpResponse, Problem> {
+pub(crate) async fn post_bot(mut call: Call) -> Reply {
     let content_type = call.header(CONTENT_TYPE).to_owned();
-    let read = move |body: &[u8], kind: Kind, limits: &Limits| {
-        if kind.facts().fragment.is_some() && form::is_form(body, &content_type) {
+    let read = move |body: &[u8], game_type: GameType, limits: &Limits| {
+        if game_type.fragment.is_some() && request::is_form(body, &content_type) {
             return Ok(Posted::Form(body.to_vec()));
         }
-        JsonTurn::new(json::read(body)?, kind, limits).map(Posted::Json)
+        JsonTurn::new(json::read(body)?, game_type, limits).map(Posted::Json)
     };
 
     match call.read_body(call.limits().body_bytes, read).await? {
@@ -86,13 +86,13 @@ impl Footprint for Posted {
 }
 
 /// A field of the form wins over that of the query.
-async fn fragment_move(call: &Call, body: &[u8]) -> Result<HttpResponse, Problem> {
-    let codec = call.kind.facts().fragment.ok_or_else(Problem::internal)?;
+async fn fragment_move(call: &Call, body: &[u8]) -> Reply {
+    let codec = call.game_type.fragment.ok_or_else(Problem::internal)?;
 
     let query = Query::read(call);
-    let [board, piece] = form::fields(body, ["board", "piece"]);
+    let [board, piece] = request::form_fields(body, ["board", "piece"]);
     let request = FragmentRequest {
-        kind: call.kind,
+        game_type: call.game_type,
         codec,
         board: board.as_deref().or(query.board.as_deref()),
         piece: piece.as_deref().or(query.piece.as_deref()),
@@ -114,8 +114,10 @@ struct Query<'a> {
 
 impl Query<'_> {
     fn read(call: &Call) -> Query<'_> {
-        let [board, piece, level, time_ms, nodes, elo] =
-            form::fields(call.query().as_bytes(), ["board", "piece", "level", "time_ms", "nodes", "elo"]);
+        let [board, piece, level, time_ms, nodes, elo] = request::form_fields(
+            call.query().as_bytes(),
+            ["board", "piece", "level", "time_ms", "nodes", "elo"],
+        );
         Query { board, piece, level, time_ms, nodes, elo }
     }
 
@@ -133,6 +135,6 @@ fn whole_number(name: &str, text: Option<&str>) -> Result<Option<u32>, Problem> 
     let Some(text) = text else { return Ok(None) };
     match text.trim().parse() {
         Ok(number) => Ok(Some(number)),
-        Err(_) => Err(Problem::bad_request(format!("`{name}` is {}, not a whole number.", quote(text)))),
+        Err(_) => Err(Problem::bad_field(name, format!("is {}, not a whole number.", quote(text)))),
     }
 }

@@ -1,16 +1,17 @@
 //! The routes that read users' files.
 
-use actix_web::HttpResponse;
+use outflank_arena::files::roster::ChosenColumns;
+use outflank_arena::wire::Problem;
+use outflank_arena::wire::files::{FileGames, GamesParameters, Roster, RosterParameters};
+use outflank_engines::catalog;
+use outflank_engines::erased::GameType;
+use outflank_rules::game::text::quote;
 
-use crate::files::roster::ChosenColumns;
-use crate::game::text::quote;
-use crate::games::any::Kind;
 use crate::http::call::Call;
-use crate::http::query;
+use crate::http::reply::Reply;
+use crate::http::request;
+use crate::ops;
 use crate::ops::files::{Commands, GamesQuery};
-use crate::wire::Problem;
-use crate::wire::files::{FileGames, GamesParameters, Roster, RosterParameters};
-use crate::{games, ops};
 
 /// Read a file of games
 ///
@@ -25,14 +26,15 @@ use crate::{games, ops};
     request_body(content = String, content_type = "application/octet-stream", description = "The file.",
         example = "[Black \"Ann\"]\n1. f5 d6"),
     responses((status = 200, description = "Its games.", body = FileGames)))]
-pub(crate) async fn read_games(mut call: Call<()>) -> Result<HttpResponse, Problem> {
-    let GamesParameters { game, number, moves, settings } = query::read(call.query(), &["number", "moves"])?;
-    let kind = game.as_deref().map(find_game).transpose()?;
-    let query = GamesQuery { kind, settings, number, has_moves: moves.unwrap_or(true) };
+pub(crate) async fn read_games(mut call: Call<()>) -> Reply {
+    let GamesParameters { game, number, moves, settings } =
+        request::query(call.query(), &["number", "moves"])?;
+    let game_type = game.as_deref().map(find_game).transpose()?;
+    let query = GamesQuery { game_type, settings, number, has_moves: moves.unwrap_or(true) };
 
-    let most_bytes = call.limits().file_bytes;
+    let max_bytes = call.limits().file_bytes;
     let read = move |bytes, limits: &_| ops::files::read_games(bytes, query, limits);
-    let games = call.read_file(most_bytes, ops::files::games_need, read).await?;
+    let games = call.read_file(max_bytes, ops::files::games_need, read).await?;
     call.reply_in_pieces(games)
 }
 
@@ -48,25 +50,24 @@ pub(crate) async fn read_games(mut call: Call<()>) -> Result<HttpResponse, Probl
     request_body(content = String, content_type = "application/octet-stream", description = "The file.",
         example = "Name,URL\nAnn,level:1\nBo,level:2"),
     responses((status = 200, description = "Its bots, and what is wrong with its other rows.", body = Roster)))]
-pub(crate) async fn read_roster(mut call: Call<()>) -> Result<HttpResponse, Problem> {
-    let RosterParameters { name_column, bot_column, game } = query::read(call.query(), &[])?;
-    let kind = game.as_deref().map_or(Ok(games::DEFAULT), find_game)?;
+pub(crate) async fn read_roster(mut call: Call<()>) -> Reply {
+    let RosterParameters { name_column, bot_column, game } = request::query(call.query(), &[])?;
+    let game_type = game.as_deref().map_or(Ok(catalog::DEFAULT), find_game)?;
     let columns = ChosenColumns { name: name_column, bot: bot_column };
 
-    let most_bytes = call.limits().body_bytes;
+    let max_bytes = call.limits().body_bytes;
     let read = move |bytes: Vec<u8>, limits: &_| {
-        ops::files::read_roster(&bytes, &columns, Commands::Refused, kind, limits)
+        ops::files::read_roster(&bytes, &columns, Commands::Refused, game_type, limits)
     };
-    let roster = call.read_file(most_bytes, ops::files::roster_need, read).await?;
+    let roster = call.read_file(max_bytes, ops::files::roster_need, read).await?;
     call.reply(roster)
 }
 
-fn find_game(name: &str) -> Result<Kind, Problem> {
-    games::find(name).ok_or_else(|| {
-        Problem::bad_request(format!(
-            "`game` is {}, but the games are {}.",
-            quote(name),
-            games::names().join(", ")
-        ))
+fn find_game(name: &str) -> Result<GameType, Problem> {
+    catalog::find(name).ok_or_else(|| {
+        Problem::bad_field(
+            "game",
+            format!("is {}, but the games are {}.", quote(name), catalog::names().join(", ")),
+        )
     })
 }

@@ -1,16 +1,18 @@
 //! The routes that call bots.
 
-use actix_web::HttpResponse;
+use outflank_arena::wire::json;
+use outflank_arena::wire::referee::{
+    AskReply, AskRequest, CheckReport, CheckRequest, GameReport, RefereeRequest,
+};
+use outflank_arena::wire::tournament::{TournamentReport, TournamentRequest};
 
 use crate::http::call::Call;
+use crate::http::reply::Reply;
 use crate::http::stream;
 use crate::ops;
 use crate::ops::check::Candidate;
 use crate::ops::referee::{BotTurn, Pairing};
 use crate::ops::tournament::Tournament;
-use crate::wire::referee::{AskReply, AskRequest, CheckReport, CheckRequest, GameReport, RefereeRequest};
-use crate::wire::tournament::{TournamentReport, TournamentRequest};
-use crate::wire::{Problem, json};
 
 /// Referee one game between two bots
 ///
@@ -19,7 +21,7 @@ use crate::wire::{Problem, json};
 #[utoipa::path(post, path = "/v1/{game}/referee", operation_id = "referee", tag = "referee",
     request_body(content = RefereeRequest, example = json!({"black": {"level": 1}, "white": {"level": 3}})),
     responses((status = 200, description = "The game.", body = GameReport)))]
-pub(crate) async fn referee(mut call: Call) -> Result<HttpResponse, Problem> {
+pub(crate) async fn referee(mut call: Call) -> Reply {
     let pairing = call.read_json(Pairing::new).await?;
     let pairing = call.context().admit(pairing).await?;
 
@@ -36,10 +38,11 @@ pub(crate) async fn referee(mut call: Call) -> Result<HttpResponse, Problem> {
 #[utoipa::path(post, path = "/v1/{game}/tournament", operation_id = "tournament", tag = "referee",
     request_body(content = TournamentRequest, example = json!({"bots": [{"level": 0}, {"level": 1}, {"level": 2}], "games_per_pair": 2})),
     responses((status = 200, description = "The games and the standings.", body = TournamentReport)))]
-pub(crate) async fn tournament(mut call: Call) -> Result<HttpResponse, Problem> {
-    let most_bytes = call.limits().tournament_bytes;
-    let reading =
-        call.read_body(most_bytes, |body, kind, limits| Tournament::new(json::read(body)?, kind, limits));
+pub(crate) async fn tournament(mut call: Call) -> Reply {
+    let max_bytes = call.limits().tournament_bytes;
+    let reading = call.read_body(max_bytes, |body, game_type, limits| {
+        Tournament::new(json::read(body)?, game_type, limits)
+    });
     let tournament = reading.await?;
     let tournament = call.context().admit(tournament).await?;
 
@@ -56,9 +59,9 @@ pub(crate) async fn tournament(mut call: Call) -> Result<HttpResponse, Problem> 
 #[utoipa::path(post, path = "/v1/{game}/check", operation_id = "checkBot", tag = "referee",
     request_body(content = CheckRequest, example = json!({"bot": {"level": 1}})),
     responses((status = 200, description = "Each check's result.", body = CheckReport)))]
-pub(crate) async fn check(mut call: Call) -> Result<HttpResponse, Problem> {
-    let reading = call.read_json(|request: CheckRequest, kind, limits| {
-        Candidate::new(&request.bot, "bot", request.clock(), kind, limits)
+pub(crate) async fn check(mut call: Call) -> Reply {
+    let reading = call.read_json(|request: CheckRequest, game_type, limits| {
+        Candidate::new(&request.bot, "bot", request.clock(), game_type, limits)
     });
     let candidate = reading.await?;
     let candidate = call.context().admit(candidate).await?;
@@ -72,7 +75,7 @@ pub(crate) async fn check(mut call: Call) -> Result<HttpResponse, Problem> {
 #[utoipa::path(post, path = "/v1/{game}/ask", operation_id = "askBot", tag = "referee",
     request_body(content = AskRequest, example = json!({"bot": {"level": 1}, "transcript": "f5"})),
     responses((status = 200, description = "The move or the fault, and the game.", body = AskReply)))]
-pub(crate) async fn ask(mut call: Call) -> Result<HttpResponse, Problem> {
+pub(crate) async fn ask(mut call: Call) -> Reply {
     let turn = call.read_json(BotTurn::new).await?;
     let turn = call.context().admit(turn).await?;
 

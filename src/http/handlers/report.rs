@@ -1,14 +1,15 @@
 //! The route that reports on stored games.
 
-use actix_web::HttpResponse;
+use outflank_arena::report;
+use outflank_arena::tournament::journal;
+use outflank_arena::wire::json;
+use outflank_arena::wire::report::{Output, ReportRequest};
+use outflank_arena::wire::tournament::TournamentReport;
 
 use crate::http::call::Call;
+use crate::http::reply::Reply;
+use crate::ops;
 use crate::ops::report::ReportQuery;
-use crate::tournament::journal;
-use crate::wire::report::{Output, ReportRequest};
-use crate::wire::tournament::TournamentReport;
-use crate::wire::{Problem, json};
-use crate::{ops, report};
 
 /// Rank and rate stored games, or export them
 ///
@@ -17,17 +18,18 @@ use crate::{ops, report};
 #[utoipa::path(post, path = "/v1/{game}/report", operation_id = "report", tag = "files",
     request_body(content = ReportRequest, example = json!({"players": ["Ann", "Bo"], "games": []})),
     responses((status = 200, description = "The standings, as `tournament` gives them.", body = TournamentReport)))]
-pub(crate) async fn report(mut call: Call) -> Result<HttpResponse, Problem> {
-    let most_bytes = call.limits().tournament_bytes;
-    let reading =
-        call.read_body(most_bytes, |body, kind, limits| ReportQuery::new(json::read(body)?, kind, limits));
+pub(crate) async fn report(mut call: Call) -> Reply {
+    let max_bytes = call.limits().tournament_bytes;
+    let reading = call.read_body(max_bytes, |body, game_type, limits| {
+        ReportQuery::new(json::read(body)?, game_type, limits)
+    });
     let mut query = reading.await?;
     let output = query.output;
     let title = query.title.take();
 
     let service = call.service().clone();
     let results = ops::report::report(&service.context, query, &mut call.memory, |_, _| {}).await?;
-    let kind = call.kind;
+    let game_type = call.game_type;
     match output {
         Output::Report => call.reply(results),
         Output::Standings => call.reply(TournamentReport { games: Vec::new(), ..results }),
@@ -35,9 +37,9 @@ pub(crate) async fn report(mut call: Call) -> Result<HttpResponse, Problem> {
             out.write_all(&report::csv::standings(&results)?)
         }),
         Output::Export => {
-            let name = format!("games.{}", kind.facts().file_extension);
+            let name = format!("games.{}", game_type.file_extension);
             call.reply_with_file(&name, "text/plain; charset=utf-8", move |mut out| {
-                report::export::write(&results, kind, title.as_deref(), &mut out)
+                report::export::write(&results, game_type, title.as_deref(), &mut out)
             })
         }
         Output::Journal => call.reply_with_file("games.ndjson", "application/x-ndjson", move |mut out| {

@@ -1,13 +1,12 @@
 //! The routes that only apply the rules.
 
-use actix_web::HttpResponse;
+use outflank_arena::wire::state::{PictureParameters, PlayRequest, State, StateRequest};
+use outflank_pictures::View;
 
-use crate::game::svg::View;
 use crate::http::call::Call;
-use crate::http::query;
+use crate::http::reply::Reply;
+use crate::http::request;
 use crate::ops;
-use crate::wire::Problem;
-use crate::wire::state::{PictureParameters, PlayRequest, State, StateRequest};
 
 /// Read or verify a game
 ///
@@ -15,7 +14,7 @@ use crate::wire::state::{PictureParameters, PlayRequest, State, StateRequest};
 #[utoipa::path(post, path = "/v1/{game}/state", operation_id = "getState", tag = "rules",
     request_body(content = StateRequest, example = json!({"transcript": "f5d6c3"})),
     responses((status = 200, description = "The game's state.", body = State)))]
-pub(crate) async fn state(mut call: Call) -> Result<HttpResponse, Problem> {
+pub(crate) async fn state(mut call: Call) -> Reply {
     let state = call.read_json(ops::rules::state).await?;
     call.reply(state)
 }
@@ -26,7 +25,7 @@ pub(crate) async fn state(mut call: Call) -> Result<HttpResponse, Problem> {
 #[utoipa::path(post, path = "/v1/{game}/play", operation_id = "play", tag = "rules",
     request_body(content = PlayRequest, example = json!({"transcript": "f5d6", "move": "c3"})),
     responses((status = 200, description = "The state after the move.", body = State)))]
-pub(crate) async fn play(mut call: Call) -> Result<HttpResponse, Problem> {
+pub(crate) async fn play(mut call: Call) -> Reply {
     let state = call.read_json(ops::rules::play).await?;
     call.reply(state)
 }
@@ -42,9 +41,9 @@ pub(crate) async fn play(mut call: Call) -> Result<HttpResponse, Problem> {
         ("transcript" = Option<String>, Query, description = "The game as text.", example = "f5d6c3"),
     ),
     responses((status = 200, description = "The picture.", body = String, content_type = "image/svg+xml")))]
-pub(crate) async fn get_board(mut call: Call) -> Result<HttpResponse, Problem> {
-    let request = query::read(call.query(), &["dice", "events", "undo"])?;
-    let picture = ops::rules::picture(request, &View::NextMove, call.kind, call.limits())?;
+pub(crate) async fn get_board(mut call: Call) -> Reply {
+    let request = request::query(call.query(), &["dice", "events", "undo"])?;
+    let picture = ops::rules::picture(request, &View::NextMove, call.game_type, call.limits())?;
     call.hold(&picture).await?;
     call.reply_with_svg(picture)
 }
@@ -57,9 +56,9 @@ pub(crate) async fn get_board(mut call: Call) -> Result<HttpResponse, Problem> {
     ),
     request_body(content = StateRequest, example = json!({"transcript": "f5d6c3"})),
     responses((status = 200, description = "The picture.", body = String, content_type = "image/svg+xml")))]
-pub(crate) async fn post_board(mut call: Call) -> Result<HttpResponse, Problem> {
-    let view = query::read::<PictureParameters>(call.query(), &["last_move"])?.view()?;
-    let draw = move |request, kind, limits: &_| ops::rules::picture(request, &view, kind, limits);
+pub(crate) async fn post_board(mut call: Call) -> Reply {
+    let view = request::query::<PictureParameters>(call.query(), &["last_move"])?.view()?;
+    let draw = move |request, game_type, limits: &_| ops::rules::picture(request, &view, game_type, limits);
     let picture = call.read_json(draw).await?;
     call.reply_with_svg(picture)
 }

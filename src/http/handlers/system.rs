@@ -2,12 +2,11 @@
 
 use actix_web::http::header;
 use actix_web::{HttpResponse, web};
+use outflank_arena::wire::catalog::Catalog;
 
 use crate::http::metrics::Load;
-use crate::http::server::Service;
-use crate::http::spec;
+use crate::http::service::Service;
 use crate::ops;
-use crate::wire::catalog::Catalog;
 
 /// List the games, levels and limits
 #[utoipa::path(get, path = "/v1/games", operation_id = "listGames", tag = "service",
@@ -38,8 +37,8 @@ pub(crate) async fn metrics(service: web::Data<Service>) -> HttpResponse {
     HttpResponse::Ok().content_type("text/plain; version=0.0.4; charset=utf-8").body(text)
 }
 
-pub(crate) async fn openapi() -> HttpResponse {
-    HttpResponse::Ok().content_type("application/json").body(spec::json())
+pub(crate) async fn openapi(service: web::Data<Service>) -> HttpResponse {
+    HttpResponse::Ok().content_type("application/json").body((service.spec)())
 }
 
 /// The browser's files are relative to its folder.

@@ -1,10 +1,10 @@
 //! Examples of a request in every game, made from the handler's own, which is for Reversi.
 
+use outflank_engines::catalog::{self, games};
+use outflank_engines::erased::GameType;
+use outflank_rules::game::Settings;
 use serde_json::{Map, Value, json};
 
-use crate::game::Settings;
-use crate::games::any::Kind;
-use crate::games::{self, CATALOG};
 use crate::ops::catalog::sample_state;
 
 /// An example that is right for every game stays as it is.
@@ -16,16 +16,19 @@ pub(super) fn add_for_each_game(operation: &mut Value) {
 
     let mut examples = Map::new();
     let mut differs = false;
-    for (number, &kind) in (1..).zip(CATALOG) {
-        let facts = kind.facts();
-        let is_default = facts.name == games::DEFAULT.facts().name;
-        let mut value = if is_default { own.clone() } else { translated(&own, &json!(sample_state(kind))) };
+    for (number, &game_type) in (1..).zip(games()) {
+        let is_default = game_type.name == catalog::DEFAULT.name;
+        let mut value =
+            if is_default { own.clone() } else { translated(&own, &json!(sample_state(game_type))) };
         if !is_default && plays_whole_games(&own) {
-            add_quick_settings(&mut value, kind);
+            add_quick_settings(&mut value, game_type);
         }
         differs |= value != own;
         // The keys are sorted, and a browser opens at the first, as it does at the first game.
-        examples.insert(format!("{number}-{}", facts.name), json!({"summary": facts.title, "value": value}));
+        examples.insert(
+            format!("{number}-{}", game_type.name),
+            json!({"summary": game_type.title, "value": value}),
+        );
     }
 
     if differs {
@@ -39,9 +42,9 @@ fn plays_whole_games(example: &Value) -> bool {
 }
 
 /// Those of the game's rating scale, under which a game is soon over.
-fn add_quick_settings(example: &mut Value, kind: Kind) {
+fn add_quick_settings(example: &mut Value, game_type: GameType) {
     let mut settings = Settings::default();
-    kind.apply_scale_defaults(&mut settings);
+    (game_type.apply_scale_defaults)(&mut settings);
     for (name, value) in settings.iter() {
         example[name] = json!(value);
     }

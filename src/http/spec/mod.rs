@@ -6,15 +6,16 @@ mod schemas;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use outflank_arena::wire::{ErrorCode, Problem};
+use outflank_engines::catalog::{self, games};
+use outflank_rules::game::Cause;
+use outflank_rules::game::settings::{Setting, ValueType};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
 use super::reply::PROBLEM_JSON;
-use super::routes::{Access, ROUTES, Route};
-use crate::game::Cause;
-use crate::game::settings::{Setting, ValueType};
-use crate::games::{self, CATALOG};
-use crate::wire::{ErrorCode, Problem};
+use super::route::{Access, Route};
+use super::routes::ROUTES;
 use schemas::reference;
 
 #[derive(OpenApi)]
@@ -126,11 +127,11 @@ fn add_fragment_form(path: &mut Value) {
 
 fn complete_schemas(schemas: &mut Value) {
     schemas["GameName"] =
-        json!({"type": "string", "description": "A game's name in routes.", "enum": games::names()});
+        json!({"type": "string", "description": "A game's name in routes.", "enum": catalog::names()});
     schemas["Problem"]["properties"]["code"]["description"] = describe_codes().into();
 
     for (name, schema) in members(schemas) {
-        for setting in games::settings() {
+        for setting in catalog::settings() {
             if has_setting(name, schema, setting) {
                 let fields = schema["properties"].as_object_mut().expect("a message is an object");
                 fields.entry(setting.name).or_insert_with(|| setting_schema(setting));
@@ -157,7 +158,7 @@ fn has_setting(name: &str, schema: &Value, setting: &Setting) -> bool {
 fn setting_schema(setting: &Setting) -> Value {
     let mut schema = json!({
         "type": [setting.value_type.json_type(), "null"],
-        "description": format!("{}.", games::describe_setting(setting.name)),
+        "description": format!("{}.", catalog::describe_setting(setting.name)),
     });
     match setting.value_type {
         ValueType::Word => {}
@@ -183,10 +184,10 @@ fn describe_codes() -> String {
         lines.push(format!("- {status}: `{}`", names.join("`, `")));
     }
 
-    for facts in CATALOG.iter().map(|kind| kind.facts()) {
-        let names: Vec<_> = facts.rule_causes.iter().map(|cause| cause.code()).collect();
+    for game_type in games() {
+        let names: Vec<_> = game_type.rule_causes.iter().map(|cause| cause.code()).collect();
         if !names.is_empty() {
-            lines.push(format!("- 422 in {}: `{}`", facts.name, names.join("`, `")));
+            lines.push(format!("- 422 in {}: `{}`", game_type.name, names.join("`, `")));
         }
     }
     lines.join("\n")
@@ -204,8 +205,8 @@ fn members(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
     object.as_object_mut().into_iter().flatten()
 }
 
-fn header(name: &str, kind: &str, description: &str) -> Value {
-    json!({name: {"description": description, "schema": {"type": kind}}})
+fn header(name: &str, game_type: &str, description: &str) -> Value {
+    json!({name: {"description": description, "schema": {"type": game_type}}})
 }
 
 /// Gives an example to a field whose type does not show its form. A name means the same in every schema.
@@ -243,7 +244,7 @@ fn picture_query(body_fields: &Value) -> Vec<Value> {
 }
 
 fn settings_query() -> impl Iterator<Item = Value> {
-    games::settings().iter().map(|setting| {
+    catalog::settings().iter().map(|setting| {
         query_parameter(setting.name, setting.value_type.json_type(), &setting_schema(setting)["description"])
     })
 }
@@ -257,7 +258,7 @@ fn complete_operation(route: &Route, operation: &mut Value) {
     if route.is_per_game() {
         let game = json!({
             "name": "game", "in": "path", "required": true, "description": "The game.",
-            "example": games::DEFAULT.facts().name, "schema": reference("GameName"),
+            "example": catalog::DEFAULT.name, "schema": reference("GameName"),
         });
         parameters(operation).insert(0, game);
 

@@ -55,7 +55,8 @@ fn read_body(path: &str, content_type: &str, text: &str) -> Value {
     } else if content_type.contains("svg") {
         read_picture(text)
     } else {
-        text.into()
+        // An SGF file names the release that wrote it.
+        text.replace(concat!("AP[Outflank:", env!("CARGO_PKG_VERSION")), "AP[Outflank:0.1.0").into()
     }
 }
 

@@ -160,7 +160,7 @@ fn every_spelling_of_a_game_reads_the_same() {
     for (text, code, place) in [
         ("f5\nd6 zz", "bad_transcript", "Line 2"),
         ("f5 d6\na1", "no_flip", "Move 3 (a1) on line 2"),
-        (&pgn.repeat(2), "bad_transcript", "line 6"),
+        (&pgn.repeat(2), "bad_transcript", "Line 6"),
         ("(;GM[Othello]B[f5]W[d6", "bad_transcript", "Line 1"),
     ] {
         let refusal = read(text).unwrap_err();

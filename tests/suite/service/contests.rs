@@ -34,7 +34,7 @@ fn a_run_that_is_cut_at_any_line_resumes_to_the_same_report() {
         assert_exits(
             &words("match --format gauntlet", &[&words(FIELD, &[])[..], &["--out", &path]].concat()),
             2,
-            "another --format",
+            "another format",
         );
     }
 }

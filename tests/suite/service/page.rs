@@ -43,7 +43,7 @@ async fn a_file_is_listed_and_one_game_taken_from_it() {
     assert_eq!(column(&second["games"], "transcript"), json!(["f5f6e6"]));
     assert_eq!(server.upload("/v1/games/read?number=3", file).await["games"], json!([]));
     let refused = problem(server.uploading("/v1/games/read?number=0", file), 400, "bad_request").await;
-    assert_mentions(&refused["detail"], "a whole number from 1");
+    assert_mentions(&refused["detail"], "must be from 1");
 
     let small = server.upload("/v1/games/read?game=go&size=9", "E5 C3 G4").await;
     assert_mentions(&small["games"][0]["transcript"], "SZ[9]");
@@ -111,8 +111,8 @@ async fn errors_are_in_plain_words() {
     let server = Server::with(&["--allow-bots", "loopback"]);
     let refused = server.refuse("/v1/go/state", json!({"size": 300}), 400, "bad_request").await;
     let expected =
-        "`size` cannot be read: invalid value: integer `300`, expected a whole number from 0 to 255.";
-    assert_eq!(refused["detail"], expected);
+        "`size` cannot be read: invalid value: integer `300`, expected a whole number from 0 to 255";
+    assert_mentions(&refused["detail"], expected);
 
     let url = server.url.replace("http:", "https:");
     let asked = server.post("/v1/reversi/ask", json!({"bot": {"url": url}})).await;

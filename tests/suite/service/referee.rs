@@ -269,7 +269,7 @@ async fn loopback_is_refused_by_default_in_every_spelling_and_needs_the_token() 
             problem(request().bearer_auth("shut"), 401, "unauthorized").await;
             assert_mentions(
                 &problem(request().bearer_auth("open"), 403, "address_not_allowed").await["detail"],
-                "--allow-bots loopback",
+                "OUTFLANK_ALLOW_BOTS=loopback",
             );
         }
     }

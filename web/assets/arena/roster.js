@@ -1,6 +1,6 @@
 // This module manages the list of bots, which is typed or comes from a file, and has the service parse it.
 
-import { readRoster } from "../shared/api.js";
+import { ProblemError, readRoster } from "../shared/api.js";
 import { byId, html, note } from "../shared/dom.js";
 import { acceptFiles } from "../shared/files.js";
 import { ProblemBox, rewordForPage } from "../shared/problems.js";
@@ -57,7 +57,8 @@ export class RosterInput {
     byId("arena-read").replaceChildren(...remarks);
     if (problems.length === 0) return roster;
 
-    if (problems.some(({ detail }) => detail.includes("-column`"))) byId("arena-columns").hidden = false;
+    const needsColumn = problems.some(({ field }) => field === "name_column" || field === "bot_column");
+    if (needsColumn) byId("arena-columns").hidden = false;
     this.problem.show(problems.map(describeRemark).join("\n"));
     return null;
   }
@@ -101,7 +102,7 @@ export function botLabel({ bots, lines }, index) {
  * @param {Roster} roster
  */
 export function rewordBotsError(error, { lines }) {
-  if (!(error instanceof Error) || !/^`bots`|`bots\[/.test(error.message)) return null;
+  if (!(error instanceof ProblemError) || !/^bots\b/.test(error.field)) return null;
   const named = error.message.replace(
     /`bots\[(\d+)\][^`]*`/g,
     (_, index) => `the bot on line ${lines[index]}`,

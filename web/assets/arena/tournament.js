@@ -1,7 +1,7 @@
 // This module plays one tournament through the service, and saves it in the browser as it goes, so that a
 // reload loses only the games in progress.
 
-import { streamTournament } from "../shared/api.js";
+import { ProblemError, streamTournament } from "../shared/api.js";
 import { randomId } from "../shared/random.js";
 import { get, getAll, transact } from "../shared/store.js";
 import { formatCount } from "../shared/words.js";
@@ -172,7 +172,7 @@ export class Tournament {
       if (lines.some(({ type }) => type !== "move" && type !== "ping")) this.#save();
       yield lines;
 
-      for (const line of lines) if (line.type === "error") throw new Error(line.problem.detail);
+      for (const line of lines) if (line.type === "error") throw new ProblemError(line.problem);
     }
     if (!hasEnded) throw new Error("The tournament was cut off. Resume it to play the rest.");
   }

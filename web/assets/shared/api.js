@@ -4,6 +4,16 @@ import { currentToken, replaceToken } from "./token.js";
 
 /** @typedef {Record<string, unknown>} Query */
 
+/** A problem that the service reported. Its message is the problem's `detail`. */
+export class ProblemError extends Error {
+  /** @param {{detail: string, field?: string | null}} problem */
+  constructor({ detail, field }) {
+    super(detail);
+    /** This is the field of the request in which the cause is, such as `bots[2].url`, or else empty. */
+    this.field = field ?? "";
+  }
+}
+
 /**
  * Encodes fields as a query string, leaving out any that are null, undefined or empty.
  * @param {Query} fields
@@ -19,8 +29,7 @@ export function queryOf(fields) {
 
 /**
  * Sends a POST if there is a `body`, and a GET otherwise. A Blob is sent as it is, and any other body as
- * JSON. After a 401, it asks the user for the token and tries again. Any other refusal throws an error whose
- * message is the problem's `detail`.
+ * JSON. After a 401, it asks the user for the token and tries again. Any other refusal throws a `ProblemError`.
  * @param {string} path
  * @param {{body?: object, query?: Query, signal?: AbortSignal, accept?: string}} options
  * @returns {Promise<Response>}
@@ -46,7 +55,7 @@ async function send(path, options) {
 
   // A proxy's error page is not JSON.
   const problem = await response.json().catch(() => null);
-  throw new Error(problem?.detail ?? `The server answered with status ${response.status}.`);
+  throw new ProblemError(problem?.detail ? problem : { detail: `The server answered with status ${response.status}.` });
 }
 
 /**

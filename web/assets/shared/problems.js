@@ -3,12 +3,13 @@
 import { button, html } from "./dom.js";
 
 /**
- * This maps the API's fields and the command line's flags to the labels of the page's controls.
+ * This maps the API's fields to the labels of the page's controls.
  * @type {Record<string, string | undefined>}
  */
 const LABELS = {
-  "--name-column": "Column of names",
-  "--bot-column": "Column of bots",
+  name_column: "Column of names",
+  bot_column: "Column of bots",
+  game: "Kind of game",
   games_per_pair: "Games a pair",
   time_ms: "ms a move",
   stages: "Stages",
@@ -26,9 +27,7 @@ const LABELS = {
  * @param {string} sentence
  */
 export const rewordForPage = (sentence) =>
-  sentence
-    .replace("with `--game`, or in a request's `game`", "under “Kind of game”")
-    .replace(/`([^`]*)`/g, (_, name) => `“${Object.hasOwn(LABELS, name) ? LABELS[name] : name}”`);
+  sentence.replace(/`([^`]*)`/g, (_, name) => `“${Object.hasOwn(LABELS, name) ? LABELS[name] : name}”`);
 
 /** @param {unknown} error */
 export const messageOf = (error) => rewordForPage(error instanceof Error ? error.message : String(error));

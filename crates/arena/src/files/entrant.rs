@@ -1,0 +1,61 @@
+//! A bot as it is typed on the command line, or in a cell of a roster.
+
+use outflank_rules::game::text::{quote, tidy};
+
+use crate::wire::referee::{BotCommand, BotSpec, Protocol};
+
+/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N`, `nodes:N`, `elo:N`, or a command
+/// after `cmd:`, `gtp:` or `nboard:`. A URL may have its protocol after it.
+pub fn read_entrant(text: &str) -> Result<BotSpec, String> {
+    find_entrant(text).ok_or_else(|| {
+        let shown = quote(without_secrets(text));
+        format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N, nodes:N, elo:N, or cmd:, gtp: or nboard: and a command")
+    })
+}
+
+pub(super) fn is_entrant(text: &str) -> bool {
+    find_entrant(text).is_some()
+}
+
+fn find_entrant(text: &str) -> Option<BotSpec> {
+    if let Some(bot) = read_address(text) {
+        return Some(bot);
+    }
+
+    // A name and a URL's query may each hold `=`, so the name ends at the first that an address follows.
+    text.match_indices('=').find_map(|(at, _)| {
+        let bot = read_address(&text[at + 1..])?;
+        Some(BotSpec { name: Some(tidy(&text[..at]).to_owned()), ..bot })
+    })
+}
+
+fn read_address(text: &str) -> Option<BotSpec> {
+    let text = tidy(text);
+    let (scheme, rest) = text.split_once(':')?;
+    let number = || rest.trim().parse().ok();
+    let command = |protocol| Some(BotCommand { protocol, line: tidy(rest).to_owned() });
+
+    let mut bot = BotSpec::default();
+    match scheme.trim().to_ascii_lowercase().as_str() {
+        "http" | "https" => {
+            let (url, last_word) = text.rsplit_once(char::is_whitespace).unwrap_or_default();
+            bot.protocol = Protocol::named(last_word);
+            bot.url = Some(if bot.protocol.is_some() { tidy(url) } else { text }.to_owned());
+        }
+        "level" => bot.level = Some(number()?),
+        "time_ms" | "time" => bot.time_ms = Some(number()?),
+        "nodes" => bot.nodes = Some(number()?),
+        "elo" => bot.elo = Some(number()?),
+        "cmd" => bot.command = command("json"),
+        "gtp" => bot.command = command("gtp"),
+        "nboard" => bot.command = command("nboard"),
+        _ => return None,
+    }
+    Some(bot)
+}
+
+/// A mistyped URL, without what would be its credentials and its query.
+fn without_secrets(text: &str) -> &str {
+    let after_credentials = text.rsplit_once('@').map_or(text, |(_, rest)| rest);
+    after_credentials.split_once('?').map_or(after_credentials, |(address, _)| address)
+}

@@ -1,0 +1,31 @@
+//! Users' files: game records, openings and rosters.
+
+pub mod entrant;
+mod game_table;
+mod json_games;
+mod json_values;
+pub mod openings;
+pub mod positions;
+pub mod read_game;
+pub mod records;
+pub mod roster;
+pub mod start;
+pub mod stored_game;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, Read};
+use std::path::Path;
+
+/// `-` is standard input. An error names the file.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let bytes = if path == Path::new("-") { read_standard_input() } else { std::fs::read(path) };
+    bytes.map_err(|cause| io::Error::other(format!("cannot read {}: {cause}", path.display())))
+}
+
+fn read_standard_input() -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

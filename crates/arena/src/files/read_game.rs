@@ -1,0 +1,69 @@
+//! One game of a file, whatever the file's layout.
+
+use outflank_engines::catalog::games;
+use outflank_engines::erased::{BoxedRecord, GameType};
+use outflank_rules::game::files::{Fit, GameFile};
+use outflank_rules::game::header::Header;
+use outflank_rules::game::{Refusal, Setup};
+
+use crate::wire::referee::Fault;
+
+/// One game of a file. A bad one does not hide those after it.
+pub struct ReadGame {
+    pub game_type: GameType,
+    /// The line on which it begins, from 1; `None` in a binary file.
+    pub line: Option<usize>,
+    /// What the file says about it, which is known even where its moves are refused.
+    pub header: Header,
+    pub record: Result<BoxedRecord, Refusal>,
+    /// Present where a bot's failure ended a refereed game.
+    pub fault: Option<Box<Fault>>,
+}
+
+impl ReadGame {
+    pub(super) fn on_line(
+        game_type: GameType,
+        line: usize,
+        record: Result<BoxedRecord, Refusal>,
+    ) -> ReadGame {
+        let header = record.as_ref().map(|record| record.header().clone()).unwrap_or_default();
+        ReadGame { game_type, line: Some(line), header, record, fault: None }
+    }
+
+    /// Adds what the file says about the game outside its own text.
+    pub(super) fn with_header(mut self, header: &Header) -> ReadGame {
+        self.header.update(header);
+        if let Ok(record) = &mut self.record {
+            record.header_mut().update(header);
+        }
+        self
+    }
+
+    /// Such as `Game 3 (line 12)`, for the file's game with this `number`.
+    pub fn place(&self, number: usize) -> String {
+        match self.line {
+            Some(line) => format!("Game {number} (line {line})"),
+            None => format!("Game {number}"),
+        }
+    }
+}
+
+/// Reads a game whose text begins on this `line` of its file.
+pub(super) fn read_line(game_type: GameType, text: &str, line: usize, setup: &Setup) -> ReadGame {
+    let record = game_type.rules.read_transcript(text, setup).map_err(|refusal| refusal.of_text_at(line));
+    ReadGame::on_line(game_type, line, record)
+}
+
+/// The game that fits the file best. Of two that fit as well, the earlier in the catalog.
+pub(super) fn recognise(file: &GameFile) -> Option<GameType> {
+    let mut best = None;
+    let mut best_fit = Fit::No;
+    for &game_type in games() {
+        let fit = game_type.rules.recognise(file);
+        if fit > best_fit {
+            best = Some(game_type);
+            best_fit = fit;
+        }
+    }
+    best
+}

@@ -1,0 +1,129 @@
+//! Which column has each field of a bot.
+
+use super::contents::Content;
+use super::sheet::{Column, Sheet, list};
+use super::{ChosenColumns, names, titles};
+use crate::files::entrant::is_entrant;
+use crate::files::table::Row;
+use crate::wire::files::Remark;
+use crate::wire::{Detail, Remedy};
+
+#[derive(Default)]
+pub(super) struct Columns {
+    pub address: Option<usize>,
+    /// A name may be in two parts.
+    pub name: Vec<usize>,
+    pub protocol: Option<usize>,
+    pub concurrency: Option<usize>,
+    pub headers: Option<usize>,
+    pub time_ms: Option<usize>,
+    pub clock_ms: Option<usize>,
+    pub increment_ms: Option<usize>,
+}
+
+impl Columns {
+    /// `None` for a typed list, whose rows need not be alike. An error says how to settle a doubt.
+    pub(super) fn of_sheet(
+        sheet: &Sheet,
+        chosen: &ChosenColumns,
+        notices: &mut Vec<Remark>,
+    ) -> Result<Option<Columns>, Detail> {
+        let has_one_address = |row: &Row| row.cells.iter().filter(|cell| is_entrant(cell)).count() <= 1;
+        let is_unguided = sheet.header.is_none() && chosen.name.is_none() && chosen.bot.is_none();
+        if is_unguided && sheet.rows.iter().all(has_one_address) {
+            return Ok(None);
+        }
+
+        let mut notify = |detail: Detail| notices.push(Remark::new(sheet.first_line(), detail));
+        let mut columns = Columns::of_options(sheet);
+        columns.address = match &chosen.bot {
+            Some(text) => Some(sheet.column_called(text, Remedy::ChooseBotColumn)?.index),
+            None => find_address(sheet, &mut notify)?,
+        };
+        columns.name = match &chosen.name {
+            Some(text) => vec![sheet.column_called(text, Remedy::ChooseNameColumn)?.index],
+            None => {
+                let unused: Vec<_> =
+                    sheet.columns.iter().filter(|column| !columns.uses(column.index)).collect();
+                names::find(sheet, &unused, &mut notify)?
+            }
+        };
+        Ok(Some(columns))
+    }
+
+    /// In a typed list, the name is the row's first word, or failing that whatever else it has.
+    pub(super) fn of_row(row: &Row) -> Columns {
+        let holding = |contents: &[Content]| {
+            row.filled().find(|(_, cell)| contents.contains(&Content::of(cell))).map(|(column, _)| column)
+        };
+        let name = holding(&[Content::Text]).or_else(|| holding(&[Content::Number, Content::Email]));
+        Columns {
+            address: holding(&[Content::Bot, Content::Page]),
+            name: name.into_iter().collect(),
+            protocol: holding(&[Content::Protocol]),
+            ..Columns::default()
+        }
+    }
+
+    fn of_options(sheet: &Sheet) -> Columns {
+        let find = |fits: &dyn Fn(&Column) -> bool| sheet.columns.iter().position(fits);
+        let titled = |words| find(&|column| column.title.has(words) && !column.holds(Content::Bot));
+        Columns {
+            protocol: find(&|column| column.holds(Content::Protocol)).or_else(|| titled(titles::PROTOCOL)),
+            concurrency: titled(titles::CONCURRENCY),
+            headers: titled(titles::HEADERS),
+            time_ms: titled(titles::TIME_MS),
+            clock_ms: titled(titles::CLOCK_MS),
+            increment_ms: titled(titles::INCREMENT_MS),
+            ..Columns::default()
+        }
+    }
+
+    pub(super) fn uses(&self, column: usize) -> bool {
+        let Columns { address, protocol, concurrency, headers, time_ms, clock_ms, increment_ms, .. } = *self;
+        let single = [address, protocol, concurrency, headers, time_ms, clock_ms, increment_ms];
+        single.contains(&Some(column)) || self.name.contains(&column)
+    }
+}
+
+/// Of the columns with addresses, each test in turn keeps those that pass it, unless none does.
+fn find_address(sheet: &Sheet, notify: &mut impl FnMut(Detail)) -> Result<Option<usize>, Detail> {
+    let addresses = |column: &Column| column.count(Content::Bot) + column.count(Content::Page);
+    // A column that is titled as the bots' counts even if every address in it is mistyped.
+    let is_titled_for_bots =
+        |column: &Column| column.title.has(titles::ADDRESS) && column.title.has(titles::BOT);
+
+    let all: Vec<_> =
+        sheet.columns.iter().filter(|column| addresses(column) > 0 || is_titled_for_bots(column)).collect();
+    let most = all.iter().map(|column| addresses(column)).max().unwrap_or(0);
+    let tests: [&dyn Fn(&Column) -> bool; 5] = [
+        &|column| !column.holds(Content::Page) && !column.holds(Content::Email),
+        &|column| !column.title.has(titles::OTHER_PAGE),
+        &|column| column.title.has(titles::BOT),
+        &|column| 4 * addresses(column) > most,
+        &|column| column.title.is(titles::ADDRESS),
+    ];
+
+    let mut left = all.clone();
+    for test in tests {
+        if left.iter().any(|column| test(column)) {
+            left.retain(|column| test(column));
+        }
+    }
+
+    let choose = |cause| Detail::with_remedy(cause, Remedy::ChooseBotColumn);
+    match left[..] {
+        [] => Ok(sheet
+            .columns
+            .iter()
+            .position(|column| column.title.has(titles::ADDRESS) && !column.holds(Content::Email))),
+        [only] => {
+            if all.len() > 1 {
+                let others = list(all.into_iter().filter(|other| other.index != only.index));
+                notify(choose(format!("The bots are taken from {}, not {others}.", only.label)));
+            }
+            Ok(Some(only.index))
+        }
+        _ => Err(choose(format!("The bots could be in {}.", list(left.into_iter())))),
+    }
+}

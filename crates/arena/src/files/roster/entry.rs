@@ -1,0 +1,126 @@
+//! From one row to a bot.
+
+use std::collections::BTreeMap;
+
+use outflank_rules::game::text::{quote, tidy};
+
+use super::columns::Columns;
+use super::contents::Content;
+use crate::files::entrant::read_entrant;
+use crate::files::table::Row;
+use crate::wire::Problem;
+use crate::wire::referee::{BotClock, BotSpec, Protocol};
+
+const NO_URL: &str = "It has no URL that begins with http:// or https://.";
+
+pub(super) struct Entry<'a> {
+    pub row: &'a Row,
+    /// Known even where the row is bad, since a later row may mend it.
+    pub name: Option<String>,
+    pub bot: Result<BotSpec, Problem>,
+    /// The words in its row that are no part of the bot.
+    pub other_texts: Vec<&'a str>,
+}
+
+impl<'a> Entry<'a> {
+    pub(super) fn read(row: &'a Row, columns: &Columns) -> Entry<'a> {
+        let parts = columns.name.iter().filter_map(|&column| row.cell(column));
+        let name = parts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+        let name = (!name.is_empty()).then_some(name);
+
+        let bot = read_bot(row, columns).map(|bot| BotSpec { name: name.clone().or(bot.name), ..bot });
+        let others = row
+            .filled()
+            .filter(|&(column, cell)| !columns.uses(column) && Content::of(cell) == Content::Text);
+        Entry {
+            row,
+            name: name.or_else(|| bot.as_ref().ok()?.name.clone()),
+            bot,
+            other_texts: others.map(|(_, cell)| cell).collect(),
+        }
+    }
+}
+
+fn read_bot(row: &Row, columns: &Columns) -> Result<BotSpec, Problem> {
+    let cell = |column: Option<usize>| row.cell(column?);
+    let number = |field: &str, column| cell(column).map(|text| read_number(field, text)).transpose();
+
+    let clock = BotClock {
+        time_ms: number("time_ms", columns.time_ms)?,
+        clock_ms: number("clock_ms", columns.clock_ms)?,
+        increment_ms: number("increment_ms", columns.increment_ms)?,
+    };
+    let has_column_of_addresses = columns.address.is_some();
+    let bot = match cell(columns.address) {
+        Some(address) => {
+            let bot = read_entrant(address).map_err(|cause| refuse("url", cause + "."))?;
+            BotSpec { clock: (clock != BotClock::default()).then_some(clock), ..bot }
+        }
+        // Where there are addresses, a row without one is an entrant's slip, and must not become the engine.
+        None if clock.time_ms.is_some() && !has_column_of_addresses => {
+            BotSpec { time_ms: clock.time_ms, ..BotSpec::default() }
+        }
+        None => return Err(refuse("url", NO_URL)),
+    };
+
+    Ok(BotSpec {
+        protocol: cell(columns.protocol)
+            .map(read_protocol)
+            .transpose()
+            .map_err(|cause| refuse("protocol", cause))?
+            .or(bot.protocol),
+        concurrency: number("concurrency", columns.concurrency)?,
+        headers: cell(columns.headers)
+            .map(read_headers)
+            .transpose()
+            .map_err(|cause| refuse("headers", cause))?,
+        ..bot
+    })
+}
+
+fn refuse(field: &str, cause: impl Into<String>) -> Problem {
+    Problem::bad_request(cause).about(field)
+}
+
+/// A spreadsheet may save 4 as `4.0` or `4,00`, and 2000 as `2,000`, `2.000` or `2 000`.
+fn read_number(field: &str, text: &str) -> Result<u32, Problem> {
+    let is_mark = |letter: char| matches!(letter, '.' | ',' | '\'') || letter.is_whitespace();
+    let mut groups: Vec<_> = tidy(text.trim_end_matches("ms")).split(is_mark).collect();
+    if groups.len() > 1 {
+        groups.pop_if(|last| matches!(*last, "0" | "00"));
+    }
+
+    let is_in_thousands = groups[1..].iter().all(|group| group.len() == 3);
+    let number = groups.concat().parse().ok().filter(|_| is_in_thousands);
+    number
+        .ok_or_else(|| Problem::bad_field(field, format!("is {}, which is not a whole number.", quote(text))))
+}
+
+fn read_protocol(text: &str) -> Result<Protocol, String> {
+    Protocol::named(text).ok_or_else(|| format!("The protocol is {}, not fragment or json.", quote(text)))
+}
+
+/// A JSON object, or `Name: value` on each line or between semicolons. An error never shows a value.
+fn read_headers(text: &str) -> Result<BTreeMap<String, String>, String> {
+    const BAD_HEADERS: &str = "The headers are neither `Name: value`, one on a line, nor a JSON object.";
+
+    if text.starts_with('{') {
+        return serde_json::from_str(text).map_err(|_| BAD_HEADERS.to_owned());
+    }
+
+    let mut headers = BTreeMap::new();
+    for line in text.lines().filter(|line| !tidy(line).is_empty()) {
+        // A value may have semicolons of its own, as a cookie does.
+        let several: Option<Vec<_>> = line.split_terminator(';').map(read_header).collect();
+        headers.extend(several.or_else(|| Some(vec![read_header(line)?])).ok_or(BAD_HEADERS)?);
+    }
+    Ok(headers)
+}
+
+fn read_header(text: &str) -> Option<(String, String)> {
+    let (name, value) = text.split_once(':')?;
+    let name = tidy(name);
+    let is_name =
+        !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+    is_name.then(|| (name.to_owned(), tidy(value).to_owned()))
+}

@@ -1,0 +1,148 @@
+//! What Outflank writes, with any settings and names, reads back the same.
+
+use outflank_engines::catalog;
+use outflank_engines::erased::{AnyRecord, BoxedRecord, GameType};
+use outflank_rules::game::header::Field;
+use outflank_rules::game::rng::Rng;
+use outflank_rules::game::{Seed, Settings, Setup, Side};
+
+use super::records::RecordFile;
+use crate::wire::json;
+use crate::wire::state::State;
+
+const GAMES: [&str; 4] = ["reversi", "checkers", "backgammon", "go"];
+
+/// Each holds something that one of the formats gives a meaning to.
+const NAMES: [&str; 14] = [
+    "Ann",
+    "Zoé \"the [best]\" \\ bot",
+    "山田能",
+    "(;B[aa])",
+    "f5 d6 11-15 *",
+    "{open",
+    "a: 0",
+    "; Game 2",
+    "1) 31: 8/5 6/5",
+    "x, y; z",
+    "CA[Shift_JIS]",
+    "% # 1-0",
+    "ends in \\",
+    "3 point match",
+];
+
+fn pick<T: Copy>(choices: &[T], rng: &mut Rng) -> T {
+    choices[rng.below(choices.len())]
+}
+
+fn random_settings(game: &str, rng: &mut Rng) -> Settings {
+    let word = |choices: &[&str], rng: &mut Rng| Some(pick(choices, rng).to_owned());
+    match game {
+        "reversi" => Settings { variant: word(&["othello", "historic"], rng), ..Settings::default() },
+        "go" => Settings {
+            size: Some(pick(&[9, 9, 13, 19], rng)),
+            komi: Some(pick(&[6.5, 0.0, -3.5, 50.0, 375.0, 750.0, 3.5, -1000.0], rng)),
+            handicap: Some(pick(&[0, 0, 2, 4], rng)),
+            scoring: word(&["territory", "area"], rng),
+            // SGF has no property for the ko rule, and is read with this one.
+            ko: Some("simple".to_owned()),
+            ..Settings::default()
+        },
+        _ => Settings::default(),
+    }
+}
+
+fn play_randomly(record: &mut dyn AnyRecord, most_moves: usize, rng: &mut Rng) {
+    for _ in 0..most_moves {
+        // SGF has no place for Go's marks.
+        let legal: Vec<_> = record.legal().into_iter().filter(|_| record.phase() != "marking").collect();
+        if legal.is_empty() {
+            return;
+        }
+        record.play_text(None, &legal[rng.below(legal.len())]).unwrap();
+    }
+}
+
+/// A third of them begin from a board.
+fn random_game(game_type: GameType, rng: &mut Rng) -> BoxedRecord {
+    let settings = random_settings(game_type.name, rng);
+    let seed = game_type.rolls_dice.then(|| Seed::from([rng.below(256) as u8; 32]));
+    let setup = Setup { settings, seed, ..Setup::default() };
+    let mut record = game_type.rules.start(&setup).unwrap();
+
+    if rng.below(3) == 0 {
+        play_randomly(record.as_mut(), 5 + rng.below(6), rng);
+        let board = Setup { board: Some(record.board()), turn: record.turn(), ..setup };
+        record = game_type.rules.start(&board).unwrap();
+    }
+    play_randomly(record.as_mut(), pick(&[0, 1, 7, 40, 150], rng), rng);
+
+    for field in [Field::Player(Side::Black), Field::Player(Side::White), Field::Event, Field::Date] {
+        if rng.below(4) > 0 {
+            record.header_mut().set(field, pick(&NAMES, rng));
+        }
+    }
+    record
+}
+
+/// All that a file has to keep.
+fn essence(record: &dyn AnyRecord) -> String {
+    let fields = [Field::Player(Side::Black), Field::Player(Side::White), Field::Event, Field::Date];
+    let header = fields.map(|field| record.header().get(field));
+    let moves: Vec<_> = record.decisions().into_iter().map(|turn| (turn.side, turn.played)).collect();
+    let ending = (record.turn(), record.outcome(), record.result_mismatch());
+    format!("{header:?} {:?} {} {ending:?} {moves:?}", record.settings(), record.board())
+}
+
+fn read_back(bytes: Vec<u8>) -> Vec<String> {
+    let file = RecordFile::open(bytes, None, Setup::default()).unwrap();
+    file.games()
+        .map(|game| game.record.map_or_else(|refusal| refusal.detail, |record| essence(record.as_ref())))
+        .collect()
+}
+
+/// As it is, and as Windows programs save it.
+fn as_saved(text: &str) -> [Vec<u8>; 3] {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    [text.into(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into()]
+}
+
+fn assert_reads_back(write: impl Fn(BoxedRecord) -> String) {
+    let mut rng = Rng::new(16);
+    for game in GAMES {
+        for _ in 0..25 {
+            let records: Vec<_> =
+                (0..4).map(|_| random_game(catalog::find(game).unwrap(), &mut rng)).collect();
+            let expected: Vec<_> = records.iter().map(|record| essence(record.as_ref())).collect();
+
+            let text: String = records.into_iter().map(&write).collect();
+            for file in as_saved(&text) {
+                assert_eq!(read_back(file), expected, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn exports_read_back_the_same() {
+    assert_reads_back(|record| record.export());
+}
+
+#[test]
+fn states_read_back_the_same() {
+    assert_reads_back(|record| String::from_utf8(json::line(&State::of(record))).unwrap());
+}
+
+#[test]
+fn a_transcript_reads_back_with_no_board_or_settings_beside_it() {
+    let mut rng = Rng::new(17);
+    for game_type in GAMES.map(|game| catalog::find(game).unwrap()) {
+        for _ in 0..100 {
+            let record = random_game(game_type, &mut rng);
+            let transcript = record.standalone_transcript();
+
+            let mut copy = game_type.rules.read_transcript(&transcript, &Setup::default()).unwrap();
+            *copy.header_mut() = record.header().clone();
+            assert_eq!(essence(copy.as_ref()), essence(record.as_ref()), "{transcript}");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What the engine is asked to think about.
+
+use outflank_engines::engine::{Budget, Effort, Goal, Ranking, StopFlag};
+use outflank_engines::erased::{AnyPosition, AnyRecord};
+
+use crate::wire::engine::Strength;
+
+pub struct Job {
+    /// It has a legal move.
+    pub position: Box<dyn AnyPosition>,
+    /// The moves to choose among; empty for all.
+    pub only: Vec<String>,
+    pub strength: Strength,
+    pub goal: Goal,
+    /// Varies the choice among near-equal moves.
+    pub variety: Option<u64>,
+    pub book: bool,
+    /// A move that will be compared with the best.
+    pub focus: Option<String>,
+}
+
+impl Job {
+    /// The best move in a position.
+    pub fn new(position: Box<dyn AnyPosition>, strength: Strength) -> Job {
+        Job {
+            position,
+            only: Vec::new(),
+            strength,
+            goal: Goal::BestMove,
+            variety: None,
+            book: true,
+            focus: None,
+        }
+    }
+
+    /// The best move in a game, varied by its seed. A seed that rolls dice is never looked at, so that
+    /// the engine's play cannot depend on rolls to come.
+    pub fn in_game(record: &dyn AnyRecord, strength: Strength) -> Job {
+        let seed = record.seed().filter(|_| !record.game_type().rolls_dice);
+        let mut variety = seed.map(|seed| seed.number("variety"));
+        if let Strength::Elo(_) = strength {
+            // A position that comes again gets a new draw.
+            variety = Some(variety.unwrap_or(0) ^ record.move_count() as u64);
+        }
+        Job { variety, ..Job::new(record.position(), strength) }
+    }
+
+    /// Level 0's move, if that is what is asked for. It needs no search and has no score.
+    pub(super) fn baseline(&self) -> Option<Ranking<String>> {
+        if self.strength != Strength::BASELINE || self.goal != Goal::BestMove {
+            return None;
+        }
+
+        Some(Ranking::unscored(self.position.baseline(&self.only)))
+    }
+
+    /// Searches on the calling thread.
+    pub(super) fn search(self, effort: Effort, threads: usize, stop: StopFlag) -> Ranking<String> {
+        let budget = Budget {
+            effort,
+            goal: self.goal,
+            threads,
+            variety: self.variety,
+            book: self.book,
+            focus: self.focus,
+            stop,
+        };
+        self.position.search(&self.only, self.strength, &budget)
+    }
+}

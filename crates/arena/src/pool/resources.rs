@@ -1,0 +1,132 @@
+//! What the process may use of its machine, and how that is divided.
+
+use outflank_engines::engine::SEARCH_BYTES;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+const MB: usize = 1 << 20;
+/// For a system that does not say.
+const ASSUMED_MEMORY: usize = 2048 * MB;
+/// The weights, the spare tables and the allocator's own needs.
+const BASE_MEMORY: usize = 112 * MB;
+/// The stacks and allocator pages of a worker and of its referee's thread.
+const WORKER_MEMORY: usize = 4 * MB;
+/// A connection's buffers, a short body and a short reply, which are not counted one by one.
+const CONNECTION_MEMORY: usize = 128 << 10;
+
+/// The standard streams, files, look-ups of names, and the threads that every process has.
+const BASE_DESCRIPTORS: usize = 40;
+const WORKER_DESCRIPTORS: usize = 10;
+/// The server keeps a second one for each connection, with which to close it.
+const CONNECTION_DESCRIPTORS: usize = 2;
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Resources {
+    /// In bytes.
+    pub memory: usize,
+    pub descriptors: usize,
+}
+
+/// The most of each thing that fits a process's [`Resources`] together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Capacity {
+    /// Above the light levels, at once.
+    pub searches: usize,
+    /// The [`Allowance`](super::memory::Allowance).
+    pub request_bytes: usize,
+    pub connections: usize,
+    pub bot_calls: usize,
+}
+
+impl Resources {
+    /// It raises the limit on descriptors as far as the process may.
+    pub fn of_process() -> Resources {
+        let least = machine_limits().into_iter().flatten().chain(data_limit()).min();
+        let memory = least.map_or(ASSUMED_MEMORY, |bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+        let descriptors = rlimit::increase_nofile_limit(1 << 20).map_or(256, |most| most as usize);
+        Resources { memory, descriptors }
+    }
+
+    /// For a server with so many workers.
+    pub fn divide(self, workers: usize) -> Capacity {
+        let memory = self.memory.saturating_sub(BASE_MEMORY + workers * WORKER_MEMORY);
+        let descriptors = self.descriptors.saturating_sub(BASE_DESCRIPTORS + workers * WORKER_DESCRIPTORS);
+
+        let connections = (memory / 10 / CONNECTION_MEMORY).min(descriptors * 2 / 3 / CONNECTION_DESCRIPTORS);
+        Capacity {
+            searches: (memory / 2 / SEARCH_BYTES).max(2),
+            request_bytes: (memory / 100 * 35).max(16 * MB),
+            connections: connections.max(16),
+            bot_calls: (descriptors / 3).max(1),
+        }
+    }
+
+    /// For a command, which has no callers, and keeps whatever its user asks for.
+    pub fn for_command(self) -> Capacity {
+        Capacity {
+            request_bytes: usize::MAX / 2,
+            connections: 0,
+            bot_calls: self.descriptors.saturating_sub(BASE_DESCRIPTORS).max(1),
+            ..self.divide(0)
+        }
+    }
+}
+
+/// The machine's memory, the container's limit, and the least limit of the process's control group and of
+/// those above it. A container may not see its process's group by name, so both of the last two are needed.
+fn machine_limits() -> [Option<u64>; 3] {
+    let mut system = System::new();
+    system.refresh_memory();
+    let process = sysinfo::get_current_pid().ok().and_then(|id| {
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[id]),
+            false,
+            ProcessRefreshKind::nothing(),
+        );
+        system.process(id)?.cgroup_limits()
+    });
+    let [container, process] = [system.cgroup_limits(), process].map(|limits| Some(limits?.total_memory));
+    [Some(system.total_memory()).filter(|&bytes| bytes > 0), container, process]
+}
+
+#[cfg(unix)]
+fn data_limit() -> Option<u64> {
+    let (soft, _) = rlimit::Resource::DATA.get().ok()?;
+    (soft != rlimit::INFINITY).then_some(soft)
+}
+
+#[cfg(not(unix))]
+fn data_limit() -> Option<u64> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_machine_tells_its_memory() {
+        let limits = machine_limits();
+        assert!(limits[0].is_some(), "the machine's own memory is known on every system that is supported");
+        assert!(limits.into_iter().flatten().all(|bytes| bytes >= BASE_MEMORY as u64), "{limits:?}");
+    }
+
+    #[test]
+    fn the_parts_fit_the_whole() {
+        for (megabytes, descriptors, workers) in
+            [(256, 256, 1), (512, 256, 2), (512, 1024, 12), (8192, 1 << 20, 64)]
+        {
+            let capacity = Resources { memory: megabytes * MB, descriptors }.divide(workers);
+            let memory = capacity.searches * SEARCH_BYTES
+                + capacity.request_bytes
+                + capacity.connections * CONNECTION_MEMORY;
+            assert!(BASE_MEMORY + workers * WORKER_MEMORY + memory <= megabytes * MB, "{capacity:?}");
+
+            let sockets = capacity.connections * CONNECTION_DESCRIPTORS + capacity.bot_calls;
+            assert!(BASE_DESCRIPTORS + workers * WORKER_DESCRIPTORS + sockets <= descriptors, "{capacity:?}");
+        }
+    }
+}

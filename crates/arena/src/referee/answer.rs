@@ -1,0 +1,33 @@
+//! What a player answered, before the rules have seen it.
+
+use std::time::Duration;
+
+use outflank_rules::game::text::clip;
+
+use super::blame::Failure;
+use crate::wire::bot::BotReply;
+
+const CUT_MARK: &str = " [...] ";
+
+/// Until the referee has waited out any trouble of its own, the error is a [`Blame`](super::blame::Blame).
+pub struct Answer<E = Failure> {
+    pub taken: Duration,
+    /// The move, which may be illegal.
+    pub chosen: Result<BotReply, E>,
+    /// What came back, for a fault to quote.
+    pub(super) reply: String,
+}
+
+/// A text in at most `most` characters. A longer one keeps its start and its end, where a traceback has its cause.
+pub(super) fn excerpt(text: &str, most: usize) -> String {
+    let text = text.trim_end();
+    let length = text.chars().count();
+    if length <= most {
+        return text.to_owned();
+    }
+
+    let start_length = most * 2 / 5;
+    let end_length = most - start_length - CUT_MARK.len();
+    let before_end = clip(text, length - end_length);
+    [clip(text, start_length), CUT_MARK, &text[before_end.len()..]].concat()
+}

@@ -1,0 +1,248 @@
+//! A bot, checked and ready to play.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use outflank_engines::erased::GameType;
+use outflank_engines::protocols::fragment::FragmentCodec;
+use outflank_rules::game::text::tidy;
+
+use super::clock::Clock;
+use super::program::Program;
+use super::remote::Remote;
+use crate::pool::memory::Footprint;
+use crate::wire::engine::Strength;
+use crate::wire::limits::within;
+use crate::wire::referee::{BotSpec, Protocol};
+use crate::wire::{Limits, Problem};
+
+const LONGEST_NAME: usize = 200;
+/// With its identity, its standing and its rows of the rating's matrices.
+const BOT_BYTES: usize = 8 << 10;
+
+/// A player, as it is entered in a game or a tournament.
+pub struct Bot {
+    pub name: Arc<str>,
+    /// Whether the name is a default, which may be numbered to set it apart.
+    has_default_name: bool,
+    /// The games that it plays at once.
+    pub concurrency: u32,
+    pub player: Player,
+    own_clock: Option<Clock>,
+    /// Whether it is told how each of its games ended.
+    pub(super) wants_result: bool,
+}
+
+/// Whatever can be asked for a move.
+pub enum Player {
+    /// The built-in engine.
+    Engine { strength: Strength, book: bool },
+    /// A bot at a URL.
+    Remote(Box<Remote>),
+    /// A child process. Only the command line gives one.
+    Program(Arc<Program>),
+}
+
+impl Player {
+    fn new(spec: &BotSpec, game_type: GameType, limits: &Limits) -> Result<Player, Problem> {
+        if let Some(command) = &spec.command {
+            return Ok(Player::Program(Program::enter(command, game_type).map_err(Problem::bad_request)?));
+        }
+
+        match (&spec.url, spec.strength().check(game_type, limits)?) {
+            (Some(url), None) => Ok(Player::Remote(Box::new(Remote::new(url, spec, game_type)?))),
+            (None, Some(strength)) => Ok(Player::Engine { strength, book: spec.book.unwrap_or(true) }),
+            _ => Err(Problem::bad_request(
+                "A bot needs exactly one of `url`, `level`, `time_ms`, `nodes` and `elo`.",
+            )),
+        }
+    }
+
+    fn default_name(&self) -> String {
+        match self {
+            Player::Engine { strength, .. } => strength.to_string(),
+            Player::Remote(remote) => remote.public_address().to_owned(),
+            Player::Program(program) => program.name().to_owned(),
+        }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        matches!(self, Player::Engine { .. })
+    }
+
+    /// Whether a warm-up call would try both of its game's protocols.
+    pub fn is_protocol_open(&self) -> bool {
+        matches!(self, Player::Remote(remote) if remote.choice.is_open())
+    }
+
+    /// Present for a bot at a URL.
+    pub fn protocol(&self) -> Option<Protocol> {
+        match self {
+            Player::Remote(remote) => Some(remote.protocol()),
+            Player::Engine { .. } | Player::Program(_) => None,
+        }
+    }
+
+    /// Present where it is called in the `fragment` protocol.
+    pub fn fragment(&self) -> Option<&'static dyn FragmentCodec> {
+        match self {
+            Player::Remote(remote) => remote.fragment(),
+            Player::Engine { .. } | Player::Program(_) => None,
+        }
+    }
+}
+
+impl Bot {
+    /// `place` is where the request has it, for messages.
+    pub fn new(spec: &BotSpec, place: &str, game_type: GameType, limits: &Limits) -> Result<Bot, Problem> {
+        Bot::check(spec, game_type, limits).map_err(|problem| problem.inside(place))
+    }
+
+    pub fn check(spec: &BotSpec, game_type: GameType, limits: &Limits) -> Result<Bot, Problem> {
+        let player = Player::new(spec, game_type, limits)?;
+        let name = match &spec.name {
+            Some(name) => check_name(name)?,
+            None => player.default_name(),
+        };
+        let concurrency = within("concurrency", spec.concurrency.unwrap_or(1), 1..=u32::MAX)?;
+        let own_clock = spec.clock.map(|clock| Clock::of_bot(clock, limits)).transpose()?;
+
+        Ok(Bot {
+            name: name.into(),
+            has_default_name: spec.name.is_none(),
+            concurrency,
+            player,
+            own_clock,
+            wants_result: spec.notify_end == Some(true),
+        })
+    }
+
+    /// Whether its name gives away its URL or its command.
+    pub(crate) fn is_named_by_address(&self) -> bool {
+        self.has_default_name && !self.player.is_built_in()
+    }
+
+    /// Says so where a warm-up call has found that it speaks the game's other protocol.
+    pub fn protocol_notice(&self) -> Option<String> {
+        let Player::Remote(remote) = &self.player else { return None };
+        let protocol = remote.protocol();
+        (protocol != remote.first_protocol())
+            .then(|| format!("{} answers in the {} protocol, so that is used.", self.name, protocol.name()))
+    }
+
+    /// Its own clock, or else the `shared` one.
+    pub fn clock(&self, shared: Clock) -> Clock {
+        self.own_clock.map_or(shared, |own| own.among(shared))
+    }
+}
+
+impl Footprint for Bot {
+    fn footprint(&self) -> usize {
+        match &self.player {
+            Player::Remote(remote) => BOT_BYTES + 2 * remote.url_and_headers().concat().len(),
+            Player::Engine { .. } | Player::Program(_) => BOT_BYTES,
+        }
+    }
+}
+
+fn check_name(name: &str) -> Result<String, Problem> {
+    let name = tidy(name);
+    if name.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
+        return Err(Problem::bad_field(
+            "name",
+            format!("must be 1 to {LONGEST_NAME} characters, on one line."),
+        ));
+    }
+    Ok(name.to_owned())
+}
+
+/// Numbers each default name that is taken, as in `level 3 (2)`. A name that was given never changes.
+pub fn number_default_names(bots: &mut [Bot]) {
+    let given = bots.iter().filter(|bot| !bot.has_default_name);
+    let mut taken: HashSet<_> = given.map(|bot| bot.name.clone()).collect();
+
+    for bot in bots.iter_mut().filter(|bot| bot.has_default_name) {
+        let stem = bot.name.clone();
+        let mut number = 1;
+        while !taken.insert(bot.name.clone()) {
+            number += 1;
+            bot.name = format!("{stem} ({number})").into();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use outflank_engines::catalog;
+    use outflank_rules::game::{BySide, Setup};
+
+    use super::*;
+    use crate::pool::Pool;
+    use crate::pool::resources::Resources;
+    use crate::referee::Referee;
+    use crate::referee::address::AddressRule;
+    use crate::referee::play::FinishedGame;
+    use crate::referee::session::ProgramSpec;
+    use crate::wire::referee::{ClockSpec, FaultCode};
+
+    /// A game of a shell script, as Black, against level 0.
+    async fn play_script(script: &str, time_ms: u32) -> FinishedGame {
+        let arguments = ["-c", script].map(str::to_owned).into();
+        let spec = ProgramSpec {
+            executable: "sh".to_owned(),
+            arguments,
+            protocol: "json",
+            greeting: Vec::new(),
+            start_time: Duration::ZERO,
+        };
+        let enter = |player: Player| Bot {
+            name: player.default_name().into(),
+            has_default_name: true,
+            concurrency: 1,
+            own_clock: None,
+            wants_result: false,
+            player,
+        };
+        let black = enter(Player::Program(Program::start(spec, catalog::DEFAULT).unwrap()));
+        let white = enter(Player::Engine { strength: Strength::BASELINE, book: false });
+
+        let pool = Pool::new(1, 1, Resources::of_process().for_command());
+        let referee = Referee::new(pool, AddressRule::default(), 1, None);
+        let clock = ClockSpec { time_ms: Some(time_ms), ..ClockSpec::default() };
+        let clock = Clock::new(clock, Duration::ZERO, &Limits::NONE).unwrap();
+
+        let start = catalog::DEFAULT.rules.start(&Setup::default()).unwrap();
+        referee.play(BySide { black: &black, white: &white }, start, clock, |_, _| {}).await.unwrap()
+    }
+
+    #[cfg(unix)]
+    #[tokio::test]
+    async fn a_program_is_refereed_like_any_other_player() {
+        let answer = r#"line=${line#*'"legal":["'}; echo "${line%%'"'*}""#;
+        for script in [
+            format!("while read -r line; do {answer}; done"),
+            format!("while read -r line; do echo; {answer}; done"),
+            format!("for _ in 1 2 3; do read -r line; {answer}; done; read -r line"),
+        ] {
+            let game = play_script(&script, 60_000).await;
+            assert!(game.fault.is_none() && game.result.score.is_some(), "{script}: {:?}", game.fault);
+        }
+
+        let later_crash = format!("read -r line; {answer}; read -r line; exit 3");
+        for (script, time_ms, code) in [
+            ("while read -r line; do echo a1; done", 60_000, FaultCode::IllegalMove),
+            ("while read -r line; do echo what; done", 60_000, FaultCode::BadReply),
+            ("while read -r line; do :; done", 50, FaultCode::Timeout),
+            ("exit", 60_000, FaultCode::Unreachable),
+            (&later_crash, 60_000, FaultCode::Unreachable),
+        ] {
+            assert_eq!(
+                play_script(script, time_ms).await.fault.map(|fault| fault.code),
+                Some(code),
+                "{script}"
+            );
+        }
+    }
+}

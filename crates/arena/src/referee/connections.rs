@@ -1,0 +1,103 @@
+//! The referee's connections to bots, of which there are never more than it has descriptors for.
+
+use std::collections::VecDeque;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use parking_lot::{Mutex, MutexGuard};
+use reqwest::Client;
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::address::AddressRule;
+use crate::wire::Problem;
+
+const IDLE_TIME: Duration = Duration::from_secs(15);
+
+/// The system's certificate authorities and Mozilla's, so that a bare container works too.
+static TLS: LazyLock<rustls::ClientConfig> = LazyLock::new(|| {
+    let mut roots = rustls::RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds with no cmake")]
+    let provider = rustls::crypto::ring::default_provider();
+    rustls::ClientConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()
+        .expect("ring has the default versions")
+        .with_root_certificates(roots)
+        .with_no_client_auth()
+});
+
+/// A hash of a URL's scheme, host and port.
+pub(super) type Origin = u64;
+
+/// reqwest bounds a client's idle connections only for each host. So each connection is a client of its
+/// own, and it is the clients that are counted.
+pub(super) struct Connections {
+    rule: AddressRule,
+    /// A permit for each that is in use.
+    permits: Semaphore,
+    /// The least recently used first. They are never more than the free permits.
+    idle: Mutex<VecDeque<(Origin, Client)>>,
+}
+
+/// One connection, in use.
+pub(super) struct Lease<'a> {
+    pub client: Client,
+    origin: Origin,
+    _permit: SemaphorePermit<'a>,
+}
+
+impl Connections {
+    pub(super) fn new(rule: AddressRule, most: usize) -> Connections {
+        LazyLock::force(&TLS);
+        Connections { rule, permits: Semaphore::new(most), idle: Mutex::default() }
+    }
+
+    pub(super) fn rule(&self) -> &AddressRule {
+        &self.rule
+    }
+
+    /// Waits until a connection is free.
+    pub(super) async fn lease(&self, origin: Origin) -> Result<Lease<'_>, Problem> {
+        let permit = self.permits.acquire().await.map_err(|_| Problem::internal())?;
+
+        let mut idle = self.idle();
+        let latest = idle.iter().rposition(|&(idle_origin, _)| idle_origin == origin);
+        let kept = latest.and_then(|at| idle.remove(at));
+        if idle.len() > self.permits.available_permits() {
+            idle.pop_front();
+        }
+        drop(idle);
+
+        let client = kept.map_or_else(|| self.new_client(), |(_, client)| client);
+        Ok(Lease { client, origin, _permit: permit })
+    }
+
+    /// Keeps a connection open for the next call. One that is just dropped is closed.
+    pub(super) fn keep(&self, lease: Lease) {
+        self.idle().push_back((lease.origin, lease.client));
+    }
+
+    pub(super) fn close_idle(&self) {
+        self.idle().clear();
+    }
+
+    pub(super) fn new_client(&self) -> Client {
+        // A proxy or a redirect would take the call past the address rule.
+        Client::builder()
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .dns_resolver(self.rule.clone())
+            .tls_backend_preconfigured(TLS.clone())
+            .retry(reqwest::retry::never())
+            .pool_max_idle_per_host(1)
+            .pool_idle_timeout(IDLE_TIME)
+            .user_agent(concat!("outflank/", env!("CARGO_PKG_VERSION")))
+            .http1_title_case_headers()
+            .build()
+            .expect("the client's settings are valid")
+    }
+
+    fn idle(&self) -> MutexGuard<'_, VecDeque<(Origin, Client)>> {
+        self.idle.lock()
+    }
+}

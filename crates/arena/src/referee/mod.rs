@@ -1,0 +1,88 @@
+//! Asking players for moves, and judging what they answer.
+//!
+//! A [`Player`](bot::Player) is the built-in engine, a bot at a URL, or a local program.
+
+pub mod address;
+mod answer;
+mod blame;
+pub mod bot;
+mod call;
+pub mod clock;
+mod connections;
+pub mod host;
+mod identity;
+pub mod play;
+mod process;
+mod process_group;
+pub mod program;
+mod protocol;
+pub mod question;
+mod remote;
+mod seat;
+mod secrets;
+pub mod session;
+mod timing;
+pub(crate) mod turn;
+mod warm_up;
+
+use futures_util::future::try_join_all;
+
+use crate::pool::Pool;
+use crate::wire::Problem;
+use crate::wire::stream::Line;
+use address::AddressRule;
+use bot::{Bot, Player};
+use connections::Connections;
+use host::Host;
+
+/// What it takes to play games: connections for remote bots, and search slots for built-in ones.
+pub struct Referee {
+    connections: Connections,
+    pub pool: Pool,
+    /// `None` on the command line.
+    host: Option<Host>,
+}
+
+impl Referee {
+    /// It has at most `bot_calls` connections to bots.
+    pub fn new(pool: Pool, rule: AddressRule, bot_calls: usize, host: Option<Host>) -> Referee {
+        timing::start_thread();
+        Referee { connections: Connections::new(rule, bot_calls), pool, host }
+    }
+
+    /// Refuses bots that the address rule forbids, before any is called.
+    pub async fn check_addresses(&self, bots: impl IntoIterator<Item = &Bot>) -> Result<(), Problem> {
+        let checks = bots.into_iter().filter_map(|bot| match &bot.player {
+            Player::Remote(remote) => Some(self.connections.rule().check(&bot.name, remote.url())),
+            Player::Engine { .. } | Player::Program(_) => None,
+        });
+        try_join_all(checks).await?;
+        Ok(())
+    }
+}
+
+/// Whoever follows a game or a tournament as it goes.
+pub trait Observer {
+    /// It must not block for long, since every game waits meanwhile.
+    fn notify(&self, line: Line);
+
+    /// Waits until the observer can take more. No new game starts meanwhile; those under way go on.
+    fn ready(&self) -> impl Future<Output = ()> {
+        async {}
+    }
+}
+
+/// `None` where nobody is following.
+impl<O: Observer> Observer for Option<O> {
+    fn notify(&self, line: Line) {
+        if let Some(observer) = self {
+            observer.notify(line);
+        }
+    }
+
+    async fn ready(&self) {
+        if let Some(observer) = self {
+            observer.ready().await;
+        }
+    }
+}

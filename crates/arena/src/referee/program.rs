@@ -1,0 +1,254 @@
+//! A local program as a player.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use outflank_engines::clock::TimeLeft;
+use outflank_engines::engine::StopFlag;
+use outflank_engines::erased::{BoxedRecord, GameType};
+use outflank_engines::protocols::console::{Greet, send_greeting};
+use outflank_rules::game::text::tidy;
+use tokio::runtime::Handle;
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+use super::answer::Answer;
+use super::blame::{Blame, Failure, is_shortage};
+use super::question::Question;
+use super::remote::read_json_reply;
+use super::session::{Breakdown, Patience, ProgramSpec, Session};
+use super::timing::{Stopwatch, calls_thread};
+use crate::wire::Problem;
+use crate::wire::bot::BotReply;
+use crate::wire::referee::{BotCommand, FaultCode};
+
+/// The protocol of a program that reads a bot request on each line, and answers with a line.
+const JSON_LINES: &str = "json";
+
+/// The protocols in which a program can play this game, the default first.
+pub fn line_protocols(game_type: GameType) -> Vec<&'static str> {
+    (game_type.protocols)().iter().map(|protocol| protocol.name).chain([JSON_LINES]).collect()
+}
+
+fn greeter(game_type: GameType, protocol: &str) -> Greet {
+    game_type.protocol(protocol).map_or(send_greeting, |protocol| protocol.greet)
+}
+
+/// A program that makes one move at a time, and is started again after any failure.
+pub struct Program {
+    spec: ProgramSpec,
+    greet: Greet,
+    /// `None` where it could not be started again. A caller that leaves while it waits for this is forgotten.
+    session: Arc<Mutex<Option<Session>>>,
+    closing: StopFlag,
+    /// Those that have played a game for it, and wait for another. The latest is last.
+    idle_copies: parking_lot::Mutex<Vec<Arc<Program>>>,
+}
+
+/// A question, in the form that the program's protocol needs.
+enum Request {
+    JsonLine(String),
+    Game(BoxedRecord, TimeLeft),
+}
+
+/// A program's line or its failure, and the time that it took.
+type Timed = (Result<String, Blame>, Duration);
+
+struct RaiseOnDrop(StopFlag);
+
+impl Drop for RaiseOnDrop {
+    fn drop(&mut self) {
+        self.0.raise();
+    }
+}
+
+impl Program {
+    fn new(spec: ProgramSpec, greet: Greet) -> Program {
+        Program {
+            spec,
+            greet,
+            session: Arc::default(),
+            closing: StopFlag::default(),
+            idle_copies: Default::default(),
+        }
+    }
+
+    /// An entrant of a match. It starts when it is first asked, and has only its warm-up call to load in.
+    pub(super) fn enter(command: &BotCommand, game_type: GameType) -> Result<Arc<Program>, String> {
+        let BotCommand { protocol, line } = command;
+        if !line_protocols(game_type).contains(protocol) {
+            return Err(format!("{} engines do not speak {protocol}.", game_type.title));
+        }
+        let words = shlex::split(line).ok_or("The command has a quotation mark that is not closed.")?;
+        let (executable, arguments) = words.split_first().ok_or("The command is empty.")?;
+
+        let spec = ProgramSpec {
+            executable: executable.clone(),
+            arguments: arguments.to_vec(),
+            protocol,
+            greeting: Vec::new(),
+            start_time: Duration::ZERO,
+        };
+        Ok(Arc::new(Program::new(spec, greeter(game_type, protocol))))
+    }
+
+    /// Starts and greets it at once, so that a wrong command shows before any game.
+    pub fn start(spec: ProgramSpec, game_type: GameType) -> Result<Arc<Program>, String> {
+        let greet = greeter(game_type, spec.protocol);
+        let program = Program::new(spec, greet);
+
+        let mut session = Session::start(&program.spec).map_err(|cause| program.cannot_start(&cause))?;
+        let patience = program.patience(Duration::ZERO, StopFlag::default());
+        if let Err(failure) = session.greet(&program.spec, greet, &patience) {
+            return Err(session.break_down(failure).failure.cause);
+        }
+        Ok(Arc::new(Program { session: Arc::new(Mutex::new(Some(session))), ..program }))
+    }
+
+    /// The same program, with a process of its own.
+    pub(super) fn new_copy(&self) -> Arc<Program> {
+        Arc::new(Program::new(self.spec.clone(), self.greet))
+    }
+
+    pub(super) fn take_idle_copy(&self) -> Option<Arc<Program>> {
+        self.idle_copies.lock().pop()
+    }
+
+    pub(super) fn keep_idle_copy(&self, copy: Arc<Program>) {
+        self.idle_copies.lock().push(copy);
+    }
+
+    /// Ends it for good, and any move that it is making.
+    pub async fn close(&self) {
+        self.closing.raise();
+        self.session.lock().await.take();
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.spec.executable
+    }
+
+    pub(super) fn protocol(&self) -> &'static str {
+        self.spec.protocol
+    }
+
+    pub(super) fn speaks_json(&self) -> bool {
+        self.spec.protocol == JSON_LINES
+    }
+
+    pub(super) fn arguments_and_greeting(&self) -> Vec<String> {
+        [&self.spec.arguments[..], &self.spec.greeting].concat()
+    }
+
+    /// Dropping this abandons the move, which ends the program's run: a search cannot be told from a hang.
+    pub(super) async fn ask(self: &Arc<Self>, question: Question<'_>) -> Result<Answer<Blame>, Problem> {
+        let Question { record, time, .. } = question;
+        record.check_protocol(self.spec.protocol)?;
+        let idle = self.session.clone().lock_owned().await;
+        let request = if self.speaks_json() {
+            Request::JsonLine(question.as_json())
+        } else {
+            Request::Game(record.boxed_clone(), time.told)
+        };
+
+        let abandoned = RaiseOnDrop(StopFlag::default());
+        let patience = self.patience(time.allowed, abandoned.0.clone());
+        let asking = calls_thread().spawn(self.clone().put(idle, request, patience, Handle::current()));
+        let (line, taken) = asking.await.ok().flatten().ok_or_else(Problem::internal)?;
+
+        // A line that names no move is passed on as it is, for the rules to refuse.
+        let reply = line.as_ref().ok().cloned().unwrap_or_default();
+        let chosen = line.map(|line| read_json_reply(tidy(&line)).unwrap_or_else(|_| BotReply::bare(line)));
+        Ok(Answer { taken, chosen, reply })
+    }
+
+    /// Runs on the thread for calls, which is all that a line to a waiting program needs. Starting a process,
+    /// ending one and an engine's protocol all block, so they take a thread of the `caller`'s.
+    async fn put(
+        self: Arc<Self>,
+        mut idle: OwnedMutexGuard<Option<Session>>,
+        request: Request,
+        patience: Patience,
+        caller: Handle,
+    ) -> Option<Timed> {
+        let mut failed = None;
+        if let Request::JsonLine(line) = &request
+            && let Some(mut session) = idle.take_if(Session::is_waiting)
+        {
+            match session.exchange(&self.spec, &patience, line).await {
+                Ok(reply) => {
+                    *idle = Some(session);
+                    return Some((Ok(reply), patience.stopwatch.elapsed()));
+                }
+                Err(failure) => failed = Some((session, failure)),
+            }
+        }
+
+        let blocking = caller.spawn_blocking(move || {
+            let line = match failed.map(|(session, failure)| session.break_down(failure)) {
+                Some(Breakdown { had_finished: false, failure }) => Err(Blame::Bot(failure)),
+                _ => self.put_blocking(&mut idle, &request, &patience),
+            };
+            let taken = patience.stopwatch.elapsed();
+
+            // It loads while the next game is being readied.
+            if idle.is_none() && !self.closing.is_raised() {
+                *idle = Session::start(&self.spec).ok();
+            }
+            (line, taken)
+        });
+        blocking.await.ok()
+    }
+
+    /// The session goes back into `idle` only if it answers.
+    fn put_blocking(
+        &self,
+        idle: &mut Option<Session>,
+        request: &Request,
+        patience: &Patience,
+    ) -> Result<String, Blame> {
+        let spec = &self.spec;
+        idle.take_if(Session::has_ended);
+        loop {
+            let mut session = match idle.take() {
+                Some(session) => session,
+                None => Session::start(spec).map_err(|cause| self.blame_for_no_start(&cause))?,
+            };
+
+            let answered = session.greet(spec, self.greet, patience).and_then(|()| match request {
+                Request::JsonLine(line) => calls_thread().block_on(session.exchange(spec, patience, line)),
+                Request::Game(record, time) => {
+                    session.ask(spec, patience, |console| record.ask_engine(spec.protocol, *time, console))
+                }
+            });
+            match answered {
+                Ok(chosen) => {
+                    *idle = Some(session);
+                    return Ok(chosen);
+                }
+                Err(failure) => {
+                    let Breakdown { failure, had_finished } = session.break_down(failure);
+                    if !had_finished {
+                        return Err(Blame::Bot(failure));
+                    }
+                }
+            }
+        }
+    }
+
+    fn patience(&self, allowed: Duration, abandoned: StopFlag) -> Patience {
+        Patience { stopwatch: Stopwatch::start(), allowed, abandoned, closing: self.closing.clone() }
+    }
+
+    fn cannot_start(&self, cause: &io::Error) -> String {
+        format!("`{}` cannot be started: {cause}", self.spec.executable)
+    }
+
+    fn blame_for_no_start(&self, cause: &io::Error) -> Blame {
+        if is_shortage(cause) {
+            Blame::Referee(self.cannot_start(cause))
+        } else {
+            Blame::Bot(Failure::of_program(FaultCode::Unreachable, self.cannot_start(cause)))
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Which protocol a bot at a URL speaks, where its game has two.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use outflank_rules::game::text::tidy;
+
+use super::blame::Failure;
+use crate::wire::referee::Protocol;
+
+/// The statuses with which servers refuse a method, or a request that lacks what they look for.
+const STATUSES_OF_A_WRONG_REQUEST: [u16; 6] = [400, 404, 405, 415, 422, 501];
+const FRAGMENT_LENGTH: usize = 64;
+
+pub(super) struct ProtocolChoice {
+    /// The one that was given, or else the game's default.
+    pub first: Protocol,
+    /// Present where the game has two.
+    other: Option<Protocol>,
+    is_given: bool,
+    is_switched: AtomicBool,
+    /// Whether the bot has made a legal move, which settles it.
+    has_worked: AtomicBool,
+}
+
+impl ProtocolChoice {
+    pub(super) fn new(given: Option<Protocol>, has_fragment: bool) -> ProtocolChoice {
+        let first = given.unwrap_or(if has_fragment { Protocol::Fragment } else { Protocol::Json });
+        let other = Protocol::ALL.into_iter().find(|&other| has_fragment && other != first);
+        ProtocolChoice {
+            first,
+            other,
+            is_given: given.is_some(),
+            is_switched: false.into(),
+            has_worked: false.into(),
+        }
+    }
+
+    pub(super) fn current(&self) -> Protocol {
+        self.other.filter(|_| self.is_switched.load(Relaxed)).unwrap_or(self.first)
+    }
+
+    /// Whether a warm-up call may try the other one.
+    pub(super) fn is_open(&self) -> bool {
+        self.other.is_some() && !self.is_given && !self.has_worked.load(Relaxed)
+    }
+
+    pub(super) fn switch(&self) {
+        self.is_switched.fetch_not(Relaxed);
+    }
+
+    pub(super) fn settle(&self) {
+        self.has_worked.store(true, Relaxed);
+    }
+
+    /// The other protocol, where a failure and its `reply` look as if the bot speaks that.
+    pub(super) fn likelier(&self, failure: &Failure, reply: &str) -> Option<Protocol> {
+        let other =
+            self.other.filter(|_| !self.has_worked.load(Relaxed) && !self.is_switched.load(Relaxed))?;
+        let reply = tidy(reply);
+        let is_telling = match (failure.status, other) {
+            (Some(status), _) => STATUSES_OF_A_WRONG_REQUEST.contains(&status),
+            (None, Protocol::Json) => reply.starts_with('{'),
+            (None, Protocol::Fragment) => {
+                reply.len() == FRAGMENT_LENGTH && reply.chars().all(|square| "XO.".contains(square))
+            }
+        };
+        is_telling.then_some(other)
+    }
+}

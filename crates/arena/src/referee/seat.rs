@@ -1,0 +1,44 @@
+//! A player, taken for one game.
+
+use std::ops::Deref;
+
+use super::bot::Player;
+use super::program::Program;
+
+/// The engine and a URL serve all their games at once. A program has a process for each game in progress,
+/// which goes back for a later game to use when this is dropped.
+pub struct Seated<'a> {
+    entered: &'a Player,
+    /// The program that was entered, and the copy of it that plays.
+    copy: Option<(&'a Program, Player)>,
+    /// Whether the copy has yet to start its process.
+    pub(super) is_new: bool,
+}
+
+impl Player {
+    pub fn seat(&self) -> Seated<'_> {
+        let Player::Program(program) = self else {
+            return Seated { entered: self, copy: None, is_new: false };
+        };
+        let idle = program.take_idle_copy();
+        let is_new = idle.is_none();
+        let copy = Player::Program(idle.unwrap_or_else(|| program.new_copy()));
+        Seated { entered: self, copy: Some((program, copy)), is_new }
+    }
+}
+
+impl Deref for Seated<'_> {
+    type Target = Player;
+
+    fn deref(&self) -> &Player {
+        self.copy.as_ref().map_or(self.entered, |(_, copy)| copy)
+    }
+}
+
+impl Drop for Seated<'_> {
+    fn drop(&mut self) {
+        if let Some((program, Player::Program(copy))) = self.copy.take() {
+            program.keep_idle_copy(copy);
+        }
+    }
+}

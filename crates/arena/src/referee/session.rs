@@ -1,0 +1,211 @@
+//! One run of a program, from its start to its first failure.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use outflank_engines::engine::StopFlag;
+use outflank_engines::protocols::console::{Console, Greet};
+use outflank_rules::game::text::tidy;
+
+use super::blame::Failure;
+use super::process::{Ending, Heard, LONGEST_LINE, Process};
+use super::timing::{Stopwatch, calls_thread};
+use crate::wire::referee::FaultCode;
+
+/// How often a wait looks at its flags, and at whether the program has exited.
+const POLL: Duration = Duration::from_millis(5);
+
+/// How to run a program.
+#[derive(Clone)]
+pub struct ProgramSpec {
+    pub executable: String,
+    pub arguments: Vec<String>,
+    /// One of the game's [`protocols`](super::program::protocols).
+    pub protocol: &'static str,
+    /// Lines to send each time that it starts.
+    pub greeting: Vec<String>,
+    /// The time that it may take to load, and so to make its first move.
+    pub start_time: Duration,
+}
+
+/// How long a program is waited for.
+pub(super) struct Patience {
+    pub stopwatch: Stopwatch,
+    pub allowed: Duration,
+    /// Raised when nobody waits for the move any more.
+    pub abandoned: StopFlag,
+    /// Raised when Outflank is about to exit.
+    pub closing: StopFlag,
+}
+
+/// Its methods that are not `async` may block. After any failure, it is to be [ended](Session::break_down).
+pub(super) struct Session {
+    process: Process,
+    started: Instant,
+    is_greeted: bool,
+    has_spoken: bool,
+    has_moved: bool,
+}
+
+/// A session that has failed, and has ended.
+pub(super) struct Breakdown {
+    pub failure: Failure,
+    /// Whether the program had made a move and then exited with success, as one that serves one move does.
+    pub had_finished: bool,
+}
+
+impl Session {
+    pub(super) fn start(spec: &ProgramSpec) -> io::Result<Session> {
+        let process = Process::spawn(&spec.executable, &spec.arguments)?;
+        Ok(Session {
+            process,
+            started: Instant::now(),
+            is_greeted: false,
+            has_spoken: false,
+            has_moved: false,
+        })
+    }
+
+    /// Whether it has exited since its last move.
+    pub(super) fn has_ended(&mut self) -> bool {
+        self.has_moved && self.process.has_exited()
+    }
+
+    /// Whether it has made a move, and waits for the next question.
+    pub(super) fn is_waiting(&mut self) -> bool {
+        self.has_moved && !self.process.has_exited()
+    }
+
+    /// Sends the greeting, unless that has been done.
+    pub(super) fn greet(
+        &mut self,
+        spec: &ProgramSpec,
+        greet: Greet,
+        patience: &Patience,
+    ) -> Result<(), Failure> {
+        if !self.is_greeted {
+            let mut conversation = Conversation::new(self, spec, patience);
+            greet(&mut conversation).map_err(|cause| conversation.failure(cause))?;
+            self.is_greeted = true;
+        }
+        Ok(())
+    }
+
+    /// Gets a move in an engine's protocol, which may take many lines.
+    pub(super) fn ask(
+        &mut self,
+        spec: &ProgramSpec,
+        patience: &Patience,
+        ask: impl FnOnce(&mut dyn Console) -> Result<String, String>,
+    ) -> Result<String, Failure> {
+        calls_thread().block_on(self.process.discard_output());
+        let mut conversation = Conversation::new(self, spec, patience);
+        let chosen = ask(&mut conversation).map_err(|cause| conversation.failure(cause))?;
+        self.has_moved = true;
+        Ok(chosen)
+    }
+
+    /// Sends one line, and returns the next that is not blank.
+    pub(super) async fn exchange(
+        &mut self,
+        spec: &ProgramSpec,
+        patience: &Patience,
+        request: &str,
+    ) -> Result<String, Failure> {
+        self.process.discard_output().await;
+        self.process.send(request);
+
+        let mut conversation = Conversation::new(self, spec, patience);
+        let mut reply = String::new();
+        while tidy(&reply).is_empty() {
+            reply = conversation.next_line().await.map_err(|cause| conversation.failure(cause))?;
+        }
+        self.has_moved = true;
+        Ok(reply)
+    }
+
+    /// Ends the process, and adds to the failure how it ended.
+    pub(super) fn break_down(self, failure: Failure) -> Breakdown {
+        let ending = self.process.end();
+        let had_finished = self.has_moved && ending.status.is_some_and(|status| status.success());
+        Breakdown {
+            failure: Failure::of_program(failure.code, describe(failure.cause, ending)),
+            had_finished,
+        }
+    }
+}
+
+fn describe(mut cause: String, Ending { status, last_errors }: Ending) -> String {
+    if let Some(status) = status {
+        cause += &format!(" It ended with {status}.");
+    }
+    if !last_errors.is_empty() {
+        cause += &format!(" Its standard error ends: {last_errors}");
+    }
+    cause
+}
+
+struct Conversation<'a> {
+    session: &'a mut Session,
+    spec: &'a ProgramSpec,
+    patience: &'a Patience,
+    is_late: bool,
+}
+
+impl<'a> Conversation<'a> {
+    fn new(session: &'a mut Session, spec: &'a ProgramSpec, patience: &'a Patience) -> Conversation<'a> {
+        Conversation { session, spec, patience, is_late: false }
+    }
+
+    fn failure(&self, cause: String) -> Failure {
+        Failure::of_program(if self.is_late { FaultCode::Timeout } else { FaultCode::Unreachable }, cause)
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        let Session { started, has_spoken, has_moved, .. } = *self.session;
+        let Patience { stopwatch, allowed, abandoned, closing } = self.patience;
+        let allowed = if has_moved { *allowed } else { self.spec.start_time.max(*allowed) };
+
+        // One that is still loading is left to, or it would never be ready for callers who wait less than that.
+        let is_loading = !has_spoken && !has_moved && started.elapsed() < self.spec.start_time;
+        stopwatch.elapsed() >= allowed || closing.is_raised() || abandoned.is_raised() && !is_loading
+    }
+
+    async fn next_line(&mut self) -> Result<String, String> {
+        while !self.is_out_of_time() {
+            match self.session.process.listen(POLL).await {
+                Heard::Silence => {}
+                Heard::Line(line) => {
+                    // Its first words end its loading, but the answer that they begin is worth waiting for.
+                    self.session.has_spoken |= !self.patience.abandoned.is_raised();
+                    return Ok(line);
+                }
+                Heard::Flood => {
+                    return Err(format!("The engine wrote a line longer than {} KiB.", LONGEST_LINE >> 10));
+                }
+                Heard::End => {
+                    self.session.process.await_exit().await;
+                    return Err("The engine has exited.".to_owned());
+                }
+            }
+        }
+
+        self.is_late = true;
+        Err("The engine did not answer in time.".to_owned())
+    }
+}
+
+impl Console for Conversation<'_> {
+    fn send(&mut self, line: &str) -> Result<(), String> {
+        self.session.process.send(line);
+        Ok(())
+    }
+
+    fn receive(&mut self) -> Result<String, String> {
+        calls_thread().block_on(self.next_line())
+    }
+
+    fn greeting(&self) -> Vec<String> {
+        self.spec.greeting.clone()
+    }
+}

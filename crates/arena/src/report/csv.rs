@@ -1,0 +1,54 @@
+//! A tournament's standings, for a spreadsheet.
+
+use std::collections::HashMap;
+
+use super::terminal::printable;
+use crate::wire::referee::Fault;
+use crate::wire::tournament::TournamentReport;
+
+const TITLES: &str = "rank name games wins draws losses points elo elo_low elo_high faults p50_ms p99_ms status \
+    cause tiebreak unplayed_wins mean_loss";
+
+/// A row for each bot. Those that are not ranked come last, with no figures.
+pub fn standings(report: &TournamentReport) -> csv::Result<Vec<u8>> {
+    // The byte-order mark tells Excel that it is UTF-8.
+    let start = "\u{feff}".as_bytes().to_vec();
+    // Many spreadsheets split at semicolons too, and the writer quotes any field that has its comment mark.
+    let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(start);
+    writer.write_record(TITLES.split(' '))?;
+
+    let absent: HashMap<_, _> = report.absent.iter().map(|bot| (&bot.name, &bot.fault)).collect();
+    for bot in &report.standings {
+        let results = (bot.games, bot.wins, bot.draws, bot.losses, bot.points.0);
+        let rating = (bot.elo, bot.elo_low, bot.elo_high);
+        let times = (bot.p50_ms, bot.p99_ms);
+        let remark = absent.get(&bot.name).map_or(("", String::new()), |fault| ("absent", cause(fault)));
+        let extras = (bot.tiebreak.0, bot.unplayed_wins, bot.mean_loss);
+        writer.serialize((
+            bot.rank,
+            never_a_formula(&bot.name),
+            results,
+            rating,
+            bot.faults,
+            times,
+            remark,
+            extras,
+        ))?;
+    }
+
+    let excluded = report.excluded.iter().map(|bot| (&bot.name, "excluded", cause(&bot.fault)));
+    let withdrawn = report.withdrawn.iter().map(|name| (name, "withdrawn", String::new()));
+    for (name, status, cause) in excluded.chain(withdrawn) {
+        writer.serialize(("", never_a_formula(name), [""; 11], status, cause, [""; 3]))?;
+    }
+    writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+fn cause(fault: &Fault) -> String {
+    format!("{}: {}", fault.code.name(), printable(&fault.detail))
+}
+
+/// An entrant chooses its own name, and a spreadsheet would run one that looks like a formula.
+fn never_a_formula(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
+}

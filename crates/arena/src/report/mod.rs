@@ -1,0 +1,12 @@
+//! Results for people: text for a terminal, CSV for a spreadsheet, games for other programs, and a web site.
+
+pub mod bot;
+pub mod csv;
+pub mod export;
+pub mod game;
+mod meetings;
+pub mod position;
+pub mod site;
+mod table;
+pub mod terminal;
+pub mod tournament;

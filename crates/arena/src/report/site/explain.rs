@@ -1,0 +1,155 @@
+//! Results and faults in plain words.
+
+use outflank_rules::game::Side;
+use serde::Deserialize;
+
+use crate::wire::conditions::TimeControl;
+use crate::wire::referee::{Fault, FaultCode};
+use crate::wire::state::GameResult;
+use crate::wire::tournament::{TournamentGame, TournamentReport};
+
+/// In characters. No game has a longer move.
+const LONGEST_MOVE: usize = 40;
+const LEGAL_MOVES_SHOWN: usize = 30;
+
+pub(super) fn colour(side: Side) -> &'static str {
+    match side {
+        Side::Black => "Black",
+        Side::White => "White",
+    }
+}
+
+/// Points, with a half as `½`.
+pub(super) fn points(points: f64) -> String {
+    match (points.trunc(), points.fract() > 0.0) {
+        (0.0, true) => "½".to_owned(),
+        (whole, true) => format!("{whole}½"),
+        (whole, false) => whole.to_string(),
+    }
+}
+
+pub(super) fn elo(elo: f64) -> String {
+    // Adding zero turns -0 into 0.
+    (elo.round() + 0.0).to_string().replace('-', "−")
+}
+
+/// Go's scores may be negative, and a dash does not read well beside a minus sign.
+fn scores(first: f64, second: f64) -> String {
+    let between = if first.min(second) < 0.0 { " to " } else { "–" };
+    format!("{first}{between}{second}").replace('-', "−")
+}
+
+/// How a game ended: its score with that of `first` first, or else the reason.
+pub(super) fn ending(result: &GameResult, first: Side) -> String {
+    match (&result.score, result.reason.as_str()) {
+        (Some(score), _) if first == Side::Black => scores(score.black.0, score.white.0),
+        (Some(score), _) => scores(score.white.0, score.black.0),
+        (None, "resign") => "by resignation".to_owned(),
+        (None, "timeout") => "on time".to_owned(),
+        (None, "forfeit") => "by forfeit".to_owned(),
+        (None, reason) => format!("({})", reason.replace('_', " ")),
+    }
+}
+
+/// Why a bot has no place in the standings, or has games left to play.
+pub(super) fn absence(report: &TournamentReport, key: &str) -> Option<String> {
+    if report.withdrawn.iter().any(|name| name == key) {
+        return Some("It has withdrawn.".to_owned());
+    }
+    let excluded =
+        report.excluded.iter().map(|bot| (bot, "It failed the warm-up call, and played no games."));
+    let absent =
+        report.absent.iter().map(|bot| (bot, "It failed the warm-up call, and has games left to play."));
+    let (bot, what) = excluded.chain(absent).find(|(bot, _)| bot.name == key)?;
+    Some(format!("{what} {}", fault(&bot.fault, None)))
+}
+
+pub(super) fn fault_in(game: &TournamentGame) -> Option<String> {
+    let at_fault = game.fault.as_deref()?;
+    let identity = game
+        .conditions
+        .as_ref()
+        .map(|both| if at_fault.side == Side::Black { &both.black } else { &both.white });
+    Some(fault(at_fault, identity.map(|identity| identity.clock)))
+}
+
+/// Its `detail` and its `reply` may hold an address, a program's standard error or a key, and are not repeated.
+fn fault(fault: &Fault, clock: Option<TimeControl>) -> String {
+    match fault.code {
+        FaultCode::IllegalMove => {
+            let tried = fault
+                .reply
+                .as_deref()
+                .and_then(move_in)
+                .map(|tried| format!(", {tried},"))
+                .unwrap_or_default();
+            format!("Its move{tried} was illegal. {}", legal_moves(&fault.legal))
+        }
+        FaultCode::BadReply => format!("No move could be read in its reply. {}", legal_moves(&fault.legal)),
+        FaultCode::Timeout => {
+            format!("Its reply did not arrive in time.{}", clock.map(time_allowed).unwrap_or_default())
+        }
+        FaultCode::Unreachable => {
+            "It could not be reached: it was not running, or it stopped before it replied.".to_owned()
+        }
+        FaultCode::HttpStatus => {
+            "It answered with an HTTP status other than success, and no move.".to_owned()
+        }
+    }
+}
+
+/// The move that a reply holds, if it holds nothing else.
+fn move_in(reply: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct JsonReply {
+        r#move: String,
+    }
+
+    let text = serde_json::from_str::<JsonReply>(reply).map_or_else(|_| reply.to_owned(), |json| json.r#move);
+    let text = text.trim_matches([' ', '\r', '\n', '"', '=']);
+    let is_notation = |word: &str| {
+        let has_few_letters = word.chars().filter(char::is_ascii_alphabetic).count() <= 1;
+        word.chars().all(|letter| letter.is_ascii_alphanumeric())
+            && (word.len() <= 3 && has_few_letters || ["pass", "bar", "off"].contains(&word))
+    };
+    let is_move = text.split([' ', '/', '-', 'x', '*', '(', ')']).all(is_notation);
+    (is_move && (1..=LONGEST_MOVE).contains(&text.len())).then(|| text.to_owned())
+}
+
+fn legal_moves(legal: &[String]) -> String {
+    match legal.len() {
+        0 => String::new(),
+        1 => format!("The only legal move was {}.", legal[0]),
+        2..=LEGAL_MOVES_SHOWN => format!("The legal moves were {}.", legal.join(", ")),
+        count => format!("There were {count} legal moves."),
+    }
+}
+
+fn time_allowed(clock: TimeControl) -> String {
+    let limits = [
+        clock.time_ms.map(|ms| format!("{ms} ms for each move")),
+        clock.clock_ms.map(|ms| format!("{ms} ms for the game")),
+        clock.increment_ms.filter(|&ms| ms > 0).map(|ms| format!("{ms} ms more after each move")),
+    ];
+    let limits: Vec<_> = limits.into_iter().flatten().collect();
+    if limits.is_empty() { String::new() } else { format!(" It had {}.", limits.join(", and ")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_bare_move_of_a_reply_is_repeated() {
+        for (reply, shown) in [
+            (r#"{"move": "a1", "key": "s3cret"}"#, "a1"),
+            ("= Q16\n", "Q16"),
+            ("bar/22* 13/10(3)", "bar/22* 13/10(3)"),
+        ] {
+            assert_eq!(move_in(reply).as_deref(), Some(shown));
+        }
+        for reply in ["", "a1 s3cret", "http://10.0.0.1/", r#"{"move": "hunter2"}"#] {
+            assert_eq!(move_in(reply), None, "{reply}");
+        }
+    }
+}

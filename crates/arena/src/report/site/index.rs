@@ -1,0 +1,175 @@
+//! The front page: the standings, and the cross-table or the bracket.
+
+use askama::Template;
+
+use super::roll::Entry;
+use super::{Site, explain};
+use crate::report::meetings::{Meeting, Meetings, stage_name, stages_so_far};
+use crate::tournament::tiebreak_name;
+use crate::wire::contest::{Format, Pairing};
+use crate::wire::tournament::{Standing, TournamentReport};
+
+/// Beyond this many bots a cross-table is of no use, and each bot's own page has its results.
+const LARGEST_CROSS_TABLE: usize = 200;
+
+#[derive(Template)]
+#[template(path = "index.html")]
+pub(super) struct IndexPage<'a> {
+    site: &'a Site<'a>,
+    format: String,
+    ranking: String,
+    rows: Vec<Row<'a>>,
+    is_reviewed: bool,
+    results: Option<Results<'a>>,
+    /// The bots that are not ranked, or have games left to play, with the reason.
+    absences: Vec<(&'a Entry<'a>, String)>,
+}
+
+struct Row<'a> {
+    bot: &'a Entry<'a>,
+    standing: &'a Standing,
+    /// The low end, the rating and the high end, in per cent of the error bars' column.
+    bar: [f64; 3],
+}
+
+enum Results<'a> {
+    /// A row for each of the standings, and a column for each of them too.
+    CrossTable(Vec<Vec<Cell<'a>>>),
+    /// A row for each of the standings, and a column for each stage.
+    Swiss(Vec<Vec<Cell<'a>>>),
+    Bracket(Vec<Stage<'a>>),
+}
+
+enum Cell<'a> {
+    Empty,
+    Itself,
+    Bye,
+    Met { opponent: &'a Entry<'a>, points: String, class: &'static str },
+}
+
+struct Stage<'a> {
+    name: String,
+    ties: Vec<Vec<Contestant<'a>>>,
+}
+
+struct Contestant<'a> {
+    bot: &'a Entry<'a>,
+    points: String,
+    goes_on: bool,
+}
+
+impl<'a> IndexPage<'a> {
+    pub(super) fn new(site: &'a Site<'a>) -> IndexPage<'a> {
+        let report = site.report;
+        let absence = |bot: &'a Entry<'a>| Some((bot, explain::absence(report, bot.key)?));
+        IndexPage {
+            site,
+            format: describe_format(report),
+            ranking: describe_ranking(site),
+            rows: rows(site),
+            is_reviewed: report.standings.iter().any(|bot| bot.mean_loss.is_some()),
+            results: results(site),
+            absences: site.roll.entries().filter_map(absence).collect(),
+        }
+    }
+}
+
+fn describe_format(report: &TournamentReport) -> String {
+    let games = report.games_per_pair;
+    match report.format {
+        _ if report.runs > 1 => format!("{} tournaments, rated together", report.runs),
+        Format::RoundRobin => format!("Round robin, with {games} games for each pair"),
+        Format::Gauntlet => format!("Gauntlet, with {games} games for each pair"),
+        Format::Swiss => format!("Swiss in {} stages of {games} games", report.stages.unwrap_or(1)),
+        Format::Knockout => format!("Knockout, with {games} games for each pair, and more if they are level"),
+    }
+}
+
+fn describe_ranking(Site { report, game_type, .. }: &Site) -> String {
+    let tiebreak = tiebreak_name(*game_type, report.format);
+    match report.format {
+        Format::RoundRobin | Format::Swiss if report.runs == 1 => {
+            format!("Ranks go by points, and then by the tie-break ({tiebreak}).")
+        }
+        Format::Knockout => {
+            format!("Ranks go by how far each bot got. The tie-break ({tiebreak}) only orders the list.")
+        }
+        _ => "Ranks go by Elo.".to_owned(),
+    }
+}
+
+fn rows<'a>(site: &'a Site<'a>) -> Vec<Row<'a>> {
+    let standings = &site.report.standings;
+    let lowest = standings.iter().map(|bot| bot.elo_low).fold(f64::INFINITY, f64::min);
+    let highest = standings.iter().map(|bot| bot.elo_high).fold(f64::NEG_INFINITY, f64::max);
+    let per_cent = |elo: f64| (2.0 + 96.0 * (elo - lowest) / (highest - lowest).max(1.0)).round();
+
+    let row = |standing: &'a Standing| {
+        let bar = [standing.elo_low, standing.elo, standing.elo_high].map(per_cent);
+        Row { bot: site.roll.get(&standing.name), standing, bar }
+    };
+    standings.iter().map(row).collect()
+}
+
+fn results<'a>(site: &'a Site<'a>) -> Option<Results<'a>> {
+    let report = site.report;
+    let meetings = Meetings::of(report);
+    let standings = || report.standings.iter().map(|bot| bot.name.as_str());
+
+    let met = |bot: &str, opponent: &str| {
+        let (points, class) = match meetings.points(bot, opponent) {
+            Some([own, other]) if own > other => (explain::points(own), "won"),
+            Some([own, other]) if own < other => (explain::points(own), "lost"),
+            Some([own, _]) => (explain::points(own), "level"),
+            None => (String::new(), "unplayed"),
+        };
+        Cell::Met { opponent: site.roll.get(opponent), points, class }
+    };
+    let in_stage = |bot: &str, stage: u32| match meetings.in_stage(bot, stage) {
+        Meeting::None => Cell::Empty,
+        Meeting::Bye => Cell::Bye,
+        Meeting::Against(opponent) => met(bot, opponent),
+    };
+    let against = |bot: &str, opponent: &str| match meetings.points(bot, opponent) {
+        Some(_) => met(bot, opponent),
+        None if bot == opponent => Cell::Itself,
+        None => Cell::Empty,
+    };
+
+    Some(match report.format {
+        Format::Knockout => Results::Bracket(bracket(site, &meetings)),
+        Format::Swiss => {
+            let row = |bot| (0..stages_so_far(report)).map(|stage| in_stage(bot, stage)).collect();
+            Results::Swiss(standings().map(row).collect())
+        }
+        _ if report.standings.len() > LARGEST_CROSS_TABLE => return None,
+        _ => {
+            let row = |bot| standings().map(|opponent| against(bot, opponent)).collect();
+            Results::CrossTable(standings().map(row).collect())
+        }
+    })
+}
+
+fn bracket<'a>(site: &'a Site<'a>, meetings: &Meetings) -> Vec<Stage<'a>> {
+    let tie = |pairing: &Pairing| {
+        let points = match &pairing.b {
+            Some(b) => {
+                meetings.points(&pairing.a, b).map(|both| both.map(explain::points)).unwrap_or_default()
+            }
+            None => ["bye".to_owned(), String::new()],
+        };
+        let contestant = |(key, points)| Contestant {
+            bot: site.roll.get(key),
+            points,
+            goes_on: pairing.winner.as_deref() == Some(key),
+        };
+        pairing.names().zip(points).map(contestant).collect()
+    };
+
+    let stages = site.report.pairings.chunk_by(|a, b| a.stage == b.stage);
+    let stage = |pairings: &[Pairing]| Stage {
+        name: stage_name(site.report, pairings[0].stage),
+        ties: pairings.iter().map(tie).collect(),
+    };
+    stages.map(stage).collect()
+}

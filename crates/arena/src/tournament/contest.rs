@@ -1,0 +1,231 @@
+//! A tournament's field and format: all that pairing and ranking need to know of it, besides its games.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use outflank_engines::erased::GameType;
+use outflank_rules::game::BySide;
+use outflank_rules::game::text::quote;
+
+use crate::wire::contest::{Anchor, Format};
+use crate::wire::limits::within;
+use crate::wire::tournament::TournamentGame;
+use crate::wire::{Detail, Limits, Problem, Remedy};
+
+/// The rounds that a level pairing of a knockout may play beyond its own.
+pub(super) const EXTRA_ROUNDS: u32 = 3;
+const MAX_ANCHOR_ELO: f64 = 100_000.0;
+
+/// What identifies a game within a tournament. A pair's games sort together, in the order of their rounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GameKey {
+    /// Places in the field, the earlier first.
+    pub pair: [usize; 2],
+    pub round: u32,
+    is_first_white: bool,
+}
+
+impl GameKey {
+    pub(super) fn new(BySide { black, white }: BySide<usize>, round: u32) -> GameKey {
+        GameKey { pair: [black.min(white), black.max(white)], round, is_first_white: black > white }
+    }
+
+    /// The other game of its round.
+    pub(super) fn with_colours_swapped(self) -> GameKey {
+        GameKey { is_first_white: !self.is_first_white, ..self }
+    }
+
+    pub(super) fn bots(self) -> BySide<usize> {
+        let [first, second] = self.pair;
+        if self.is_first_white {
+            BySide { black: second, white: first }
+        } else {
+            BySide { black: first, white: second }
+        }
+    }
+}
+
+pub type Games = BTreeMap<GameKey, TournamentGame>;
+
+/// The games of two bots, in either order.
+pub(super) fn games_of_pair(
+    games: &Games,
+    [a, b]: [usize; 2],
+) -> impl Iterator<Item = (&GameKey, &TournamentGame)> {
+    let first = GameKey::new(BySide { black: a.min(b), white: a.max(b) }, 0);
+    games.range(first..).take_while(move |(key, _)| key.pair == first.pair)
+}
+
+/// Whether a bot takes part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Playing,
+    /// It failed its warm-up call before it had any part in the tournament.
+    Excluded,
+    Withdrawn,
+}
+
+/// The bots, each known by its place in the order of entry.
+#[derive(Clone)]
+pub(super) struct Field {
+    pub names: Vec<Arc<str>>,
+    pub statuses: Vec<Status>,
+    places: HashMap<Arc<str>, usize>,
+}
+
+impl Field {
+    /// A name that comes again keeps its first place.
+    pub(super) fn new(names: impl IntoIterator<Item = Arc<str>>) -> Field {
+        let mut field = Field { names: Vec::new(), statuses: Vec::new(), places: HashMap::new() };
+        for name in names {
+            if field.place(&name).is_none() {
+                field.places.insert(name.clone(), field.names.len());
+                field.names.push(name);
+                field.statuses.push(Status::Playing);
+            }
+        }
+        field
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub(super) fn place(&self, name: &str) -> Option<usize> {
+        self.places.get(name).copied()
+    }
+
+    /// Of a name that a stored game or pairing has.
+    pub(super) fn require_place(&self, name: &str) -> Result<usize, Problem> {
+        self.place(name).ok_or_else(|| {
+            Problem::mismatch(Detail::with_remedy(
+                format!("{} is not among the bots.", quote(name)),
+                Remedy::Withdraw,
+            ))
+        })
+    }
+
+    pub(super) fn bots_of(&self, game: &TournamentGame) -> Result<BySide<usize>, Problem> {
+        Ok(BySide { black: self.require_place(&game.black)?, white: self.require_place(&game.white)? })
+    }
+
+    /// A name that is not in the field changes nothing.
+    pub(super) fn set_status(&mut self, name: &str, status: Status) {
+        if let Some(place) = self.place(name) {
+            self.statuses[place] = status;
+        }
+    }
+
+    pub(super) fn is_playing(&self, bot: usize) -> bool {
+        self.statuses[bot] == Status::Playing
+    }
+
+    /// Whether a bot of this name is playing.
+    pub(super) fn has_player(&self, name: &str) -> bool {
+        self.place(name).is_some_and(|bot| self.is_playing(bot))
+    }
+
+    pub(super) fn playing(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&bot| self.is_playing(bot))
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Contest {
+    pub game_type: GameType,
+    pub field: Field,
+    pub format: Format,
+    /// Those that each pair plays.
+    pub rounds: u32,
+    pub stages: u32,
+    pub anchor: Option<Anchor>,
+}
+
+impl Contest {
+    /// Checks the size of a tournament. With no `stages`, a Swiss has enough to find a winner.
+    pub(super) fn new(
+        game_type: GameType,
+        field: Field,
+        format: Format,
+        games_per_pair: u32,
+        stages: Option<u32>,
+        limits: &Limits,
+    ) -> Result<Contest, Problem> {
+        within("games_per_pair", games_per_pair, 2..=limits.games)?;
+        if games_per_pair % 2 == 1 {
+            return Err(Problem::bad_field(
+                "games_per_pair",
+                format!("is {games_per_pair}, but must be even: each opening is played twice."),
+            ));
+        }
+
+        let stages = count_stages(format, field.len(), stages)?;
+        let contest = Contest { game_type, field, format, rounds: games_per_pair / 2, stages, anchor: None };
+        let games = 2 * contest.max_rounds() as usize * contest.pairs();
+        if games > limits.games as usize {
+            let most = limits.games;
+            return Err(Problem::bad_field(
+                "bots",
+                format!("and `games_per_pair` make {games} games; the most is {most}."),
+            ));
+        }
+        Ok(contest)
+    }
+
+    /// Several tournaments as one, in which any two bots may have met.
+    pub(super) fn ladder(game_type: GameType, field: Field, rounds: u32) -> Contest {
+        Contest { game_type, field, format: Format::RoundRobin, rounds, stages: 1, anchor: None }
+    }
+
+    /// How many pairs meet, if every bot plays.
+    pub(super) fn pairs(&self) -> usize {
+        let bots = self.field.len();
+        match self.format {
+            Format::RoundRobin => bots * bots.saturating_sub(1) / 2,
+            Format::Gauntlet | Format::Knockout => bots.saturating_sub(1),
+            Format::Swiss => bots / 2 * self.stages as usize,
+        }
+    }
+
+    /// The most that one pair may play.
+    pub(super) fn max_rounds(&self) -> u32 {
+        if self.format == Format::Knockout { self.rounds + EXTRA_ROUNDS } else { self.rounds }
+    }
+
+    /// The place of a round's opening in the list. Each stage has openings of its own.
+    pub(super) fn opening_number(&self, stage: u32, round: u32) -> u32 {
+        stage.wrapping_mul(self.max_rounds()).wrapping_add(round)
+    }
+}
+
+/// In a Swiss of at most half as many stages as bots, each bot has always yet to meet half of the field, and
+/// by Dirac's theorem such a field can be paired whatever came before.
+fn count_stages(format: Format, bots: usize, asked: Option<u32>) -> Result<u32, Problem> {
+    let to_find_a_winner = bots.next_power_of_two().ilog2().max(1);
+    let most = bots.div_ceil(2).max(1) as u32;
+    match (format, asked) {
+        (Format::Swiss, Some(stages)) if stages > most => Err(Problem::bad_field(
+            "stages",
+            format!(
+                "is {stages}, but {bots} bots are sure of new opponents for only {most}. For more games, \
+             raise the games for each pair, or play a round robin."
+            ),
+        )),
+        (Format::Swiss, Some(stages)) => within("stages", stages, 1..=most),
+        (_, Some(_)) => Err(Problem::bad_field("stages", "goes only with the format `swiss`.")),
+        (Format::Swiss | Format::Knockout, None) => Ok(to_find_a_winner),
+        (Format::RoundRobin | Format::Gauntlet, None) => Ok(1),
+    }
+}
+
+pub(super) fn check_anchor(anchor: Option<Anchor>, field: &Field) -> Result<Option<Anchor>, Problem> {
+    match &anchor {
+        Some(Anchor { name, .. }) if field.place(name).is_none() => {
+            Err(Problem::bad_field("anchor", format!("has {}, which is no bot's name.", quote(name))))
+        }
+        Some(Anchor { elo, .. }) if !(-MAX_ANCHOR_ELO..=MAX_ANCHOR_ELO).contains(elo) => Err(
+            Problem::bad_field("anchor", format!("has {elo} Elo; the most is {MAX_ANCHOR_ELO} either way.")),
+        ),
+        _ => Ok(anchor),
+    }
+}

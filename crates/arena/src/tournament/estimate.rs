@@ -1,0 +1,89 @@
+//! One player's rating, from its games against opponents whose ratings are known.
+
+use super::elo::expected_score;
+
+/// How far beyond each end of the scale a rating is looked for.
+const BEYOND_THE_SCALE: i32 = 1000;
+
+/// The posterior of the rating, on a grid of whole Elo with a flat prior.
+pub(super) struct Estimate {
+    /// From `-BEYOND_THE_SCALE` up.
+    log_likelihoods: Vec<f64>,
+}
+
+/// A median, with its 95% credible interval.
+#[derive(Clone, Copy)]
+pub(super) struct Interval {
+    pub low: i32,
+    pub elo: i32,
+    pub high: i32,
+}
+
+impl Estimate {
+    pub(super) fn new(top_of_scale: u32) -> Estimate {
+        Estimate { log_likelihoods: vec![0.0; top_of_scale as usize + 2 * BEYOND_THE_SCALE as usize + 1] }
+    }
+
+    /// A draw counts as half a win and half a loss, which errs towards a wider interval.
+    pub(super) fn add_game(&mut self, opponent: u32, points: f64) {
+        for (elo, log_likelihood) in (-BEYOND_THE_SCALE..).zip(&mut self.log_likelihoods) {
+            let lead = f64::from(elo) - f64::from(opponent);
+            *log_likelihood +=
+                points * expected_score(lead).ln() + (1.0 - points) * expected_score(-lead).ln();
+        }
+    }
+
+    pub(super) fn interval(&self) -> Interval {
+        let highest = self.log_likelihoods.iter().copied().fold(f64::MIN, f64::max);
+        let mut total = 0.0;
+        let mut cumulative = Vec::with_capacity(self.log_likelihoods.len());
+        for log_likelihood in &self.log_likelihoods {
+            total += (log_likelihood - highest).exp();
+            cumulative.push(total);
+        }
+
+        let quantile =
+            |share: f64| cumulative.partition_point(|&below| below < share * total) as i32 - BEYOND_THE_SCALE;
+        Interval { low: quantile(0.025), elo: quantile(0.5), high: quantile(0.975) }
+    }
+}
+
+impl Interval {
+    /// The opponent against which a game tells most.
+    pub(super) fn best_opponent(self, top_of_scale: u32) -> u32 {
+        self.elo.clamp(0, top_of_scale as i32) as u32
+    }
+
+    pub(super) fn is_within(self, elo: u32) -> bool {
+        (self.high - self.low) as u32 <= elo.saturating_mul(2)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use outflank_rules::game::rng::Rng;
+
+    use super::*;
+
+    #[test]
+    fn the_interval_holds_the_true_rating_about_19_times_in_20() {
+        const TOP: u32 = 600;
+        let mut rng = Rng::new(1);
+        let mut is_found = || {
+            let truth = rng.below(TOP as usize) as i32;
+            let mut estimate = Estimate::new(TOP);
+            while let interval = estimate.interval()
+                && !interval.is_within(120)
+            {
+                let opponent = interval.best_opponent(TOP);
+                for _ in 0..2 {
+                    let has_won = rng.unit() < expected_score(f64::from(truth) - f64::from(opponent));
+                    estimate.add_game(opponent, has_won.into());
+                }
+            }
+            (estimate.interval().low..=estimate.interval().high).contains(&truth)
+        };
+        let found = (0..400).filter(|_| is_found()).count();
+        assert!((370..=392).contains(&found), "{found} of 400");
+    }
+}

@@ -1,0 +1,83 @@
+//! A tournament's report, from its draw and its games.
+
+use std::sync::Arc;
+
+use super::contest::{Games, Status};
+use super::draw::Draw;
+use super::standings::{self, Order};
+use crate::wire::contest::Format;
+use crate::wire::tournament::{Excluded, SprtResult, TournamentGame, TournamentReport};
+
+/// What is known of a tournament when its report is made, by the run itself or from its files.
+pub(super) struct Outcome {
+    pub draw: Draw,
+    pub games: Games,
+    pub order: Order,
+    /// How many tournaments it has the games of.
+    pub runs: u32,
+    pub seed: String,
+    pub opening_list: Option<String>,
+    pub unnamed: Vec<Arc<str>>,
+    pub excluded: Vec<Excluded>,
+    pub absent: Vec<Excluded>,
+    pub withdrawn: Vec<String>,
+    pub sprt: Option<SprtResult>,
+    pub notices: Vec<String>,
+    pub interrupted: bool,
+}
+
+impl Outcome {
+    pub(super) fn into_report(self) -> TournamentReport {
+        let Outcome { draw, games, .. } = &self;
+        let contest = &draw.contest;
+        let (standings, pairs) = standings::compute(draw, games, self.order);
+        let pairings = draw.pairings(games);
+
+        let mut notices = Vec::from_iter(notice_of_missing_conditions(games));
+        let anchor = contest.anchor.as_ref();
+        if let Some(lost) = anchor.filter(|anchor| standings.iter().all(|bot| bot.name != anchor.name)) {
+            notices.push(format!("The anchor, {}, is not in the standings, so their mean is 0.", lost.name));
+        }
+        notices.extend(self.notices);
+
+        let mut games: Vec<TournamentGame> = self.games.into_values().collect();
+        games.sort_by_key(|game| (game.stage, game.index));
+
+        let field = &self.draw.contest.field;
+        let is_excluded =
+            |bot: &Excluded| field.place(&bot.name).is_some_and(|at| field.statuses[at] == Status::Excluded);
+        let contest = &self.draw.contest;
+        TournamentReport {
+            game: contest.game_type.name,
+            seed: self.seed,
+            opening_list: self.opening_list,
+            runs: self.runs,
+            format: contest.format,
+            games_per_pair: 2 * contest.rounds,
+            stages: (contest.format == Format::Swiss).then_some(contest.stages),
+            players: field.names.clone(),
+            unnamed: self.unnamed,
+            anchor: contest.anchor.clone(),
+            games,
+            pairings,
+            standings,
+            pairs,
+            excluded: self.excluded.into_iter().filter(is_excluded).collect(),
+            absent: self.absent,
+            withdrawn: self.withdrawn,
+            notices,
+            sprt: self.sprt,
+            interrupted: self.interrupted,
+        }
+    }
+}
+
+fn notice_of_missing_conditions(games: &Games) -> Option<String> {
+    let count = games.values().filter(|game| game.conditions.is_none()).count();
+    (count > 0).then(|| {
+        format!(
+            "{count} of the games are stored in version 1 of the format, which does not say what bots, clock \
+             and settings they had. They are counted on trust."
+        )
+    })
+}

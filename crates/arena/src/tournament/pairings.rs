@@ -1,0 +1,149 @@
+//! The pairings that a Swiss or a knockout has made already, which stand whatever has changed since.
+
+use std::collections::{HashMap, HashSet};
+
+use outflank_rules::game::text::quote;
+
+use super::bracket;
+use super::contest::Contest;
+use crate::wire::contest::Format;
+use crate::wire::tournament::TournamentGame;
+use crate::wire::{Problem, contest as wire};
+
+/// By places in the field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pairing {
+    /// The first has Black in a round's first game.
+    Pair([usize; 2]),
+    Bye(usize),
+}
+
+impl Pairing {
+    pub(super) fn bots(&self) -> &[usize] {
+        match self {
+            Pairing::Pair(bots) => bots,
+            Pairing::Bye(bot) => std::slice::from_ref(bot),
+        }
+    }
+
+    pub(super) fn pair(self) -> Option<[usize; 2]> {
+        match self {
+            Pairing::Pair(bots) => Some(bots),
+            Pairing::Bye(_) => None,
+        }
+    }
+
+    /// Whichever of the two comes first.
+    pub(super) fn is_same_as(self, other: Pairing) -> bool {
+        self == other || other.pair().is_some_and(|[a, b]| self == Pairing::Pair([b, a]))
+    }
+}
+
+/// What is known of one stage.
+#[derive(Clone, Default)]
+pub(super) struct StoredStage {
+    pub pairings: Vec<Pairing>,
+    /// Whether they were given as the stage's list. Games alone do not show a bye, or a pair yet to begin.
+    pub is_whole: bool,
+    by_bot: HashMap<usize, Pairing>,
+}
+
+impl StoredStage {
+    pub(super) fn pairing_of(&self, bot: usize) -> Option<Pairing> {
+        self.by_bot.get(&bot).copied()
+    }
+}
+
+/// With an entry for each stage of the contest.
+#[derive(Clone)]
+pub(super) struct StoredPairings {
+    stages: Vec<StoredStage>,
+    pairs: HashSet<[usize; 2]>,
+}
+
+impl StoredPairings {
+    pub(super) fn none(contest: &Contest) -> StoredPairings {
+        StoredPairings {
+            stages: vec![StoredStage::default(); contest.stages as usize],
+            pairs: HashSet::new(),
+        }
+    }
+
+    /// From the lists that earlier runs made, and from their games, even those that are set aside.
+    pub(super) fn read(
+        contest: &Contest,
+        listed: &[wire::Pairing],
+        games: &[TournamentGame],
+    ) -> Result<StoredPairings, Problem> {
+        let mut stored = StoredPairings::none(contest);
+        if !contest.format.has_stages() {
+            return Ok(stored);
+        }
+
+        for wire::Pairing { stage, a, b, .. } in listed {
+            let a = contest.field.require_place(a)?;
+            let b = b.as_deref().map(|name| contest.field.require_place(name)).transpose()?;
+            stored.add(contest, *stage, b.map_or(Pairing::Bye(a), |b| Pairing::Pair([a, b])))?;
+            stored.stages[*stage as usize].is_whole = true;
+        }
+
+        // In the order of the schedule, and with a round's first game first, so that the indices are kept.
+        let mut games: Vec<_> = games.iter().collect();
+        games.sort_by_key(|game| (game.round, game.index));
+        for game in games {
+            let bots = contest.field.bots_of(game)?;
+            let pair = if game.index % 2 == 0 { [bots.black, bots.white] } else { [bots.white, bots.black] };
+            stored.add(contest, game.stage, Pairing::Pair(pair))?;
+        }
+        Ok(stored)
+    }
+
+    fn add(&mut self, contest: &Contest, number: u32, pairing: Pairing) -> Result<(), Problem> {
+        let names: Vec<_> = pairing.bots().iter().map(|&bot| quote(&contest.field.names[bot])).collect();
+        let misfit = |why: &str| {
+            let names = names.join(" against ");
+            let format = contest.format.name();
+            Problem::mismatch(format!(
+                "The stored pairing of {names} in stage {number} does not fit this {format}: {why}."
+            ))
+        };
+
+        let stage = self.stages.get_mut(number as usize).ok_or_else(|| misfit("it has fewer stages"))?;
+        match pairing.bots().iter().find_map(|&bot| stage.pairing_of(bot)) {
+            Some(known) if known.is_same_as(pairing) => return Ok(()),
+            Some(_) => return Err(misfit("a bot has one pairing in each stage")),
+            None => {}
+        }
+
+        if let Pairing::Pair([a, b]) = pairing {
+            if a == b || !self.pairs.insert([a.min(b), a.max(b)]) {
+                return Err(misfit("a bot meets each other one at most once"));
+            }
+            if contest.format == Format::Knockout && !bracket::can_meet(contest.stages, [a, b], number) {
+                return Err(misfit("give the same bots, in the same order, even any that has withdrawn"));
+            }
+        }
+        stage.by_bot.extend(pairing.bots().iter().map(|&bot| (bot, pairing)));
+        stage.pairings.push(pairing);
+        Ok(())
+    }
+
+    pub(super) fn stage(&self, number: usize) -> &StoredStage {
+        &self.stages[number]
+    }
+
+    /// The stages that have this bot, in order.
+    pub(super) fn stages_of(&self, bot: usize) -> impl Iterator<Item = usize> {
+        (0..self.stages.len()).filter(move |&stage| self.stages[stage].pairing_of(bot).is_some())
+    }
+
+    /// The stages from this one on that have any pairing, with their numbers.
+    pub(super) fn stages_from(&self, first: usize) -> impl Iterator<Item = (usize, &StoredStage)> {
+        self.stages.iter().enumerate().skip(first).filter(|(_, stage)| !stage.pairings.is_empty())
+    }
+
+    /// Whether these two are paired in any stage.
+    pub(super) fn has_pair(&self, [a, b]: [usize; 2]) -> bool {
+        self.pairs.contains(&[a.min(b), a.max(b)])
+    }
+}

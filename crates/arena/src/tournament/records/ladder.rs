@@ -1,0 +1,160 @@
+//! Several tournaments rated together, by their bots' names.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use outflank_engines::erased::GameType;
+
+use super::run::Run;
+use super::{inference, single};
+use crate::random::random_seed;
+use crate::tournament::contest::{Contest, Field, GameKey, Games, Status};
+use crate::tournament::draw::Draw;
+use crate::tournament::outcome::Outcome;
+use crate::tournament::standings::Order;
+use crate::wire::limits::within;
+use crate::wire::tournament::{Excluded, TournamentGame};
+use crate::wire::{Limits, Problem};
+
+/// Whether its games are of several tournaments: it says so, or has no seed and two games for one place.
+pub(super) fn is_mixture(run: &Run) -> bool {
+    let mut by_place = HashMap::new();
+    let mut games = run.stored.games.iter();
+    let has_rivals =
+        games.any(|game| !by_place.entry((game.names(), game.round)).or_insert(game).repeats(game));
+    run.stored.runs > Some(1) || run.seed().is_none() && has_rivals
+}
+
+/// What one tournament, or a mixture of them, brings to the ladder.
+struct Part {
+    runs: u32,
+    games: Vec<TournamentGame>,
+    players: Vec<Arc<str>>,
+    unnamed: Vec<Arc<str>>,
+    excluded: Vec<Excluded>,
+    withdrawn: Vec<String>,
+    notices: Vec<String>,
+    interrupted: bool,
+}
+
+impl Part {
+    fn of(game_type: GameType, run: Run, limits: &Limits) -> Result<Part, Problem> {
+        if is_mixture(&run) {
+            let stored = run.stored;
+            let players = Field::new(inference::players(&stored)).names;
+            return Ok(Part {
+                runs: stored.runs.unwrap_or(0).max(2),
+                unnamed: inference::unnamed(&stored, &players),
+                players,
+                games: stored.games,
+                excluded: stored.excluded.unwrap_or_default(),
+                withdrawn: stored.withdrawn.unwrap_or_default(),
+                notices: Vec::new(),
+                interrupted: false,
+            });
+        }
+
+        let Outcome { draw, games, unnamed, excluded, withdrawn, notices, interrupted, .. } =
+            single::outcome(game_type, run, limits)?;
+        let mut games: Vec<_> = games.into_values().collect();
+        games.sort_by_key(|game| (game.stage, game.index));
+        let players = draw.contest.field.names;
+        Ok(Part { runs: 1, games, players, unnamed, excluded, withdrawn, notices, interrupted })
+    }
+
+    /// Those that are in its standings.
+    fn ranked(&self) -> impl Iterator<Item = &str> {
+        let with_games: HashSet<&str> = self.games.iter().flat_map(TournamentGame::names).collect();
+        let excluded =
+            self.excluded.iter().map(|bot| &bot.name).filter(|name| !with_games.contains(name.as_str()));
+        let left_out: HashSet<&str> = excluded.chain(&self.withdrawn).map(String::as_str).collect();
+        self.players.iter().map(|name| &**name).filter(move |name| !left_out.contains(name))
+    }
+}
+
+/// A bot is in the ladder's standings if it is in those of any tournament.
+pub(super) fn outcome(
+    game_type: GameType,
+    tournaments: Vec<Run>,
+    limits: &Limits,
+) -> Result<Outcome, Problem> {
+    let mut parts =
+        tournaments.into_iter().map(|run| Part::of(game_type, run, limits)).collect::<Result<Vec<_>, _>>()?;
+    let mut field = Field::new(parts.iter().flat_map(|part| part.players.iter().cloned()));
+    within("players", field.len().try_into().unwrap_or(u32::MAX), 2..=limits.bots)?;
+
+    let ranked: HashSet<&str> = parts.iter().flat_map(Part::ranked).collect();
+    let mut withdrawn: BTreeSet<String> = parts.iter().flat_map(|part| part.withdrawn.clone()).collect();
+    withdrawn.retain(|name| !ranked.contains(name.as_str()));
+    for (name, status) in field.names.iter().zip(&mut field.statuses) {
+        if !ranked.contains(&**name) {
+            *status = if withdrawn.contains(&**name) { Status::Withdrawn } else { Status::Excluded };
+        }
+    }
+
+    let mut excluded: Vec<Excluded> = parts.iter_mut().flat_map(|part| part.excluded.drain(..)).collect();
+    excluded.sort_by_key(|bot| field.place(&bot.name));
+    excluded.dedup_by(|a, b| a.name == b.name);
+
+    let games = join_games(&field, &mut parts)?;
+    within("games", games.len().try_into().unwrap_or(u32::MAX), 0..=limits.games)?;
+    let rounds = games.keys().map(|key| key.round + 1).max().unwrap_or(1);
+    let mut notices: Vec<String> = parts.iter_mut().flat_map(|part| part.notices.drain(..)).collect();
+    notices.extend(notice_of_groups(&field, &games));
+
+    Ok(Outcome {
+        draw: Draw::without_schedule(Contest::ladder(game_type, field, rounds), random_seed()),
+        games,
+        order: Order::Elo,
+        runs: parts.iter().fold(0, |runs, part| part.runs.saturating_add(runs)),
+        seed: String::new(),
+        opening_list: None,
+        unnamed: Field::new(parts.iter().flat_map(|part| part.unnamed.iter().cloned())).names,
+        excluded,
+        absent: Vec::new(),
+        withdrawn: withdrawn.into_iter().collect(),
+        sprt: None,
+        notices,
+        interrupted: parts.iter().any(|part| part.interrupted),
+    })
+}
+
+/// Numbers the games, and each pair's rounds, afresh. The two games of a round stay together.
+fn join_games(field: &Field, parts: &mut [Part]) -> Result<Games, Problem> {
+    let mut games = Games::new();
+    let mut rounds_by_pair: HashMap<[usize; 2], u32> = HashMap::new();
+    for part in parts {
+        // The rounds that have had one game, by the game that they lack.
+        let mut open_rounds: HashMap<(GameKey, Arc<str>), u32> = HashMap::new();
+        for game in part.games.drain(..) {
+            let bots = field.bots_of(&game)?;
+            let old_key = GameKey::new(bots, game.round);
+            let round = open_rounds.remove(&(old_key, game.opening.clone())).unwrap_or_else(|| {
+                let count = rounds_by_pair.entry(old_key.pair).or_default();
+                open_rounds.insert((old_key.with_colours_swapped(), game.opening.clone()), *count);
+                *count += 1;
+                *count - 1
+            });
+
+            let index = games.len() as u32;
+            games.insert(GameKey::new(bots, round), TournamentGame { index, round, stage: 0, ..game });
+        }
+    }
+    Ok(games)
+}
+
+/// Ratings compare only bots that a chain of games connects.
+fn notice_of_groups(field: &Field, games: &Games) -> Option<String> {
+    let mut group_of: Vec<usize> = (0..field.len()).collect();
+    for key in games.keys() {
+        let [kept, joined] = key.pair.map(|bot| group_of[bot]);
+        if kept != joined {
+            group_of.iter_mut().filter(|group| **group == joined).for_each(|group| *group = kept);
+        }
+    }
+
+    let groups = games.keys().map(|key| group_of[key.pair[0]]).collect::<HashSet<_>>().len();
+    (groups > 1).then(|| {
+        format!("The bots fall into {groups} groups that have no opponent in common. Ratings compare only within a group.")
+    })
+}

@@ -1,0 +1,82 @@
+//! The games of one stage, and their order.
+
+use std::collections::HashMap;
+
+use outflank_rules::game::BySide;
+
+use super::contest::GameKey;
+
+/// One game of the schedule.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fixture {
+    pub index: usize,
+    pub stage: u32,
+    /// The pair's place in its stage.
+    pub pair: usize,
+    pub round: u32,
+    /// Places in the field.
+    pub bots: BySide<usize>,
+}
+
+impl Fixture {
+    pub(super) fn has(self, bot: usize) -> bool {
+        self.bots.black == bot || self.bots.white == bot
+    }
+
+    pub(super) fn key(self) -> GameKey {
+        GameKey::new(self.bots, self.round)
+    }
+}
+
+/// Every pair plays its first round before any plays its second. A round is two games in a row.
+#[derive(Clone)]
+pub(super) struct Schedule {
+    stage: u32,
+    first_index: usize,
+    /// In the order of play. The first bot of each has Black in a round's first game.
+    pub pairs: Vec<[usize; 2]>,
+    pair_numbers: HashMap<[usize; 2], usize>,
+}
+
+impl Schedule {
+    pub(super) fn new(stage: u32, first_index: usize, pairs: Vec<[usize; 2]>) -> Schedule {
+        Schedule { stage, first_index, pair_numbers: pairs.iter().copied().zip(0..).collect(), pairs }
+    }
+
+    pub(super) fn round_robin(bots: usize) -> Schedule {
+        Schedule::in_sessions((0..bots).flat_map(|a| (a + 1..bots).map(move |b| [a, b])).collect(), bots)
+    }
+
+    pub(super) fn gauntlet(bots: usize) -> Schedule {
+        Schedule::in_sessions((1..bots).map(|other| [0, other]).collect(), bots)
+    }
+
+    /// The circle method, which lets every bot play at once: the pairs of one session share no bot. An odd
+    /// number of bots sit round a circle, and in session k those whose places sum to k meet. That leaves
+    /// one out, who meets the last bot where the field is even.
+    fn in_sessions(mut pairs: Vec<[usize; 2]>, bots: usize) -> Schedule {
+        let circle = bots.saturating_sub(1) | 1;
+        let session = |&[a, b]: &[usize; 2]| if b == circle { 2 * a % circle } else { (a + b) % circle };
+        pairs.sort_by_key(session);
+        Schedule::new(0, 0, pairs)
+    }
+
+    /// The index that follows this many rounds.
+    pub(super) fn index_after(&self, rounds: u32) -> usize {
+        self.first_index + 2 * self.pairs.len() * rounds as usize
+    }
+
+    /// The two games of one pair's round.
+    pub(super) fn round(&self, pair: usize, round: u32) -> [Fixture; 2] {
+        let [a, b] = self.pairs[pair];
+        let index = self.index_after(round) + 2 * pair;
+        let first = Fixture { index, stage: self.stage, pair, round, bots: BySide { black: a, white: b } };
+        [first, Fixture { index: index + 1, bots: BySide { black: b, white: a }, ..first }]
+    }
+
+    pub(super) fn find(&self, key: GameKey) -> Option<Fixture> {
+        let [a, b] = key.pair;
+        let &pair = self.pair_numbers.get(&[a, b]).or_else(|| self.pair_numbers.get(&[b, a]))?;
+        self.round(pair, key.round).into_iter().find(|fixture| fixture.key() == key)
+    }
+}

@@ -1,0 +1,51 @@
+//! Many positions in one request.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use super::Problem;
+use super::engine::{Analysis, MoveReply};
+use super::macros::{request, request_with_game, with_strength};
+
+with_strength!(request! {
+    /// Positions, what to find in each, and one strength for them all. A time is for each position.
+    struct BatchRequest {
+        // Each stays text until its turn, so that a bad one spoils no other.
+        #[schema(value_type = Vec<BatchPosition>)]
+        pub positions: Vec<Box<RawValue>>,
+        /// By default `move`.
+        pub operation: Option<Operation>,
+    }
+});
+
+request_with_game! {
+    /// A game, named as on `/move`.
+    struct BatchPosition {}
+}
+
+/// The route whose reply each position gets.
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    #[default]
+    Move,
+    Analyse,
+}
+
+/// Its schema is one flat object, which the spec makes from these three.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum BatchResult {
+    Move(Box<MoveReply>),
+    Analysis(Analysis),
+    Problem { problem: Problem },
+}
+
+/// What was found in each position.
+#[derive(Serialize, ToSchema)]
+pub struct BatchReply {
+    /// In the order of `positions`.
+    #[schema(value_type = Vec<Object>)]
+    pub results: Vec<BatchResult>,
+}

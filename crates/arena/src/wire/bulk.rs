@@ -1,0 +1,129 @@
+//! Sizing up a large body before it is parsed, since it may swell, as a million empty objects would.
+
+use std::fmt;
+
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use super::{Limits, Problem, json};
+
+/// A body may hold one JSON value for this many bytes of its limit. Real requests have longer values.
+const BYTES_PER_VALUE: usize = 10;
+
+// What each part of a body can take once it is parsed.
+
+/// An object of no fixed shape, as in an event's payload, is a node of a B-tree.
+const OBJECT_BYTES: usize = 700;
+const VALUE_BYTES: usize = 48;
+/// For each byte of a transcript, while it is split into tokens.
+const TRANSCRIPT_SWELLING: usize = 16;
+const FINISHED_GAME_BYTES: usize = 1000;
+
+#[derive(Deserialize)]
+struct Parts<'a> {
+    /// A report has them as `games`.
+    #[serde(borrow, alias = "games")]
+    finished: Option<&'a RawValue>,
+}
+
+/// The most memory that parsing the body can take. Only a list of finished games may take a
+/// body beyond `body_bytes`.
+pub fn measure(body: &[u8], limits: &Limits) -> Result<usize, Problem> {
+    let text = json::body_text(body)?;
+    let Parts { finished } = json::parse(&text)?;
+    let finished = finished.map_or("", RawValue::get);
+
+    let whole = Census::of(&text);
+    let in_finished = Census::of(finished);
+    let other_values = whole.values - in_finished.values;
+    check_values("The body", other_values, limits.body_bytes)?;
+    check_values("The list of games", in_finished.values, limits.tournament_bytes)?;
+
+    let most = limits.body_bytes as usize;
+    let games = serde_json::Deserializer::from_str(finished).deserialize_seq(Entries::default());
+    let games = games.unwrap_or(Entries { count: 0, longest: finished.len() });
+    let fits = text.len() <= limits.tournament_bytes as usize
+        && text.len() - finished.len() <= most
+        && games.longest <= most;
+    if body.len() > most && !fits {
+        let detail = format!("Only a long list of `finished` games may take a body beyond {most} bytes.");
+        return Err(Problem::too_large(detail));
+    }
+
+    // A finished game's fields lie in its struct, and only the items of its lists are apart.
+    let finished_items = in_finished.values.saturating_sub(in_finished.fields);
+    Ok(text.len()
+        + TRANSCRIPT_SWELLING * whole.longest_string
+        + OBJECT_BYTES * (whole.objects - in_finished.objects)
+        + VALUE_BYTES * (other_values + finished_items)
+        + FINISHED_GAME_BYTES * games.count)
+}
+
+fn check_values(place: &str, values: usize, max_bytes: u32) -> Result<(), Problem> {
+    let most = max_bytes as usize / BYTES_PER_VALUE;
+    if values > most {
+        return Err(Problem::too_large(format!(
+            "{place} holds about {values} values; this server takes {most}."
+        )));
+    }
+    Ok(())
+}
+
+/// What a JSON text holds, by its punctuation.
+#[derive(Default)]
+struct Census {
+    values: usize,
+    objects: usize,
+    fields: usize,
+    longest_string: usize,
+}
+
+impl Census {
+    fn of(json: &str) -> Census {
+        let mut census = Census::default();
+        let mut string_start = None;
+        let mut bytes = json.bytes().enumerate();
+        while let Some((at, byte)) = bytes.next() {
+            match (byte, string_start) {
+                (b'\\', _) => _ = bytes.next(),
+                (b'"', None) => string_start = Some(at),
+                (b'"', Some(start)) => {
+                    census.longest_string = census.longest_string.max(at - start);
+                    string_start = None;
+                }
+                (b',' | b'[' | b'{', None) => {
+                    census.values += 1;
+                    census.objects += usize::from(byte == b'{');
+                }
+                (b':', None) => census.fields += 1,
+                _ => {}
+            }
+        }
+        census
+    }
+}
+
+/// The entries of a list, which are passed over and not kept.
+#[derive(Default)]
+struct Entries {
+    count: usize,
+    /// In bytes.
+    longest: usize,
+}
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Entries;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Entries, A::Error> {
+        while let Some(entry) = list.next_element::<&RawValue>()? {
+            self.count += 1;
+            self.longest = self.longest.max(entry.get().len());
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,149 @@
+//! Requests to the engine, and its answers.
+
+use outflank_engines::engine::TOP_LEVEL;
+use outflank_engines::erased::GameType;
+use outflank_rules::game::Side;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::json::Number;
+use super::limits::{millis, within};
+use super::macros::{request_with_game, with_strength};
+use super::state::State;
+use super::{Limits, Problem};
+pub use outflank_engines::strength::Strength;
+
+with_strength!(request_with_game! {
+    /// A game, and how hard the engine is to think: one of `level`, `time_ms`, `nodes` and `elo`.
+    struct EngineRequest {}
+});
+
+/// The ways to ask for a strength, as a request, a bot, a query or the flags give them.
+#[derive(Clone, Copy, Default)]
+pub struct StrengthSpec {
+    pub level: Option<u32>,
+    pub time_ms: Option<u32>,
+    pub nodes: Option<u32>,
+    pub elo: Option<u32>,
+}
+
+impl StrengthSpec {
+    /// `None` where none is given.
+    pub fn check(self, game_type: GameType, limits: &Limits) -> Result<Option<Strength>, Problem> {
+        let time = millis("time_ms", self.time_ms, 1..=limits.think_ms)?;
+        let strength = match (self.level, time, self.nodes, self.elo) {
+            (None, None, None, None) => return Ok(None),
+            (Some(level), None, None, None) => {
+                Strength::Level(within("level", level, 0..=TOP_LEVEL.into())? as u8)
+            }
+            (None, Some(time), None, None) => Strength::Time(time),
+            (None, None, Some(nodes), None) => {
+                Strength::Nodes(within("nodes", nodes, 1..=limits.nodes(game_type))?)
+            }
+            (None, None, None, Some(elo)) => {
+                Strength::Elo(game_type.scale().player(within("elo", elo, 0..=game_type.scale().top())?))
+            }
+            _ => return Err(Problem::bad_request("Give only one of `level`, `time_ms`, `nodes` and `elo`.")),
+        };
+        Ok(Some(strength))
+    }
+}
+
+/// The engine's move.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct MoveReply {
+    /// The move; `pass` on a board where `turn` cannot move.
+    #[serde(rename = "move")]
+    pub chosen: String,
+    /// Who made it.
+    pub side: Side,
+    /// From the mover's side, in the game's own unit. Null at level 0, and for a `pass` on a bare board.
+    #[schema(value_type = Option<f64>)]
+    pub score: Option<Number>,
+    /// The mover's expected result, from 0 to 1, a draw counting half. Null where `score` is.
+    #[schema(value_type = Option<f64>)]
+    pub win_probability: Option<Number>,
+    /// True only where the score is proven.
+    pub exact: bool,
+    /// The plies searched.
+    pub depth: u32,
+    /// The positions searched.
+    pub nodes: u64,
+    /// The play that is expected, beginning with the move.
+    pub pv: Vec<String>,
+    /// The time from the request to this answer.
+    #[schema(value_type = f64)]
+    pub elapsed_ms: Number,
+    /// The game after the move.
+    // A batch leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = State, required)]
+    pub state: Option<State>,
+}
+
+/// A legal move, with its score.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ScoredMove {
+    #[serde(rename = "move")]
+    pub chosen: String,
+    /// From the mover's side, in the game's own unit.
+    #[schema(value_type = f64)]
+    pub score: Number,
+    /// The mover's expected result after it, from 0 to 1, a draw counting half.
+    #[schema(value_type = f64)]
+    pub win_probability: Number,
+    /// True only where the score is proven.
+    pub exact: bool,
+    /// The play that is expected, beginning with the move.
+    pub pv: Vec<String>,
+}
+
+/// A score for every legal move.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Analysis {
+    /// Best first.
+    pub moves: Vec<ScoredMove>,
+}
+
+/// One move of a game, against the best one.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ReviewedMove {
+    /// The move's number, from 0.
+    pub ply: usize,
+    pub side: Side,
+    /// The position before the move.
+    pub board: String,
+    /// The move that was played.
+    #[serde(rename = "move")]
+    pub played: String,
+    /// The engine's choice; the move played, where that is as good.
+    pub best: String,
+    /// The score of the move played, from the mover's side.
+    #[schema(value_type = f64)]
+    pub score: Number,
+    /// How much more the best move scores. It is never negative.
+    #[schema(value_type = f64)]
+    pub loss: Number,
+    /// The mover's expected result after the move played, from 0 to 1, a draw counting half.
+    #[schema(value_type = f64)]
+    pub win_probability: Number,
+    /// How much higher that is after the best move: large for a move that lost the game, and about 0 once all
+    /// is decided.
+    #[schema(value_type = f64)]
+    pub win_probability_loss: Number,
+    /// Whether the loss is beyond the engine's own noise.
+    pub mistake: bool,
+    /// In Go, the mover's expected margin after the move played, komi included.
+    #[schema(value_type = Option<f64>, nullable = false)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Number>,
+    /// True only where both scores are proven.
+    pub exact: bool,
+}
+
+/// What each move of a game lost.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Review {
+    /// In the order of play.
+    pub moves: Vec<ReviewedMove>,
+}

@@ -1,0 +1,264 @@
+//! Bots, refereed games and checks.
+
+use std::collections::BTreeMap;
+
+use outflank_rules::game::{Side, Stop};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::engine::StrengthSpec;
+use super::macros::{request, request_with_game, with_clock};
+use super::moves::{Moves, TimedMove};
+use super::state::{GameResult, State};
+
+/// How a bot is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    /// Reversi only: `GET ?board=&piece=`, answered with a board
+    Fragment,
+    /// `POST` of a JSON request, answered with a move
+    Json,
+}
+
+impl Protocol {
+    pub(crate) const ALL: [Protocol; 2] = [Protocol::Fragment, Protocol::Json];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Protocol::Fragment => "fragment",
+            Protocol::Json => "json",
+        }
+    }
+
+    /// The protocol with this name, in any case.
+    pub(crate) fn named(name: &str) -> Option<Protocol> {
+        Protocol::ALL.into_iter().find(|protocol| protocol.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// A remote bot or the built-in engine: exactly one of `url`, `level`, `time_ms`, `nodes` and `elo`.
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = Bot)]
+pub struct BotSpec {
+    /// By default the URL's host and path, or the engine's strength.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Where the bot is. Its credentials and query values never appear in a reply or a log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// By default `json`. For Reversi it is `fragment`, unless a warm-up call or a check finds that only `json` works.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<Protocol>,
+    /// Sent with every call. Their values never appear in a reply or a log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headers: Option<BTreeMap<String, String>>,
+    /// The games that it plays at once; by default 1.
+    #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub concurrency: Option<u32>,
+    /// The built-in engine, at this level.
+    #[schema(maximum = 10)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<u32>,
+    /// The built-in engine, with this time for each move.
+    #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<u32>,
+    /// The built-in engine, with this many nodes for each move.
+    #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u32>,
+    /// The built-in engine, at this rating.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elo: Option<u32>,
+    /// False turns the built-in engine's opening book off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub book: Option<bool>,
+    /// Its own clock, in place of the one that the others have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<BotClock>,
+    /// True gives it one more call when each of its games ends: a `json` request with the `result`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notify_end: Option<bool>,
+    /// It is never read from JSON, so no request over HTTP can start a program.
+    #[serde(skip)]
+    pub command: Option<BotCommand>,
+}
+
+/// A local program, as the command line or a roster gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BotCommand {
+    /// What it speaks: `json`, `gtp` or `nboard`.
+    pub protocol: &'static str,
+    /// The executable and its arguments, not yet split into words.
+    pub line: String,
+}
+
+/// One bot's clock.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BotClock {
+    /// The time for each move. With no `clock_ms` either, it is 2000.
+    #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ms: Option<u32>,
+    /// The time for all of its moves.
+    #[schema(minimum = 1)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock_ms: Option<u32>,
+    /// Added to `clock_ms` after each of its moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment_ms: Option<u32>,
+}
+
+impl BotSpec {
+    pub fn strength(&self) -> StrengthSpec {
+        StrengthSpec { level: self.level, time_ms: self.time_ms, nodes: self.nodes, elo: self.elo }
+    }
+}
+
+/// The clock's fields as a request gives them.
+#[derive(Clone, Copy, Default)]
+pub struct ClockSpec {
+    pub time_ms: Option<u32>,
+    pub clock_ms: Option<u32>,
+    pub increment_ms: Option<u32>,
+    pub warmup_ms: Option<u32>,
+    pub margin_ms: Option<u32>,
+}
+
+with_clock!(request_with_game! {
+    /// Two bots, a game to start from, and the clock.
+    struct RefereeRequest {
+        pub black: BotSpec,
+        pub white: BotSpec,
+    }
+});
+
+with_clock!(request! {
+    /// A bot to check, and the clock that it has to keep.
+    struct CheckRequest {
+        pub bot: BotSpec,
+    }
+});
+
+request_with_game! {
+    /// A bot, and the game in which it is to move.
+    struct AskRequest {
+        pub bot: BotSpec,
+        /// The time for the move; by default 2000.
+        #[schema(minimum = 1)]
+        pub time_ms: Option<u32>,
+        /// Grace beyond that, which the bot is not told of; by default 0.
+        pub margin_ms: Option<u32>,
+        /// Up to 100 characters that tell the bot which game this is. By default each call has a new one.
+        pub game_id: Option<String>,
+    }
+}
+
+/// The kinds of failure that lose a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultCode {
+    IllegalMove,
+    BadReply,
+    Timeout,
+    Unreachable,
+    HttpStatus,
+}
+
+impl FaultCode {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            FaultCode::IllegalMove => "illegal_move",
+            FaultCode::BadReply => "bad_reply",
+            FaultCode::Timeout => "timeout",
+            FaultCode::Unreachable => "unreachable",
+            FaultCode::HttpStatus => "http_status",
+        }
+    }
+}
+
+/// What a bot did wrong.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Fault {
+    pub side: Side,
+    pub code: FaultCode,
+    /// What went wrong, and the protocol that was tried.
+    pub detail: String,
+    /// The position that the bot was sent.
+    pub board: String,
+    /// Backgammon: the roll that it was to play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<u32>>)]
+    pub dice: Option<[u8; 2]>,
+    /// The moves that were open.
+    pub legal: Vec<String>,
+    /// What came back. Beyond 200 characters, its middle is cut out and marked `[...]`.
+    pub reply: Option<String>,
+}
+
+impl Fault {
+    /// The ending that it earns.
+    pub(crate) fn penalty(&self) -> Stop {
+        match self.code {
+            FaultCode::Timeout => Stop::Timeout(self.side),
+            code => Stop::Forfeit(self.side, code.name().to_owned()),
+        }
+    }
+}
+
+/// A refereed game.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct GameReport {
+    /// Black's name.
+    pub black: String,
+    /// White's name.
+    pub white: String,
+    pub result: GameResult,
+    pub transcript: String,
+    /// The seed, with which anyone can verify the dice.
+    pub seed: Option<String>,
+    /// Null unless a bot's failure ended the game.
+    pub fault: Option<Fault>,
+    /// Every move after the starting position.
+    #[schema(value_type = Vec<TimedMove>)]
+    pub moves: Moves,
+    /// The finished game.
+    pub state: State,
+}
+
+/// One thing that a bot was tried on.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Check {
+    pub name: &'static str,
+    pub ok: bool,
+    /// For a failure: what was sent, what came back, and what was expected.
+    pub detail: String,
+}
+
+/// What is right and wrong with a bot.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct CheckReport {
+    /// Whether every check passed.
+    pub ok: bool,
+    /// The one in which a bot at a URL was checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub protocol: Option<Protocol>,
+    pub checks: Vec<Check>,
+}
+
+/// One checked move from a bot.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct AskReply {
+    /// Null where the bot failed.
+    #[serde(rename = "move")]
+    pub chosen: Option<String>,
+    /// Null unless the bot failed.
+    pub fault: Option<Fault>,
+    /// The game after the move; unchanged where the bot failed.
+    pub state: State,
+}

@@ -1,0 +1,133 @@
+//! From a request to a ranking: by the tablebase where it has the position, and otherwise by search.
+
+use std::sync::LazyLock;
+
+use outflank_rules::checkers::history::{History, QUIET_LIMIT};
+use outflank_rules::checkers::{Checkers, Move};
+use outflank_rules::game::rng::Rng;
+
+use super::limits::Limits;
+use super::network::{Evaluate, Network};
+use super::perfect;
+use super::root::RootMove;
+use super::score::{MAN, Score, ScoredLine, WIN, is_decisive};
+use super::search::{Host, Search};
+use super::tablebase::{MAX_PIECES, Tablebase, Value};
+use crate::calibration::Calibration;
+use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking};
+
+const MAX_LINE_PLIES: usize = 16;
+/// A loss of more than this is seldom overturned by a deeper search.
+const NOISE_MEN: f64 = 0.3;
+
+impl Engine for Checkers {
+    const NODES_PER_MS: u32 = 2000;
+
+    fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
+        search_with(self, Network::embedded().evaluator(), candidates, budget)
+    }
+
+    fn calibration() -> &'static Calibration {
+        static CALIBRATION: LazyLock<Calibration> =
+            LazyLock::new(|| Calibration::embedded(include_str!("calibration.json")));
+        &CALIBRATION
+    }
+
+    fn load() {
+        Network::embedded();
+    }
+}
+
+/// Runs the engine with any evaluation.
+pub fn search_with(
+    game: &Checkers,
+    evaluator: impl Evaluate,
+    candidates: &[Move],
+    budget: &Budget,
+) -> Ranking<Move> {
+    let history = &game.history;
+    let mut rng = Rng::new(history.board.key() ^ budget.variety.unwrap_or(0));
+    let mut actions = history.board.actions();
+    actions.retain(|&action| candidates.contains(&Move::of(action, game.mover)));
+    if budget.variety.is_some() {
+        rng.shuffle(&mut actions);
+    }
+    let reported = if budget.goal == Goal::BestMove { 1 } else { actions.len() };
+
+    let tablebase = || match budget.effort {
+        // A repeatable answer must not depend on whether the tablebase was built before it was asked.
+        Effort::Level(_) | Effort::Nodes(_) => Tablebase::wait(&budget.stop),
+        Effort::Until(_) => Tablebase::if_ready(),
+    };
+    let tablebase_of_root = || if history.board.piece_count() <= MAX_PIECES { tablebase() } else { None };
+    if matches!(budget.effort, Effort::Until(_)) {
+        // So that it is there by the time that the game needs it.
+        Tablebase::start_building();
+    }
+
+    let mut lines = Vec::new();
+    let mut depth = 1;
+    let mut nodes = actions.len() as u64;
+    if tablebase_of_root().is_none() {
+        let limits = Limits::new(budget, actions.len());
+        let should_stop = || limits.budget.is_spent() || tablebase_of_root().is_some();
+        let host = Host { should_stop: &should_stop, tablebase: &tablebase };
+        let mut search = Search::new(evaluator, host, limits.expected_nodes);
+
+        let with_noise = |&action| RootMove::new(action, rng.below(limits.noise as usize + 1) as Score);
+        let mut moves: Vec<RootMove> = actions.iter().map(with_noise).collect();
+        depth = search.deepen(history, &mut moves, budget.goal, limits.nodes);
+        nodes = search.nodes();
+
+        for &RootMove { action, score, .. } in &moves[..reported] {
+            let exact = is_proven(&history.after(action), score, tablebase);
+            let line = search.principal_variation(history, action, MAX_LINE_PLIES);
+            lines.push(ScoredLine { action, score, exact, line });
+        }
+    }
+
+    // Not an `else`: the tablebase may have been finished during the search.
+    if let Some(tablebase) = tablebase_of_root() {
+        lines = perfect::rank(tablebase, history, &actions);
+        lines.truncate(reported);
+        for scored in &mut lines {
+            scored.line = perfect::principal_variation(tablebase, history, scored.action, MAX_LINE_PLIES);
+        }
+    }
+    Ranking {
+        moves: lines.iter().map(|scored| report(game, scored)).collect(),
+        depth,
+        nodes,
+        noise: NOISE_MEN,
+    }
+}
+
+/// Every win is worth the same, so that a slower one is no loss in a review.
+fn report(game: &Checkers, &ScoredLine { action, score, exact, ref line }: &ScoredLine) -> Ranked<Move> {
+    let score = if is_decisive(score) { score.signum() * WIN } else { score };
+    let movers = [game.mover, !game.mover].into_iter().cycle();
+    Ranked {
+        chosen: Move::of(action, game.mover),
+        score: f64::from(score) / f64::from(MAN),
+        points: None,
+        win_probability: None,
+        exact,
+        line: line.iter().zip(movers).map(|(&action, mover)| Move::of(action, mover)).collect(),
+    }
+}
+
+/// Whether a search's score for the move that led to `next` is its true value.
+fn is_proven(next: &History, score: Score, tablebase: impl Fn() -> Option<&'static Tablebase>) -> bool {
+    if is_decisive(score) {
+        // The transposition table ignores the path to a position (the graph history interaction
+        // problem), so a win stands only where no draw rule is in reach.
+        let plies_left = (WIN - score.abs() - 1).max(0) as usize;
+        return !next.has_repeated() && next.quiet_plies() + plies_left <= QUIET_LIMIT;
+    }
+
+    let is_tablebase_draw = || {
+        next.board.piece_count() <= MAX_PIECES
+            && tablebase().is_some_and(|tablebase| tablebase.value(next.board) == Value::Draw)
+    };
+    score == 0 && (next.draw().is_some() || is_tablebase_draw())
+}

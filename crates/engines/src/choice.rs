@@ -1,0 +1,74 @@
+//! The engine's ranking at any strength, a rating among them.
+
+use outflank_compute::math;
+use outflank_rules::game::rng::{Rng, hash_text, mix};
+
+use crate::calibration::WinModel;
+use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LEVEL};
+use crate::scale::Rung;
+use crate::strength::Strength;
+
+/// Ranks `candidates` within `budget`, which has the effort of `strength`. Each gets its win probability.
+pub(crate) fn rank<G: Engine>(
+    strength: Strength,
+    game: &G,
+    candidates: &[G::Move],
+    budget: &Budget,
+) -> Ranking<G::Move> {
+    let mut ranking = match strength {
+        Strength::Elo(player) if budget.goal == Goal::BestMove => {
+            let mut rng = chance_in(game, candidates, budget);
+            let rung = if rng.unit() < player.share { player.stronger } else { player.weaker };
+            choose_as(rung, game, candidates, budget)
+        }
+        _ => game.search(candidates, budget),
+    };
+
+    let model = G::calibration().win_model(match budget.effort {
+        Effort::Level(level) => level,
+        Effort::Until(_) | Effort::Nodes(_) => TOP_LEVEL,
+    });
+    for ranked in &mut ranking.moves {
+        ranked.win_probability = Some(win_probability(game, &model, ranked));
+    }
+    ranking
+}
+
+/// The move of one rung of the scale, first in a ranking.
+pub fn choose_as<G: Engine>(
+    rung: Rung,
+    game: &G,
+    candidates: &[G::Move],
+    budget: &Budget,
+) -> Ranking<G::Move> {
+    let budget = Budget { effort: Effort::Level(rung.level()), ..budget.clone() };
+    if let Rung::Sharpness(sharpness) = rung
+        && let Some(quick_scores) = game.quick_scores(candidates, &budget)
+    {
+        // The first number has chosen the rung.
+        let mut rng = chance_in(game, candidates, &budget);
+        rng.next_u64();
+
+        let highest = quick_scores.iter().copied().fold(f32::MIN, f32::max);
+        let odds: Vec<f32> =
+            quick_scores.iter().map(|score| math::exp(sharpness * (score - highest))).collect();
+        let drawn = rng.weighted(&odds);
+        return game.search(&candidates[drawn..=drawn], &budget);
+    }
+    game.search(candidates, &budget)
+}
+
+/// It follows from the position, the dice that the candidates show, and the budget's variety.
+fn chance_in<G: Engine>(game: &G, candidates: &[G::Move], budget: &Budget) -> Rng {
+    let position = hash_text(&format!("{} {}", game.board(), candidates[0]));
+    Rng::new(mix(position) ^ mix(budget.variety.unwrap_or(0)))
+}
+
+/// To three places. It is 0 or 1 only where the result is proven.
+fn win_probability<G: Engine>(game: &G, model: &WinModel, ranked: &Ranked<G::Move>) -> f64 {
+    if ranked.exact {
+        return if ranked.score == 0.0 { 0.5 } else { f64::from(ranked.score > 0.0) };
+    }
+    let expected = model.expected_result(game.advantage(ranked), game.moves_left());
+    (1000.0 * expected).round().clamp(1.0, 999.0) / 1000.0
+}

@@ -1,0 +1,178 @@
+//! What an engine is asked, and what it answers.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use outflank_rules::game::Game;
+use outflank_rules::game::refereed::Refereed;
+use outflank_rules::game::rng::{hash_text, mix};
+
+use crate::calibration::Calibration;
+pub use crate::scale::TOP_LEVEL;
+
+/// Up to this level, a search takes some milliseconds and a megabyte or two.
+pub const TOP_LIGHT_LEVEL: u8 = 7;
+/// The most that any search holds, on all of its threads together.
+pub const SEARCH_BYTES: usize = 36 << 20;
+
+/// How much work a search may do.
+#[derive(Clone, Copy, Debug)]
+pub enum Effort {
+    /// Fixed work, for a level from 1 to [`TOP_LEVEL`]. The answer depends on the request alone:
+    /// not on the machine, its threads, the clock or earlier searches.
+    Level(u8),
+    /// Full strength, answered by this time. Even when it has passed, the answer is a sound move.
+    Until(Instant),
+    /// Full strength on one thread, stopped at about this many nodes. It is as repeatable as a level.
+    Nodes(u64),
+}
+
+/// What a search must find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// The best move and its score. Other moves may be left out of the ranking.
+    BestMove,
+    /// A score for every candidate.
+    EveryMove,
+}
+
+/// Raised when nobody waits for a search any more.
+#[derive(Clone, Debug, Default)]
+pub struct StopFlag(Arc<AtomicBool>);
+
+impl StopFlag {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The limits and options of one search.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    pub effort: Effort,
+    pub goal: Goal,
+    /// The most threads to use, at least 1.
+    pub threads: usize,
+    /// Varies the choice among near-equal moves.
+    pub variety: Option<u64>,
+    /// Whether an opening book may answer.
+    pub book: bool,
+    /// The notation of a move that will be compared with the best. An engine that spreads its work unevenly
+    /// gives the two as much.
+    pub focus: Option<String>,
+    pub stop: StopFlag,
+}
+
+impl Budget {
+    /// A search for the best move, on one thread.
+    pub fn new(effort: Effort) -> Budget {
+        Budget {
+            effort,
+            goal: Goal::BestMove,
+            threads: 1,
+            variety: None,
+            book: true,
+            focus: None,
+            stop: StopFlag::default(),
+        }
+    }
+
+    /// Whether the search must end now. It reads the clock, so ask about every 100 µs.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.stop.is_raised() || matches!(self.effort, Effort::Until(deadline) if Instant::now() >= deadline)
+    }
+}
+
+/// A move with its value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ranked<M> {
+    pub chosen: M,
+    /// From the mover's side, in the game's own unit.
+    pub score: f64,
+    /// The mover's expected margin, in a game whose score is not one.
+    pub points: Option<f64>,
+    /// The mover's expected result. An engine leaves it for [`rank`](crate::choice::rank) to fill in.
+    pub win_probability: Option<f64>,
+    /// Whether the score is proven.
+    pub exact: bool,
+    /// The play that is expected, beginning with `chosen`.
+    pub line: Vec<M>,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ranking<M> {
+    /// Best first, and never empty.
+    pub moves: Vec<Ranked<M>>,
+    pub depth: u32,
+    pub nodes: u64,
+    /// How far behind the best a move that is as good may seem: in `points` where moves have them, and
+    /// otherwise in `score`.
+    pub noise: f64,
+}
+
+impl<M: Clone> Ranking<M> {
+    /// Of a move that was chosen without a search.
+    pub fn unscored(chosen: M) -> Ranking<M> {
+        let line = vec![chosen.clone()];
+        let ranked = Ranked { chosen, score: 0.0, points: None, win_probability: None, exact: false, line };
+        Ranking { moves: vec![ranked], depth: 0, nodes: 0, noise: 0.0 }
+    }
+
+    /// Whether one of the moves is behind the best by more than chance explains.
+    pub fn is_mistake(&self, played: &Ranked<M>) -> bool {
+        let best = &self.moves[0];
+        let value = |ranked: &Ranked<M>| ranked.points.unwrap_or(ranked.score);
+        let noise = if best.exact && played.exact { 0.0 } else { self.noise };
+        best.score > played.score && value(best) - value(played) > noise
+    }
+}
+
+/// A game that the service can play.
+pub trait Engine: Refereed {
+    /// The engine's speed on one core, on the low side. It turns the limit on time into one on nodes.
+    const NODES_PER_MS: u32 = 1000;
+
+    /// Ranks `candidates`, which are some or all of the legal moves, and at least one.
+    fn search(&self, candidates: &[Self::Move], budget: &Budget) -> Ranking<Self::Move>;
+
+    /// Level 0's choice, as an index into `candidates`. It takes no time.
+    fn baseline(&self, candidates: &[Self::Move]) -> usize {
+        hashed_choice(self, candidates.len())
+    }
+
+    /// How good each candidate looks at a glance, for a weak player to draw its move by. `None` where the
+    /// move must not be left to chance.
+    fn quick_scores(&self, candidates: &[Self::Move], budget: &Budget) -> Option<Vec<f32>> {
+        let ranking = self.search(candidates, &Budget { goal: Goal::EveryMove, ..budget.clone() });
+        let score = |chosen: &Self::Move| {
+            Some(ranking.moves.iter().find(|ranked| ranked.chosen == *chosen)?.score as f32)
+        };
+        candidates.iter().map(score).collect()
+    }
+
+    /// What a ranked move's win probability is read from: a number that is 0 for even chances, and rises
+    /// with them.
+    fn advantage(&self, ranked: &Ranked<Self::Move>) -> f64 {
+        ranked.score
+    }
+
+    fn calibration() -> &'static Calibration {
+        static UNMEASURED: LazyLock<Calibration> = LazyLock::new(Calibration::default);
+        &UNMEASURED
+    }
+
+    /// Unpacks the weights, so that the first search is on time. It takes some milliseconds at most.
+    fn load() {}
+}
+
+/// An index below `count` that follows from the position.
+pub(crate) fn hashed_choice(game: &impl Game, count: usize) -> usize {
+    let mover = game.turn().map_or(0, |side| side as u64);
+    (mix(hash_text(&game.board()) ^ mover) % count as u64) as usize
+}

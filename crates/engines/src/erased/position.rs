@@ -1,0 +1,89 @@
+//! A position, which is all that an engine sees of a game.
+
+use std::collections::HashSet;
+
+use outflank_rules::game::Side;
+
+use crate::choice;
+use crate::engine::{Budget, Engine, Ranked, Ranking};
+use crate::strength::Strength;
+
+/// `only` restricts a choice to some legal moves, as their list spells them. With none, all are open.
+pub trait AnyPosition: Send + Sync {
+    fn board(&self) -> String;
+
+    fn turn(&self) -> Option<Side>;
+
+    /// For each text, the legal move that it names, as the list of legal moves spells it.
+    fn legal_spellings(&self, texts: &[String]) -> Vec<Option<String>>;
+
+    fn legal_spelling(&self, text: &str) -> Option<String> {
+        self.legal_spellings(&[text.to_owned()]).pop().flatten()
+    }
+
+    /// Level 0's move. The position must have a legal move.
+    fn baseline(&self, only: &[String]) -> String;
+
+    /// The engine's ranking. The position must have a legal move.
+    fn search(&self, only: &[String], strength: Strength, budget: &Budget) -> Ranking<String>;
+}
+
+pub(super) fn erase<G: Engine>(game: G) -> Box<dyn AnyPosition> {
+    Box::new(Position { game })
+}
+
+struct Position<G> {
+    game: G,
+}
+
+impl<G: Engine> Position<G> {
+    fn candidates(&self, only: &[String]) -> Vec<G::Move> {
+        let legal = self.game.legal();
+        if only.is_empty() {
+            return legal;
+        }
+
+        let only: HashSet<&String> = only.iter().collect();
+        let wanted: Vec<_> =
+            legal.iter().filter(|chosen| only.contains(&chosen.to_string())).cloned().collect();
+        if wanted.is_empty() { legal } else { wanted }
+    }
+}
+
+impl<G: Engine> AnyPosition for Position<G> {
+    fn board(&self) -> String {
+        self.game.board()
+    }
+
+    fn turn(&self) -> Option<Side> {
+        self.game.turn()
+    }
+
+    fn legal_spellings(&self, texts: &[String]) -> Vec<Option<String>> {
+        let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+        let found = self.game.find_among(&self.game.legal(), &texts);
+        found.iter().map(|legal| legal.as_ref().map(ToString::to_string)).collect()
+    }
+
+    fn baseline(&self, only: &[String]) -> String {
+        let candidates = self.candidates(only);
+        candidates[self.game.baseline(&candidates)].to_string()
+    }
+
+    fn search(&self, only: &[String], strength: Strength, budget: &Budget) -> Ranking<String> {
+        let Ranking { moves, depth, nodes, noise } =
+            choice::rank(strength, &self.game, &self.candidates(only), budget);
+        Ranking { moves: moves.iter().map(in_notation).collect(), depth, nodes, noise }
+    }
+}
+
+fn in_notation(ranked: &Ranked<impl ToString>) -> Ranked<String> {
+    Ranked {
+        chosen: ranked.chosen.to_string(),
+        score: ranked.score,
+        points: ranked.points,
+        win_probability: ranked.win_probability,
+        exact: ranked.exact,
+        line: ranked.line.iter().map(ToString::to_string).collect(),
+    }
+}

@@ -1,0 +1,128 @@
+//! What is still worth playing for.
+//!
+//! The point that a needless stone costs under territory scoring is lost in the noise of an
+//! evaluation. The moves at the root therefore get penalties, which the search overrules
+//! only where it finds a real gain.
+
+use outflank_rules::game::{BySide, Side};
+use outflank_rules::go::bits::Cells;
+use outflank_rules::go::{Counting, Go};
+
+use super::goban::{Goban, PASS};
+use super::ownership::Ownership;
+
+/// An enclosed region is territory where the encloser's mean ownership of it is above this.
+const SETTLED: f32 = 0.5;
+/// An ownership above which nothing can happen at a point.
+const CERTAIN: f32 = 0.9;
+
+// The penalties, on the scale of a score: from -1 for a loss to 1 for a win.
+const EARLY_PASS: f32 = 0.3;
+const INSIDE_OWN_TERRITORY: f32 = 0.15;
+const INSIDE_OTHER_TERRITORY: f32 = 0.25;
+const POINTLESS: f32 = 0.8;
+/// More than any difference in utility.
+const NEVER: f32 = 10.0;
+
+/// The board divided into territories and open points.
+pub(super) struct Endgame {
+    counting: Counting,
+    territory: BySide<Cells>,
+    /// The cells in or next to anything that is not certain.
+    doubtful: Cells,
+    /// The moves outside the territories that throw no stones away.
+    open: Cells,
+    /// Whether so little is open that passing is worth a thought.
+    pub is_late: bool,
+}
+
+impl Endgame {
+    /// Of a board on which nothing is territory yet. `moves` are the cells on which the mover may play.
+    pub(super) fn far_off<const W: usize>(game: &Go, goban: &Goban<W>, moves: &[usize]) -> Endgame {
+        Endgame {
+            counting: game.counting(),
+            territory: BySide::default(),
+            doubtful: game.board.size.cells(),
+            open: sound_moves(goban, moves),
+            is_late: false,
+        }
+    }
+
+    /// `moves` are the cells on which the side to move may play.
+    pub(super) fn new<const W: usize>(
+        game: &Go,
+        goban: &Goban<W>,
+        ownership: &Ownership<W>,
+        moves: &[usize],
+    ) -> Endgame {
+        let board = &game.board;
+        let mover = goban.turn;
+
+        let mut dead = ownership.dead(board);
+        if !game.will_mark_dead_stones() {
+            // The other side's dead stones count until they are captured.
+            dead = dead & board.stones[mover];
+        }
+
+        let cleared = board.without(dead);
+        // A few stones that are alone on the board, such as a handicap, surround it only in name.
+        let is_alone = |side: Side| cleared.stones[!side].is_empty();
+        let are_few = |side: Side| (cleared.stones[side].len() as usize) < board.size.area() / 3;
+        if Side::BOTH.into_iter().any(|side| is_alone(side) && are_few(side)) {
+            return Endgame::far_off(game, goban, moves);
+        }
+
+        let mut territory = BySide::<Cells>::default();
+        for region in cleared.components(cleared.vacant()) {
+            if let Some(side) = cleared.encloser(region)
+                && ownership.mean(side, region) > SETTLED
+            {
+                territory[side] |= region;
+            }
+        }
+
+        let is_doubtful = |&cell: &usize| ownership.of(mover, cell).abs() < CERTAIN;
+        let doubtful: Cells = board.size.cells().iter().filter(is_doubtful).collect();
+
+        let closed = territory.black | territory.white | ownership.seki_liberties(board);
+        let open = sound_moves(goban, moves) - closed;
+        let is_late = open.len() as usize <= board.size.area() / 8;
+
+        Endgame {
+            counting: game.counting(),
+            territory,
+            doubtful: doubtful | board.border(doubtful),
+            open,
+            is_late,
+        }
+    }
+
+    /// Whether no point is open.
+    pub(super) fn is_over(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    pub(super) fn penalty<const W: usize>(&self, goban: &Goban<W>, cell: usize) -> f32 {
+        let is_in = |side: Side| self.territory[side].contains(cell);
+        match cell {
+            PASS if self.is_over() => 0.0,
+            PASS if !self.is_late => NEVER,
+            PASS if self.counting == Counting::Territory => EARLY_PASS,
+            PASS => POINTLESS,
+            _ if self.open.contains(cell) => 0.0,
+            _ if goban.fills_eye(cell) => POINTLESS,
+            _ if is_in(goban.turn) && !self.doubtful.contains(cell) => POINTLESS,
+            _ if is_in(goban.turn) => INSIDE_OWN_TERRITORY,
+            _ if is_in(!goban.turn) => INSIDE_OTHER_TERRITORY,
+            // A sacrifice, which may be the key to a fight, but must not prolong a finished game.
+            _ if self.is_late => INSIDE_OWN_TERRITORY,
+            _ => 0.0,
+        }
+    }
+}
+
+/// The moves that throw no stones away, and fill no eye.
+fn sound_moves<const W: usize>(goban: &Goban<W>, moves: &[usize]) -> Cells {
+    let is_sound = |&cell: &usize| !goban.is_self_atari(goban.turn, cell) && !goban.fills_eye(cell);
+    moves.iter().copied().filter(is_sound).collect()
+}

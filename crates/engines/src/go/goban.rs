@@ -1,0 +1,308 @@
+//! The board that the search plays on. It updates each chain's liberties and each point's 3x3
+//! pattern incrementally, and knows the simple ko rule only.
+
+use std::ops::{Index, IndexMut};
+
+use outflank_rules::game::Side;
+use outflank_rules::go::Go;
+use outflank_rules::go::bits::Bits;
+use outflank_rules::go::point::Size;
+
+use super::pattern::{self, Pattern};
+
+/// A corner of the border, which stands for a pass, and for "no cell".
+pub(super) const PASS: usize = 0;
+
+/// A value for each cell. `W` is a power of two, so that masking an index replaces a bounds check.
+#[derive(Clone, Copy)]
+pub(super) struct Grid<T, const W: usize>([[T; 64]; W]);
+
+impl<T: Copy, const W: usize> Grid<T, W> {
+    pub(super) fn filled(value: T) -> Self {
+        Grid([[value; 64]; W])
+    }
+}
+
+impl<T, const W: usize> Index<usize> for Grid<T, W> {
+    type Output = T;
+
+    fn index(&self, cell: usize) -> &T {
+        &self.0.as_flattened()[cell % (64 * W)]
+    }
+}
+
+impl<T, const W: usize> IndexMut<usize> for Grid<T, W> {
+    fn index_mut(&mut self, cell: usize) -> &mut T {
+        &mut self.0.as_flattened_mut()[cell % (64 * W)]
+    }
+}
+
+/// A position whose cells fit in `W` words: 2 for 9x9, 4 for 13x13 and 8 for 19x19.
+///
+/// One stone of each chain, its head, holds the chain's size and liberties. Cells without a stone have the head
+/// [`PASS`], whose liberty count is 0.
+#[derive(Clone)]
+// Every playout copies it, which is much slower between addresses that are not aligned alike.
+#[repr(align(64))]
+pub(super) struct Goban<const W: usize> {
+    content: Grid<u8, W>,
+    pattern: Grid<Pattern, W>,
+    head: Grid<u16, W>,
+    /// Links the stones of a chain in a ring.
+    next_stone: Grid<u16, W>,
+    stone_count: Grid<u16, W>,
+    liberty_count: Grid<u16, W>,
+    liberties: Grid<Bits<W>, W>,
+    vacant: Bits<W>,
+    /// The vacant cells again, in no order, and each one's place in that list.
+    vacancies: Grid<u16, W>,
+    vacancy_index: Grid<u16, W>,
+    vacancy_count: usize,
+    ko: usize,
+    pub turn: Side,
+    /// The last four moves, the latest first.
+    pub recent: [usize; 4],
+    /// The head of a chain that the last move captured.
+    pub last_capture: usize,
+    /// For each side, the heads of chains that have been in atari. Some have since escaped or gone.
+    pub atari_candidates: [Bits<W>; 2],
+}
+
+impl<const W: usize> Goban<W> {
+    pub(super) const SIZE: Size = match W {
+        2 => Size::Nine,
+        4 => Size::Thirteen,
+        _ => Size::Nineteen,
+    };
+    const STRIDE: usize = Self::SIZE.stride();
+    /// The neighbours of each cell, as a set.
+    const ADJACENT: &Grid<Bits<W>, W> = &{
+        let mut sets = [[Bits::NONE; 64]; W];
+        let mut cell = Self::STRIDE;
+        while cell + Self::STRIDE < 64 * W {
+            let [north, east, south, west] = Self::neighbours(cell);
+            sets[cell / 64][cell % 64] = Bits::only(north).with(east).with(south).with(west);
+            cell += 1;
+        }
+        Grid(sets)
+    };
+
+    pub(super) fn new(game: &Go, turn: Side) -> Self {
+        let mut goban = Goban {
+            content: Grid::filled(pattern::BORDER),
+            pattern: Grid::filled(Pattern::ALL_BORDER),
+            head: Grid::filled(0),
+            next_stone: Grid::filled(0),
+            stone_count: Grid::filled(0),
+            liberty_count: Grid::filled(0),
+            liberties: Grid::filled(Bits::NONE),
+            vacant: Bits::NONE,
+            vacancies: Grid::filled(0),
+            vacancy_index: Grid::filled(0),
+            vacancy_count: 0,
+            ko: game.ko.unwrap_or(PASS),
+            turn,
+            recent: game.recent.map(|cell| cell.unwrap_or(PASS)),
+            last_capture: PASS,
+            atari_candidates: [Bits::NONE; 2],
+        };
+
+        Self::SIZE.cells().iter().for_each(|cell| goban.vacate(cell));
+        for side in Side::BOTH {
+            for cell in game.board.stones[side].iter() {
+                goban.put_stone(side, cell);
+            }
+        }
+        goban
+    }
+
+    /// North, east, south and west.
+    pub(super) const fn neighbours(cell: usize) -> [usize; 4] {
+        [cell - Self::STRIDE, cell + 1, cell + Self::STRIDE, cell - 1]
+    }
+
+    /// The neighbours, then the diagonals clockwise from north-east: the order of a [`Pattern`].
+    pub(super) fn surroundings(cell: usize) -> [usize; 8] {
+        let [north, east, south, west] = Self::neighbours(cell);
+        [north, east, south, west, north + 1, south + 1, south - 1, north - 1]
+    }
+
+    pub(super) fn is_vacant(&self, cell: usize) -> bool {
+        self.content[cell] == pattern::VACANT
+    }
+
+    pub(super) fn vacant_neighbours(&self, cell: usize) -> Bits<W> {
+        Self::ADJACENT[cell] & self.vacant
+    }
+
+    pub(super) fn holds(&self, side: Side, cell: usize) -> bool {
+        self.content[cell] == pattern::stone(side)
+    }
+
+    pub(super) fn pattern(&self, cell: usize) -> Pattern {
+        self.pattern[cell]
+    }
+
+    pub(super) fn head(&self, cell: usize) -> usize {
+        usize::from(self.head[cell])
+    }
+
+    pub(super) fn liberty_count(&self, cell: usize) -> u16 {
+        self.liberty_count[self.head(cell)]
+    }
+
+    pub(super) fn liberties(&self, cell: usize) -> Bits<W> {
+        self.liberties[self.head(cell)]
+    }
+
+    /// The lowest liberty of the chain on a cell.
+    pub(super) fn liberty(&self, cell: usize) -> usize {
+        self.liberties[self.head(cell)].first().unwrap_or(PASS)
+    }
+
+    pub(super) fn stone_count(&self, cell: usize) -> u16 {
+        self.stone_count[self.head(cell)]
+    }
+
+    /// The stones of the chain on a cell.
+    pub(super) fn stones(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let next =
+            move |&stone: &usize| Some(usize::from(self.next_stone[stone])).filter(|&next| next != cell);
+        std::iter::successors(Some(cell), next)
+    }
+
+    pub(super) fn vacancies(&self) -> &[u16] {
+        &self.vacancies.0.as_flattened()[..self.vacancy_count]
+    }
+
+    pub(super) fn is_ko(&self, cell: usize) -> bool {
+        cell == self.ko
+    }
+
+    /// Whether the side to move may play on a vacant cell.
+    pub(super) fn is_legal(&self, cell: usize) -> bool {
+        // With no vacant neighbour, it must capture a chain in atari, or join one that is not.
+        let gives_liberty = |next| {
+            let in_atari = self.liberty_count(next) == 1;
+            self.holds(if in_atari { !self.turn } else { self.turn }, next)
+        };
+        self.pattern[cell].vacant_neighbours() > 0
+            || cell != self.ko && Self::neighbours(cell).into_iter().any(gives_liberty)
+    }
+
+    /// Makes a legal move, which may be [`PASS`], without checking it.
+    pub(super) fn play_unchecked(&mut self, cell: usize) {
+        self.ko = PASS;
+        self.last_capture = PASS;
+        if cell != PASS {
+            let captured = self.put_stone(self.turn, cell);
+            if captured == 1 && self.stone_count(cell) == 1 && self.liberty_count(cell) == 1 {
+                self.ko = self.last_capture;
+            }
+        }
+        self.recent = [cell, self.recent[0], self.recent[1], self.recent[2]];
+        self.turn = !self.turn;
+    }
+
+    /// Returns the number of stones captured.
+    fn put_stone(&mut self, side: Side, cell: usize) -> u16 {
+        self.occupy(side, cell);
+        self.head[cell] = cell as u16;
+        self.next_stone[cell] = cell as u16;
+        self.stone_count[cell] = 1;
+        self.liberties[cell] = self.vacant_neighbours(cell);
+        self.liberty_count[cell] = self.pattern[cell].vacant_neighbours();
+
+        let mut head = cell;
+        for direction in self.pattern[cell].directions_to(side) {
+            let other = self.head(Self::neighbours(cell)[direction]);
+            if other != head {
+                head = self.join(head, other);
+            }
+        }
+        if self.stone_count[head] > 1 {
+            self.liberties[head] = self.liberties[head] & self.vacant;
+            self.liberty_count[head] = self.liberties[head].len() as u16;
+        }
+
+        // A chain may touch the stone on several sides, and loses the liberty only once. One that has just
+        // been captured has the head `PASS`.
+        let mut captured = 0;
+        for direction in self.pattern[cell].directions_to(!side) {
+            let enemy = self.head(Self::neighbours(cell)[direction]);
+            self.liberty_count[enemy] -= u16::from(self.liberties[enemy].contains(cell));
+            self.liberties[enemy].remove(cell);
+            match self.liberty_count[enemy] {
+                0 if enemy != PASS => captured += self.capture(side, enemy),
+                1 => self.atari_candidates[!side as usize].insert(enemy),
+                _ => {}
+            }
+        }
+        if self.liberty_count[head] == 1 {
+            self.atari_candidates[side as usize].insert(head);
+        }
+        captured
+    }
+
+    /// Makes two chains one, and returns its head. The liberty count is left to the caller.
+    fn join(&mut self, a: usize, b: usize) -> usize {
+        // Union by size: only the smaller chain is relabelled.
+        let (kept, lost) = if self.stone_count[a] > self.stone_count[b] { (a, b) } else { (b, a) };
+        let mut stone = lost;
+        for _ in 0..self.stone_count[lost] {
+            self.head[stone] = kept as u16;
+            stone = usize::from(self.next_stone[stone]);
+        }
+
+        // Swapping two links makes one ring of two.
+        (self.next_stone[kept], self.next_stone[lost]) = (self.next_stone[lost], self.next_stone[kept]);
+        self.stone_count[kept] += self.stone_count[lost];
+        self.liberties[kept] = self.liberties[kept] | self.liberties[lost];
+        kept
+    }
+
+    fn capture(&mut self, captor: Side, head: usize) -> u16 {
+        let mut stone = head;
+        for _ in 0..self.stone_count[head] {
+            self.vacate(stone);
+            for direction in self.pattern[stone].directions_to(captor) {
+                let freed = self.head(Self::neighbours(stone)[direction]);
+                self.liberty_count[freed] += u16::from(!self.liberties[freed].contains(stone));
+                self.liberties[freed].insert(stone);
+            }
+            stone = usize::from(self.next_stone[stone]);
+        }
+        self.last_capture = head;
+        self.stone_count[head]
+    }
+
+    fn occupy(&mut self, side: Side, cell: usize) {
+        self.set_content(cell, pattern::stone(side));
+        self.vacant.remove(cell);
+
+        // The last vacancy takes this one's place in the list.
+        self.vacancy_count -= 1;
+        let index = self.vacancy_index[cell];
+        let moved = self.vacancies[self.vacancy_count];
+        self.vacancies[usize::from(index)] = moved;
+        self.vacancy_index[usize::from(moved)] = index;
+    }
+
+    fn vacate(&mut self, cell: usize) {
+        self.set_content(cell, pattern::VACANT);
+        self.head[cell] = PASS as u16;
+        self.vacant.insert(cell);
+        self.vacancies[self.vacancy_count] = cell as u16;
+        self.vacancy_index[cell] = self.vacancy_count as u16;
+        self.vacancy_count += 1;
+    }
+
+    fn set_content(&mut self, cell: usize, content: u8) {
+        let change = self.content[cell] ^ content;
+        self.content[cell] = content;
+        for (direction, other) in Self::surroundings(cell).into_iter().enumerate() {
+            // Opposite directions are two apart, among the neighbours and among the diagonals.
+            self.pattern[other].toggle(direction ^ 2, change);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! How long a search goes on.
+
+use std::time::{Duration, Instant};
+
+use super::temperature::Temperature;
+use crate::engine::{Budget, Effort};
+
+/// What a level does.
+#[derive(Clone, Copy)]
+enum Level {
+    /// It draws a move by the network's priors, at this temperature in eighths.
+    Draws(u8),
+    /// It searches, with this many visits.
+    Searches(u32),
+}
+
+const LEVELS: [Level; 10] = [
+    Level::Draws(2),
+    Level::Draws(3),
+    Level::Draws(4),
+    Level::Draws(6),
+    Level::Draws(18),
+    Level::Searches(30),
+    Level::Searches(100),
+    Level::Searches(300),
+    Level::Searches(900),
+    Level::Searches(3000),
+];
+/// The visits of a level that draws its moves, where it has to search: to pass, or to score every move.
+const FEW_VISITS: u32 = 8;
+/// Utilities are summed in `f32`, which keeps enough of each up to here.
+const MAX_VISITS: u32 = 1 << 20;
+
+/// The limits of a search.
+pub(super) struct Limits<'a> {
+    budget: &'a Budget,
+    started: Instant,
+    pub max_visits: u32,
+    /// Present where the move is drawn at random.
+    pub temperature: Option<Temperature>,
+}
+
+impl<'a> Limits<'a> {
+    pub(super) fn new(budget: &'a Budget) -> Limits<'a> {
+        let (max_visits, temperature) = match budget.effort {
+            Effort::Level(level) => match LEVELS[usize::from(level.clamp(1, 10)) - 1] {
+                Level::Draws(eighths) => (FEW_VISITS, Some(Temperature { eighths })),
+                Level::Searches(visits) => (visits, None),
+            },
+            Effort::Until(_) => (MAX_VISITS, None),
+            Effort::Nodes(nodes) => (nodes.clamp(1, MAX_VISITS.into()) as u32, None),
+        };
+        Limits { budget, started: Instant::now(), max_visits, temperature }
+    }
+
+    /// Whether the root is worth evaluating under more than `done` symmetries: a small part of the work.
+    pub(super) fn wants_root_symmetry(&self, done: usize) -> bool {
+        done == 0 || 12 * done as u32 <= self.max_visits && self.has_time_for(12.0)
+    }
+
+    /// Whether the estimate of ownership, which comes before the tree search, needs more than `done`.
+    pub(super) fn wants_ownership_playout(&self, done: u32) -> bool {
+        done < 3 || done < (self.max_visits / 8).clamp(32, 128) && self.has_time_for(3.0)
+    }
+
+    /// Whether the time that is left is this many times the time that has gone.
+    pub(super) fn has_time_for(&self, times: f32) -> bool {
+        !self.budget.stop.is_raised() && self.time_left() > self.started.elapsed().mul_f32(times)
+    }
+
+    /// About how many more visits there is room for, after `done` that began at `since`.
+    pub(super) fn visits_left(&self, done: u32, since: Instant) -> u32 {
+        if self.budget.stop.is_raised() {
+            return 0;
+        }
+        let by_count = self.max_visits.saturating_sub(done);
+        if !matches!(self.budget.effort, Effort::Until(_)) {
+            return by_count;
+        }
+
+        // The visits to come are taken to be as quick as those so far, and the first as quick as the root.
+        let pace = if done == 0 { self.started.elapsed() } else { since.elapsed() / done };
+        let by_time = self.time_left().div_duration_f32(pace.max(Duration::from_micros(1)));
+        // Each other thread has a visit under way.
+        by_count.min((by_time as u32).saturating_sub(self.budget.threads as u32 - 1))
+    }
+
+    fn time_left(&self) -> Duration {
+        match self.budget.effort {
+            Effort::Level(_) | Effort::Nodes(_) => Duration::MAX,
+            Effort::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
+        }
+    }
+}

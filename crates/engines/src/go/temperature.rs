@@ -1,0 +1,25 @@
+//! Drawing a move at random, by its prior.
+
+use outflank_rules::game::rng::Rng;
+
+/// How far a random choice strays from the priors, whose powers give its odds.
+#[derive(Clone, Copy, Debug)]
+pub struct Temperature {
+    /// The power, in eighths: 8 follows the priors, fewer even them out, and more favour the likeliest.
+    pub eighths: u8,
+}
+
+impl Temperature {
+    /// The place of one of `priors`, unless there are none.
+    pub(super) fn draw(self, priors: &[f32], rng: &mut Rng) -> Option<usize> {
+        let highest = priors.iter().copied().reduce(f32::max)?;
+        let odds: Vec<f32> = priors.iter().map(|prior| self.power(prior / highest)).collect();
+        Some(rng.weighted(&odds))
+    }
+
+    /// Square roots and products are the same on every machine, where `powf` is not.
+    fn power(self, base: f32) -> f32 {
+        let eighth_root = base.sqrt().sqrt().sqrt();
+        (0..self.eighths).map(|_| eighth_root).product()
+    }
+}

@@ -1,0 +1,64 @@
+//! Protocols of one line at a time, in which Outflank asks an outside engine, or is the engine itself.
+
+use std::io::{self, BufRead, Write};
+
+use outflank_rules::game::{Game, Record, Refusal};
+
+use crate::clock::TimeLeft;
+use crate::strength::Strength;
+
+/// The standard input and output of a running engine. An error is a sentence for its operator.
+pub trait Console {
+    fn send(&mut self, line: &str) -> Result<(), String>;
+
+    /// The next line, without its line end. It fails where the engine has gone or the move's time is up.
+    fn receive(&mut self) -> Result<String, String>;
+
+    /// The lines that its operator wants sent each time that it starts.
+    fn greeting(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// Begins a session with an engine that has just started, and sends its greeting.
+pub type Greet = fn(&mut dyn Console) -> Result<(), String>;
+
+/// A protocol in which one game's engines talk with their controllers.
+#[derive(Clone, Copy)]
+pub struct LineProtocol {
+    /// Its name on the command line.
+    pub name: &'static str,
+    pub greet: Greet,
+    /// Plays as the engine for a controller, until that quits or its input ends.
+    pub serve: fn(&mut dyn BufRead, &mut (dyn Write + Send), EngineOptions) -> io::Result<()>,
+}
+
+/// The controller's side of a protocol, which asks an outside engine about a game of `G`.
+pub struct Controller<G: Game> {
+    pub protocol: LineProtocol,
+    /// Refuses a game that the protocol cannot describe.
+    pub check: fn(&Record<G>) -> Result<(), Refusal>,
+    /// Gets the engine's move, in the game's notation. It assumes nothing about the position that the
+    /// engine was last shown.
+    pub ask: fn(&Record<G>, TimeLeft, &mut dyn Console) -> Result<String, String>,
+}
+
+/// How Outflank plays as an engine.
+#[derive(Clone, Copy)]
+pub struct EngineOptions {
+    /// `None` where the controller's clock or depth decides.
+    pub strength: Option<Strength>,
+    pub threads: usize,
+    pub variety: Option<u64>,
+    pub book: bool,
+}
+
+/// A controller's lines. The protocols are in ASCII, so other bytes, as in a player's name, do no harm.
+pub(crate) fn lines(input: &mut dyn BufRead) -> impl Iterator<Item = io::Result<String>> {
+    input.split(b'\n').map(|line| Ok(String::from_utf8_lossy(&line?).into_owned()))
+}
+
+/// Sends the greeting, in a protocol that does not answer it.
+pub fn send_greeting(console: &mut dyn Console) -> Result<(), String> {
+    console.greeting().iter().try_for_each(|line| console.send(line))
+}

@@ -1,0 +1,4 @@
+//! Go in GTP.
+
+pub(crate) mod controller;
+mod session;

@@ -1,0 +1,84 @@
+//! An engine's own account of its time, as the Go Text Protocol gives it: main time, and then Canadian byo-yomi.
+
+use std::time::Duration;
+
+use crate::clock::{GameClocks, TimeLeft};
+
+/// So much time for so many moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Period {
+    pub time: Duration,
+    pub stones: u32,
+}
+
+/// One side's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Clock {
+    /// What remains. With no stones, it is main time.
+    pub left: Period,
+    /// With no stones, there is none.
+    byo_yomi: Period,
+}
+
+impl Clock {
+    /// `None` for the protocol's ways to say that there is no limit.
+    pub(super) fn new(main_time: Duration, byo_yomi: Period) -> Option<Clock> {
+        let has_period = !byo_yomi.time.is_zero();
+        let is_limited = if has_period { byo_yomi.stones > 0 } else { !main_time.is_zero() };
+        let byo_yomi = if has_period { byo_yomi } else { Period::default() };
+        let left = if main_time.is_zero() { byo_yomi } else { Period { time: main_time, stones: 0 } };
+        is_limited.then_some(Clock { left, byo_yomi })
+    }
+
+    /// What the next move may take, with about `moves_left` to make.
+    pub(super) fn share(&self, moves_left: u32) -> Duration {
+        if self.left.stones > 0 {
+            return self.left.time / self.left.stones;
+        }
+        let in_byo_yomi = self.byo_yomi.time.checked_div(self.byo_yomi.stones).unwrap_or_default();
+        let clocks = GameClocks { own: self.left.time, opponent: None, increment: in_byo_yomi };
+        TimeLeft { for_move: Duration::MAX, clocks: Some(clocks) }.share(moves_left)
+    }
+
+    /// Keeps the account for a controller that never sends `time_left`.
+    pub(super) fn charge(&mut self, mut taken: Duration) {
+        if self.left.stones == 0 && self.byo_yomi.stones > 0 && taken >= self.left.time {
+            taken -= self.left.time;
+            self.left = self.byo_yomi;
+        }
+        self.left.time = self.left.time.saturating_sub(taken);
+        match self.left.stones {
+            0 => {}
+            1 if self.byo_yomi.stones > 0 => self.left = self.byo_yomi,
+            stones => self.left.stones = stones - 1,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn period(seconds: u64, stones: u32) -> Period {
+        Period { time: Duration::from_secs(seconds), stones }
+    }
+
+    #[test]
+    fn some_settings_mean_no_limit() {
+        assert_eq!(Clock::new(Duration::from_secs(60), period(1, 0)), None);
+        assert_eq!(Clock::new(Duration::ZERO, period(0, 0)), None);
+    }
+
+    #[test]
+    fn a_player_who_takes_every_share_never_runs_out() {
+        for (main_time, byo_yomi) in [(60, period(0, 0)), (5, period(10, 3)), (0, period(1, 4))] {
+            let mut clock = Clock::new(Duration::from_secs(main_time), byo_yomi).unwrap();
+            for moves_left in (0..100).rev() {
+                let share = clock.share(moves_left);
+                assert!(share > Duration::from_millis(100), "{clock:?}");
+                clock.charge(share);
+                assert!(!clock.left.time.is_zero(), "{clock:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! The engine's side of the Go Text Protocol, version 2.
+
+use std::io::{self, BufRead, Write};
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use outflank_pictures::Drawable;
+use outflank_rules::game::{BySide, Side};
+
+use super::clock::{Clock, Period};
+use crate::engine::Engine;
+use crate::protocols::console::{self, EngineOptions};
+use crate::protocols::thinking;
+
+/// The text of a success, or of a failure.
+pub(crate) type Response = Result<String, String>;
+
+const COMMANDS: [&str; 18] = [
+    "protocol_version",
+    "name",
+    "version",
+    "known_command",
+    "list_commands",
+    "quit",
+    "boardsize",
+    "clear_board",
+    "komi",
+    "play",
+    "genmove",
+    "reg_genmove",
+    "undo",
+    "time_settings",
+    "kgs-time_settings",
+    "time_left",
+    "final_score",
+    "showboard",
+];
+
+/// A game as a controller builds it up. Unlike a record, it lets either side move at any time.
+pub(crate) trait GtpSession: Default {
+    type Game: Engine + Drawable;
+
+    /// Those that [`GtpSession::run`] answers.
+    const OWN_COMMANDS: &[&str];
+
+    /// Clears the board. Returns whether the game has that size.
+    fn set_size(&mut self, size: u8) -> bool;
+    fn clear(&mut self);
+    /// Returns whether the game can have that komi.
+    fn set_komi(&mut self, komi: f64) -> bool;
+    /// `vertex` may be `pass`.
+    fn play(&mut self, side: Side, vertex: &str) -> Response;
+    /// Returns whether there was a move to take back.
+    fn undo(&mut self) -> bool;
+    fn game(&self) -> &Self::Game;
+    /// The position with `side` to move, unless it can only pass.
+    fn position_for(&self, side: Side) -> Option<Self::Game>;
+    /// Black's lead, if the game ended now.
+    fn final_lead(&self) -> Result<f64, String>;
+    /// `choose` gives the engine's move for a side, within its clock.
+    fn run(
+        &mut self,
+        command: &str,
+        arguments: &Arguments,
+        choose: &mut dyn FnMut(&Self::Game) -> String,
+    ) -> Response;
+}
+
+/// The words after a command's name.
+pub(crate) struct Arguments<'a>(pub &'a [&'a str]);
+
+impl Arguments<'_> {
+    pub(crate) fn get<T: FromStr>(&self, place: usize) -> Result<T, String> {
+        self.0.get(place).and_then(|word| word.parse().ok()).ok_or_else(syntax_error)
+    }
+
+    /// The protocol has whole seconds, but some controllers send fractions, or less than none.
+    fn seconds(&self, place: usize) -> Result<Duration, String> {
+        Duration::try_from_secs_f64(self.get::<f64>(place)?.clamp(0.0, 1e7)).map_err(|_| syntax_error())
+    }
+
+    fn period(&self, place: usize) -> Result<Period, String> {
+        Ok(Period { time: self.seconds(place)?, stones: self.get(place + 1)? })
+    }
+}
+
+pub(crate) fn syntax_error() -> String {
+    "syntax error".to_owned()
+}
+
+/// An empty success, or else this failure.
+pub(crate) fn succeed_if(condition: bool, failure: &str) -> Response {
+    if condition { Ok(String::new()) } else { Err(failure.to_owned()) }
+}
+
+pub(crate) fn serve<T: GtpSession>(
+    input: &mut dyn BufRead,
+    output: &mut (dyn Write + Send),
+    options: EngineOptions,
+) -> io::Result<()> {
+    let mut engine =
+        Server { session: T::default(), options, time_settings: None, clocks: BySide::default() };
+    for line in console::lines(input) {
+        let line: String = line?.chars().filter(|&letter| letter == '\t' || !letter.is_control()).collect();
+        let words: Vec<&str> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
+        let (id, words) = match words.split_first() {
+            None => continue,
+            Some((&id, rest)) if id.bytes().all(|byte| byte.is_ascii_digit()) => (id, rest),
+            Some(_) => ("", &words[..]),
+        };
+
+        let (&command, arguments) = words.split_first().unwrap_or((&"", &[]));
+        match engine.run(command, &Arguments(arguments)) {
+            Ok(text) => write!(output, "={id} {text}\n\n")?,
+            Err(text) => write!(output, "?{id} {text}\n\n")?,
+        }
+        output.flush()?;
+        if command == "quit" {
+            break;
+        }
+    }
+    Ok(())
+}
+
+struct Server<T> {
+    session: T,
+    options: EngineOptions,
+    /// The clock with which each side begins a game.
+    time_settings: Option<Clock>,
+    clocks: BySide<Option<Clock>>,
+}
+
+impl<T: GtpSession> Server<T> {
+    fn run(&mut self, command: &str, arguments: &Arguments) -> Response {
+        let mut known = COMMANDS.iter().chain(T::OWN_COMMANDS).copied();
+        match command {
+            "protocol_version" => Ok("2".to_owned()),
+            "name" => Ok("Outflank".to_owned()),
+            "version" => Ok(env!("CARGO_PKG_VERSION").to_owned()),
+            "known_command" => Ok(known.any(|name| arguments.0.first() == Some(&name)).to_string()),
+            "list_commands" => Ok(known.collect::<Vec<_>>().join("\n")),
+            "quit" => Ok(String::new()),
+            "boardsize" => {
+                let size = u8::try_from(arguments.get::<u32>(0)?);
+                succeed_if(size.is_ok_and(|size| self.session.set_size(size)), "unacceptable size")
+            }
+            "clear_board" => {
+                self.session.clear();
+                self.set_time(self.time_settings)
+            }
+            "komi" => succeed_if(self.session.set_komi(arguments.get(0)?), "unacceptable komi"),
+            "play" => self.session.play(arguments.get(0)?, &arguments.get::<String>(1)?),
+            "genmove" => {
+                let side = arguments.get(0)?;
+                let chosen = self.choose(side);
+                self.session.play(side, &chosen).map(|_| chosen)
+            }
+            "reg_genmove" => Ok(self.choose(arguments.get(0)?)),
+            "undo" => succeed_if(self.session.undo(), "cannot undo"),
+            "time_settings" => self.set_time(Clock::new(arguments.seconds(0)?, arguments.period(1)?)),
+            "kgs-time_settings" => self.set_time(kgs_clock(arguments)?),
+            "time_left" => {
+                let left = arguments.period(1)?;
+                self.clocks[arguments.get::<Side>(0)?].get_or_insert_default().left = left;
+                Ok(String::new())
+            }
+            "final_score" => self.session.final_lead().map(write_score),
+            "showboard" => Ok(format!("\n{}", self.session.game().diagram())),
+            _ if T::OWN_COMMANDS.contains(&command) => {
+                let Server { session, options, clocks, .. } = self;
+                session.run(command, arguments, &mut |game| choose_in(game, *options, clocks))
+            }
+            _ => Err("unknown command".to_owned()),
+        }
+    }
+
+    fn set_time(&mut self, clock: Option<Clock>) -> Response {
+        self.time_settings = clock;
+        self.clocks = BySide::from_fn(|_| clock);
+        Ok(String::new())
+    }
+
+    fn choose(&mut self, side: Side) -> String {
+        let position = self.session.position_for(side);
+        position.map_or_else(|| "pass".to_owned(), |game| choose_in(&game, self.options, &mut self.clocks))
+    }
+}
+
+fn choose_in<G: Engine>(game: &G, options: EngineOptions, clocks: &mut BySide<Option<Clock>>) -> String {
+    let began = Instant::now();
+    let clock = game.turn().and_then(|side| clocks[side].as_mut());
+    let allowed = clock.as_ref().map(|clock| clock.share(game.moves_left()));
+    let chosen = thinking::best_move(options, game, allowed).chosen.to_string();
+    if let Some(clock) = clock {
+        clock.charge(began.elapsed());
+    }
+    if chosen == "pass" { chosen } else { chosen.to_ascii_uppercase() }
+}
+
+/// KGS's extension. One period of Japanese byo-yomi is a Canadian one of a single stone.
+fn kgs_clock(arguments: &Arguments) -> Result<Option<Clock>, String> {
+    let byo_yomi = match arguments.0.first().copied() {
+        Some("none") => return Ok(None),
+        Some("absolute") => Period::default(),
+        Some("byoyomi") => Period { time: arguments.seconds(2)?, stones: 1 },
+        Some("canadian") => arguments.period(2)?,
+        _ => return Err(syntax_error()),
+    };
+    Ok(Clock::new(arguments.seconds(1)?, byo_yomi))
+}
+
+/// Such as `B+4.5`.
+pub(crate) fn write_score(black_lead: f64) -> String {
+    match black_lead {
+        lead if lead > 0.0 => format!("B+{lead}"),
+        lead if lead < 0.0 => format!("W+{}", -lead),
+        _ => "0".to_owned(),
+    }
+}

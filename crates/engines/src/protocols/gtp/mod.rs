@@ -1,0 +1,5 @@
+//! The parts of the Go Text Protocol that are the same for every game.
+
+mod clock;
+pub(super) mod controller;
+pub(super) mod engine;

@@ -1,0 +1,33 @@
+//! The Reversi engine.
+//!
+//! `player` takes a request, and `search` deepens iteratively from the `root`. An iteration is a
+//! `midgame` search that ends in the evaluation (`patterns`, `network`), or a search to the end of
+//! the game: `endgame`, then `shallow`, then `last`. Both kinds prune by `probcut`.
+
+mod abdada;
+pub mod book;
+mod endgame;
+mod endgame_cache;
+pub mod iteration;
+pub mod kernels;
+mod last;
+mod levels;
+mod midgame;
+pub mod model;
+mod move_list;
+pub mod network;
+mod node;
+pub mod patterns;
+pub mod perft;
+mod player;
+pub mod probcut;
+pub mod problem;
+pub mod root;
+pub mod score;
+pub mod search;
+mod searcher;
+mod shallow;
+pub mod solver;
+pub mod table;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,167 @@
+//! Iterative deepening, on one thread or several.
+
+use std::cmp::Reverse;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use outflank_compute::{InstructionSet, with_simd};
+use outflank_rules::reversi::bits::Discs;
+use outflank_rules::reversi::square::Square;
+
+use super::abdada::BusyPositions;
+use super::iteration::{Iteration, Limits};
+use super::kernels::Kernel;
+use super::model::Model;
+use super::root::RootMove;
+use super::searcher::{Searched, Searcher, Shared, Stopped};
+use super::table::Table;
+use crate::engine::{Budget, Effort, Goal};
+
+/// Other threads join in once the search has grown past this many nodes.
+const NODES_BEFORE_HELP: u64 = 20_000;
+/// An iteration that starts after this share of the time would not finish even its first move.
+const LAST_START: f32 = 0.7;
+
+/// Everything that one search needs but the position.
+pub struct Search<'a> {
+    pub set: InstructionSet,
+    pub model: &'a Model,
+    pub table: &'a Table,
+    pub budget: &'a Budget,
+    pub limits: Limits,
+    /// Whether to work out the principal variation of each move reported.
+    pub wants_lines: bool,
+}
+
+pub struct SearchResult {
+    /// The best move alone, or every move and best first, as the goal says.
+    pub moves: Vec<RootMove>,
+    /// For each of `moves`, where they were wanted.
+    pub lines: Vec<Vec<Square>>,
+    /// The last iteration that was finished.
+    pub iteration: Iteration,
+    pub nodes: u64,
+}
+
+impl Search<'_> {
+    /// Searches `moves`, which are legal and at least one.
+    pub fn run(&self, discs: Discs, moves: Vec<RootMove>) -> SearchResult {
+        self.run_observed(discs, moves, &mut |_, _, _| {})
+    }
+
+    /// As `run`. After each iteration, `observer` is given it, its best move and the nodes so far.
+    pub fn run_observed(
+        &self,
+        discs: Discs,
+        moves: Vec<RootMove>,
+        observer: &mut dyn FnMut(Iteration, RootMove, u64),
+    ) -> SearchResult {
+        let shared = Shared {
+            model: self.model,
+            table: self.table,
+            budget: self.budget,
+            node_limit: self.limits.nodes,
+            iteration_is_done: AtomicBool::new(false),
+            busy: (self.threads() > 1).then(BusyPositions::new),
+        };
+        with_simd!(self.set, |kernel| self.deepen(kernel, &shared, discs, moves, observer))
+    }
+
+    /// Only a timed search may use more than one, since threads make the result vary.
+    fn threads(&self) -> usize {
+        if matches!(self.budget.effort, Effort::Until(_)) { self.budget.threads.max(1) } else { 1 }
+    }
+
+    fn deepen<K: Kernel>(
+        &self,
+        kernel: K,
+        shared: &Shared,
+        discs: Discs,
+        mut moves: Vec<RootMove>,
+        observer: &mut dyn FnMut(Iteration, RootMove, u64),
+    ) -> SearchResult {
+        let last_start = self.last_start();
+        let empties = discs.empty_count();
+        let mut searchers: Vec<_> =
+            (0..self.threads()).map(|_| Searcher::new(kernel, shared, empties)).collect();
+        let nodes_of = |searchers: &[Searcher<K>]| searchers.iter().map(|searcher| searcher.nodes).sum();
+
+        let mut finished = Iteration::Midgame(0);
+        for iteration in self.limits.iterations(empties) {
+            let threads = if searchers[0].nodes < NODES_BEFORE_HELP { 1 } else { searchers.len() };
+            if iterate_in_parallel(&mut searchers[..threads], discs, &mut moves, iteration).is_err() {
+                break;
+            }
+            finished = iteration;
+            observer(iteration, moves[0], nodes_of(&searchers));
+
+            // Upper bounds say little about the order, but at depth 1 they are true scores.
+            if self.budget.goal == Goal::EveryMove || iteration == Iteration::Midgame(1) {
+                moves[1..].sort_by_key(|root| Reverse(root.score));
+            }
+            if matches!(iteration, Iteration::Midgame(_))
+                && last_start.is_some_and(|last| Instant::now() > last)
+            {
+                break;
+            }
+        }
+
+        match self.budget.goal {
+            Goal::BestMove => moves.truncate(1),
+            Goal::EveryMove => moves.sort_by_key(|root| Reverse(root.score)),
+        }
+        let mut lines = Vec::new();
+        if self.wants_lines {
+            lines.extend(moves.iter().map(|root| searchers[0].principal_variation(discs, root)));
+        }
+        SearchResult { moves, lines, iteration: finished, nodes: nodes_of(&searchers) }
+    }
+
+    fn last_start(&self) -> Option<Instant> {
+        let Effort::Until(deadline) = self.budget.effort else { return None };
+        let now = Instant::now();
+        Some(now + deadline.saturating_duration_since(now).mul_f32(LAST_START))
+    }
+}
+
+/// Every thread runs the whole iteration, and ABDADA keeps them from repeating each other's work.
+/// The first to finish has the answer.
+fn iterate_in_parallel<K: Kernel>(
+    searchers: &mut [Searcher<K>],
+    discs: Discs,
+    moves: &mut Vec<RootMove>,
+    iteration: Iteration,
+) -> Searched<()> {
+    let [main, helpers @ ..] = searchers else { return Err(Stopped) };
+    if helpers.is_empty() {
+        return main.iterate(discs, moves, iteration);
+    }
+
+    let iteration_is_done = &main.shared.iteration_is_done;
+    let run = |searcher: &mut Searcher<K>, mut moves: Vec<RootMove>| {
+        let outcome = searcher.iterate(discs, &mut moves, iteration);
+        iteration_is_done.store(true, Relaxed);
+        (outcome, moves)
+    };
+    let (outcome, searched) = std::thread::scope(|scope| {
+        // A helper that the system cannot start is done without.
+        let start = |helper| {
+            let moves = moves.clone();
+            std::thread::Builder::new().spawn_scoped(scope, move || run(helper, moves)).ok()
+        };
+        let running: Vec<_> = helpers.iter_mut().filter_map(start).collect();
+
+        let mut answer = run(main, moves.clone());
+        for other in running.into_iter().filter_map(|helper| helper.join().ok()) {
+            if answer.0.is_err() && other.0.is_ok() {
+                answer = other;
+            }
+        }
+        answer
+    });
+
+    iteration_is_done.store(false, Relaxed);
+    *moves = searched;
+    outcome
+}

@@ -1,0 +1,244 @@
+//! The three texts of a position: 26 counts, GNU Backgammon's IDs, and the XGID.
+
+use super::Dice;
+use super::position::{BAR, CHECKERS, HalfBoard, OFF, Position};
+use crate::game::rules::check_turn;
+use crate::game::text::{is_blank, quote, tidy};
+use crate::game::{BySide, Refusal, Setup, Side};
+
+/// Black's bar, points 1 to 24 as White numbers them, and White's bar. White is positive.
+type Counts = [i32; BAR as usize + 1];
+
+const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const ID_LETTERS: usize = 14;
+const MATCH_ID_LETTERS: usize = 12;
+
+/// A position, with its colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    pub position: Position,
+    pub mover: Side,
+}
+
+/// What a board text says, before the side to move is known for certain.
+enum Parsed {
+    Coloured { halves: BySide<HalfBoard>, turn: Option<Side>, dice: Option<Dice> },
+    Relative { position: Position, turn: Option<Side>, dice: Option<Dice> },
+}
+
+impl Board {
+    /// Reads a position to play from, and the roll that an XGID or a match ID may hold.
+    pub(super) fn read(text: &str, setup: &Setup) -> Result<(Board, Option<Dice>), Refusal> {
+        let parsed = parse(text)?;
+        let (Parsed::Coloured { turn, dice, .. } | Parsed::Relative { turn, dice, .. }) = parsed;
+        let mover = turn.map_or_else(|| setup.required_turn(), Ok)?;
+        check_turn(setup.turn.unwrap_or(mover), mover)?;
+
+        let position = match parsed {
+            Parsed::Relative { position, .. } => position,
+            Parsed::Coloured { halves, .. } => Position { mover: halves[mover], opponent: halves[!mover] },
+        };
+        let board = Board { position, mover };
+
+        let can_move = |position: Position| (1..=6).any(|die| position.can_play(die));
+        if !can_move(board.position) && !can_move(board.position.flipped()) {
+            return Err(Refusal::bad_board("Neither side can ever move on this board."));
+        }
+        Ok((board, dice))
+    }
+
+    /// Whether `text` has these checkers.
+    pub(super) fn is_written_as(self, text: &str) -> Result<bool, Refusal> {
+        Ok(match parse(text)? {
+            Parsed::Coloured { halves, .. } => halves == self.halves(),
+            Parsed::Relative { position, .. } => position == self.position,
+        })
+    }
+
+    pub(super) fn halves(self) -> BySide<HalfBoard> {
+        BySide::from_fn(|side| if side == self.mover { self.position.mover } else { self.position.opponent })
+    }
+
+    fn counts(self) -> Counts {
+        let BySide { black, white } = self.halves();
+        let on = |half: HalfBoard, place| if place == OFF { 0 } else { i32::from(half.count(place)) };
+        std::array::from_fn(|index| on(white, index as u8) - on(black, BAR - index as u8))
+    }
+
+    pub(super) fn text(self) -> String {
+        self.counts().map(|count| count.to_string()).join(",")
+    }
+
+    /// Each count in unary and then a 0, lowest bit first, with the bytes in base 64.
+    pub(super) fn position_id(self) -> String {
+        let mut bits = 0u128;
+        let mut length = 0;
+        for half in [self.position.opponent, self.position.mover] {
+            for place in 1..=BAR {
+                bits |= ((1 << half.count(place)) - 1) << length;
+                length += half.count(place) + 1;
+            }
+        }
+
+        let bytes = bits.swap_bytes();
+        (1..=ID_LETTERS)
+            .map(|letter| char::from(BASE64[(bytes >> (128 - 6 * letter)) as usize % 64]))
+            .collect()
+    }
+
+    pub(super) fn xgid(self, dice: Option<Dice>) -> String {
+        let letters = self.counts().map(|count| match count {
+            0 => '-',
+            1.. => char::from(b'A' + count as u8 - 1),
+            _ => char::from(b'a' + -count as u8 - 1),
+        });
+        let turn = if self.mover == Side::White { 1 } else { -1 };
+        let [first, second] = dice.map_or([0, 0], Dice::faces);
+        format!("XGID={}:0:0:{turn}:{first}{second}:0:0:0:0:10", String::from_iter(letters))
+    }
+}
+
+fn parse(text: &str) -> Result<Parsed, Refusal> {
+    let text = tidy(text);
+    let after_prefix = text.split_at_checked(5).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("xgid="));
+    let parsed = match after_prefix {
+        Some((_, xgid)) => parse_xgid(xgid),
+        None if text.contains(',') => parse_counts(text),
+        None if let Some((position_id, match_id)) = two_ids(text) => parse_two_ids(position_id, match_id),
+        None if text.split(':').count() > 2 => parse_xgid(text),
+        None if text.len() == ID_LETTERS => {
+            parse_position_id(text).map(|position| Parsed::Relative { position, turn: None, dice: None })
+        }
+        None => Err(format!(
+            "{} is not 26 counts with commas between them, a position ID of {ID_LETTERS} letters, or an XGID",
+            quote(text)
+        )),
+    };
+    parsed.map_err(|cause| Refusal::bad_board(format!("The board cannot be read: {cause}.")))
+}
+
+fn parse_counts(text: &str) -> Result<Parsed, String> {
+    let count = |(index, field): (usize, &str)| {
+        let count = tidy(field).parse::<i16>().map(i32::from);
+        count.map_err(|_| format!("entry {index}, {}, is not a count of checkers", quote(tidy(field))))
+    };
+    let counts: Vec<i32> = text.split(',').enumerate().map(count).collect::<Result<_, _>>()?;
+    Ok(Parsed::Coloured { halves: halves(&counts)?, turn: None, dice: None })
+}
+
+fn parse_xgid(text: &str) -> Result<Parsed, String> {
+    let fields: Vec<&str> = text.splitn(6, ':').map(tidy).collect();
+    let count = |(index, letter): (usize, char)| match letter {
+        '-' => Ok(0),
+        'A'..='Z' => Ok(letter as i32 - 'A' as i32 + 1),
+        'a'..='z' => Ok('a' as i32 - letter as i32 - 1),
+        _ => Err(format!("entry {index} of the XGID, {letter:?}, is not a letter or `-`")),
+    };
+    let counts: Vec<i32> = fields[0].chars().enumerate().map(count).collect::<Result<_, _>>()?;
+
+    let turn = match fields.get(3).copied() {
+        None => None,
+        Some("1") => Some(Side::White),
+        Some("-1") => Some(Side::Black),
+        Some(other) => return Err(format!("the XGID's turn is {}, not 1 or -1", quote(other))),
+    };
+    let dice = match fields.get(4).copied() {
+        // The letters stand for cube actions.
+        None | Some("00" | "D" | "B" | "R" | "d" | "b" | "r") => None,
+        Some(dice) => {
+            Some(Dice::read(dice).ok_or_else(|| format!("the XGID's {} is not a roll", quote(dice)))?)
+        }
+    };
+    Ok(Parsed::Coloured { halves: halves(&counts)?, turn, dice })
+}
+
+/// The position ID and the match ID of a text that has both, in either order and with or without their labels.
+fn two_ids(text: &str) -> Option<(&str, &str)> {
+    let is_label = |word: &str| {
+        ["position", "match", "gnubg", "gnubgid", "id"].iter().any(|label| word.eq_ignore_ascii_case(label))
+    };
+    let words = text.split(|letter| letter == ':' || is_blank(letter));
+    let ids: Vec<&str> = words.filter(|word| !word.is_empty() && !is_label(word)).take(3).collect();
+
+    let [first, second] = ids[..] else { return None };
+    match (first.len(), second.len()) {
+        (ID_LETTERS, MATCH_ID_LETTERS) => Some((first, second)),
+        (MATCH_ID_LETTERS, ID_LETTERS) => Some((second, first)),
+        _ => None,
+    }
+}
+
+/// Of the match ID, only the side on roll and the dice matter here. Its player 0 is White, as in a `.mat` file.
+fn parse_two_ids(position_id: &str, match_id: &str) -> Result<Parsed, String> {
+    const ON_ROLL: u32 = 6;
+    const DICE: [u32; 2] = [15, 18];
+
+    let bits = read_base64(match_id)?;
+    let turn = if bits >> ON_ROLL & 1 == 0 { Side::White } else { Side::Black };
+    let dice = match DICE.map(|first_bit| (bits >> first_bit & 7) as u8) {
+        [0, 0] => None,
+        faces => Some(Dice::new(faces).map_err(|_| format!("the match ID's dice are {faces:?}"))?),
+    };
+    Ok(Parsed::Relative { position: parse_position_id(position_id)?, turn: Some(turn), dice })
+}
+
+/// The bytes of a short ID, with the first as the lowest.
+fn read_base64(text: &str) -> Result<u128, String> {
+    let mut bytes = 0u128;
+    for (index, letter) in text.chars().enumerate() {
+        let value = BASE64.iter().position(|&known| char::from(known) == letter);
+        let value = value.ok_or_else(|| format!("an ID cannot hold {letter:?}"))?;
+        bytes |= (value as u128) << (122 - 6 * index);
+    }
+    Ok(bytes.swap_bytes())
+}
+
+/// For each side and place there is a 1 for each checker and then a 0. The side on roll is second.
+fn parse_position_id(text: &str) -> Result<Position, String> {
+    let mut bits = read_base64(text)?;
+    let mut next_count = |_| {
+        let count = bits.trailing_ones();
+        bits >>= count + 1;
+        count as i32
+    };
+    let opponent = half_board("the side that waits", &mut next_count)?;
+    let mover = half_board("the side on roll", &mut next_count)?;
+
+    if let Some(point) = (1..BAR).find(|&point| mover.count(point) > 0 && opponent.count(BAR - point) > 0) {
+        return Err(format!("both sides have checkers on the mover's point {point}"));
+    }
+    if bits != 0 {
+        return Err("the position ID goes on after the last point".to_owned());
+    }
+    Ok(Position { mover, opponent })
+}
+
+fn halves(counts: &[i32]) -> Result<BySide<HalfBoard>, String> {
+    let counts: Counts = counts.try_into().map_err(|_| format!("it has {} entries, not 26", counts.len()))?;
+    if counts[0] > 0 {
+        return Err(
+            "the first entry is Black's bar, so it cannot hold White's checkers, which are positive".into()
+        );
+    }
+    if counts[usize::from(BAR)] < 0 {
+        return Err(
+            "the last entry is White's bar, so it cannot hold Black's checkers, which are negative".into()
+        );
+    }
+
+    let black = half_board("Black", |place| (-counts[usize::from(BAR - place)]).max(0))?;
+    let white = half_board("White", |place| counts[usize::from(place)].max(0))?;
+    Ok(BySide { black, white })
+}
+
+/// Asks for the count on each place in turn. The checkers that are left over have been borne off.
+fn half_board(owner: &str, count_on: impl FnMut(u8) -> i32) -> Result<HalfBoard, String> {
+    let counts: Vec<i32> = (1..=BAR).map(count_on).collect();
+    let total: i32 = counts.iter().sum();
+    if total > CHECKERS.into() {
+        return Err(format!("{owner} has {total} checkers, and the most is {CHECKERS}"));
+    }
+    Ok((1..=BAR)
+        .zip(counts)
+        .fold(HalfBoard::ALL_OFF, |half, (place, count)| half.moved(count as u8, OFF, place)))
+}

@@ -1,0 +1,104 @@
+//! Files of games: what each game supplies to recognise, read and write its own formats.
+
+use super::header::Header;
+use super::{Game, Outcome, Record, Refusal, Setup, Side};
+
+/// One of the games in a file.
+pub struct FileGame<R> {
+    /// The line on which the game begins, from 1; `None` in a binary file.
+    pub line: Option<usize>,
+    /// What the file says about it, which is known even where its moves are refused.
+    pub header: Header,
+    /// A refusal names the line of the fault.
+    pub record: Result<R, Refusal>,
+}
+
+impl<R> FileGame<R> {
+    /// A game of which nothing but its moves, or its fault, is known.
+    pub fn on_line(line: usize, record: Result<R, Refusal>) -> FileGame<R> {
+        FileGame { line: Some(line), header: Header::default(), record }
+    }
+
+    /// Turns the game's record into another form, which may refuse it.
+    pub fn and_then<S>(self, convert: impl FnOnce(R) -> Result<S, Refusal>) -> FileGame<S> {
+        FileGame { line: self.line, header: self.header, record: self.record.and_then(convert) }
+    }
+}
+
+/// The games of a file, each read only when it is asked for.
+pub type FileGames<'a, R> = Box<dyn Iterator<Item = FileGame<R>> + 'a>;
+
+/// A file's content, as bytes and as decoded text.
+pub struct GameFile<'a> {
+    pub bytes: &'a [u8],
+    pub text: &'a str,
+}
+
+impl GameFile<'_> {
+    pub fn of_text(text: &str) -> GameFile<'_> {
+        GameFile { bytes: text.as_bytes(), text }
+    }
+}
+
+/// How well a file fits a game's formats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    No,
+    /// Its moves look like this game's.
+    Likely,
+    /// It names the game, or has a format that only this game uses.
+    Certain,
+}
+
+/// A game's own file formats.
+pub trait GameFiles: Game {
+    /// The extension of the files that [`GameFiles::export`] writes.
+    const FILE_EXTENSION: &'static str = "txt";
+    /// The memory that [`GameFiles::read_file`] may hold for each line of a file, beyond the game in hand.
+    const READER_BYTES_PER_LINE: usize = 0;
+
+    /// How sure it is that a file holds this game.
+    fn recognise(file: &GameFile) -> Fit;
+
+    /// Splits a file into its games. A bad one does not hide those after it. `setup` supplies what the
+    /// file leaves out, as it does for a transcript.
+    fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Self>>;
+
+    /// A transcript that needs no `start_board` beside it.
+    fn standalone_transcript(record: &Record<Self>) -> String {
+        record.transcript()
+    }
+
+    /// The game in its usual file format, with its players, event and date. Such texts may be joined.
+    fn export(record: &Record<Self>) -> String {
+        Self::standalone_transcript(record) + "\n"
+    }
+
+    /// Whether a result, as this game's files write it, denies the `outcome` that this position has.
+    /// One that cannot be read denies nothing.
+    fn contradicts(&self, _outcome: &Outcome, _recorded: &str) -> bool {
+        false
+    }
+}
+
+/// Returns a sentence with both results, where a game's moves end it and contradict its recorded result.
+pub fn result_mismatch<G: GameFiles>(record: &Record<G>) -> Option<String> {
+    let recorded = record.recorded_result()?;
+    let outcome = record.outcome()?;
+
+    // In any game, a table may give just the winner's colour.
+    let is_contradicted = match recorded.parse::<Side>() {
+        Ok(winner) => outcome.winner != Some(winner),
+        Err(_) => record.game().contradicts(outcome, recorded),
+    };
+    if !is_contradicted {
+        return None;
+    }
+
+    let actual = match (outcome.score, outcome.winner) {
+        (Some(score), _) => format!("{}-{}", score.black, score.white),
+        (None, Some(winner)) => format!("a win for {winner}"),
+        (None, None) => "no winner".to_owned(),
+    };
+    Some(format!("The moves give {actual}, and the file {}.", recorded.escape_debug()))
+}

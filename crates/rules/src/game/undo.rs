@@ -1,0 +1,30 @@
+//! Taking moves back.
+
+use super::{Game, Record, Refusal};
+
+impl<G: Game> Record<G> {
+    /// The game before its last `count` players' moves, and all that followed from them. A resignation is such a
+    /// move; the stones of a handicap are not.
+    #[doc(hidden)]
+    pub fn undone(&self, count: usize) -> Result<Record<G>, Refusal> {
+        let has_resigned = self.events().iter().rev().take(2).any(|event| event.kind == "resign");
+        let moves =
+            self.plies().iter().filter(|ply| !G::is_ruling(&ply.played)).count() + usize::from(has_resigned);
+        if count > moves {
+            return Err(Refusal::bad_request(format!(
+                "`undo` is {count}, but the players have made {moves} moves."
+            ))
+            .about("undo"));
+        }
+
+        let by_players =
+            self.events().iter().enumerate().rev().filter(|(_, event)| event.actor.side().is_some());
+        let Some((kept, first_undone)) = by_players.take(count).last() else { return Ok(self.clone()) };
+        let mut record = Record::from_events(&self.events()[..kept], self.seed())?;
+        if let Some(dice) = first_undone.field("dice")? {
+            record.give_dice(dice)?;
+        }
+
+        Ok(record.with_header(self.header().clone().without_result()))
+    }
+}

@@ -1,0 +1,182 @@
+//! Sets of cells.
+//!
+//! A cell numbers a point as the event log does: row by row from the top left, on a board with a
+//! border one point wide. The neighbours of a point are thus at ±1 and ± the stride.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+use crate::game::rng::mix;
+
+/// A set of cells below 64 × `WORDS`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bits<const WORDS: usize>([u64; WORDS]);
+
+/// A set of cells on a board of any size.
+pub type Cells = Bits<7>;
+
+impl<const WORDS: usize> Bits<WORDS> {
+    pub const NONE: Self = Bits([0; WORDS]);
+
+    #[inline]
+    pub const fn only(cell: usize) -> Self {
+        Self::NONE.with(cell)
+    }
+
+    /// The same set with one more cell.
+    #[inline]
+    pub const fn with(mut self, cell: usize) -> Self {
+        if WORDS == 2 {
+            // A set of two words stays in registers, as long as neither is picked by a variable.
+            let bit = 1_u128 << (cell % 128);
+            self.0[0] |= bit as u64;
+            self.0[1] |= (bit >> 64) as u64;
+        } else {
+            self.0[cell / 64 % WORDS] |= 1 << (cell % 64);
+        }
+        self
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: usize) -> bool {
+        self.0[cell / 64 % WORDS] >> (cell % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub fn insert(&mut self, cell: usize) {
+        *self = self.with(cell);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, cell: usize) {
+        if WORDS == 2 {
+            *self = *self - Self::only(cell);
+        } else {
+            self.0[cell / 64 % WORDS] &= !(1 << (cell % 64));
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) == 0
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// Whether there are two cells or more, which is quicker to tell than their number.
+    #[inline]
+    pub fn has_several(&self) -> bool {
+        let occupied_words = self.0.iter().filter(|&&word| word != 0).count();
+        let beyond_lowest_bits = self.0.iter().fold(0, |rest, word| rest | word & word.wrapping_sub(1));
+        (occupied_words > 1) | (beyond_lowest_bits != 0)
+    }
+
+    /// The lowest cell.
+    #[inline]
+    pub fn first(&self) -> Option<usize> {
+        // A mask of the words that are not empty finds the first of them without a branch.
+        let occupied = (0..WORDS).fold(0_u32, |mask, index| mask | u32::from(self.0[index] != 0) << index);
+        let index = occupied.trailing_zeros() as usize;
+        self.0.get(index).map(|word| 64 * index + word.trailing_zeros() as usize)
+    }
+
+    /// The cells, lowest first.
+    #[inline]
+    pub fn iter(mut self) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || self.first().inspect(|&cell| self.remove(cell)))
+    }
+
+    #[inline]
+    pub(crate) fn to_vec(self) -> Vec<usize> {
+        self.iter().collect()
+    }
+
+    /// These cells and their neighbours, those on the border included: a shift each way, with the carries
+    /// between words.
+    #[inline]
+    pub(crate) fn dilate(self, stride: usize) -> Self {
+        Bits(std::array::from_fn(|index| {
+            let word = self.0[index];
+            let below = if index > 0 { self.0[index - 1] } else { 0 };
+            let above = self.0.get(index + 1).copied().unwrap_or(0);
+            let by = |step: usize| word << step | below >> (64 - step) | word >> step | above << (64 - step);
+            word | by(1) | by(stride)
+        }))
+    }
+
+    /// Folds the set into a hash.
+    #[inline]
+    pub(crate) fn hash_into(&self, hash: u64) -> u64 {
+        self.0.iter().fold(hash, |hash, &word| mix(hash ^ word))
+    }
+
+    #[inline]
+    fn combine(self, other: Self, words: impl Fn(u64, u64) -> u64) -> Self {
+        Bits(std::array::from_fn(|index| words(self.0[index], other.0[index])))
+    }
+}
+
+impl<const WORDS: usize> Default for Bits<WORDS> {
+    #[inline]
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+impl<const WORDS: usize> BitOr for Bits<WORDS> {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.combine(other, |a, b| a | b)
+    }
+}
+
+impl<const WORDS: usize> BitOrAssign for Bits<WORDS> {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl<const WORDS: usize> BitAnd for Bits<WORDS> {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        self.combine(other, |a, b| a & b)
+    }
+}
+
+impl<const WORDS: usize> Sub for Bits<WORDS> {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.combine(other, |a, b| a & !b)
+    }
+}
+
+impl<const WORDS: usize> FromIterator<usize> for Bits<WORDS> {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = usize>>(cells: I) -> Self {
+        let mut set = Self::NONE;
+        cells.into_iter().for_each(|cell| set.insert(cell));
+        set
+    }
+}
+
+/// The union of some sets.
+impl<const WORDS: usize> FromIterator<Bits<WORDS>> for Bits<WORDS> {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
+        sets.into_iter().fold(Self::NONE, BitOr::bitor)
+    }
+}

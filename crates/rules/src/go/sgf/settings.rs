@@ -1,0 +1,120 @@
+//! A game's settings, from the properties of its SGF.
+
+use crate::game::sgf::{MainLine, Property};
+use crate::game::{Refusal, Settings, Side};
+use crate::go::Counting;
+use crate::go::point::Size;
+use crate::go::rule_set::RuleSet;
+use crate::go::terms::is_komi;
+
+/// What `AP` holds in an export.
+pub(super) const APPLICATION: &str = "Outflank";
+/// The properties with which every transcript begins, and the others that it may have.
+const TRANSCRIPT_START: [&str; 5] = ["FF", "GM", "SZ", "KM", "RU"];
+const TRANSCRIPT_REST: [&str; 7] = ["HA", "RE", "AB", "AW", "PL", "B", "W"];
+
+/// What `AP` holds in the files of the Fox server, in lower case.
+const FOX_APPLICATIONS: [&str; 2] = ["foxwq", "yuanyu"];
+/// From here up a komi is in hundredths, whoever wrote it.
+const SURELY_HUNDREDTHS: f64 = 200.0;
+
+/// What a file says of its game's settings.
+pub(super) struct FileSettings {
+    pub size: Size,
+    pub komi: Option<f64>,
+    pub handicap: Option<u8>,
+    pub rule_set: Option<RuleSet>,
+    /// Whether Outflank wrote it, so that it means exactly what it says.
+    pub is_own: bool,
+}
+
+impl FileSettings {
+    pub(super) fn read(game: &MainLine) -> Result<FileSettings, Refusal> {
+        let mut file = FileSettings {
+            size: game.find("SZ").map_or(Ok(Size::Nineteen), read_size)?,
+            komi: None,
+            handicap: read_handicap(game)?,
+            rule_set: game.find("RU").and_then(|rules| RuleSet::read(&rules.text())),
+            is_own: is_transcript(game) || was_written_by(game, &APPLICATION.to_lowercase()),
+        };
+        file.komi = game.find("KM").map(|komi| file.read_komi(komi, game)).transpose()?;
+        Ok(file)
+    }
+
+    /// These settings, and the `asked` ones where the file has none. The two must agree.
+    pub(super) fn with(&self, asked: &Settings) -> Result<Settings, Refusal> {
+        let written = Settings {
+            size: Some(self.size.lines() as u8),
+            komi: self.komi,
+            handicap: self.handicap,
+            scoring: self.rule_set.map(|rule_set| rule_set.counting().name().to_owned()),
+            ..Settings::default()
+        };
+        asked.check_agree(&written)?;
+
+        let mut settings = Settings { ko: Some("simple".to_owned()), ..Settings::default() };
+        for (name, value) in asked.iter().chain(written.iter()) {
+            settings.set(name, value);
+        }
+        Ok(settings)
+    }
+
+    fn read_komi(&self, property: &Property, game: &MainLine) -> Result<f64, Refusal> {
+        // Some servers write a decimal comma.
+        let text = property.text().replace(',', ".");
+        let points = text.parse().ok().map(|written| {
+            if self.is_own { written } else { self.in_points(written, text.contains('.'), game) }
+        });
+        points
+            .filter(|&points| is_komi(points))
+            .ok_or_else(|| property.refuse("is not a multiple of 0.5 from -1000 to 1000"))
+    }
+
+    /// Fox writes komi in hundredths, and Chinese records give it in stones, which are two points each.
+    /// So `750`, `375` and `3.75` are all 7.5.
+    fn in_points(&self, written: f64, has_decimals: bool, game: &MainLine) -> f64 {
+        let is_from_fox = FOX_APPLICATIONS.iter().any(|name| was_written_by(game, name));
+        // A handicap game does not give White fifty points as well.
+        let is_too_much = written.abs() >= SURELY_HUNDREDTHS || written > 0.0 && self.handicap > Some(0);
+        let is_in_hundredths = !has_decimals && written % 25.0 == 0.0 && (is_from_fox || is_too_much);
+        let komi = if is_in_hundredths { written / 100.0 } else { written };
+
+        let has_quarter = (2.0 * komi).fract().abs() == 0.5;
+        let is_by_area = self.rule_set.is_some_and(|rule_set| rule_set.counting() == Counting::Area);
+        let is_in_stones = komi.abs() < 5.0 && (has_quarter || is_in_hundredths && is_by_area && komi > 2.0);
+        if is_in_stones { 2.0 * komi } else { komi }
+    }
+}
+
+fn read_size(property: &Property) -> Result<Size, Refusal> {
+    let text = property.text();
+    let is_named = |size: &Size| [size.lines().to_string(), format!("{0}:{0}", size.lines())].contains(&text);
+    Size::ALL.into_iter().find(is_named).ok_or_else(|| property.refuse("is not 9, 13 or 19"))
+}
+
+fn read_handicap(game: &MainLine) -> Result<Option<u8>, Refusal> {
+    let Some(property) = game.find("HA") else { return Ok(None) };
+    if let Ok(stones) = property.text().parse() {
+        return Ok(Some(stones));
+    }
+
+    // Some files have the komi here. That does no harm where the game shows how it begins.
+    let black_begins = game.properties.iter().find_map(Property::mover) == Some(Side::Black);
+    if black_begins || game.find("AB").is_some() {
+        return Ok(None);
+    }
+    Err(property.refuse("is not a number of stones"))
+}
+
+/// A file may name several programs.
+fn was_written_by(game: &MainLine, application: &str) -> bool {
+    let mut named = game.properties.iter().filter(|property| property.name == "AP");
+    named.any(|property| property.text().to_lowercase().starts_with(application))
+}
+
+/// A transcript names no program, so it is known by its properties and their order.
+fn is_transcript(game: &MainLine) -> bool {
+    let mut names = game.properties.iter().map(|property| property.name.as_str());
+    names.by_ref().take(TRANSCRIPT_START.len()).eq(TRANSCRIPT_START)
+        && names.all(|name| TRANSCRIPT_REST.contains(&name))
+}

@@ -1,0 +1,178 @@
+//! The parts of an Othello PGN text or a list of moves, without its comments and move numbers.
+
+use super::scanner::Scanner;
+use crate::game::Side;
+use crate::game::tag_pair::{bracket_length, unquote};
+use crate::game::text::is_blank;
+use crate::reversi::{Move, Square};
+
+const DISCS: &str = "XxOo*BbWw";
+const EMPTY_SQUARES: &str = ".-…";
+/// So many squares in a row are a board, though perhaps a faulty one.
+const FEWEST_SQUARES: usize = 16;
+
+pub(super) enum Token<'a> {
+    Tag {
+        name: &'a str,
+        value: &'a str,
+    },
+    /// A board at the start of a line, with its side to move.
+    Board(&'a str),
+    Move(Move),
+    Result(&'a str),
+    OpeningBracket,
+    ClosingBracket,
+    Unreadable(&'a str),
+}
+
+/// Gives each token with its line.
+pub(super) struct Tokens<'a> {
+    scanner: Scanner<'a>,
+    /// The last line whose start was searched for a board.
+    searched_line: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(text: &'a str) -> Tokens<'a> {
+        Tokens { scanner: Scanner::new(text), searched_line: 0 }
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = (usize, Token<'a>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Tokens { scanner, searched_line } = self;
+        loop {
+            scanner.take_while(is_blank);
+            let line = scanner.line;
+            if scanner.rest.is_empty() {
+                return None;
+            }
+
+            let begins_line = std::mem::replace(searched_line, line) < line;
+            let board = if begins_line { take_board(scanner) } else { None };
+            if let Some(token) = board.or_else(|| take_word(scanner)) {
+                return Some((line, token));
+            }
+        }
+    }
+}
+
+/// Takes a token, or else a comment, a move number or a separator.
+fn take_word<'a>(scanner: &mut Scanner<'a>) -> Option<Token<'a>> {
+    let rest = scanner.rest;
+    let starts_with =
+        |word: &&str| rest.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+
+    if let [column, row, ..] = *rest.as_bytes()
+        && let Some(square) = Square::from_ascii(column, row)
+    {
+        scanner.take(2);
+        return Some(Token::Move(Move::Place(square)));
+    }
+    if let Some(word) = ["pass", "pa", "--"].into_iter().find(starts_with) {
+        scanner.take(word.len());
+        return Some(Token::Move(Move::Pass));
+    }
+
+    match rest.chars().next()? {
+        '[' => Some(take_tag(scanner)),
+        '{' => {
+            let comment = scanner.take_while(|letter| letter != '}');
+            if scanner.rest.is_empty() {
+                return Some(Token::Unreadable(comment));
+            }
+            scanner.take(1);
+            None
+        }
+        '#' | '%' => {
+            scanner.take_while(|letter| letter != '\n');
+            None
+        }
+        bracket @ ('(' | ')') => {
+            scanner.take(1);
+            Some(if bracket == '(' { Token::OpeningBracket } else { Token::ClosingBracket })
+        }
+        '*' => Some(Token::Result(scanner.take(1))),
+        '0'..='9' if has_moves_in_digits(rest) => {
+            Some(Token::Unreadable(scanner.take_while(|letter| letter != '\n')))
+        }
+        '0'..='9' => {
+            let number = scanner.take_while(|letter| letter.is_ascii_digit() || "-/".contains(letter));
+            number.trim_end_matches('-').contains('-').then_some(Token::Result(number))
+        }
+        separator if ",;.:/|-–—…!?\"'".contains(separator) => {
+            scanner.take(separator.len_utf8());
+            None
+        }
+        _ => Some(Token::Unreadable(scanner.take_while(|letter| !is_blank(letter)))),
+    }
+}
+
+/// Whether a line goes on with a game's first two moves as row and column, such as `56 64`. They would
+/// otherwise pass for move numbers.
+fn has_moves_in_digits(rest: &str) -> bool {
+    let line = || rest.bytes().take(200).take_while(|&byte| byte != b'\n');
+    let mut digits = line().filter(|byte| !b" ,".contains(byte));
+    let start: [u8; 4] = std::array::from_fn(|_| digits.next().unwrap_or(0));
+
+    let opens = [b"34", b"43", b"56", b"65"].iter().any(|first| start.starts_with(*first));
+    let is_answered = start[2..].iter().all(|digit| (b'3'..=b'6').contains(digit));
+    opens && is_answered && !line().any(|byte| byte.is_ascii_alphabetic())
+}
+
+/// `[Name "value"]`, on one line.
+fn take_tag<'a>(scanner: &mut Scanner<'a>) -> Token<'a> {
+    let text = scanner.take(bracket_length(scanner.rest));
+    let inside = text.trim_end().strip_suffix(']').map(|unclosed| unclosed[1..].trim());
+    match inside.and_then(|inside| Some(inside.split_at(inside.find([' ', '\t', '"'])?))) {
+        Some((name, value)) => Token::Tag { name, value: unquote(value) },
+        None => Token::Unreadable(text),
+    }
+}
+
+/// Takes a board and its side to move, if a line begins with them. What follows a `;` is OBF's annotation.
+fn take_board<'a>(scanner: &mut Scanner<'a>) -> Option<Token<'a>> {
+    let line = scanner.rest.lines().next()?;
+    let is_of_board = |letter| DISCS.contains(letter) || EMPTY_SQUARES.contains(letter) || is_blank(letter);
+    let after_run = line.trim_start_matches(is_of_board);
+    let run = &line[..line.len() - after_run.len()];
+
+    let is_long = run.chars().map(squares_in).sum::<usize>() >= FEWEST_SQUARES;
+    let has_disc = run.contains(|letter| DISCS.contains(letter));
+    if !(has_disc && (is_long || after_run.starts_with(';'))) {
+        return None;
+    }
+
+    let board = scanner.take(board_length(line));
+    if scanner.rest.trim_start_matches([' ', '\t']).starts_with(';') {
+        scanner.take_while(|letter| letter != '\n');
+    }
+    Some(Token::Board(board))
+}
+
+/// The length of the 64 squares with which a line begins, and of the word after them if it is a side.
+fn board_length(line: &str) -> usize {
+    let line = line.split([';', '%', '#']).next().unwrap_or(line);
+
+    let mut squares = 0;
+    let mut words = line.split_inclusive(is_blank);
+    let mut length = 0;
+    while squares < 64
+        && let Some(word) = words.next()
+    {
+        squares += word.chars().map(squares_in).sum::<usize>();
+        length += word.len();
+    }
+
+    let after_squares = line[length..].trim_start_matches(is_blank);
+    let word = after_squares.split(is_blank).next().unwrap_or_default();
+    let is_side = word == "*" || word.parse::<Side>().is_ok();
+    if is_side { line.len() - after_squares.len() + word.len() } else { length }
+}
+
+/// Word processors turn three full stops into one character.
+fn squares_in(letter: char) -> usize {
+    if letter == '…' { 3 } else { usize::from(!is_blank(letter)) }
+}

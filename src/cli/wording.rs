@@ -1,0 +1,29 @@
+//! Problems and notices, worded for the command line.
+
+use outflank_arena::wire::{Detail, Remedy};
+
+/// The cause, and then its remedy in terms of flags.
+pub(super) fn worded(Detail { cause, remedy }: &Detail) -> String {
+    let remedy = match remedy {
+        None => return cause.clone(),
+        Some(Remedy::NameGame(Some(game))) => &format!("Add `--game {}`.", game.name),
+        Some(Remedy::NameGame(None)) => "Name its game with `--game`.",
+        Some(Remedy::ChooseNameColumn) => "Choose the column with `--name-column`.",
+        Some(Remedy::ChooseBotColumn) => "Choose the column with `--bot-column`.",
+        Some(Remedy::AllowCommands) => "If you have read the roster, run it with `--allow-commands`.",
+        Some(Remedy::AllowAddresses(range)) => &format!("Allow it with `--allow-bots {range}`."),
+        Some(Remedy::RuleOnChangedBot) => {
+            "Name it in `--rerun` to play those games again, in `--same` if it is the same bot, or in `--withdraw` \
+             to leave it out."
+        }
+        Some(Remedy::RuleInOneMatch) => {
+            "Settle that with `--rerun`, `--same` or `--withdraw` in a match that is given them all, and report its \
+             file alone."
+        }
+        Some(Remedy::Withdraw) => "To leave its games out, name it in `--withdraw`.",
+        Some(Remedy::KeepOrBeginAfresh) => {
+            "Keep what the stored games had, or begin afresh, with a new `--out` file and no `--finished`."
+        }
+    };
+    format!("{cause} {remedy}")
+}

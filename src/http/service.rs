@@ -1,0 +1,81 @@
+//! What all of a server's workers share.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use outflank_arena::pool::Pool;
+use outflank_arena::pool::resources::{self, Resources};
+use outflank_arena::referee::Referee;
+use outflank_arena::referee::host::Host;
+use tokio::sync::watch;
+
+use super::access::Gate;
+use super::body::Parsers;
+use super::config::{Config, Logging};
+use super::connections::Connections;
+use super::metrics::Metrics;
+use super::threads::Threads;
+use crate::ops::Context;
+
+pub(crate) struct Service {
+    pub(super) config: Config,
+    pub(super) context: Context,
+    pub(super) metrics: Metrics,
+    pub(super) gate: Gate,
+    pub(super) parsers: Parsers,
+    /// For games and tournaments, so that none delays a worker.
+    pub(super) referee_threads: Threads,
+    pub(super) connections: Arc<Connections>,
+    /// Returns the OpenAPI spec, which is made from the routes when it is first asked for.
+    pub(super) spec: fn() -> &'static str,
+    is_stopping: watch::Receiver<bool>,
+}
+
+impl Service {
+    /// Limits and slots are lowered to what the process has memory and descriptors for.
+    pub(super) fn new(config: Config, workers: usize, host: Host, spec: fn() -> &'static str) -> Service {
+        let mut resources = Resources::of_process();
+        if let Some(megabytes) = config.memory_mb {
+            resources.memory = (megabytes as usize) << 20;
+        }
+        let capacity = resources.divide(workers);
+
+        let mut limits = config.limits.0.clone();
+        limits.bot_calls = (limits.bot_calls as usize).clamp(1, capacity.bot_calls) as u32;
+        limits.connections = (limits.connections as usize).clamp(1, capacity.connections) as u32;
+
+        let slots = config.search_slots.map_or_else(resources::cores, usize::from);
+        let pool = Pool::new(slots, config.search_threads.get(), capacity);
+        if pool.slots() < slots && config.log >= Logging::Warn {
+            let megabytes = resources.memory >> 20;
+            tracing::warn!(
+                "{megabytes} MB of memory has room for {} search slots, not {slots}",
+                pool.slots()
+            );
+        }
+
+        let is_stopping = host.is_stopping.clone();
+        let rule = config.allow_bots.clone().unwrap_or_default();
+        let referee = Referee::new(pool, rule, limits.bot_calls as usize, Some(host));
+        Service {
+            metrics: Metrics::new(),
+            gate: Gate::new(&config),
+            parsers: Parsers::new(),
+            referee_threads: Threads::new(workers),
+            connections: Connections::new(
+                limits.connections as usize,
+                Duration::from_millis(limits.read_ms.into()),
+            ),
+            context: Context { referee, limits },
+            spec,
+            is_stopping,
+            config,
+        }
+    }
+
+    /// Comes when the server begins to stop.
+    pub(super) fn shutdown(&self) -> impl Future<Output = ()> + use<> {
+        let mut is_stopping = self.is_stopping.clone();
+        async move { _ = is_stopping.wait_for(|&is_stopping| is_stopping).await }
+    }
+}
