@@ -1,6 +1,6 @@
 //! The board as SVG, with Black's side at the top as in printed diagrams.
 
-use outflank_rules::checkers::{Checkers, Move, Piece, Position, Square};
+use outflank_rules::checkers::{Checkers, Move, Piece, Square};
 use outflank_rules::game::Side;
 
 use crate::Drawable;
@@ -23,7 +23,35 @@ fn centre(square: Square) -> (u32, u32) {
 
 impl Drawable for Checkers {
     fn picture(&self, last: Option<&Move>) -> Picture {
-        draw(&self.position(), last)
+        let position = self.position();
+        let path = last.map_or(&[][..], Move::path);
+        let mut picture = Picture::new(SIZE, SIZE);
+        picture.note("bottom", Side::White.name());
+        draw_frame(&mut picture);
+
+        for square in Square::all() {
+            let (x, y) = corner(square);
+            let fill = if path.contains(&square) { "#8c9a48" } else { "#4e7d5b" };
+            picture.draw(format_args!(
+                r#"<rect x="{x}" y="{y}" width="{CELL}" height="{CELL}" fill="{fill}"/>"#
+            ));
+            picture.label(x + 8, y + 7, 10, LIGHT, square);
+            picture.spot(square, x, y, CELL, CELL);
+        }
+
+        if !path.is_empty() {
+            let points: Vec<String> =
+                path.iter().map(|&square| centre(square)).map(|(x, y)| format!("{x},{y}")).collect();
+            picture.draw(format_args!(
+            r#"<polyline points="{}" fill="none" stroke="{GOLD}" stroke-width="4" stroke-linecap="round" stroke-linejoin="round"/>"#,
+            points.join(" ")
+        ));
+        }
+
+        for (square, piece) in Side::BOTH.into_iter().flat_map(|side| position.pieces(side)) {
+            draw_piece(&mut picture, square, piece);
+        }
+        picture
     }
 
     /// A capital letter is a king, and an empty square shows its number.
@@ -45,35 +73,6 @@ impl Drawable for Checkers {
         let squares: Vec<String> = chosen.path().iter().map(ToString::to_string).collect();
         if squares.is_empty() { Vec::new() } else { vec![squares] }
     }
-}
-
-fn draw(position: &Position, last: Option<&Move>) -> Picture {
-    let path = last.map_or(&[][..], Move::path);
-    let mut picture = Picture::new(SIZE, SIZE);
-    picture.note("bottom", Side::White.name());
-    draw_frame(&mut picture);
-
-    for square in Square::all() {
-        let (x, y) = corner(square);
-        let fill = if path.contains(&square) { "#8c9a48" } else { "#4e7d5b" };
-        picture.draw(format_args!(r#"<rect x="{x}" y="{y}" width="{CELL}" height="{CELL}" fill="{fill}"/>"#));
-        picture.label(x + 8, y + 7, 10, LIGHT, square);
-        picture.spot(square, x, y, CELL, CELL);
-    }
-
-    if !path.is_empty() {
-        let points: Vec<String> =
-            path.iter().map(|&square| centre(square)).map(|(x, y)| format!("{x},{y}")).collect();
-        picture.draw(format_args!(
-            r#"<polyline points="{}" fill="none" stroke="{GOLD}" stroke-width="4" stroke-linecap="round" stroke-linejoin="round"/>"#,
-            points.join(" ")
-        ));
-    }
-
-    for (square, piece) in Side::BOTH.into_iter().flat_map(|side| position.pieces(side)) {
-        draw_piece(&mut picture, square, piece);
-    }
-    picture
 }
 
 fn draw_frame(picture: &mut Picture) {

@@ -17,7 +17,44 @@ const INK: &str = "#3b2a12";
 /// Dead stones are faint, territory has small squares, and a seki mark is a triangle.
 impl Drawable for Go {
     fn picture(&self, last: Option<&Move>) -> Picture {
-        draw(self, last.copied())
+        let size = self.terms.size;
+        let marks = self.marks();
+        let mut picture = draw_goban(size);
+
+        for cell in size.cells().iter() {
+            let (x, y) = centre(size, cell);
+            if let Some(side) = self.board.stone(cell) {
+                let opacity = if marks.dead.contains(cell) { 0.4 } else { 1.0 };
+                picture.piece(side, x, y, format_args!(
+                r##"<circle r="19" fill="url(#go-{side})" stroke="#000" stroke-opacity="0.35" opacity="{opacity}"/>"##
+            ));
+            }
+            if marks.seki.contains(cell) {
+                picture.draw(format_args!(r##"<path d="M{x} {y}m0-10l9 16h-18z" fill="#b3261e"/>"##));
+            }
+            picture.spot(size.point(cell), x - STEP / 2, y - STEP / 2, STEP, STEP);
+        }
+
+        if !matches!(self.stage, Stage::Playing { .. }) {
+            let owned = territories(self.counting(), &self.board, &marks);
+            for side in Side::BOTH {
+                for (x, y) in owned[side].iter().map(|cell| centre(size, cell)) {
+                    picture
+                        .draw(format_args!(r#"<path d="M{x} {y}m-6-6h12v12h-12z" fill="{}"/>"#, plain(side)));
+                }
+            }
+        }
+
+        if let Some(&Move::Play(point)) = last
+            && let (Some(side), Ok(cell)) = (self.stone(point), size.cell(point))
+        {
+            let (x, y) = centre(size, cell);
+            let colour = plain(!side);
+            picture.draw(format_args!(
+                r#"<circle cx="{x}" cy="{y}" r="9" fill="none" stroke="{colour}" stroke-width="2.5"/>"#
+            ));
+        }
+        picture
     }
 
     fn diagram(&self) -> String {
@@ -34,46 +71,6 @@ impl Drawable for Go {
             _ => vec![click(cell)],
         }
     }
-}
-
-fn draw(game: &Go, last: Option<Move>) -> Picture {
-    let size = game.terms.size;
-    let marks = game.marks();
-    let mut picture = draw_goban(size);
-
-    for cell in size.cells().iter() {
-        let (x, y) = centre(size, cell);
-        if let Some(side) = game.board.stone(cell) {
-            let opacity = if marks.dead.contains(cell) { 0.4 } else { 1.0 };
-            picture.piece(side, x, y, format_args!(
-                r##"<circle r="19" fill="url(#go-{side})" stroke="#000" stroke-opacity="0.35" opacity="{opacity}"/>"##
-            ));
-        }
-        if marks.seki.contains(cell) {
-            picture.draw(format_args!(r##"<path d="M{x} {y}m0-10l9 16h-18z" fill="#b3261e"/>"##));
-        }
-        picture.spot(size.point(cell), x - STEP / 2, y - STEP / 2, STEP, STEP);
-    }
-
-    if !matches!(game.stage, Stage::Playing { .. }) {
-        let owned = territories(game.counting(), &game.board, &marks);
-        for side in Side::BOTH {
-            for (x, y) in owned[side].iter().map(|cell| centre(size, cell)) {
-                picture.draw(format_args!(r#"<path d="M{x} {y}m-6-6h12v12h-12z" fill="{}"/>"#, plain(side)));
-            }
-        }
-    }
-
-    if let Some(Move::Play(point)) = last
-        && let (Some(side), Ok(cell)) = (game.stone(point), size.cell(point))
-    {
-        let (x, y) = centre(size, cell);
-        let colour = plain(!side);
-        picture.draw(format_args!(
-            r#"<circle cx="{x}" cy="{y}" r="9" fill="none" stroke="{colour}" stroke-width="2.5"/>"#
-        ));
-    }
-    picture
 }
 
 /// The wood, the lines, the star points and the coordinates.

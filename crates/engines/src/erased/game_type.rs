@@ -8,6 +8,7 @@ use outflank_rules::game::files::{FileGames, Fit, GameFile, GameFiles};
 use outflank_rules::game::settings::Setting;
 use outflank_rules::game::{Cause, Event, Record, Refusal, Seed, Settings, Setup, Side};
 
+use super::position::Position;
 use super::{AnyPosition, BoxedRecord};
 use crate::calibration::Calibration;
 use crate::engine::Engine;
@@ -163,7 +164,7 @@ impl<G: Playable> AnyRules for PhantomData<G> {
     }
 
     fn position(&self, board: &str, asked: Side) -> Result<Box<dyn AnyPosition>, Refusal> {
-        Ok(super::position::erase(G::from_board(board, asked)?))
+        Ok(Box::new(Position(G::from_board(board, asked)?)))
     }
 
     fn read_transcript(&self, text: &str, setup: &Setup) -> Result<BoxedRecord, Refusal> {

@@ -28,17 +28,12 @@ pub trait AnyPosition: Send + Sync {
     fn search(&self, only: &[String], strength: Strength, budget: &Budget) -> Ranking<String>;
 }
 
-pub(super) fn erase<G: Engine>(game: G) -> Box<dyn AnyPosition> {
-    Box::new(Position { game })
-}
-
-struct Position<G> {
-    game: G,
-}
+/// Wraps a game, so that the methods of [`AnyPosition`] do not clash with their namesakes on the game.
+pub(super) struct Position<G>(pub G);
 
 impl<G: Engine> Position<G> {
     fn candidates(&self, only: &[String]) -> Vec<G::Move> {
-        let legal = self.game.legal();
+        let legal = self.0.legal();
         if only.is_empty() {
             return legal;
         }
@@ -52,27 +47,27 @@ impl<G: Engine> Position<G> {
 
 impl<G: Engine> AnyPosition for Position<G> {
     fn board(&self) -> String {
-        self.game.board()
+        self.0.board()
     }
 
     fn turn(&self) -> Option<Side> {
-        self.game.turn()
+        self.0.turn()
     }
 
     fn legal_spellings(&self, texts: &[String]) -> Vec<Option<String>> {
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-        let found = self.game.find_among(&self.game.legal(), &texts);
+        let found = self.0.find_among(&self.0.legal(), &texts);
         found.iter().map(|legal| legal.as_ref().map(ToString::to_string)).collect()
     }
 
     fn baseline(&self, only: &[String]) -> String {
         let candidates = self.candidates(only);
-        candidates[self.game.baseline(&candidates)].to_string()
+        candidates[self.0.baseline(&candidates)].to_string()
     }
 
     fn search(&self, only: &[String], strength: Strength, budget: &Budget) -> Ranking<String> {
         let Ranking { moves, depth, nodes, noise } =
-            choice::rank(strength, &self.game, &self.candidates(only), budget);
+            choice::rank(strength, &self.0, &self.candidates(only), budget);
         Ranking { moves: moves.iter().map(in_notation).collect(), depth, nodes, noise }
     }
 }

@@ -9,7 +9,8 @@ use outflank_rules::game::{
     BySide, Cause, Event, Outcome, Record, Refusal, Seed, Settings, Side, Stop, files,
 };
 
-use super::{AnyPosition, GameType, Playable, position};
+use super::position::Position;
+use super::{AnyPosition, GameType, Playable};
 use crate::clock::TimeLeft;
 use crate::protocols::console::{Console, Controller};
 
@@ -139,7 +140,7 @@ pub trait Situation {
 
 impl<G: Playable> Situation for Record<G> {
     fn position(&self) -> Box<dyn AnyPosition> {
-        position::erase(self.game().clone())
+        Box::new(Position(self.game().clone()))
     }
 
     fn turn(&self) -> Option<Side> {
@@ -242,7 +243,7 @@ impl<G: Playable> History for Record<G> {
     fn decisions(&self) -> Vec<Decision> {
         let by_players = self.history().filter(|(_, ply)| !G::is_ruling(&ply.played));
         let decisions = by_players.map(|(game, ply)| Decision {
-            position: position::erase(game),
+            position: Box::new(Position(game)),
             side: ply.side,
             played: ply.played.to_string(),
         });

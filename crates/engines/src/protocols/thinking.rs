@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::console::EngineOptions;
 use crate::choice;
-use crate::engine::{Budget, Engine, Goal, Ranked, Ranking, StopFlag};
+use crate::engine::{Budget, Engine, Goal, Ranking, StopFlag};
 use crate::strength::Strength;
 
 /// For a move, where neither the options nor the controller say.
@@ -46,13 +46,4 @@ pub(crate) fn think<G: Engine>(
     let ranking = rank();
     drop(searching);
     ranking
-}
-
-/// The best move alone.
-pub(crate) fn best_move<G: Engine>(
-    options: EngineOptions,
-    game: &G,
-    allowed: Option<Duration>,
-) -> Ranked<G::Move> {
-    think(options, game, Goal::BestMove, allowed, &StopFlag::default()).moves.swap_remove(0)
 }

@@ -1,8 +1,9 @@
 //! Files of backgammon games: transcripts, `.mat` files and GNU Backgammon's SGF.
 
-use super::{Backgammon, transcript};
+use super::position::Position;
+use super::{Backgammon, mat_export, transcript};
 use crate::game::files::{FileGames, Fit, GameFile, GameFiles};
-use crate::game::{Outcome, Record, Setup};
+use crate::game::{Outcome, Record, Setup, Side};
 
 impl GameFiles for Backgammon {
     const FILE_EXTENSION: &'static str = "mat";
@@ -18,16 +19,30 @@ impl GameFiles for Backgammon {
         Box::new(transcript::split(file.text).map(|game| game.and_then(|listing| listing.replay(setup))))
     }
 
+    /// A game with no turns gets a `[board …]` tag, so that it still says who begins.
     fn standalone_transcript(record: &Record<Self>) -> String {
-        transcript::standalone(record)
+        let text = record.transcript();
+        let first = record.first_position().board;
+        let shows_start =
+            !record.plies().is_empty() || record.seed().is_some() || first.position != Position::START;
+        if shows_start { text } else { transcript::board_tag(first) + &text }
     }
 
+    /// Writes a `.mat` file where that can hold the game's start, and otherwise the transcript below the
+    /// same tags.
     fn export(record: &Record<Self>) -> String {
-        transcript::export(record)
+        let first = record.first_position().board;
+        if first.position == Position::START && (first.mover == Side::White || !record.plies().is_empty()) {
+            return mat_export::write(record);
+        }
+        format!("{}{}\n", mat_export::tags(record.header()), Self::standalone_transcript(record))
     }
 
+    /// A result is written like `black: Wins 2 points` or `B+2`. The cube changes the points, so only the
+    /// winner is compared.
     fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
-        transcript::contradicts(outcome, recorded)
+        let winner = recorded.split_once([':', '+']).and_then(|(winner, _)| winner.parse::<Side>().ok());
+        winner.is_some_and(|winner| outcome.winner != Some(winner))
     }
 }
 

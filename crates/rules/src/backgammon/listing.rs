@@ -11,11 +11,6 @@ use crate::game::{Outcome, Record, Refusal, Seed, Setup, Side, Stop};
 /// A line of text that is not blank, with its number from 1.
 pub(super) type Line<'a> = (usize, &'a str);
 
-/// Puts a line's number before a refusal's sentence.
-pub(super) fn on_line(number: usize) -> impl Fn(Refusal) -> Refusal {
-    move |refusal| refusal.on_line(number)
-}
-
 pub(super) struct ListedTurn {
     pub line: usize,
     pub side: Side,
@@ -60,12 +55,12 @@ impl Listing {
 
         for (index, turn) in self.turns.iter().enumerate() {
             turn.play(&mut record)
-                .map_err(|refusal| on_line(turn.line)(refusal).at(index).after(record.events()))?;
+                .map_err(|refusal| refusal.on_line(turn.line).at(index).after(record.events()))?;
         }
         if let Some(result) = &self.result {
             result
                 .apply(&mut record)
-                .map_err(|refusal| on_line(result.line)(refusal).after(record.events()))?;
+                .map_err(|refusal| refusal.on_line(result.line).after(record.events()))?;
         }
         Ok(record.with_header(self.header))
     }
@@ -75,9 +70,8 @@ impl Listing {
         let Some((line, board)) = self.board else { return Ok(given.clone()) };
         let is_same = given.board.as_ref().map_or(Ok(true), |text| board.is_written_as(text))?;
         if !is_same || given.turn.is_some_and(|turn| turn != board.mover) {
-            return Err(on_line(line)(Refusal::mismatch(
-                "This is not the start that `start_board` and `start_turn` give.",
-            )));
+            let detail = "This is not the start that `start_board` and `start_turn` give.";
+            return Err(Refusal::mismatch(detail).on_line(line));
         }
 
         let text = given.board.clone().or_else(|| (board.position != Position::START).then(|| board.text()));
@@ -87,9 +81,8 @@ impl Listing {
     fn start(&self, setup: &Setup) -> Result<Record<Backgammon>, Refusal> {
         let (seed, unseeded_turns) = match (&self.seed, &setup.seed) {
             (Some(listed), Some(given)) if listed.seed != *given => {
-                return Err(on_line(listed.line)(Refusal::mismatch(
-                    "This seed is not the one given as `seed`.",
-                )));
+                let detail = "This seed is not the one given as `seed`.";
+                return Err(Refusal::mismatch(detail).on_line(listed.line));
             }
             (Some(listed), _) => (Some(listed.seed.clone()), listed.after_turns),
             // Turns that the seed did not roll are a set opening, and the seed rolls those that follow.

@@ -2,7 +2,7 @@
 //! Black's on the right. The columns' widths differ from program to program.
 
 use super::Dice;
-use super::listing::{Line, ListedTurn, Listing, on_line};
+use super::listing::{Line, ListedTurn, Listing};
 use crate::game::header::{Field, Header};
 use crate::game::tag_pair::{unescape, unquote};
 use crate::game::text::{is_blank, quote, tidy};
@@ -56,7 +56,7 @@ impl MatchTags {
             let is_backgammon = ["", "backgammon", "standard"].contains(&value.to_lowercase().as_str());
             if name.eq_ignore_ascii_case("variation") && !is_backgammon {
                 let detail = format!("The game is {}, but Outflank plays backgammon.", quote(&value));
-                tags.other_game = Some(on_line(line)(Refusal::bad_transcript(detail)));
+                tags.other_game = Some(Refusal::bad_transcript(detail).on_line(line));
             }
         }
         found
@@ -163,9 +163,8 @@ fn rows<'a>(lines: &[Line<'a>]) -> Result<Vec<Line<'a>>, Refusal> {
                 rows.push((line, text));
             }
             None if has_move(text) => {
-                return Err(on_line(line)(Refusal::bad_transcript(
-                    "A row begins with a number, as in `1)`.",
-                )));
+                let detail = "A row begins with a number, as in `1)`.";
+                return Err(Refusal::bad_transcript(detail).on_line(line));
             }
             // Comments, and the length of the match.
             None => {}
@@ -192,7 +191,7 @@ pub(super) fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
 
     for (line, row) in rows {
         rolling_rows_left = rolling_rows_left.saturating_sub(has_roll(row).into());
-        let actions = actions(row).map_err(on_line(line))?;
+        let actions = actions(row).map_err(|refusal| refusal.on_line(line))?;
 
         // Play goes on after a first roll that stands alone only if it is Black's, however it is spaced.
         let is_opening_row = listing.turns.is_empty() && rolling_rows_left > 0;

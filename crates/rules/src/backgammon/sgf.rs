@@ -4,7 +4,7 @@ use super::Dice;
 use super::listing::{ListedTurn, Listing};
 use super::position::{BAR, OFF};
 use crate::game::Refusal;
-use crate::game::sgf::{MainLine, Property};
+use crate::game::sgf::MainLine;
 
 /// What `MainLine::game` calls it.
 pub(super) const GAME: &str = "backgammon";
@@ -27,15 +27,12 @@ pub(super) fn parse(game: &MainLine) -> Result<Listing, Refusal> {
     for (side, property) in game.moves() {
         let text = property.text().to_ascii_lowercase();
         if !CUBE_ACTIONS.contains(&text.as_str()) {
-            let (dice, text) = read_turn(&text).ok_or_else(|| not_a_turn(property))?;
+            let (dice, text) = read_turn(&text)
+                .ok_or_else(|| property.refuse("is not a roll followed by two letters for each step"))?;
             listing.turns.push(ListedTurn { line: property.line, side, dice, text });
         }
     }
     Ok(listing)
-}
-
-fn not_a_turn(property: &Property) -> Refusal {
-    property.refuse("is not a roll followed by two letters for each step")
 }
 
 /// The dice, and the steps in the usual notation.

@@ -1,16 +1,15 @@
 //! The text form of a game, which is Game::Backgammon's, and the way in to every text format.
 
 use super::board::Board;
-use super::listing::{Line, ListedResult, ListedSeed, ListedTurn, Listing, on_line, result_words};
+use super::listing::{Line, ListedResult, ListedSeed, ListedTurn, Listing, result_words};
 use super::mat::{self, MatchTags};
 use super::position::Position;
-use super::{Backgammon, Dice, Opening, mat_export, sgf};
+use super::{Backgammon, Dice, Opening, sgf};
 use crate::game::files::{FileGame, FileGames, Fit};
-use crate::game::header::Header;
 use crate::game::rules::Rules;
 use crate::game::sgf::{Trees, first_tree};
 use crate::game::text::{is_blank, is_comment, normalise, quote, tidy};
-use crate::game::{Outcome, Record, Refusal, Setup, Side};
+use crate::game::{Record, Refusal, Setup, Side};
 
 /// The lines by which a file is recognised.
 const SAMPLE_LINES: usize = 1000;
@@ -35,33 +34,8 @@ pub(super) fn write(record: &Record<Backgammon>) -> String {
     lines.concat()
 }
 
-/// A `.mat` file where that can hold the game's start, and otherwise the text form below the same tags.
-pub(super) fn export(record: &Record<Backgammon>) -> String {
-    let first = record.first_position().board;
-    if first.position == Position::START && (first.mover == Side::White || !record.plies().is_empty()) {
-        return mat_export::write(record);
-    }
-    format!("{}{}\n", mat_export::tags(record.header()), standalone(record))
-}
-
-/// As [`write`], but a game with no turns still says who begins.
-pub(super) fn standalone(record: &Record<Backgammon>) -> String {
-    let text = write(record);
-    let first = record.first_position().board;
-    let shows_start =
-        !record.plies().is_empty() || record.seed().is_some() || first.position != Position::START;
-    if shows_start { text } else { board_tag(first) + &text }
-}
-
-fn board_tag(board: Board) -> String {
+pub(super) fn board_tag(board: Board) -> String {
     format!("[board {} {}]\n", board.text(), board.mover)
-}
-
-/// Whether a result such as `black: Wins 2 points` or `B+2` denies `outcome`. The cube changes the points,
-/// so only the winner is compared.
-pub(super) fn contradicts(outcome: &Outcome, recorded: &str) -> bool {
-    let winner = recorded.split_once([':', '+']).and_then(|(winner, _)| winner.parse::<Side>().ok());
-    winner.is_some_and(|winner| outcome.winner != Some(winner))
 }
 
 /// Reads a text that holds one game, or none.
@@ -70,9 +44,8 @@ pub(super) fn read(text: &str, setup: &Setup) -> Result<Record<Backgammon>, Refu
     let mut games = split(&text);
     let first = games.next();
     if let Some(second) = games.next() {
-        return Err(on_line(second.line.unwrap_or(1))(Refusal::bad_transcript(
-            "A second game begins here, and a transcript holds one.",
-        )));
+        let detail = "A second game begins here, and a transcript holds one.";
+        return Err(Refusal::bad_transcript(detail).on_line(second.line.unwrap_or(1)));
     }
     first.map_or_else(|| Ok(Listing::default()), |game| game.record)?.replay(setup)
 }
@@ -107,8 +80,13 @@ pub(super) fn split(text: &str) -> FileGames<'_, Listing> {
             Format::Mat => mat::parse(game),
             Format::Text => parse(game),
         };
-        let listing = tags.other_game.clone().map_or(parsed, Err);
-        with_header(game[0].0, mat::header(game, &tags), listing)
+        let mut listing = tags.other_game.clone().map_or(parsed, Err);
+        let mut header = mat::header(game, &tags);
+        if let Ok(listing) = &mut listing {
+            header.update(&listing.header);
+            listing.header = header.clone();
+        }
+        FileGame { line: Some(game[0].0), header, record: listing }
     }))
 }
 
@@ -145,14 +123,6 @@ fn all_starts(lines: &[Line]) -> Vec<(usize, Format)> {
         all.extend(starts.into_iter().map(|start| (first + start, format)));
     }
     all
-}
-
-fn with_header(line: usize, mut header: Header, mut listing: Result<Listing, Refusal>) -> FileGame<Listing> {
-    if let Ok(listing) = &mut listing {
-        header.update(&listing.header);
-        listing.header = header.clone();
-    }
-    FileGame { line: Some(line), header, record: listing }
 }
 
 fn is_sgf(text: &str) -> bool {
@@ -239,12 +209,13 @@ fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
     let mut listing = Listing::default();
     for &(number, line) in lines.iter().filter(|(_, line)| !is_remark(line)) {
         if listing.turns.is_empty() && listing.result.is_none() && is_board_line(line) {
-            let (board, dice) = read_board_line(line).map_err(on_line(number))?;
+            let (board, dice) = read_board_line(line).map_err(|refusal| refusal.on_line(number))?;
             listing.board = Some((number, board));
             listing.first_roll = dice;
             continue;
         }
-        parse_line(&mut listing, (number, line)).map_err(Refusal::bad_transcript).map_err(on_line(number))?;
+        parse_line(&mut listing, (number, line))
+            .map_err(|detail| Refusal::bad_transcript(detail).on_line(number))?;
     }
     Ok(listing)
 }

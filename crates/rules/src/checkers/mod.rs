@@ -15,7 +15,6 @@
 #[doc(hidden)]
 pub mod board;
 mod fen;
-mod files;
 #[doc(hidden)]
 pub mod history;
 mod illegal;

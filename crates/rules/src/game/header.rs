@@ -1,22 +1,19 @@
 //! What a record says about its game, apart from the moves.
 
+use std::collections::BTreeMap;
+
+use super::Side;
 use super::text::{clip, tidy};
-use super::{BySide, Side};
 
 /// In characters. A longer name, event or result is cut.
 const LONGEST_TEXT: usize = 200;
 
 /// The players, the event, the date and the result, as far as a record gives them. Each is one line of text.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Header {
-    players: BySide<Option<String>>,
-    event: Option<String>,
-    date: Option<String>,
-    result: Option<String>,
-}
+pub struct Header(BTreeMap<Field, String>);
 
 /// One of the things that a header holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Field {
     Player(Side),
     Event,
@@ -26,16 +23,11 @@ pub enum Field {
 
 impl Header {
     pub fn get(&self, field: Field) -> Option<&str> {
-        match field {
-            Field::Player(side) => self.players[side].as_deref(),
-            Field::Event => self.event.as_deref(),
-            Field::Date => self.date.as_deref(),
-            Field::Result => self.result.as_deref(),
-        }
+        self.0.get(&field).map(String::as_str)
     }
 
-    pub(crate) fn without_result(self) -> Header {
-        Header { result: None, ..self }
+    pub(crate) fn remove(&mut self, field: Field) {
+        self.0.remove(&field);
     }
 
     /// A blank text changes nothing, and nor does the `?` or `????.??.??` with which files say "unknown".
@@ -47,13 +39,7 @@ impl Header {
             return;
         }
 
-        let place = match field {
-            Field::Player(side) => &mut self.players[side],
-            Field::Event => &mut self.event,
-            Field::Date => &mut self.date,
-            Field::Result => &mut self.result,
-        };
-        *place = Some(text.to_owned());
+        self.0.insert(field, text.to_owned());
     }
 
     /// As [`Header::set`], unless the field has a value already.
@@ -65,11 +51,6 @@ impl Header {
 
     /// Takes every field that `other` has.
     pub fn update(&mut self, other: &Header) {
-        let players = Side::BOTH.map(Field::Player);
-        for field in players.into_iter().chain([Field::Event, Field::Date, Field::Result]) {
-            if let Some(text) = other.get(field) {
-                self.set(field, text);
-            }
-        }
+        self.0.extend(other.0.clone());
     }
 }

@@ -16,6 +16,7 @@ mod replay;
 pub mod rng;
 #[doc(hidden)]
 pub mod rules;
+pub(crate) mod scanner;
 mod seed;
 #[doc(hidden)]
 pub mod settings;

@@ -2,6 +2,7 @@
 
 use super::files::{FileGame, FileGames};
 use super::header::{Field, Header};
+use super::scanner::Scanner;
 use super::text::{is_blank, quote};
 use super::{Refusal, Side, tag_pair};
 
@@ -125,8 +126,7 @@ impl<'a> MainLine<'a> {
 
 /// The game trees of a text, each with the line on which it begins. Text between them is skipped.
 pub(crate) struct Trees<'a> {
-    rest: &'a str,
-    line: usize,
+    scanner: Scanner<'a>,
 }
 
 impl<'a> Iterator for Trees<'a> {
@@ -134,14 +134,14 @@ impl<'a> Iterator for Trees<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let start = self.next_tree()?;
-        self.advance(start);
-        Some((self.line, self.tree()))
+        self.scanner.take(start);
+        Some((self.scanner.line, self.tree()))
     }
 }
 
 impl<'a> Trees<'a> {
     pub(crate) fn new(text: &'a str) -> Trees<'a> {
-        Trees { rest: text, line: 1 }
+        Trees { scanner: Scanner::new(text) }
     }
 
     /// Where the next `(;` is. The Nihon Ki-in's files leave the `;` out, and go straight on with a property.
@@ -150,8 +150,8 @@ impl<'a> Trees<'a> {
             let inside = after_bracket.trim_start_matches(is_blank);
             matches!(inside.as_bytes(), [b';', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..])
         };
-        let mut brackets = self.rest.match_indices('(').map(|(index, _)| index);
-        brackets.find(|&index| begins_tree(&self.rest[index + 1..]))
+        let mut brackets = self.scanner.rest.match_indices('(').map(|(index, _)| index);
+        brackets.find(|&index| begins_tree(&self.scanner.rest[index + 1..]))
     }
 
     /// Each tree as a game of a file, which `read` makes from its main line.
@@ -162,15 +162,8 @@ impl<'a> Trees<'a> {
         }))
     }
 
-    fn advance(&mut self, length: usize) -> &'a str {
-        let (taken, rest) = self.rest.split_at(length);
-        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
-        self.rest = rest;
-        taken
-    }
-
     fn refuse(&self, fault: &str) -> Refusal {
-        Refusal::bad_transcript(format!("{fault}.")).on_line(self.line)
+        Refusal::bad_transcript(format!("{fault}.")).on_line(self.scanner.line)
     }
 
     /// Reads to the tree's closing bracket even after a fault, so that the next tree can be read.
@@ -183,10 +176,10 @@ impl<'a> Trees<'a> {
         // The main line takes the first branch everywhere, so it ends at the first `)`.
         let mut is_main_line = true;
 
-        while let Some(letter) = self.rest.chars().next() {
+        while let Some(letter) = self.scanner.rest.chars().next() {
             match letter {
                 '[' => {
-                    let line = self.line;
+                    let line = self.scanner.line;
                     let value = self.value()?;
                     match &name {
                         None => _ = fault.get_or_insert_with(|| self.refuse("a value has no property name")),
@@ -203,7 +196,7 @@ impl<'a> Trees<'a> {
                 }
                 'A'..='Z' | 'a'..='z' => {
                     name = Some(self.name());
-                    if !self.rest.trim_start_matches(is_blank).starts_with('[') {
+                    if !self.scanner.rest.trim_start_matches(is_blank).starts_with('[') {
                         fault
                             .get_or_insert_with(|| self.refuse("a property has no value in square brackets"));
                     }
@@ -229,7 +222,7 @@ impl<'a> Trees<'a> {
                 }
             }
 
-            self.advance(letter.len_utf8());
+            self.scanner.take(letter.len_utf8());
             if depth == 0 {
                 return fault.map_or(Ok(MainLine { properties }), Err);
             }
@@ -240,9 +233,7 @@ impl<'a> Trees<'a> {
     /// Old files pad a name with small letters, as in `AddBlack`. No name that matters here has more
     /// than two letters, so a longer one is cut to three.
     fn name(&mut self) -> String {
-        let length =
-            self.rest.find(|letter: char| !letter.is_ascii_alphanumeric()).unwrap_or(self.rest.len());
-        let written = self.advance(length);
+        let written = self.scanner.take_while(|letter| letter.is_ascii_alphanumeric());
         let has_capitals = written.contains(|letter: char| letter.is_ascii_uppercase());
         let letters = written.chars().filter(|letter| !(has_capitals && letter.is_ascii_lowercase()));
         letters.take(3).map(|letter| letter.to_ascii_uppercase()).collect()
@@ -251,15 +242,15 @@ impl<'a> Trees<'a> {
     /// The text between `[` and the next `]` that no backslash escapes.
     fn value(&mut self) -> Result<&'a str, Refusal> {
         let mut is_escaped = false;
-        let end = self.rest.bytes().position(|byte| {
+        let end = self.scanner.rest.bytes().position(|byte| {
             let is_end = byte == b']' && !is_escaped;
             is_escaped = byte == b'\\' && !is_escaped;
             is_end
         });
         let Some(end) = end else {
-            self.rest = "";
+            self.scanner.rest = "";
             return Err(self.refuse("a value has no closing `]`"));
         };
-        Ok(&self.advance(end + 1)[1..end])
+        Ok(&self.scanner.take(end + 1)[1..end])
     }
 }

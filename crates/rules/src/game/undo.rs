@@ -1,5 +1,6 @@
 //! Taking moves back.
 
+use super::header::Field;
 use super::{Game, Record, Refusal};
 
 impl<G: Game> Record<G> {
@@ -25,6 +26,8 @@ impl<G: Game> Record<G> {
             record.give_dice(dice)?;
         }
 
-        Ok(record.with_header(self.header().clone().without_result()))
+        let mut header = self.header().clone();
+        header.remove(Field::Result);
+        Ok(record.with_header(header))
     }
 }

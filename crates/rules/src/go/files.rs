@@ -1,26 +1,47 @@
 //! Files of Go games: SGF, and lists of moves.
 
-use super::{Go, sgf, transcript};
-use crate::game::files::{FileGames, Fit, GameFile, GameFiles};
-use crate::game::{Outcome, Record, Setup};
+use super::{Go, move_list, sgf};
+use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles};
+use crate::game::sgf::{Trees, first_tree};
+use crate::game::{Outcome, Record, Setup, Side};
 
 impl GameFiles for Go {
     const FILE_EXTENSION: &'static str = "sgf";
 
     fn recognise(file: &GameFile) -> Fit {
-        transcript::recognise(file.text)
+        match first_tree(file.text) {
+            Some(Ok(tree)) if tree.game() == "Go" => Fit::Certain,
+            // SGF of a game that has no reader is refused here, by name. Othello's GGF names its game in words.
+            Some(Ok(tree)) if tree.find("GM").is_some_and(|game| game.text().parse::<u8>().is_err()) => {
+                Fit::No
+            }
+            Some(_) => Fit::Likely,
+            None => move_list::recognise(file.text),
+        }
     }
 
     fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Go>> {
-        transcript::read_all(file.text, setup)
+        let trees = Trees::new(file.text);
+        if trees.next_tree().is_none() {
+            let read = |(line, list)| FileGame::on_line(line, move_list::read(list, line, setup));
+            return Box::new(move_list::split(file.text).map(read));
+        }
+
+        trees.games(|game| sgf::read(game, setup))
     }
 
     fn export(record: &Record<Go>) -> String {
         sgf::export(record)
     }
 
+    /// Only the winner is compared, since rule sets differ over the margin.
     fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
-        sgf::contradicts(outcome, recorded)
+        match recorded.split_once('+').map(|(winner, _)| winner.parse::<Side>()) {
+            Some(Ok(winner)) => outcome.winner != Some(winner),
+            _ => {
+                outcome.winner.is_some() && ["0", "draw", "jigo"].contains(&recorded.to_lowercase().as_str())
+            }
+        }
     }
 }
 

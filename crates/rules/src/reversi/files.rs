@@ -6,7 +6,7 @@ use super::{Move, Reversi, Variant};
 use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles};
 use crate::game::header::{Field, Header};
 use crate::game::text::clip;
-use crate::game::{Game, Outcome, Record, Refusal, Setup};
+use crate::game::{BySide, Game, Outcome, Record, Refusal, Setup, Side};
 
 const WTHOR_HEADER: usize = 16;
 const WTHOR_GAME: usize = 68;
@@ -62,9 +62,8 @@ impl GameFiles for Reversi {
             record: Err(Refusal::bad_transcript(detail)),
         };
         if is_10x10 {
-            return Box::new(std::iter::once(fault(
-                "The file's games are 10x10 Othello, not 8x8.".to_owned(),
-            )));
+            let only = fault("The file's games are 10x10 Othello, not 8x8.".to_owned());
+            return Box::new(std::iter::once(only));
         }
 
         let games = file.bytes[WTHOR_HEADER..].chunks_exact(WTHOR_GAME);
@@ -90,7 +89,26 @@ impl GameFiles for Reversi {
     }
 
     fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
-        transcript::contradicts(outcome, self.counts(), recorded)
+        // Some count the empty squares for the winner, and some do not.
+        let true_scores = [outcome.score, Some(self.counts().map(f64::from))];
+        let mut true_scores = true_scores.into_iter().flatten();
+
+        let recorded = recorded.replace(' ', "");
+        match recorded.as_str() {
+            "1-0" => return outcome.winner != Some(Side::Black),
+            "0-1" => return outcome.winner != Some(Side::White),
+            "1/2-1/2" | "½-½" => return outcome.winner.is_some(),
+            _ => {}
+        }
+
+        // GGF gives Black's lead. With a suffix, as in `+64:t`, the game was not decided on the board.
+        if let Ok(lead) = recorded.parse::<f64>() {
+            return !true_scores.any(|score| score.black - score.white == lead);
+        }
+        match recorded.split_once(['-', '–', ':']).map(|(black, white)| (black.parse(), white.parse())) {
+            Some((Ok(black), Ok(white))) => !true_scores.any(|score| score == BySide { black, white }),
+            _ => false,
+        }
     }
 }
 

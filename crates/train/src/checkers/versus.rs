@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use outflank_engines::checkers::ranking::search_with;
 use outflank_engines::checkers::tablebase::Tablebase;
-use outflank_engines::engine::{Budget, Effort, Engine, TOP_LEVEL};
+use outflank_engines::engine::{Budget, Engine, TOP_LEVEL};
 use outflank_engines::erased::Playable;
+use outflank_engines::strength::Strength;
 use outflank_rules::checkers::{Checkers, Move};
 use outflank_rules::game::rng::Rng;
 use outflank_rules::game::{Game, Record, Settings, Setup};
@@ -27,12 +28,6 @@ pub(crate) struct Options {
     /// Chooses the openings.
     #[arg(long, default_value_t = 1)]
     seed: u64,
-}
-
-#[derive(Clone, Copy)]
-enum Strength {
-    Level(u8),
-    Time(Duration),
 }
 
 #[derive(Clone)]
@@ -64,11 +59,10 @@ impl Player {
     fn choose(&mut self, game: &Checkers) -> Move {
         let legal = game.legal();
         let began = Instant::now();
-        let budget = Budget::new(match self.strength {
-            Strength::Level(0) => return legal[game.baseline(&legal)],
-            Strength::Level(level) => Effort::Level(level),
-            Strength::Time(time) => Effort::Until(began + time),
-        });
+        if self.strength == Strength::BASELINE {
+            return legal[game.baseline(&legal)];
+        }
+        let budget = Budget::new(self.strength.effort(|time| began + time));
         let ranking = if self.material_only {
             search_with(game, Material, &legal, &budget)
         } else {

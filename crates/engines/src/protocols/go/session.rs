@@ -182,6 +182,10 @@ impl GtpSession for GoSession {
         Some(record.game().clone())
     }
 
+    fn position_for_cleanup(&self, side: Side) -> Option<Go> {
+        self.position_for(side).map(Go::without_marking)
+    }
+
     fn final_lead(&self) -> Result<f64, String> {
         let score = self.counted()?.score().ok_or("cannot score")?;
         let captures = self.record.game().counts().map(f64::from);
@@ -190,12 +194,7 @@ impl GtpSession for GoSession {
         Ok(score.lead(Side::Black) + prisoners)
     }
 
-    fn run(
-        &mut self,
-        command: &str,
-        arguments: &Arguments,
-        choose: &mut dyn FnMut(&Go) -> String,
-    ) -> Response {
+    fn run(&mut self, command: &str, arguments: &Arguments) -> Response {
         match command {
             "fixed_handicap" => self.place_handicap(arguments.get(0)?),
             // An engine may place fewer free stones than it is asked for.
@@ -207,11 +206,6 @@ impl GtpSession for GoSession {
             "final_status_list" => self.status_list(&arguments.get::<String>(0)?),
             "loadsgf" => self.load_sgf(arguments),
             "kgs-rules" => self.set_rules(&arguments.get::<String>(0)?),
-            "kgs-genmove_cleanup" => {
-                let side = arguments.get(0)?;
-                let chosen = choose(&self.position_for(side).ok_or("cannot move")?.without_marking());
-                self.play(side, &chosen).map(|_| chosen)
-            }
             _ => Err("unknown command".to_owned()),
         }
     }

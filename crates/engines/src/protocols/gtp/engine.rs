@@ -5,12 +5,13 @@ use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use outflank_pictures::Drawable;
-use outflank_rules::game::{BySide, Side};
+use outflank_rules::game::refereed::Refereed;
+use outflank_rules::game::{BySide, Game, Side};
 
 use super::clock::{Clock, Period};
-use crate::engine::Engine;
+use crate::engine::{Engine, Goal, StopFlag};
 use crate::protocols::console::{self, EngineOptions};
-use crate::protocols::thinking;
+use crate::protocols::thinking::think;
 
 /// The text of a success, or of a failure.
 pub(crate) type Response = Result<String, String>;
@@ -55,15 +56,15 @@ pub(crate) trait GtpSession: Default {
     fn game(&self) -> &Self::Game;
     /// The position with `side` to move, unless it can only pass.
     fn position_for(&self, side: Side) -> Option<Self::Game>;
+    /// Returns the position for `kgs-genmove_cleanup`, in which `side` has to capture the dead stones. It is
+    /// called only where that command is among [`GtpSession::OWN_COMMANDS`].
+    fn position_for_cleanup(&self, side: Side) -> Option<Self::Game> {
+        self.position_for(side)
+    }
     /// Black's lead, if the game ended now.
     fn final_lead(&self) -> Result<f64, String>;
     /// `choose` gives the engine's move for a side, within its clock.
-    fn run(
-        &mut self,
-        command: &str,
-        arguments: &Arguments,
-        choose: &mut dyn FnMut(&Self::Game) -> String,
-    ) -> Response;
+    fn run(&mut self, command: &str, arguments: &Arguments) -> Response;
 }
 
 /// The words after a command's name.
@@ -152,10 +153,16 @@ impl<T: GtpSession> Server<T> {
             "play" => self.session.play(arguments.get(0)?, &arguments.get::<String>(1)?),
             "genmove" => {
                 let side = arguments.get(0)?;
-                let chosen = self.choose(side);
+                let chosen = self.choose(self.session.position_for(side));
                 self.session.play(side, &chosen).map(|_| chosen)
             }
-            "reg_genmove" => Ok(self.choose(arguments.get(0)?)),
+            "kgs-genmove_cleanup" if T::OWN_COMMANDS.contains(&command) => {
+                let side = arguments.get(0)?;
+                let game = self.session.position_for_cleanup(side).ok_or("cannot move")?;
+                let chosen = self.choose(Some(game));
+                self.session.play(side, &chosen).map(|_| chosen)
+            }
+            "reg_genmove" => Ok(self.choose(self.session.position_for(arguments.get(0)?))),
             "undo" => succeed_if(self.session.undo(), "cannot undo"),
             "time_settings" => self.set_time(Clock::new(arguments.seconds(0)?, arguments.period(1)?)),
             "kgs-time_settings" => self.set_time(kgs_clock(arguments)?),
@@ -166,11 +173,7 @@ impl<T: GtpSession> Server<T> {
             }
             "final_score" => self.session.final_lead().map(write_score),
             "showboard" => Ok(format!("\n{}", self.session.game().diagram())),
-            _ if T::OWN_COMMANDS.contains(&command) => {
-                let Server { session, options, clocks, .. } = self;
-                session.run(command, arguments, &mut |game| choose_in(game, *options, clocks))
-            }
-            _ => Err("unknown command".to_owned()),
+            _ => self.session.run(command, arguments),
         }
     }
 
@@ -180,21 +183,18 @@ impl<T: GtpSession> Server<T> {
         Ok(String::new())
     }
 
-    fn choose(&mut self, side: Side) -> String {
-        let position = self.session.position_for(side);
-        position.map_or_else(|| "pass".to_owned(), |game| choose_in(&game, self.options, &mut self.clocks))
+    /// Chooses a move, and charges the time to the mover's clock. With no position, the move is a pass.
+    fn choose(&mut self, position: Option<T::Game>) -> String {
+        let Some(game) = position else { return "pass".to_owned() };
+        let began = Instant::now();
+        let clock = game.turn().and_then(|side| self.clocks[side].as_mut());
+        let allowed = clock.as_ref().map(|clock| clock.share(game.moves_left()));
+        let ranking = think(self.options, &game, Goal::BestMove, allowed, &StopFlag::default());
+        if let Some(clock) = clock {
+            clock.charge(began.elapsed());
+        }
+        write_vertex(&ranking.moves[0].chosen)
     }
-}
-
-fn choose_in<G: Engine>(game: &G, options: EngineOptions, clocks: &mut BySide<Option<Clock>>) -> String {
-    let began = Instant::now();
-    let clock = game.turn().and_then(|side| clocks[side].as_mut());
-    let allowed = clock.as_ref().map(|clock| clock.share(game.moves_left()));
-    let chosen = thinking::best_move(options, game, allowed).chosen.to_string();
-    if let Some(clock) = clock {
-        clock.charge(began.elapsed());
-    }
-    if chosen == "pass" { chosen } else { chosen.to_ascii_uppercase() }
 }
 
 /// KGS's extension. One period of Japanese byo-yomi is a Canadian one of a single stone.
@@ -209,7 +209,13 @@ fn kgs_clock(arguments: &Arguments) -> Result<Option<Clock>, String> {
     Ok(Clock::new(arguments.seconds(1)?, byo_yomi))
 }
 
-/// Such as `B+4.5`.
+/// Writes a move as GTP spells it: a vertex in capitals, or `pass`.
+pub(crate) fn write_vertex(chosen: &impl ToString) -> String {
+    let text = chosen.to_string();
+    if text == "pass" { text } else { text.to_ascii_uppercase() }
+}
+
+/// Writes a score such as `B+4.5`.
 pub(crate) fn write_score(black_lead: f64) -> String {
     match black_lead {
         lead if lead > 0.0 => format!("B+{lead}"),

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use outflank_rules::game::refereed::Refereed;
-use outflank_rules::game::{Game, Record, Refusal, Setup, Side};
-use outflank_rules::reversi::{Reversi, Variant};
+use outflank_rules::game::{Game, Record, Refusal, Side};
+use outflank_rules::reversi::Reversi;
+use outflank_rules::reversi::bits::Discs;
 
 use super::nboard_engine;
 use super::session::ReversiSession;
@@ -14,7 +15,7 @@ use crate::protocols::gtp::controller::{greet, gtp, tell_time, try_gtp};
 use crate::protocols::gtp::engine;
 
 pub(crate) const GTP: Controller<Reversi> = Controller {
-    protocol: LineProtocol { name: "gtp", greet: greet, serve: engine::serve::<ReversiSession> },
+    protocol: LineProtocol { name: "gtp", greet, serve: engine::serve::<ReversiSession> },
     check,
     ask: ask_gtp,
 };
@@ -36,15 +37,13 @@ fn check(record: &Record<Reversi>) -> Result<(), Refusal> {
 
 /// Plain GTP cannot set up a position, so a game with another start than Othello's needs GRhino's extension.
 fn ask_gtp(record: &Record<Reversi>, time: TimeLeft, console: &mut dyn Console) -> Result<String, String> {
-    let usual = Record::<Reversi>::start(&Setup::default().with_variant(Variant::Othello))
-        .map_err(|refusal| refusal.detail)?;
     let first = record.first_position();
     let turn = record.require_turn().map_err(|refusal| refusal.detail)?;
 
     gtp(console, "boardsize 8")?;
     gtp(console, "clear_board")?;
 
-    if (first.discs(), first.turn()) == (usual.game().discs(), usual.turn()) {
+    if (first.discs(), first.turn()) == (Discs::OTHELLO, Some(Side::Black)) {
         send_moves(record, turn, console)?;
     } else {
         let board = record.game().board().replace('.', "-");

@@ -5,7 +5,9 @@ use outflank_rules::game::{Game, Setup, Side};
 use outflank_rules::reversi::Reversi;
 
 use super::session::{ReversiSession, Turn};
-use crate::protocols::gtp::engine::{Arguments, GtpSession, Response, succeed_if, syntax_error, write_score};
+use crate::protocols::gtp::engine::{
+    Arguments, GtpSession, Response, succeed_if, syntax_error, write_score, write_vertex,
+};
 
 impl GtpSession for ReversiSession {
     type Game = Reversi;
@@ -44,7 +46,7 @@ impl GtpSession for ReversiSession {
     }
 
     fn undo(&mut self) -> bool {
-        self.take_back()
+        self.history.len() > 1 && self.history.pop().is_some()
     }
 
     fn game(&self) -> &Reversi {
@@ -60,15 +62,13 @@ impl GtpSession for ReversiSession {
         Ok(score.black - score.white)
     }
 
-    fn run(
-        &mut self,
-        command: &str,
-        arguments: &Arguments,
-        _choose: &mut dyn FnMut(&Reversi) -> String,
-    ) -> Response {
+    fn run(&mut self, command: &str, arguments: &Arguments) -> Response {
         match command {
             "grhino-setup_board" => {
-                *self = set_up(&arguments.get::<String>(0)?, arguments.get(1)?)?;
+                let side = arguments.get(1)?;
+                let start =
+                    Reversi::start(&Setup::from_board(arguments.get::<String>(0)?, side), &mut Vec::new());
+                *self = ReversiSession::starting_at(start.map_err(|_| syntax_error())?, side);
                 Ok(String::new())
             }
             "list_games" | "gogui-rules_game_id" => Ok("Othello".to_owned()),
@@ -88,11 +88,6 @@ impl GtpSession for ReversiSession {
     }
 }
 
-fn set_up(board: &str, side: Side) -> Result<ReversiSession, String> {
-    let start = Reversi::start(&Setup::from_board(board, side), &mut Vec::new());
-    Ok(ReversiSession::starting_at(start.map_err(|_| syntax_error())?, side))
-}
-
 /// GoGui numbers the rows from the bottom, as in Go.
 fn rows_from_the_eighth(game: &Reversi) -> String {
     let board = game.board();
@@ -105,6 +100,5 @@ fn legal_moves(Turn { game, side }: &Turn) -> String {
     if game.turn() == Some(!*side) {
         return "pass".to_owned();
     }
-    let squares: Vec<String> = game.legal().iter().map(|chosen| chosen.to_string().to_uppercase()).collect();
-    squares.join(" ")
+    game.legal().iter().map(write_vertex).collect::<Vec<_>>().join(" ")
 }

@@ -13,6 +13,7 @@ use super::session::{ReversiSession, Turn};
 use crate::clock::{GameClocks, TimeLeft};
 use crate::engine::{Goal, Ranked, Ranking, StopFlag};
 use crate::protocols::console::{self, EngineOptions};
+use crate::protocols::gtp::engine::write_vertex;
 use crate::protocols::thinking::think;
 use crate::strength::Strength;
 
@@ -215,7 +216,7 @@ impl Engine<'_> {
     /// From the end of the game back, each value for the side to move there.
     fn analyse(&mut self, stop: &StopFlag) -> io::Result<()> {
         let strength = self.options.strength.or(Some(Strength::Time(ANALYSIS_TIME)));
-        for (moves_made, turn) in self.session.history().iter().enumerate().rev() {
+        for (moves_made, turn) in self.session.history.iter().enumerate().rev() {
             let ranking = rank(EngineOptions { strength, ..self.options }, turn, Goal::BestMove, stop);
             if stop.is_raised() {
                 break;
@@ -249,8 +250,6 @@ fn rank(options: EngineOptions, Turn { game, side }: &Turn, goal: Goal, stop: &S
 }
 
 fn notation(line: &[Move]) -> String {
-    let name = |chosen: &Move| {
-        chosen.square().map_or_else(|| "PA".to_owned(), |square| square.to_string().to_uppercase())
-    };
+    let name = |chosen: &Move| if *chosen == Move::Pass { "PA".to_owned() } else { write_vertex(chosen) };
     line.iter().map(name).collect::<Vec<_>>().join("-")
 }

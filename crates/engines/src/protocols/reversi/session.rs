@@ -13,7 +13,8 @@ pub(super) struct Turn {
 
 /// It always has the first position.
 pub(super) struct ReversiSession {
-    history: Vec<Turn>,
+    /// The position after each move and pass. It begins with the first position, so it is never empty.
+    pub history: Vec<Turn>,
 }
 
 impl Default for ReversiSession {
@@ -26,11 +27,6 @@ impl Default for ReversiSession {
 impl ReversiSession {
     pub(super) fn starting_at(game: Reversi, side: Side) -> ReversiSession {
         ReversiSession { history: vec![Turn { game, side }] }
-    }
-
-    /// The position after each move and pass, from the first.
-    pub(super) fn history(&self) -> &[Turn] {
-        &self.history
     }
 
     pub(super) fn now(&self) -> &Turn {
@@ -46,10 +42,5 @@ impl ReversiSession {
         }
         self.history.push(Turn { game, side: !side });
         Ok(())
-    }
-
-    /// Returns whether there was a move or a pass to take back.
-    pub(super) fn take_back(&mut self) -> bool {
-        self.history.len() > 1 && self.history.pop().is_some()
     }
 }

@@ -1,5 +1,6 @@
 //! Portable Draughts Notation. A plain list of moves is PDN too, and so is a FEN on a line of its own.
 
+mod files;
 mod game_text;
 mod replay;
 mod tokens;
@@ -7,14 +8,11 @@ mod variant;
 mod write;
 
 use game_text::{GameText, games};
-use replay::{on_line, replay};
-use variant::Rules;
-pub(super) use write::{contradicts, export, write};
+use replay::replay;
+pub(super) use write::write;
 
-use super::notation::WrittenMove;
-use super::{Checkers, Position};
-use crate::game::files::{FileGame, Fit};
-use crate::game::text::{clip, normalise, quote, tidy};
+use super::Checkers;
+use crate::game::text::{normalise, quote, tidy};
 use crate::game::{Record, Refusal, Setup};
 
 pub(super) fn read_one(text: &str, setup: &Setup) -> Result<Record<Checkers>, Refusal> {
@@ -38,43 +36,8 @@ pub(super) fn read_one(text: &str, setup: &Setup) -> Result<Record<Checkers>, Re
         Some(second) if first.unclosed.is_none() && second.unclosed.is_some() => replay(&second, setup),
         Some(second) if first.unclosed.is_none() => {
             let refusal = Refusal::bad_transcript("A second game begins here, but a transcript holds one.");
-            Err(on_line(second.first_line)(refusal))
+            Err(refusal.on_line(second.first_line))
         }
         _ => replay(&first, setup),
     }
-}
-
-pub(super) fn read_all(text: &str, setup: &Setup) -> impl Iterator<Item = FileGame<Record<Checkers>>> {
-    games(text).map(|game| FileGame {
-        line: Some(game.first_line),
-        header: game.header(),
-        record: replay(&game, setup),
-    })
-}
-
-/// Judges a file by its first few games.
-pub(super) fn recognise(text: &str) -> Fit {
-    games(clip(text, 1 << 16)).take(8).map(|game| fit(&game)).max().unwrap_or(Fit::No)
-}
-
-fn fit(game: &GameText) -> Fit {
-    let has_fen = game.fen.is_some_and(|(_, fen)| Position::from_fen(fen).is_ok());
-    match game.rules() {
-        (_, Rules::English) => Fit::Certain,
-        // Another kind of draughts is refused here, by name.
-        (_, Rules::Other(_)) => Fit::Likely,
-        (_, Rules::Unstated) if has_fen => Fit::Certain,
-        (_, Rules::Unstated) if game.move_texts().take(4).any(is_checkers_move) => Fit::Likely,
-        (_, Rules::Unstated) => Fit::No,
-    }
-}
-
-fn is_checkers_move(text: &str) -> bool {
-    let Ok(written) = WrittenMove::read(text) else { return false };
-    if !written.is_algebraic() {
-        return written.has_hops_of(1);
-    }
-
-    // Othello has squares with the same names, and some of them are neighbours.
-    written.resolve(&Position::START).is_ok() || written.turned().resolve(&Position::START).is_ok()
 }

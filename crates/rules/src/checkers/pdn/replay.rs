@@ -10,20 +10,16 @@ use crate::game::rules::check_turn;
 use crate::game::text::quote;
 use crate::game::{Record, Refusal, Setup, Side};
 
-pub(super) fn on_line(line: usize) -> impl Fn(Refusal) -> Refusal {
-    move |refusal| refusal.on_line(line)
-}
-
 pub(super) fn replay(game: &GameText, setup: &Setup) -> Result<Record<Checkers>, Refusal> {
     if let Some((line, what)) = game.unclosed {
-        return Err(on_line(line)(Refusal::bad_transcript(format!("A {what} is never closed."))));
+        return Err(Refusal::bad_transcript(format!("A {what} is never closed.")).on_line(line));
     }
     if game.moves.len() > MAX_MOVES {
-        return Err(on_line(game.first_line)(Refusal::too_many_events(MAX_MOVES)));
+        return Err(Refusal::too_many_events(MAX_MOVES).on_line(game.first_line));
     }
     if let (line, Rules::Other(name)) = game.rules() {
         let cause = format!("The game is {name}, but Outflank plays English draughts.");
-        return Err(on_line(line)(Refusal::bad_transcript(cause)));
+        return Err(Refusal::bad_transcript(cause).on_line(line));
     }
 
     let replay = Replay { game, setup, is_turned: has_black_at_the_bottom(game, setup) };
@@ -60,13 +56,13 @@ impl Replay<'_> {
         let Some((line, fen)) = self.game.fen.filter(|(_, fen)| !fen.is_empty()) else {
             return first_position(self.setup);
         };
-        let position = self.read_position(fen).map_err(on_line(line))?;
+        let on_line = |refusal: Refusal| refusal.on_line(line);
+        let position = self.read_position(fen).map_err(on_line)?;
         if self.setup.board.is_some() && first_position(self.setup)? != position {
-            return Err(on_line(line)(Refusal::mismatch(format!(
-                "The FEN, {position}, is not `start_board`."
-            ))));
+            let detail = format!("The FEN, {position}, is not `start_board`.");
+            return Err(Refusal::mismatch(detail).on_line(line));
         }
-        check_turn(self.setup.turn.unwrap_or(position.turn), position.turn).map_err(on_line(line))?;
+        check_turn(self.setup.turn.unwrap_or(position.turn), position.turn).map_err(on_line)?;
         Ok(position)
     }
 
@@ -93,7 +89,7 @@ impl Replay<'_> {
             let index = record.plies().len();
             let hops = self
                 .apply(&mut record, *token, after)
-                .map_err(|refusal| on_line(*line)(refusal).at(index).after(record.events()))?;
+                .map_err(|refusal| refusal.on_line(*line).at(index).after(record.events()))?;
             rest = &after[hops..];
         }
         Ok(record)

@@ -27,7 +27,6 @@ pub(super) enum Token<'a> {
 }
 
 /// Gives each token with its line, from 1.
-#[derive(Clone)]
 pub(super) struct Tokens<'a> {
     rest: &'a str,
     line: usize,

@@ -6,26 +6,15 @@ use crate::game::header::Header;
 use crate::game::{Game, Outcome, Record, Side, tag_pair};
 
 const LINE_WIDTH: usize = 79;
-const UNFINISHED: &str = "*";
+pub(super) const UNFINISHED: &str = "*";
 
 /// The transcript, which names nobody.
 pub(in crate::checkers) fn write(record: &Record<Checkers>) -> String {
     write_with(record, &Header::default(), record.outcome().map_or(UNFINISHED, result))
 }
 
-/// As [`write`], with the header, and with the recorded result of a game that is open.
-pub(in crate::checkers) fn export(record: &Record<Checkers>) -> String {
-    let result = record.outcome().map(result).or(record.recorded_result()).unwrap_or(UNFINISHED);
-    write_with(record, record.header(), result) + "\n"
-}
-
-/// Whether a recorded result denies `outcome`.
-pub(in crate::checkers) fn contradicts(outcome: &Outcome, recorded: &str) -> bool {
-    recorded_winner(recorded).is_some_and(|winner| winner != outcome.winner)
-}
-
 /// The inner `None` is a draw.
-fn recorded_winner(recorded: &str) -> Option<Option<Side>> {
+pub(super) fn recorded_winner(recorded: &str) -> Option<Option<Side>> {
     match recorded {
         "1-0" | "2-0" => Some(Some(Side::Black)),
         "0-1" | "0-2" => Some(Some(Side::White)),
@@ -34,7 +23,7 @@ fn recorded_winner(recorded: &str) -> Option<Option<Side>> {
     }
 }
 
-fn result(outcome: &Outcome) -> &'static str {
+pub(super) fn result(outcome: &Outcome) -> &'static str {
     match outcome.winner {
         Some(Side::Black) => "1-0",
         Some(Side::White) => "0-1",
@@ -43,7 +32,7 @@ fn result(outcome: &Outcome) -> &'static str {
     }
 }
 
-fn write_with(record: &Record<Checkers>, header: &Header, result: &str) -> String {
+pub(super) fn write_with(record: &Record<Checkers>, header: &Header, result: &str) -> String {
     let mut text = tag_pair::write_header(header);
     text += &tag_pair::write("GameType", ENGLISH);
     text += &tag_pair::write("Result", result);

@@ -5,4 +5,4 @@ mod settings;
 mod write;
 
 pub(super) use read::read;
-pub(super) use write::{contradicts, export, write};
+pub(super) use write::{export, write};

@@ -23,14 +23,6 @@ pub(in crate::go) fn export(record: &Record<Go>) -> String {
     write_with(record, &about) + "\n"
 }
 
-/// Only the winner is compared, since rule sets differ over the margin.
-pub(in crate::go) fn contradicts(outcome: &Outcome, recorded: &str) -> bool {
-    match recorded.split_once('+').map(|(winner, _)| winner.parse::<Side>()) {
-        Some(Ok(winner)) => outcome.winner != Some(winner),
-        _ => outcome.winner.is_some() && ["0", "draw", "jigo"].contains(&recorded.to_lowercase().as_str()),
-    }
-}
-
 /// `about` is further properties for the root node.
 fn write_with(record: &Record<Go>, about: &str) -> String {
     let first = record.first_position();

@@ -1,8 +1,8 @@
 //! The Generic Game Format of the game servers: `(;GM[Othello]BO[8 … *]B[d3//0.01]W[c5];)`.
 
-use super::scanner::Scanner;
 use super::written::WrittenGame;
 use crate::game::header::Field;
+use crate::game::scanner::Scanner;
 use crate::game::text::{clip, is_blank, quote};
 use crate::game::{Refusal, Side};
 

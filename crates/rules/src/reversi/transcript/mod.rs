@@ -2,19 +2,16 @@
 
 mod ggf;
 mod pgn;
-mod result;
-mod scanner;
 mod tokens;
 mod write;
 mod written;
 
-pub(super) use result::contradicts;
-use scanner::Scanner;
 use tokens::Tokens;
 pub(super) use write::{pgn as write_pgn, standalone};
 pub(super) use written::{WrittenGame, WrittenMove};
 
 use super::Reversi;
+use crate::game::scanner::Scanner;
 use crate::game::text::normalise;
 use crate::game::{Record, Refusal, Setup, tag_pair};
 

@@ -1,7 +1,7 @@
 //! The parts of an Othello PGN text or a list of moves, without its comments and move numbers.
 
-use super::scanner::Scanner;
 use crate::game::Side;
+use crate::game::scanner::Scanner;
 use crate::game::tag_pair::{bracket_length, unquote};
 use crate::game::text::is_blank;
 use crate::reversi::{Move, Square};

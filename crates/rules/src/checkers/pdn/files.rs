@@ -1,33 +1,67 @@
 //! Files of checkers games, which are in PDN.
 
-use super::{Checkers, pdn};
-use crate::game::files::{FileGames, Fit, GameFile, GameFiles};
+use super::game_text::{GameText, games};
+use super::replay::replay;
+use super::variant::Rules;
+use super::write::{UNFINISHED, recorded_winner, result, write_with};
+use crate::checkers::notation::WrittenMove;
+use crate::checkers::{Checkers, Position};
+use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles};
+use crate::game::text::clip;
 use crate::game::{Outcome, Record, Setup};
 
 impl GameFiles for Checkers {
     const FILE_EXTENSION: &'static str = "pdn";
 
+    /// A file is judged by its first few games.
     fn recognise(file: &GameFile) -> Fit {
-        pdn::recognise(file.text)
+        games(clip(file.text, 1 << 16)).take(8).map(|game| fit(&game)).max().unwrap_or(Fit::No)
     }
 
     fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Self>> {
-        Box::new(pdn::read_all(file.text, setup))
+        Box::new(games(file.text).map(|game| FileGame {
+            line: Some(game.first_line),
+            header: game.header(),
+            record: replay(&game, setup),
+        }))
     }
 
+    /// An open game keeps the result that its file recorded.
     fn export(record: &Record<Self>) -> String {
-        pdn::export(record)
+        let result = record.outcome().map(result).or(record.recorded_result()).unwrap_or(UNFINISHED);
+        write_with(record, record.header(), result) + "\n"
     }
 
     fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
-        pdn::contradicts(outcome, recorded)
+        recorded_winner(recorded).is_some_and(|winner| winner != outcome.winner)
     }
+}
+
+fn fit(game: &GameText) -> Fit {
+    let has_fen = game.fen.is_some_and(|(_, fen)| Position::from_fen(fen).is_ok());
+    match game.rules() {
+        (_, Rules::English) => Fit::Certain,
+        // Another kind of draughts is refused here, by name.
+        (_, Rules::Other(_)) => Fit::Likely,
+        (_, Rules::Unstated) if has_fen => Fit::Certain,
+        (_, Rules::Unstated) if game.move_texts().take(4).any(is_checkers_move) => Fit::Likely,
+        (_, Rules::Unstated) => Fit::No,
+    }
+}
+
+fn is_checkers_move(text: &str) -> bool {
+    let Ok(written) = WrittenMove::read(text) else { return false };
+    if !written.is_algebraic() {
+        return written.has_hops_of(1);
+    }
+
+    // Othello has squares with the same names, and some of them are neighbours.
+    written.resolve(&Position::START).is_ok() || written.turned().resolve(&Position::START).is_ok()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::files::FileGame;
     use crate::game::rng::Rng;
 
     fn read_file(text: &str) -> impl Iterator<Item = FileGame<Record<Checkers>>> + use<> {

@@ -1,24 +1,24 @@
 //! A text that is consumed from the front, with a count of its lines.
 
-pub(super) struct Scanner<'a> {
+pub(crate) struct Scanner<'a> {
     pub rest: &'a str,
     /// The line on which `rest` begins, from 1.
     pub line: usize,
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(text: &'a str) -> Scanner<'a> {
+    pub(crate) fn new(text: &'a str) -> Scanner<'a> {
         Scanner { rest: text, line: 1 }
     }
 
-    pub(super) fn take(&mut self, bytes: usize) -> &'a str {
+    pub(crate) fn take(&mut self, bytes: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(bytes);
         self.rest = rest;
-        self.line += taken.matches('\n').count();
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
         taken
     }
 
-    pub(super) fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+    pub(crate) fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
         self.take(self.rest.find(|letter| !belongs(letter)).unwrap_or(self.rest.len()))
     }
 }
