@@ -1,3 +1,5 @@
+//! Tests of the vector kernels.
+
 use std::array::from_fn;
 use std::hash::{DefaultHasher, Hash, Hasher};
 

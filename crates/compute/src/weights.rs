@@ -100,7 +100,7 @@ impl fmt::Display for Tensor {
 struct Entry {
     #[serde(flatten)]
     tensor: Tensor,
-    /// After compression.
+    /// The tensor's size after compression.
     bytes: usize,
 }
 
@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
         Ok(tensor)
     }
 
-    /// As `tensor`, with as many rows as the file has.
+    /// Reads the next tensor, which must have this name, with as many rows as the file has.
     pub fn list<R: Row>(&mut self, name: &str) -> Result<AlignedVec<R>, Error> {
         let next = self.entries.as_slice().first();
         let rows = next.and_then(|entry| entry.tensor.shape.first().copied()).unwrap_or(0);
@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
         self.tensor(name, rows)
     }
 
-    /// As `tensor`, inflated straight into `rows`.
+    /// Inflates the next tensor straight into `rows`. It must have this name, and that many rows.
     pub fn fill<R: Row>(&mut self, name: &str, rows: &mut [R]) -> Result<(), Error> {
         let expected = Tensor::of::<R>(name, rows.len());
         let stored_bytes = match self.entries.next() {
@@ -215,7 +215,7 @@ impl Writer {
         Writer { header, streams: Vec::new(), compression_level: 9 }
     }
 
-    /// For files that are written often and not kept.
+    /// Turns compression off, for a file that is written often and not kept.
     pub fn uncompressed(self) -> Writer {
         Writer { compression_level: 0, ..self }
     }

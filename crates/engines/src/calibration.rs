@@ -10,7 +10,8 @@ use crate::scale::Scale;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Calibration {
     pub scale: Scale,
-    /// By the level whose games each was fitted to. The same lead is safer between stronger players.
+    /// The models, keyed by the level to whose games each was fitted. The same lead is safer between stronger
+    /// players.
     pub win_models: BTreeMap<u8, WinModel>,
 }
 
@@ -19,7 +20,8 @@ impl Calibration {
         serde_json::from_str(json).expect("the embedded calibration is valid")
     }
 
-    /// A level that has no model of its own takes the nearest, and of two the lower.
+    /// Returns the model for a level. A level with no model of its own takes the nearest, and the lower of
+    /// two that are equally near.
     pub fn win_model(&self, level: u8) -> WinModel {
         let nearest = self.win_models.iter().min_by_key(|(fitted, _)| fitted.abs_diff(level));
         nearest.map(|(_, &model)| model).unwrap_or_default()
@@ -31,7 +33,7 @@ impl Calibration {
 pub struct WinModel {
     /// The log-odds of an advantage of 1, at the very end of a game.
     pub slope: f64,
-    /// Above 1 where a small advantage mostly ends in a draw.
+    /// The exponent of the advantage. It is above 1 where a small advantage mostly ends in a draw.
     pub power: f64,
     /// How fast the slope falls with the moves that are left, as a power of their number.
     pub fading: f64,

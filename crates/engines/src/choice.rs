@@ -1,4 +1,4 @@
-//! The engine's ranking at any strength, a rating among them.
+//! Choosing a move at any strength, including that of a given rating.
 
 use outflank_compute::math;
 use outflank_rules::game::rng::{Rng, hash_text, mix};
@@ -17,7 +17,7 @@ pub(crate) fn rank<G: Engine>(
 ) -> Ranking<G::Move> {
     let mut ranking = match strength {
         Strength::Elo(player) if budget.goal == Goal::BestMove => {
-            let mut rng = chance_in(game, candidates, budget);
+            let mut rng = rng_for(game, candidates, budget);
             let rung = if rng.unit() < player.share { player.stronger } else { player.weaker };
             choose_as(rung, game, candidates, budget)
         }
@@ -34,7 +34,7 @@ pub(crate) fn rank<G: Engine>(
     ranking
 }
 
-/// The move of one rung of the scale, first in a ranking.
+/// Chooses a move as one rung of the scale would, and returns a ranking that begins with it.
 pub fn choose_as<G: Engine>(
     rung: Rung,
     game: &G,
@@ -46,7 +46,7 @@ pub fn choose_as<G: Engine>(
         && let Some(quick_scores) = game.quick_scores(candidates, &budget)
     {
         // The first number has chosen the rung.
-        let mut rng = chance_in(game, candidates, &budget);
+        let mut rng = rng_for(game, candidates, &budget);
         rng.next_u64();
 
         let highest = quick_scores.iter().copied().fold(f32::MIN, f32::max);
@@ -58,13 +58,15 @@ pub fn choose_as<G: Engine>(
     game.search(candidates, &budget)
 }
 
-/// It follows from the position, the dice that the candidates show, and the budget's variety.
-fn chance_in<G: Engine>(game: &G, candidates: &[G::Move], budget: &Budget) -> Rng {
+/// Returns a generator seeded by the position, the dice that the candidates show, and the budget's variety,
+/// so that the same request gets the same move.
+fn rng_for<G: Engine>(game: &G, candidates: &[G::Move], budget: &Budget) -> Rng {
     let position = hash_text(&format!("{} {}", game.board(), candidates[0]));
     Rng::new(mix(position) ^ mix(budget.variety.unwrap_or(0)))
 }
 
-/// To three places. It is 0 or 1 only where the result is proven.
+/// Returns the mover's expected result, to three decimal places. It is 0 or 1 only where the result is
+/// proven.
 fn win_probability<G: Engine>(game: &G, model: &WinModel, ranked: &Ranked<G::Move>) -> f64 {
     if ranked.exact {
         return if ranked.score == 0.0 { 0.5 } else { f64::from(ranked.score > 0.0) };

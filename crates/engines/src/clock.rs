@@ -7,7 +7,7 @@ use std::time::Duration;
 pub struct TimeLeft {
     /// The most that this move may take.
     pub for_move: Duration,
-    /// Present where the whole game is timed.
+    /// The clocks, which are present where the whole game is timed.
     pub clocks: Option<GameClocks>,
 }
 
@@ -15,19 +15,19 @@ pub struct TimeLeft {
 #[derive(Clone, Copy, Debug)]
 pub struct GameClocks {
     pub own: Duration,
-    /// `None` where the opponent has only a limit on each move.
+    /// The opponent's clock, or `None` where the opponent has only a limit on each move.
     pub opponent: Option<Duration>,
-    /// Added after each move.
+    /// The time that is added after each move.
     pub increment: Duration,
 }
 
 impl TimeLeft {
-    /// In a game with no clocks.
+    /// Makes the time for a game that has no clocks, only a limit on each move.
     pub fn for_move(time: Duration) -> TimeLeft {
         TimeLeft { for_move: time, clocks: None }
     }
 
-    /// What this move should take, for the clock to last `moves_left` moves and a few more.
+    /// Returns the time that this move should take, for the clock to last `moves_left` moves and a few more.
     pub fn share(self, moves_left: u32) -> Duration {
         match self.clocks {
             Some(clocks) => self.for_move.min(clocks.own / (moves_left + 2) + clocks.increment),
@@ -35,8 +35,8 @@ impl TimeLeft {
         }
     }
 
-    /// The mover's clock less a margin, for an engine that budgets its own time. `None` where the
-    /// limit on this move is the tighter one, since such an engine might spend more than that.
+    /// Returns the mover's clock less a margin, for an engine that budgets its own time. Returns `None` where
+    /// the limit on this move is tighter than the clock, since such an engine might exceed that limit.
     pub(crate) fn clock_to_budget(self) -> Option<Duration> {
         let own = self.clocks.filter(|clocks| clocks.own <= self.for_move)?.own;
         Some((own - own / 20).saturating_sub(Duration::from_millis(250)))

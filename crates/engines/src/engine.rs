@@ -13,7 +13,7 @@ pub use crate::scale::TOP_LEVEL;
 
 /// Up to this level, a search takes some milliseconds and a megabyte or two.
 pub const TOP_LIGHT_LEVEL: u8 = 7;
-/// The most that any search holds, on all of its threads together.
+/// The most memory that any search holds, on all of its threads together.
 pub const SEARCH_BYTES: usize = 36 << 20;
 
 /// How much work a search may do.
@@ -37,7 +37,7 @@ pub enum Goal {
     EveryMove,
 }
 
-/// Raised when nobody waits for a search any more.
+/// A flag that is raised to end a search when nobody waits for it any more. Clones share the flag.
 #[derive(Clone, Debug, Default)]
 pub struct StopFlag(Arc<AtomicBool>);
 
@@ -58,12 +58,12 @@ pub struct Budget {
     pub goal: Goal,
     /// The most threads to use, at least 1.
     pub threads: usize,
-    /// Varies the choice among near-equal moves.
+    /// A seed that varies the choice among near-equal moves.
     pub variety: Option<u64>,
     /// Whether an opening book may answer.
     pub book: bool,
     /// The notation of a move that will be compared with the best. An engine that spreads its work unevenly
-    /// gives the two as much.
+    /// gives this move as much work as the best one.
     pub focus: Option<String>,
     pub stop: StopFlag,
 }
@@ -92,11 +92,11 @@ impl Budget {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranked<M> {
     pub chosen: M,
-    /// From the mover's side, in the game's own unit.
+    /// The move's value for the mover, in the game's own unit.
     pub score: f64,
     /// The mover's expected margin, in a game whose score is not one.
     pub points: Option<f64>,
-    /// The mover's expected result. An engine leaves it for [`rank`](crate::choice::rank) to fill in.
+    /// The mover's expected result. An engine leaves it `None`, and `choice::rank` fills it in.
     pub win_probability: Option<f64>,
     /// Whether the score is proven.
     pub exact: bool,
@@ -107,17 +107,17 @@ pub struct Ranked<M> {
 /// What a search found.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranking<M> {
-    /// Best first, and never empty.
+    /// The moves, with the best first. The list is never empty.
     pub moves: Vec<Ranked<M>>,
     pub depth: u32,
     pub nodes: u64,
-    /// How far behind the best a move that is as good may seem: in `points` where moves have them, and
-    /// otherwise in `score`.
+    /// How far behind the best move an equally good move may seem by chance. It is measured in `points` where
+    /// moves have them, and otherwise in `score`.
     pub noise: f64,
 }
 
 impl<M: Clone> Ranking<M> {
-    /// Of a move that was chosen without a search.
+    /// Makes the ranking of a move that was chosen without a search.
     pub fn unscored(chosen: M) -> Ranking<M> {
         let line = vec![chosen.clone()];
         let ranked = Ranked { chosen, score: 0.0, points: None, win_probability: None, exact: false, line };
@@ -146,8 +146,8 @@ pub trait Engine: Refereed {
         hashed_choice(self, candidates.len())
     }
 
-    /// How good each candidate looks at a glance, for a weak player to draw its move by. `None` where the
-    /// move must not be left to chance.
+    /// Scores each candidate cheaply, so that a weak player can draw its move by the scores. Returns `None`
+    /// where the move must not be left to chance.
     fn quick_scores(&self, candidates: &[Self::Move], budget: &Budget) -> Option<Vec<f32>> {
         let ranking = self.search(candidates, &Budget { goal: Goal::EveryMove, ..budget.clone() });
         let score = |chosen: &Self::Move| {
@@ -156,8 +156,8 @@ pub trait Engine: Refereed {
         candidates.iter().map(score).collect()
     }
 
-    /// What a ranked move's win probability is read from: a number that is 0 for even chances, and rises
-    /// with them.
+    /// Returns the number from which a ranked move's win probability is computed. It is 0 for even chances,
+    /// and rises with them.
     fn advantage(&self, ranked: &Ranked<Self::Move>) -> f64 {
         ranked.score
     }
@@ -171,7 +171,7 @@ pub trait Engine: Refereed {
     fn load() {}
 }
 
-/// An index below `count` that follows from the position.
+/// Picks an index below `count` by hashing the position, so that a position always gets the same one.
 pub(crate) fn hashed_choice(game: &impl Game, count: usize) -> usize {
     let mover = game.turn().map_or(0, |side| side as u64);
     (mix(hash_text(&game.board()) ^ mover) % count as u64) as usize

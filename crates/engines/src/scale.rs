@@ -9,8 +9,8 @@ pub const TOP_LEVEL: u8 = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Rung {
-    /// It draws each move by the softmax of the moves' quick_scores times this, so a small mistake is likelier
-    /// than a large one.
+    /// A player that draws each move from the softmax of the moves' quick scores times this factor, so that a
+    /// small mistake is likelier than a large one.
     Sharpness(f32),
     Level(u8),
 }
@@ -18,7 +18,7 @@ pub enum Rung {
 impl Rung {
     pub const RANDOM: Rung = Rung::Sharpness(0.0);
 
-    /// The level whose work it does.
+    /// Returns the level at which this player searches.
     pub fn level(self) -> u8 {
         match self {
             Rung::Sharpness(_) => 1,
@@ -36,7 +36,8 @@ pub struct Step {
 }
 
 impl Step {
-    /// One drawn game is added, which keeps a clean sweep finite.
+    /// Returns the player's lead in Elo. One drawn game is added to the results, which keeps a clean sweep
+    /// finite.
     pub fn elo(&self) -> f64 {
         let lost = f64::from(self.games) - self.points;
         400.0 * ((self.points + 0.5) / (lost + 0.5)).log10()
@@ -52,7 +53,8 @@ pub struct Scale {
     pub steps: Vec<Step>,
 }
 
-/// The player of a rating. It makes each move as the rung below that rating or the one above.
+/// A player with a given rating. It makes each move as either the rung below that rating or the rung above,
+/// chosen at random.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RatedPlayer {
     pub elo: u32,
@@ -90,7 +92,7 @@ impl Scale {
         [self.baseline.elo().round() as i32].into_iter().chain(levels.map(|(_, elo)| elo as i32)).collect()
     }
 
-    /// Beyond the top of the scale, it is the top level.
+    /// Returns the player with this rating. A rating beyond the top of the scale gets the top level.
     pub fn player(&self, elo: u32) -> RatedPlayer {
         let (weaker, low) =
             self.rungs().take_while(|&(_, own)| own <= elo).last().unwrap_or((Rung::RANDOM, 0));

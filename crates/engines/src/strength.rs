@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use crate::engine::Effort;
 use crate::scale::RatedPlayer;
 
+/// The ways in which a caller can set the engine's strength.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strength {
     Level(u8),
@@ -15,12 +16,13 @@ pub enum Strength {
 }
 
 impl Strength {
-    /// For a single move.
+    /// The strength for a single move, where the caller names none.
     pub const DEFAULT: Strength = Strength::Time(Duration::from_millis(100));
     /// Level 0, which chooses without a search, and so has no scores.
     pub const BASELINE: Strength = Strength::Level(0);
 
-    /// The most work that it may do. `deadline` says when a time is up.
+    /// Returns the most work that a search at this strength may do. `deadline` turns a thinking time into the
+    /// instant at which it is up.
     pub fn effort(self, deadline: impl FnOnce(Duration) -> Instant) -> Effort {
         match self {
             // Level 0 has no scores of its own, and gives level 1's.

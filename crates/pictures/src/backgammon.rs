@@ -132,7 +132,7 @@ fn spots_of(steps: &[Step]) -> Vec<String> {
     steps.iter().flat_map(|step| [step.from, step.to]).map(|at| Place(at).to_string()).collect()
 }
 
-/// With the first `steps` of a legal turn made, and the dice that they use faded.
+/// Draws the position after the first `steps` of a legal turn, with the dice that they use faded.
 fn draw_in_turn(game: &Backgammon, dice: Dice, steps: &[Step]) -> Picture {
     let mut so_far = game.clone();
     let mut used = Vec::new();
@@ -148,7 +148,7 @@ fn draw_in_turn(game: &Backgammon, dice: Dice, steps: &[Step]) -> Picture {
     picture
 }
 
-/// With the points numbered for `viewer`.
+/// Draws the board and the checkers, with the points numbered for `viewer`.
 fn draw_position(game: &Backgammon, viewer: Side) -> Picture {
     let mut picture = Picture::new(WIDTH, HEIGHT);
     picture.note("bottom", Side::White.name());
@@ -246,7 +246,7 @@ fn mark_arrivals(picture: &mut Picture, game: &Backgammon, turn: &Turn) {
 
 /// Each player throws into the half of the board on their right. `used` has the face that each step has taken.
 fn draw_dice(picture: &mut Picture, mover: Side, dice: Dice, used: &[u8]) {
-    /// For each face, a bit for each of the nine places of a pip, row by row.
+    /// Each face has a bit for each of the nine places of a pip, row by row.
     const PIPS: [u16; 6] = [0o020, 0o104, 0o124, 0o505, 0o525, 0o555];
     let (fill, outline) = colours(mover);
     let pip_colour = colours(!mover).0;

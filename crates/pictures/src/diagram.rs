@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-/// `squares` are row by row from the top, a letter each.
+/// Lays out a board with its coordinates. `squares` has a character for each square, row by row from the top.
 pub(crate) fn grid(squares: &str, columns: &str, rows: impl Iterator<Item = impl Display>) -> String {
-    let spaced = |letters: &str| letters.chars().map(String::from).collect::<Vec<_>>().join(" ");
+    let spaced = |characters: &str| characters.chars().map(String::from).collect::<Vec<_>>().join(" ");
     let mut lines = vec![format!("   {}", spaced(columns))];
     for (index, name) in rows.enumerate() {
         lines.push(format!("{name:>2} {}", spaced(&squares[index * columns.len()..][..columns.len()])));

@@ -20,17 +20,19 @@ pub trait Drawable: Game {
     /// Draws the position, with the move that led to it marked, and a spot for each place to click.
     fn picture(&self, last: Option<&Self::Move>) -> Picture;
 
-    /// As [`Drawable::picture`], for a game that draws its dice and its numbers for one side.
+    /// Draws the position for the side that has just played `last`. This differs from [`Drawable::picture`]
+    /// only in a game that draws its dice and its numbers for one side.
     fn picture_for_last_mover(&self, last: &Self::Move) -> Picture {
         self.picture(Some(last))
     }
 
-    /// The position once the first `spots` of a move have been clicked, where a move has steps to show.
+    /// Draws the position once the first `spots` of a move have been clicked, in a game whose moves have
+    /// steps to show.
     fn picture_in_move(&self, _spots: &[String]) -> Result<Picture, Refusal> {
         Ok(self.picture(None))
     }
 
-    /// The position for a terminal, with no empty line.
+    /// Draws the position as text for a terminal. The text has no empty line, which would end a GTP response.
     fn diagram(&self) -> String {
         self.board()
     }

@@ -16,7 +16,7 @@ const GRADIENT_FLOOR: f32 = 1e-12;
 pub(super) struct Adam {
     /// How much of the gradients' running mean each step keeps.
     pub beta1: f32,
-    /// The same for the running mean of their squares.
+    /// How much of the running mean of the gradients' squares each step keeps.
     pub beta2: f32,
     pub epsilon: f32,
     pub weight_decay: f32,

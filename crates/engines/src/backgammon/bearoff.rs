@@ -34,7 +34,7 @@ pub(crate) static BEAROFF: LazyLock<Bearoff> =
 
 pub(crate) struct Bearoff {
     all_off: Table,
-    /// For gammons.
+    /// The table for bearing off the first checker, which decides gammons.
     first_off: Table,
 }
 

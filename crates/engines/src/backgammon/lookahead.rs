@@ -55,7 +55,7 @@ impl<'a> Evaluator<'a> {
         if rolls == 0 || is_over(position) {
             return Some(self.evaluate(position));
         }
-        let is_out_of_nodes = matches!(budget.effort, Effort::Nodes(most) if self.evaluations >= most);
+        let is_out_of_nodes = matches!(budget.effort, Effort::Nodes(max) if self.evaluations >= max);
         if is_out_of_nodes || budget.is_spent() {
             return None;
         }

@@ -17,7 +17,7 @@ pub const HEAD_UNITS: usize = DENSE_OUTPUTS;
 pub const OUTPUTS: usize = 8;
 /// The integer that stands for 1 in the first layer, here and in the move filter.
 pub const FIRST_ONE: f32 = 1024.0;
-/// The same in the second layer.
+/// The integer that stands for 1 in the second layer.
 pub const SECOND_ONE: f32 = 4096.0;
 /// The slope of the leaky ReLU below zero.
 pub const LEAK: f32 = 1.0 / 16.0;
@@ -52,7 +52,7 @@ pub struct Head {
 pub struct Network {
     /// A row for each level of each input, then the biases.
     pub first: AlignedVec<[i16; FIRST_UNITS]>,
-    /// For positions with contact, and for races.
+    /// One head is for positions with contact, and the other is for races.
     pub heads: [Head; 2],
 }
 

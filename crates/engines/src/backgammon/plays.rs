@@ -57,7 +57,7 @@ impl<S: Incremental> PartialTurn<S> {
         sources(self.occupied, self.open, die)
     }
 
-    /// As `sources`, but none above `last`.
+    /// Returns the places that `sources` does, except those above `last`.
     #[inline(always)]
     fn sources_up_to(&self, last: u8, die: u8) -> Places {
         self.sources(die) & ((2 << last) - 1)

@@ -14,15 +14,15 @@ use super::weights::{EMBEDDED, Weights};
 use crate::calibration::Calibration;
 use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LEVEL};
 
-/// For each further roll of look-ahead, the most candidates that get it, and how far behind the
-/// best they may be. A roll multiplies the work by 21.
+/// Each further roll of look-ahead has a limit on the candidates that get it, and on how far behind the best
+/// they may be. A roll multiplies the work by 21.
 const STAGES: [(usize, f32); 5] = [(32, 0.3), (12, 0.12), (4, 0.04), (3, 0.02), (2, 0.01)];
 /// A candidate that has no rival left is looked at no further than this.
 const ROLLS_WITHOUT_RIVAL: usize = 2;
 /// A loss of more than this is seldom overturned by a deeper search.
 const NOISE_EQUITY: f64 = 0.06;
 
-/// For each level, the rolls of look-ahead, and the greatest evaluation noise.
+/// Each level's rolls of look-ahead, and its greatest evaluation noise.
 const LEVELS: [(usize, f32); TOP_LEVEL as usize] =
     [(0, 0.8), (0, 0.45), (0, 0.27), (0, 0.17), (0, 0.1), (0, 0.05), (0, 0.0), (1, 0.0), (2, 0.0), (3, 0.0)];
 
@@ -34,7 +34,7 @@ struct Candidate {
     turn: Turn,
     /// With the opponent on roll.
     position: Position,
-    /// For the side that plays `turn`.
+    /// The equity for the side that plays `turn`.
     equity: f32,
 }
 

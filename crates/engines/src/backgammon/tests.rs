@@ -1,3 +1,5 @@
+//! Tests of the backgammon engine.
+
 use std::collections::HashSet;
 use std::time::Instant;
 

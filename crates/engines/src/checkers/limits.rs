@@ -6,7 +6,7 @@ use super::root::NodeLimit;
 use super::score::Score;
 use crate::engine::{Budget, Effort, Goal, TOP_LEVEL};
 
-/// For each level: its nodes, and its evaluation noise.
+/// Each level's nodes, and its evaluation noise.
 const LEVELS: [(u64, Score); TOP_LEVEL as usize] = [
     (1, 130),
     (20, 70),

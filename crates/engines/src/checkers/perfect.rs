@@ -47,8 +47,8 @@ pub(super) fn principal_variation(
     line
 }
 
-/// For the side that makes it: [`WIN`] less the plies to the next capture or man's move, the
-/// negative of that for a loss, or 0.
+/// Scores an action for the side that makes it. A win is [`WIN`] less the plies to the next capture or man's
+/// move, a loss is the negative of that, and a draw is 0.
 fn action_score(tablebase: &Tablebase, history: &History, action: Action, lookahead: u32) -> Score {
     let score = -position_score(tablebase, &history.after(action), lookahead);
     if history.board.is_progress(action) {

@@ -1,3 +1,5 @@
+//! Tests of the checkers engine.
+
 use std::time::Instant;
 
 use outflank_rules::checkers::board::Board;

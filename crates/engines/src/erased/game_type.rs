@@ -18,7 +18,7 @@ use crate::scale::Scale;
 
 /// A game that can be in the catalog: it has rules, files, pictures and an engine.
 pub trait Playable: Engine + GameFiles + Drawable {
-    /// Its entry, which is [`CatalogEntry::of`] with the game's own values put in.
+    /// The game's entry in the catalog, which is [`CatalogEntry::of`] with the game's own values put in.
     const TYPE: GameType;
     /// The protocols in which Outflank asks this game's outside engines, the default first.
     const CONTROLLERS: &'static [Controller<Self>] = &[];
@@ -57,7 +57,7 @@ pub struct CatalogEntry {
     /// The discs that a game's score shares out, where ties in a tournament go by the Brightwell quotient.
     pub discs: Option<u32>,
 
-    /// Present where the game can be played in the `fragment` bot protocol.
+    /// The game's codec for the `fragment` bot protocol, if it can be played in that protocol.
     pub fragment: Option<&'static dyn FragmentCodec>,
     /// Returns the protocols that its engines speak, the default first.
     pub protocols: fn() -> Vec<LineProtocol>,
@@ -71,7 +71,7 @@ pub struct CatalogEntry {
 }
 
 impl CatalogEntry {
-    /// An entry with what `G`'s traits say, and with defaults for the rest.
+    /// Makes an entry from what `G`'s traits say, with defaults for the rest.
     pub const fn of<G: Playable>(title: &'static str, probes: fn() -> Vec<Probe>) -> CatalogEntry {
         CatalogEntry {
             name: G::NAME,
@@ -123,7 +123,7 @@ impl fmt::Debug for CatalogEntry {
 #[derive(Clone, Copy, Debug)]
 pub struct Openings {
     pub name: &'static str,
-    /// A transcript on each line.
+    /// The openings, with a transcript on each line.
     pub lines: &'static str,
 }
 
@@ -147,7 +147,8 @@ impl Probe {
     }
 }
 
-/// The ways in which a game comes to be. [`Record`] and [`GameFiles`] have the contracts.
+/// Starting a game of one type, and reading such games. The methods have the contracts of their counterparts
+/// in [`Record`] and [`GameFiles`].
 pub trait AnyRules: Sync {
     fn start(&self, setup: &Setup) -> Result<BoxedRecord, Refusal>;
     fn position(&self, board: &str, asked: Side) -> Result<Box<dyn AnyPosition>, Refusal>;

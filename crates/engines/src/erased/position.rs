@@ -8,13 +8,16 @@ use crate::choice;
 use crate::engine::{Budget, Engine, Ranked, Ranking};
 use crate::strength::Strength;
 
-/// `only` restricts a choice to some legal moves, as their list spells them. With none, all are open.
+/// A position of any game.
+///
+/// Where a method takes `only`, it chooses among those legal moves, spelled as the list of legal moves spells
+/// them. If `only` names no legal move, it chooses among all of them.
 pub trait AnyPosition: Send + Sync {
     fn board(&self) -> String;
 
     fn turn(&self) -> Option<Side>;
 
-    /// For each text, the legal move that it names, as the list of legal moves spells it.
+    /// Returns the legal move that each text names, spelled as the list of legal moves spells it.
     fn legal_spellings(&self, texts: &[String]) -> Vec<Option<String>>;
 
     fn legal_spelling(&self, text: &str) -> Option<String> {

@@ -11,20 +11,20 @@ use outflank_rules::go::{Go, Move};
 use super::goban::{Goban, PASS};
 use super::limits::Limits;
 use super::network::Network;
-use super::outlook::{Outlook, as_points, as_score};
 use super::root::Root;
 use super::search::{MAX_CHILDREN, Search};
 use super::tree::{Node, Tree};
+use super::value::{Value, as_points, as_score};
 use crate::engine::{Budget, Effort, Goal, Ranked, Ranking};
 
-/// At 32 bytes each.
+/// The most nodes in a tree. Each takes 32 bytes.
 const MAX_NODES: usize = 1 << 20;
 const MAX_THREADS: usize = 64;
 /// A move that is the only one needs just enough visits for a score.
 const FORCED_MOVE_VISITS: u32 = 16;
 /// What a weak player takes a prior to be at least, and what a penalty of 1 takes from its logarithm.
 const MIN_PRIOR: f32 = 1e-6;
-const PENALTY_MERIT: f32 = 40.0;
+const PENALTY_WEIGHT: f32 = 40.0;
 /// A move's surprise is natural up to the first of these, and absurd from the second.
 const NATURAL: f32 = 2.0;
 const ABSURD: f32 = 8.0;
@@ -79,9 +79,9 @@ pub(super) fn quick_scores<const W: usize>(
     let mut rng = Rng::new(game.board.hash());
     let root =
         Root::<W>::new(game, turn, &cells_of::<W>(candidates), network, &Limits::new(budget), &mut rng);
-    let merit =
-        |node: &Node| math::rough_ln(node.prior.max(MIN_PRIOR)) - PENALTY_MERIT * node.penalty.min(1.0);
-    root.moves.iter().map(merit).collect()
+    let score =
+        |node: &Node| math::rough_ln(node.prior.max(MIN_PRIOR)) - PENALTY_WEIGHT * node.penalty.min(1.0);
+    root.moves.iter().map(score).collect()
 }
 
 fn cells_of<const W: usize>(candidates: &[Move]) -> Vec<usize> {
@@ -141,7 +141,7 @@ pub(super) fn search<'a, const W: usize>(
 
 /// How the visits are shared among the root's moves, which are named by their places.
 enum Plan {
-    /// As the search likes, until its choice is settled.
+    /// The search shares the visits out freely, until its choice is settled.
     FindBest,
     /// One visit in three goes to these moves in turn, the likeliest first.
     ScoreAll(Vec<usize>),
@@ -180,40 +180,42 @@ impl Plan {
 /// Whether more visits would be wasted: the runner-up could not catch the most visited move even with
 /// most of those that are left.
 fn is_settled(tree: &Tree, visits_left: u32) -> bool {
-    let (mut most, mut runner_up) = (0, 0);
+    let (mut max, mut runner_up) = (0, 0);
     for node in tree.root_moves() {
-        runner_up = runner_up.max(node.visits.min(most));
-        most = most.max(node.visits);
+        runner_up = runner_up.max(node.visits.min(max));
+        max = max.max(node.visits);
     }
-    let is_forced = tree.root_moves().len() == 1 && most >= FORCED_MOVE_VISITS;
-    is_forced || (most - runner_up) as f32 > 0.8 * visits_left as f32
+    let is_forced = tree.root_moves().len() == 1 && max >= FORCED_MOVE_VISITS;
+    is_forced || (max - runner_up) as f32 > 0.8 * visits_left as f32
 }
 
-/// Visits decide (the "robust child"). The other terms matter after a short search.
-fn merit(node: &Node, untried_utility: f32) -> f32 {
+/// Returns the key by which the root's moves are ranked. Visits decide (the "robust child"), and the other
+/// terms matter only after a short search.
+fn rank_key(node: &Node, untried_utility: f32) -> f32 {
     let utility = if node.visits == 0 { untried_utility } else { node.utility() };
     node.visits as f32 + 4.0 * (utility + node.prior) - 100.0 * node.penalty
 }
 
-/// The best move comes first. No other is given a better outlook, which with fewer visits would be noise;
+/// The best move comes first. No other is given a better value, which with fewer visits would be noise;
 /// and one that had no visit is given the worst.
 fn rank_root_moves<const W: usize>(tree: &Tree) -> Vec<Ranked<Move>> {
     let moves = tree.root_moves();
     let visited = || moves.iter().filter(|node| node.visits > 0);
     let worst_utility = visited().map(Node::utility).reduce(f32::min).unwrap_or(0.0);
-    let lower = |a: Outlook, b: Outlook| Outlook { score: a.score.min(b.score), lead: a.lead.min(b.lead) };
-    let worst = visited().map(Node::outlook).reduce(lower).unwrap_or(tree.outlook());
-    let outlook = |node: &Node| if node.visits == 0 { worst } else { node.outlook() };
+    let lower = |a: Value, b: Value| Value { score: a.score.min(b.score), lead: a.lead.min(b.lead) };
+    let worst = visited().map(Node::value).reduce(lower).unwrap_or(tree.value());
+    let value = |node: &Node| if node.visits == 0 { worst } else { node.value() };
 
     let mut places: Vec<usize> = (0..moves.len()).collect();
-    places.sort_by(|&a, &b| merit(&moves[b], worst_utility).total_cmp(&merit(&moves[a], worst_utility)));
-    let best = outlook(&moves[places[0]]);
+    places
+        .sort_by(|&a, &b| rank_key(&moves[b], worst_utility).total_cmp(&rank_key(&moves[a], worst_utility)));
+    let best = value(&moves[places[0]]);
 
     let as_move = |cell| if cell == PASS { Move::Pass } else { Move::Play(Goban::<W>::SIZE.point(cell)) };
     let mut ranked = Vec::with_capacity(moves.len());
     for place in places {
         let line: Vec<Move> = tree.principal_variation(place).map(as_move).collect();
-        let expected = lower(outlook(&moves[place]), best);
+        let expected = lower(value(&moves[place]), best);
         ranked.push(Ranked {
             chosen: line[0],
             score: as_score(expected.score),

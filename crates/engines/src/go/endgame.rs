@@ -37,7 +37,8 @@ pub(super) struct Endgame {
 }
 
 impl Endgame {
-    /// Of a board on which nothing is territory yet. `moves` are the cells on which the mover may play.
+    /// Describes a board on which nothing is territory yet. `moves` are the cells on which the mover may
+    /// play.
     pub(super) fn far_off<const W: usize>(game: &Go, goban: &Goban<W>, moves: &[usize]) -> Endgame {
         Endgame {
             counting: game.counting(),

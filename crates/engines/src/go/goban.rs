@@ -64,7 +64,7 @@ pub(super) struct Goban<const W: usize> {
     pub recent: [usize; 4],
     /// The head of a chain that the last move captured.
     pub last_capture: usize,
-    /// For each side, the heads of chains that have been in atari. Some have since escaped or gone.
+    /// The heads of each side's chains that have been in atari. Some have since escaped or been captured.
     pub atari_candidates: [Bits<W>; 2],
 }
 

@@ -9,9 +9,9 @@ use outflank_rules::go::{Counting, Go, Move};
 
 use super::goban::Goban;
 use super::limits::Limits;
-use super::outlook::{Outlook, as_points, as_score, lead_correction};
 use super::ownership::Ownership;
 use super::playout::play_out;
+use super::value::{Value, as_points, as_score, lead_correction};
 use crate::engine::{Budget, Effort, Ranked, Ranking};
 
 /// The playouts behind a judgement, at every level, and the fewest when time is up.
@@ -33,8 +33,8 @@ struct Judgement {
     in_seki: Cells,
     /// The stones whose status is beyond doubt.
     clear: Cells,
-    /// For the side to move, if play went on.
-    outlook: Outlook,
+    /// The value for the side to move, if play went on.
+    value: Value,
     playouts: u32,
 }
 
@@ -47,11 +47,11 @@ impl Judgement {
         let mut rng = Rng::new(board.hash());
         let mut ownership = Ownership::new();
         let mut playouts = 0;
-        let mut outlooks = Outlook::default();
+        let mut values = Value::default();
         while playouts < MIN_PLAYOUTS || playouts < PLAYOUTS && limits.has_time_for(0.5) {
             let black_lead = ownership.add_playout(&goban, &mut rng) as f32;
             let area_lead = if turn == Side::Black { black_lead } else { -black_lead };
-            outlooks = outlooks + Outlook::certain(area_lead - correction, board.size.area());
+            values = values + Value::certain(area_lead - correction, board.size.area());
             playouts += 1;
         }
 
@@ -78,7 +78,7 @@ impl Judgement {
             Counting::Territory => Marks::with_seki_eyes(board, dead, in_seki),
             Counting::Area => Marks { dead, seki: Cells::NONE },
         };
-        Judgement { marks, in_seki, clear, outlook: outlooks * (1.0 / playouts as f32), playouts }
+        Judgement { marks, in_seki, clear, value: values * (1.0 / playouts as f32), playouts }
     }
 
     /// A proposal is wrong where it has a clear chain wrong, in either side's favour, where it
@@ -164,8 +164,8 @@ pub(super) fn rank<const W: usize>(
         let cost = if chosen == wanted || is_right_mark { 0.0 } else { SECOND_CHOICE_COST };
         Ranked {
             chosen,
-            score: as_score(judgement.outlook.score - cost),
-            points: Some(as_points(judgement.outlook.lead)),
+            score: as_score(judgement.value.score - cost),
+            points: Some(as_points(judgement.value.lead)),
             win_probability: None,
             exact: false,
             line: vec![chosen],

@@ -30,7 +30,6 @@ pub mod labels;
 mod limits;
 mod marking;
 pub mod network;
-mod outlook;
 mod ownership;
 mod pattern;
 pub mod planes;
@@ -42,6 +41,7 @@ mod temperature;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod value;
 pub mod weights;
 
 use std::sync::LazyLock;

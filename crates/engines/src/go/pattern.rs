@@ -137,7 +137,7 @@ const URGENT_FOR_BOTH: [&str; 8] = [
 ];
 const URGENT_FOR_MOVER: [&str; 4] = ["XOO .*. ?.?", "?XO ?*? ###", "?OX ?*o ###", "?OX X*O ###"];
 
-/// For every pattern, a bit for each side for which it is urgent.
+/// A table in which each pattern has a bit for each side for which it is urgent.
 pub(super) struct PatternTable(Box<[u8; 1 << 16]>);
 
 pub(super) static PATTERNS: LazyLock<PatternTable> = LazyLock::new(PatternTable::new);

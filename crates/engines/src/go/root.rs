@@ -9,18 +9,18 @@ use super::evaluation::{Evaluation, SYMMETRIES};
 use super::goban::{Goban, PASS};
 use super::limits::Limits;
 use super::network::Network;
-use super::outlook::{Outlook, lead_correction};
 use super::ownership::Ownership;
 use super::temperature::Temperature;
 use super::tree::{Node, PASS_PRIOR};
+use super::value::{Value, lead_correction};
 
 pub(super) struct Root<const W: usize> {
     pub goban: Goban<W>,
     /// With their priors and penalties, in the order in which their cells were given.
     pub moves: Vec<Node>,
     /// The network's, for the side to move.
-    pub outlook: Outlook,
-    /// The scale of the doubt in that outlook's lead.
+    pub value: Value,
+    /// The scale of the doubt in that value's lead.
     pub spread: f32,
     /// Whether so little is open that passing is worth a thought.
     pub is_late: bool,
@@ -63,8 +63,8 @@ impl<const W: usize> Root<W> {
         }
 
         let lead = evaluation.area_lead - lead_correction(game, turn, std::iter::empty(), false);
-        let outlook = Outlook::expected(lead, evaluation.spread, Goban::<W>::SIZE.area());
-        Root { goban, moves, outlook, spread: evaluation.spread, is_late: endgame.is_late }
+        let value = Value::expected(lead, evaluation.spread, Goban::<W>::SIZE.area());
+        Root { goban, moves, value, spread: evaluation.spread, is_late: endgame.is_late }
     }
 
     /// Keeps one move alone, drawn by its prior from those that have no penalty. Where a pass is one of them,

@@ -11,14 +11,14 @@ use parking_lot::{Mutex, MutexGuard};
 use super::evaluation::{Evaluation, SYMMETRIES};
 use super::goban::{Goban, PASS};
 use super::network::Network;
-use super::outlook::{Outlook, Utility, lead_correction};
 use super::ownership::Ownership;
 use super::root::Root;
 use super::tree::{Node, PASS_PRIOR, Tree};
+use super::value::{Utility, Value, lead_correction};
 
 /// Below the root, only this many of the likeliest moves are kept.
 pub(super) const MAX_CHILDREN: usize = 24;
-/// The weight of a playout in a position's outlook on 9x9, beside the network's. On the larger boards, a
+/// The weight of a playout in a position's value on 9x9, beside the network's. On the larger boards, a
 /// playout's noise costs more than its knowledge gains.
 const PLAYOUT_SHARE: f32 = 0.4;
 /// The playouts that stand in for the confirmation phase, once two passes have stopped play.
@@ -41,8 +41,8 @@ pub(super) struct Search<'a, const W: usize> {
 impl<'a, const W: usize> Search<'a, W> {
     pub(super) fn new(game: &'a Go, network: &'a Network, root: Root<W>, max_nodes: usize) -> Self {
         let size = Goban::<W>::SIZE;
-        let utility = Utility::around(root.outlook, size.lines());
-        let tree = Tree::new(root.moves, utility.of(root.outlook), root.outlook, max_nodes);
+        let utility = Utility::around(root.value, size.lines());
+        let tree = Tree::new(root.moves, utility.of(root.value), root.value, max_nodes);
         Search {
             game,
             network,
@@ -72,7 +72,7 @@ impl<'a, const W: usize> Search<'a, W> {
         let are_stones = line.iter().map(|&cell| cell != PASS);
         let correction = lead_correction(self.game, self.goban.turn, are_stones, has_stopped);
 
-        let (outlook, children) = if has_stopped {
+        let (value, children) = if has_stopped {
             (self.count(&goban, correction, rng), Vec::new())
         } else {
             let evaluation = Evaluation::new(self.network, &goban, [rng.below(SYMMETRIES)].into_iter());
@@ -81,7 +81,7 @@ impl<'a, const W: usize> Search<'a, W> {
 
         let mut tree = self.tree();
         tree.expand(path[path.len() - 1], children);
-        tree.backpropagate(&path, self.utility.of(outlook), outlook);
+        tree.backpropagate(&path, self.utility.of(value), value);
         line.len()
     }
 
@@ -98,12 +98,12 @@ impl<'a, const W: usize> Search<'a, W> {
         if side == self.goban.turn { value } else { -value }
     }
 
-    fn playout(&self, goban: &Goban<W>, correction: f32, rng: &mut Rng) -> Outlook {
+    fn playout(&self, goban: &Goban<W>, correction: f32, rng: &mut Rng) -> Value {
         let area_lead = self.for_root(Side::Black, Ownership::new().add_playout(goban, rng) as f32);
-        Outlook::certain(area_lead - correction, Goban::<W>::SIZE.area())
+        Value::certain(area_lead - correction, Goban::<W>::SIZE.area())
     }
 
-    /// The outlook of a position in which play goes on. On 9x9 the network's is blended with a playout's, which
+    /// The value of a position in which play goes on. On 9x9 the network's is blended with a playout's, which
     /// is noisy but errs in other ways.
     fn estimate(
         &self,
@@ -111,25 +111,25 @@ impl<'a, const W: usize> Search<'a, W> {
         evaluation: &Evaluation<W>,
         correction: f32,
         rng: &mut Rng,
-    ) -> Outlook {
+    ) -> Value {
         let lead = self.for_root(goban.turn, evaluation.area_lead) - correction;
-        let predicted = Outlook::expected(lead, evaluation.spread, Goban::<W>::SIZE.area());
+        let predicted = Value::expected(lead, evaluation.spread, Goban::<W>::SIZE.area());
         if Goban::<W>::SIZE.lines() > 9 {
             return predicted;
         }
         predicted * (1.0 - PLAYOUT_SHARE) + self.playout(goban, correction, rng) * PLAYOUT_SHARE
     }
 
-    /// The outlook of a position in which play has stopped.
-    fn count(&self, goban: &Goban<W>, correction: f32, rng: &mut Rng) -> Outlook {
+    /// The value of a position in which play has stopped.
+    fn count(&self, goban: &Goban<W>, correction: f32, rng: &mut Rng) -> Value {
         if !self.game.will_mark_dead_stones() {
             let area_lead = self.for_root(Side::Black, area_lead_as_it_stands(goban));
-            return Outlook::certain(area_lead - correction, Goban::<W>::SIZE.area());
+            return Value::certain(area_lead - correction, Goban::<W>::SIZE.area());
         }
 
         // The sides take turns to begin, so that a threat against either shows.
         let mut start = goban.clone();
-        let mut sum = Outlook::default();
+        let mut sum = Value::default();
         for _ in 0..COUNTING_PLAYOUTS {
             sum = sum + self.playout(&start, correction, rng);
             start.play_unchecked(PASS);

@@ -8,7 +8,7 @@ use outflank_rules::go::bits::Bits;
 use super::goban::{Goban, PASS};
 
 /// The most points in an eye space that one move can reduce to a single eye.
-const LARGEST_NAKADE: usize = 6;
+const MAX_NAKADE_POINTS: usize = 6;
 
 impl<const W: usize> Goban<W> {
     /// The neighbours of a cell that hold a stone of this side.
@@ -71,7 +71,7 @@ impl<const W: usize> Goban<W> {
     pub(super) fn is_killing_sacrifice(&self, cell: usize) -> bool {
         let mut stones = Bits::only(cell);
         for friend in self.touching(self.turn, cell) {
-            if usize::from(self.stone_count(friend)) >= LARGEST_NAKADE {
+            if usize::from(self.stone_count(friend)) >= MAX_NAKADE_POINTS {
                 return false;
             }
             stones |= self.stones(friend).collect();
@@ -99,7 +99,7 @@ impl<const W: usize> Goban<W> {
                     size += 1;
                 }
             }
-            if size > LARGEST_NAKADE {
+            if size > MAX_NAKADE_POINTS {
                 return None;
             }
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::goban::PASS;
-use super::outlook::Outlook;
+use super::value::Value;
 
 /// The weight of the PUCT term: a bonus for likely moves that have had few visits.
 const EXPLORATION: f32 = 1.2;
@@ -28,7 +28,7 @@ pub(super) struct Node {
     pub penalty: f32,
     pub visits: u32,
     utility_sum: f32,
-    outlook_sum: Outlook,
+    value_sum: Value,
 }
 
 impl Node {
@@ -42,7 +42,7 @@ impl Node {
             penalty: 0.0,
             visits: 0,
             utility_sum: 0.0,
-            outlook_sum: Outlook::default(),
+            value_sum: Value::default(),
         }
     }
 
@@ -55,8 +55,8 @@ impl Node {
         self.utility_sum / self.visits.max(1) as f32
     }
 
-    pub(super) fn outlook(&self) -> Outlook {
-        self.outlook_sum * (1.0 / self.visits.max(1) as f32)
+    pub(super) fn value(&self) -> Value {
+        self.value_sum * (1.0 / self.visits.max(1) as f32)
     }
 }
 
@@ -72,11 +72,11 @@ pub(super) struct Tree {
 impl Tree {
     const ROOT: usize = 0;
 
-    /// `utility` and `outlook` are the root's own evaluation, for its side to move.
-    pub(super) fn new(moves: Vec<Node>, utility: f32, outlook: Outlook, capacity: usize) -> Tree {
+    /// `utility` and `value` are the root's own evaluation, for its side to move.
+    pub(super) fn new(moves: Vec<Node>, utility: f32, value: Value, capacity: usize) -> Tree {
         let root_moves = moves.len();
         let mut nodes = Vec::with_capacity(capacity.max(1 + root_moves));
-        nodes.push(Node { visits: 1, utility_sum: -utility, outlook_sum: -outlook, ..Node::new(PASS, 1.0) });
+        nodes.push(Node { visits: 1, utility_sum: -utility, value_sum: -value, ..Node::new(PASS, 1.0) });
         nodes.extend(moves);
         Tree { nodes, capacity, root_moves }
     }
@@ -85,9 +85,9 @@ impl Tree {
         &self.nodes[self.children(Tree::ROOT)]
     }
 
-    /// For the side to move at the root.
-    pub(super) fn outlook(&self) -> Outlook {
-        -self.nodes[Tree::ROOT].outlook()
+    /// Returns the mean value for the side to move at the root.
+    pub(super) fn value(&self) -> Value {
+        -self.nodes[Tree::ROOT].value()
     }
 
     pub(super) fn cell(&self, node: usize) -> usize {
@@ -143,14 +143,14 @@ impl Tree {
     }
 
     /// Credits an evaluation, given for the side to move at the root, to a path from `select_path`.
-    pub(super) fn backpropagate(&mut self, path: &[usize], utility: f32, outlook: Outlook) {
+    pub(super) fn backpropagate(&mut self, path: &[usize], utility: f32, value: Value) {
         let mut sign = -1.0;
         for &index in [Tree::ROOT].iter().chain(path) {
             let node = &mut self.nodes[index];
             node.pending -= u8::from(index != Tree::ROOT);
             node.visits += 1;
             node.utility_sum += sign * utility;
-            node.outlook_sum = node.outlook_sum + outlook * sign;
+            node.value_sum = node.value_sum + value * sign;
             sign = -sign;
         }
     }

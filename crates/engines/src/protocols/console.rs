@@ -46,14 +46,15 @@ pub struct Controller<G: Game> {
 /// How Outflank plays as an engine.
 #[derive(Clone, Copy)]
 pub struct EngineOptions {
-    /// `None` where the controller's clock or depth decides.
+    /// The strength to play at, or `None` to let the controller's clock or depth decide.
     pub strength: Option<Strength>,
     pub threads: usize,
     pub variety: Option<u64>,
     pub book: bool,
 }
 
-/// A controller's lines. The protocols are in ASCII, so other bytes, as in a player's name, do no harm.
+/// Reads a controller's lines. The protocols are in ASCII, so bytes that are not UTF-8, as in a player's
+/// name, are replaced and do no harm.
 pub(crate) fn lines(input: &mut dyn BufRead) -> impl Iterator<Item = io::Result<String>> {
     input.split(b'\n').map(|line| Ok(String::from_utf8_lossy(&line?).into_owned()))
 }

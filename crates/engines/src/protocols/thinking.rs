@@ -8,9 +8,9 @@ use crate::choice;
 use crate::engine::{Budget, Engine, Goal, Ranking, StopFlag};
 use crate::strength::Strength;
 
-/// For a move, where neither the options nor the controller say.
+/// The time for a move, where neither the options nor the controller give one.
 const USUAL_TIME: Duration = Duration::from_secs(1);
-/// Left for the reply to reach the controller.
+/// The time that is left for the reply to reach the controller.
 const LAG: Duration = Duration::from_millis(30);
 
 /// Ranks the moves of a game that is not over. `allowed` is this move's share of the clock, if there is one.

@@ -82,19 +82,19 @@ impl Board {
 
         let bytes = bits.swap_bytes();
         (1..=ID_LETTERS)
-            .map(|letter| char::from(BASE64[(bytes >> (128 - 6 * letter)) as usize % 64]))
+            .map(|character| char::from(BASE64[(bytes >> (128 - 6 * character)) as usize % 64]))
             .collect()
     }
 
     pub(super) fn xgid(self, dice: Option<Dice>) -> String {
-        let letters = self.counts().map(|count| match count {
+        let characters = self.counts().map(|count| match count {
             0 => '-',
             1.. => char::from(b'A' + count as u8 - 1),
             _ => char::from(b'a' + -count as u8 - 1),
         });
         let turn = if self.mover == Side::White { 1 } else { -1 };
         let [first, second] = dice.map_or([0, 0], Dice::faces);
-        format!("XGID={}:0:0:{turn}:{first}{second}:0:0:0:0:10", String::from_iter(letters))
+        format!("XGID={}:0:0:{turn}:{first}{second}:0:0:0:0:10", String::from_iter(characters))
     }
 }
 
@@ -128,11 +128,11 @@ fn parse_counts(text: &str) -> Result<Parsed, String> {
 
 fn parse_xgid(text: &str) -> Result<Parsed, String> {
     let fields: Vec<&str> = text.splitn(6, ':').map(tidy).collect();
-    let count = |(index, letter): (usize, char)| match letter {
+    let count = |(index, character): (usize, char)| match character {
         '-' => Ok(0),
-        'A'..='Z' => Ok(letter as i32 - 'A' as i32 + 1),
-        'a'..='z' => Ok('a' as i32 - letter as i32 - 1),
-        _ => Err(format!("entry {index} of the XGID, {letter:?}, is not a letter or `-`")),
+        'A'..='Z' => Ok(character as i32 - 'A' as i32 + 1),
+        'a'..='z' => Ok('a' as i32 - character as i32 - 1),
+        _ => Err(format!("entry {index} of the XGID, {character:?}, is not a letter or `-`")),
     };
     let counts: Vec<i32> = fields[0].chars().enumerate().map(count).collect::<Result<_, _>>()?;
 
@@ -157,7 +157,7 @@ fn two_ids(text: &str) -> Option<(&str, &str)> {
     let is_label = |word: &str| {
         ["position", "match", "gnubg", "gnubgid", "id"].iter().any(|label| word.eq_ignore_ascii_case(label))
     };
-    let words = text.split(|letter| letter == ':' || is_blank(letter));
+    let words = text.split(|character| character == ':' || is_blank(character));
     let ids: Vec<&str> = words.filter(|word| !word.is_empty() && !is_label(word)).take(3).collect();
 
     let [first, second] = ids[..] else { return None };
@@ -168,7 +168,8 @@ fn two_ids(text: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// Of the match ID, only the side on roll and the dice matter here. Its player 0 is White, as in a `.mat` file.
+/// Reads GNU Backgammon's two IDs. Only the side on roll and the dice are taken from the match ID, whose
+/// player 0 is White, as in a `.mat` file.
 fn parse_two_ids(position_id: &str, match_id: &str) -> Result<Parsed, String> {
     const ON_ROLL: u32 = 6;
     const DICE: [u32; 2] = [15, 18];
@@ -185,15 +186,15 @@ fn parse_two_ids(position_id: &str, match_id: &str) -> Result<Parsed, String> {
 /// The bytes of a short ID, with the first as the lowest.
 fn read_base64(text: &str) -> Result<u128, String> {
     let mut bytes = 0u128;
-    for (index, letter) in text.chars().enumerate() {
-        let value = BASE64.iter().position(|&known| char::from(known) == letter);
-        let value = value.ok_or_else(|| format!("an ID cannot hold {letter:?}"))?;
+    for (index, character) in text.chars().enumerate() {
+        let value = BASE64.iter().position(|&known| char::from(known) == character);
+        let value = value.ok_or_else(|| format!("an ID cannot hold {character:?}"))?;
         bytes |= (value as u128) << (122 - 6 * index);
     }
     Ok(bytes.swap_bytes())
 }
 
-/// For each side and place there is a 1 for each checker and then a 0. The side on roll is second.
+/// A position ID has, for each side and place, a 1 for each checker and then a 0. The side on roll is second.
 fn parse_position_id(text: &str) -> Result<Position, String> {
     let mut bits = read_base64(text)?;
     let mut next_count = |_| {

@@ -42,7 +42,7 @@ pub(super) struct Listing {
     pub result: Option<ListedResult>,
     /// The roll that came with `board`.
     pub first_roll: Option<Dice>,
-    /// Its result is only passed on.
+    /// The header's result is passed on without being checked.
     pub header: Header,
 }
 

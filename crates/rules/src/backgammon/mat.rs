@@ -43,7 +43,7 @@ pub(super) struct MatchTags {
 }
 
 impl MatchTags {
-    /// `None` where these lines have no tag.
+    /// Reads the tags among these lines. Returns `None` where there is no tag.
     pub(super) fn read(lines: &[Line]) -> Option<MatchTags> {
         let mut found: Option<MatchTags> = None;
         for &(line, text) in lines {
@@ -93,7 +93,7 @@ pub(super) fn players(line: &str) -> Option<BySide<&str>> {
     /// The text after the score that follows a colon, if one does.
     fn after_score(after_colon: &str) -> Option<&str> {
         let score = after_colon.trim_start_matches(is_blank);
-        let rest = score.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let rest = score.trim_start_matches(|character: char| character.is_ascii_digit());
         (rest.len() < score.len() && (rest.is_empty() || rest.starts_with(is_blank))).then_some(rest)
     }
 
@@ -267,5 +267,8 @@ fn has_move(line: &str) -> bool {
 }
 
 fn indent(row: &str) -> usize {
-    row.chars().take_while(|&letter| is_blank(letter)).map(|blank| if blank == '\t' { TAB } else { 1 }).sum()
+    row.chars()
+        .take_while(|&character| is_blank(character))
+        .map(|blank| if blank == '\t' { TAB } else { 1 })
+        .sum()
 }

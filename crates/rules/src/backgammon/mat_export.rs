@@ -59,7 +59,7 @@ fn cell(turn: &Turn) -> String {
 fn result(record: &Record<Backgammon>) -> Option<(Side, String)> {
     let Some(outcome) = record.outcome() else {
         let (winner, words) = record.recorded_result()?.split_once(": Wins ")?;
-        let is_plain = words.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == ' ');
+        let is_plain = words.chars().all(|character| character.is_ascii_alphanumeric() || character == ' ');
         return Some((winner.parse().ok().filter(|_| is_plain)?, format!("Wins {words}")));
     };
 

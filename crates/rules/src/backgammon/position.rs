@@ -33,7 +33,7 @@ pub fn highest(places: Places) -> u8 {
     (places | 1).ilog2() as u8
 }
 
-/// The same points as the other side numbers them.
+/// Renumbers a set of points as the other side numbers them.
 #[inline(always)]
 pub fn mirror(places: Places) -> Places {
     places.reverse_bits() >> (31 - BAR) & POINTS
@@ -128,7 +128,7 @@ pub struct Position {
 impl Position {
     pub const START: Position = Position { mover: HalfBoard::START, opponent: HalfBoard::START };
 
-    /// The same checkers, with the other side to move.
+    /// Gives the turn to the other side, and leaves the checkers where they are.
     #[inline(always)]
     pub fn flipped(self) -> Position {
         Position { mover: self.opponent, opponent: self.mover }

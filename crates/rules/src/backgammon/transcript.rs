@@ -1,4 +1,5 @@
-//! The text form of a game, which is Game::Backgammon's, and the way in to every text format.
+//! Backgammon's transcript, which is the text form of Game::Backgammon. This file also splits a text into
+//! games, and hands those in `.mat` or SGF to their own readers.
 
 use super::board::Board;
 use super::listing::{Line, ListedResult, ListedSeed, ListedTurn, Listing, result_words};

@@ -104,8 +104,8 @@ impl Direction {
     }
 }
 
-/// Those of the pieces that may go `ahead` or `back` that can jump one of the `victims`.
-/// Jumping back from the empty squares finds where a jump can start.
+/// Finds the pieces, among those that may go `ahead` or `back`, that can jump one of the `victims`. Jumping
+/// back from the empty squares finds where a jump can start.
 #[inline(always)]
 fn jumpers(ahead: u32, back: u32, victims: u32, empty: u32) -> u32 {
     ahead & (BackLeft.jump(empty, victims) | BackRight.jump(empty, victims))
@@ -190,7 +190,7 @@ impl Board {
         mix(pieces ^ (u64::from(self.kings) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
-    /// The same pieces as the other player sees them.
+    /// Returns the board as the other player sees it.
     #[inline(always)]
     pub fn turned(self) -> Board {
         let both = (u64::from(self.own) << 32 | u64::from(self.foe)).reverse_bits();

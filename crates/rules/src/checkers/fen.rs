@@ -13,7 +13,7 @@ impl Position {
     /// Reads a FEN. The lists may come in either order, be empty, and hold ranges such as `1-12`. A
     /// man on the crowning row stays a man. Squares may be algebraic, and the FEN may still be in its tag.
     pub fn from_fen(text: &str) -> Result<Position, Refusal> {
-        let bare = without_tag(text).trim_matches(|letter| is_blank(letter) || letter == '"');
+        let bare = without_tag(text).trim_matches(|character| is_blank(character) || character == '"');
         let mut fields: Vec<&str> = bare.strip_suffix('.').unwrap_or(bare).splitn(6, ':').map(tidy).collect();
         while fields.last().is_some_and(|field| is_counter(field)) {
             fields.pop();
@@ -40,7 +40,7 @@ impl Position {
         Ok(position)
     }
 
-    /// As [`Position::from_fen`], but it refuses more than twelve pieces a side.
+    /// Reads a FEN as [`Position::from_fen`] does, but refuses more than twelve pieces a side.
     pub fn from_fen_strict(text: &str) -> Result<Position, Refusal> {
         let position = Position::from_fen(text)?;
         for side in Side::BOTH {

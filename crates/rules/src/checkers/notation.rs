@@ -36,7 +36,7 @@ impl<'a> WrittenMove<'a> {
         }
     }
 
-    /// The same move on a board that is turned half round.
+    /// Returns this move as it is written on a board that is turned half round.
     pub(super) fn turned(self) -> WrittenMove<'a> {
         WrittenMove { squares: self.squares.into_iter().map(Square::turned).collect(), ..self }
     }

@@ -43,7 +43,7 @@ impl Position {
         }
     }
 
-    /// The same position with the board turned half round and the colours exchanged.
+    /// Turns the board half round, and exchanges the colours.
     pub(super) fn turned(self) -> Position {
         // The board is stored as the side to move sees it, which does not change.
         Position { turn: !self.turn, ..self }

@@ -60,7 +60,7 @@ impl Square {
         Square::from_number(text).or_else(|| Square::from_algebraic(text))
     }
 
-    /// The same square on a board that is turned half round.
+    /// Returns this square as it is numbered on a board that is turned half round.
     pub(super) fn turned(self) -> Square {
         Square(33 - self.0)
     }

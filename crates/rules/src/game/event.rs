@@ -24,7 +24,7 @@ pub enum Actor {
 }
 
 impl Actor {
-    /// The player, if it is one.
+    /// Returns the player who caused the event, or `None` for the system.
     pub fn side(self) -> Option<Side> {
         match self {
             Actor::Black => Some(Side::Black),
@@ -55,7 +55,8 @@ pub struct Event {
     /// A player's move, in the game's notation.
     #[serde(rename = "move", default, skip_serializing_if = "Option::is_none")]
     pub notation: Option<String>,
-    /// The squares that a move has flipped or captured. They are one text, since a referee holds many events.
+    /// The squares that a move has flipped or captured, separated by spaces. One string takes less memory
+    /// than a list, and a referee holds many events.
     #[serde(skip)]
     changed: Option<String>,
     /// The facts that go with this kind of event.
@@ -64,7 +65,7 @@ pub struct Event {
     pub payload: Map<String, Value>,
 }
 
-/// `changed` is left out, since it follows from the rest, and is not stored.
+/// Equality ignores `changed`, since that follows from the other fields and is not serialised.
 impl PartialEq for Event {
     fn eq(&self, other: &Event) -> bool {
         (self.actor, &self.kind, &self.notation, &self.payload)
@@ -79,6 +80,7 @@ fn null_as_empty<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Ma
 }
 
 impl Event {
+    /// Makes an event that the rules or the host caused, with an empty payload.
     #[doc(hidden)]
     pub fn system(kind: &str) -> Event {
         Event {
@@ -90,6 +92,7 @@ impl Event {
         }
     }
 
+    /// Makes an event for a player's move, with an empty payload.
     #[doc(hidden)]
     pub fn player(side: Side, kind: &str, notation: impl ToString) -> Event {
         let notation = Some(notation.to_string());
@@ -105,7 +108,8 @@ impl Event {
         self
     }
 
-    /// Present for a player's event that the rules have made.
+    /// Returns the squares that the move flipped or captured. It is `None` for a system event, and for an
+    /// event that was deserialised rather than made by the rules.
     #[doc(hidden)]
     pub fn changed(&self) -> Option<impl Iterator<Item = &str>> {
         self.changed.as_deref().map(str::split_whitespace)
@@ -117,7 +121,7 @@ impl Event {
         self
     }
 
-    /// Reads one payload field; `None` where it is absent or null.
+    /// Reads one field of the payload. Returns `None` where the field is absent or null.
     #[doc(hidden)]
     pub fn field<'a, T: Deserialize<'a>>(&'a self, key: &str) -> Result<Option<T>, Refusal> {
         let value = self.payload.get(key).filter(|value| !value.is_null());
@@ -127,17 +131,18 @@ impl Event {
         })
     }
 
+    /// Reads one field of the payload, and refuses the event if the field is absent or null.
     #[doc(hidden)]
     pub fn required<'a, T: Deserialize<'a>>(&'a self, key: &str) -> Result<T, Refusal> {
         self.field(key)?.ok_or_else(|| Refusal::log_mismatch(format!("Its payload has no `{key}`.")))
     }
 
-    /// The actor and the kind, for a message.
+    /// Describes the event for a message, as in "`play` by black".
     pub(crate) fn summary(&self) -> String {
         format!("{} by {}", quote(&self.kind), self.actor.side().map_or("sys", Side::name))
     }
 
-    /// Checks that all that this event says is true of `actual`. It may say less.
+    /// Checks that everything this event says is true of `actual`. This event may leave fields out.
     pub(crate) fn agrees_with(&self, actual: &Event) -> Result<(), Refusal> {
         if (self.actor, &self.kind) != (actual.actor, &actual.kind) {
             let detail = format!("The log has {} where the rules give {}.", self.summary(), actual.summary());

@@ -7,14 +7,14 @@ use super::{Game, Outcome, Record, Refusal, Setup, Side};
 pub struct FileGame<R> {
     /// The line on which the game begins, from 1; `None` in a binary file.
     pub line: Option<usize>,
-    /// What the file says about it, which is known even where its moves are refused.
+    /// What the file says about the game. It is known even where the moves are refused.
     pub header: Header,
-    /// A refusal names the line of the fault.
+    /// The replayed game, or a refusal that names the line of the fault.
     pub record: Result<R, Refusal>,
 }
 
 impl<R> FileGame<R> {
-    /// A game of which nothing but its moves, or its fault, is known.
+    /// Makes a game with an empty header, for a format or a fault that gives none.
     pub fn on_line(line: usize, record: Result<R, Refusal>) -> FileGame<R> {
         FileGame { line: Some(line), header: Header::default(), record }
     }
@@ -44,9 +44,9 @@ impl GameFile<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     No,
-    /// Its moves look like this game's.
+    /// The file's moves look like this game's.
     Likely,
-    /// It names the game, or has a format that only this game uses.
+    /// The file names the game, or has a format that only this game uses.
     Certain,
 }
 
@@ -54,28 +54,30 @@ pub enum Fit {
 pub trait GameFiles: Game {
     /// The extension of the files that [`GameFiles::export`] writes.
     const FILE_EXTENSION: &'static str = "txt";
-    /// The memory that [`GameFiles::read_file`] may hold for each line of a file, beyond the game in hand.
+    /// The bytes of memory that [`GameFiles::read_file`] may hold for each line of a file, in addition to the
+    /// game that it is reading.
     const READER_BYTES_PER_LINE: usize = 0;
 
-    /// How sure it is that a file holds this game.
+    /// Judges how likely it is that a file holds this game.
     fn recognise(file: &GameFile) -> Fit;
 
-    /// Splits a file into its games. A bad one does not hide those after it. `setup` supplies what the
+    /// Splits a file into its games. A faulty game does not hide those after it. `setup` supplies what the
     /// file leaves out, as it does for a transcript.
     fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Self>>;
 
-    /// A transcript that needs no `start_board` beside it.
+    /// Writes a transcript that can be read back without a `start_board` beside it.
     fn standalone_transcript(record: &Record<Self>) -> String {
         record.transcript()
     }
 
-    /// The game in its usual file format, with its players, event and date. Such texts may be joined.
+    /// Writes the game in its usual file format, with its players, event and date. Several exports may be
+    /// concatenated into one file.
     fn export(record: &Record<Self>) -> String {
         Self::standalone_transcript(record) + "\n"
     }
 
-    /// Whether a result, as this game's files write it, denies the `outcome` that this position has.
-    /// One that cannot be read denies nothing.
+    /// Returns whether a `recorded` result, as this game's files write it, contradicts this position's
+    /// `outcome`. A result that cannot be read contradicts nothing.
     fn contradicts(&self, _outcome: &Outcome, _recorded: &str) -> bool {
         false
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::Side;
 use super::text::{clip, tidy};
 
-/// In characters. A longer name, event or result is cut.
-const LONGEST_TEXT: usize = 200;
+/// A longer name, event or result is cut to this length.
+const MAX_FIELD_CHARACTERS: usize = 200;
 
 /// The players, the event, the date and the result, as far as a record gives them. Each is one line of text.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,11 +30,12 @@ impl Header {
         self.0.remove(&field);
     }
 
-    /// A blank text changes nothing, and nor does the `?` or `????.??.??` with which files say "unknown".
+    /// Stores `text` on one line, cut to a bounded length. A blank text changes nothing, and nor does the `?`
+    /// or `????.??.??` with which files say "unknown".
     pub fn set(&mut self, field: Field, text: &str) {
-        let on_one_line = clip(tidy(text), LONGEST_TEXT).replace(char::is_control, " ");
+        let on_one_line = clip(tidy(text), MAX_FIELD_CHARACTERS).replace(char::is_control, " ");
         let text = tidy(&on_one_line);
-        let is_unknown = text.starts_with('?') && text.chars().all(|letter| "?.-".contains(letter));
+        let is_unknown = text.starts_with('?') && text.chars().all(|character| "?.-".contains(character));
         if text.is_empty() || is_unknown {
             return;
         }
@@ -42,14 +43,14 @@ impl Header {
         self.0.insert(field, text.to_owned());
     }
 
-    /// As [`Header::set`], unless the field has a value already.
+    /// Sets a field only if it has no value yet.
     pub(crate) fn fill(&mut self, field: Field, text: &str) {
         if self.get(field).is_none() {
             self.set(field, text);
         }
     }
 
-    /// Takes every field that `other` has.
+    /// Copies every field that `other` has, replacing any value here.
     pub fn update(&mut self, other: &Header) {
         self.0.extend(other.0.clone());
     }

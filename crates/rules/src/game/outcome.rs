@@ -6,11 +6,11 @@ use super::{BySide, Side};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// `None` for a tie, or a game that the host abandoned.
+    /// The side that won. It is `None` for a tie, and for a game that the host abandoned.
     pub winner: Option<Side>,
-    /// `resign`, `timeout`, `forfeit`, `abandoned`, or one of the game's own.
+    /// Why the game ended: `resign`, `timeout`, `forfeit`, `abandoned`, or one of the game's own reasons.
     pub reason: &'static str,
-    /// Present only where the game reached its own end and has a score.
+    /// The final score. It is present only where the game reached its own end and has a score.
     pub score: Option<BySide<f64>>,
     /// The kind of win, in a game that has several.
     pub margin: Option<&'static str>,
@@ -22,7 +22,7 @@ impl Outcome {
         Outcome { winner, reason, score: None, margin: None }
     }
 
-    /// The loser is placed 2, and everyone else 1.
+    /// Returns each side's place: 2 for the loser, and otherwise 1.
     pub fn places(&self) -> BySide<u8> {
         BySide::from_fn(|side| if self.winner == Some(!side) { 2 } else { 1 })
     }

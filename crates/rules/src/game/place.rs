@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// One step of the way to a cause, such as a line of a file or a field of a request.
+/// One part of the location of a fault, such as a line of a file or a field of a request. Places nest, as in
+/// "In `openings[2]`: Line 3: …".
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub enum Place {

@@ -9,7 +9,7 @@ use super::{Cause, Event, Game, Outcome, Refusal, Seed, Setup, Side, Stop};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ply<M> {
-    /// The mover; for a ruling by the host, the side that was to move.
+    /// The side that moved. A ruling by the host has the side that was to move.
     pub side: Side,
     /// The move.
     pub played: M,
@@ -27,7 +27,7 @@ pub struct Record<G: Game> {
     outcome: Option<Outcome>,
     seed: Option<Seed>,
     header: Header,
-    /// Set only while a transcript is read.
+    /// The length of the log at which further moves are refused. It is set only while a transcript is read.
     max_events: Option<usize>,
 }
 
@@ -45,7 +45,7 @@ impl<G: Game> Record<G> {
         Record { max_events: setup.max_events, ..self }
     }
 
-    /// A record of a game that has just started, with the events that its start logged.
+    /// Makes the record of a game that has just started, from the events that its start logged.
     pub(crate) fn begin(mut game: G, events: Vec<Event>, seed: Option<Seed>) -> Self {
         if let Some(seed) = &seed {
             game.roll(seed);
@@ -74,8 +74,8 @@ impl<G: Game> Record<G> {
     /// Makes a move for `side`.
     pub fn play(&mut self, side: Side, chosen: G::Move) -> Result<(), Refusal> {
         self.require_turn()?;
-        if let Some(most) = self.max_events.filter(|&most| self.events.len() >= most) {
-            return Err(Refusal::too_many_events(most));
+        if let Some(max) = self.max_events.filter(|&max| self.events.len() >= max) {
+            return Err(Refusal::too_many_events(max));
         }
         if let Err(refusal) = self.game.play(side, &chosen, &mut self.events) {
             return Err(refusal.with_legal(|| self.legal_text()));
@@ -117,7 +117,7 @@ impl<G: Game> Record<G> {
         self.concede(stop, None)
     }
 
-    /// As [`Record::stop`], with one of the game's margins in place of the smallest.
+    /// Ends the game without a move. The loser concedes `margin`, or by default the game's smallest margin.
     pub(crate) fn concede(&mut self, stop: Stop, margin: Option<&'static str>) -> Result<(), Refusal> {
         self.require_turn()?;
 
@@ -171,7 +171,7 @@ impl<G: Game> Record<G> {
         self.game.turn().filter(|_| self.outcome.is_none())
     }
 
-    /// The moves that are open.
+    /// The legal moves. There are none once the game is over.
     pub fn legal(&self) -> Vec<G::Move> {
         if self.outcome.is_none() { self.game.legal() } else { Vec::new() }
     }
@@ -245,7 +245,7 @@ impl<G: Game> Record<G> {
         self.legal().iter().map(ToString::to_string).collect()
     }
 
-    /// Each move, with the position that its player faced.
+    /// Replays the game, and yields each move with the position that its player faced.
     #[doc(hidden)]
     pub fn history(&self) -> impl Iterator<Item = (G, &Ply<G::Move>)> {
         self.plies.iter().scan(self.first.clone(), |game, ply| {
@@ -260,12 +260,14 @@ impl<G: Game> Record<G> {
         })
     }
 
+    /// Returns the side to move, and refuses a game that is over.
     #[doc(hidden)]
     pub fn require_turn(&self) -> Result<Side, Refusal> {
         self.turn().ok_or_else(Refusal::game_over)
     }
 
-    /// The side that can be asked for a move: the game is not over, and any roll that it needs is waiting.
+    /// Returns the side that can be asked for a move. It refuses a game that is over, or that needs a roll
+    /// and has none waiting.
     #[doc(hidden)]
     pub fn require_mover(&self) -> Result<Side, Refusal> {
         let side = self.require_turn()?;

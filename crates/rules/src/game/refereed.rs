@@ -4,30 +4,31 @@ use super::{BySide, Game, Refusal, Setup, Side};
 
 /// A game that a referee can run.
 pub trait Refereed: Game {
-    /// A move or a ruling that a referee makes without asking: there is no choice, or the game has to end.
+    /// Returns the move or ruling that a referee makes without asking the player, because there is no choice
+    /// or because the game has to end.
     fn automatic_move(&self) -> Option<Self::Move> {
         None
     }
 
-    /// About how many more moves the side to move will make, on the high side. Clocks and memory are
-    /// budgeted by it.
+    /// Estimates, on the high side, how many more moves the side to move will make. Clocks and memory are
+    /// budgeted by this number.
     fn moves_left(&self) -> u32 {
         40
     }
 
-    /// For each text, the move of `legal` that it names.
+    /// Finds the move of `legal` that each text names, or `None` where a text names no legal move.
     fn find_among(&self, legal: &[Self::Move], texts: &[&str]) -> Vec<Option<Self::Move>> {
         let find = |text: &&str| self.read_move(text).ok().filter(|named| legal.contains(named));
         texts.iter().map(find).collect()
     }
 
-    /// The move to report for `asked`, where the rules took its turn away on the board that a request gave.
-    /// The position is already past it, so it is answered but never played.
+    /// Returns the pass to report where a request asks a side to move on a board on which that side has no
+    /// move. The position is already past the pass, so it is answered but never played.
     fn forced_pass(&self, _asked: Side) -> Option<Self::Move> {
         None
     }
 
-    /// The position on `board` with `asked` to move, where no record of the game is needed.
+    /// Reads the position on `board` with `asked` to move, for a caller that needs no record of the game.
     fn from_board(board: &str, asked: Side) -> Result<Self, Refusal> {
         Self::start(&Setup::from_board(board, asked), &mut Vec::new())
     }
@@ -37,7 +38,7 @@ pub trait Refereed: Game {
         None
     }
 
-    /// Further named counts for a state, such as kings.
+    /// Returns any further counts that a state shows, such as kings, each with its name.
     fn extra_counts(&self) -> Vec<(&'static str, BySide<u32>)> {
         Vec::new()
     }

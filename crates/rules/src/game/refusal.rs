@@ -77,20 +77,20 @@ pub struct Refusal {
     pub code: &'static str,
     /// A sentence that names the cause and the place.
     pub detail: String,
-    /// The moves that were open; for an `ambiguous` move, its readings.
+    /// The moves that were legal. An `ambiguous` move has its possible readings here instead.
     pub legal: Option<Vec<String>>,
     /// The move of a transcript, or the event of a log, counted from 0.
     pub at: Option<usize>,
     diagnosis: Box<Diagnosis>,
 }
 
-/// What a refusal's `code` and `detail` are worded from.
+/// The data from which a refusal's `code` and `detail` are worded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Diagnosis {
     cause: Cause,
     /// The sentence, without its places.
     reason: String,
-    /// From the outermost to the innermost.
+    /// Where the fault is, from the outermost place to the innermost.
     places: Vec<Place>,
     field: Option<String>,
     /// The log of a record as far as it could be read.
@@ -142,10 +142,10 @@ impl Refusal {
         Refusal::new(Cause::Mismatch, detail)
     }
 
-    pub fn too_many_events(most: usize) -> Refusal {
+    pub fn too_many_events(max: usize) -> Refusal {
         Refusal::new(
             Cause::TooLarge,
-            format!("The game has more than the {most} events that this server takes."),
+            format!("The game has more than the {max} events that this server takes."),
         )
     }
 
@@ -161,7 +161,7 @@ impl Refusal {
         self.diagnosis.events_before.as_deref()
     }
 
-    /// Lists the open moves, unless the refusal already has a list.
+    /// Lists the legal moves, unless the refusal already has a list.
     pub(crate) fn with_legal(mut self, legal: impl FnOnce() -> Vec<String>) -> Refusal {
         self.legal.get_or_insert_with(legal);
         self
@@ -185,7 +185,7 @@ impl Refusal {
         self
     }
 
-    /// Adds a place that holds all those so far, and puts it before the sentence.
+    /// Adds a place that encloses all the places so far, and puts it at the front of `detail`.
     pub fn within(mut self, place: Place) -> Refusal {
         // A setting that is refused inside a text or a log is no field of the request.
         self.diagnosis.field = if let Place::Field(path) = &place { Some(path.clone()) } else { None };
@@ -197,7 +197,8 @@ impl Refusal {
         self.within(Place::Line(line))
     }
 
-    /// Counts lines as a file does, in which the refused text begins on `first_line`.
+    /// Renumbers the lines for a file in which the refused text begins on `first_line`. Line 2 of a text that
+    /// begins on line 10 becomes line 11.
     pub fn of_text_at(mut self, first_line: usize) -> Refusal {
         if self.line().is_none() {
             return self.on_line(first_line);

@@ -69,7 +69,7 @@ impl<G: Game> Record<G> {
     }
 }
 
-/// Every game reads `colour` in a `timeout`, though it may write another key.
+/// Renames the `colour` key of a `timeout` to the key that this game writes, since every game accepts both.
 fn with_own_keys<G: Game>(event: &Event) -> Cow<'_, Event> {
     if event.kind != "timeout" || event.payload.contains_key(G::TIMEOUT_KEY) {
         return Cow::Borrowed(event);

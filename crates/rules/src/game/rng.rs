@@ -1,6 +1,6 @@
 //! Seeded randomness that is the same on every machine and in every release.
 
-/// SplitMix64. Stored tournament seeds depend on its exact output.
+/// A SplitMix64 generator. Stored tournament seeds depend on its exact output.
 #[derive(Clone, Debug)]
 pub struct Rng(u64);
 
@@ -42,7 +42,7 @@ impl Rng {
         (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    /// The place of one of `odds`, which are not all zero, drawn in proportion to them.
+    /// Draws an index with a probability in proportion to its `odds`, which must not all be zero.
     #[inline]
     pub fn weighted(&mut self, odds: &[f32]) -> usize {
         let mut rest = self.unit() * odds.iter().copied().map(f64::from).sum::<f64>();

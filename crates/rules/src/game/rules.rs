@@ -63,18 +63,19 @@ pub trait Rules<M>: Sized {
     /// The payload key of a `timeout` event's side.
     const TIMEOUT_KEY: &'static str = "colour";
 
-    /// The first position. Logs `start`, and any other event that precedes the first move.
+    /// Sets up the first position. It logs `start`, and any other event that precedes the first move.
     fn start(setup: &Setup, log: &mut Vec<Event>) -> Result<Self, Refusal>;
 
-    /// As `start`, from the head of a `given` log, whose first event is a `sys start`.
+    /// Sets up the first position that the head of a `given` log describes, and logs it as `start` does. The
+    /// first given event is always a `start` by the system.
     fn start_from_log(given: &[Event], seed: Option<&Seed>, log: &mut Vec<Event>) -> Result<Self, Refusal>;
 
-    /// The move that an event makes, or `None` for a `sys` event that the rules generate.
-    /// Resignation and the host's endings never come here.
+    /// Reads the move that an event makes. Returns `None` for a system event that the rules generate. It is
+    /// never called for a resignation or for the host's endings.
     fn read_event(&self, event: &Event) -> Result<Option<M>, Refusal>;
 
-    /// Checks and makes a move, in a game that is not over. Logs it and all that follows from it
-    /// but `game_end`. A refusal changes nothing.
+    /// Checks and makes a move, in a game that is not over. It logs the move and everything that follows from
+    /// it, except `game_end`. A refusal changes nothing.
     fn play(&mut self, side: Side, chosen: &M, log: &mut Vec<Event>) -> Result<(), Refusal>;
 
     /// Reads one game, as a move list or in a file format that is recognised from the content.
@@ -115,7 +116,7 @@ pub trait Rules<M>: Sized {
     }
 }
 
-/// The refusal for a move by `side` when it is not that side's turn.
+/// Refuses a move by `side` unless it is that side's turn.
 pub fn check_turn(side: Side, turn: Side) -> Result<(), Refusal> {
     if side == turn {
         return Ok(());

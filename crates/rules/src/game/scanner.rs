@@ -19,6 +19,6 @@ impl<'a> Scanner<'a> {
     }
 
     pub(crate) fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
-        self.take(self.rest.find(|letter| !belongs(letter)).unwrap_or(self.rest.len()))
+        self.take(self.rest.find(|character| !belongs(character)).unwrap_or(self.rest.len()))
     }
 }

@@ -10,7 +10,7 @@ use super::text::tidy;
 
 const MAX_BYTES: usize = 64;
 
-/// 1 to 64 bytes, written in hexadecimal. Whoever knows a game's seed knows all its rolls, so
+/// A secret of 1 to 64 bytes, written in hexadecimal. Whoever knows a game's seed knows all its rolls, so
 /// `Debug` does not show it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Seed(Vec<u8>);
@@ -31,7 +31,7 @@ impl Seed {
         hex(&Sha256::digest(&self.0))
     }
 
-    /// A new seed that follows from this one and `labels`, and gives neither away.
+    /// Derives a new seed from this one and `labels`. The result reveals neither.
     #[doc(hidden)]
     pub fn derive(&self, labels: &[&str]) -> Seed {
         // Each part's length goes before it, so no two lists of parts hash the same bytes.
@@ -74,9 +74,11 @@ impl FromStr for Seed {
         };
 
         let mut digits = Vec::new();
-        for (number, letter) in (1..).zip(tidy(text).chars()) {
+        for (number, character) in (1..).zip(tidy(text).chars()) {
             digits.push(
-                letter.to_digit(16).ok_or_else(|| refuse(format!("character {number} is not 0-9 or a-f")))?,
+                character
+                    .to_digit(16)
+                    .ok_or_else(|| refuse(format!("character {number} is not 0-9 or a-f")))?,
             );
         }
 

@@ -23,7 +23,8 @@ pub struct Setting {
     /// A phrase for `--help` and the spec, with no full stop.
     pub description: &'static str,
     pub value_type: ValueType,
-    /// Each value with its title, in the order to offer them. Empty for a free number.
+    /// Each value with its title, in the order to offer them. The list is empty where any number may be
+    /// given.
     pub choices: &'static [(&'static str, &'static str)],
     /// Whether a bot request carries it, for a bot that does not read the log.
     pub is_told_to_bots: bool,
@@ -85,7 +86,7 @@ impl Setting {
     }
 }
 
-/// The canonical text, which is the same for every spelling of a value.
+/// A value is displayed in its canonical text, which is the same however it was spelled.
 impl fmt::Display for SettingValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -153,7 +154,7 @@ impl Settings {
         }
     }
 
-    /// Those of these settings that are among `declared`.
+    /// Returns only the settings that are among `declared`.
     #[doc(hidden)]
     pub fn among<'a>(&self, declared: impl IntoIterator<Item = &'a Setting>) -> Settings {
         let mut kept = Settings::default();
@@ -165,7 +166,7 @@ impl Settings {
         kept
     }
 
-    /// Those of these settings that a bot request carries.
+    /// Returns only the settings that a bot request carries.
     #[doc(hidden)]
     pub fn told_to_bots(&self, declared: &[Setting]) -> Settings {
         let is_implied = |setting: &Setting| {

@@ -26,18 +26,18 @@ impl Setup {
         Setup { board: Some(board.into()), turn: Some(turn), ..Setup::default() }
     }
 
-    /// The same, with this seed.
+    /// Returns this setup with `seed` as the source of its dice.
     pub fn with_seed(self, seed: Seed) -> Setup {
         Setup { seed: Some(seed), ..self }
     }
 
-    /// The same, in this variant.
+    /// Returns this setup with its `variant` setting replaced.
     pub fn with_variant(mut self, variant: impl ToString) -> Setup {
         self.settings.variant = Some(variant.to_string());
         self
     }
 
-    /// The side to move, for a board that does not name one.
+    /// Returns `turn`, which must be given with a board that does not name the side to move.
     pub(crate) fn required_turn(&self) -> Result<Side, Refusal> {
         self.turn.ok_or_else(|| {
             Refusal::bad_request("`turn` is needed with a board that does not name the side.").about("turn")

@@ -1,4 +1,7 @@
-//! The syntax of SGF, which Go and backgammon share. Nesting is only counted, so its depth costs no stack and no memory.
+//! The syntax of SGF, which Go and backgammon share.
+//!
+//! Only a tree's main line is kept. Nested variations are only counted, so their depth costs no stack and no
+//! memory.
 
 use super::files::{FileGame, FileGames};
 use super::header::{Field, Header};
@@ -17,7 +20,7 @@ const HEADER_PROPERTIES: [(&str, Field); 4] = [
     ("DT", Field::Date),
 ];
 
-/// The properties for all that `header` has but the result.
+/// Writes every field of `header`, except the result, as properties.
 pub(crate) fn write_header(header: &Header) -> String {
     let properties = HEADER_PROPERTIES.into_iter();
     properties.filter_map(|(name, field)| Some(write_property(name, header.get(field)?))).collect()
@@ -27,7 +30,8 @@ pub(crate) fn write_property(name: &str, text: &str) -> String {
     format!("{name}[{}]", text.replace('\\', r"\\").replace(']', r"\]"))
 }
 
-/// The first game tree of a file, unless the file is in a format with tags, whose text may hold brackets.
+/// Reads the first game tree of a file. A file that opens with a tag has none, though its text may hold
+/// brackets.
 pub(crate) fn first_tree(text: &str) -> Option<Result<MainLine<'_>, Refusal>> {
     if tag_pair::opens(text) {
         return None;
@@ -37,11 +41,11 @@ pub(crate) fn first_tree(text: &str) -> Option<Result<MainLine<'_>, Refusal>> {
 
 /// One value of one property.
 pub(crate) struct Property<'a> {
-    /// In capitals.
+    /// The property's name, in capitals.
     pub name: String,
-    /// As written, escapes and all.
+    /// The value as it was written, with its escapes.
     pub value: &'a str,
-    /// The node that it is in. Later nodes have higher numbers.
+    /// The number of the node that holds the property. Later nodes have higher numbers.
     pub node: usize,
     pub line: usize,
 }
@@ -50,12 +54,17 @@ impl Property<'_> {
     /// The value as simple text: unescaped, on one line, and trimmed.
     pub(crate) fn text(&self) -> String {
         let mut text = String::new();
-        let mut letters = self.value.chars();
-        while let Some(letter) = letters.next() {
-            // A backslash escapes the next letter, but before a line break both are dropped.
-            let letter =
-                if letter == '\\' { letters.next().filter(|&next| next != '\n') } else { Some(letter) };
-            text.extend(letter.map(|letter| if letter.is_ascii_whitespace() { ' ' } else { letter }));
+        let mut characters = self.value.chars();
+        while let Some(character) = characters.next() {
+            // A backslash escapes the next character, but before a line break both are dropped.
+            let character = if character == '\\' {
+                characters.next().filter(|&next| next != '\n')
+            } else {
+                Some(character)
+            };
+            text.extend(
+                character.map(|character| if character.is_ascii_whitespace() { ' ' } else { character }),
+            );
         }
         text.trim().to_owned()
     }
@@ -144,7 +153,8 @@ impl<'a> Trees<'a> {
         Trees { scanner: Scanner::new(text) }
     }
 
-    /// Where the next `(;` is. The Nihon Ki-in's files leave the `;` out, and go straight on with a property.
+    /// Finds the offset of the next `(;`. The Nihon Ki-in's files leave the `;` out, and go straight on with
+    /// a property.
     pub(crate) fn next_tree(&self) -> Option<usize> {
         let begins_tree = |after_bracket: &str| {
             let inside = after_bracket.trim_start_matches(is_blank);
@@ -154,7 +164,7 @@ impl<'a> Trees<'a> {
         brackets.find(|&index| begins_tree(&self.scanner.rest[index + 1..]))
     }
 
-    /// Each tree as a game of a file, which `read` makes from its main line.
+    /// Turns each tree into a game of a file, which `read` makes from the tree's main line.
     pub(crate) fn games<R>(self, read: impl Fn(&MainLine) -> Result<R, Refusal> + 'a) -> FileGames<'a, R> {
         Box::new(self.map(move |(line, tree)| match tree {
             Ok(game) => FileGame { line: Some(line), header: game.header(), record: read(&game) },
@@ -176,8 +186,8 @@ impl<'a> Trees<'a> {
         // The main line takes the first branch everywhere, so it ends at the first `)`.
         let mut is_main_line = true;
 
-        while let Some(letter) = self.scanner.rest.chars().next() {
-            match letter {
+        while let Some(character) = self.scanner.rest.chars().next() {
+            match character {
                 '[' => {
                     let line = self.scanner.line;
                     let value = self.value()?;
@@ -215,14 +225,14 @@ impl<'a> Trees<'a> {
                     nodes += 1;
                     name = None;
                 }
-                _ if is_blank(letter) => {}
+                _ if is_blank(character) => {}
                 _ => {
-                    let stray = || format!("{} is outside any value", quote(&letter.to_string()));
+                    let stray = || format!("{} is outside any value", quote(&character.to_string()));
                     fault.get_or_insert_with(|| self.refuse(&stray()));
                 }
             }
 
-            self.scanner.take(letter.len_utf8());
+            self.scanner.take(character.len_utf8());
             if depth == 0 {
                 return fault.map_or(Ok(MainLine { properties }), Err);
             }
@@ -230,13 +240,14 @@ impl<'a> Trees<'a> {
         Err(fault.unwrap_or_else(|| self.refuse("the text ends before the game's closing `)`")))
     }
 
-    /// Old files pad a name with small letters, as in `AddBlack`. No name that matters here has more
-    /// than two letters, so a longer one is cut to three.
+    /// Takes a property's name. Old files pad a name with small letters, as in `AddBlack` for `AB`. No name
+    /// that matters here has more than two letters, so a longer one is cut to three.
     fn name(&mut self) -> String {
-        let written = self.scanner.take_while(|letter| letter.is_ascii_alphanumeric());
-        let has_capitals = written.contains(|letter: char| letter.is_ascii_uppercase());
-        let letters = written.chars().filter(|letter| !(has_capitals && letter.is_ascii_lowercase()));
-        letters.take(3).map(|letter| letter.to_ascii_uppercase()).collect()
+        let written = self.scanner.take_while(|character| character.is_ascii_alphanumeric());
+        let has_capitals = written.contains(|character: char| character.is_ascii_uppercase());
+        let characters =
+            written.chars().filter(|character| !(has_capitals && character.is_ascii_lowercase()));
+        characters.take(3).map(|character| character.to_ascii_uppercase()).collect()
     }
 
     /// The text between `[` and the next `]` that no backslash escapes.

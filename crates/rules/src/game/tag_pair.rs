@@ -8,14 +8,14 @@ use super::text::{is_blank, tidy};
 pub(crate) fn bracket_length(text: &str) -> usize {
     let mut is_quoted = false;
     let mut is_escaped = false;
-    for (index, letter) in text.char_indices() {
-        match letter {
+    for (index, character) in text.char_indices() {
+        match character {
             '\n' => return index,
             ']' if !is_quoted => return index + 1,
             '"' if !is_escaped => is_quoted = !is_quoted,
             _ => {}
         }
-        is_escaped = letter == '\\' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
     }
     text.len()
 }
@@ -30,15 +30,16 @@ pub(crate) fn unquote(value: &str) -> &str {
 /// Only `\"` and `\\` are escapes. Any other backslash is text.
 pub(crate) fn unescape(value: &str) -> String {
     let mut text = String::with_capacity(value.len());
-    let mut letters = value.chars().peekable();
-    while let Some(letter) = letters.next() {
-        let escaped = if letter == '\\' { letters.next_if(|next| matches!(next, '"' | '\\')) } else { None };
-        text.push(escaped.unwrap_or(letter));
+    let mut characters = value.chars().peekable();
+    while let Some(character) = characters.next() {
+        let escaped =
+            if character == '\\' { characters.next_if(|next| matches!(next, '"' | '\\')) } else { None };
+        text.push(escaped.unwrap_or(character));
     }
     text
 }
 
-/// One tag, with its line end.
+/// Writes one tag, with its line end.
 pub(crate) fn write(name: &str, value: &str) -> String {
     format!("[{name} \"{}\"]\n", value.replace('\\', r"\\").replace('"', "\\\""))
 }
@@ -62,7 +63,8 @@ pub(crate) fn read_into(header: &mut Header, name: &str, value: &str) {
     }
 }
 
-/// The tags for all that `header` has but the result. `Event` always comes first, since it begins a game.
+/// Writes every field of `header`, except the result, as tags. `Event` is always written, and first, since it
+/// begins a game.
 pub(crate) fn write_header(header: &Header) -> String {
     let tags = HEADER_TAGS.into_iter().filter_map(|(name, field)| {
         let unknown = (field == Field::Event).then_some("?");
@@ -73,6 +75,6 @@ pub(crate) fn write_header(header: &Header) -> String {
 
 /// Whether a text opens with a tag, as `.mat` files do behind a `;`. Brackets further on are then not SGF's.
 pub(crate) fn opens(text: &str) -> bool {
-    let start = text.trim_start_matches(|letter| is_blank(letter) || letter == ';');
+    let start = text.trim_start_matches(|character| is_blank(character) || character == ';');
     start.starts_with('[') && start[..bracket_length(start)].contains('"')
 }

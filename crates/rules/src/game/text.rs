@@ -1,4 +1,4 @@
-//! Text as people save and type it.
+//! Cleaning up text as people save and type it, and quoting it in messages.
 
 use std::borrow::Cow;
 
@@ -10,20 +10,20 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
 
     let mut plain = String::with_capacity(text.len());
     let mut previous = '\n';
-    for letter in text.chars() {
-        match (previous, letter) {
+    for character in text.chars() {
+        match (previous, character) {
             ('\r', '\n') | (_, '\u{feff}' | '\u{1a}') => {}
             (_, '\r') => plain.push('\n'),
-            _ => plain.push(letter),
+            _ => plain.push(character),
         }
-        previous = letter;
+        previous = character;
     }
     Cow::Owned(plain)
 }
 
 /// Whether a character is white space, or one of the invisible marks that come with pasted text.
-pub(crate) fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}')
+pub(crate) fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
 }
 
 /// Trims white space and invisible marks.
@@ -36,12 +36,12 @@ pub fn is_comment(line: &str) -> bool {
     tidy(line).starts_with(['#', '%'])
 }
 
-/// The first `most` characters.
-pub fn clip(text: &str, most: usize) -> &str {
-    text.char_indices().nth(most).map_or(text, |(end, _)| &text[..end])
+/// Returns at most the first `max` characters.
+pub fn clip(text: &str, max: usize) -> &str {
+    text.char_indices().nth(max).map_or(text, |(end, _)| &text[..end])
 }
 
-/// A user's text for a message: quoted, escaped and short.
+/// Quotes, escapes and shortens a user's text, so that it is safe to put in a message.
 pub fn quote(text: &str) -> String {
     let shown = clip(text, 40);
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };

@@ -4,8 +4,8 @@ use super::header::Field;
 use super::{Game, Record, Refusal};
 
 impl<G: Game> Record<G> {
-    /// The game before its last `count` players' moves, and all that followed from them. A resignation is such a
-    /// move; the stones of a handicap are not.
+    /// Returns the game as it was before the players' last `count` moves. A resignation counts as a move, and
+    /// the stones of a handicap do not.
     #[doc(hidden)]
     pub fn undone(&self, count: usize) -> Result<Record<G>, Refusal> {
         let has_resigned = self.events().iter().rev().take(2).any(|event| event.kind == "resign");

@@ -22,7 +22,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         Self::NONE.with(cell)
     }
 
-    /// The same set with one more cell.
+    /// Returns this set with `cell` added.
     #[inline]
     pub const fn with(mut self, cell: usize) -> Self {
         if WORDS == 2 {

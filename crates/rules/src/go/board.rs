@@ -21,23 +21,23 @@ impl Board {
     /// Reads board text, whose length gives the size. White space is skipped.
     pub(crate) fn read(text: &str) -> Result<Board, Refusal> {
         let text = text.replace('…', "...");
-        let letters = || text.chars().filter(|&letter| !is_blank(letter));
-        let count = letters().count();
+        let characters = || text.chars().filter(|&character| !is_blank(character));
+        let count = characters().count();
         let size = Size::ALL.into_iter().find(|size| size.area() == count).ok_or_else(|| {
             Refusal::bad_board(format!("A board has 81, 169 or 361 points, but this one has {count}."))
         })?;
 
         let mut board = Board::empty(size);
-        for (cell, letter) in size.cells().iter().zip(letters()) {
-            match letter.to_ascii_uppercase() {
+        for (cell, character) in size.cells().iter().zip(characters()) {
+            match character.to_ascii_uppercase() {
                 'X' => board.stones.black.insert(cell),
                 'O' => board.stones.white.insert(cell),
                 '.' => {}
                 _ => {
                     let point = size.point(cell);
-                    let letter = quote(&letter.to_string());
+                    let character = quote(&character.to_string());
                     return Err(Refusal::bad_board(format!(
-                        "{point} is {letter}: write X, O or a full stop."
+                        "{point} is {character}: write X, O or a full stop."
                     )));
                 }
             }
@@ -60,12 +60,12 @@ impl Board {
     }
 
     pub(crate) fn text(&self) -> String {
-        let letter = |cell| match self.stone(cell) {
+        let character = |cell| match self.stone(cell) {
             Some(Side::Black) => 'X',
             Some(Side::White) => 'O',
             None => '.',
         };
-        self.size.cells().iter().map(letter).collect()
+        self.size.cells().iter().map(character).collect()
     }
 
     pub fn stone(&self, cell: usize) -> Option<Side> {

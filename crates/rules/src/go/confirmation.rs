@@ -18,11 +18,11 @@ impl Marks {
     /// Marks `dead`, and the eyes of the chains `in_seki`.
     pub fn with_seki_eyes(board: &Board, dead: Cells, in_seki: Cells) -> Marks {
         /// A larger space is enough to live in.
-        const LARGEST_EYE: u32 = 6;
+        const MAX_EYE_POINTS: u32 = 6;
 
         let cleared = board.without(dead);
         let is_eye = |&region: &Cells| {
-            region.len() <= LARGEST_EYE
+            region.len() <= MAX_EYE_POINTS
                 && cleared.encloser(region).is_some()
                 && board.border(region).meets(in_seki)
         };

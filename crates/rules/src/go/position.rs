@@ -130,7 +130,7 @@ impl Go {
         self.disputes < MAX_DISPUTES
     }
 
-    /// The same position, in which dead stones have to be captured.
+    /// Returns this position with no marking to come, so that dead stones have to be captured.
     #[doc(hidden)]
     pub fn without_marking(self) -> Go {
         Go { disputes: MAX_DISPUTES, ..self }

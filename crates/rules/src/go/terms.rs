@@ -115,7 +115,7 @@ impl Terms {
         Ok(Terms { size, komi: komi + 0.0, handicap, ko, rule_set: RuleSet::usual_for(scoring) })
     }
 
-    /// The same under the name that a record gives its rules, if they count the same way.
+    /// Adopts the name that a record gives its rules, if those rules count the same way as these terms.
     pub(super) fn named(self, rule_set: Option<RuleSet>) -> Terms {
         let fitting = rule_set.filter(|named| named.counting() == self.scoring());
         Terms { rule_set: fitting.unwrap_or(self.rule_set), ..self }

@@ -32,10 +32,10 @@ impl Board {
     }
 
     /// 64 characters, with these for Black's and White's discs.
-    pub(super) fn spelled(self, letters: BySide<u8>) -> String {
+    pub(super) fn spelled(self, characters: BySide<u8>) -> String {
         let mut text = [b'.'; 64];
         for side in Side::BOTH {
-            Squares(self.0[side]).for_each(|square| text[square.index()] = letters[side]);
+            Squares(self.0[side]).for_each(|square| text[square.index()] = characters[side]);
         }
         String::from_utf8(text.into()).expect("the letters are ASCII")
     }
@@ -45,18 +45,18 @@ impl Board {
     }
 
     /// Reads a board that is exactly as `text` writes it. Every call to or from a bot has one, so this
-    /// works on eight letters at a time.
+    /// works on eight characters at a time.
     pub fn read_canonical(text: &str) -> Option<Board> {
-        let letters: &[u8; 64] = text.as_bytes().try_into().ok()?;
+        let characters: &[u8; 64] = text.as_bytes().try_into().ok()?;
         // Unlike `all`, a fold has no early exit, so it compiles to vector comparisons.
-        let is_canonical = letters
-            .iter()
-            .fold(true, |so_far, &letter| so_far & ((letter == b'X') | (letter == b'O') | (letter == b'.')));
+        let is_canonical = characters.iter().fold(true, |so_far, &character| {
+            so_far & ((character == b'X') | (character == b'O') | (character == b'.'))
+        });
 
-        // Of the three letters, only `X` has bit 4 and only `O` has bit 0. The multiplication gathers
+        // Of the three characters, only `X` has bit 4 and only `O` has bit 0. The multiplication gathers
         // the lowest bit of each byte into the top byte.
         let squares_with_bit = |bit: u32| {
-            let (rows, _) = letters.as_chunks::<8>();
+            let (rows, _) = characters.as_chunks::<8>();
             u64::from_le_bytes(std::array::from_fn(|row| {
                 let flags = u64::from_le_bytes(rows[row]) >> bit & 0x0101_0101_0101_0101;
                 (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
@@ -73,34 +73,34 @@ impl Board {
 
         // An OBF line goes on after a `;`.
         let text = text.split(';').next().unwrap_or_default();
-        let is_b_or_w = |letter: char| matches!(letter, 'b' | 'B' | 'w' | 'W');
+        let is_b_or_w = |character: char| matches!(character, 'b' | 'B' | 'w' | 'W');
         let mut board = Board::default();
         let mut filled = 0;
-        let mut first_letter = None;
+        let mut first_character = None;
         let mut trailing = "";
-        for (offset, letter) in text.char_indices().filter(|&(_, letter)| !is_blank(letter)) {
+        for (offset, character) in text.char_indices().filter(|&(_, character)| !is_blank(character)) {
             if filled >= 64 {
                 trailing = &text[offset..];
                 break;
             }
 
-            let side = match letter {
+            let side = match character {
                 'X' | 'x' | '*' | 'b' | 'B' => Side::Black,
                 'O' | 'o' | 'w' | 'W' => Side::White,
                 '.' | '-' | '…' => {
-                    filled += if letter == '…' { 3 } else { 1 };
+                    filled += if character == '…' { 3 } else { 1 };
                     continue;
                 }
                 _ => {
-                    let letter = quote(&letter.to_string());
+                    let character = quote(&character.to_string());
                     let square = Square::first_of(1 << filled);
                     return Err(Refusal::bad_board(format!(
-                        "The board has {letter} on {square}: use X, O and `.`."
+                        "The board has {character} on {square}: use X, O and `.`."
                     )));
                 }
             };
 
-            if is_b_or_w(*first_letter.get_or_insert(letter)) != is_b_or_w(letter) {
+            if is_b_or_w(*first_character.get_or_insert(character)) != is_b_or_w(character) {
                 let square = Square::first_of(1 << filled);
                 return Err(Refusal::bad_board(format!(
                     "The board mixes X and O, which run from a1, with b and w, which run from a8, on {square}."
@@ -110,15 +110,15 @@ impl Board {
             filled += 1;
         }
 
-        // A 65th letter that touches the 64th is a miscount, not a side.
+        // A 65th character that touches the 64th is a miscount, not a side.
         let stands_apart = text[..text.len() - trailing.len()].ends_with(is_blank);
         let turn = if trailing.trim() == "*" { Some(Side::Black) } else { trailing.parse().ok() };
         if filled != 64 || !(trailing.is_empty() || turn.is_some() && stands_apart) {
-            let squares = filled + trailing.chars().filter(|&letter| !is_blank(letter)).count();
+            let squares = filled + trailing.chars().filter(|&character| !is_blank(character)).count();
             return Err(Refusal::bad_board(format!("The board has {squares} squares, not 64.")));
         }
 
-        let runs_from_a8 = first_letter.is_some_and(is_b_or_w);
+        let runs_from_a8 = first_character.is_some_and(is_b_or_w);
         Ok((if runs_from_a8 { board.upside_down() } else { board }, turn))
     }
 }

@@ -8,10 +8,10 @@ use crate::game::header::{Field, Header};
 use crate::game::text::clip;
 use crate::game::{BySide, Game, Outcome, Record, Refusal, Setup, Side};
 
-const WTHOR_HEADER: usize = 16;
-const WTHOR_GAME: usize = 68;
-/// The characters by which a file is recognised.
-const SAMPLE: usize = 1 << 16;
+const WTHOR_HEADER_BYTES: usize = 16;
+const WTHOR_GAME_BYTES: usize = 68;
+/// A text file is recognised by this many of its first characters.
+const SAMPLE_CHARACTERS: usize = 1 << 16;
 
 /// What a WTHOR file says of its games.
 struct WthorHeader {
@@ -21,7 +21,7 @@ struct WthorHeader {
 }
 
 fn wthor_header(bytes: &[u8]) -> Option<WthorHeader> {
-    match *bytes.first_chunk::<WTHOR_HEADER>()? {
+    match *bytes.first_chunk::<WTHOR_HEADER_BYTES>()? {
         // The file's date, the count, no player records, the games' year, and the board's size.
         [19..=21, 0..=99, 1..=12, 1..=31, a, b, c, d, 0, 0, e, f, size @ (0 | 8 | 10), ..] => {
             Some(WthorHeader {
@@ -42,7 +42,7 @@ impl GameFiles for Reversi {
             return Fit::Certain;
         }
 
-        let sample = clip(file.text, SAMPLE);
+        let sample = clip(file.text, SAMPLE_CHARACTERS);
         if transcript::is_ggf(sample) {
             let start = clip(sample, 4096).to_ascii_lowercase();
             let names_it = start.contains("gm[othello]") || start.contains("gm[reversi]");
@@ -66,7 +66,7 @@ impl GameFiles for Reversi {
             return Box::new(std::iter::once(only));
         }
 
-        let games = file.bytes[WTHOR_HEADER..].chunks_exact(WTHOR_GAME);
+        let games = file.bytes[WTHOR_HEADER_BYTES..].chunks_exact(WTHOR_GAME_BYTES);
         let missing = (games.len() < count || !games.remainder().is_empty()).then(|| {
             fault(format!("The file ends after {} whole games; its header has {count}.", games.len()))
         });
@@ -112,7 +112,8 @@ impl GameFiles for Reversi {
     }
 }
 
-/// Other games' move lists can begin with a square too, but not with a legal run of them.
+/// Returns whether a game begins legally. Other games' move lists can begin with a square too, but not with a
+/// legal run of squares.
 fn looks_like_reversi(mut game: WrittenGame) -> bool {
     if game.board.is_none() && game.moves.is_empty() {
         return game.variant.is_some();
@@ -128,7 +129,8 @@ fn looks_like_reversi(mut game: WrittenGame) -> bool {
     game.replay(&Setup::default()).is_ok()
 }
 
-/// Three 16-bit name numbers, Black's score, the best score, then moves as 10 × row + column.
+/// Reads one game of a WTHOR file. It has three 16-bit numbers for names, Black's score, the best score, and
+/// then a byte for each move, which is 10 × row + column.
 fn read_wthor_game(bytes: &[u8], header: Header) -> Result<Record<Reversi>, Refusal> {
     let mut game = WrittenGame { header, ..WrittenGame::default() };
 

@@ -25,9 +25,9 @@ const MAX_TURNS: usize = 400;
 /// What self-play has produced.
 #[derive(Default)]
 pub(super) struct ReplayBuffer {
-    /// For the network, oldest first.
+    /// The plays that the network learns from, oldest first.
     pub labelled: VecDeque<Play>,
-    /// For the filter: groups of plays of one roll.
+    /// The groups that the filter learns from. Each holds plays of one roll.
     pub rivals: Vec<Vec<Play>>,
 }
 

@@ -199,8 +199,8 @@ impl Learner {
     }
 }
 
-/// As in `compute::layers`, but for rows that the compiler vectorises only when they are copied whole
-/// and, if short, kept in memory.
+/// This follows its counterpart in `outflank_compute::layers`, but is for rows that the compiler vectorises
+/// only when they are copied whole and, if short, kept in memory.
 #[inline(always)]
 fn add_scaled<const N: usize>(sums: &mut [f32; N], factor: f32, &row: &[f32; N]) {
     let mut copy = *sums;

@@ -20,7 +20,7 @@ use crate::duel::Duel;
 pub(crate) struct Options {
     /// A level such as `7`, or a time such as `100ms`. Put `material:` before it to count only material.
     first: Player,
-    /// Likewise.
+    /// The second player, written in the same way as the first.
     second: Player,
     /// Each round is one opening, played with both colours.
     #[arg(long, default_value_t = 100)]

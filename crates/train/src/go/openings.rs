@@ -69,7 +69,7 @@ fn draw(size: u8, rng: &mut Rng) -> [(u8, u8); 4] {
     quarters.map(|(is_right, is_top)| (line(is_right), line(is_top)))
 }
 
-/// The same value for openings that differ only by symmetry or by the order of a side's stones.
+/// Returns a key that is equal for openings that differ only by symmetry or by the order of a side's stones.
 fn canonical(stones: &[(u8, u8); 4], size: u8) -> Option<[(u8, u8); 4]> {
     let image = |symmetry: u8| {
         let flip = |line: u8, bit: u8| if symmetry & bit == 0 { line } else { size - 1 - line };

@@ -56,7 +56,8 @@ const fn transposed<const N: usize>(matrix: [[f32; N]; WINDOW]) -> [[f32; WINDOW
     result
 }
 
-/// For each of the window's nine taps, row by row, and each input channel: the weights in the outputs.
+/// A convolution's weights, indexed by the window's nine taps row by row, then the input channel, and then
+/// the output channel.
 pub(super) type Kernel = [[Channels; CHANNELS]; 9];
 
 /// A window, a tile or one input's kernel, after its transform.

@@ -82,7 +82,8 @@ fn engine_marks(game: &Go, console: &mut dyn Console) -> Result<Option<Marks>, S
     Ok(Some(Marks::with_seki_eyes(&game.board, dead, in_seki)))
 }
 
-/// Some engines list every stone of a chain, and some just one.
+/// Asks the engine for the chains with this status. Some engines list every stone of a chain, and some just
+/// one.
 fn chains_with_status(game: &Go, status: &str, console: &mut dyn Console) -> Result<Option<Cells>, String> {
     let Ok(list) = try_gtp(console, &format!("final_status_list {status}"))? else { return Ok(None) };
     let chain = |word: &str| {

@@ -12,7 +12,7 @@ const MAX_FIXED_HANDICAP: usize = 9;
 
 pub(super) struct GoSession {
     setup: Setup,
-    /// Present once the controller has named them.
+    /// The rules, once the controller has named them.
     rules: Option<RuleSet>,
     moves: Vec<(Side, Move)>,
     /// The moves, with the passes and disputes that they imply.
@@ -30,8 +30,8 @@ impl Default for GoSession {
 }
 
 impl GoSession {
-    /// It keeps to positional superko, so that the engine's moves are legal under any rule, until the moves show
-    /// that the controller allows more.
+    /// Builds a session by playing `moves`. It keeps to positional superko, so that the engine's moves are
+    /// legal under any ko rule, until the moves show that the controller allows more.
     fn replay(setup: Setup, rules: Option<RuleSet>, moves: Vec<(Side, Move)>) -> Result<GoSession, Refusal> {
         let settings = rules.map_or_else(|| setup.settings.clone(), |rules| settings_under(rules, &setup));
         let under = |ko: &str| {
@@ -47,7 +47,7 @@ impl GoSession {
         Ok(GoSession { setup, rules, moves, record })
     }
 
-    /// Returns whether the game is legal. If it is not, nothing changes.
+    /// Replaces the game, and returns whether the new one is legal. If it is not, nothing changes.
     fn become_game(&mut self, setup: Setup, moves: Vec<(Side, Move)>) -> bool {
         GoSession::replay(setup, self.rules, moves).map(|session| *self = session).is_ok()
     }
@@ -79,7 +79,7 @@ impl GoSession {
         self.set_handicap(&stones).map(|_| vertices(&stones))
     }
 
-    /// The position before the move with the given number, or else the last.
+    /// Loads an SGF file up to the position before the move with the given number, or else to its end.
     fn load_sgf(&mut self, arguments: &Arguments) -> Response {
         let file = std::fs::read(arguments.get::<String>(0)?).map_err(|_| "cannot load file")?;
         let read = Record::<Go>::from_transcript(&decode(&file), &Setup::default());
@@ -106,7 +106,7 @@ impl GoSession {
         count().map_err(|_| "cannot score".to_owned())
     }
 
-    /// A chain on each line.
+    /// Lists the stones that have this status, with a chain on each line.
     fn status_list(&self, status: &str) -> Response {
         let game = self.counted()?;
         let dead = game.marks().dead;
@@ -248,7 +248,8 @@ fn setup_at(game: &Go, turn: Side) -> Setup {
     }
 }
 
-/// The protocol's own placement, whose third stone is not the one that Outflank's `handicap` places.
+/// Returns the handicap stones where GTP places them. Its third stone is not the one that Outflank's
+/// `handicap` setting places.
 fn fixed_handicap(size: u8, count: usize) -> Vec<Point> {
     let near = if size < 13 { 2 } else { 3 };
     let middle = size / 2;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::clock::{GameClocks, TimeLeft};
 
-/// So much time for so many moves.
+/// An amount of time in which a number of moves, which GTP calls stones, must be made.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Period {
     pub time: Duration,
@@ -14,14 +14,14 @@ pub(super) struct Period {
 /// One side's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Clock {
-    /// What remains. With no stones, it is main time.
+    /// The time that remains. With no stones, it is main time.
     pub left: Period,
-    /// With no stones, there is none.
+    /// The period that follows main time. With no stones, there is no byo-yomi.
     byo_yomi: Period,
 }
 
 impl Clock {
-    /// `None` for the protocol's ways to say that there is no limit.
+    /// Makes a clock, or returns `None` for the settings by which GTP means that there is no limit.
     pub(super) fn new(main_time: Duration, byo_yomi: Period) -> Option<Clock> {
         let has_period = !byo_yomi.time.is_zero();
         let is_limited = if has_period { byo_yomi.stones > 0 } else { !main_time.is_zero() };
@@ -40,7 +40,7 @@ impl Clock {
         TimeLeft { for_move: Duration::MAX, clocks: Some(clocks) }.share(moves_left)
     }
 
-    /// Keeps the account for a controller that never sends `time_left`.
+    /// Takes a move's time off the clock, since some controllers never send `time_left`.
     pub(super) fn charge(&mut self, mut taken: Duration) {
         if self.left.stones == 0 && self.byo_yomi.stones > 0 && taken >= self.left.time {
             taken -= self.left.time;

@@ -7,9 +7,9 @@ use outflank_rules::game::Side;
 use crate::clock::TimeLeft;
 use crate::protocols::console::Console;
 
-const LONGEST_RESPONSE: usize = 64 << 10;
-/// A clock with less is too coarse in whole seconds.
-const SHORTEST_MAIN_TIME: Duration = Duration::from_secs(2);
+const MAX_RESPONSE_BYTES: usize = 64 << 10;
+/// A shorter clock is sent as byo-yomi, since GTP's whole seconds are too coarse for it.
+const MIN_MAIN_TIME: Duration = Duration::from_secs(2);
 
 /// Sends a command. The outer error is the console's; the inner one is the engine's refusal of the command.
 pub(crate) fn try_gtp(console: &mut dyn Console, command: &str) -> Result<Result<String, String>, String> {
@@ -20,16 +20,16 @@ pub(crate) fn try_gtp(console: &mut dyn Console, command: &str) -> Result<Result
     while !response.starts_with(['=', '?']) {
         response = console.receive()?;
     }
-    while response.len() <= LONGEST_RESPONSE {
+    while response.len() <= MAX_RESPONSE_BYTES {
         let line = console.receive()?;
         if line.trim().is_empty() {
             // The mark is followed by the command's id, if it had one.
-            let text = response[1..].trim_start_matches(|letter: char| letter.is_ascii_digit()).trim();
+            let text = response[1..].trim_start_matches(|character: char| character.is_ascii_digit()).trim();
             return Ok(if response.starts_with('=') { Ok(text.to_owned()) } else { Err(text.to_owned()) });
         }
         response = response + "\n" + &line;
     }
-    Err(format!("The engine's response to `{command}` is longer than {} KiB.", LONGEST_RESPONSE >> 10))
+    Err(format!("The engine's response to `{command}` is longer than {} KiB.", MAX_RESPONSE_BYTES >> 10))
 }
 
 /// Sends a command that the engine has to accept.
@@ -37,8 +37,8 @@ pub(crate) fn gtp(console: &mut dyn Console, command: &str) -> Result<String, St
     try_gtp(console, command)?.map_err(|cause| format!("The engine refused `{command}`: {cause}"))
 }
 
-/// Reads each command's response, which would otherwise be taken for the next one's. A blank line or a
-/// comment gets none.
+/// Sends the greeting, and reads each command's response, which would otherwise be taken for the next
+/// command's. A blank line or a comment gets no response.
 pub(crate) fn greet(console: &mut dyn Console) -> Result<(), String> {
     for text in console.greeting() {
         let commands = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
@@ -58,12 +58,12 @@ pub(crate) fn tell_time(
     time: TimeLeft,
     moves_left: u32,
 ) -> Result<(), String> {
-    let commands = match time.clock_to_budget().filter(|&clock| clock >= SHORTEST_MAIN_TIME) {
+    let commands = match time.clock_to_budget().filter(|&clock| clock >= MIN_MAIN_TIME) {
         Some(clock) => {
             let seconds = clock.as_secs();
             [format!("time_settings {seconds} 0 0"), format!("time_left {turn} {seconds} 0")]
         }
-        // As byo-yomi, in which less than a second is one second for several stones.
+        // The move's share is sent as byo-yomi. Less than a second becomes one second for several stones.
         None => {
             let share = time.share(moves_left);
             let seconds = share.as_secs().max(1);

@@ -41,7 +41,7 @@ const COMMANDS: [&str; 18] = [
 pub(crate) trait GtpSession: Default {
     type Game: Engine + Drawable;
 
-    /// Those that [`GtpSession::run`] answers.
+    /// The commands that this game adds to those of every game.
     const OWN_COMMANDS: &[&str];
 
     /// Clears the board. Returns whether the game has that size.
@@ -49,7 +49,7 @@ pub(crate) trait GtpSession: Default {
     fn clear(&mut self);
     /// Returns whether the game can have that komi.
     fn set_komi(&mut self, komi: f64) -> bool;
-    /// `vertex` may be `pass`.
+    /// Makes a move for `side`. `vertex` may be `pass`.
     fn play(&mut self, side: Side, vertex: &str) -> Response;
     /// Returns whether there was a move to take back.
     fn undo(&mut self) -> bool;
@@ -63,7 +63,7 @@ pub(crate) trait GtpSession: Default {
     }
     /// Black's lead, if the game ended now.
     fn final_lead(&self) -> Result<f64, String>;
-    /// `choose` gives the engine's move for a side, within its clock.
+    /// Runs one of the game's own commands. Any other fails as unknown.
     fn run(&mut self, command: &str, arguments: &Arguments) -> Response;
 }
 
@@ -94,6 +94,7 @@ pub(crate) fn succeed_if(condition: bool, failure: &str) -> Response {
     if condition { Ok(String::new()) } else { Err(failure.to_owned()) }
 }
 
+/// Answers a controller's commands until it sends `quit` or its input ends.
 pub(crate) fn serve<T: GtpSession>(
     input: &mut dyn BufRead,
     output: &mut (dyn Write + Send),
@@ -102,7 +103,8 @@ pub(crate) fn serve<T: GtpSession>(
     let mut engine =
         Server { session: T::default(), options, time_settings: None, clocks: BySide::default() };
     for line in console::lines(input) {
-        let line: String = line?.chars().filter(|&letter| letter == '\t' || !letter.is_control()).collect();
+        let line: String =
+            line?.chars().filter(|&character| character == '\t' || !character.is_control()).collect();
         let words: Vec<&str> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
         let (id, words) = match words.split_first() {
             None => continue,
@@ -197,7 +199,8 @@ impl<T: GtpSession> Server<T> {
     }
 }
 
-/// KGS's extension. One period of Japanese byo-yomi is a Canadian one of a single stone.
+/// Reads the arguments of `kgs-time_settings`. One period of Japanese byo-yomi is a Canadian period of a
+/// single stone.
 fn kgs_clock(arguments: &Arguments) -> Result<Option<Clock>, String> {
     let byo_yomi = match arguments.0.first().copied() {
         Some("none") => return Ok(None),

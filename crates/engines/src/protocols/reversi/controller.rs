@@ -109,7 +109,8 @@ fn depth_within(time: Duration) -> u32 {
     (2.0 * milliseconds.ln() - 1.0).clamp(1.0, 24.0) as u32
 }
 
-/// `minutes:seconds`, and any increment after a slash. It has whole seconds, and at least one.
+/// Writes a clock as `minutes:seconds`, with any increment after a slash. GGF has whole seconds, and the main
+/// time is at least one.
 fn ggf_clock(time: Duration, increment: Duration) -> String {
     let written = |seconds: u64| format!("{}:{:02}", seconds / 60, seconds % 60);
     let main = written(time.as_secs().max(1));

@@ -19,11 +19,11 @@ fn list(set: u64) -> String {
 /// Reads a text that has exactly the protocol's form. The error names the cause.
 fn read_board(text: &str) -> Result<Board, String> {
     Board::read_canonical(text).ok_or_else(|| {
-        let stray = (1..).zip(text.chars()).find(|(_, letter)| !matches!(letter, 'X' | 'O' | '.'));
+        let stray = (1..).zip(text.chars()).find(|(_, character)| !matches!(character, 'X' | 'O' | '.'));
         match stray {
             Some((number, '…')) => format!("character {number} is an ellipsis (U+2026), not three dots"),
-            Some((number, letter)) => {
-                format!("character {number} is '{}', not X, O or a dot", letter.escape_default())
+            Some((number, character)) => {
+                format!("character {number} is '{}', not X, O or a dot", character.escape_default())
             }
             None => format!("it has {} characters, not 64", text.len()),
         }

@@ -95,7 +95,7 @@ fn rows_from_the_eighth(game: &Reversi) -> String {
     rows.join("\n")
 }
 
-/// There are none once the game is over.
+/// Lists the legal moves for GoGui. There are none once the game is over.
 fn legal_moves(Turn { game, side }: &Turn) -> String {
     if game.turn() == Some(!*side) {
         return "pass".to_owned();

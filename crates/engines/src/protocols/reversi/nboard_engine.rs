@@ -19,7 +19,7 @@ use crate::strength::Strength;
 
 /// The least depth that asks for each of the levels from 4 up.
 const LEVEL_DEPTHS: [u32; 7] = [0, 2, 3, 5, 8, 14, 20];
-/// For each position of a retrograde analysis, unless a strength is set.
+/// The time for each position of a retrograde analysis, unless a strength is set.
 const ANALYSIS_TIME: Duration = Duration::from_millis(100);
 /// How long thinking goes on after a `ping`. A script that sends one to find the end of a hint still gets a good one.
 const PING_PATIENCE: Duration = Duration::from_millis(250);
@@ -102,8 +102,8 @@ struct Clocks {
 }
 
 impl Clocks {
-    /// From GGF's `main/increment`, each as `hours:minutes:seconds` with the larger parts optional. A time of
-    /// zero is no clock.
+    /// Reads GGF's `main/increment`, each as `hours:minutes:seconds` with the larger parts optional. A time
+    /// of zero means no clock.
     fn read(text: &str) -> Option<Clocks> {
         let duration = |text: &str| {
             let add = |total: f64, part: &str| Some(60.0 * total + part.trim().parse::<f64>().ok()?);
@@ -124,7 +124,7 @@ impl Clocks {
 }
 
 impl Engine<'_> {
-    /// As the protocol asks, a command that it does not know is ignored.
+    /// Runs one command. An unknown command is ignored, as the protocol asks.
     fn run(&mut self, command: &str, rest: &str, stop: &StopFlag) -> io::Result<()> {
         let outcome = match (command, first_word(rest)) {
             ("nboard", _) => return writeln!(self.output, "set myname Outflank"),
@@ -154,7 +154,7 @@ impl Engine<'_> {
 
         // The record has neither the passes nor the times.
         for (name, value) in ggf.split(']').filter_map(|property| property.split_once('[')) {
-            match name.trim_start_matches(|letter: char| !letter.is_ascii_uppercase()) {
+            match name.trim_start_matches(|character: char| !character.is_ascii_uppercase()) {
                 "TI" => self.clocks = Clocks::read(value),
                 "B" => self.make(Side::Black, value)?,
                 "W" => self.make(Side::White, value)?,
@@ -164,7 +164,8 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// `text` is `move/evaluation/seconds`, of which the last two may be left out.
+    /// Makes a move and charges its time. `text` is `move/evaluation/seconds`, of which the last two may be
+    /// left out.
     fn make(&mut self, side: Side, text: &str) -> Result<(), Refusal> {
         let mut parts = text.split('/').map(str::trim);
         let square = parts.next().unwrap_or_default();
@@ -186,7 +187,7 @@ impl Engine<'_> {
         EngineOptions { strength: self.options.strength.or(self.by_depth), ..self.options }
     }
 
-    /// The board stays as it is, until the controller sends the move back.
+    /// Answers with the engine's move. The board stays as it is until the controller sends the move back.
     fn go(&mut self, stop: &StopFlag) -> io::Result<()> {
         let began = Instant::now();
         let turn = self.session.now();
@@ -213,7 +214,7 @@ impl Engine<'_> {
         writeln!(self.output, "status")
     }
 
-    /// From the end of the game back, each value for the side to move there.
+    /// Reports each position's value for its side to move, from the end of the game backwards.
     fn analyse(&mut self, stop: &StopFlag) -> io::Result<()> {
         let strength = self.options.strength.or(Some(Strength::Time(ANALYSIS_TIME)));
         for (moves_made, turn) in self.session.history.iter().enumerate().rev() {
@@ -228,7 +229,7 @@ impl Engine<'_> {
     }
 }
 
-/// A side with no move has a pass, which is worth what follows it.
+/// Ranks the moves of a turn. A side with no move has a pass, which is worth what follows it.
 fn rank(options: EngineOptions, Turn { game, side }: &Turn, goal: Goal, stop: &StopFlag) -> Ranking<Move> {
     if game.turn() == Some(*side) {
         return think(options, game, goal, None, stop);

@@ -11,7 +11,7 @@ pub(super) struct Turn {
     pub side: Side,
 }
 
-/// It always has the first position.
+/// The game that a controller has built up.
 pub(super) struct ReversiSession {
     /// The position after each move and pass. It begins with the first position, so it is never empty.
     pub history: Vec<Turn>,
@@ -33,7 +33,7 @@ impl ReversiSession {
         &self.history[self.history.len() - 1]
     }
 
-    /// A side may pass only where it has no move.
+    /// Makes a move or a pass. A side may pass only where it has no move.
     pub(super) fn make(&mut self, side: Side, chosen: Move) -> Result<(), Refusal> {
         let mut game = self.now().game;
         if chosen != Move::Pass || game.turn() == Some(side) {

@@ -36,14 +36,14 @@ pub(super) struct Tokens<'a> {
     at_line_start: bool,
 }
 
-fn is_space(letter: char) -> bool {
-    letter != '\n' && is_blank(letter)
+fn is_space(character: char) -> bool {
+    character != '\n' && is_blank(character)
 }
 
 /// The text after the number or algebraic square with which it begins.
 fn skip_square(text: &str) -> Option<&str> {
-    let digits = text.strip_prefix(|letter| matches!(letter, 'a'..='h' | 'A'..='H')).unwrap_or(text);
-    let rest = digits.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let digits = text.strip_prefix(|character| matches!(character, 'a'..='h' | 'A'..='H')).unwrap_or(text);
+    let rest = digits.trim_start_matches(|character: char| character.is_ascii_digit());
     (rest.len() < digits.len()).then_some(rest)
 }
 
@@ -88,10 +88,11 @@ fn skip_fen(text: &str) -> Option<&str> {
 
     // A space ends it, unless a list goes on there.
     let mut previous = ':';
-    let end = text.find(|letter: char| {
-        let is_inside =
-            letter.is_ascii_alphanumeric() || ",:-".contains(letter) || letter == ' ' && previous == ',';
-        previous = letter;
+    let end = text.find(|character: char| {
+        let is_inside = character.is_ascii_alphanumeric()
+            || ",:-".contains(character)
+            || character == ' ' && previous == ',';
+        previous = character;
         !is_inside
     });
     Some(&text[end.unwrap_or(text.len())..])
@@ -143,14 +144,14 @@ fn skip_garbled(text: &str) -> Option<&str> {
     (!is_own_word && could_be_move(first, second)).then_some(after_second)
 }
 
-/// As East Asian keyboards type them.
-fn is_wide_digit(letter: char) -> bool {
-    ('０'..='９').contains(&letter)
+/// Returns whether this is a full-width digit, which East Asian keyboards type.
+fn is_wide_digit(character: char) -> bool {
+    ('０'..='９').contains(&character)
 }
 
 fn read_tag(bracketed: &str) -> Option<Token<'_>> {
     let inside = tidy(tidy(bracketed).strip_prefix('[')?.trim_end_matches(']'));
-    let name_length = inside.find(|letter: char| !letter.is_alphanumeric() && letter != '_')?;
+    let name_length = inside.find(|character: char| !character.is_alphanumeric() && character != '_')?;
     let (name, value) = inside.split_at(name_length);
 
     let is_known = KNOWN_TAGS.iter().any(|known| known.eq_ignore_ascii_case(name));
@@ -168,7 +169,8 @@ impl<'a> Tokens<'a> {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
         self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
-        self.after_gap = taken.ends_with(|letter| is_blank(letter) || matches!(letter, ']' | '}' | ')'));
+        self.after_gap =
+            taken.ends_with(|character| is_blank(character) || matches!(character, ']' | '}' | ')'));
         let is_blank_after_line_end = |last_line: &str| tidy(last_line).is_empty();
         self.at_line_start = match taken.rsplit_once('\n') {
             Some((_, last_line)) => is_blank_after_line_end(last_line),
@@ -185,8 +187,8 @@ impl<'a> Tokens<'a> {
     /// into another comment was not, and ends there, so that the next game is still read.
     fn skip_comment(&mut self) -> bool {
         let mut first_tag = None;
-        for (index, letter) in self.rest.char_indices().skip(1) {
-            match letter {
+        for (index, character) in self.rest.char_indices().skip(1) {
+            match character {
                 '}' => {
                     self.take(index + 1);
                     return true;
@@ -223,7 +225,7 @@ impl<'a> Tokens<'a> {
         let Some(after_square) = skip_square(self.rest) else {
             if is_wide_digit(first) {
                 return Some(Token::Garbled(
-                    self.take_until(self.rest.trim_start_matches(|letter| !is_blank(letter))),
+                    self.take_until(self.rest.trim_start_matches(|character| !is_blank(character))),
                 ));
             }
             let after_word = self.rest.trim_start_matches(char::is_alphabetic);

@@ -31,7 +31,7 @@ const NEUTRAL_WORDS: [&str; 10] =
 #[derive(Debug, PartialEq)]
 pub(super) enum Rules {
     English,
-    /// It holds the name of the other game.
+    /// Another game, with its name.
     Other(String),
     Unstated,
 }
@@ -51,7 +51,7 @@ pub(super) fn of_game_type(value: &str) -> Rules {
 pub(super) fn of_variant(value: &str) -> Rules {
     let lower = value.to_lowercase();
     // `3-move` and `8x8` leave no word that matters.
-    let words = lower.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.len() > 1);
+    let words = lower.split(|character: char| !character.is_alphabetic()).filter(|word| word.len() > 1);
     let telling: Vec<&str> = words.filter(|word| !NEUTRAL_WORDS.contains(word)).collect();
 
     if telling.is_empty() {

@@ -8,12 +8,13 @@ use crate::game::{Game, Outcome, Record, Side, tag_pair};
 const LINE_WIDTH: usize = 79;
 pub(super) const UNFINISHED: &str = "*";
 
-/// The transcript, which names nobody.
+/// Writes the transcript, which is PDN without the players, the event or the date.
 pub(in crate::checkers) fn write(record: &Record<Checkers>) -> String {
     write_with(record, &Header::default(), record.outcome().map_or(UNFINISHED, result))
 }
 
-/// The inner `None` is a draw.
+/// Reads the winner from a result. Returns `Some(None)` for a draw, and `None` for a result that cannot be
+/// read.
 pub(super) fn recorded_winner(recorded: &str) -> Option<Option<Side>> {
     match recorded {
         "1-0" | "2-0" => Some(Some(Side::Black)),

@@ -41,7 +41,7 @@ impl FileSettings {
         Ok(file)
     }
 
-    /// These settings, and the `asked` ones where the file has none. The two must agree.
+    /// Returns the file's settings, with the `asked` ones where the file has none. The two must agree.
     pub(super) fn with(&self, asked: &Settings) -> Result<Settings, Refusal> {
         let written = Settings {
             size: Some(self.size.lines() as u8),

@@ -13,7 +13,7 @@ pub(in crate::go) fn write(record: &Record<Go>) -> String {
     write_with(record, "")
 }
 
-/// As [`write`], with the header, and with the recorded result of a game that is open.
+/// Writes the game with its header. An open game keeps the result that its file recorded.
 pub(in crate::go) fn export(record: &Record<Go>) -> String {
     let mut about = format!("CA[UTF-8]AP[{APPLICATION}:{}]", env!("CARGO_PKG_VERSION"));
     about += &sgf::write_header(record.header());
@@ -23,7 +23,7 @@ pub(in crate::go) fn export(record: &Record<Go>) -> String {
     write_with(record, &about) + "\n"
 }
 
-/// `about` is further properties for the root node.
+/// Writes a game tree, with the properties in `about` added to its root node.
 fn write_with(record: &Record<Go>, about: &str) -> String {
     let first = record.first_position();
     let size = first.terms.size;

@@ -37,7 +37,7 @@ impl Discs {
         Discs { own: self.other ^ flips, other: self.own ^ flips ^ square.bit() }
     }
 
-    /// The same discs, for the other side.
+    /// Returns the discs as the other side sees them after a pass.
     #[inline(always)]
     pub const fn passed(self) -> Discs {
         Discs { own: self.other, other: self.own }

@@ -6,18 +6,18 @@ use crate::game::scanner::Scanner;
 use crate::game::text::{clip, is_blank, quote};
 use crate::game::{Refusal, Side};
 
-/// What stands between games is skipped.
+/// Reads the next game, and skips any text before it.
 pub(super) fn next_game<'a>(scanner: &mut Scanner<'a>) -> Option<WrittenGame<'a>> {
     scanner.take(scanner.rest.find("(;")? + 2);
     let mut game = WrittenGame { line: scanner.line, ..WrittenGame::default() };
     loop {
-        scanner.take_while(|letter| is_blank(letter) || letter == ';');
+        scanner.take_while(|character| is_blank(character) || character == ';');
         if scanner.rest.starts_with(')') {
             return Some(game);
         }
 
         let line = scanner.line;
-        let name = scanner.take_while(|letter| letter.is_ascii_alphabetic());
+        let name = scanner.take_while(|character| character.is_ascii_alphabetic());
         scanner.take_while(is_blank);
         let Some(value) = value(scanner) else {
             game.refuse(line, Refusal::bad_transcript("The game breaks off before its closing `;)`."));
@@ -53,9 +53,9 @@ pub(super) fn next_game<'a>(scanner: &mut Scanner<'a>) -> Option<WrittenGame<'a>
     }
 }
 
-/// What follows the board's size, with which `value` may begin. Any other size than 8 is refused.
+/// Returns what follows the board's size, with which `value` may begin. Any size other than 8 is refused.
 fn after_size<'a>(game: &mut WrittenGame, line: usize, value: &'a str) -> &'a str {
-    let rest = value.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let rest = value.trim_start_matches(|character: char| character.is_ascii_digit());
     match &value[..value.len() - rest.len()] {
         "" | "8" => {}
         "88" => game.refuse_as(line, "Othello on the octagonal board"),

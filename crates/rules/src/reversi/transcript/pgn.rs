@@ -14,7 +14,7 @@ const FIRST_MOVES: u64 = 0x0000_1038_1c08_0000;
 /// Parts of the names that servers give to games under other rules, in lower case.
 const OTHER_VARIANTS: [&str; 9] = ["anti", "reverse", "los", "10", "6x6", "4x4", "grand", "oct", "hex"];
 
-/// With `one_a_line`, a text with no tags may hold a move list on each line.
+/// Reads the next game. With `one_a_line`, a text with no tags may hold a move list on each line.
 pub(super) fn next_game<'a>(tokens: &mut Peekable<Tokens<'a>>, one_a_line: bool) -> Option<WrittenGame<'a>> {
     let first_line = tokens.peek()?.0;
     let game = WrittenGame { line: first_line, ..WrittenGame::default() };

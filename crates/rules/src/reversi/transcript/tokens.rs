@@ -8,8 +8,8 @@ use crate::reversi::{Move, Square};
 
 const DISCS: &str = "XxOo*BbWw";
 const EMPTY_SQUARES: &str = ".-…";
-/// So many squares in a row are a board, though perhaps a faulty one.
-const FEWEST_SQUARES: usize = 16;
+/// A run of this many squares is taken for a board, though perhaps a faulty one.
+const MIN_BOARD_SQUARES: usize = 16;
 
 pub(super) enum Token<'a> {
     Tag {
@@ -79,7 +79,7 @@ fn take_word<'a>(scanner: &mut Scanner<'a>) -> Option<Token<'a>> {
     match rest.chars().next()? {
         '[' => Some(take_tag(scanner)),
         '{' => {
-            let comment = scanner.take_while(|letter| letter != '}');
+            let comment = scanner.take_while(|character| character != '}');
             if scanner.rest.is_empty() {
                 return Some(Token::Unreadable(comment));
             }
@@ -87,7 +87,7 @@ fn take_word<'a>(scanner: &mut Scanner<'a>) -> Option<Token<'a>> {
             None
         }
         '#' | '%' => {
-            scanner.take_while(|letter| letter != '\n');
+            scanner.take_while(|character| character != '\n');
             None
         }
         bracket @ ('(' | ')') => {
@@ -96,17 +96,18 @@ fn take_word<'a>(scanner: &mut Scanner<'a>) -> Option<Token<'a>> {
         }
         '*' => Some(Token::Result(scanner.take(1))),
         '0'..='9' if has_moves_in_digits(rest) => {
-            Some(Token::Unreadable(scanner.take_while(|letter| letter != '\n')))
+            Some(Token::Unreadable(scanner.take_while(|character| character != '\n')))
         }
         '0'..='9' => {
-            let number = scanner.take_while(|letter| letter.is_ascii_digit() || "-/".contains(letter));
+            let number =
+                scanner.take_while(|character| character.is_ascii_digit() || "-/".contains(character));
             number.trim_end_matches('-').contains('-').then_some(Token::Result(number))
         }
         separator if ",;.:/|-–—…!?\"'".contains(separator) => {
             scanner.take(separator.len_utf8());
             None
         }
-        _ => Some(Token::Unreadable(scanner.take_while(|letter| !is_blank(letter)))),
+        _ => Some(Token::Unreadable(scanner.take_while(|character| !is_blank(character)))),
     }
 }
 
@@ -122,7 +123,7 @@ fn has_moves_in_digits(rest: &str) -> bool {
     opens && is_answered && !line().any(|byte| byte.is_ascii_alphabetic())
 }
 
-/// `[Name "value"]`, on one line.
+/// Takes a tag of the form `[Name "value"]`, which must be on one line.
 fn take_tag<'a>(scanner: &mut Scanner<'a>) -> Token<'a> {
     let text = scanner.take(bracket_length(scanner.rest));
     let inside = text.trim_end().strip_suffix(']').map(|unclosed| unclosed[1..].trim());
@@ -135,19 +136,20 @@ fn take_tag<'a>(scanner: &mut Scanner<'a>) -> Token<'a> {
 /// Takes a board and its side to move, if a line begins with them. What follows a `;` is OBF's annotation.
 fn take_board<'a>(scanner: &mut Scanner<'a>) -> Option<Token<'a>> {
     let line = scanner.rest.lines().next()?;
-    let is_of_board = |letter| DISCS.contains(letter) || EMPTY_SQUARES.contains(letter) || is_blank(letter);
+    let is_of_board =
+        |character| DISCS.contains(character) || EMPTY_SQUARES.contains(character) || is_blank(character);
     let after_run = line.trim_start_matches(is_of_board);
     let run = &line[..line.len() - after_run.len()];
 
-    let is_long = run.chars().map(squares_in).sum::<usize>() >= FEWEST_SQUARES;
-    let has_disc = run.contains(|letter| DISCS.contains(letter));
+    let is_long = run.chars().map(squares_in).sum::<usize>() >= MIN_BOARD_SQUARES;
+    let has_disc = run.contains(|character| DISCS.contains(character));
     if !(has_disc && (is_long || after_run.starts_with(';'))) {
         return None;
     }
 
     let board = scanner.take(board_length(line));
     if scanner.rest.trim_start_matches([' ', '\t']).starts_with(';') {
-        scanner.take_while(|letter| letter != '\n');
+        scanner.take_while(|character| character != '\n');
     }
     Some(Token::Board(board))
 }
@@ -172,7 +174,7 @@ fn board_length(line: &str) -> usize {
     if is_side { line.len() - after_squares.len() + word.len() } else { length }
 }
 
-/// Word processors turn three full stops into one character.
-fn squares_in(letter: char) -> usize {
-    if letter == '…' { 3 } else { usize::from(!is_blank(letter)) }
+/// Counts the squares that a character stands for. Word processors turn three full stops into one character.
+fn squares_in(character: char) -> usize {
+    if character == '…' { 3 } else { usize::from(!is_blank(character)) }
 }

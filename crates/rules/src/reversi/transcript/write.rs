@@ -20,7 +20,7 @@ pub(in crate::reversi) fn standalone(record: &Record<Reversi>) -> String {
     (tag + &moves).trim_end().to_owned()
 }
 
-/// As the published collections have it, with two moves on each numbered line and no passes.
+/// Writes PGN in the form of the published collections, with two moves on each numbered line and no passes.
 pub(in crate::reversi) fn pgn(record: &Record<Reversi>) -> String {
     let result = match record.outcome() {
         None => record.recorded_result().unwrap_or("*").to_owned(),
@@ -52,7 +52,7 @@ pub(in crate::reversi) fn pgn(record: &Record<Reversi>) -> String {
     text + if is_score { &result } else { "*" } + "\n\n"
 }
 
-/// The first board and its side to move, as OBF writes them.
+/// Writes the first board and its side to move as OBF does. Returns `None` for the usual start.
 fn unusual_start(record: &Record<Reversi>) -> Option<String> {
     let first = record.first_position();
     let is_given = record.events()[0].payload.contains_key("board");

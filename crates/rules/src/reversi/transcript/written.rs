@@ -7,13 +7,13 @@ use crate::game::{Game, Place, Record, Refusal, Setup, Side};
 use crate::reversi::board::Board;
 use crate::reversi::{Move, Reversi, Variant};
 
-/// Far more than a game has, even with every pass written. What follows them is not held.
+/// No game has nearly this many moves, even with every pass written. Any further moves are not stored.
 const MAX_MOVES: usize = 1000;
 
 /// A game as it was written, before the rules have seen it.
 #[derive(Default)]
 pub(in crate::reversi) struct WrittenGame<'a> {
-    /// Where it begins.
+    /// The line on which the game begins.
     pub line: usize,
     pub header: Header,
     pub board: Option<&'a str>,
@@ -33,7 +33,7 @@ pub(in crate::reversi) struct WrittenMove {
 }
 
 impl WrittenGame<'_> {
-    /// Nothing is added after a fault.
+    /// Adds a move, unless the game already has a fault.
     pub(super) fn add_move(&mut self, line: usize, side: Option<Side>, chosen: Move) {
         if self.fault.is_some() {
             return;
@@ -59,7 +59,8 @@ impl WrittenGame<'_> {
         FileGame { line: Some(self.line), header: self.header.clone(), record: self.replay(setup) }
     }
 
-    /// An illegal move is reported before a fault of syntax, which can only come later in the text.
+    /// Plays the moves by the rules. An illegal move is reported before a fault of syntax, which can only
+    /// come later in the text.
     pub(in crate::reversi) fn replay(self, setup: &Setup) -> Result<Record<Reversi>, Refusal> {
         if let Some(refusal) = self.other_game {
             return Err(refusal);

@@ -11,50 +11,50 @@ const MARGIN_SHARE: f32 = 0.12;
 
 /// An expectation for one side. The other side's is its negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Outlook {
+pub(super) struct Value {
     /// From -1 for the worst loss to 1 for the best win.
     pub score: f32,
     /// The lead in points, komi included.
     pub lead: f32,
 }
 
-impl Outlook {
-    /// Of a lead that is known, on a board of `area` points.
-    pub(super) fn certain(lead: f32, area: usize) -> Outlook {
-        Outlook::new((2.0 * lead).clamp(-1.0, 1.0), lead, area)
+impl Value {
+    /// Values a lead that is known, on a board of `area` points.
+    pub(super) fn certain(lead: f32, area: usize) -> Value {
+        Value::new((2.0 * lead).clamp(-1.0, 1.0), lead, area)
     }
 
-    /// Of a lead with a logistic distribution of this scale.
-    pub(super) fn expected(lead: f32, spread: f32, area: usize) -> Outlook {
-        Outlook::new(math::tanh(0.5 * lead / spread), lead, area)
+    /// Values a lead that has a logistic distribution with the scale `spread`.
+    pub(super) fn expected(lead: f32, spread: f32, area: usize) -> Value {
+        Value::new(math::tanh(0.5 * lead / spread), lead, area)
     }
 
-    fn new(wins_less_losses: f32, lead: f32, area: usize) -> Outlook {
+    fn new(wins_less_losses: f32, lead: f32, area: usize) -> Value {
         let margin = soft_sign(lead, area as f32 / 6.0);
-        Outlook { score: (1.0 - MARGIN_SHARE) * wins_less_losses + MARGIN_SHARE * margin, lead }
+        Value { score: (1.0 - MARGIN_SHARE) * wins_less_losses + MARGIN_SHARE * margin, lead }
     }
 }
 
-impl Add for Outlook {
-    type Output = Outlook;
+impl Add for Value {
+    type Output = Value;
 
-    fn add(self, other: Outlook) -> Outlook {
-        Outlook { score: self.score + other.score, lead: self.lead + other.lead }
+    fn add(self, other: Value) -> Value {
+        Value { score: self.score + other.score, lead: self.lead + other.lead }
     }
 }
 
-impl Mul<f32> for Outlook {
-    type Output = Outlook;
+impl Mul<f32> for Value {
+    type Output = Value;
 
-    fn mul(self, factor: f32) -> Outlook {
-        Outlook { score: self.score * factor, lead: self.lead * factor }
+    fn mul(self, factor: f32) -> Value {
+        Value { score: self.score * factor, lead: self.lead * factor }
     }
 }
 
-impl Neg for Outlook {
-    type Output = Outlook;
+impl Neg for Value {
+    type Output = Value;
 
-    fn neg(self) -> Outlook {
+    fn neg(self) -> Value {
         self * -1.0
     }
 }
@@ -75,7 +75,7 @@ pub(super) struct Utility {
 }
 
 impl Utility {
-    pub(super) fn around(root: Outlook, lines: usize) -> Utility {
+    pub(super) fn around(root: Value, lines: usize) -> Utility {
         Utility {
             expected_lead: root.lead,
             points_weight: 0.3 + 0.9 * root.score * root.score,
@@ -83,9 +83,9 @@ impl Utility {
         }
     }
 
-    /// Of an outlook for the side to move at the root.
-    pub(super) fn of(&self, outlook: Outlook) -> f32 {
-        outlook.score + self.points_weight * soft_sign(outlook.lead - self.expected_lead, self.points_scale)
+    /// Returns the utility of a value for the side to move at the root.
+    pub(super) fn of(&self, value: Value) -> f32 {
+        value.score + self.points_weight * soft_sign(value.lead - self.expected_lead, self.points_scale)
     }
 }
 
@@ -115,12 +115,12 @@ pub(super) fn lead_correction(
     if has_stopped { correction } else { correction + stone / 2.0 }
 }
 
-/// To a tenth of a point.
+/// Rounds a lead to a tenth of a point.
 pub(super) fn as_points(lead: f32) -> f64 {
     (f64::from(lead) * 10.0).round() / 10.0 + 0.0
 }
 
-/// To three places.
+/// Rounds a score to three decimal places.
 pub(super) fn as_score(score: f32) -> f64 {
     // Adding zero turns a negative zero into a plain one.
     (f64::from(score).clamp(-1.0, 1.0) * 1000.0).round() / 1000.0 + 0.0
