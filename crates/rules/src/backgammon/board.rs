@@ -10,8 +10,8 @@ use crate::game::{BySide, Refusal, Setup, Side};
 type Counts = [i32; BAR as usize + 1];
 
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-const ID_LETTERS: usize = 14;
-const MATCH_ID_LETTERS: usize = 12;
+const ID_CHARACTERS: usize = 14;
+const MATCH_ID_CHARACTERS: usize = 12;
 
 /// A position, with its colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,8 +81,8 @@ impl Board {
         }
 
         let bytes = bits.swap_bytes();
-        (1..=ID_LETTERS)
-            .map(|character| char::from(BASE64[(bytes >> (128 - 6 * character)) as usize % 64]))
+        (1..=ID_CHARACTERS)
+            .map(|place| char::from(BASE64[(bytes >> (128 - 6 * place)) as usize % 64]))
             .collect()
     }
 
@@ -106,11 +106,11 @@ fn parse(text: &str) -> Result<Parsed, Refusal> {
         None if text.contains(',') => parse_counts(text),
         None if let Some((position_id, match_id)) = two_ids(text) => parse_two_ids(position_id, match_id),
         None if text.split(':').count() > 2 => parse_xgid(text),
-        None if text.len() == ID_LETTERS => {
+        None if text.len() == ID_CHARACTERS => {
             parse_position_id(text).map(|position| Parsed::Relative { position, turn: None, dice: None })
         }
         None => Err(format!(
-            "{} is not 26 counts with commas between them, a position ID of {ID_LETTERS} letters, or an XGID",
+            "{} is not 26 counts with commas between them, a position ID of {ID_CHARACTERS} letters, or an XGID",
             quote(text)
         )),
     };
@@ -162,8 +162,8 @@ fn two_ids(text: &str) -> Option<(&str, &str)> {
 
     let [first, second] = ids[..] else { return None };
     match (first.len(), second.len()) {
-        (ID_LETTERS, MATCH_ID_LETTERS) => Some((first, second)),
-        (MATCH_ID_LETTERS, ID_LETTERS) => Some((second, first)),
+        (ID_CHARACTERS, MATCH_ID_CHARACTERS) => Some((first, second)),
+        (MATCH_ID_CHARACTERS, ID_CHARACTERS) => Some((second, first)),
         _ => None,
     }
 }

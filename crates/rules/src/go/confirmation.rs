@@ -8,7 +8,7 @@ use crate::game::{Refusal, Side};
 /// What is said about a stopped board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Marks {
-    /// Whole chains.
+    /// The stones that are marked dead. They are always whole chains.
     pub dead: Cells,
     /// Empty points, each of which makes its region count for nobody.
     pub seki: Cells,

@@ -51,9 +51,9 @@ impl FromStr for Point {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Point, Refusal> {
-        let mut letters = tidy(text).chars();
-        let column = letters.next().and_then(|letter| COLUMNS.find(letter.to_ascii_uppercase()));
-        let digits = letters.as_str();
+        let mut characters = tidy(text).chars();
+        let column = characters.next().and_then(|letter| COLUMNS.find(letter.to_ascii_uppercase()));
+        let digits = characters.as_str();
         let is_number = !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
         let Some(column) = column.filter(|_| is_number) else {
             let advice = "write a column letter other than I and a row, such as D4";

@@ -8,7 +8,7 @@ use super::confirmation::{Marks, Proposal};
 use super::terms::{Ko, Terms};
 use super::{Counting, Move, Point, Score, benson, illegal};
 use crate::game::rules::check_turn;
-use crate::game::{BySide, Cause, Event, Refusal, Side};
+use crate::game::{BySide, Cause, Event, Game, Refusal, Side};
 
 /// After this many disputes, the next two passes end the game.
 const MAX_DISPUTES: u8 = 3;
@@ -39,7 +39,7 @@ pub struct Go {
     /// The cells of the last four moves, the latest first; `None` for a pass.
     #[doc(hidden)]
     pub recent: [Option<usize>; 4],
-    /// Stones played and passes.
+    /// The number of stones played and passes made.
     pub(super) moves: usize,
     disputes: u8,
     /// The hash of every arrangement before this one, under positional superko.
@@ -141,27 +141,6 @@ impl Go {
         Score::new(self.counting(), &self.board, marks, self.captures, self.terms.komi)
     }
 
-    pub(super) fn mover(&self) -> Option<Side> {
-        match self.stage {
-            Stage::Playing { turn, .. } => Some(turn),
-            Stage::Proposing(proposal) => Some(proposal.proposer),
-            Stage::Answering(proposal) => Some(!proposal.proposer),
-            Stage::Scored(..) => None,
-        }
-    }
-
-    pub(super) fn legal_moves(&self) -> Vec<Move> {
-        match self.stage {
-            Stage::Playing { turn, .. } => {
-                let cells = self.board.vacant().iter().filter(|&cell| self.try_stone(turn, cell).is_ok());
-                cells.map(|cell| Move::Play(self.terms.size.point(cell))).chain([Move::Pass]).collect()
-            }
-            Stage::Proposing(proposal) => proposal.legal(&self.board),
-            Stage::Answering(_) => vec![Move::Accept, Move::Dispute],
-            Stage::Scored(..) => Vec::new(),
-        }
-    }
-
     /// Refuses a kind of move that belongs to the other phase.
     pub(super) fn check_phase(&self, kind: &str) -> Result<(), Refusal> {
         match (self.stage, matches!(kind, "play" | "pass")) {
@@ -181,7 +160,7 @@ impl Go {
     /// Checks and makes a move. A refusal changes nothing.
     pub(super) fn make(&mut self, side: Side, chosen: Move, log: &mut Vec<Event>) -> Result<(), Refusal> {
         self.check_phase(chosen.kind())?;
-        check_turn(side, self.mover().ok_or_else(Refusal::game_over)?)?;
+        check_turn(side, self.turn().ok_or_else(Refusal::game_over)?)?;
 
         let event = Event::player(side, chosen.kind(), chosen);
         match (&mut self.stage, chosen) {
@@ -227,8 +206,8 @@ impl Go {
         Ok(())
     }
 
-    /// The board after a stone, and what it captures.
-    fn try_stone(&self, side: Side, cell: usize) -> Result<(Board, Cells), StoneFault> {
+    /// Returns the board after a stone and the stones that it captures, or else why it cannot be played.
+    pub(super) fn try_stone(&self, side: Side, cell: usize) -> Result<(Board, Cells), StoneFault> {
         if self.board.stone(cell).is_some() {
             return Err(StoneFault::Taken);
         }
@@ -280,7 +259,7 @@ impl Go {
 }
 
 /// Why a stone cannot be played. Listing the legal moves meets many of these, and needs no sentences.
-enum StoneFault {
+pub(super) enum StoneFault {
     Taken,
     Ko,
     Suicide,

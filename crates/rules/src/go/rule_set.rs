@@ -33,11 +33,11 @@ const PARTS: [(RuleSet, &[&str]); 3] = [
 ];
 
 impl RuleSet {
-    /// `None` for a text that names no known rule set.
+    /// Finds the rule set that a text names. Returns `None` if it names no known rule set.
     pub fn read(text: &str) -> Option<RuleSet> {
         let text = text.to_lowercase();
         let by_word = text
-            .split(|letter: char| !letter.is_alphabetic())
+            .split(|character: char| !character.is_alphabetic())
             .find_map(|word| WORDS.iter().find(|(_, words)| words.contains(&word)));
         let by_part = || PARTS.iter().find(|(_, parts)| parts.iter().any(|part| text.contains(part)));
         by_word.or_else(by_part).map(|&(rule_set, _)| rule_set)

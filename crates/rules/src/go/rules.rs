@@ -15,11 +15,24 @@ impl Game for Go {
     const NAME: &'static str = "go";
 
     fn turn(&self) -> Option<Side> {
-        self.mover()
+        match self.stage {
+            Stage::Playing { turn, .. } => Some(turn),
+            Stage::Proposing(proposal) => Some(proposal.proposer),
+            Stage::Answering(proposal) => Some(!proposal.proposer),
+            Stage::Scored(..) => None,
+        }
     }
 
     fn legal(&self) -> Vec<Move> {
-        self.legal_moves()
+        match self.stage {
+            Stage::Playing { turn, .. } => {
+                let cells = self.board.vacant().iter().filter(|&cell| self.try_stone(turn, cell).is_ok());
+                cells.map(|cell| Move::Play(self.terms.size.point(cell))).chain([Move::Pass]).collect()
+            }
+            Stage::Proposing(proposal) => proposal.legal(&self.board),
+            Stage::Answering(_) => vec![Move::Accept, Move::Dispute],
+            Stage::Scored(..) => Vec::new(),
+        }
     }
 
     fn read_move(&self, text: &str) -> Result<Move, Refusal> {

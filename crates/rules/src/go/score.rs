@@ -66,7 +66,7 @@ impl Score {
         self.totals[side] - self.totals[!side]
     }
 
-    /// `None` for a tie.
+    /// The side that is ahead, or `None` for a tie.
     pub fn winner(&self) -> Option<Side> {
         Side::BOTH.into_iter().find(|&side| self.lead(side) > 0.0)
     }

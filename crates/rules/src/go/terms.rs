@@ -93,10 +93,10 @@ impl Terms {
         }
 
         let handicap = settings.handicap.unwrap_or(0);
-        let most = size.max_handicap();
-        if handicap > most && board.is_none() {
+        let max = size.max_handicap();
+        if handicap > max && board.is_none() {
             return Err(Refusal::bad_request(format!(
-                "`handicap` is {handicap}, but the most on {lines}x{lines} is {most}."
+                "`handicap` is {handicap}, but the most on {lines}x{lines} is {max}."
             ))
             .about("handicap"));
         }

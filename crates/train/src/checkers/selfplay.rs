@@ -29,7 +29,7 @@ pub(super) struct Sample {
 /// One position of a game.
 struct Turn {
     board: Board,
-    /// By search. A forced move has none.
+    /// The value that the search found. A forced move has none.
     value: Option<f32>,
     /// Whether the rest of the game follows from the move that the search chose.
     is_on_policy: bool,

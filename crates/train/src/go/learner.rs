@@ -18,7 +18,7 @@ const ADAM_SHARE: f32 = 0.4;
 pub(super) struct Learner {
     pub model: Model,
     pub passes: Passes,
-    /// Muon's, for each kernel.
+    /// Muon's momentum for each kernel.
     momenta: AlignedVec<Kernel>,
     pub steps: u32,
 }

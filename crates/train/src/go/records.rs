@@ -67,7 +67,7 @@ pub(super) fn extract(options: &Options) -> Outcome {
     Ok(())
 }
 
-/// In order of their paths.
+/// Lists the SGF files in a folder and its subfolders, in order of their paths.
 fn sgf_files(folder: &Path) -> Result<Vec<PathBuf>, String> {
     let name_folder = |error: io::Error| format!("{}: {error}", folder.display());
     let mut files = Vec::new();

@@ -37,7 +37,6 @@ impl ReversiSession {
     pub(super) fn make(&mut self, side: Side, chosen: Move) -> Result<(), Refusal> {
         let mut game = self.now().game;
         if chosen != Move::Pass || game.turn() == Some(side) {
-            game.turn().ok_or_else(Refusal::game_over)?;
             game.play(side, &chosen, &mut Vec::new())?;
         }
         self.history.push(Turn { game, side: !side });
