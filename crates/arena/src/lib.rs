@@ -1,11 +1,12 @@
 //! Everything between the engines and the front ends: the referee, tournaments, and the files and JSON
 //! shapes that they read and write. Each module imports only those before it in this list:
-//! [`random`], [`wire`], [`files`], [`pool`], [`referee`], [`tournament`], [`report`].
+//! `statistics`, [`random`], [`wire`], [`files`], [`pool`], [`referee`], [`tournament`], [`report`].
 
 pub mod files;
 pub mod pool;
 pub mod random;
 pub mod referee;
 pub mod report;
+mod statistics;
 pub mod tournament;
 pub mod wire;

@@ -14,7 +14,7 @@ use crate::wire::tournament::{TournamentGame, TournamentRequest};
 use crate::wire::{Detail, Problem, Remedy};
 
 /// As JSON, in characters.
-const LONGEST_SETTINGS: usize = 2000;
+const MAX_SETTINGS_CHARS: usize = 2000;
 /// How a request settles the stored games of one bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Settlement {
@@ -128,7 +128,7 @@ pub(super) fn check_settings(stored: &RawValue, current: &RawValue) -> Result<()
     }
 
     let read = |settings: &RawValue| {
-        serde_json::from_str::<Map<String, Value>>(clip(settings.get(), LONGEST_SETTINGS)).map_err(|_| {
+        serde_json::from_str::<Map<String, Value>>(clip(settings.get(), MAX_SETTINGS_CHARS)).map_err(|_| {
             Problem::mismatch("A stored game's `conditions.settings` are not a game's settings.")
         })
     };

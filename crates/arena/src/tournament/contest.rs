@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use outflank_engines::erased::GameType;
-use outflank_rules::game::BySide;
 use outflank_rules::game::text::quote;
+use outflank_rules::game::{BySide, Side};
 
 use crate::wire::contest::{Anchor, Format};
 use crate::wire::limits::within;
@@ -13,7 +13,7 @@ use crate::wire::tournament::TournamentGame;
 use crate::wire::{Detail, Limits, Problem, Remedy};
 
 /// The rounds that a level pairing of a knockout may play beyond its own.
-pub(super) const EXTRA_ROUNDS: u32 = 3;
+const EXTRA_ROUNDS: u32 = 3;
 const MAX_ANCHOR_ELO: f64 = 100_000.0;
 
 /// What identifies a game within a tournament. A pair's games sort together, in the order of their rounds.
@@ -54,6 +54,40 @@ pub(super) fn games_of_pair(
 ) -> impl Iterator<Item = (&GameKey, &TournamentGame)> {
     let first = GameKey::new(BySide { black: a.min(b), white: a.max(b) }, 0);
     games.range(first..).take_while(move |(key, _)| key.pair == first.pair)
+}
+
+/// What one bot took from one game, or from several.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Share {
+    pub half_points: u32,
+    /// This is zero in a type of game that has no discs. A game that was stopped gives them all to its winner.
+    pub discs: u32,
+}
+
+impl Share {
+    pub(super) fn of(game_type: GameType, game: &TournamentGame, side: Side) -> Share {
+        let half_points = game.result.winner.map_or(1, |winner| if winner == side { 2 } else { 0 });
+        let discs = match (game_type.discs, &game.result.score) {
+            (None, _) => 0,
+            (Some(all), None) => all / 2 * half_points,
+            (Some(_), Some(score)) if side == Side::Black => score.black.0 as u32,
+            (Some(_), Some(score)) => score.white.0 as u32,
+        };
+        Share { half_points, discs }
+    }
+
+    /// Adds up what `bot` took from `games`, all of which it must have played in.
+    pub(super) fn total<'a>(
+        game_type: GameType,
+        games: impl Iterator<Item = (&'a GameKey, &'a TournamentGame)>,
+        bot: usize,
+    ) -> Share {
+        games.fold(Share::default(), |total, (key, game)| {
+            let side = if key.bots().black == bot { Side::Black } else { Side::White };
+            let share = Share::of(game_type, game, side);
+            Share { half_points: total.half_points + share.half_points, discs: total.discs + share.discs }
+        })
+    }
 }
 
 /// Whether a bot takes part.
@@ -163,10 +197,9 @@ impl Contest {
         let contest = Contest { game_type, field, format, rounds: games_per_pair / 2, stages, anchor: None };
         let games = 2 * contest.max_rounds() as usize * contest.pairs();
         if games > limits.games as usize {
-            let most = limits.games;
             return Err(Problem::bad_field(
                 "bots",
-                format!("and `games_per_pair` make {games} games; the most is {most}."),
+                format!("and `games_per_pair` make {games} games; the most is {}.", limits.games),
             ));
         }
         Ok(contest)
@@ -202,16 +235,16 @@ impl Contest {
 /// by Dirac's theorem such a field can be paired whatever came before.
 fn count_stages(format: Format, bots: usize, asked: Option<u32>) -> Result<u32, Problem> {
     let to_find_a_winner = bots.next_power_of_two().ilog2().max(1);
-    let most = bots.div_ceil(2).max(1) as u32;
+    let max = bots.div_ceil(2).max(1) as u32;
     match (format, asked) {
-        (Format::Swiss, Some(stages)) if stages > most => Err(Problem::bad_field(
+        (Format::Swiss, Some(stages)) if stages > max => Err(Problem::bad_field(
             "stages",
             format!(
-                "is {stages}, but {bots} bots are sure of new opponents for only {most}. For more games, \
+                "is {stages}, but {bots} bots are sure of new opponents for only {max}. For more games, \
              raise the games for each pair, or play a round robin."
             ),
         )),
-        (Format::Swiss, Some(stages)) => within("stages", stages, 1..=most),
+        (Format::Swiss, Some(stages)) => within("stages", stages, 1..=max),
         (_, Some(_)) => Err(Problem::bad_field("stages", "goes only with the format `swiss`.")),
         (Format::Swiss | Format::Knockout, None) => Ok(to_find_a_winner),
         (Format::RoundRobin | Format::Gauntlet, None) => Ok(1),

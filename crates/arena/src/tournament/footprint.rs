@@ -1,6 +1,6 @@
 //! The memory that a tournament takes, which follows its games and their moves.
 
-use super::contest::Contest;
+use super::contest::{Contest, Games};
 use super::plan::Plan;
 use crate::pool::memory::Footprint;
 use crate::referee::play::CALL_BYTES;
@@ -48,28 +48,28 @@ pub struct MemoryNeed {
     held_by_games: usize,
 }
 
-impl MemoryNeed {
-    pub(crate) fn of<'a>(
-        plan: &Plan,
-        finished: impl Iterator<Item = &'a TournamentGame>,
-        unplayed: usize,
-    ) -> MemoryNeed {
-        let size = plan.openings.game_size;
-        let places: usize = plan.bots.iter().map(|bot| bot.concurrency as usize).sum();
-        let at_once = plan.concurrency.min(places / 2).min(unplayed);
-        let callers = plan.bots.iter().filter(|bot| !bot.player.is_built_in()).count();
+impl Plan {
+    /// Estimates the memory that a run takes, if it goes on from the `finished` games.
+    pub fn memory_need(&self, finished: &Games) -> MemoryNeed {
+        let unplayed = self.games_to_come(finished);
+        let size = self.openings.game_size;
+        let slots: usize = self.bots.iter().map(|bot| bot.concurrency as usize).sum();
+        let at_once = self.concurrency.min(slots / 2).min(unplayed);
+        let callers = self.bots.iter().filter(|bot| !bot.player.is_built_in()).count();
 
         // Every bot's warm-up call may be under way at once. Most are answered in a few bytes.
         let warm_ups = callers * CALL_BYTES / 8;
         let in_play = at_once * (size.bytes_in_play + callers.min(1) * CALL_BYTES);
-        let bots: usize = plan.bots.iter().map(Footprint::footprint).sum();
-        let fixed = bots + plan.openings.footprint() + of_pairing(&plan.draw.contest) + warm_ups + in_play;
+        let bots: usize = self.bots.iter().map(Footprint::footprint).sum();
+        let fixed = bots + self.openings.footprint() + of_pairing(&self.pairer.contest) + warm_ups + in_play;
 
-        let held_by_games = finished.map(Footprint::footprint).sum();
+        let held_by_games = finished.values().map(Footprint::footprint).sum();
         let each_game = GAME_BYTES + size.transcript_bytes + size.moves * MOVE_BYTES;
         MemoryNeed { fixed, expected_by_games: held_by_games + unplayed * each_game, held_by_games }
     }
+}
 
+impl MemoryNeed {
     pub(super) fn add(&mut self, game: &TournamentGame) {
         self.held_by_games += game.footprint();
     }

@@ -15,18 +15,12 @@ use crate::referee::play::{expected_footprint, expected_moves};
 use crate::wire::{Detail, Limits, Problem, Remedy};
 
 /// A longer opening is replaced by its canonical transcript, since every game reads it and reports it.
-const LONGEST_AS_GIVEN: usize = 1000;
+const MAX_VERBATIM_BYTES: usize = 1000;
 
 struct Opening {
     transcript: Arc<str>,
     /// The text that `transcript` replaces, which games that are stored may have.
     given: Option<String>,
-}
-
-impl From<&str> for Opening {
-    fn from(transcript: &str) -> Opening {
-        Opening { transcript: transcript.into(), given: None }
-    }
 }
 
 /// The most that a game from any of the openings is expected to take.
@@ -81,11 +75,12 @@ impl Openings {
         }
 
         let mut drawn = Openings::new(game_type, Setup { settings, ..Setup::default() }, Some(frozen.name));
-        drawn.openings = frozen.lines.lines().map(Opening::from).collect();
+        drawn.openings =
+            frozen.lines.lines().map(|line| Opening { transcript: line.into(), given: None }).collect();
         Rng::new(seed.number("openings")).shuffle(&mut drawn.openings);
 
         // The list is known to be legal, and its openings alike, so one start is enough to check the settings.
-        drawn.note(drawn.start(0, seed.clone())?.as_ref());
+        drawn.measure(drawn.start(0, seed.clone())?.as_ref());
         Ok(drawn)
     }
 
@@ -117,12 +112,12 @@ impl Openings {
     fn add(&mut self, text: String, seed: &Seed) -> Result<(), Refusal> {
         let record = self.begin(&text, seed.clone())?;
         record.turn().ok_or_else(Refusal::game_over)?;
-        self.note(record.as_ref());
+        self.measure(record.as_ref());
 
-        let shorter = (text.len() > LONGEST_AS_GIVEN).then(|| self.shorter(&text, record.as_ref(), seed));
+        let shorter = (text.len() > MAX_VERBATIM_BYTES).then(|| self.shorter(&text, record.as_ref(), seed));
         self.openings.push(match shorter.flatten() {
             Some(transcript) => Opening { transcript: transcript.into(), given: Some(text) },
-            None => Opening::from(text.as_str()),
+            None => Opening { transcript: text.into(), given: None },
         });
         Ok(())
     }
@@ -138,7 +133,7 @@ impl Openings {
         [canonical.ok(), Some(tidy(text).to_owned())].into_iter().flatten().find(is_the_same)
     }
 
-    fn note(&mut self, start: &dyn AnyRecord) {
+    fn measure(&mut self, start: &dyn AnyRecord) {
         if self.usual_settings.is_none() {
             self.usual_settings = Some((start.settings(), self.settings_of(start)));
         }

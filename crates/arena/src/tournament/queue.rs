@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::schedule::Fixture;
+use super::formats::schedule::Fixture;
 
 /// It hands out the earliest game whose bots are both free, so a slow bot holds up only its own games.
 pub(super) struct Queue {

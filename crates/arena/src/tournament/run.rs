@@ -9,14 +9,13 @@ use outflank_rules::game::{BySide, Side};
 
 use super::changes::Settlement;
 use super::contest::{Games, Status};
-use super::draw::Draw;
+use super::draft::ReportDraft;
 use super::footprint::MemoryNeed;
-use super::outcome::Outcome;
+use super::formats::pairer::Pairer;
+use super::formats::schedule::Fixture;
 use super::plan::Plan;
 use super::queue::Queue;
-use super::schedule::Fixture;
-use super::sprt::RunningTest;
-use super::standings::Order;
+use super::sequential_test::SequentialTest;
 use crate::pool::memory::Reservation;
 use crate::referee::bot::Bot;
 use crate::referee::{Observer, Referee};
@@ -41,17 +40,17 @@ pub async fn run(
         referee,
         plan,
         observer,
-        draw: plan.draw.clone(),
+        pairer: plan.pairer.clone(),
         need: plan.memory_need(&finished),
         games: finished,
         awake: BTreeSet::new(),
         excluded: BTreeMap::new(),
         absent: BTreeMap::new(),
-        lost_causes: BTreeSet::new(),
-        test: plan.sprt.as_ref().map(RunningTest::new),
+        unrecoverable: BTreeSet::new(),
+        test: plan.sprt.clone(),
     };
     let ending = tokio::select! {
-        outcome = progress.play_stages(memory) => outcome.unwrap_or_else(Ending::Failed),
+        played = progress.play_stages(memory) => played.unwrap_or_else(Ending::Failed),
         () = interruption => Ending::Interrupted,
     };
     progress.into_report(ending)
@@ -72,7 +71,7 @@ struct Progress<'a, O> {
     referee: &'a Referee,
     plan: &'a Plan,
     observer: &'a O,
-    draw: Draw,
+    pairer: Pairer,
     games: Games,
     need: MemoryNeed,
     /// The bots that have passed a warm-up call, by place in the field.
@@ -81,32 +80,32 @@ struct Progress<'a, O> {
     /// Those that have games or pairings already, and so cannot be left out.
     absent: BTreeMap<usize, Excluded>,
     /// The bots that a further warm-up did not bring back. They get no other until they finish a game well.
-    lost_causes: BTreeSet<usize>,
-    test: Option<RunningTest<'a>>,
+    unrecoverable: BTreeSet<usize>,
+    test: Option<SequentialTest>,
 }
 
 impl<O: Observer> Progress<'_, O> {
     async fn play_stages(&mut self, memory: &mut Reservation) -> Result<Ending, Problem> {
-        if !self.draw.contest.format.has_stages() {
+        if !self.pairer.contest.format.has_stages() {
             if !self.has_verdict() {
                 self.play_games(self.playable(), memory).await?;
             }
             return Ok(Ending::Whole);
         }
 
-        self.call_roll().await?;
-        while let Some(stage) = self.draw.advance(&mut self.games) {
-            let pairings = &self.draw.pairings_of(&self.games, stage);
+        self.warm_up_newcomers().await?;
+        while let Some(stage) = self.pairer.advance(&mut self.games) {
+            let pairings = &self.pairer.pairings_of(&self.games, stage);
             self.observer.notify(Line::Stage { stage: stage as u32, pairings });
 
-            let was_over = self.draw.unplayed(&self.games).next().is_none();
+            let was_over = self.pairer.is_stage_over(&self.games);
             // The level pairings of a knockout show only when their games are over.
             while let fixtures = self.playable()
                 && !fixtures.is_empty()
             {
                 self.play_games(fixtures, memory).await?;
             }
-            if self.plan.is_shard() && !was_over {
+            if self.plan.shard.is_some() && !was_over {
                 return Ok(Ending::ShareOf(stage));
             }
         }
@@ -114,9 +113,9 @@ impl<O: Observer> Progress<'_, O> {
     }
 
     /// Warms up every bot that has no part in the tournament yet, so that a broken one is never paired.
-    async fn call_roll(&mut self) -> Result<(), Problem> {
+    async fn warm_up_newcomers(&mut self) -> Result<(), Problem> {
         let Progress { referee, plan, .. } = *self;
-        let newcomers = self.draw.contest.field.playing().filter(|&bot| !self.draw.was_paired(bot));
+        let newcomers = self.pairer.contest.field.playing().filter(|&bot| !self.pairer.was_paired(bot));
         let mut calls = FuturesUnordered::new();
         for bot in newcomers {
             let start = plan.start_game(BySide { black: bot, white: bot }, 0, 0)?;
@@ -134,7 +133,7 @@ impl<O: Observer> Progress<'_, O> {
         let is_playable = |&fixture: &Fixture| {
             self.plan.is_in_shard(fixture) && !self.absent.keys().any(|&bot| fixture.has(bot))
         };
-        self.draw.unplayed(&self.games).filter(is_playable).collect()
+        self.pairer.unplayed(&self.games).filter(is_playable).collect()
     }
 
     async fn play_games(&mut self, fixtures: Vec<Fixture>, memory: &mut Reservation) -> Result<(), Problem> {
@@ -155,7 +154,7 @@ impl<O: Observer> Progress<'_, O> {
             }
         }
 
-        let has_stages = plan.draw.contest.format.has_stages();
+        let has_stages = plan.pairer.contest.format.has_stages();
         let mut recovering = FuturesUnordered::new();
         let mut playing = FuturesUnordered::new();
         while !(queue.is_empty()
@@ -172,7 +171,7 @@ impl<O: Observer> Progress<'_, O> {
                 },
                 Some(recovered) = recovering.next() => {
                     let (bot, fault): (_, Option<_>) = recovered?;
-                    self.lost_causes.extend(fault.map(|_| bot));
+                    self.unrecoverable.extend(fault.map(|_| bot));
                     queue.set_ready(bot, true);
                 }
                 Some(played) = playing.next() => {
@@ -206,7 +205,7 @@ impl<O: Observer> Progress<'_, O> {
     fn bot_to_recover(&mut self, fixture: Fixture, game: &TournamentGame) -> Option<usize> {
         let Some(fault) = &game.fault else {
             for side in Side::BOTH {
-                self.lost_causes.remove(&fixture.bots[side]);
+                self.unrecoverable.remove(&fixture.bots[side]);
             }
             return None;
         };
@@ -214,7 +213,7 @@ impl<O: Observer> Progress<'_, O> {
         let bot = fixture.bots[fault.side];
         let may_be_down =
             matches!(fault.code, FaultCode::Timeout | FaultCode::Unreachable | FaultCode::HttpStatus);
-        (may_be_down && !self.lost_causes.contains(&bot)).then_some(bot)
+        (may_be_down && !self.unrecoverable.contains(&bot)).then_some(bot)
     }
 
     /// Returns the bot, and whether it is awake. One that is not gives up its games.
@@ -225,12 +224,12 @@ impl<O: Observer> Progress<'_, O> {
         };
 
         let bot = Excluded { name: self.plan.bots[place].name.to_string(), fault: *fault };
-        if self.draw.was_paired(place) || self.games.keys().any(|key| key.pair.contains(&place)) {
+        if self.pairer.was_paired(place) || self.games.keys().any(|key| key.pair.contains(&place)) {
             self.observer.notify(Line::Absent { bot: &bot });
             self.absent.insert(place, bot);
         } else {
             self.observer.notify(Line::Excluded { bot: &bot });
-            self.draw.contest.field.statuses[place] = Status::Excluded;
+            self.pairer.contest.field.statuses[place] = Status::Excluded;
             self.excluded.insert(place, bot);
         }
         (place, false)
@@ -242,7 +241,7 @@ impl<O: Observer> Progress<'_, O> {
 
     fn into_report(self, ending: Ending) -> TournamentReport {
         let mut notices = match &ending {
-            Ending::Whole => self.draw.notices(&self.games),
+            Ending::Whole => self.pairer.notices(&self.games),
             Ending::ShareOf(stage) => vec![format!(
                 "This shard has played its share of stage {}. For the next, give it every shard's games so far.",
                 stage + 1
@@ -253,10 +252,9 @@ impl<O: Observer> Progress<'_, O> {
 
         notices.extend(self.plan.bots.iter().filter_map(Bot::protocol_notice));
 
-        let outcome = Outcome {
-            order: Order::of(self.draw.contest.format),
+        ReportDraft {
             runs: 1,
-            draw: self.draw,
+            pairer: self.pairer,
             games: self.games,
             seed: self.plan.seed.to_hex(),
             opening_list: self.plan.openings.list.map(str::to_owned),
@@ -267,8 +265,8 @@ impl<O: Observer> Progress<'_, O> {
             withdrawn: self.plan.settlements.names(Settlement::Withdraw).map(str::to_owned).collect(),
             sprt: self.test.map(|test| test.result()),
             notices,
-        };
-        outcome.into_report()
+        }
+        .into_report()
     }
 }
 
@@ -303,5 +301,5 @@ async fn play(
             observer.notify(Line::of_move(fixture.index as u32, bots.map(|bot| &*bot.name), timed, after));
         }
     });
-    Ok((fixture, plan.entry(fixture, playing.await?)))
+    Ok((fixture, plan.tournament_game(fixture, playing.await?)))
 }

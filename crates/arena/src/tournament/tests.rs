@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use outflank_rules::game::rng::Rng;
 
-use super::bradley_terry::joint_ratings;
-use super::elo::{Rating, Sample, expected_score};
-use super::schedule::Schedule;
-use super::sprt::Sprt;
+use super::formats::schedule::Schedule;
+use super::sequential_test::SequentialTest;
+use crate::statistics::bradley_terry::joint_ratings;
+use crate::statistics::elo::{EloEstimate, Sample, expected_score};
 use crate::wire::tournament::{SprtSpec, Verdict};
 
 fn game_by_game(wins: u32, draws: u32, losses: u32) -> Sample {
@@ -18,8 +18,8 @@ fn game_by_game(wins: u32, draws: u32, losses: u32) -> Sample {
     sample
 }
 
-fn sprt(elo0: f64, elo1: f64) -> Sprt {
-    Sprt::new(SprtSpec { elo0, elo1, alpha: None, beta: None }).unwrap()
+fn sprt(elo0: f64, elo1: f64) -> SequentialTest {
+    SequentialTest::new(SprtSpec { elo0, elo1, alpha: None, beta: None }).unwrap()
 }
 
 /// A round with some draws, whose opening favours one colour, for a bot that leads by `elo`.
@@ -42,7 +42,7 @@ fn play_match(rounds: u32, elo: f64, rng: &mut Rng) -> Sample {
     sample
 }
 
-fn covers(rating: Rating, elo: f64) -> bool {
+fn covers(rating: EloEstimate, elo: f64) -> bool {
     rating.low <= elo && elo <= rating.high
 }
 
@@ -77,7 +77,7 @@ fn extreme_matches_give_finite_figures_and_real_intervals() {
     for (wins, draws, losses) in [(0, 0, 20), (20, 0, 0), (0, 20, 0), (0, 0, 0), (50_000, 0, 0)] {
         let sample = game_by_game(wins, draws, losses);
         assert!(sprt(-1500.0, -500.0).judge(&sample).llr.is_finite());
-        for Rating { elo, low, high } in
+        for EloEstimate { elo, low, high } in
             joint_ratings(2, &[([0, 1], sample)], None).into_iter().chain([sample.rating()])
         {
             assert!(

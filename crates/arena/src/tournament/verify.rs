@@ -34,7 +34,7 @@ fn verify(
     mut entry: TournamentGame,
 ) -> Result<Option<(GameKey, TournamentGame)>, Problem> {
     let locate = |problem: Problem| problem.inside(&format!("finished[{at}]"));
-    let contest = &plan.draw.contest;
+    let contest = &plan.pairer.contest;
     let opening = contest.opening_number(entry.stage, entry.round);
 
     // A game that is set aside stays in its file, and one file has one clock and one set of settings.
@@ -62,12 +62,12 @@ fn verify(
 
 /// An entry is placed by its names and its round. Its `index` would change with the list of bots.
 fn place(plan: &Plan, entry: &mut TournamentGame) -> Result<GameKey, Problem> {
-    let field = &plan.draw.contest.field;
+    let field = &plan.pairer.contest.field;
     let bots = field.bots_of(entry)?;
     let TournamentGame { index, stage, round, .. } = *entry;
 
     let key = GameKey::new(bots, round);
-    entry.index = plan.draw.index_of(key, stage, index).ok_or_else(|| {
+    entry.index = plan.pairer.index_of(key, stage, index).ok_or_else(|| {
         let pairing = format!("{} against {}", quote(&entry.black), quote(&entry.white));
         let of_stage = if stage > 0 { format!(" of stage {stage}") } else { String::new() };
         Problem::mismatch(format!("This schedule has no game of {pairing} in round {round}{of_stage}."))
@@ -87,7 +87,8 @@ fn check_clocks_and_settings(
 ) -> Result<(), Problem> {
     let Some(stored) = &entry.conditions else { return Ok(()) };
     for (identity, name) in [&stored.black, &stored.white].into_iter().zip(entry.names()) {
-        if let Some(current) = plan.draw.contest.field.place(name).and_then(|bot| plan.identities.get(bot)) {
+        if let Some(current) = plan.pairer.contest.field.place(name).and_then(|bot| plan.identities.get(bot))
+        {
             check_clock(identity.clock, current.clock)?;
         }
     }
@@ -96,7 +97,7 @@ fn check_clocks_and_settings(
 
 /// The identity that a stored game keeps for a bot. One that has withdrawn may have changed in any way.
 fn settle(plan: &Plan, bot: usize, stored: Arc<BotIdentity>) -> Result<Arc<BotIdentity>, Problem> {
-    if !plan.draw.contest.field.is_playing(bot) {
+    if !plan.pairer.contest.field.is_playing(bot) {
         return Ok(stored);
     }
     plan.settlements.settle(&plan.bots[bot].name, &stored, &plan.identities[bot])

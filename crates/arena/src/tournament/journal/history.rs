@@ -17,7 +17,8 @@ use super::{Journal, Ruling};
 use crate::files;
 use crate::tournament::changes::Settlement;
 use crate::tournament::contest::Games;
-use crate::tournament::plan::{self, Plan};
+use crate::tournament::plan::Plan;
+use crate::tournament::request::hashes_by_name;
 use crate::wire::stream::{Line, Start};
 use crate::wire::tournament::{TournamentGame, TournamentRequest};
 use crate::wire::{Detail, Limits, Problem, Remedy};
@@ -134,7 +135,7 @@ impl History {
         game_type: GameType,
         limits: &Limits,
     ) -> Result<(), Problem> {
-        let hashes = plan::hashes_by_name(request, game_type, limits)?;
+        let hashes = hashes_by_name(request, game_type, limits)?;
 
         for (name, hash) in &self.own.reruns {
             for other in &mut self.others {

@@ -89,8 +89,9 @@ fn is_address(name: &str) -> bool {
     let authority = address.split('/').next().unwrap_or_default();
     let (host, port) = authority.rsplit_once(':').unwrap_or((authority, ""));
 
-    let is_in_host =
-        |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || "._-[]:".contains(letter);
+    let is_in_host = |character: char| {
+        character.is_ascii_lowercase() || character.is_ascii_digit() || "._-[]:".contains(character)
+    };
     let has_domain = host.rsplit_once('.').is_some_and(|(_, last)| last.starts_with(char::is_alphabetic));
     let is_known_host =
         has_domain || host == "localhost" || host.starts_with('[') || host.parse::<Ipv4Addr>().is_ok();

@@ -9,9 +9,8 @@ use super::run::Run;
 use super::{inference, single};
 use crate::random::random_seed;
 use crate::tournament::contest::{Contest, Field, GameKey, Games, Status};
-use crate::tournament::draw::Draw;
-use crate::tournament::outcome::Outcome;
-use crate::tournament::standings::Order;
+use crate::tournament::draft::ReportDraft;
+use crate::tournament::formats::pairer::Pairer;
 use crate::wire::limits::within;
 use crate::wire::tournament::{Excluded, TournamentGame};
 use crate::wire::{Limits, Problem};
@@ -54,11 +53,11 @@ impl Part {
             });
         }
 
-        let Outcome { draw, games, unnamed, excluded, withdrawn, notices, interrupted, .. } =
-            single::outcome(game_type, run, limits)?;
+        let ReportDraft { pairer, games, unnamed, excluded, withdrawn, notices, interrupted, .. } =
+            single::draft(game_type, run, limits)?;
         let mut games: Vec<_> = games.into_values().collect();
         games.sort_by_key(|game| (game.stage, game.index));
-        let players = draw.contest.field.names;
+        let players = pairer.contest.field.names;
         Ok(Part { runs: 1, games, players, unnamed, excluded, withdrawn, notices, interrupted })
     }
 
@@ -73,11 +72,11 @@ impl Part {
 }
 
 /// A bot is in the ladder's standings if it is in those of any tournament.
-pub(super) fn outcome(
+pub(super) fn draft(
     game_type: GameType,
     tournaments: Vec<Run>,
     limits: &Limits,
-) -> Result<Outcome, Problem> {
+) -> Result<ReportDraft, Problem> {
     let mut parts =
         tournaments.into_iter().map(|run| Part::of(game_type, run, limits)).collect::<Result<Vec<_>, _>>()?;
     let mut field = Field::new(parts.iter().flat_map(|part| part.players.iter().cloned()));
@@ -102,10 +101,9 @@ pub(super) fn outcome(
     let mut notices: Vec<String> = parts.iter_mut().flat_map(|part| part.notices.drain(..)).collect();
     notices.extend(notice_of_groups(&field, &games));
 
-    Ok(Outcome {
-        draw: Draw::without_schedule(Contest::ladder(game_type, field, rounds), random_seed()),
+    Ok(ReportDraft {
+        pairer: Pairer::without_schedule(Contest::ladder(game_type, field, rounds), random_seed()),
         games,
-        order: Order::Elo,
         runs: parts.iter().fold(0, |runs, part| part.runs.saturating_add(runs)),
         seed: String::new(),
         opening_list: None,

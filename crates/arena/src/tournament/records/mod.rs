@@ -11,8 +11,8 @@ use std::collections::HashSet;
 use outflank_engines::erased::GameType;
 
 use super::contest::check_anchor;
+use super::draft::ReportDraft;
 use super::footprint;
-use super::outcome::Outcome;
 use crate::pool::memory::Footprint;
 use crate::wire::contest::Anchor;
 use crate::wire::tournament::TournamentReport;
@@ -20,7 +20,7 @@ use crate::wire::{Limits, Problem};
 pub use run::Run;
 
 /// The games of one tournament, or of several that are rated together.
-pub struct StoredResults(Outcome);
+pub struct StoredResults(ReportDraft);
 
 impl StoredResults {
     /// Runs with one seed are parts of one tournament, as its shards are. The games of `runs` must have been
@@ -41,12 +41,12 @@ impl StoredResults {
             }
         }
 
-        let mut outcome = match &tournaments[..] {
-            [only] if !ladder::is_mixture(only) => single::outcome(game_type, tournaments.remove(0), limits)?,
-            _ => ladder::outcome(game_type, tournaments, limits)?,
+        let mut draft = match &tournaments[..] {
+            [only] if !ladder::is_mixture(only) => single::draft(game_type, tournaments.remove(0), limits)?,
+            _ => ladder::draft(game_type, tournaments, limits)?,
         };
-        outcome.draw.contest.anchor = check_anchor(anchor, &outcome.draw.contest.field)?;
-        Ok(StoredResults(outcome))
+        draft.pairer.contest.anchor = check_anchor(anchor, &draft.pairer.contest.field)?;
+        Ok(StoredResults(draft))
     }
 
     /// No two of its games have one `index`.
@@ -63,6 +63,6 @@ impl StoredResults {
 impl Footprint for StoredResults {
     fn footprint(&self) -> usize {
         let games: usize = self.0.games.values().map(Footprint::footprint).sum();
-        games + footprint::of_pairing(&self.0.draw.contest)
+        games + footprint::of_pairing(&self.0.pairer.contest)
     }
 }

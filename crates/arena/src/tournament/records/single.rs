@@ -10,18 +10,17 @@ use outflank_rules::game::text::quote;
 use super::run::Run;
 use super::{agreement, inference};
 use crate::tournament::contest::{Contest, Field, GameKey, Games, Status};
-use crate::tournament::draw::Draw;
-use crate::tournament::outcome::Outcome;
-use crate::tournament::pairings::StoredPairings;
-use crate::tournament::sprt::{RunningTest, Sprt};
-use crate::tournament::standings::Order;
+use crate::tournament::draft::ReportDraft;
+use crate::tournament::formats::pairer::Pairer;
+use crate::tournament::formats::pairings::StoredPairings;
+use crate::tournament::sequential_test::SequentialTest;
 use crate::wire::contest::{Format, Pairing};
 use crate::wire::limits::within;
 use crate::wire::report::ReportRequest;
 use crate::wire::tournament::{Excluded, SprtResult, SprtSpec, TournamentGame, Verdict};
 use crate::wire::{Limits, Problem};
 
-pub(super) fn outcome(game_type: GameType, run: Run, limits: &Limits) -> Result<Outcome, Problem> {
+pub(super) fn draft(game_type: GameType, run: Run, limits: &Limits) -> Result<ReportDraft, Problem> {
     let seed: Option<Seed> = run.seed().map(str::parse).transpose()?;
     let Run { mut stored, test } = run;
     let contest = read_contest(game_type, &mut stored, limits)?;
@@ -31,13 +30,13 @@ pub(super) fn outcome(game_type: GameType, run: Run, limits: &Limits) -> Result<
     let pairings =
         StoredPairings::read(&contest, stored.pairings.as_deref().unwrap_or_default(), &stored.games)?;
     // Without its own seed, the lots of a Swiss are drawn by another, and the games overrule them.
-    let mut draw = Draw::new(contest, seed.clone().map_or_else(|| "00".parse(), Ok)?, pairings);
+    let mut pairer = Pairer::new(contest, seed.clone().map_or_else(|| "00".parse(), Ok)?, pairings);
 
     let mut notices = Vec::new();
-    let mut games = place_games(&draw, stored.games, stored.players.is_some(), &mut notices)?;
-    while draw.advance(&mut games).is_some() {}
-    notices.extend(draw.notices(&games));
-    if stored.format.is_none() && draw.contest.format.has_stages() {
+    let mut games = place_games(&pairer, stored.games, stored.players.is_some(), &mut notices)?;
+    while pairer.advance(&mut games).is_some() {}
+    notices.extend(pairer.notices(&games));
+    if stored.format.is_none() && pairer.contest.format.has_stages() {
         notices.push(
             "The games have stages, and no `format` is given, so they are ranked as a Swiss.".to_owned(),
         );
@@ -45,20 +44,19 @@ pub(super) fn outcome(game_type: GameType, run: Run, limits: &Limits) -> Result<
 
     let sprt = judge(test, &mut games)?.or(stored.sprt);
     let has_verdict = sprt.is_some_and(|sprt| sprt.verdict != Verdict::Undecided);
-    let waiting: HashSet<usize> = draw.unplayed(&games).flat_map(|fixture| fixture.key().pair).collect();
+    let waiting: HashSet<usize> = pairer.unplayed(&games).flat_map(|fixture| fixture.key().pair).collect();
 
-    let field = &draw.contest.field;
+    let field = &pairer.contest.field;
     let mut absent = in_order_of_entry(field, stored.absent);
     absent.retain(|bot| field.place(&bot.name).is_some_and(|place| waiting.contains(&place)));
-    Ok(Outcome {
-        order: Order::of(draw.contest.format),
+    Ok(ReportDraft {
         runs: 1,
         seed: seed.as_ref().map(Seed::to_hex).unwrap_or_default(),
         opening_list: stored.opening_list,
         excluded: in_order_of_entry(field, stored.excluded),
         withdrawn: BTreeSet::from_iter(stored.withdrawn.unwrap_or_default()).into_iter().collect(),
         interrupted: !waiting.is_empty() && !has_verdict,
-        draw,
+        pairer,
         games,
         unnamed,
         absent,
@@ -95,7 +93,7 @@ fn read_contest(
 
 /// Of two games for one place, the first counts. They keep their own indices unless `is_order_known`.
 fn place_games(
-    draw: &Draw,
+    pairer: &Pairer,
     entries: Vec<TournamentGame>,
     is_order_known: bool,
     notices: &mut Vec<String>,
@@ -103,9 +101,10 @@ fn place_games(
     let mut games = Games::new();
     let mut rivals = 0;
     for mut game in entries {
-        let key = GameKey::new(draw.contest.field.bots_of(&game)?, game.round);
-        let index =
-            draw.index_of(key, game.stage, game.index).ok_or_else(|| misfit(&game, draw.contest.format))?;
+        let key = GameKey::new(pairer.contest.field.bots_of(&game)?, game.round);
+        let index = pairer
+            .index_of(key, game.stage, game.index)
+            .ok_or_else(|| misfit(&game, pairer.contest.format))?;
         if is_order_known {
             game.index = index;
         }
@@ -135,8 +134,7 @@ fn misfit(game: &TournamentGame, format: Format) -> Problem {
 
 /// A verdict drops the games of later rounds, as it did in the run.
 fn judge(spec: Option<SprtSpec>, games: &mut Games) -> Result<Option<SprtResult>, Problem> {
-    let Some(sprt) = spec.map(Sprt::new).transpose()? else { return Ok(None) };
-    let mut test = RunningTest::new(&sprt);
+    let Some(mut test) = spec.map(SequentialTest::new).transpose()? else { return Ok(None) };
     test.advance(games);
     Ok(Some(test.result()))
 }

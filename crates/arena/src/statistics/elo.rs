@@ -11,19 +11,13 @@ pub(super) const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 const DISPERSION_PRIOR_GAMES: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Rating {
+pub(crate) struct EloEstimate {
     pub elo: f64,
     pub low: f64,
     pub high: f64,
 }
 
-impl Rating {
-    pub(super) fn shifted(self, by: f64) -> Rating {
-        Rating { elo: self.elo + by, low: self.low + by, high: self.high + by }
-    }
-}
-
-pub(super) fn expected_score(elo: f64) -> f64 {
+pub(crate) fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + (-elo / ELO_PER_LOG_ODDS).exp())
 }
 
@@ -31,28 +25,21 @@ fn elo_of(score: f64) -> f64 {
     ELO_PER_LOG_ODDS * (score / (1.0 - score)).ln()
 }
 
-/// One of the ways in which a round can end, and how many did.
-pub(super) struct RoundOutcome {
-    pub games: f64,
-    pub points: f64,
-    pub count: u32,
-}
-
 /// Sums over a pair's rounds, each of `n` games in which the first bot took `p` points.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sample {
+pub(crate) struct Sample {
     pub games: f64,
     pub points: f64,
     sum_nn: f64,
     sum_np: f64,
     sum_pp: f64,
     /// The rounds of no game, one and two, by half points taken.
-    rounds: [[u32; 5]; 3],
+    pub(super) rounds: [[u32; 5]; 3],
 }
 
 impl Sample {
     /// A round has fewer than two games where one is unplayed, or only repeats an earlier game.
-    pub(super) fn add_round(&mut self, games: u32, points: f64) {
+    pub(crate) fn add_round(&mut self, games: u32, points: f64) {
         self.add(games.into(), points, 1.0);
         self.rounds[games as usize][(2.0 * points) as usize] += 1;
     }
@@ -63,21 +50,6 @@ impl Sample {
         self.sum_nn += weight * games * games;
         self.sum_np += weight * games * points;
         self.sum_pp += weight * points * points;
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.games == 0.0
-    }
-
-    /// The three outcomes of a round of one game, and the five of a round of two.
-    pub(super) fn outcomes(&self) -> [RoundOutcome; 8] {
-        [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4)].map(|(games, half_points)| {
-            RoundOutcome {
-                games: games as f64,
-                points: half_points as f64 / 2.0,
-                count: self.rounds[games][half_points],
-            }
-        })
     }
 
     /// With `games` virtual games, half won and half lost, which keep the rating of a clean sweep finite.
@@ -98,7 +70,7 @@ impl Sample {
 
     /// The first bot's lead, with Wilson's score interval on the effective sample size. Unlike the normal
     /// approximation, that stays strictly between scores of 0 and 1, so both ends have a finite Elo.
-    pub(super) fn rating(&self) -> Rating {
+    pub(crate) fn rating(&self) -> EloEstimate {
         let sample = self.with_prior(1.0);
         let score = sample.points / sample.games;
         let effective_games = sample.games / sample.dispersion(score);
@@ -107,7 +79,7 @@ impl Sample {
         let centre = score + shrinkage / 2.0;
         let half_width = (shrinkage * score * (1.0 - score) + shrinkage * shrinkage / 4.0).sqrt();
 
-        Rating {
+        EloEstimate {
             elo: elo_of(score),
             low: elo_of((centre - half_width) / (1.0 + shrinkage)),
             high: elo_of((centre + half_width) / (1.0 + shrinkage)),

@@ -1,25 +1,27 @@
 //! Standings and pair results, from a tournament's games.
 
+pub(super) mod tally;
+pub(crate) mod tiebreaks;
+
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use outflank_rules::game::Side;
-
-use super::bradley_terry::{Pair, joint_ratings};
 use super::contest::{Contest, Games, games_of_pair};
-use super::draw::Draw;
-use super::elo::Rating;
-use super::ranking::{self, Score};
-use super::tally::{Results, Tally};
+use super::formats::pairer::Pairer;
+use crate::statistics::bradley_terry::{Pair, joint_ratings};
+use crate::statistics::elo::EloEstimate;
 use crate::wire::contest::Format;
 use crate::wire::json::Number;
 use crate::wire::referee::Fault;
 use crate::wire::tournament::{PairResult, Standing, TournamentGame};
+use outflank_rules::game::Side;
+use tally::{Results, Tally};
+use tiebreaks::Score;
 
 /// What decides the ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Order {
+pub(crate) enum Order {
     /// Points, and then the tie-breaks.
     Points,
     /// Where the bots have not had equal chances to score.
@@ -29,8 +31,9 @@ pub(super) enum Order {
 }
 
 impl Order {
-    pub(super) fn of(format: Format) -> Order {
+    pub(crate) fn of(format: Format, runs: u32) -> Order {
         match format {
+            _ if runs > 1 => Order::Elo,
             Format::RoundRobin | Format::Swiss => Order::Points,
             Format::Gauntlet => Order::Elo,
             Format::Knockout => Order::Progress,
@@ -57,14 +60,14 @@ impl Row {
 }
 
 /// The standings, best first, and each pair's result.
-pub(super) fn compute(draw: &Draw, games: &Games, order: Order) -> (Vec<Standing>, Vec<PairResult>) {
-    let contest = &draw.contest;
+pub(super) fn compute(pairer: &Pairer, games: &Games, order: Order) -> (Vec<Standing>, Vec<PairResult>) {
+    let contest = &pairer.contest;
     let field = &contest.field;
-    let tallies = tallies_by_pair(draw, games);
+    let tallies = tallies_by_pair(pairer, games);
     let ratings = rate(contest, &tallies);
-    let unplayed_wins = draw.unplayed_wins(games);
-    let scores = ranking::scores(contest, games, &unplayed_wins);
-    let progress = draw.progress(games);
+    let unplayed_wins = pairer.unplayed_wins(games);
+    let scores = tiebreaks::scores(contest, games, &unplayed_wins);
+    let progress = pairer.progress(games);
     let mut stats = stats_by_bot(field.len(), games);
 
     let mut rows = Vec::new();
@@ -88,11 +91,11 @@ pub(super) fn compute(draw: &Draw, games: &Games, order: Order) -> (Vec<Standing
 }
 
 /// In the order of the field: the pairs that have played, and in one stage those that are still to.
-fn tallies_by_pair(draw: &Draw, games: &Games) -> Vec<([usize; 2], Tally)> {
-    let field = &draw.contest.field;
+fn tallies_by_pair(pairer: &Pairer, games: &Games) -> Vec<([usize; 2], Tally)> {
+    let field = &pairer.contest.field;
     let mut pairs: BTreeSet<[usize; 2]> = games.keys().map(|key| key.pair).collect();
-    if !draw.contest.format.has_stages() {
-        pairs.extend(draw.pairs().into_iter().filter(|pair| pair.iter().all(|&bot| field.is_playing(bot))));
+    if !pairer.contest.format.has_stages() {
+        pairs.extend(pairer.scheduled_pairs().filter(|pair| pair.iter().all(|&bot| field.is_playing(bot))));
     }
 
     let tally = |pair: [usize; 2]| {
@@ -107,7 +110,7 @@ fn tallies_by_pair(draw: &Draw, games: &Games) -> Vec<([usize; 2], Tally)> {
 }
 
 /// For each bot of the field. Games against one that has withdrawn say as much of its opponents as any.
-fn rate(contest: &Contest, tallies: &[([usize; 2], Tally)]) -> Vec<Rating> {
+fn rate(contest: &Contest, tallies: &[([usize; 2], Tally)]) -> Vec<EloEstimate> {
     let field = &contest.field;
     let mut rated: Vec<usize> = field.playing().chain(tallies.iter().flat_map(|&(pair, _)| pair)).collect();
     rated.sort_unstable();
@@ -127,9 +130,11 @@ fn rate(contest: &Contest, tallies: &[([usize; 2], Tally)]) -> Vec<Rating> {
     let listed: Vec<f64> = field.playing().filter_map(place).map(|place| ratings[place].elo).collect();
     let mean = listed.iter().sum::<f64>() / listed.len().max(1) as f64;
     let shift = anchor.map_or(-mean, |(_, elo)| elo);
-    (0..field.len())
-        .map(|bot| place(bot).map(|place| ratings[place].shifted(shift)).unwrap_or_default())
-        .collect()
+    let mut by_bot = vec![EloEstimate::default(); field.len()];
+    for (&bot, EloEstimate { elo, low, high }) in rated.iter().zip(ratings) {
+        by_bot[bot] = EloEstimate { elo: elo + shift, low: low + shift, high: high + shift };
+    }
+    by_bot
 }
 
 fn stats_by_bot(bots: usize, games: &Games) -> Vec<BotStats<'_>> {
@@ -149,7 +154,7 @@ fn two_decimals(value: f64) -> f64 {
     Number::rounded(value, 2).0
 }
 
-fn rounded(Rating { elo, low, high }: Rating) -> [f64; 3] {
+fn rounded(EloEstimate { elo, low, high }: EloEstimate) -> [f64; 3] {
     [elo, low, high].map(two_decimals)
 }
 
@@ -191,7 +196,7 @@ impl<'a> BotStats<'a> {
         Some(two_decimals(time.into()))
     }
 
-    fn standing(&mut self, name: &str, score: Score, unplayed_wins: u32, rating: Rating) -> Standing {
+    fn standing(&mut self, name: &str, score: Score, unplayed_wins: u32, rating: EloEstimate) -> Standing {
         let Results { wins, draws, losses } = self.results;
         let [elo, elo_low, elo_high] = rounded(rating);
         Standing {

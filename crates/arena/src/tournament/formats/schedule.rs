@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use outflank_rules::game::BySide;
 
-use super::contest::GameKey;
+use crate::tournament::contest::GameKey;
 
 /// One game of the schedule.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fixture {
+pub(crate) struct Fixture {
     pub index: usize,
     pub stage: u32,
     /// The pair's place in its stage.
@@ -19,18 +19,18 @@ pub(super) struct Fixture {
 }
 
 impl Fixture {
-    pub(super) fn has(self, bot: usize) -> bool {
+    pub(crate) fn has(self, bot: usize) -> bool {
         self.bots.black == bot || self.bots.white == bot
     }
 
-    pub(super) fn key(self) -> GameKey {
+    pub(crate) fn key(self) -> GameKey {
         GameKey::new(self.bots, self.round)
     }
 }
 
 /// Every pair plays its first round before any plays its second. A round is two games in a row.
 #[derive(Clone)]
-pub(super) struct Schedule {
+pub(crate) struct Schedule {
     stage: u32,
     first_index: usize,
     /// In the order of play. The first bot of each has Black in a round's first game.
@@ -39,15 +39,15 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub(super) fn new(stage: u32, first_index: usize, pairs: Vec<[usize; 2]>) -> Schedule {
+    pub(crate) fn new(stage: u32, first_index: usize, pairs: Vec<[usize; 2]>) -> Schedule {
         Schedule { stage, first_index, pair_numbers: pairs.iter().copied().zip(0..).collect(), pairs }
     }
 
-    pub(super) fn round_robin(bots: usize) -> Schedule {
+    pub(crate) fn round_robin(bots: usize) -> Schedule {
         Schedule::in_sessions((0..bots).flat_map(|a| (a + 1..bots).map(move |b| [a, b])).collect(), bots)
     }
 
-    pub(super) fn gauntlet(bots: usize) -> Schedule {
+    pub(crate) fn gauntlet(bots: usize) -> Schedule {
         Schedule::in_sessions((1..bots).map(|other| [0, other]).collect(), bots)
     }
 
@@ -62,19 +62,19 @@ impl Schedule {
     }
 
     /// The index that follows this many rounds.
-    pub(super) fn index_after(&self, rounds: u32) -> usize {
+    pub(crate) fn index_after(&self, rounds: u32) -> usize {
         self.first_index + 2 * self.pairs.len() * rounds as usize
     }
 
     /// The two games of one pair's round.
-    pub(super) fn round(&self, pair: usize, round: u32) -> [Fixture; 2] {
+    pub(crate) fn round(&self, pair: usize, round: u32) -> [Fixture; 2] {
         let [a, b] = self.pairs[pair];
         let index = self.index_after(round) + 2 * pair;
         let first = Fixture { index, stage: self.stage, pair, round, bots: BySide { black: a, white: b } };
         [first, Fixture { index: index + 1, bots: BySide { black: b, white: a }, ..first }]
     }
 
-    pub(super) fn find(&self, key: GameKey) -> Option<Fixture> {
+    pub(crate) fn find(&self, key: GameKey) -> Option<Fixture> {
         let [a, b] = key.pair;
         let &pair = self.pair_numbers.get(&[a, b]).or_else(|| self.pair_numbers.get(&[b, a]))?;
         self.round(pair, key.round).into_iter().find(|fixture| fixture.key() == key)

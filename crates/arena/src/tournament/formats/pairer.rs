@@ -1,4 +1,4 @@
-//! The draw: a tournament's stages so far, and the next one from the results of those.
+//! The pairer: a tournament's stages so far, and the next one from the results of those.
 //!
 //! It is a function of the contest, the seed, the stored pairings and the games, and of nothing else. So a run
 //! that resumes, another shard, and a report all come to the same pairings.
@@ -7,17 +7,16 @@ use std::collections::HashSet;
 
 use outflank_rules::game::Seed;
 
-use super::contest::{Contest, GameKey, Games, Status, games_of_pair};
 use super::knockout::{self, Tie};
 use super::pairings::{Pairing, StoredPairings};
 use super::schedule::{Fixture, Schedule};
 use super::swiss::{self, Entrant};
-use super::tally::Share;
+use crate::tournament::contest::{Contest, GameKey, Games, Share, Status, games_of_pair};
 use crate::wire::contest as wire;
 use crate::wire::contest::Format;
 
 #[derive(Clone)]
-pub(super) struct Draw {
+pub(crate) struct Pairer {
     pub contest: Contest,
     seed: Seed,
     stored: StoredPairings,
@@ -27,48 +26,41 @@ pub(super) struct Draw {
     schedule: Option<Schedule>,
 }
 
-impl Draw {
-    pub(super) fn new(contest: Contest, seed: Seed, stored: StoredPairings) -> Draw {
+impl Pairer {
+    pub(crate) fn new(contest: Contest, seed: Seed, stored: StoredPairings) -> Pairer {
         let schedule = match contest.format {
             Format::RoundRobin => Some(Schedule::round_robin(contest.field.len())),
             Format::Gauntlet => Some(Schedule::gauntlet(contest.field.len())),
             Format::Swiss | Format::Knockout => None,
         };
-        Draw { contest, seed, stored, stages: Vec::new(), schedule }
+        Pairer { contest, seed, stored, stages: Vec::new(), schedule }
     }
 
     /// For games that were all played elsewhere.
-    pub(super) fn without_schedule(contest: Contest, seed: Seed) -> Draw {
-        Draw { stored: StoredPairings::none(&contest), contest, seed, stages: Vec::new(), schedule: None }
+    pub(crate) fn without_schedule(contest: Contest, seed: Seed) -> Pairer {
+        Pairer { stored: StoredPairings::none(&contest), contest, seed, stages: Vec::new(), schedule: None }
     }
 
     /// The index of a stored game, if the format has such a game. In a Swiss or a knockout that is known only
     /// when its stage is reached, and until then it keeps its `own`.
-    pub(super) fn index_of(&self, key: GameKey, stage: u32, own: u32) -> Option<u32> {
+    pub(crate) fn index_of(&self, key: GameKey, stage: u32, stored_index: u32) -> Option<u32> {
         if key.round >= self.contest.max_rounds() || stage >= self.contest.stages {
             return None;
         }
         match &self.schedule {
             Some(schedule) => schedule.find(key).map(|fixture| fixture.index as u32),
-            None => Some(own),
+            None => Some(stored_index),
         }
     }
 
     /// Whether an earlier run has paired this bot, in a Swiss or a knockout.
-    pub(super) fn was_paired(&self, bot: usize) -> bool {
+    pub(crate) fn was_paired(&self, bot: usize) -> bool {
         self.stored.stages_of(bot).next().is_some()
     }
 
-    /// The pairs that meet, as far as they are known.
-    pub(super) fn pairs(&self) -> Vec<[usize; 2]> {
-        match &self.schedule {
-            Some(schedule) if !self.contest.format.has_stages() => schedule.pairs.clone(),
-            _ => self
-                .known_stages()
-                .flat_map(|(_, stage)| stage)
-                .filter_map(|pairing| pairing.pair())
-                .collect(),
-        }
+    /// Returns the pairs that meet in the present stage.
+    pub(crate) fn scheduled_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.schedule.iter().flat_map(|schedule| schedule.pairs.iter().copied())
     }
 
     /// Those so far, and then any later ones that are stored, as they are during a rerun.
@@ -86,7 +78,7 @@ impl Draw {
     }
 
     /// The games of the present stage that are known to be needed, in order. A knockout may come to need more.
-    pub(super) fn unplayed<'a>(&'a self, games: &'a Games) -> impl Iterator<Item = Fixture> {
+    pub(crate) fn unplayed<'a>(&'a self, games: &'a Games) -> impl Iterator<Item = Fixture> {
         self.schedule.iter().flat_map(move |schedule| {
             let is_played = |pair: [usize; 2]| pair.iter().all(|&bot| self.contest.field.is_playing(bot));
             let due = |&pair: &[usize; 2]| if is_played(pair) { self.rounds_of(games, pair) } else { 0 };
@@ -102,11 +94,15 @@ impl Draw {
         })
     }
 
+    pub(crate) fn is_stage_over(&self, games: &Games) -> bool {
+        self.unplayed(games).next().is_none()
+    }
+
     /// Goes on to the next stage, if the present one is over and there is another. Its stored games are given
     /// their indices. Returns its number.
-    pub(super) fn advance(&mut self, games: &mut Games) -> Option<usize> {
+    pub(crate) fn advance(&mut self, games: &mut Games) -> Option<usize> {
         let stage = self.stages.len();
-        if stage >= self.contest.stages as usize || self.unplayed(games).next().is_some() {
+        if stage >= self.contest.stages as usize || !self.is_stage_over(games) {
             return None;
         }
         let pairings = match self.contest.format {
@@ -204,8 +200,7 @@ impl Draw {
         for &pairing in self.stages.iter().flatten() {
             for &bot in pairing.bots() {
                 let played = pairing.pair().into_iter().flat_map(|pair| games_of_pair(games, pair));
-                let share: Share =
-                    played.map(|(&key, game)| Share::of(self.contest.game_type, key, game, bot)).sum();
+                let share = Share::total(self.contest.game_type, played, bot);
                 entrants[bot].half_points +=
                     share.half_points + 2 * self.unplayed_wins_in(games, pairing, bot);
                 entrants[bot].has_had_bye |= pairing == Pairing::Bye(bot);
@@ -228,10 +223,10 @@ impl Draw {
     }
 
     /// For each bot, in the stages that are over. Only a Swiss has any.
-    pub(super) fn unplayed_wins(&self, games: &Games) -> Vec<u32> {
+    pub(crate) fn unplayed_wins(&self, games: &Games) -> Vec<u32> {
         let mut wins = vec![0; self.contest.field.len()];
         if self.contest.format == Format::Swiss {
-            let under_way = usize::from(self.unplayed(games).next().is_some());
+            let under_way = usize::from(!self.is_stage_over(games));
             for &pairing in self.stages[..self.stages.len() - under_way].iter().flatten() {
                 for &bot in pairing.bots() {
                     wins[bot] += self.unplayed_wins_in(games, pairing, bot);
@@ -242,7 +237,7 @@ impl Draw {
     }
 
     /// For each bot, how far it has got in a knockout: higher is further.
-    pub(super) fn progress(&self, games: &Games) -> Vec<usize> {
+    pub(crate) fn progress(&self, games: &Games) -> Vec<usize> {
         let mut progress = vec![0; self.contest.field.len()];
         for (stage, pairings) in self.known_stages() {
             for &pairing in pairings {
@@ -257,37 +252,32 @@ impl Draw {
     }
 
     /// The pairings of one stage so far, as a stream and a report give them.
-    pub(super) fn pairings_of(&self, games: &Games, stage: usize) -> Vec<wire::Pairing> {
-        self.describe(games, stage, &self.stages[stage]).collect()
+    pub(crate) fn pairings_of(&self, games: &Games, stage: usize) -> Vec<wire::Pairing> {
+        self.describe(games, stage, &self.stages[stage])
     }
 
     /// Of a later stage, games alone give only part of the list, which must not pass for the whole.
-    pub(super) fn pairings(&self, games: &Games) -> Vec<wire::Pairing> {
+    pub(crate) fn pairings(&self, games: &Games) -> Vec<wire::Pairing> {
         let is_whole = |stage: usize| stage < self.stages.len() || self.stored.stage(stage).is_whole;
         let whole = self.known_stages().filter(|&(stage, _)| is_whole(stage));
         whole.flat_map(|(stage, pairings)| self.describe(games, stage, pairings)).collect()
     }
 
-    fn describe(
-        &self,
-        games: &Games,
-        stage: usize,
-        pairings: &[Pairing],
-    ) -> impl Iterator<Item = wire::Pairing> {
+    fn describe(&self, games: &Games, stage: usize, pairings: &[Pairing]) -> Vec<wire::Pairing> {
         let name = |bot: usize| self.contest.field.names[bot].clone();
-        pairings.iter().map(move |&pairing| wire::Pairing {
+        let describe = |&pairing: &Pairing| wire::Pairing {
             stage: stage as u32,
             a: name(pairing.bots()[0]),
             b: pairing.pair().map(|[_, second]| name(second)),
             winner: self.winner(games, stage, pairing).map(name),
-        })
+        };
+        pairings.iter().map(describe).collect()
     }
 
     /// What the pairings do not show at a glance, a sentence each. Call it once no stage can follow.
-    pub(super) fn notices(&self, games: &Games) -> Vec<String> {
+    pub(crate) fn notices(&self, games: &Games) -> Vec<String> {
         let mut notices = Vec::new();
-        let is_cut_short =
-            self.stages.len() < self.contest.stages as usize && self.unplayed(games).next().is_none();
+        let is_cut_short = self.stages.len() < self.contest.stages as usize && self.is_stage_over(games);
         if self.contest.format == Format::Swiss && is_cut_short {
             notices.push(format!(
                 "The Swiss ends after {} of its {} stages, since too few bots are left that have not met.",

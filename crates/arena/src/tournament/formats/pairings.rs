@@ -5,28 +5,28 @@ use std::collections::{HashMap, HashSet};
 use outflank_rules::game::text::quote;
 
 use super::bracket;
-use super::contest::Contest;
+use crate::tournament::contest::Contest;
 use crate::wire::contest::Format;
 use crate::wire::tournament::TournamentGame;
 use crate::wire::{Problem, contest as wire};
 
 /// By places in the field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pairing {
+pub(crate) enum Pairing {
     /// The first has Black in a round's first game.
     Pair([usize; 2]),
     Bye(usize),
 }
 
 impl Pairing {
-    pub(super) fn bots(&self) -> &[usize] {
+    pub(crate) fn bots(&self) -> &[usize] {
         match self {
             Pairing::Pair(bots) => bots,
             Pairing::Bye(bot) => std::slice::from_ref(bot),
         }
     }
 
-    pub(super) fn pair(self) -> Option<[usize; 2]> {
+    pub(crate) fn pair(self) -> Option<[usize; 2]> {
         match self {
             Pairing::Pair(bots) => Some(bots),
             Pairing::Bye(_) => None,
@@ -34,14 +34,14 @@ impl Pairing {
     }
 
     /// Whichever of the two comes first.
-    pub(super) fn is_same_as(self, other: Pairing) -> bool {
+    pub(crate) fn is_same_as(self, other: Pairing) -> bool {
         self == other || other.pair().is_some_and(|[a, b]| self == Pairing::Pair([b, a]))
     }
 }
 
 /// What is known of one stage.
 #[derive(Clone, Default)]
-pub(super) struct StoredStage {
+pub(crate) struct StoredStage {
     pub pairings: Vec<Pairing>,
     /// Whether they were given as the stage's list. Games alone do not show a bye, or a pair yet to begin.
     pub is_whole: bool,
@@ -49,20 +49,20 @@ pub(super) struct StoredStage {
 }
 
 impl StoredStage {
-    pub(super) fn pairing_of(&self, bot: usize) -> Option<Pairing> {
+    pub(crate) fn pairing_of(&self, bot: usize) -> Option<Pairing> {
         self.by_bot.get(&bot).copied()
     }
 }
 
 /// With an entry for each stage of the contest.
 #[derive(Clone)]
-pub(super) struct StoredPairings {
+pub(crate) struct StoredPairings {
     stages: Vec<StoredStage>,
     pairs: HashSet<[usize; 2]>,
 }
 
 impl StoredPairings {
-    pub(super) fn none(contest: &Contest) -> StoredPairings {
+    pub(crate) fn none(contest: &Contest) -> StoredPairings {
         StoredPairings {
             stages: vec![StoredStage::default(); contest.stages as usize],
             pairs: HashSet::new(),
@@ -70,7 +70,7 @@ impl StoredPairings {
     }
 
     /// From the lists that earlier runs made, and from their games, even those that are set aside.
-    pub(super) fn read(
+    pub(crate) fn read(
         contest: &Contest,
         listed: &[wire::Pairing],
         games: &[TournamentGame],
@@ -128,22 +128,22 @@ impl StoredPairings {
         Ok(())
     }
 
-    pub(super) fn stage(&self, number: usize) -> &StoredStage {
+    pub(crate) fn stage(&self, number: usize) -> &StoredStage {
         &self.stages[number]
     }
 
     /// The stages that have this bot, in order.
-    pub(super) fn stages_of(&self, bot: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn stages_of(&self, bot: usize) -> impl Iterator<Item = usize> {
         (0..self.stages.len()).filter(move |&stage| self.stages[stage].pairing_of(bot).is_some())
     }
 
     /// The stages from this one on that have any pairing, with their numbers.
-    pub(super) fn stages_from(&self, first: usize) -> impl Iterator<Item = (usize, &StoredStage)> {
+    pub(crate) fn stages_from(&self, first: usize) -> impl Iterator<Item = (usize, &StoredStage)> {
         self.stages.iter().enumerate().skip(first).filter(|(_, stage)| !stage.pairings.is_empty())
     }
 
     /// Whether these two are paired in any stage.
-    pub(super) fn has_pair(&self, [a, b]: [usize; 2]) -> bool {
+    pub(crate) fn has_pair(&self, [a, b]: [usize; 2]) -> bool {
         self.pairs.contains(&[a.min(b), a.max(b)])
     }
 }

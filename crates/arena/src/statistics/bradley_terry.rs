@@ -3,7 +3,7 @@
 //! Each bot has a strength, and the log odds of one beating another are the difference of the two. The
 //! log-likelihood is concave, so Newton's method finds its one maximum.
 
-use super::elo::{ELO_PER_LOG_ODDS, Rating, Sample, Z_95, expected_score};
+use super::elo::{ELO_PER_LOG_ODDS, EloEstimate, Sample, Z_95, expected_score};
 
 const MAX_ITERATIONS: usize = 100;
 /// The fit has converged when no strength moves by this much.
@@ -14,12 +14,12 @@ const RIDGE: f64 = 1e-9;
 const VARIANCE_OF_ONE_GAME: f64 = 4.0;
 
 /// Two bots' places in the field, and their games from the side of the first.
-pub(super) type Pair = ([usize; 2], Sample);
+pub(crate) type Pair = ([usize; 2], Sample);
 
 type Matrix = Vec<Vec<f64>>;
 
 /// Ratings for the `count` bots that `pairs` connect: each one's lead on the `anchor`, or else on their mean.
-pub(super) fn joint_ratings(count: usize, pairs: &[Pair], anchor: Option<usize>) -> Vec<Rating> {
+pub(crate) fn joint_ratings(count: usize, pairs: &[Pair], anchor: Option<usize>) -> Vec<EloEstimate> {
     // About one virtual game for each bot, shared among its opponents.
     let prior = count as f64 / (2 * pairs.len().max(1)) as f64;
     let pairs: Vec<Pair> = pairs.iter().map(|&(bots, sample)| (bots, sample.with_prior(prior))).collect();
@@ -87,7 +87,7 @@ impl Fit {
 
     /// The interval is from the sandwich estimate of the variance. It weighs each pair by the spread that
     /// its rounds really had, so it allows for draws and paired openings, which the model itself ignores.
-    fn rating(&self, bot: usize, anchor: Option<usize>, pairs: &[Pair]) -> Rating {
+    fn rating(&self, bot: usize, anchor: Option<usize>, pairs: &[Pair]) -> EloEstimate {
         let influence_on = |bot: usize, [a, b]: [usize; 2]| self.covariance[bot][a] - self.covariance[bot][b];
 
         let has_opponent = pairs.iter().any(|(bots, _)| bots.contains(&bot));
@@ -103,7 +103,7 @@ impl Fit {
         let lead = self.strengths[bot] - anchor.map_or(0.0, |anchor| self.strengths[anchor]);
         let elo = lead * ELO_PER_LOG_ODDS;
         let half_width = Z_95 * f64::sqrt(variance) * ELO_PER_LOG_ODDS;
-        Rating { elo, low: elo - half_width, high: elo + half_width }
+        EloEstimate { elo, low: elo - half_width, high: elo + half_width }
     }
 }
 

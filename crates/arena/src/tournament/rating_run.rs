@@ -4,12 +4,12 @@ use futures_util::{StreamExt, stream};
 use outflank_engines::erased::GameType;
 use outflank_rules::game::{BySide, Seed, Settings, Side};
 
-use super::estimate::{Estimate, Interval};
 use super::openings::Openings;
 use crate::referee::Referee;
 use crate::referee::bot::Bot;
 use crate::referee::clock::Clock;
 use crate::referee::play::FinishedGame;
+use crate::statistics::posterior::{CredibleInterval, Posterior};
 use crate::wire::rating::Rating;
 use crate::wire::referee::BotSpec;
 use crate::wire::{Limits, Problem};
@@ -42,8 +42,8 @@ impl RatingRun {
         let openings = Openings::drawn(self.game_type, settings, None, &self.seed)?;
 
         let top = self.game_type.scale().top();
-        let mut estimate = Estimate::new(top);
-        let Interval { low, elo, high } = estimate.interval();
+        let mut posterior = Posterior::new(top);
+        let CredibleInterval { low, elo, high } = posterior.interval();
         let mut rating = Rating {
             name: self.bot.name.to_string(),
             elo,
@@ -62,12 +62,12 @@ impl RatingRun {
         }
 
         let rounds = async {
-            while let interval = estimate.interval()
+            while let interval = posterior.interval()
                 && !interval.is_within(self.within)
                 && !is_off_the_scale(interval, top)
                 && rating.games < self.most_games
             {
-                self.play_rounds(referee, &openings, &mut estimate, &mut rating).await?;
+                self.play_rounds(referee, &openings, &mut posterior, &mut rating).await?;
                 on_progress(&rating);
             }
             Ok::<_, Problem>(())
@@ -77,7 +77,7 @@ impl RatingRun {
             () = interruption => {}
         }
 
-        rating.notices.extend(self.explain_ending(estimate.interval(), top));
+        rating.notices.extend(self.explain_ending(posterior.interval(), top));
         Ok(rating)
     }
 
@@ -86,10 +86,10 @@ impl RatingRun {
         &self,
         referee: &Referee,
         openings: &Openings,
-        estimate: &mut Estimate,
+        posterior: &mut Posterior,
         rating: &mut Rating,
     ) -> Result<(), Problem> {
-        let elo = estimate.interval().best_opponent(self.game_type.scale().top());
+        let elo = posterior.interval().best_opponent(self.game_type.scale().top());
         let opponent =
             &Bot::check(&BotSpec { elo: Some(elo), ..BotSpec::default() }, self.game_type, &Limits::NONE)?;
         let play = |(round, side): (u32, Side)| async move {
@@ -106,8 +106,9 @@ impl RatingRun {
 
         while let Some(played) = games.next().await {
             let (side, FinishedGame { result, fault, .. }) = played?;
-            estimate.add_game(elo, result.winner.map_or(0.5, |winner| f64::from(winner == side)));
-            Interval { low: rating.elo_low, elo: rating.elo, high: rating.elo_high } = estimate.interval();
+            posterior.add_game(elo, result.winner.map_or(0.5, |winner| f64::from(winner == side)));
+            CredibleInterval { low: rating.elo_low, elo: rating.elo, high: rating.elo_high } =
+                posterior.interval();
             rating.games += 1;
             rating.faults += u32::from(fault.is_some());
             rating.first_fault = rating.first_fault.take().or(fault);
@@ -115,7 +116,7 @@ impl RatingRun {
         Ok(())
     }
 
-    fn explain_ending(&self, interval: Interval, top: u32) -> Option<String> {
+    fn explain_ending(&self, interval: CredibleInterval, top: u32) -> Option<String> {
         if is_off_the_scale(interval, top) {
             Some(format!(
                 "The scale runs from 0 to {top}, and the bot is beyond it: only the nearer end of its interval is known."
@@ -128,6 +129,6 @@ impl RatingRun {
     }
 }
 
-fn is_off_the_scale(interval: Interval, top: u32) -> bool {
+fn is_off_the_scale(interval: CredibleInterval, top: u32) -> bool {
     interval.high < -OFF_THE_SCALE || interval.low > top as i32 + OFF_THE_SCALE
 }

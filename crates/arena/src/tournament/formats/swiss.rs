@@ -30,9 +30,9 @@ pub(super) fn pair(
     let Some(leader) = entrants.first() else { return Some(Vec::new()) };
 
     // Each kind of cost outweighs any sum of the next kind.
-    let most_points = i128::from(leader.half_points) + 1;
-    let bye_cost = entrants.len() as i128 * most_points * most_points;
-    let forbidden = bye_cost * (most_points + 1);
+    let max_points = i128::from(leader.half_points) + 1;
+    let bye_cost = entrants.len() as i128 * max_points * max_points;
+    let forbidden = bye_cost * (max_points + 1);
 
     // In an odd field, whoever is matched with one more vertex has the bye.
     let vertices = entrants.len().next_multiple_of(2);

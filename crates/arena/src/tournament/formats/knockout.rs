@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::bracket;
-use super::contest::{Contest, Games, games_of_pair};
 use super::pairings::{Pairing, StoredPairings};
-use super::tally::Share;
+use crate::tournament::contest::{Contest, Games, Share, games_of_pair};
 
 /// Where one pairing stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +28,7 @@ impl Tie {
                 return Tie { rounds, winner: None };
             }
 
-            let [first, second] = pair.map(|bot| {
-                played().map(|(key, game)| Share::of(contest.game_type, *key, game, bot)).sum::<Share>()
-            });
+            let [first, second] = pair.map(|bot| Share::total(contest.game_type, played(), bot));
             let by_points = first.half_points.cmp(&second.half_points);
             if by_points == Ordering::Equal && rounds < contest.max_rounds() {
                 rounds += 1;

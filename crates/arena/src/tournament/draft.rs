@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use super::contest::{Games, Status};
-use super::draw::Draw;
+use super::formats::pairer::Pairer;
 use super::standings::{self, Order};
 use crate::wire::contest::Format;
 use crate::wire::tournament::{Excluded, SprtResult, TournamentGame, TournamentReport};
 
 /// What is known of a tournament when its report is made, by the run itself or from its files.
-pub(super) struct Outcome {
-    pub draw: Draw,
+pub(super) struct ReportDraft {
+    pub pairer: Pairer,
     pub games: Games,
-    pub order: Order,
     /// How many tournaments it has the games of.
     pub runs: u32,
     pub seed: String,
@@ -26,14 +25,21 @@ pub(super) struct Outcome {
     pub interrupted: bool,
 }
 
-impl Outcome {
+impl ReportDraft {
     pub(super) fn into_report(self) -> TournamentReport {
-        let Outcome { draw, games, .. } = &self;
-        let contest = &draw.contest;
-        let (standings, pairs) = standings::compute(draw, games, self.order);
-        let pairings = draw.pairings(games);
+        let ReportDraft { pairer, games, .. } = &self;
+        let contest = &pairer.contest;
+        let (standings, pairs) = standings::compute(pairer, games, Order::of(contest.format, self.runs));
+        let pairings = pairer.pairings(games);
 
-        let mut notices = Vec::from_iter(notice_of_missing_conditions(games));
+        let mut notices = Vec::new();
+        let count = games.values().filter(|game| game.conditions.is_none()).count();
+        if count > 0 {
+            notices.push(format!(
+                "{count} of the games are stored in version 1 of the format, which does not say what bots, clock \
+                 and settings they had. They are counted on trust."
+            ));
+        }
         let anchor = contest.anchor.as_ref();
         if let Some(lost) = anchor.filter(|anchor| standings.iter().all(|bot| bot.name != anchor.name)) {
             notices.push(format!("The anchor, {}, is not in the standings, so their mean is 0.", lost.name));
@@ -43,10 +49,9 @@ impl Outcome {
         let mut games: Vec<TournamentGame> = self.games.into_values().collect();
         games.sort_by_key(|game| (game.stage, game.index));
 
-        let field = &self.draw.contest.field;
+        let field = &contest.field;
         let is_excluded =
             |bot: &Excluded| field.place(&bot.name).is_some_and(|at| field.statuses[at] == Status::Excluded);
-        let contest = &self.draw.contest;
         TournamentReport {
             game: contest.game_type.name,
             seed: self.seed,
@@ -70,14 +75,4 @@ impl Outcome {
             interrupted: self.interrupted,
         }
     }
-}
-
-fn notice_of_missing_conditions(games: &Games) -> Option<String> {
-    let count = games.values().filter(|game| game.conditions.is_none()).count();
-    (count > 0).then(|| {
-        format!(
-            "{count} of the games are stored in version 1 of the format, which does not say what bots, clock \
-             and settings they had. They are counted on trust."
-        )
-    })
 }

@@ -8,11 +8,11 @@ use outflank_rules::game::BySide;
 use outflank_rules::game::rng::{Rng, mix};
 use serde_json::json;
 
-use super::contest::{Contest, Field, GameKey, Games, Status};
-use super::draw::Draw;
+use super::pairer::Pairer;
 use super::pairings::StoredPairings;
 use super::schedule::Fixture;
-use super::standings::{self, Order};
+use crate::tournament::contest::{Contest, Field, GameKey, Games, Status};
+use crate::tournament::standings::{self, Order};
 use crate::wire::Limits;
 use crate::wire::contest::{Format, Pairing};
 use crate::wire::tournament::{Standing, TournamentGame};
@@ -55,7 +55,7 @@ fn result_of(contest: &Contest, fixture: Fixture) -> TournamentGame {
 }
 
 struct Played {
-    draw: Draw,
+    pairer: Pairer,
     games: Games,
     /// In the order in which they ended.
     journal: Vec<TournamentGame>,
@@ -65,15 +65,15 @@ impl Played {
     /// Plays to the end, from what an earlier run has stored. A stage's games end in any order.
     fn from(contest: &Contest, listed: &[Pairing], stored: &[TournamentGame], rng: &mut Rng) -> Played {
         let pairings = StoredPairings::read(contest, listed, stored).unwrap();
-        let mut draw = Draw::new(contest.clone(), "5eed".parse().unwrap(), pairings);
+        let mut pairer = Pairer::new(contest.clone(), "5eed".parse().unwrap(), pairings);
         let key = |game: &TournamentGame| GameKey::new(contest.field.bots_of(game).unwrap(), game.round);
         let mut games: Games = stored.iter().map(|game| (key(game), game.clone())).collect();
 
         let mut journal = stored.to_vec();
         loop {
-            let mut due: Vec<_> = draw.unplayed(&games).collect();
-            if due.is_empty() && draw.advance(&mut games).is_none() {
-                return Played { draw, games, journal };
+            let mut due: Vec<_> = pairer.unplayed(&games).collect();
+            if due.is_empty() && pairer.advance(&mut games).is_none() {
+                return Played { pairer, games, journal };
             }
             while !due.is_empty() {
                 let fixture = due.swap_remove(rng.below(due.len()));
@@ -88,11 +88,11 @@ impl Played {
     }
 
     fn pairings(&self) -> Vec<Pairing> {
-        self.draw.pairings(&self.games)
+        self.pairer.pairings(&self.games)
     }
 
     fn standings(&self) -> Vec<Standing> {
-        standings::compute(&self.draw, &self.games, Order::of(self.draw.contest.format)).0
+        standings::compute(&self.pairer, &self.games, Order::of(self.pairer.contest.format, 1)).0
     }
 
     fn outcome(&self) -> serde_json::Value {
@@ -262,10 +262,10 @@ fn a_level_tie_plays_three_more_rounds_and_then_goes_by_discs_and_by_seeding() {
     let contest = contest("reversi", numbered(2), Format::Knockout, None);
     for (last_discs, winner) in [(40, "0"), (41, "1")] {
         let mut games = Games::new();
-        let mut draw = Draw::new(contest.clone(), "00".parse().unwrap(), StoredPairings::none(&contest));
-        draw.advance(&mut games);
+        let mut pairer = Pairer::new(contest.clone(), "00".parse().unwrap(), StoredPairings::none(&contest));
+        pairer.advance(&mut games);
         for round in 0..4 {
-            assert_eq!(draw.unplayed(&games).map(|fixture| fixture.round).collect::<Vec<_>>(), [round; 2]);
+            assert_eq!(pairer.unplayed(&games).map(|fixture| fixture.round).collect::<Vec<_>>(), [round; 2]);
             let discs = if round == 3 { last_discs } else { 40 };
             games.insert(
                 GameKey::new(BySide { black: 0, white: 1 }, round),
@@ -276,7 +276,7 @@ fn a_level_tie_plays_three_more_rounds_and_then_goes_by_discs_and_by_seeding() {
                 game(["1", "0"], 0, round, Some(discs)),
             );
         }
-        assert_eq!(draw.unplayed(&games).count(), 0);
-        assert_eq!(draw.pairings(&games)[0].winner.as_deref(), Some(winner));
+        assert_eq!(pairer.unplayed(&games).count(), 0);
+        assert_eq!(pairer.pairings(&games)[0].winner.as_deref(), Some(winner));
     }
 }

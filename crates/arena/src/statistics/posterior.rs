@@ -6,26 +6,26 @@ use super::elo::expected_score;
 const BEYOND_THE_SCALE: i32 = 1000;
 
 /// The posterior of the rating, on a grid of whole Elo with a flat prior.
-pub(super) struct Estimate {
+pub(crate) struct Posterior {
     /// From `-BEYOND_THE_SCALE` up.
     log_likelihoods: Vec<f64>,
 }
 
 /// A median, with its 95% credible interval.
 #[derive(Clone, Copy)]
-pub(super) struct Interval {
+pub(crate) struct CredibleInterval {
     pub low: i32,
     pub elo: i32,
     pub high: i32,
 }
 
-impl Estimate {
-    pub(super) fn new(top_of_scale: u32) -> Estimate {
-        Estimate { log_likelihoods: vec![0.0; top_of_scale as usize + 2 * BEYOND_THE_SCALE as usize + 1] }
+impl Posterior {
+    pub(crate) fn new(top_of_scale: u32) -> Posterior {
+        Posterior { log_likelihoods: vec![0.0; top_of_scale as usize + 2 * BEYOND_THE_SCALE as usize + 1] }
     }
 
     /// A draw counts as half a win and half a loss, which errs towards a wider interval.
-    pub(super) fn add_game(&mut self, opponent: u32, points: f64) {
+    pub(crate) fn add_game(&mut self, opponent: u32, points: f64) {
         for (elo, log_likelihood) in (-BEYOND_THE_SCALE..).zip(&mut self.log_likelihoods) {
             let lead = f64::from(elo) - f64::from(opponent);
             *log_likelihood +=
@@ -33,7 +33,7 @@ impl Estimate {
         }
     }
 
-    pub(super) fn interval(&self) -> Interval {
+    pub(crate) fn interval(&self) -> CredibleInterval {
         let highest = self.log_likelihoods.iter().copied().fold(f64::MIN, f64::max);
         let mut total = 0.0;
         let mut cumulative = Vec::with_capacity(self.log_likelihoods.len());
@@ -44,17 +44,17 @@ impl Estimate {
 
         let quantile =
             |share: f64| cumulative.partition_point(|&below| below < share * total) as i32 - BEYOND_THE_SCALE;
-        Interval { low: quantile(0.025), elo: quantile(0.5), high: quantile(0.975) }
+        CredibleInterval { low: quantile(0.025), elo: quantile(0.5), high: quantile(0.975) }
     }
 }
 
-impl Interval {
+impl CredibleInterval {
     /// The opponent against which a game tells most.
-    pub(super) fn best_opponent(self, top_of_scale: u32) -> u32 {
+    pub(crate) fn best_opponent(self, top_of_scale: u32) -> u32 {
         self.elo.clamp(0, top_of_scale as i32) as u32
     }
 
-    pub(super) fn is_within(self, elo: u32) -> bool {
+    pub(crate) fn is_within(self, elo: u32) -> bool {
         (self.high - self.low) as u32 <= elo.saturating_mul(2)
     }
 }
@@ -71,17 +71,17 @@ mod tests {
         let mut rng = Rng::new(1);
         let mut is_found = || {
             let truth = rng.below(TOP as usize) as i32;
-            let mut estimate = Estimate::new(TOP);
-            while let interval = estimate.interval()
+            let mut posterior = Posterior::new(TOP);
+            while let interval = posterior.interval()
                 && !interval.is_within(120)
             {
                 let opponent = interval.best_opponent(TOP);
                 for _ in 0..2 {
                     let has_won = rng.unit() < expected_score(f64::from(truth) - f64::from(opponent));
-                    estimate.add_game(opponent, has_won.into());
+                    posterior.add_game(opponent, has_won.into());
                 }
             }
-            (estimate.interval().low..=estimate.interval().high).contains(&truth)
+            (posterior.interval().low..=posterior.interval().high).contains(&truth)
         };
         let found = (0..400).filter(|_| is_found()).count();
         assert!((370..=392).contains(&found), "{found} of 400");
