@@ -189,4 +189,38 @@ fn a_fifth_game_has_a_site() {
     output_of(outflank("match level:1 level:2 --game nim --reach 6 --out games").current_dir(&folder));
     output_of(outflank("report games --html site").current_dir(&folder));
     assert!(folder.path().join("site/index.html").exists());
+
+    let page = std::fs::read_to_string(folder.path().join("site/games/1.html")).unwrap();
+    assert_eq!(attributes(&page, "data-game"), ["nim"]);
+    assert_eq!(boards_of(&page), ["21", "20", "14", "13", "7", "6", "0"]);
+
+    // The script and the style sheet may treat a built-in game specially. A page's layout may not, and
+    // nothing may need to know of Nim.
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/crates/arena/templates")).unwrap() {
+        let path = entry.unwrap().path();
+        let is_page = path.extension().is_some_and(|extension| extension == "html");
+        let text = std::fs::read_to_string(&path).unwrap().to_lowercase();
+        for word in text.split(|character: char| !character.is_alphanumeric()) {
+            let names_a_game = if is_page { catalog::find(word).is_some() } else { word == "nim" };
+            assert!(!names_a_game, "{} names {word}", path.display());
+        }
+    }
+}
+
+/// Returns each value that an attribute has in a page.
+fn attributes<'a>(page: &'a str, name: &str) -> Vec<&'a str> {
+    page.split(&format!(" {name}=\"")).skip(1).map(|rest| rest.split_once('"').unwrap().0).collect()
+}
+
+/// Returns the boards that a game's page steps through, by applying each move's change as its script does.
+fn boards_of(page: &str) -> Vec<String> {
+    let mut board = attributes(page, "data-board")[0].to_owned();
+    let mut boards = vec![board.clone()];
+    for change in attributes(page, "data-change") {
+        let parts: Vec<_> = change.splitn(3, ' ').collect();
+        let [at, removed] = [parts[0], parts[1]].map(|number| number.parse::<usize>().unwrap());
+        board.replace_range(at..at + removed, parts[2]);
+        boards.push(board.clone());
+    }
+    boards
 }

@@ -1,4 +1,5 @@
 // Draws each game's board from its text, whose format is on the game's page of the manual. It knows no rules.
+// A game that has no drawing here is shown as that text.
 /* exported drawBoard */
 "use strict";
 
@@ -26,11 +27,11 @@ const label = (x, y, text, fill, size = 14) => [
   text,
 ];
 
-/** The middle of a square board's line. @param {number} line */
+/** Returns the coordinate of the middle of a row or a column. @param {number} line */
 const middle = (line) => MARGIN + (line + 0.5) * CELL;
 
 /**
- * A square board with its coordinates, and the `X` and `O` of `board` over `grid`.
+ * Draws a square board with its coordinates, and puts a piece over `grid` for each `X` and `O` of `board`.
  * @param {string} board
  * @param {string} played
  * @param {{ground: string, ink: string, columns: string, rowName: (row: number) => number, grid: Shape[]}} style
@@ -144,6 +145,20 @@ function drawBackgammon(board) {
   return { width, height, shapes };
 }
 
+/** Shows a board as its own text, and wraps long lines. @type {(board: string) => Drawing} */
+function drawText(board) {
+  const [columns, size] = [40, 16];
+  const lines = board.split("\n").flatMap((line) => line.match(new RegExp(`.{1,${columns}}`, "gu")) ?? [""]);
+  // A character of a monospaced font is about 0.6 times as wide as the font's size.
+  const [width, height] = [0.6 * size * columns + 2 * MARGIN, 1.25 * size * lines.length + 2 * MARGIN];
+  const style = `font: ${size}px monospace; white-space: pre`;
+  const shapes = [box(0, 0, width, height, WHITE.fill)];
+  lines.forEach((line, row) => {
+    shapes.push(["text", { x: MARGIN, y: MARGIN + (1.25 * row + 1) * size, fill: BLACK.fill, style }, line]);
+  });
+  return { width, height, shapes };
+}
+
 /** @type {Record<string, (board: string, played: string) => Drawing>} */
 const DRAWINGS = { reversi: drawReversi, checkers: drawCheckers, backgammon: drawBackgammon, go: drawGo };
 
@@ -152,7 +167,7 @@ const DRAWINGS = { reversi: drawReversi, checkers: drawCheckers, backgammon: dra
  * @type {(picture: Element, game: string, board: string, played: string) => void}
  */
 function drawBoard(picture, game, board, played) {
-  const { width, height, shapes } = DRAWINGS[game](board, played);
+  const { width, height, shapes } = (DRAWINGS[game] ?? drawText)(board, played);
   const elements = shapes.map(([tag, attributes, text]) => {
     const element = document.createElementNS(picture.namespaceURI, tag);
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));

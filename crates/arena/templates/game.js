@@ -11,14 +11,16 @@ const moves = [...byId("moves").querySelectorAll("li")];
 /** The board after each number of moves. A move holds the change that it makes to the board's text. */
 const boards = [picture.dataset.board ?? ""];
 for (const move of moves) {
-  const [at, removed, inserted] = (move.dataset.change ?? "").split(" ");
-  const before = boards[boards.length - 1];
-  boards.push(before.slice(0, Number(at)) + inserted + before.slice(Number(at) + Number(removed)));
+  // The text that is inserted may itself hold spaces, and the offsets count characters.
+  const [at, removed, ...inserted] = (move.dataset.change ?? "").split(" ");
+  const characters = [...boards[boards.length - 1]];
+  characters.splice(Number(at), Number(removed), inserted.join(" "));
+  boards.push(characters.join(""));
 }
 
 let shown = moves.length;
 
-/** @param {number} count The moves that have been made. */
+/** Shows the board after a number of moves. @param {number} count */
 function show(count) {
   moves[shown - 1]?.removeAttribute("aria-current");
   shown = Math.max(0, Math.min(count, moves.length));

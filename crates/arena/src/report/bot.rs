@@ -18,14 +18,8 @@ pub fn rating(rating: &Rating, levels: &[i32]) -> String {
             format!("A random mover is 0, and the nearest level is {level}, at {level_elo}.")
         }));
     }
-    if let Some(fault) = &rating.first_fault {
-        let lead_in = if *games == 0 {
-            "The bot failed its warm-up call".to_owned()
-        } else {
-            format!("It lost {faults} by a fault. The first")
-        };
-        lines.push(describe_fault(&lead_in, fault));
-    }
+    let lead_in = (*games > 0).then(|| format!("It lost {faults} by a fault. The first"));
+    lines.extend(rating.first_fault.as_ref().map(|fault| describe_fault(lead_in, fault)));
     lines.extend(rating.notices.iter().map(|notice| printable(notice)));
     lines.push(format!("Seed: {}", rating.seed));
     lines.join("\n")
@@ -42,14 +36,9 @@ pub fn suite(report: &SuiteReport, score_unit: &str) -> String {
             loss.0
         ));
     }
-    if let Some(fault) = &report.first_fault {
-        let lead_in = if *positions == 0 {
-            "The bot failed its warm-up call".to_owned()
-        } else {
-            format!("{faults} of its {positions} replies had a fault. The first")
-        };
-        lines.push(describe_fault(&lead_in, fault));
-    }
+    let lead_in =
+        (*positions > 0).then(|| format!("{faults} of its {positions} replies had a fault. The first"));
+    lines.extend(report.first_fault.as_ref().map(|fault| describe_fault(lead_in, fault)));
     paragraphs.push(lines.join("\n"));
     paragraphs.join("\n\n")
 }
@@ -60,6 +49,8 @@ fn describe_miss(miss: &Miss) -> String {
     format!("{place}, {turn} to play{dice}: {played} lost {} against {best}.\n{diagram}", loss.0)
 }
 
-fn describe_fault(lead_in: &str, fault: &Fault) -> String {
+/// There is no `lead_in` where the bot was never put to the test, so that the fault is its warm-up call's.
+fn describe_fault(lead_in: Option<String>, fault: &Fault) -> String {
+    let lead_in = lead_in.as_deref().unwrap_or("The bot failed its warm-up call");
     format!("{lead_in}: {}", printable(&fault.detail))
 }

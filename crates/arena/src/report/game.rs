@@ -12,7 +12,7 @@ use crate::wire::referee::CheckReport;
 /// How many of each side's mistakes a review points out.
 const WORST_MOVES: usize = 3;
 /// A game is decided where a side's chances are below this, and stays so where a move changes them by less than that.
-const DECIDED: f64 = 0.05;
+const DECIDED_CHANCES: f64 = 0.05;
 const TRIFLING_CHANCES: f64 = 0.03;
 
 /// A line such as `reversi, 60 moves, black wins 40-24 (score); Ann against Bo`.
@@ -64,11 +64,12 @@ fn describe_mistake(turn: &ReviewedMove) -> String {
     let ReviewedMove { ply, played, loss, best, .. } = turn;
     let after = turn.win_probability.0;
     let before = after + turn.win_probability_loss.0;
-    let effect = if before - after < TRIFLING_CHANCES && !(DECIDED..1.0 - DECIDED).contains(&before) {
-        "The game was decided already".to_owned()
-    } else {
-        format!("The chances fell from {} to {}", percent(before), percent(after))
-    };
+    let effect =
+        if before - after < TRIFLING_CHANCES && !(DECIDED_CHANCES..1.0 - DECIDED_CHANCES).contains(&before) {
+            "The game was decided already".to_owned()
+        } else {
+            format!("The chances fell from {} to {}", percent(before), percent(after))
+        };
     format!("  Move {}: {played} lost {:.2} against {best}. {effect}.", ply + 1, loss.0)
 }
 
@@ -77,7 +78,7 @@ pub(super) fn percent(share: f64) -> String {
 }
 
 fn review_row(turn: &ReviewedMove) -> Vec<String> {
-    let if_bettered = |text: String| if turn.loss.0 > 0.0 { text } else { String::new() };
+    let if_not_best = |text: String| if turn.loss.0 > 0.0 { text } else { String::new() };
     let remarks = [
         turn.points.map(|points| format!("{:+.1} points", points.0)),
         turn.mistake.then(|| "mistake".to_owned()),
@@ -89,8 +90,8 @@ fn review_row(turn: &ReviewedMove) -> Vec<String> {
         turn.played.clone(),
         format!("{:+.2}", turn.score.0),
         percent(turn.win_probability.0),
-        if_bettered(turn.best.clone()),
-        if_bettered(format!("{:.2}", turn.loss.0)),
+        if_not_best(turn.best.clone()),
+        if_not_best(format!("{:.2}", turn.loss.0)),
         remarks.into_iter().flatten().collect::<Vec<_>>().join(", "),
     ]
 }

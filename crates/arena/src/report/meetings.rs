@@ -32,20 +32,10 @@ impl<'a> Meetings<'a> {
         Some([*self.points.get(&[bot, opponent])?, *self.points.get(&[opponent, bot])?])
     }
 
-    pub(super) fn in_stage(&self, bot: &str, stage: u32) -> Meeting<'a> {
-        match self.pairings.get(&(bot, stage)) {
-            None => Meeting::None,
-            Some(Pairing { b: None, .. }) => Meeting::Bye,
-            Some(Pairing { a, b: Some(b), .. }) => Meeting::Against(if **a == *bot { b } else { a }),
-        }
+    /// Returns the bot's pairing in a stage, or `None` if it had no part in that stage.
+    pub(super) fn pairing(&self, bot: &str, stage: u32) -> Option<&'a Pairing> {
+        self.pairings.get(&(bot, stage)).copied()
     }
-}
-
-/// One bot's part in a stage.
-pub(super) enum Meeting<'a> {
-    None,
-    Bye,
-    Against(&'a str),
 }
 
 /// How many stages have been paired.

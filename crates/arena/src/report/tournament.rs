@@ -103,12 +103,8 @@ fn cross_table(report: &TournamentReport, meetings: &Meetings) -> String {
 
         let mut row = vec![line.to_string(), bot.name.clone()];
         for opponent in &report.standings {
-            row.push(
-                meetings
-                    .points(&bot.name, &opponent.name)
-                    .map(|[own, _]| own.to_string())
-                    .unwrap_or_default(),
-            );
+            let points = meetings.points(&bot.name, &opponent.name);
+            row.push(points.map(|[own, _]| own.to_string()).unwrap_or_default());
         }
         rows.push(row);
     }

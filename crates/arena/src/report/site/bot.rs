@@ -3,7 +3,7 @@
 use askama::Template;
 use outflank_rules::game::Side;
 
-use super::roll::Entry;
+use super::bot_list::ListedBot;
 use super::{Site, explain, game};
 use crate::report::meetings::stage_name;
 use crate::wire::tournament::TournamentGame;
@@ -12,7 +12,7 @@ use crate::wire::tournament::TournamentGame;
 #[template(path = "bot.html")]
 pub(super) struct BotPage<'a> {
     site: &'a Site<'a>,
-    bot: &'a Entry<'a>,
+    bot: &'a ListedBot<'a>,
     absence: Option<String>,
     games: Vec<GameRow<'a>>,
     has_faults: bool,
@@ -22,7 +22,7 @@ pub(super) struct BotPage<'a> {
 struct GameRow<'a> {
     number: u64,
     stage: Option<String>,
-    opponent: &'a Entry<'a>,
+    opponent: &'a ListedBot<'a>,
     colour: &'static str,
     outcome: &'static str,
     ending: String,
@@ -31,7 +31,7 @@ struct GameRow<'a> {
 }
 
 impl<'a> BotPage<'a> {
-    pub(super) fn new(site: &'a Site<'a>, bot: &'a Entry<'a>) -> BotPage<'a> {
+    pub(super) fn new(site: &'a Site<'a>, bot: &'a ListedBot<'a>) -> BotPage<'a> {
         let games: Vec<_> = bot.games.iter().map(|game| GameRow::new(site, bot, game)).collect();
         let has_faults = games.iter().any(|game| game.fault.is_some());
         BotPage { site, bot, absence: explain::absence(site.report, bot.key), games, has_faults }
@@ -39,14 +39,14 @@ impl<'a> BotPage<'a> {
 }
 
 impl<'a> GameRow<'a> {
-    fn new(site: &'a Site<'a>, bot: &Entry, game: &TournamentGame) -> GameRow<'a> {
+    fn new(site: &'a Site<'a>, bot: &ListedBot, game: &TournamentGame) -> GameRow<'a> {
         let (side, opponent) =
             if *game.black == *bot.key { (Side::Black, &game.white) } else { (Side::White, &game.black) };
         let is_at_fault = game.fault.as_ref().is_some_and(|fault| fault.side == side);
         GameRow {
             number: game::number(game.index),
             stage: site.report.format.has_stages().then(|| stage_name(site.report, game.stage)),
-            opponent: site.roll.get(opponent),
+            opponent: site.bots.get(opponent),
             colour: explain::colour(side),
             outcome: game.result.winner.map_or("Drawn", |winner| if winner == side { "Won" } else { "Lost" }),
             ending: explain::ending(&game.result, side),

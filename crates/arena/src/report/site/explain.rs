@@ -9,7 +9,7 @@ use crate::wire::state::GameResult;
 use crate::wire::tournament::{TournamentGame, TournamentReport};
 
 /// In characters. No game has a longer move.
-const LONGEST_MOVE: usize = 40;
+const MAX_MOVE_CHARS: usize = 40;
 const LEGAL_MOVES_SHOWN: usize = 30;
 
 pub(super) fn colour(side: Side) -> &'static str {
@@ -109,11 +109,11 @@ fn move_in(reply: &str) -> Option<String> {
     let text = text.trim_matches([' ', '\r', '\n', '"', '=']);
     let is_notation = |word: &str| {
         let has_few_letters = word.chars().filter(char::is_ascii_alphabetic).count() <= 1;
-        word.chars().all(|letter| letter.is_ascii_alphanumeric())
+        word.chars().all(|character| character.is_ascii_alphanumeric())
             && (word.len() <= 3 && has_few_letters || ["pass", "bar", "off"].contains(&word))
     };
     let is_move = text.split([' ', '/', '-', 'x', '*', '(', ')']).all(is_notation);
-    (is_move && (1..=LONGEST_MOVE).contains(&text.len())).then(|| text.to_owned())
+    (is_move && (1..=MAX_MOVE_CHARS).contains(&text.len())).then(|| text.to_owned())
 }
 
 fn legal_moves(legal: &[String]) -> String {

@@ -6,7 +6,7 @@ use askama::Template;
 use outflank_engines::erased::Step;
 use outflank_rules::game::{Setup, Side};
 
-use super::roll::Entry;
+use super::bot_list::ListedBot;
 use super::{Site, explain};
 use crate::files::stored_game;
 use crate::report::meetings::stage_name;
@@ -23,23 +23,16 @@ pub(super) struct GamePage<'a> {
     site: &'a Site<'a>,
     number: u64,
     stage: Option<String>,
-    black: &'a Entry<'a>,
-    white: &'a Entry<'a>,
-    winner: Option<&'a Entry<'a>>,
+    black: &'a ListedBot<'a>,
+    white: &'a ListedBot<'a>,
+    winner: Option<&'a ListedBot<'a>>,
     ending: String,
     /// The bot at fault, and what it did.
-    fault: Option<(&'a Entry<'a>, String)>,
+    fault: Option<(&'a ListedBot<'a>, String)>,
     first_board: String,
-    moves: Vec<Move>,
+    moves: Vec<(Step, Change)>,
     /// How many of them the bots were given.
     opening: usize,
-}
-
-struct Move {
-    side: &'static str,
-    dice: Option<[u8; 2]>,
-    played: String,
-    change: Change,
 }
 
 /// What makes one board's text from the last one's. Whole boards would make a game of Go ten times as large.
@@ -51,12 +44,12 @@ struct Change {
 }
 
 impl Change {
-    /// Boards are ASCII.
     fn between(old: &str, new: &str) -> Change {
-        let at = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
+        let [old, new] = [old, new].map(|board| board.chars().collect::<Vec<_>>());
+        let at = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
         let (old, new) = (&old[at..], &new[at..]);
-        let same_end = old.bytes().rev().zip(new.bytes().rev()).take_while(|(old, new)| old == new).count();
-        Change { at, removed: old.len() - same_end, inserted: new[..new.len() - same_end].to_owned() }
+        let same_end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
+        Change { at, removed: old.len() - same_end, inserted: new[..new.len() - same_end].iter().collect() }
     }
 }
 
@@ -66,19 +59,14 @@ impl<'a> GamePage<'a> {
             stored_game::replay(site.game_type, game, &Setup::default()).map_err(io::Error::other)?;
         let (first_board, steps) = record.steps();
 
-        let mut moves = Vec::new();
-        let mut before = first_board.clone();
-        for Step { side, dice, played, board } in steps {
-            moves.push(Move {
-                side: explain::colour(side),
-                dice,
-                played,
-                change: Change::between(&before, &board),
-            });
-            before = board;
+        let mut moves: Vec<(Step, Change)> = Vec::new();
+        for step in steps {
+            let before = moves.last().map_or(&first_board, |(last, _)| &last.board);
+            let change = Change::between(before, &step.board);
+            moves.push((step, change));
         }
 
-        let [black, white] = game.names().map(|key| site.roll.get(key));
+        let [black, white] = game.names().map(|key| site.bots.get(key));
         let bot_of = |side| if side == Side::Black { black } else { white };
         Ok(GamePage {
             site,
@@ -109,5 +97,6 @@ mod tests {
             assert_eq!([&old[..at], &inserted, &old[at + removed..]].concat(), new);
         }
         assert_eq!(Change::between("..OX..", ".XXX..").inserted, "XX");
+        assert_eq!(Change::between("● ● ●", "● ○ ●"), Change { at: 2, removed: 1, inserted: "○".into() });
     }
 }

@@ -2,15 +2,16 @@
 
 use askama::Template;
 
-use super::roll::Entry;
+use super::bot_list::ListedBot;
 use super::{Site, explain};
-use crate::report::meetings::{Meeting, Meetings, stage_name, stages_so_far};
-use crate::tournament::tiebreak_name;
+use crate::report::meetings::{Meetings, stage_name, stages_so_far};
+use crate::tournament::standings::Order;
+use crate::tournament::standings::tiebreaks::tiebreak_name;
 use crate::wire::contest::{Format, Pairing};
 use crate::wire::tournament::{Standing, TournamentReport};
 
 /// Beyond this many bots a cross-table is of no use, and each bot's own page has its results.
-const LARGEST_CROSS_TABLE: usize = 200;
+const MAX_CROSS_TABLE_BOTS: usize = 200;
 
 #[derive(Template)]
 #[template(path = "index.html")]
@@ -22,11 +23,11 @@ pub(super) struct IndexPage<'a> {
     is_reviewed: bool,
     results: Option<Results<'a>>,
     /// The bots that are not ranked, or have games left to play, with the reason.
-    absences: Vec<(&'a Entry<'a>, String)>,
+    absences: Vec<(&'a ListedBot<'a>, String)>,
 }
 
 struct Row<'a> {
-    bot: &'a Entry<'a>,
+    bot: &'a ListedBot<'a>,
     standing: &'a Standing,
     /// The low end, the rating and the high end, in per cent of the error bars' column.
     bar: [f64; 3],
@@ -44,7 +45,7 @@ enum Cell<'a> {
     Empty,
     Itself,
     Bye,
-    Met { opponent: &'a Entry<'a>, points: String, class: &'static str },
+    Met { opponent: &'a ListedBot<'a>, points: String, class: &'static str },
 }
 
 struct Stage<'a> {
@@ -53,7 +54,7 @@ struct Stage<'a> {
 }
 
 struct Contestant<'a> {
-    bot: &'a Entry<'a>,
+    bot: &'a ListedBot<'a>,
     points: String,
     goes_on: bool,
 }
@@ -61,7 +62,7 @@ struct Contestant<'a> {
 impl<'a> IndexPage<'a> {
     pub(super) fn new(site: &'a Site<'a>) -> IndexPage<'a> {
         let report = site.report;
-        let absence = |bot: &'a Entry<'a>| Some((bot, explain::absence(report, bot.key)?));
+        let absence = |bot: &'a ListedBot<'a>| Some((bot, explain::absence(report, bot.key)?));
         IndexPage {
             site,
             format: describe_format(report),
@@ -69,7 +70,7 @@ impl<'a> IndexPage<'a> {
             rows: rows(site),
             is_reviewed: report.standings.iter().any(|bot| bot.mean_loss.is_some()),
             results: results(site),
-            absences: site.roll.entries().filter_map(absence).collect(),
+            absences: site.bots.entries.iter().filter_map(absence).collect(),
         }
     }
 }
@@ -87,14 +88,12 @@ fn describe_format(report: &TournamentReport) -> String {
 
 fn describe_ranking(Site { report, game_type, .. }: &Site) -> String {
     let tiebreak = tiebreak_name(*game_type, report.format);
-    match report.format {
-        Format::RoundRobin | Format::Swiss if report.runs == 1 => {
-            format!("Ranks go by points, and then by the tie-break ({tiebreak}).")
-        }
-        Format::Knockout => {
+    match Order::of(report.format, report.runs) {
+        Order::Points => format!("Ranks go by points, and then by the tie-break ({tiebreak})."),
+        Order::Progress => {
             format!("Ranks go by how far each bot got. The tie-break ({tiebreak}) only orders the list.")
         }
-        _ => "Ranks go by Elo.".to_owned(),
+        Order::Elo => "Ranks go by Elo.".to_owned(),
     }
 }
 
@@ -106,7 +105,7 @@ fn rows<'a>(site: &'a Site<'a>) -> Vec<Row<'a>> {
 
     let row = |standing: &'a Standing| {
         let bar = [standing.elo_low, standing.elo, standing.elo_high].map(per_cent);
-        Row { bot: site.roll.get(&standing.name), standing, bar }
+        Row { bot: site.bots.get(&standing.name), standing, bar }
     };
     standings.iter().map(row).collect()
 }
@@ -123,12 +122,11 @@ fn results<'a>(site: &'a Site<'a>) -> Option<Results<'a>> {
             Some([own, _]) => (explain::points(own), "level"),
             None => (String::new(), "unplayed"),
         };
-        Cell::Met { opponent: site.roll.get(opponent), points, class }
+        Cell::Met { opponent: site.bots.get(opponent), points, class }
     };
-    let in_stage = |bot: &str, stage: u32| match meetings.in_stage(bot, stage) {
-        Meeting::None => Cell::Empty,
-        Meeting::Bye => Cell::Bye,
-        Meeting::Against(opponent) => met(bot, opponent),
+    let in_stage = |bot: &str, stage: u32| match meetings.pairing(bot, stage) {
+        Some(pairing) => pairing.names().find(|&name| name != bot).map_or(Cell::Bye, |other| met(bot, other)),
+        None => Cell::Empty,
     };
     let against = |bot: &str, opponent: &str| match meetings.points(bot, opponent) {
         Some(_) => met(bot, opponent),
@@ -142,7 +140,7 @@ fn results<'a>(site: &'a Site<'a>) -> Option<Results<'a>> {
             let row = |bot| (0..stages_so_far(report)).map(|stage| in_stage(bot, stage)).collect();
             Results::Swiss(standings().map(row).collect())
         }
-        _ if report.standings.len() > LARGEST_CROSS_TABLE => return None,
+        _ if report.standings.len() > MAX_CROSS_TABLE_BOTS => return None,
         _ => {
             let row = |bot| standings().map(|opponent| against(bot, opponent)).collect();
             Results::CrossTable(standings().map(row).collect())
@@ -159,7 +157,7 @@ fn bracket<'a>(site: &'a Site<'a>, meetings: &Meetings) -> Vec<Stage<'a>> {
             None => ["bye".to_owned(), String::new()],
         };
         let contestant = |(key, points)| Contestant {
-            bot: site.roll.get(key),
+            bot: site.bots.get(key),
             points,
             goes_on: pairing.winner.as_deref() == Some(key),
         };

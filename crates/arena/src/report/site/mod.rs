@@ -4,10 +4,10 @@
 //! fault's `detail` or seed. Its files are named by numbers, and the templates escape every text.
 
 mod bot;
+mod bot_list;
 mod explain;
 mod game;
 mod index;
-mod roll;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -18,9 +18,9 @@ use outflank_engines::erased::GameType;
 
 use crate::wire::tournament::TournamentReport;
 use bot::BotPage;
+use bot_list::BotList;
 use game::GamePage;
 use index::IndexPage;
-use roll::Roll;
 
 /// What `base.html` marks every page with.
 const GENERATOR: &str = r#"<meta name="generator" content="Outflank">"#;
@@ -35,7 +35,7 @@ struct Site<'a> {
     report: &'a TournamentReport,
     game_type: GameType,
     title: String,
-    roll: Roll<'a>,
+    bots: BotList<'a>,
 }
 
 /// The first page of another site, if writing to this folder would overwrite one.
@@ -54,33 +54,31 @@ pub fn write(
     folder: &Path,
 ) -> io::Result<()> {
     let title = title.map_or_else(|| format!("{} tournament", game_type.title), str::to_owned);
-    let site = Site { report, game_type, title, roll: Roll::of(report) };
+    let site = Site { report, game_type, title, bots: BotList::of(report) };
 
     fs::create_dir_all(folder)?;
-    fs::write(folder.join("index.html"), render(&IndexPage::new(&site))?)?;
+    fs::write(folder.join("index.html"), IndexPage::new(&site).render()?)?;
     for (name, text) in ASSETS {
         fs::write(folder.join(name), text)?;
     }
 
-    let bots = site.roll.entries().map(|bot| Ok((bot.number, render(&BotPage::new(&site, bot))?)));
+    let bots = site.bots.entries.iter().map(|bot| Ok((bot.number, BotPage::new(&site, bot))));
     write_pages(&folder.join("bots"), bots)?;
-    let games =
-        report.games.iter().map(|game| Ok((game::number(game.index), render(&GamePage::new(&site, game)?)?)));
+    let games = report.games.iter().map(|game| Ok((game::number(game.index), GamePage::new(&site, game)?)));
     write_pages(&folder.join("games"), games)
 }
 
-fn render(page: &impl Template) -> io::Result<String> {
-    page.render().map_err(io::Error::other)
-}
-
 /// Writes numbered pages, and removes any others that an earlier site has left in `folder`.
-fn write_pages(folder: &Path, pages: impl Iterator<Item = io::Result<(u64, String)>>) -> io::Result<()> {
+fn write_pages(
+    folder: &Path,
+    pages: impl Iterator<Item = io::Result<(u64, impl Template)>>,
+) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut written = HashSet::new();
     for page in pages {
-        let (number, text) = page?;
+        let (number, page) = page?;
         let path = folder.join(format!("{number}.html"));
-        fs::write(&path, text)?;
+        fs::write(&path, page.render()?)?;
         written.insert(path);
     }
 
@@ -91,4 +89,24 @@ fn write_pages(folder: &Path, pages: impl Iterator<Item = io::Result<(u64, Strin
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use outflank_engines::catalog;
+
+    use super::*;
+
+    /// A game without a drawing is shown as text, which is not good enough for a built-in one.
+    #[test]
+    fn each_built_in_game_has_a_drawing() {
+        let (_, script) = ASSETS.into_iter().find(|&(name, _)| name == "boards.js").unwrap();
+        let (_, drawings) = script.split_once("const DRAWINGS = {").unwrap();
+        let (drawings, _) = drawings.split_once('}').unwrap();
+        let drawn: Vec<_> =
+            drawings.split(',').filter_map(|entry| Some(entry.split_once(':')?.0.trim())).collect();
+        for game_type in catalog::games() {
+            assert!(drawn.contains(&game_type.name), "boards.js does not draw {}", game_type.name);
+        }
+    }
 }
