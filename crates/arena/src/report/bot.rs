@@ -1,10 +1,10 @@
-//! One bot's rating, and its results in a test suite.
+//! One bot's rating, and its results in a test suite, as text for a terminal.
 
 use super::terminal::printable;
 use crate::wire::rating::{Miss, Rating, SuiteReport};
 use crate::wire::referee::Fault;
 
-/// `levels` are the ratings of the engine's levels.
+/// Describes a rating. `levels` are the ratings of the engine's levels, of which the nearest is named.
 pub fn rating(rating: &Rating, levels: &[i32]) -> String {
     let Rating { name, elo, elo_low, elo_high, games, faults, .. } = rating;
     let mut lines = Vec::new();
@@ -25,6 +25,7 @@ pub fn rating(rating: &Rating, levels: &[i32]) -> String {
     lines.join("\n")
 }
 
+/// Describes a bot's worst misses in a suite, and then its totals.
 pub fn suite(report: &SuiteReport, score_unit: &str) -> String {
     let SuiteReport { positions, best, faults, .. } = report;
     let mut paragraphs: Vec<String> = report.worst.iter().map(describe_miss).collect();

@@ -9,7 +9,7 @@ use crate::wire::tournament::TournamentReport;
 const TITLES: &str = "rank name games wins draws losses points elo elo_low elo_high faults p50_ms p99_ms status \
     cause tiebreak unplayed_wins mean_loss";
 
-/// A row for each bot. Those that are not ranked come last, with no figures.
+/// Writes a row for each bot. The bots that are not ranked come last, with no figures.
 pub fn standings(report: &TournamentReport) -> csv::Result<Vec<u8>> {
     // The byte-order mark tells Excel that it is UTF-8.
     let start = "\u{feff}".as_bytes().to_vec();

@@ -9,7 +9,7 @@ use outflank_rules::game::{Setup, Side};
 use crate::files::stored_game;
 use crate::wire::tournament::TournamentReport;
 
-/// Each game has its bots' names, and `title` as its event.
+/// Writes every game, with its bots' names as the players and `title` as the event.
 pub fn write(
     report: &TournamentReport,
     game_type: GameType,

@@ -1,4 +1,4 @@
-//! One game, its review, and the check of one bot.
+//! One game, its review, and the check of one bot, as text for a terminal.
 
 use outflank_engines::erased::AnyRecord;
 use outflank_rules::game::header::Field;
@@ -11,11 +11,12 @@ use crate::wire::referee::CheckReport;
 
 /// How many of each side's mistakes a review points out.
 const WORST_MOVES: usize = 3;
-/// A game is decided where a side's chances are below this, and stays so where a move changes them by less than that.
+/// A game counts as decided where either side's chances are below this.
 const DECIDED_CHANCES: f64 = 0.05;
+/// A mistake in a decided game is said not to matter if it changes the chances by less than this.
 const TRIFLING_CHANCES: f64 = 0.03;
 
-/// A line such as `reversi, 60 moves, black wins 40-24 (score); Ann against Bo`.
+/// Returns a line such as `reversi, 60 moves, black wins 40-24 (score); Ann against Bo`.
 pub fn summary(record: &dyn AnyRecord) -> String {
     let ending = record.outcome().map_or_else(|| "unfinished".to_owned(), describe_outcome);
     let mut summary = format!("{}, {} moves, {ending}", record.game_type().name, record.move_count());
@@ -40,7 +41,7 @@ fn describe_outcome(outcome: &Outcome) -> String {
     format!("{winner}{score} ({})", outcome.reason)
 }
 
-/// Every move, and then each side's worst.
+/// Lists every move in a table, and then each side's worst.
 pub fn review(review: &Review, score_unit: &str) -> String {
     let rows: Vec<_> = review.moves.iter().map(review_row).collect();
     let mut lines = vec![table(&["Move", "Side", "Played", "Score", "Chances", "Best", "Loss", ""], &rows)];
@@ -96,7 +97,7 @@ fn review_row(turn: &ReviewedMove) -> Vec<String> {
     ]
 }
 
-/// A line for each check.
+/// Returns a line for each check.
 pub fn checks(report: &CheckReport) -> String {
     let lines = report.checks.iter().map(|check| {
         let mark = if check.ok { "ok" } else { "FAIL" };

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use crate::wire::contest::{Format, Pairing};
 use crate::wire::tournament::{PairResult, TournamentReport};
 
+/// An index of a report's results and pairings, by the bots' names.
 pub(super) struct Meetings<'a> {
-    /// What the first took from the second, where they have played.
+    /// The points that the first bot took from the second, where they have played.
     points: HashMap<[&'a str; 2], f64>,
-    /// By a bot's name and the stage.
+    /// Each pairing, by the name of either bot and the stage.
     pairings: HashMap<(&'a str, u32), &'a Pairing>,
 }
 
@@ -27,7 +28,7 @@ impl<'a> Meetings<'a> {
         Meetings { points, pairings: report.pairings.iter().flat_map(by_bot).collect() }
     }
 
-    /// What each took, where the two have played.
+    /// Returns the points that each bot took from the other, where the two have played.
     pub(super) fn points(&self, bot: &str, opponent: &str) -> Option<[f64; 2]> {
         Some([*self.points.get(&[bot, opponent])?, *self.points.get(&[opponent, bot])?])
     }
@@ -38,12 +39,12 @@ impl<'a> Meetings<'a> {
     }
 }
 
-/// How many stages have been paired.
+/// Counts the stages that have been paired.
 pub(super) fn stages_so_far(report: &TournamentReport) -> u32 {
     report.pairings.last().map_or(0, |pairing| pairing.stage + 1)
 }
 
-/// For people, who count from 1.
+/// Names a stage for people, as in `Stage 1` for stage 0, or `Semi-finals`.
 pub(super) fn stage_name(report: &TournamentReport, stage: u32) -> String {
     let all_stages = report.players.len().next_power_of_two().ilog2();
     match all_stages.checked_sub(stage).filter(|_| report.format == Format::Knockout) {

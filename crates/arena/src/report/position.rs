@@ -1,4 +1,4 @@
-//! What the engine found in one position.
+//! What the engine found in one position, as text for a terminal.
 
 use super::game::percent;
 use super::table::table;
@@ -6,7 +6,8 @@ use super::terminal::printable;
 use crate::wire::batch::BatchResult;
 use crate::wire::engine::{MoveReply, ScoredMove};
 
-/// `place` is where the file has the position.
+/// Describes the engine's move or analysis, or the position's problem. `place` is where the file has the
+/// position.
 pub fn describe(place: &str, result: &BatchResult) -> String {
     match result {
         BatchResult::Move(reply) => format!("{place}: {}", describe_move(reply)),

@@ -1,4 +1,4 @@
-//! A tournament's results.
+//! A tournament's results, as text for a terminal.
 
 use super::meetings::{Meetings, stage_name};
 use super::table::table;
@@ -20,10 +20,10 @@ const STANDINGS_TITLES: [&str; 12] = [
     "p99 ms",
     "Mean loss",
 ];
-/// Of each bot.
+/// This many of each bot's worst moves are listed.
 const WORST_MOVES_SHOWN: usize = 3;
 
-/// The whole report, for a terminal. `way_back` names what brings back a bot that has withdrawn.
+/// Lays out the whole report. `way_back` names what brings back a bot that has withdrawn, such as a flag.
 pub fn text(report: &TournamentReport, way_back: &str) -> String {
     let meetings = Meetings::of(report);
     let results = if report.format.has_stages() { stage_tables } else { cross_table };
@@ -45,7 +45,7 @@ pub fn text(report: &TournamentReport, way_back: &str) -> String {
     lines.join("\n")
 }
 
-/// Who is missing from the results, and who failed in them.
+/// Says who is missing from the results, and who had a fault.
 fn remarks(report: &TournamentReport, way_back: &str) -> Vec<String> {
     let mut remarks = Vec::new();
     for bot in &report.excluded {
@@ -94,7 +94,8 @@ fn standings_table(standings: &[Standing]) -> String {
     table(&STANDINGS_TITLES[..columns], &rows)
 }
 
-/// Each row's points against each column. Both are numbered by their lines, since ranks may be shared.
+/// Tabulates each row's points against each column. Both are numbered by their lines, since ranks may be
+/// shared.
 fn cross_table(report: &TournamentReport, meetings: &Meetings) -> String {
     let mut titles = vec!["#".to_owned(), "Points against".to_owned()];
     let mut rows = Vec::new();
@@ -111,7 +112,7 @@ fn cross_table(report: &TournamentReport, meetings: &Meetings) -> String {
     table(&titles, &rows)
 }
 
-/// A table of the pairings for each stage.
+/// Returns a table of the pairings for each stage.
 fn stage_tables(report: &TournamentReport, meetings: &Meetings) -> String {
     let row = |pairing: &Pairing| {
         let Some(b) = &pairing.b else {

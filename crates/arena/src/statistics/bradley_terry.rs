@@ -8,9 +8,10 @@ use super::elo::{ELO_PER_LOG_ODDS, EloEstimate, Sample, Z_95, expected_score};
 const MAX_ITERATIONS: usize = 100;
 /// The fit has converged when no strength moves by this much.
 const TOLERANCE: f64 = 1e-9;
-/// Keeps the matrix invertible where the field falls apart, as a gauntlet's does without its first bot.
+/// This is added to the diagonal, to keep the matrix invertible where the field falls apart, as a gauntlet's
+/// does without its first bot.
 const RIDGE: f64 = 1e-9;
-/// For a bot with no opponent: the variance of the log odds after one even game.
+/// A bot with no opponent is given this variance, which is that of the log odds after one even game.
 const VARIANCE_OF_ONE_GAME: f64 = 4.0;
 
 /// Two bots' places in the field, and their games from the side of the first.
@@ -18,9 +19,10 @@ pub(crate) type Pair = ([usize; 2], Sample);
 
 type Matrix = Vec<Vec<f64>>;
 
-/// Ratings for the `count` bots that `pairs` connect: each one's lead on the `anchor`, or else on their mean.
+/// Rates the `count` bots that `pairs` connect. A rating is the bot's lead on the `anchor`, or on the mean of
+/// the field where there is no anchor.
 pub(crate) fn joint_ratings(count: usize, pairs: &[Pair], anchor: Option<usize>) -> Vec<EloEstimate> {
-    // About one virtual game for each bot, shared among its opponents.
+    // The prior is about one virtual game for each bot, shared among its opponents.
     let prior = count as f64 / (2 * pairs.len().max(1)) as f64;
     let pairs: Vec<Pair> = pairs.iter().map(|&(bots, sample)| (bots, sample.with_prior(prior))).collect();
 
@@ -29,7 +31,7 @@ pub(crate) fn joint_ratings(count: usize, pairs: &[Pair], anchor: Option<usize>)
 }
 
 struct Fit {
-    /// In log odds.
+    /// Each bot's strength, in log odds.
     strengths: Vec<f64>,
     /// The inverse of the Fisher information.
     covariance: Matrix,
@@ -111,7 +113,8 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-/// Gauss-Jordan elimination in place. The matrix is positive definite, so it needs no pivoting.
+/// Inverts a matrix in place, by Gauss-Jordan elimination. It must be positive definite, so that it needs no
+/// pivoting.
 fn invert(mut matrix: Matrix) -> Matrix {
     for pivot in 0..matrix.len() {
         // Taking the row out leaves an empty one in its place, which the elimination skips.

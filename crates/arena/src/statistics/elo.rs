@@ -10,6 +10,7 @@ pub(super) const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 /// A small sample's dispersion is shrunk towards 1, with the weight of this many games.
 const DISPERSION_PRIOR_GAMES: f64 = 4.0;
 
+/// A rating or a lead in Elo, with the ends of its 95% confidence interval.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct EloEstimate {
     pub elo: f64,
@@ -17,6 +18,7 @@ pub(crate) struct EloEstimate {
     pub high: f64,
 }
 
+/// Returns the mean score of a player who leads by `elo`: 0.5 at 0, and about 0.76 at 200.
 pub(crate) fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + (-elo / ELO_PER_LOG_ODDS).exp())
 }
@@ -33,7 +35,7 @@ pub(crate) struct Sample {
     sum_nn: f64,
     sum_np: f64,
     sum_pp: f64,
-    /// The rounds of no game, one and two, by half points taken.
+    /// `rounds[n][h]` counts the rounds of `n` games in which the first bot took `h` half points.
     pub(super) rounds: [[u32; 5]; 3],
 }
 
@@ -52,7 +54,7 @@ impl Sample {
         self.sum_pp += weight * points * points;
     }
 
-    /// With `games` virtual games, half won and half lost, which keep the rating of a clean sweep finite.
+    /// Adds `games` virtual games, half won and half lost, which keep the rating of a clean sweep finite.
     pub(super) fn with_prior(mut self, games: f64) -> Sample {
         self.add(1.0, 0.0, games / 2.0);
         self.add(1.0, 1.0, games / 2.0);
@@ -62,14 +64,14 @@ impl Sample {
     /// Pearson's estimate of the dispersion around an expected `score`: the observed variance as a multiple
     /// of that of independent games with no draws. Draws and paired openings bring it below 1.
     pub(super) fn dispersion(&self, score: f64) -> f64 {
-        // The sum of (p - score * n)^2 over the rounds.
+        // This is the sum of (p - score * n)^2 over the rounds.
         let squared_error = self.sum_pp - 2.0 * score * self.sum_np + score * score * self.sum_nn;
         let chi_squared = squared_error / (score * (1.0 - score));
         (chi_squared + DISPERSION_PRIOR_GAMES) / (self.games + DISPERSION_PRIOR_GAMES)
     }
 
-    /// The first bot's lead, with Wilson's score interval on the effective sample size. Unlike the normal
-    /// approximation, that stays strictly between scores of 0 and 1, so both ends have a finite Elo.
+    /// Estimates the first bot's lead, with Wilson's score interval on the effective sample size. Unlike the
+    /// normal approximation, that stays strictly between scores of 0 and 1, so both ends have a finite Elo.
     pub(crate) fn rating(&self) -> EloEstimate {
         let sample = self.with_prior(1.0);
         let score = sample.points / sample.games;

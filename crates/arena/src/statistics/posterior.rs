@@ -7,7 +7,7 @@ const BEYOND_THE_SCALE: i32 = 1000;
 
 /// The posterior of the rating, on a grid of whole Elo with a flat prior.
 pub(crate) struct Posterior {
-    /// From `-BEYOND_THE_SCALE` up.
+    /// There is an entry for each whole Elo, from `-BEYOND_THE_SCALE` up.
     log_likelihoods: Vec<f64>,
 }
 
@@ -49,11 +49,13 @@ impl Posterior {
 }
 
 impl CredibleInterval {
-    /// The opponent against which a game tells most.
+    /// Returns the rating of the opponent against which a game tells most, which is the nearest to the
+    /// median.
     pub(crate) fn best_opponent(self, top_of_scale: u32) -> u32 {
         self.elo.clamp(0, top_of_scale as i32) as u32
     }
 
+    /// Says whether the interval's half-width is at most `elo`.
     pub(crate) fn is_within(self, elo: u32) -> bool {
         (self.high - self.low) as u32 <= elo.saturating_mul(2)
     }

@@ -13,20 +13,20 @@ use crate::wire::contest::{Format, Pairing};
 use crate::wire::tournament::{TournamentGame, TournamentRequest};
 use crate::wire::{Detail, Problem, Remedy};
 
-/// As JSON, in characters.
+/// Stored settings are cut to this length before they are parsed, since parsed JSON takes far more memory.
 const MAX_SETTINGS_CHARS: usize = 2000;
 /// How a request settles the stored games of one bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Settlement {
-    /// They are set aside, and played again.
+    /// The games are set aside, and played again.
     Rerun,
-    /// They count, whatever has changed about the bot.
+    /// The games count, whatever has changed about the bot.
     Same,
     /// The bot plays no more, and leaves the standings.
     Withdraw,
 }
 
-/// By the bot's name.
+/// The settlement that a request asks for each bot, by the bot's name.
 pub(super) struct Settlements(BTreeMap<String, Settlement>);
 
 impl Settlements {
@@ -69,18 +69,21 @@ impl Settlements {
         self.0.get(name).copied()
     }
 
+    /// Returns the names of the bots that have the `wanted` settlement.
     pub(super) fn names(&self, wanted: Settlement) -> impl Iterator<Item = &str> {
         self.0.iter().filter(move |&(_, &settlement)| settlement == wanted).map(|(name, _)| name.as_str())
     }
 
-    /// Where results have decided pairings, the opponents of a bot that withdraws keep theirs.
+    /// Says whether a stored game no longer counts. In a Swiss or a knockout, results have decided later
+    /// pairings, so the games of a bot that withdraws still count for its opponents.
     pub(super) fn sets_aside(&self, game: &TournamentGame, format: Format) -> bool {
         let settlements = game.names().map(|name| self.of(name));
         settlements.contains(&Some(Settlement::Rerun))
             || settlements.contains(&Some(Settlement::Withdraw)) && !format.has_stages()
     }
 
-    /// The identity that a stored game keeps for the bot called `name`, which is now `current`.
+    /// Returns the identity that a stored game keeps for the bot called `name`, which is now `current`. A bot
+    /// that has changed is refused, unless it has been declared the same.
     pub(super) fn settle(
         &self,
         name: &str,
@@ -104,6 +107,7 @@ impl Settlements {
     }
 }
 
+/// Refuses a clock that differs from the stored games', and names the field that differs.
 pub(super) fn check_clock(stored: TimeControl, current: TimeControl) -> Result<(), Problem> {
     // Every clock has one of these. A caller who strips a report of its times has left nothing to compare.
     if stored.time_ms.is_none() && stored.clock_ms.is_none() {
@@ -122,6 +126,7 @@ pub(super) fn check_clock(stored: TimeControl, current: TimeControl) -> Result<(
     Ok(())
 }
 
+/// Refuses settings that differ from the stored games', and names the setting that differs.
 pub(super) fn check_settings(stored: &RawValue, current: &RawValue) -> Result<(), Problem> {
     if stored.get() == current.get() {
         return Ok(());

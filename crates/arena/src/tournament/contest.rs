@@ -1,4 +1,4 @@
-//! A tournament's field and format: all that pairing and ranking need to know of it, besides its games.
+//! A tournament's field, its format and its games: what pairing and ranking work on.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -19,7 +19,7 @@ const MAX_ANCHOR_ELO: f64 = 100_000.0;
 /// What identifies a game within a tournament. A pair's games sort together, in the order of their rounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GameKey {
-    /// Places in the field, the earlier first.
+    /// The two bots' places in the field, with the earlier first.
     pub pair: [usize; 2],
     pub round: u32,
     is_first_white: bool,
@@ -30,7 +30,7 @@ impl GameKey {
         GameKey { pair: [black.min(white), black.max(white)], round, is_first_white: black > white }
     }
 
-    /// The other game of its round.
+    /// Returns the key of the other game of this round.
     pub(super) fn with_colours_swapped(self) -> GameKey {
         GameKey { is_first_white: !self.is_first_white, ..self }
     }
@@ -45,9 +45,10 @@ impl GameKey {
     }
 }
 
+/// A tournament's finished games.
 pub type Games = BTreeMap<GameKey, TournamentGame>;
 
-/// The games of two bots, in either order.
+/// Returns the games between two bots, in the order of their rounds. The bots may be given in either order.
 pub(super) fn games_of_pair(
     games: &Games,
     [a, b]: [usize; 2],
@@ -129,7 +130,7 @@ impl Field {
         self.places.get(name).copied()
     }
 
-    /// Of a name that a stored game or pairing has.
+    /// Finds the place of a name from a stored game or pairing, and refuses a name that is not in the field.
     pub(super) fn require_place(&self, name: &str) -> Result<usize, Problem> {
         self.place(name).ok_or_else(|| {
             Problem::mismatch(Detail::with_remedy(
@@ -154,7 +155,7 @@ impl Field {
         self.statuses[bot] == Status::Playing
     }
 
-    /// Whether a bot of this name is playing.
+    /// Says whether a bot of this name is in the field and playing.
     pub(super) fn has_player(&self, name: &str) -> bool {
         self.place(name).is_some_and(|bot| self.is_playing(bot))
     }
@@ -164,12 +165,13 @@ impl Field {
     }
 }
 
+/// Who takes part in a tournament, and in what format. It does not say how to call the bots.
 #[derive(Clone)]
 pub(super) struct Contest {
     pub game_type: GameType,
     pub field: Field,
     pub format: Format,
-    /// Those that each pair plays.
+    /// The number of rounds that each pair plays, before any extra rounds of a knockout.
     pub rounds: u32,
     pub stages: u32,
     pub anchor: Option<Anchor>,
@@ -205,12 +207,12 @@ impl Contest {
         Ok(contest)
     }
 
-    /// Several tournaments as one, in which any two bots may have met.
+    /// Makes one contest of several tournaments, in which any two bots may have met.
     pub(super) fn ladder(game_type: GameType, field: Field, rounds: u32) -> Contest {
         Contest { game_type, field, format: Format::RoundRobin, rounds, stages: 1, anchor: None }
     }
 
-    /// How many pairs meet, if every bot plays.
+    /// Counts the pairs that meet, if every bot plays.
     pub(super) fn pairs(&self) -> usize {
         let bots = self.field.len();
         match self.format {
@@ -220,19 +222,21 @@ impl Contest {
         }
     }
 
-    /// The most that one pair may play.
+    /// Returns the most rounds that one pair may play.
     pub(super) fn max_rounds(&self) -> u32 {
         if self.format == Format::Knockout { self.rounds + EXTRA_ROUNDS } else { self.rounds }
     }
 
-    /// The place of a round's opening in the list. Each stage has openings of its own.
+    /// Returns the position of a round's opening in the list. Each stage has openings of its own.
     pub(super) fn opening_number(&self, stage: u32, round: u32) -> u32 {
         stage.wrapping_mul(self.max_rounds()).wrapping_add(round)
     }
 }
 
-/// In a Swiss of at most half as many stages as bots, each bot has always yet to meet half of the field, and
-/// by Dirac's theorem such a field can be paired whatever came before.
+/// Returns the number of stages, and checks any that is `asked` for.
+///
+/// A Swiss may have at most half as many stages as bots. Each bot has then always yet to meet half of the
+/// field, and by Dirac's theorem such a field can be paired whatever came before.
 fn count_stages(format: Format, bots: usize, asked: Option<u32>) -> Result<u32, Problem> {
     let to_find_a_winner = bots.next_power_of_two().ilog2().max(1);
     let max = bots.div_ceil(2).max(1) as u32;

@@ -1,4 +1,4 @@
-//! A tournament's report, from its draw and its games.
+//! Making a tournament's report from its pairings and its games.
 
 use std::sync::Arc;
 
@@ -8,11 +8,12 @@ use super::standings::{self, Order};
 use crate::wire::contest::Format;
 use crate::wire::tournament::{Excluded, SprtResult, TournamentGame, TournamentReport};
 
-/// What is known of a tournament when its report is made, by the run itself or from its files.
+/// All that goes into a report, before the standings are computed. A run gathers it as it plays, and
+/// `records` reads it from files.
 pub(super) struct ReportDraft {
     pub pairer: Pairer,
     pub games: Games,
-    /// How many tournaments it has the games of.
+    /// The number of tournaments that the games come from.
     pub runs: u32,
     pub seed: String,
     pub opening_list: Option<String>,
@@ -27,7 +28,7 @@ pub(super) struct ReportDraft {
 
 impl ReportDraft {
     pub(super) fn into_report(self) -> TournamentReport {
-        let ReportDraft { pairer, games, .. } = &self;
+        let (pairer, games) = (&self.pairer, &self.games);
         let contest = &pairer.contest;
         let (standings, pairs) = standings::compute(pairer, games, Order::of(contest.format, self.runs));
         let pairings = pairer.pairings(games);

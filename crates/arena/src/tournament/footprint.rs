@@ -1,4 +1,4 @@
-//! The memory that a tournament takes, which follows its games and their moves.
+//! Estimating the memory that a tournament takes, which grows with its games and their moves.
 
 use super::contest::{Contest, Games};
 use super::plan::Plan;
@@ -8,13 +8,14 @@ use crate::wire::contest::Format;
 use crate::wire::referee::Fault;
 use crate::wire::tournament::TournamentGame;
 
-/// A game without its moves: its places in the queue, the run and the report, its result and its seed.
+/// A game takes this much without its moves: its entries in the queue, the run and the report, its result and
+/// its seed.
 const GAME_BYTES: usize = 950;
-/// A usual move: in the list of moves, in the transcript, and among its bot's times.
+/// A usual move takes this much in the list of moves, in the transcript, and among its bot's times.
 const MOVE_BYTES: usize = 16;
-/// A pair's places in the schedule and the queue, its tally and its result.
+/// A pair takes this much in the schedule and the queue, and for its tally and its result.
 const PAIR_BYTES: usize = 800;
-/// For each two bots of a Swiss, while a stage is paired.
+/// While a stage of a Swiss is paired, each cell of the matrix of costs takes this much.
 const MATCHING_BYTES: usize = 200;
 
 impl Footprint for TournamentGame {
@@ -32,7 +33,7 @@ impl Footprint for Fault {
     }
 }
 
-/// What it takes to pair a field, and to count its pairs' results.
+/// Returns the bytes that it takes to pair a field, and to count its pairs' results.
 pub(super) fn of_pairing(contest: &Contest) -> usize {
     let matching =
         if contest.format == Format::Swiss { contest.field.len().pow(2) * MATCHING_BYTES } else { 0 };
@@ -42,7 +43,7 @@ pub(super) fn of_pairing(contest: &Contest) -> usize {
 /// What a run reserves: all that it is expected to need, or more once its games have outgrown that.
 #[derive(Clone, Copy)]
 pub struct MemoryNeed {
-    /// For the plan, and the games in play.
+    /// The bytes for the plan and for the games in play, which do not grow during the run.
     fixed: usize,
     expected_by_games: usize,
     held_by_games: usize,

@@ -19,7 +19,7 @@ const MAX_VERBATIM_BYTES: usize = 1000;
 
 struct Opening {
     transcript: Arc<str>,
-    /// The text that `transcript` replaces, which games that are stored may have.
+    /// The request's own text, where `transcript` replaces it. Stored games may still have this text.
     given: Option<String>,
 }
 
@@ -27,18 +27,20 @@ struct Opening {
 #[derive(Clone, Copy, Default)]
 pub(super) struct GameSize {
     pub moves: usize,
-    /// Of its transcript before the first move.
+    /// The length of its transcript before the bots' first move.
     pub transcript_bytes: usize,
     pub bytes_in_play: usize,
 }
 
+/// A tournament's openings, in the order in which its rounds use them.
 pub(super) struct Openings {
     game_type: GameType,
     setup: Setup,
     /// The frozen list's name; `None` where the request gave the transcripts.
     pub list: Option<&'static str>,
     openings: Vec<Opening>,
-    /// The settings in force in the first opening, which the others nearly always share.
+    /// The settings of the first opening, with their JSON. Other openings nearly always have the same
+    /// settings, so their games share this one copy.
     usual_settings: Option<(Settings, Arc<RawValue>)>,
     pub game_size: GameSize,
 }
@@ -55,7 +57,8 @@ impl Openings {
         }
     }
 
-    /// The game's frozen list, in an order that follows from `seed`. It must be the one `named`.
+    /// Takes the game's frozen list of openings, in an order that follows from `seed`. If a list is `named`,
+    /// as it is when a run resumes, it must be this one.
     pub(super) fn drawn(
         game_type: GameType,
         mut settings: Settings,
@@ -84,7 +87,7 @@ impl Openings {
         Ok(drawn)
     }
 
-    /// The request's own transcripts, each of which must leave a game to play.
+    /// Takes the request's own transcripts, each of which must leave a game to play.
     pub(super) fn given(
         game_type: GameType,
         settings: Settings,
@@ -122,7 +125,7 @@ impl Openings {
         Ok(())
     }
 
-    /// A shorter text that begins the same game as `text`, which begins `record`.
+    /// Looks for a shorter text that begins the same game as `text`. `record` is the game that `text` begins.
     fn shorter(&self, text: &str, record: &dyn AnyRecord, seed: &Seed) -> Option<String> {
         let canonical =
             self.game_type.rules.read_transcript(text, &self.setup).map(|unseeded| unseeded.transcript());
@@ -133,6 +136,7 @@ impl Openings {
         [canonical.ok(), Some(tidy(text).to_owned())].into_iter().flatten().find(is_the_same)
     }
 
+    /// Raises `game_size` to cover a game from `start`, and keeps the first opening's settings.
     fn measure(&mut self, start: &dyn AnyRecord) {
         if self.usual_settings.is_none() {
             self.usual_settings = Some((start.settings(), self.settings_of(start)));
@@ -144,7 +148,7 @@ impl Openings {
         size.bytes_in_play = size.bytes_in_play.max(expected_footprint(start));
     }
 
-    /// The settings in force in a game, as its conditions give them.
+    /// Returns the settings in force in a game, as the JSON that its conditions store.
     pub(super) fn settings_of(&self, record: &dyn AnyRecord) -> Arc<RawValue> {
         let settings = record.settings();
         if let Some((_, written)) = self.usual_settings.as_ref().filter(|(usual, _)| *usual == settings) {
@@ -165,12 +169,13 @@ impl Openings {
         &self.numbered(number).transcript
     }
 
+    /// Says whether a stored game's `text` is this opening, either as it was given or as it was shortened.
     pub(super) fn is_opening(&self, number: u32, text: &str) -> bool {
         let Opening { transcript, given } = self.numbered(number);
         **transcript == *text || given.as_deref() == Some(text)
     }
 
-    /// A game at an opening, with its own `seed`.
+    /// Starts a game from an opening, with its own `seed`.
     pub(super) fn start(&self, number: u32, seed: Seed) -> Result<BoxedRecord, Refusal> {
         self.begin(self.transcript(number), seed)
     }

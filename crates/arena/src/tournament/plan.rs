@@ -1,4 +1,4 @@
-//! A tournament request, checked.
+//! A checked tournament request, and the games that follow from it.
 
 use std::sync::Arc;
 
@@ -23,15 +23,16 @@ use crate::wire::tournament::{Shard, TournamentGame};
 pub struct Plan {
     pub game_type: GameType,
     pub bots: Vec<Bot>,
-    /// In the order of `bots`.
+    /// Each bot's identity, in the order of `bots`.
     pub(super) identities: Vec<Arc<BotIdentity>>,
     pub(super) settlements: Settlements,
-    /// Before any stage is paired. Its field is `bots`, and then any that have withdrawn and left that list.
+    /// The pairer as it is before any stage is paired. Its field is `bots`, followed by any bots that have
+    /// withdrawn and left that list.
     pub(super) pairer: Pairer,
     pub(super) openings: Openings,
     pub(super) seed: Seed,
     pub(super) clock: Clock,
-    /// Games at once, over all bots.
+    /// The most games that are played at once, over all bots.
     pub(super) concurrency: usize,
     pub(super) sprt: Option<SequentialTest>,
     pub(super) shard: Option<Shard>,
@@ -40,7 +41,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The first line of its stream.
+    /// Returns the line that begins the run's stream and its journal.
     pub fn start_line(&self, finished: &Games) -> Start {
         let contest = &self.pairer.contest;
         Start {
@@ -58,12 +59,13 @@ impl Plan {
         }
     }
 
-    /// The bots whose names are their addresses or commands.
+    /// Returns the bots that were given no name, and so go by their addresses or commands.
     pub(super) fn unnamed(&self) -> Vec<Arc<str>> {
         self.bots.iter().filter(|bot| bot.is_named_by_address()).map(|bot| bot.name.clone()).collect()
     }
 
-    /// In a Swiss or a knockout, as if every bot played, and no pairing were level.
+    /// Counts the games that this run has yet to play. A Swiss or a knockout is counted as if every bot
+    /// played, and no pairing were level.
     pub(super) fn games_to_come(&self, finished: &Games) -> usize {
         let contest = &self.pairer.contest;
         if contest.format.has_stages() {
@@ -73,13 +75,15 @@ impl Plan {
         }
     }
 
-    /// Both games of a round are in one shard; and in stages, where a pair's rounds decide what follows, all are.
+    /// Says whether a game is this shard's to play. Both games of a round go to one shard. In a Swiss or a
+    /// knockout all of a pair's games do, since their results decide whether it plays more.
     pub(super) fn is_in_shard(&self, fixture: Fixture) -> bool {
         let unit = if self.pairer.contest.format.has_stages() { fixture.pair } else { fixture.index / 2 };
         self.shard.is_none_or(|Shard { index, count }| unit % count as usize == index as usize)
     }
 
-    /// A game at its opening. Its seed follows from the names, so it is the same whoever else plays.
+    /// Starts a game from its opening. Its seed follows from the bots' names and the round, so it is the same
+    /// whoever else plays.
     pub(super) fn start_game(
         &self,
         bots: BySide<usize>,
@@ -92,7 +96,7 @@ impl Plan {
         self.openings.start(contest.opening_number(stage, round), seed)
     }
 
-    /// A game as the report lists it.
+    /// Turns a finished game into the form that the report lists.
     pub(super) fn tournament_game(&self, fixture: Fixture, game: FinishedGame) -> TournamentGame {
         let Fixture { index, stage, round, bots, .. } = fixture;
         let conditions = Conditions {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use super::formats::schedule::Fixture;
 
-/// It hands out the earliest game whose bots are both free, so a slow bot holds up only its own games.
+/// Hands out the earliest game whose bots are both free, so that a slow bot holds up only its own games.
 pub(super) struct Queue {
     /// Each pair's games, by the index of its next one. None is empty.
     by_pair: BTreeMap<usize, VecDeque<Fixture>>,
@@ -12,7 +12,7 @@ pub(super) struct Queue {
 }
 
 struct Availability {
-    /// False until it is warmed up.
+    /// This is false while the bot is being warmed up.
     is_ready: bool,
     /// How many more games it can take now.
     room: u32,
@@ -56,12 +56,14 @@ impl Queue {
         self.by_pair.retain(|_, games| !games[0].has(bot));
     }
 
+    /// Returns the game that [`Queue::take`] would hand out, if any can start now.
     pub(super) fn peek(&self) -> Option<Fixture> {
         let is_free = |bot: usize| self.bots[bot].is_ready && self.bots[bot].room > 0;
         let mut next_games = self.by_pair.values().map(|games| games[0]);
         next_games.find(|fixture| is_free(fixture.bots.black) && is_free(fixture.bots.white))
     }
 
+    /// Hands out the next game, which occupies its bots until it is [released](Queue::release).
     pub(super) fn take(&mut self) -> Option<Fixture> {
         let mut games = self.by_pair.remove(&self.peek()?.index)?;
         let fixture = games.pop_front()?;

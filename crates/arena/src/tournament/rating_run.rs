@@ -1,4 +1,4 @@
-//! Playing one bot against the built-in scale, at each round against the opponent nearest to its strength.
+//! Rating one bot on the built-in scale, by playing each round against the engine nearest to its strength.
 
 use futures_util::{StreamExt, stream};
 use outflank_engines::erased::GameType;
@@ -18,19 +18,21 @@ use crate::wire::{Limits, Problem};
 const OFF_THE_SCALE: i32 = 200;
 const MAX_ROUNDS_AT_ONCE: u32 = 32;
 
+/// A checked request to rate one bot.
 pub struct RatingRun {
     pub game_type: GameType,
     pub bot: Bot,
     pub clock: Clock,
     pub settings: Settings,
     pub seed: Seed,
-    /// Half the width of the interval that is wanted.
+    /// The run ends when the rating is known to within this many Elo either way.
     pub within: u32,
     pub most_games: u32,
 }
 
 impl RatingRun {
-    /// `on_progress` sees the rating after each few games. A bot that fails its warm-up call plays none.
+    /// Plays until the rating is known well enough, the games run out or `interruption` comes. `on_progress`
+    /// sees the rating after each few games. A bot that fails its warm-up call plays none.
     pub async fn play(
         &self,
         referee: &Referee,
@@ -81,7 +83,7 @@ impl RatingRun {
         Ok(rating)
     }
 
-    /// As many rounds as keep the bot busy, against one opponent. Each is an opening, played with both colours.
+    /// Plays as many rounds as keep the bot busy, against one opponent.
     async fn play_rounds(
         &self,
         referee: &Referee,
@@ -116,6 +118,7 @@ impl RatingRun {
         Ok(())
     }
 
+    /// Returns a notice if the run ended without the precision that was asked for.
     fn explain_ending(&self, interval: CredibleInterval, top: u32) -> Option<String> {
         if is_off_the_scale(interval, top) {
             Some(format!(

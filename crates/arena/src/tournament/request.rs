@@ -30,7 +30,7 @@ const DEFAULT_GAMES_PER_PAIR: u32 = 2;
 const DEFAULT_SPRT_GAMES: u32 = 2000;
 
 impl Plan {
-    /// The plan, and the games of it that the request shows to be finished.
+    /// Checks a request. Returns its plan, and those of its `finished` games that count, verified.
     pub fn new(
         mut request: TournamentRequest,
         game_type: GameType,
@@ -89,7 +89,7 @@ impl Plan {
     }
 }
 
-/// The hash that each of a request's bots will have, for a journal to compare with its rulings.
+/// Returns the hash that each of a request's bots will have, for a journal to compare with its rulings.
 pub(super) fn hashes_by_name(
     request: &TournamentRequest,
     game_type: GameType,
@@ -129,6 +129,7 @@ fn check_shard(shard: Shard) -> Result<Shard, Problem> {
     Ok(shard)
 }
 
+/// Reads the field and the format, and takes the anchor out of `request`.
 fn read_contest(
     request: &mut TournamentRequest,
     game_type: GameType,

@@ -56,13 +56,14 @@ pub async fn run(
     progress.into_report(ending)
 }
 
+/// Why a run stopped.
 enum Ending {
-    /// It has played all that it can.
+    /// The run has played all that it can.
     Whole,
     /// A shard has played its share of this stage.
     ShareOf(usize),
     Interrupted,
-    /// By the referee's own failure.
+    /// The referee itself failed, and not a bot.
     Failed(Problem),
 }
 
@@ -76,8 +77,9 @@ struct Progress<'a, O> {
     need: MemoryNeed,
     /// The bots that have passed a warm-up call, by place in the field.
     awake: BTreeSet<usize>,
+    /// The bots that failed a warm-up call before they had any part, and are left out of the tournament.
     excluded: BTreeMap<usize, Excluded>,
-    /// Those that have games or pairings already, and so cannot be left out.
+    /// The bots that failed a warm-up call but have games or pairings already, and so cannot be left out.
     absent: BTreeMap<usize, Excluded>,
     /// The bots that a further warm-up did not bring back. They get no other until they finish a game well.
     unrecoverable: BTreeSet<usize>,
@@ -128,7 +130,7 @@ impl<O: Observer> Progress<'_, O> {
         Ok(())
     }
 
-    /// The games of the present stage that this run is to play.
+    /// Returns the games of the present stage that this run is to play.
     fn playable(&self) -> Vec<Fixture> {
         let is_playable = |&fixture: &Fixture| {
             self.plan.is_in_shard(fixture) && !self.absent.keys().any(|&bot| fixture.has(bot))
@@ -136,6 +138,7 @@ impl<O: Observer> Progress<'_, O> {
         self.pairer.unplayed(&self.games).filter(is_playable).collect()
     }
 
+    /// Plays `fixtures`, as many at once as the bots allow, until all are over or the test has a verdict.
     async fn play_games(&mut self, fixtures: Vec<Fixture>, memory: &mut Reservation) -> Result<(), Problem> {
         let Progress { referee, plan, observer, .. } = *self;
         let warm_up = |bot, Fixture { bots, stage, round, .. }| async move {
@@ -201,7 +204,8 @@ impl<O: Observer> Progress<'_, O> {
         Ok(())
     }
 
-    /// A bot that has hung or crashed is warmed up again, so that it loses only that game while it restarts.
+    /// Returns the bot that may have hung or crashed in `game`. It is warmed up again, so that it loses only
+    /// that game while it restarts.
     fn bot_to_recover(&mut self, fixture: Fixture, game: &TournamentGame) -> Option<usize> {
         let Some(fault) = &game.fault else {
             for side in Side::BOTH {
@@ -216,7 +220,8 @@ impl<O: Observer> Progress<'_, O> {
         (may_be_down && !self.unrecoverable.contains(&bot)).then_some(bot)
     }
 
-    /// Returns the bot, and whether it is awake. One that is not gives up its games.
+    /// Records the result of a warm-up call. Returns the bot, and whether it is awake. One that is not gives
+    /// up its games.
     fn note_warm_up(&mut self, (place, fault): WarmUp) -> (usize, bool) {
         let Some(fault) = fault else {
             self.awake.insert(place);
@@ -270,7 +275,7 @@ impl<O: Observer> Progress<'_, O> {
     }
 }
 
-/// The first game for each bot that has one.
+/// Returns the first game of each bot that has one.
 fn first_fixtures(fixtures: &[Fixture]) -> BTreeMap<usize, Fixture> {
     let mut first = BTreeMap::new();
     for &fixture in fixtures {
@@ -280,7 +285,7 @@ fn first_fixtures(fixtures: &[Fixture]) -> BTreeMap<usize, Fixture> {
     first
 }
 
-/// A bot's place in the field, and why it gave no legal move.
+/// The result of a warm-up call: the bot's place in the field, and its fault if it gave no legal move.
 type WarmUp = (usize, Option<Box<Fault>>);
 
 /// Wakes a bot, at the `start` of one of its games.

@@ -27,7 +27,7 @@ pub(super) fn finished_games(plan: &Plan, entries: Vec<TournamentGame>) -> Resul
     Ok(games)
 }
 
-/// `None` for an entry that is set aside.
+/// Checks `finished[at]` against the plan. Returns `None` for an entry that is set aside.
 fn verify(
     plan: &Plan,
     at: usize,
@@ -60,7 +60,8 @@ fn verify(
     Ok(Some((key, entry)))
 }
 
-/// An entry is placed by its names and its round. Its `index` would change with the list of bots.
+/// Finds an entry's place in the schedule by its names and its round, and sets its `index`. The stored index
+/// is no guide, since it changes with the list of bots.
 fn place(plan: &Plan, entry: &mut TournamentGame) -> Result<GameKey, Problem> {
     let field = &plan.pairer.contest.field;
     let bots = field.bots_of(entry)?;
@@ -79,7 +80,8 @@ fn place(plan: &Plan, entry: &mut TournamentGame) -> Result<GameKey, Problem> {
     Ok(key)
 }
 
-/// The clock of a bot that has left the list cannot be compared.
+/// Refuses an entry that was played on another clock or with other settings. The clock of a bot that has left
+/// the list cannot be compared.
 fn check_clocks_and_settings(
     plan: &Plan,
     entry: &TournamentGame,
@@ -95,7 +97,8 @@ fn check_clocks_and_settings(
     check_settings(&stored.settings, &plan.openings.settings_of(start))
 }
 
-/// The identity that a stored game keeps for a bot. One that has withdrawn may have changed in any way.
+/// Returns the identity that a stored game keeps for a bot. One that has withdrawn may have changed in any
+/// way.
 fn settle(plan: &Plan, bot: usize, stored: Arc<BotIdentity>) -> Result<Arc<BotIdentity>, Problem> {
     if !plan.pairer.contest.field.is_playing(bot) {
         return Ok(stored);
@@ -103,6 +106,7 @@ fn settle(plan: &Plan, bot: usize, stored: Arc<BotIdentity>) -> Result<Arc<BotId
     plan.settlements.settle(&plan.bots[bot].name, &stored, &plan.identities[bot])
 }
 
+/// Checks an entry's opening and seed, and replays it from `record` to see that its moves give its result.
 fn replay(
     plan: &Plan,
     opening: u32,

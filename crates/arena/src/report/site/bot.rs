@@ -26,7 +26,7 @@ struct GameRow<'a> {
     colour: &'static str,
     outcome: &'static str,
     ending: String,
-    /// Its own.
+    /// The fault in plain words, if it was this bot's own.
     fault: Option<String>,
 }
 

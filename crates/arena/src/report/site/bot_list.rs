@@ -5,11 +5,13 @@ use std::collections::{HashMap, HashSet};
 use crate::report::terminal::printable;
 use crate::wire::tournament::{Standing, TournamentGame, TournamentReport};
 
+/// One bot, with all that the site shows of it.
 pub(super) struct ListedBot<'a> {
-    /// That of its page.
+    /// The number in the name of the bot's page.
     pub number: u64,
-    /// As the report has it, which may be an address. No page shows it.
+    /// The bot's name in the report, which may be an address. No page shows it.
     pub key: &'a str,
+    /// The name that pages show. A bot that goes by its address gets an alias such as `Bot 1`.
     pub name: String,
     pub standing: Option<&'a Standing>,
     pub games: Vec<&'a TournamentGame>,
@@ -42,7 +44,8 @@ impl<'a> BotList<'a> {
         BotList { entries, places }
     }
 
-    /// `key` is among the report's `players`, as every name of its games, pairings and standings is.
+    /// Finds a bot. `key` must be among the report's `players`, as every name in its games, pairings and
+    /// standings is.
     pub(super) fn get(&self, key: &str) -> &ListedBot<'a> {
         &self.entries[self.places[key]]
     }

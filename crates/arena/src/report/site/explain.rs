@@ -8,7 +8,7 @@ use crate::wire::referee::{Fault, FaultCode};
 use crate::wire::state::GameResult;
 use crate::wire::tournament::{TournamentGame, TournamentReport};
 
-/// In characters. No game has a longer move.
+/// No game has a longer move than this.
 const MAX_MOVE_CHARS: usize = 40;
 const LEGAL_MOVES_SHOWN: usize = 30;
 
@@ -19,7 +19,7 @@ pub(super) fn colour(side: Side) -> &'static str {
     }
 }
 
-/// Points, with a half as `½`.
+/// Writes points, with a half as `½`.
 pub(super) fn points(points: f64) -> String {
     match (points.trunc(), points.fract() > 0.0) {
         (0.0, true) => "½".to_owned(),
@@ -39,7 +39,7 @@ fn scores(first: f64, second: f64) -> String {
     format!("{first}{between}{second}").replace('-', "−")
 }
 
-/// How a game ended: its score with that of `first` first, or else the reason.
+/// Says how a game ended: by its score, with the side `first` before the other, or else by its reason.
 pub(super) fn ending(result: &GameResult, first: Side) -> String {
     match (&result.score, result.reason.as_str()) {
         (Some(score), _) if first == Side::Black => scores(score.black.0, score.white.0),
@@ -51,7 +51,7 @@ pub(super) fn ending(result: &GameResult, first: Side) -> String {
     }
 }
 
-/// Why a bot has no place in the standings, or has games left to play.
+/// Says why a bot has no place in the standings, or has games left to play.
 pub(super) fn absence(report: &TournamentReport, key: &str) -> Option<String> {
     if report.withdrawn.iter().any(|name| name == key) {
         return Some("It has withdrawn.".to_owned());
@@ -73,7 +73,8 @@ pub(super) fn fault_in(game: &TournamentGame) -> Option<String> {
     Some(fault(at_fault, identity.map(|identity| identity.clock)))
 }
 
-/// Its `detail` and its `reply` may hold an address, a program's standard error or a key, and are not repeated.
+/// Describes a fault. Its `detail` and its `reply` may hold an address, a program's standard error or a key,
+/// so they are not repeated.
 fn fault(fault: &Fault, clock: Option<TimeControl>) -> String {
     match fault.code {
         FaultCode::IllegalMove => {
@@ -98,7 +99,7 @@ fn fault(fault: &Fault, clock: Option<TimeControl>) -> String {
     }
 }
 
-/// The move that a reply holds, if it holds nothing else.
+/// Returns the move that a reply holds, if it is plainly a move and so safe to publish.
 fn move_in(reply: &str) -> Option<String> {
     #[derive(Deserialize)]
     struct JsonReply {

@@ -12,7 +12,7 @@ use crate::files::stored_game;
 use crate::report::meetings::stage_name;
 use crate::wire::tournament::TournamentGame;
 
-/// That of a game's page. People count from 1.
+/// Returns the number of a game's page, which counts from 1.
 pub(super) fn number(index: u32) -> u64 {
     u64::from(index) + 1
 }
@@ -31,11 +31,12 @@ pub(super) struct GamePage<'a> {
     fault: Option<(&'a ListedBot<'a>, String)>,
     first_board: String,
     moves: Vec<(Step, Change)>,
-    /// How many of them the bots were given.
+    /// The number of moves that the bots were given as the opening.
     opening: usize,
 }
 
-/// What makes one board's text from the last one's. Whole boards would make a game of Go ten times as large.
+/// The edit that makes one board's text from the last one's: at character `at`, `removed` characters give way
+/// to `inserted`. Whole boards would make the page of a game of Go ten times as large.
 #[derive(Debug, PartialEq)]
 struct Change {
     at: usize,

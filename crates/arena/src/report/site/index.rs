@@ -34,9 +34,9 @@ struct Row<'a> {
 }
 
 enum Results<'a> {
-    /// A row for each of the standings, and a column for each of them too.
+    /// There is a row and a column for each ranked bot.
     CrossTable(Vec<Vec<Cell<'a>>>),
-    /// A row for each of the standings, and a column for each stage.
+    /// There is a row for each ranked bot, and a column for each stage.
     Swiss(Vec<Vec<Cell<'a>>>),
     Bracket(Vec<Stage<'a>>),
 }

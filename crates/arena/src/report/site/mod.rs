@@ -22,7 +22,8 @@ use bot_list::BotList;
 use game::GamePage;
 use index::IndexPage;
 
-/// What `base.html` marks every page with.
+/// `base.html` puts this in every page, which tells our pages from files that must not be overwritten or
+/// removed.
 const GENERATOR: &str = r#"<meta name="generator" content="Outflank">"#;
 const ASSETS: [(&str, &str); 3] = [
     ("site.css", include_str!("../../../templates/site.css")),
@@ -38,7 +39,7 @@ struct Site<'a> {
     bots: BotList<'a>,
 }
 
-/// The first page of another site, if writing to this folder would overwrite one.
+/// Returns the first page of another site, if writing to this folder would overwrite one.
 pub fn foreign_index(folder: &Path) -> Option<PathBuf> {
     Some(folder.join("index.html")).filter(|index| index.exists() && !is_our_page(index))
 }
@@ -47,6 +48,7 @@ fn is_our_page(path: &Path) -> bool {
     fs::read_to_string(path).is_ok_and(|page| page.contains(GENERATOR))
 }
 
+/// Writes the site into `folder`, in place of any that was written there before.
 pub fn write(
     report: &TournamentReport,
     game_type: GameType,

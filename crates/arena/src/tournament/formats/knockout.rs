@@ -10,9 +10,9 @@ use crate::tournament::contest::{Contest, Games, Share, games_of_pair};
 /// Where one pairing stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Tie {
-    /// The rounds that it is known to need.
+    /// The number of rounds that it is known to need.
     pub rounds: u32,
-    /// By its own games, once they have decided it.
+    /// The winner by the pairing's own games, once they have decided it.
     pub winner: Option<usize>,
 }
 
@@ -42,8 +42,8 @@ impl Tie {
     }
 }
 
-/// The bot that goes on from a pairing of `stage`. One that is in a later stage already stays there, whatever
-/// a rerun has made of its games.
+/// Returns the bot that goes on from a pairing of `stage`. One that is in a later stage already stays there,
+/// whatever a rerun has made of its games.
 pub(super) fn winner(
     contest: &Contest,
     games: &Games,
@@ -65,8 +65,8 @@ pub(super) fn winner(
     has_gone_on.or_else(|| Tie::of(contest, games, pair).winner).or(walkover)
 }
 
-/// The pairings of `stage`, from the top of the bracket, for the bots that have got there. One whose opponent
-/// does not play has a bye.
+/// Pairs the `bots` that have reached `stage`, from the top of the bracket. One whose opponent does not play
+/// has a bye.
 pub(super) fn pair(contest: &Contest, stored: &StoredPairings, stage: usize, bots: &[usize]) -> Vec<Pairing> {
     let slot = |bot: usize| bracket::slot(contest.stages, bot, stage as u32);
     let stored = stored.stage(stage);

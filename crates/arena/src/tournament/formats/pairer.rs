@@ -1,6 +1,6 @@
-//! The pairer: a tournament's stages so far, and the next one from the results of those.
+//! Pairing a tournament stage by stage, each from the results of those before it.
 //!
-//! It is a function of the contest, the seed, the stored pairings and the games, and of nothing else. So a run
+//! The pairings are a function of the contest, the seed, the stored pairings and the games alone. So a run
 //! that resumes, another shard, and a report all come to the same pairings.
 
 use std::collections::HashSet;
@@ -15,14 +15,15 @@ use crate::tournament::contest::{Contest, GameKey, Games, Share, Status, games_o
 use crate::wire::contest as wire;
 use crate::wire::contest::Format;
 
+/// Holds the stages that have been paired so far, and [advances](Pairer::advance) to the next.
 #[derive(Clone)]
 pub(crate) struct Pairer {
     pub contest: Contest,
     seed: Seed,
     stored: StoredPairings,
-    /// Of a Swiss or a knockout, by stage, up to the present one.
+    /// The pairings of each stage up to the present one. Only a Swiss or a knockout has any.
     stages: Vec<Vec<Pairing>>,
-    /// Of the present stage. A Swiss or a knockout has none until it is first paired.
+    /// The schedule of the present stage. A Swiss or a knockout has none until it is first paired.
     schedule: Option<Schedule>,
 }
 
@@ -36,13 +37,13 @@ impl Pairer {
         Pairer { contest, seed, stored, stages: Vec::new(), schedule }
     }
 
-    /// For games that were all played elsewhere.
+    /// Makes a pairer that asks for no games, for a report on games that were all played elsewhere.
     pub(crate) fn without_schedule(contest: Contest, seed: Seed) -> Pairer {
         Pairer { stored: StoredPairings::none(&contest), contest, seed, stages: Vec::new(), schedule: None }
     }
 
-    /// The index of a stored game, if the format has such a game. In a Swiss or a knockout that is known only
-    /// when its stage is reached, and until then it keeps its `own`.
+    /// Returns the index of a stored game, if the format has such a game. In a Swiss or a knockout that is
+    /// known only when its stage is reached, and until then it keeps its `stored_index`.
     pub(crate) fn index_of(&self, key: GameKey, stage: u32, stored_index: u32) -> Option<u32> {
         if key.round >= self.contest.max_rounds() || stage >= self.contest.stages {
             return None;
@@ -53,7 +54,7 @@ impl Pairer {
         }
     }
 
-    /// Whether an earlier run has paired this bot, in a Swiss or a knockout.
+    /// Says whether an earlier run of a Swiss or a knockout has paired this bot.
     pub(crate) fn was_paired(&self, bot: usize) -> bool {
         self.stored.stages_of(bot).next().is_some()
     }
@@ -63,7 +64,7 @@ impl Pairer {
         self.schedule.iter().flat_map(|schedule| schedule.pairs.iter().copied())
     }
 
-    /// Those so far, and then any later ones that are stored, as they are during a rerun.
+    /// Returns the stages so far, and then any later ones that are stored, as they are during a rerun.
     fn known_stages(&self) -> impl Iterator<Item = (usize, &Vec<Pairing>)> {
         let later =
             self.stored.stages_from(self.stages.len()).map(|(number, stage)| (number, &stage.pairings));
@@ -77,7 +78,8 @@ impl Pairer {
         }
     }
 
-    /// The games of the present stage that are known to be needed, in order. A knockout may come to need more.
+    /// Returns the games that the present stage is known to need still, in order. A knockout may come to need
+    /// more.
     pub(crate) fn unplayed<'a>(&'a self, games: &'a Games) -> impl Iterator<Item = Fixture> {
         self.schedule.iter().flat_map(move |schedule| {
             let is_played = |pair: [usize; 2]| pair.iter().all(|&bot| self.contest.field.is_playing(bot));
@@ -126,7 +128,7 @@ impl Pairer {
         Some(stage)
     }
 
-    /// The bots of a knockout that have won every stage so far.
+    /// Returns the bots of a knockout that have won every stage so far.
     fn survivors(&self, games: &Games) -> Vec<usize> {
         let Some(last) = self.stages.last() else { return (0..self.contest.field.len()).collect() };
         last.iter().filter_map(|&pairing| self.winner(games, self.stages.len() - 1, pairing)).collect()
@@ -137,7 +139,8 @@ impl Pairer {
         is_knockout.then(|| knockout::winner(&self.contest, games, &self.stored, stage, pairing)).flatten()
     }
 
-    /// `None` where too few bots are left that have not met.
+    /// Pairs a stage of a Swiss, and keeps any of its pairings that are stored. Returns `None` where too few
+    /// bots are left that have not met.
     fn pair_swiss(&self, games: &Games, stage: usize) -> Option<Vec<Pairing>> {
         let stored = self.stored.stage(stage);
         if stored.is_whole {
@@ -167,8 +170,8 @@ impl Pairer {
         Some([stored.pairings.clone(), swiss::pair(entrants, have_met).unwrap_or_default()].concat())
     }
 
-    /// A bot that joined late has no part in a stage that was over. Games alone do not tell it from one that had
-    /// the bye, so it stays where the whole field gives just the pairs that were played.
+    /// Removes the bots that joined after this stage was over. Games alone do not tell such a bot from one
+    /// that had the bye, so all stay if pairing the whole field gives exactly the pairs that were played.
     fn leave_out_late_joiners(
         &self,
         entrants: &mut Vec<Entrant>,
@@ -187,7 +190,7 @@ impl Pairer {
         }
     }
 
-    /// The bots that had not withdrawn by `stage`, with their points before it.
+    /// Returns the bots that had not withdrawn by `stage`, with their points before it.
     fn swiss_entrants(&self, games: &Games, stage: usize) -> Vec<Entrant> {
         let field = &self.contest.field;
         let mut entrants: Vec<Entrant> = (0..field.len())
@@ -213,7 +216,8 @@ impl Pairer {
         entrants
     }
 
-    /// The games that a bot of a Swiss wins without playing: a bye's, and those that its opponent withdrew from.
+    /// Counts the games of a pairing that a bot of a Swiss wins without playing: all of a bye's, and those
+    /// that its opponent withdrew from.
     fn unplayed_wins_in(&self, games: &Games, pairing: Pairing, bot: usize) -> u32 {
         let all = 2 * self.contest.rounds;
         let Pairing::Pair(pair) = pairing else { return all };
@@ -222,7 +226,7 @@ impl Pairer {
         if pair.into_iter().any(has_withdrawn) { all - games_of_pair(games, pair).count() as u32 } else { 0 }
     }
 
-    /// For each bot, in the stages that are over. Only a Swiss has any.
+    /// Counts each bot's unplayed wins in the stages that are over. Only a Swiss has any.
     pub(crate) fn unplayed_wins(&self, games: &Games) -> Vec<u32> {
         let mut wins = vec![0; self.contest.field.len()];
         if self.contest.format == Format::Swiss {
@@ -236,7 +240,8 @@ impl Pairer {
         wins
     }
 
-    /// For each bot, how far it has got in a knockout: higher is further.
+    /// Measures how far each bot has got in a knockout, where higher is further. Within a stage, a winner is
+    /// ahead of a bot that is still playing, which is ahead of a loser.
     pub(crate) fn progress(&self, games: &Games) -> Vec<usize> {
         let mut progress = vec![0; self.contest.field.len()];
         for (stage, pairings) in self.known_stages() {
@@ -251,12 +256,13 @@ impl Pairer {
         progress
     }
 
-    /// The pairings of one stage so far, as a stream and a report give them.
+    /// Returns the pairings of a stage that has been reached, as a stream and a report give them.
     pub(crate) fn pairings_of(&self, games: &Games, stage: usize) -> Vec<wire::Pairing> {
         self.describe(games, stage, &self.stages[stage])
     }
 
-    /// Of a later stage, games alone give only part of the list, which must not pass for the whole.
+    /// Returns the pairings of all stages, for a report. A later stage that is known only from its games is
+    /// left out, since part of its list must not pass for the whole.
     pub(crate) fn pairings(&self, games: &Games) -> Vec<wire::Pairing> {
         let is_whole = |stage: usize| stage < self.stages.len() || self.stored.stage(stage).is_whole;
         let whole = self.known_stages().filter(|&(stage, _)| is_whole(stage));
@@ -274,7 +280,8 @@ impl Pairer {
         pairings.iter().map(describe).collect()
     }
 
-    /// What the pairings do not show at a glance, a sentence each. Call it once no stage can follow.
+    /// Explains what the pairings do not show at a glance, in a sentence each. Call it once no stage can
+    /// follow.
     pub(crate) fn notices(&self, games: &Games) -> Vec<String> {
         let mut notices = Vec::new();
         let is_cut_short = self.stages.len() < self.contest.stages as usize && self.is_stage_over(games);

@@ -10,7 +10,7 @@ use crate::wire::contest::Format;
 use crate::wire::tournament::TournamentGame;
 use crate::wire::{Problem, contest as wire};
 
-/// By places in the field.
+/// Two bots that meet in a stage, or one that has a bye. Each is given by its place in the field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pairing {
     /// The first has Black in a round's first game.
@@ -33,7 +33,7 @@ impl Pairing {
         }
     }
 
-    /// Whichever of the two comes first.
+    /// Says whether two pairings have the same bots, in either order.
     pub(crate) fn is_same_as(self, other: Pairing) -> bool {
         self == other || other.pair().is_some_and(|[a, b]| self == Pairing::Pair([b, a]))
     }
@@ -43,7 +43,8 @@ impl Pairing {
 #[derive(Clone, Default)]
 pub(crate) struct StoredStage {
     pub pairings: Vec<Pairing>,
-    /// Whether they were given as the stage's list. Games alone do not show a bye, or a pair yet to begin.
+    /// This is true if the pairings were stored as the stage's list, and false if they are inferred from its
+    /// games. Games alone do not show a bye, or a pair that has yet to begin.
     pub is_whole: bool,
     by_bot: HashMap<usize, Pairing>,
 }
@@ -54,7 +55,7 @@ impl StoredStage {
     }
 }
 
-/// With an entry for each stage of the contest.
+/// The pairings of earlier runs, with an entry for each stage of the contest.
 #[derive(Clone)]
 pub(crate) struct StoredPairings {
     stages: Vec<StoredStage>,
@@ -69,7 +70,8 @@ impl StoredPairings {
         }
     }
 
-    /// From the lists that earlier runs made, and from their games, even those that are set aside.
+    /// Reads the lists of pairings that earlier runs made, and infers more from their games, even from those
+    /// that are set aside.
     pub(crate) fn read(
         contest: &Contest,
         listed: &[wire::Pairing],
@@ -87,7 +89,8 @@ impl StoredPairings {
             stored.stages[*stage as usize].is_whole = true;
         }
 
-        // In the order of the schedule, and with a round's first game first, so that the indices are kept.
+        // The games are taken in the order of the schedule, with a round's first game first, so that they
+        // keep their indices.
         let mut games: Vec<_> = games.iter().collect();
         games.sort_by_key(|game| (game.round, game.index));
         for game in games {
@@ -132,17 +135,17 @@ impl StoredPairings {
         &self.stages[number]
     }
 
-    /// The stages that have this bot, in order.
+    /// Returns the stages in which this bot is paired, in order.
     pub(crate) fn stages_of(&self, bot: usize) -> impl Iterator<Item = usize> {
         (0..self.stages.len()).filter(move |&stage| self.stages[stage].pairing_of(bot).is_some())
     }
 
-    /// The stages from this one on that have any pairing, with their numbers.
+    /// Returns the stages from `first` on that have any pairing, with their numbers.
     pub(crate) fn stages_from(&self, first: usize) -> impl Iterator<Item = (usize, &StoredStage)> {
         self.stages.iter().enumerate().skip(first).filter(|(_, stage)| !stage.pairings.is_empty())
     }
 
-    /// Whether these two are paired in any stage.
+    /// Says whether two bots are paired with each other in any stage.
     pub(crate) fn has_pair(&self, [a, b]: [usize; 2]) -> bool {
         self.pairs.contains(&[a.min(b), a.max(b)])
     }

@@ -11,10 +11,10 @@ use crate::tournament::contest::GameKey;
 pub(crate) struct Fixture {
     pub index: usize,
     pub stage: u32,
-    /// The pair's place in its stage.
+    /// The pair's position in its stage's list.
     pub pair: usize,
     pub round: u32,
-    /// Places in the field.
+    /// The bots' places in the field.
     pub bots: BySide<usize>,
 }
 
@@ -28,12 +28,13 @@ impl Fixture {
     }
 }
 
-/// Every pair plays its first round before any plays its second. A round is two games in a row.
+/// The order of one stage's games. Every pair plays its first round before any plays its second, and a round
+/// is two games in a row.
 #[derive(Clone)]
 pub(crate) struct Schedule {
     stage: u32,
     first_index: usize,
-    /// In the order of play. The first bot of each has Black in a round's first game.
+    /// The pairs, in the order of play. The first bot of each has Black in a round's first game.
     pub pairs: Vec<[usize; 2]>,
     pair_numbers: HashMap<[usize; 2], usize>,
 }
@@ -51,9 +52,9 @@ impl Schedule {
         Schedule::in_sessions((1..bots).map(|other| [0, other]).collect(), bots)
     }
 
-    /// The circle method, which lets every bot play at once: the pairs of one session share no bot. An odd
-    /// number of bots sit round a circle, and in session k those whose places sum to k meet. That leaves
-    /// one out, who meets the last bot where the field is even.
+    /// Orders the pairs by the circle method, which lets every bot play at once: the pairs of one session
+    /// share no bot. An odd number of bots sit round a circle, and in session k those whose places sum to k
+    /// meet. That leaves one out, who meets the last bot where the field is even.
     fn in_sessions(mut pairs: Vec<[usize; 2]>, bots: usize) -> Schedule {
         let circle = bots.saturating_sub(1) | 1;
         let session = |&[a, b]: &[usize; 2]| if b == circle { 2 * a % circle } else { (a + b) % circle };
@@ -61,12 +62,12 @@ impl Schedule {
         Schedule::new(0, 0, pairs)
     }
 
-    /// The index that follows this many rounds.
+    /// Returns the index of the first game after this many rounds.
     pub(crate) fn index_after(&self, rounds: u32) -> usize {
         self.first_index + 2 * self.pairs.len() * rounds as usize
     }
 
-    /// The two games of one pair's round.
+    /// Returns the two games of one pair's round.
     pub(crate) fn round(&self, pair: usize, round: u32) -> [Fixture; 2] {
         let [a, b] = self.pairs[pair];
         let index = self.index_after(round) + 2 * pair;

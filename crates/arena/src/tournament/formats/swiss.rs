@@ -13,15 +13,16 @@ pub(super) struct Entrant {
     pub bot: usize,
     pub half_points: u32,
     pub has_had_bye: bool,
-    /// Drawn by the seed and its name. It orders bots that are level, which their places must not.
+    /// A random number that follows from the seed and the bot's name. It orders bots that are level, so that
+    /// the order of entry decides nothing.
     pub lot: u64,
 }
 
-/// The leaders' pairing first, and any bye last. `None` where some would have to meet again, or have a second
-/// bye.
+/// Pairs one stage, with the leaders' pairing first and any bye last. Returns `None` where some would have to
+/// meet again, or have a second bye.
 ///
-/// The bye goes to a bot with as few points as can be. Then the sum of the squares of each pair's difference
-/// in points is as small as can be.
+/// The bye goes to a bot with as few points as possible. Then the sum of the squares of each pair's
+/// difference in points is made as small as possible.
 pub(super) fn pair(
     mut entrants: Vec<Entrant>,
     have_met: impl Fn([usize; 2]) -> bool,

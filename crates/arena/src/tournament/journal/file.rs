@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 const IN_USE: &str = "another match is writing to it";
 
-/// It is locked before it is read, and until it is dropped. Its cursor is at its end.
+/// An open journal, which is locked from before it is read until it is dropped. Its cursor is at its end.
 pub(super) struct LockedFile {
     file: File,
     path: PathBuf,
@@ -18,12 +18,12 @@ pub(super) enum Repair {
     /// Cut off a torn line, to leave this many bytes.
     Truncate(u64),
     EndLine,
-    /// It has another encoding, or other line ends.
+    /// Replace the whole file, which has another encoding or other line ends.
     Rewrite(String),
 }
 
 impl Repair {
-    /// What turns the `bytes` of a file into its whole lines, which are `text`.
+    /// Returns the repair that turns the `bytes` of a file into its whole lines, which are `text`.
     pub(super) fn between(bytes: &[u8], text: String) -> Repair {
         if bytes == text.as_bytes() {
             Repair::None
@@ -38,7 +38,7 @@ impl Repair {
 }
 
 impl LockedFile {
-    /// The file and its content; `None` where it does not exist.
+    /// Locks and reads a file. Returns `None` where it does not exist.
     pub(super) fn open(path: &Path) -> io::Result<Option<(LockedFile, Vec<u8>)>> {
         let mut file = match lock(false, path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -50,7 +50,8 @@ impl LockedFile {
         Ok(Some((LockedFile { file, path: path.to_owned() }, bytes)))
     }
 
-    /// For a file that [`LockedFile::open`] did not find. Another run may have begun it since.
+    /// Creates a file that [`LockedFile::open`] did not find. It fails if another run has begun the file
+    /// since.
     pub(super) fn create(path: &Path) -> io::Result<LockedFile> {
         let file = lock(true, path)?;
         if file.metadata()?.len() > 0 {
@@ -86,7 +87,8 @@ impl LockedFile {
     }
 }
 
-/// It does not open for appending, since Windows can neither lock nor truncate such a file.
+/// Opens and locks a file. It does not open for appending, since Windows can neither lock nor truncate such a
+/// file.
 fn lock(may_create: bool, path: &Path) -> io::Result<File> {
     let file = OpenOptions::new().read(true).write(true).create(may_create).truncate(false).open(path)?;
     match file.try_lock() {

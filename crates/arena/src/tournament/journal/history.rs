@@ -1,4 +1,4 @@
-//! Going on from earlier runs.
+//! Resuming a tournament from the journals of earlier runs.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};

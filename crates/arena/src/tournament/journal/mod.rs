@@ -27,13 +27,13 @@ pub const LINE_START: &str = r#"{"type":"#;
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Ruling {
-    /// They are set aside, and the bot that now has this `hash` plays them again.
+    /// The games are set aside, and the bot that now has this `hash` plays them again.
     Rerun { name: String, hash: String },
-    /// That rerun is complete, so another `--rerun` begins a new one.
+    /// The bot's rerun is complete, so another `--rerun` begins a new one.
     RerunEnd { name: String },
-    /// They count as games of the bot with this `hash`.
+    /// The games count as those of the bot with this `hash`.
     Same { name: String, hash: String },
-    /// It plays no more, until a `rerun` or a `same`.
+    /// The bot plays no more, until a `rerun` or a `same`.
     Withdraw { name: String },
 }
 
@@ -42,7 +42,7 @@ pub struct Journal {
     file: LockedFile,
     /// The bots whose reruns this run has to complete.
     reruns: Vec<String>,
-    /// The stages whose pairings it has.
+    /// The stages whose pairings the file has already.
     stages: RefCell<BTreeSet<u32>>,
     failure: RefCell<Option<io::Error>>,
     failed: Notify,
@@ -73,12 +73,12 @@ impl Journal {
         }
     }
 
-    /// Comes when a game could not be written, after which there is no use in playing more.
+    /// Completes when a line could not be written, after which there is no use in playing more.
     pub async fn failed(&self) {
         self.failed.notified().await;
     }
 
-    /// An error, if any line could not be written.
+    /// Marks the reruns as complete if the run is. Returns an error if any line could not be written.
     pub fn close(self, is_run_complete: bool) -> io::Result<()> {
         if is_run_complete {
             for name in &self.reruns {

@@ -20,14 +20,14 @@ use crate::wire::tournament::{Excluded, SprtSpec, TournamentGame};
 pub(crate) struct Stored {
     /// The last of its `start` lines.
     pub(super) start: Option<Start>,
-    /// Without those that a rerun has set aside.
+    /// The games, without those that a rerun has set aside.
     pub(super) games: Vec<TournamentGame>,
     /// The hash of each bot whose rerun is not complete.
     pub(super) reruns: BTreeMap<String, String>,
     pub(super) withdrawn: BTreeSet<String>,
-    /// Of a Swiss or a knockout, by stage.
+    /// The pairings of a Swiss or a knockout, by stage.
     pub(super) pairings: BTreeMap<u32, Vec<Pairing>>,
-    /// The bots whose last word was a failed warm-up call, by name.
+    /// This and `absent` hold, by name, the bots whose latest line is a failed warm-up call.
     excluded: BTreeMap<String, Excluded>,
     absent: BTreeMap<String, Excluded>,
 }
@@ -66,7 +66,7 @@ impl Stored {
         Ok((stored, Repair::between(bytes, text)))
     }
 
-    /// For a journal that is not to be written.
+    /// Reads a journal that is not to be written, and so needs no repair.
     pub(crate) fn read(bytes: &[u8]) -> Result<Stored, String> {
         Stored::parse(bytes).map(|(stored, _)| stored)
     }
@@ -106,7 +106,7 @@ impl Stored {
         self.absent.remove(name);
     }
 
-    /// The run as a report would give it, and the sequential test that it was played under.
+    /// Returns the run as a report would give it, and the sequential test that it was played under.
     pub(crate) fn into_run(self) -> Result<(ReportRequest, Option<SprtSpec>), &'static str> {
         let start = self.start.ok_or("it has no `start` line, so it is not a journal")?;
         let run = ReportRequest {
@@ -152,7 +152,7 @@ impl Stored {
         self.games.retain(|game| !game.names().contains(&name));
     }
 
-    /// Whether it has a game or a pairing of this bot.
+    /// Says whether the journal has a game or a pairing of this bot.
     pub(super) fn involves(&self, name: &str) -> bool {
         let mut paired = self.pairings.values().flatten().flat_map(Pairing::names);
         self.games.iter().any(|game| game.names().contains(&name)) || paired.any(|paired| paired == name)
@@ -172,7 +172,7 @@ impl Stored {
     }
 }
 
-/// The file's text, without a torn last line.
+/// Returns the file's text, without a torn last line.
 fn whole_lines(bytes: &[u8]) -> String {
     let mut text = normalise(&json::text(bytes)).into_owned();
 

@@ -1,4 +1,4 @@
-//! Whether the games of one tournament were played by the same bots, on the same clocks and settings.
+//! Checking that the games of one tournament were played by the same bots, on the same clocks and settings.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::wire::conditions::BotIdentity;
 use crate::wire::tournament::TournamentGame;
 use crate::wire::{Detail, Problem, Remedy};
 
-/// A bot that plays no more may have changed in any way.
+/// Refuses games that cannot be rated together. A bot that plays no more may have changed in any way.
 pub(super) fn check(games: &[TournamentGame], field: &Field) -> Result<(), Problem> {
     let declared_same: HashMap<&str, &str> =
         identities(games).filter_map(|(_, bot)| Some((bot.hash.as_str(), bot.same_as.as_deref()?))).collect();

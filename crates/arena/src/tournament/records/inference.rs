@@ -8,7 +8,7 @@ use crate::wire::contest::Format;
 use crate::wire::report::ReportRequest;
 use crate::wire::tournament::TournamentGame;
 
-/// Every bot that it mentions, in the order of entry. A name may come again.
+/// Returns every bot that `stored` mentions, in the order of entry. A name may come more than once.
 pub(super) fn players(stored: &ReportRequest) -> Vec<Arc<str>> {
     let mut names = stored.players.clone().unwrap_or_default();
     names.extend(players_of_games(&stored.games));
@@ -21,7 +21,8 @@ pub(super) fn players(stored: &ReportRequest) -> Vec<Arc<str>> {
     names
 }
 
-/// Of two bots, the one that was entered first has Black in the games with an even index.
+/// Infers the order of entry from the games: the bot of a pair that was entered first has Black in the games
+/// with an even index.
 fn players_of_games(games: &[TournamentGame]) -> Vec<Arc<str>> {
     let mut names = Vec::new();
     let mut earlier: HashMap<&str, HashSet<&str>> = HashMap::new();
@@ -40,7 +41,7 @@ fn players_of_games(games: &[TournamentGame]) -> Vec<Arc<str>> {
     names
 }
 
-/// `players` are distinct.
+/// Returns the format that is stated, or else the one that the games suggest. `players` must be distinct.
 pub(super) fn format(stored: &ReportRequest, players: &[Arc<str>]) -> Format {
     let games = &stored.games;
     let all_have_first =

@@ -15,7 +15,8 @@ use crate::wire::limits::within;
 use crate::wire::tournament::{Excluded, TournamentGame};
 use crate::wire::{Limits, Problem};
 
-/// Whether its games are of several tournaments: it says so, or has no seed and two games for one place.
+/// Says whether a run's games come from several tournaments. They do if it says so, or if it has no seed and
+/// two different games for one place in the schedule.
 pub(super) fn is_mixture(run: &Run) -> bool {
     let mut by_place = HashMap::new();
     let mut games = run.stored.games.iter();
@@ -61,7 +62,7 @@ impl Part {
         Ok(Part { runs: 1, games, players, unnamed, excluded, withdrawn, notices, interrupted })
     }
 
-    /// Those that are in its standings.
+    /// Returns the bots that are in this part's standings.
     fn ranked(&self) -> impl Iterator<Item = &str> {
         let with_games: HashSet<&str> = self.games.iter().flat_map(TournamentGame::names).collect();
         let excluded =
@@ -141,7 +142,8 @@ fn join_games(field: &Field, parts: &mut [Part]) -> Result<Games, Problem> {
     Ok(games)
 }
 
-/// Ratings compare only bots that a chain of games connects.
+/// Warns if the bots fall into separate groups, since ratings compare only bots that a chain of games
+/// connects.
 fn notice_of_groups(field: &Field, games: &Games) -> Option<String> {
     let mut group_of: Vec<usize> = (0..field.len()).collect();
     for key in games.keys() {

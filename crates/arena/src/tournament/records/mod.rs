@@ -49,7 +49,7 @@ impl StoredResults {
         Ok(StoredResults(draft))
     }
 
-    /// No two of its games have one `index`.
+    /// Makes the report, and numbers its games afresh if any two have the same `index`.
     pub fn into_report(self) -> TournamentReport {
         let mut report = self.0.into_report();
         let mut indices = HashSet::new();

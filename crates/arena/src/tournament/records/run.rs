@@ -12,6 +12,7 @@ use crate::wire::report::ReportRequest;
 use crate::wire::tournament::{SprtSpec, TournamentGame};
 use crate::wire::{Problem, json};
 
+/// The stored games of one file or request, with what it says of their tournament.
 pub struct Run {
     pub(super) stored: ReportRequest,
     /// The sequential test that it was played under, where that is known.
@@ -36,7 +37,7 @@ impl From<ReportRequest> for Run {
 }
 
 impl Run {
-    /// From a `match --out` file, a saved stream or a report.
+    /// Reads a `match --out` file, a saved stream or a report.
     pub fn read(bytes: &[u8]) -> Result<Run, String> {
         let text = json::text(bytes);
         let first = serde_json::Deserializer::from_str(&text).into_iter::<FirstValue>().next();

@@ -65,7 +65,7 @@ pub(super) fn draft(game_type: GameType, run: Run, limits: &Limits) -> Result<Re
     })
 }
 
-/// Takes out of `stored` the games that do not count.
+/// Reads the field and the format, and takes out of `stored` the games that do not count.
 fn read_contest(
     game_type: GameType,
     stored: &mut ReportRequest,
@@ -91,7 +91,8 @@ fn read_contest(
     Contest::new(game_type, field, format, games_per_pair, inference::stages(stored, format), limits)
 }
 
-/// Of two games for one place, the first counts. They keep their own indices unless `is_order_known`.
+/// Gives each game its place in the schedule. Where two have one place, the first counts. They keep their own
+/// indices unless `is_order_known`.
 fn place_games(
     pairer: &Pairer,
     entries: Vec<TournamentGame>,
@@ -132,14 +133,14 @@ fn misfit(game: &TournamentGame, format: Format) -> Problem {
     ))
 }
 
-/// A verdict drops the games of later rounds, as it did in the run.
+/// Repeats the sequential test. A verdict drops the games of later rounds, as it did in the run.
 fn judge(spec: Option<SprtSpec>, games: &mut Games) -> Result<Option<SprtResult>, Problem> {
     let Some(mut test) = spec.map(SequentialTest::new).transpose()? else { return Ok(None) };
     test.advance(games);
     Ok(Some(test.result()))
 }
 
-/// One for each bot of the field that `bots` has.
+/// Returns one entry for each bot of the field that `bots` has, in the order of entry.
 fn in_order_of_entry(field: &Field, bots: Option<Vec<Excluded>>) -> Vec<Excluded> {
     let placed = bots.into_iter().flatten().filter_map(|bot| Some((field.place(&bot.name)?, bot)));
     placed.collect::<BTreeMap<_, _>>().into_values().collect()

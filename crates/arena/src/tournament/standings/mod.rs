@@ -1,4 +1,7 @@
-//! Standings and pair results, from a tournament's games.
+//! Ranking a tournament's bots from its games.
+//!
+//! Each pair's games are counted in a [`tally`], from which the ratings are fitted. Points and their
+//! [`tiebreaks`] are counted bot by bot.
 
 pub(super) mod tally;
 pub(crate) mod tiebreaks;
@@ -22,15 +25,16 @@ use tiebreaks::Score;
 /// What decides the ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Order {
-    /// Points, and then the tie-breaks.
+    /// Points decide, and then the tie-breaks.
     Points,
-    /// Where the bots have not had equal chances to score.
+    /// Ratings decide, since the bots have not had equal chances to score.
     Elo,
-    /// How far each got in a knockout.
+    /// The bot that got further in a knockout ranks higher.
     Progress,
 }
 
 impl Order {
+    /// `runs` is the number of tournaments that are ranked together.
     pub(crate) fn of(format: Format, runs: u32) -> Order {
         match format {
             _ if runs > 1 => Order::Elo,
@@ -49,7 +53,7 @@ struct Row {
 }
 
 impl Row {
-    /// The better comes first.
+    /// Orders the better row first.
     fn compare(&self, other: &Row, order: Order) -> Ordering {
         match order {
             Order::Points => other.score.partial_cmp(&self.score).unwrap_or(Ordering::Equal),
@@ -59,7 +63,7 @@ impl Row {
     }
 }
 
-/// The standings, best first, and each pair's result.
+/// Returns the standings, best first, and each pair's result.
 pub(super) fn compute(pairer: &Pairer, games: &Games, order: Order) -> (Vec<Standing>, Vec<PairResult>) {
     let contest = &pairer.contest;
     let field = &contest.field;
@@ -90,7 +94,8 @@ pub(super) fn compute(pairer: &Pairer, games: &Games, order: Order) -> (Vec<Stan
     (rows.into_iter().map(|row| row.standing).collect(), pairs)
 }
 
-/// In the order of the field: the pairs that have played, and in one stage those that are still to.
+/// Tallies each pair that has played, in the order of the field. A format with one stage also lists the pairs
+/// that have yet to play.
 fn tallies_by_pair(pairer: &Pairer, games: &Games) -> Vec<([usize; 2], Tally)> {
     let field = &pairer.contest.field;
     let mut pairs: BTreeSet<[usize; 2]> = games.keys().map(|key| key.pair).collect();
@@ -109,7 +114,8 @@ fn tallies_by_pair(pairer: &Pairer, games: &Games) -> Vec<([usize; 2], Tally)> {
     pairs.into_iter().map(tally).collect()
 }
 
-/// For each bot of the field. Games against one that has withdrawn say as much of its opponents as any.
+/// Rates each bot of the field. The games of one that has withdrawn are used too, since they say as much
+/// about its opponents as any others.
 fn rate(contest: &Contest, tallies: &[([usize; 2], Tally)]) -> Vec<EloEstimate> {
     let field = &contest.field;
     let mut rated: Vec<usize> = field.playing().chain(tallies.iter().flat_map(|&(pair, _)| pair)).collect();
@@ -189,7 +195,7 @@ impl<'a> BotStats<'a> {
         self.move_times_ms.extend(own_moves.map(|timed| timed.ms.0 as f32));
     }
 
-    /// The nearest-rank percentile of its move times.
+    /// Returns the nearest-rank percentile of the bot's move times.
     fn percentile(&mut self, percent: usize) -> Option<f64> {
         let rank = (self.move_times_ms.len() * percent).div_ceil(100).checked_sub(1)?;
         let (_, &mut time, _) = self.move_times_ms.select_nth_unstable_by(rank, f32::total_cmp);

@@ -1,4 +1,4 @@
-//! Counting results.
+//! Counting wins, draws and losses, for the standings and for the sequential test.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -38,7 +38,7 @@ impl Results {
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
     pub results: Results,
-    /// Whole rounds, by half points taken.
+    /// The number of whole rounds in which the first bot took 0, 1, 2, 3 and 4 half points.
     pub pentanomial: [u32; 5],
     /// The games that repeat no other. Two deterministic bots play one opening the same way every time,
     /// and a repeat is no further evidence of strength.
@@ -71,7 +71,7 @@ impl Tally {
     }
 }
 
-/// The same for two games with the same colours, moves and winner.
+/// Returns a hash that is equal for two games with the same colours, moves and winner.
 fn fingerprint(game: &TournamentGame, side: Side) -> u64 {
     let mut hasher = DefaultHasher::new();
     (side, &game.transcript, game.result.winner).hash(&mut hasher);

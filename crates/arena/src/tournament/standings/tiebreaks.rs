@@ -1,4 +1,7 @@
-//! Points and tie-breaks.
+//! Each bot's points, and the tie-break that orders bots with equal points.
+//!
+//! A type of game that has discs uses the Brightwell quotient. Any other uses Buchholz in a Swiss, and
+//! Sonneborn-Berger in the other formats. All three reward a bot for its opponents' points.
 
 use outflank_engines::erased::GameType;
 use outflank_rules::game::Side;
@@ -9,19 +12,20 @@ use crate::wire::contest::Format;
 /// The World Othello Federation's weight for an opponent's point, in discs.
 const BRIGHTWELL_CONSTANT: f64 = 6.0;
 
-/// What a bot is ranked by, the weightiest first.
+/// What a bot is ranked by. The fields are compared in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(super) struct Score {
     pub points: f64,
     pub tiebreak: f64,
-    /// Where the game has them.
+    /// This is zero in a type of game that has no discs.
     pub discs: u32,
 }
 
-/// For each bot of the field. `unplayed_wins` are each one's, such as a bye's.
+/// Scores each bot of the field. `unplayed_wins` has each bot's wins without play, such as a bye's.
 ///
-/// A game that had no opponent, or whose opponent has withdrawn, counts as one against a bot with its own
-/// points, in which it took half of the discs.
+/// A game that had no opponent, or whose opponent has withdrawn, needs a stand-in for the tie-break. It
+/// counts as a game against an opponent with as many points as the bot itself, in which the discs were shared
+/// equally.
 pub(super) fn scores(contest: &Contest, games: &Games, unplayed_wins: &[u32]) -> Vec<Score> {
     let all_discs = contest.game_type.discs;
     let half_of_discs = all_discs.unwrap_or(0) / 2;
@@ -63,7 +67,7 @@ pub(super) fn scores(contest: &Contest, games: &Games, unplayed_wins: &[u32]) ->
     scores
 }
 
-/// The name of the tie-break.
+/// Returns the name of the tie-break that [`scores`] uses.
 pub(crate) fn tiebreak_name(game_type: GameType, format: Format) -> &'static str {
     match (game_type.discs, format) {
         (Some(_), _) => "Brightwell quotient",
