@@ -87,7 +87,7 @@ fn describe_format(report: &TournamentReport) -> String {
 }
 
 fn describe_ranking(Site { report, game_type, .. }: &Site) -> String {
-    let tiebreak = tiebreak_name(*game_type, report.format);
+    let tiebreak = tiebreak_name(game_type, report.format);
     match Order::of(report.format, report.runs) {
         Order::Points => format!("Ranks go by points, and then by the tie-break ({tiebreak})."),
         Order::Progress => {
