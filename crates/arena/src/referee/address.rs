@@ -101,7 +101,7 @@ impl AddressRule {
 
     /// Refuses a URL with no allowed address. An address in the URL itself is checked only here,
     /// since it skips the resolver; a name is checked again at each connection.
-    pub(super) async fn check(&self, bot: &str, url: &Url) -> Result<(), Problem> {
+    pub(super) async fn check(&self, name: &str, path: &str, url: &Url) -> Result<(), Problem> {
         if self.allows_everything() {
             return Ok(());
         }
@@ -112,9 +112,9 @@ impl AddressRule {
             return Ok(());
         }
 
-        let cause = format!("The bot {} is not at a public address.", quote(bot));
+        let cause = format!("The bot {} is not at a public address.", quote(name));
         let detail = Detail::with_remedy(cause, Remedy::AllowAddresses(word_that_allows(first)));
-        Err(Problem::new(ErrorCode::AddressNotAllowed, detail))
+        Err(Problem::new(ErrorCode::AddressNotAllowed, detail).about("url").under(path))
     }
 }
 

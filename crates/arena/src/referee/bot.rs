@@ -23,6 +23,8 @@ const BOT_BYTES: usize = 8 << 10;
 /// A player, as it is entered in a game or a tournament.
 pub struct Bot {
     pub name: Arc<str>,
+    /// Its path in the request, such as `bots[2]`. It is empty for a bot that no request has given.
+    pub(super) path: String,
     /// Whether the name is a default, which may be numbered to set it apart.
     has_default_name: bool,
     /// The games that it plays at once.
@@ -94,8 +96,9 @@ impl Player {
 
 impl Bot {
     /// `place` is where the request has it, for messages.
-    pub fn new(spec: &BotSpec, place: &str, game_type: GameType, limits: &Limits) -> Result<Bot, Problem> {
-        Bot::check(spec, game_type, limits).map_err(|problem| problem.inside(place))
+    pub fn new(spec: &BotSpec, path: &str, game_type: GameType, limits: &Limits) -> Result<Bot, Problem> {
+        let bot = Bot::check(spec, game_type, limits).map_err(|problem| problem.inside(path))?;
+        Ok(Bot { path: path.to_owned(), ..bot })
     }
 
     pub fn check(spec: &BotSpec, game_type: GameType, limits: &Limits) -> Result<Bot, Problem> {
@@ -109,6 +112,7 @@ impl Bot {
 
         Ok(Bot {
             name: name.into(),
+            path: String::new(),
             has_default_name: spec.name.is_none(),
             concurrency,
             player,
@@ -199,6 +203,7 @@ mod tests {
         };
         let enter = |player: Player| Bot {
             name: player.default_name().into(),
+            path: String::new(),
             has_default_name: true,
             concurrency: 1,
             own_clock: None,

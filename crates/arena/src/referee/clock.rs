@@ -55,11 +55,8 @@ impl Clock {
 
     pub(super) fn of_bot(own: BotClock, limits: &Limits) -> Result<Clock, Problem> {
         let BotClock { time_ms, clock_ms, increment_ms } = own;
-        Clock::new(
-            ClockSpec { time_ms, clock_ms, increment_ms, ..ClockSpec::default() },
-            Duration::ZERO,
-            limits,
-        )
+        let spec = ClockSpec { time_ms, clock_ms, increment_ms, ..ClockSpec::default() };
+        Clock::new(spec, Duration::ZERO, limits).map_err(|problem| problem.under("clock"))
     }
 
     /// This clock, with the warm-up and the margin that every bot has.

@@ -53,7 +53,7 @@ impl Referee {
     /// Refuses bots that the address rule forbids, before any is called.
     pub async fn check_addresses(&self, bots: impl IntoIterator<Item = &Bot>) -> Result<(), Problem> {
         let checks = bots.into_iter().filter_map(|bot| match &bot.player {
-            Player::Remote(remote) => Some(self.connections.rule().check(&bot.name, remote.url())),
+            Player::Remote(remote) => Some(self.connections.rule().check(&bot.name, &bot.path, remote.url())),
             Player::Engine { .. } | Player::Program(_) => None,
         });
         try_join_all(checks).await?;

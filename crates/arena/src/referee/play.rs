@@ -121,10 +121,9 @@ impl Referee {
 pub fn check_seed_is_secret(seed: &Seed, game_type: GameType, bots: &[Bot]) -> Result<(), Problem> {
     let has_outsider = bots.iter().any(|bot| !bot.player.is_built_in());
     if game_type.rolls_dice && has_outsider && seed.as_bytes().len() < SHORTEST_SECRET_SEED {
-        let detail = format!(
-            "`seed` must have at least {SHORTEST_SECRET_SEED} bytes where it rolls dice against a URL bot."
-        );
-        return Err(Problem::bad_request(detail));
+        let rule =
+            format!("must have at least {SHORTEST_SECRET_SEED} bytes where it rolls dice against a URL bot.");
+        return Err(Problem::bad_field("seed", rule));
     }
     Ok(())
 }

@@ -56,7 +56,7 @@ impl GameSpec {
 
     pub fn load(mut self, game_type: GameType, limits: &Limits) -> Result<LoadedGame, Problem> {
         self.start.settings.check_declared(game_type.name, game_type.settings)?;
-        check_length(self.events.len(), limits)?;
+        check_length(self.events.len(), limits).map_err(|refusal| refusal.about("events"))?;
 
         if game_type.rolls_dice && self.is_new() && self.dice.is_none() {
             self.start.seed.get_or_insert_with(random_seed);
@@ -74,7 +74,7 @@ impl GameSpec {
         check_length(game.record.events().len(), limits)?;
 
         if let Some(dice) = self.dice {
-            game.record.give_dice(dice)?;
+            game.record.give_dice(dice).map_err(|refusal| refusal.about("dice"))?;
         }
         game.record.header_mut().update(&self.header);
         Ok(game)

@@ -151,10 +151,16 @@ impl Problem {
         self
     }
 
+    /// Makes `field` a path from the object at `path`, and leaves the sentence as it is: under `clock`,
+    /// `time_ms` becomes `clock.time_ms`.
+    pub(crate) fn under(self, path: &str) -> Problem {
+        let field = self.field.as_ref().map_or_else(|| path.into(), |inner| format!("{path}.{inner}").into());
+        Problem { field: Some(field), ..self }
+    }
+
     /// Says that the cause is inside the object at `path`, in both the sentence and the field.
     pub fn inside(self, path: &str) -> Problem {
-        let field = self.field.as_ref().map_or_else(|| path.into(), |inner| format!("{path}.{inner}").into());
-        Problem { field: Some(field), ..self.within(format_args!("In `{path}`")) }
+        self.under(path).within(format_args!("In `{path}`"))
     }
 
     /// Puts a place, such as a file's name, before the sentence.

@@ -45,12 +45,14 @@ fn read_bot(row: &Row, columns: &Columns) -> Result<BotSpec, Problem> {
     let cell = |column: Option<usize>| row.cell(column?);
     let number = |field: &str, column| cell(column).map(|text| read_number(field, text)).transpose();
 
-    let clock = BotClock {
-        time_ms: number("time_ms", columns.time_ms)?,
-        clock_ms: number("clock_ms", columns.clock_ms)?,
-        increment_ms: number("increment_ms", columns.increment_ms)?,
-    };
+    // With no column of addresses, `time_ms` is the engine's strength, and no part of a bot's clock.
     let has_column_of_addresses = columns.address.is_some();
+    let in_clock = |problem: Problem| if has_column_of_addresses { problem.under("clock") } else { problem };
+    let clock = BotClock {
+        time_ms: number("time_ms", columns.time_ms).map_err(in_clock)?,
+        clock_ms: number("clock_ms", columns.clock_ms).map_err(in_clock)?,
+        increment_ms: number("increment_ms", columns.increment_ms).map_err(in_clock)?,
+    };
     let bot = match cell(columns.address) {
         Some(address) => {
             let bot = read_entrant(address).map_err(|cause| refuse("url", cause + "."))?;
