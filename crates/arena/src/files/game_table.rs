@@ -54,13 +54,8 @@ impl GameTable {
                     && header.cell(moves_column).is_some_and(|title| title.starts_with(char::is_alphabetic))
             };
             let header = above.into_iter().find(is_header)?;
-            return Some(GameTable {
-                game_type,
-                separator,
-                fields: find_fields(&header),
-                header,
-                moves_column,
-            });
+            let fields = find_fields(&header);
+            return Some(GameTable { game_type, separator, header, moves_column, fields });
         }
         None
     }

@@ -290,10 +290,8 @@ impl<'a> Reader<'a> {
             // Read as a tree, the cause comes with its field, and with no line counted from the value's start.
             let tree = serde_json::from_str(value).unwrap_or(Value::Null);
             serde_path_to_error::deserialize(tree).map_err(|cause| {
-                Refusal::bad_transcript(format!(
-                    "This is not {what}: {}.",
-                    clip(&cause.to_string(), 200).escape_debug()
-                ))
+                let cause = clip(&cause.to_string(), 200).escape_debug().to_string();
+                Refusal::bad_transcript(format!("This is not {what}: {cause}."))
             })
         })
     }

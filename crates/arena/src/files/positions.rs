@@ -31,23 +31,23 @@ pub fn exercises(file: &RecordFile) -> impl Iterator<Item = Result<Exercise, Ref
     (1..).zip(file.games()).flat_map(move |(number, game)| {
         while lines.next_if(|&(line, _)| Some(line) < game.line).is_some() {}
         let line = lines.peek().filter(|_| game.line.is_some()).map_or("", |&(_, text)| text);
-        let found: Vec<_> = match of_game(game.place(number), game, line) {
+        match of_game(game.place(number), game, line) {
             Ok(exercises) => exercises.into_iter().map(Ok).collect(),
             Err(refusal) => vec![Err(refusal)],
-        };
-        found
+        }
     })
 }
 
 fn of_game(place: String, game: ReadGame, line: &str) -> Result<Vec<Exercise>, Refusal> {
-    let record = game.record.map_err(|refusal| refusal.within(Place::Other(place.clone())))?;
+    let locate = |refusal: Refusal| refusal.within(Place::Other(place.clone()));
+    let record = game.record.map_err(locate)?;
     let has_choice = |record: &BoxedRecord| record.phase() != "marking" && record.legal().len() > 1;
 
     let mut exercises = Vec::new();
     if record.outcome().is_none()
         && (record.header().get(Field::Result).is_none() || record.move_count() == 0)
     {
-        record.require_mover().map_err(|refusal| refusal.within(Place::Other(place.clone())))?;
+        record.require_mover().map_err(locate)?;
         if let LoadedGame { record, forced_pass: None } = last_position(record) {
             let scores = if record.move_count() == 0 { scores_in(line, &record) } else { Vec::new() };
             exercises.push(Exercise { place, record, scores });

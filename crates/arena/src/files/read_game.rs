@@ -1,5 +1,7 @@
 //! One game of a file, whatever the file's layout.
 
+use std::cmp::Reverse;
+
 use outflank_engines::catalog::games;
 use outflank_engines::erased::{BoxedRecord, GameType};
 use outflank_rules::game::files::{Fit, GameFile};
@@ -56,14 +58,7 @@ pub(super) fn read_line(game_type: GameType, text: &str, line: usize, setup: &Se
 
 /// The game that fits the file best. Of two that fit as well, the earlier in the catalog.
 pub(super) fn recognise(file: &GameFile) -> Option<GameType> {
-    let mut best = None;
-    let mut best_fit = Fit::No;
-    for &game_type in games() {
-        let fit = game_type.rules.recognise(file);
-        if fit > best_fit {
-            best = Some(game_type);
-            best_fit = fit;
-        }
-    }
-    best
+    let fits = games().iter().map(|&game_type| (game_type, game_type.rules.recognise(file)));
+    let (best, fit) = fits.min_by_key(|&(_, fit)| Reverse(fit))?;
+    (fit > Fit::No).then_some(best)
 }

@@ -87,12 +87,9 @@ impl RecordFile {
             }
             Layout::Native(game_type) => {
                 let games = game_type.rules.read_file(&GameFile { bytes, text }, setup);
-                Box::new(games.map(move |FileGame { line, header, record }| ReadGame {
-                    game_type,
-                    line,
-                    header,
-                    record,
-                    fault: None,
+                Box::new(games.map(move |game| {
+                    let FileGame { line, header, record } = game;
+                    ReadGame { game_type, line, header, record, fault: None }
                 }))
             }
         }
@@ -136,12 +133,8 @@ fn find_layout(file: &GameFile, game_type: Option<GameType>, setup: &Setup) -> R
 /// Whether a table is one game with its moves in columns, which then read on beyond the first cell.
 fn is_score_sheet(table: &GameTable, sample: &str, setup: &Setup) -> bool {
     let moves = |record: Result<BoxedRecord, Refusal>| record.map_or(0, |record| record.move_count());
-    let as_one_text = table
-        .game_type
-        .rules
-        .read_file(&GameFile::of_text(sample), setup)
-        .next()
-        .map(|game| moves(game.record));
+    let file = GameFile::of_text(sample);
+    let as_one_text = table.game_type.rules.read_file(&file, setup).next().map(|game| moves(game.record));
     let in_first_row = table.games(sample, setup).next().map(|game| moves(game.record));
     as_one_text > in_first_row
 }

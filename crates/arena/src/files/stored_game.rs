@@ -33,10 +33,8 @@ pub(super) fn opening(
     game: &TournamentGame,
     setup: &Setup,
 ) -> Result<BoxedRecord, Refusal> {
-    game_type.rules.read_transcript(
-        &game.opening,
-        &Setup { settings: settings(game_type, game, setup)?, ..setup.clone() },
-    )
+    let setup = Setup { settings: settings(game_type, game, setup)?, ..setup.clone() };
+    game_type.rules.read_transcript(&game.opening, &setup)
 }
 
 /// How many moves of `record`, which is the `game` replayed, came before its bots' own.

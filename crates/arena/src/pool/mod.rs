@@ -100,7 +100,7 @@ impl Pool {
             return Ok(ranking);
         }
 
-        let seat = self.seat(&self.background, Urgency::None).await?;
+        let seat = self.seat_in_turn().await?;
         let effort = job.strength.effort(|time| Instant::now() + time);
         seat.run(job, effort, 1).await
     }

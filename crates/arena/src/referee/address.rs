@@ -73,6 +73,10 @@ pub struct AddressRule {
     by_cidr: Arc<[IpNet]>,
 }
 
+fn is_in(ranges: &[IpNet], address: IpAddr) -> bool {
+    ranges.iter().any(|range| range.contains(&address))
+}
+
 fn is_public(address: IpAddr) -> bool {
     match address {
         IpAddr::V6(six) if NAT64.contains(&address) => {
@@ -80,7 +84,7 @@ fn is_public(address: IpAddr) -> bool {
         }
         IpAddr::V6(_) if !GLOBAL_UNICAST.contains(&address) => false,
         _ if METADATA.contains(&address) => false,
-        _ => !LOOPBACK.iter().chain(&PRIVATE).chain(&SPECIAL).any(|range| range.contains(&address)),
+        _ => !is_in(&LOOPBACK, address) && !is_in(&PRIVATE, address) && !is_in(&SPECIAL, address),
     }
 }
 
@@ -91,18 +95,15 @@ impl AddressRule {
 
     fn allows(&self, address: IpAddr) -> bool {
         let address = address.to_canonical();
-        let is_in = |ranges: &[IpNet]| ranges.iter().any(|range| range.contains(&address));
-        is_public(address) || is_in(&self.by_cidr) || is_in(&self.by_word) && !METADATA.contains(&address)
-    }
-
-    fn allows_everything(&self) -> bool {
-        EVERYWHERE.iter().all(|range| self.by_cidr.contains(range))
+        let is_opened_by_word = is_in(&self.by_word, address) && !METADATA.contains(&address);
+        is_public(address) || is_in(&self.by_cidr, address) || is_opened_by_word
     }
 
     /// Refuses a URL with no allowed address. An address in the URL itself is checked only here,
     /// since it skips the resolver; a name is checked again at each connection.
     pub(super) async fn check(&self, name: &str, path: &str, url: &Url) -> Result<(), Problem> {
-        if self.allows_everything() {
+        // A rule that allows every address needs no look-up.
+        if EVERYWHERE.iter().all(|range| self.by_cidr.contains(range)) {
             return Ok(());
         }
 
@@ -134,10 +135,10 @@ pub(super) async fn look_up(url: &Url) -> Vec<IpAddr> {
 }
 
 fn word_that_allows(address: IpAddr) -> &'static str {
-    let is_in = |ranges: &[IpNet]| ranges.iter().any(|range| range.contains(&address.to_canonical()));
-    if is_in(&LOOPBACK) {
+    let address = address.to_canonical();
+    if is_in(&LOOPBACK, address) {
         "loopback"
-    } else if is_in(&PRIVATE) && !METADATA.contains(&address.to_canonical()) {
+    } else if is_in(&PRIVATE, address) && !METADATA.contains(&address) {
         "private"
     } else {
         "CIDR"

@@ -64,7 +64,15 @@ impl Player {
         match self {
             Player::Engine { strength, .. } => strength.to_string(),
             Player::Remote(remote) => remote.public_address().to_owned(),
-            Player::Program(program) => program.name().to_owned(),
+            Player::Program(program) => program.spec.executable.clone(),
+        }
+    }
+
+    /// Returns the bot at a URL, if that is what this player is.
+    pub(super) fn remote(&self) -> Option<&Remote> {
+        match self {
+            Player::Remote(remote) => Some(remote),
+            Player::Engine { .. } | Player::Program(_) => None,
         }
     }
 
@@ -74,23 +82,17 @@ impl Player {
 
     /// Whether a warm-up call would try both of its game's protocols.
     pub fn is_protocol_open(&self) -> bool {
-        matches!(self, Player::Remote(remote) if remote.choice.is_open())
+        self.remote().is_some_and(|remote| remote.choice.is_open())
     }
 
     /// Present for a bot at a URL.
     pub fn protocol(&self) -> Option<Protocol> {
-        match self {
-            Player::Remote(remote) => Some(remote.protocol()),
-            Player::Engine { .. } | Player::Program(_) => None,
-        }
+        self.remote().map(|remote| remote.choice.current())
     }
 
     /// Present where it is called in the `fragment` protocol.
     pub fn fragment(&self) -> Option<&'static dyn FragmentCodec> {
-        match self {
-            Player::Remote(remote) => remote.fragment(),
-            Player::Engine { .. } | Player::Program(_) => None,
-        }
+        self.remote()?.fragment()
     }
 }
 
@@ -128,9 +130,9 @@ impl Bot {
 
     /// Says so where a warm-up call has found that it speaks the game's other protocol.
     pub fn protocol_notice(&self) -> Option<String> {
-        let Player::Remote(remote) = &self.player else { return None };
-        let protocol = remote.protocol();
-        (protocol != remote.first_protocol())
+        let choice = &self.player.remote()?.choice;
+        let protocol = choice.current();
+        (protocol != choice.first)
             .then(|| format!("{} answers in the {} protocol, so that is used.", self.name, protocol.name()))
     }
 
@@ -142,20 +144,15 @@ impl Bot {
 
 impl Footprint for Bot {
     fn footprint(&self) -> usize {
-        match &self.player {
-            Player::Remote(remote) => BOT_BYTES + 2 * remote.url_and_headers().concat().len(),
-            Player::Engine { .. } | Player::Program(_) => BOT_BYTES,
-        }
+        BOT_BYTES + self.player.remote().map_or(0, |remote| 2 * remote.url_and_headers().concat().len())
     }
 }
 
 fn check_name(name: &str) -> Result<String, Problem> {
     let name = tidy(name);
     if name.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
-        return Err(Problem::bad_field(
-            "name",
-            format!("must be 1 to {LONGEST_NAME} characters, on one line."),
-        ));
+        let rule = format!("must be 1 to {LONGEST_NAME} characters, on one line.");
+        return Err(Problem::bad_field("name", rule));
     }
     Ok(name.to_owned())
 }

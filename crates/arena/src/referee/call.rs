@@ -100,10 +100,8 @@ async fn read_body(mut response: Response, body: &mut Vec<u8>) -> Result<(), Fai
             // Many servers close TLS with no `close_notify`. A move that is cut short is no legal one.
             Err(error) if ends_at_close && is_end_of_file(&error) => return Ok(()),
             Err(error) => {
-                return Err(Failure::new(
-                    FaultCode::BadReply,
-                    format!("The reply broke off: {}", root_cause(error)),
-                ));
+                let cause = format!("The reply broke off: {}", root_cause(error));
+                return Err(Failure::new(FaultCode::BadReply, cause));
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use reqwest::Client;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -32,7 +32,7 @@ pub(super) type Origin = u64;
 /// reqwest bounds a client's idle connections only for each host. So each connection is a client of its
 /// own, and it is the clients that are counted.
 pub(super) struct Connections {
-    rule: AddressRule,
+    pub rule: AddressRule,
     /// A permit for each that is in use.
     permits: Semaphore,
     /// The least recently used first. They are never more than the free permits.
@@ -52,15 +52,11 @@ impl Connections {
         Connections { rule, permits: Semaphore::new(most), idle: Mutex::default() }
     }
 
-    pub(super) fn rule(&self) -> &AddressRule {
-        &self.rule
-    }
-
     /// Waits until a connection is free.
     pub(super) async fn lease(&self, origin: Origin) -> Result<Lease<'_>, Problem> {
         let permit = self.permits.acquire().await.map_err(|_| Problem::internal())?;
 
-        let mut idle = self.idle();
+        let mut idle = self.idle.lock();
         let latest = idle.iter().rposition(|&(idle_origin, _)| idle_origin == origin);
         let kept = latest.and_then(|at| idle.remove(at));
         if idle.len() > self.permits.available_permits() {
@@ -74,11 +70,11 @@ impl Connections {
 
     /// Keeps a connection open for the next call. One that is just dropped is closed.
     pub(super) fn keep(&self, lease: Lease) {
-        self.idle().push_back((lease.origin, lease.client));
+        self.idle.lock().push_back((lease.origin, lease.client));
     }
 
     pub(super) fn close_idle(&self) {
-        self.idle().clear();
+        self.idle.lock().clear();
     }
 
     pub(super) fn new_client(&self) -> Client {
@@ -95,9 +91,5 @@ impl Connections {
             .http1_title_case_headers()
             .build()
             .expect("the client's settings are valid")
-    }
-
-    fn idle(&self) -> MutexGuard<'_, VecDeque<(Origin, Client)>> {
-        self.idle.lock()
     }
 }

@@ -5,6 +5,7 @@ use outflank_rules::game::text::clip;
 
 use super::bot::Player;
 use super::clock::Clock;
+use super::session::ProgramSpec;
 use crate::wire::conditions::BotIdentity;
 
 /// 64 bits tell bots apart, and every game stores two hashes.
@@ -15,28 +16,26 @@ impl Player {
     /// The tournament's `seed` salts the hash, so that two files do not show that they share a secret.
     /// Stored games depend on the hash, so what goes into it must not change.
     pub(crate) fn identity(&self, seed: &Seed, clock: Clock) -> BotIdentity {
-        let (description, private_parts) = match self {
-            Player::Engine { strength, book: true } => (strength.to_string(), Vec::new()),
-            Player::Engine { strength, book: false } => (format!("{strength}, no book"), Vec::new()),
+        let (name, manner, private_parts) = match self {
+            Player::Engine { strength, book } => {
+                (strength.to_string(), (!book).then_some("no book"), Vec::new())
+            }
             Player::Remote(remote) => {
-                let address = clip(remote.public_address(), LONGEST_DESCRIPTION);
-                (format!("{address}, {}", remote.first_protocol().name()), remote.url_and_headers())
+                let address = clip(remote.public_address(), LONGEST_DESCRIPTION).to_owned();
+                (address, Some(remote.choice.first.name()), remote.url_and_headers())
             }
             Player::Program(program) => {
-                (format!("{}, {}", program.name(), program.protocol()), program.arguments_and_greeting())
+                let ProgramSpec { executable, arguments, protocol, greeting, .. } = &program.spec;
+                (executable.clone(), Some(*protocol), [&arguments[..], greeting].concat())
             }
         };
+        let description = manner.map_or_else(|| name.clone(), |manner| format!("{name}, {manner}"));
 
         let mut parts = vec!["identity", &description];
         parts.extend(private_parts.iter().map(String::as_str));
         let hash = clip(&seed.derive(&parts).to_hex(), HASH_DIGITS).to_owned();
-        let bot = match self {
-            // Its warm-up call has yet to find its protocol.
-            Player::Remote(remote) if remote.choice.is_open() => {
-                clip(remote.public_address(), LONGEST_DESCRIPTION).to_owned()
-            }
-            _ => description,
-        };
+        // No protocol is shown while the warm-up call has yet to find it.
+        let bot = if self.is_protocol_open() { name } else { description };
         BotIdentity { bot, hash, same_as: None, clock: clock.time_control() }
     }
 }

@@ -31,7 +31,7 @@ use crate::pool::Pool;
 use crate::wire::Problem;
 use crate::wire::stream::Line;
 use address::AddressRule;
-use bot::{Bot, Player};
+use bot::Bot;
 use connections::Connections;
 use host::Host;
 
@@ -46,15 +46,16 @@ pub struct Referee {
 impl Referee {
     /// It has at most `bot_calls` connections to bots.
     pub fn new(pool: Pool, rule: AddressRule, bot_calls: usize, host: Option<Host>) -> Referee {
-        timing::start_thread();
+        // This starts the thread while the process still has descriptors to spare.
+        timing::calls_thread();
         Referee { connections: Connections::new(rule, bot_calls), pool, host }
     }
 
     /// Refuses bots that the address rule forbids, before any is called.
     pub async fn check_addresses(&self, bots: impl IntoIterator<Item = &Bot>) -> Result<(), Problem> {
-        let checks = bots.into_iter().filter_map(|bot| match &bot.player {
-            Player::Remote(remote) => Some(self.connections.rule().check(&bot.name, &bot.path, remote.url())),
-            Player::Engine { .. } | Player::Program(_) => None,
+        let checks = bots.into_iter().filter_map(|bot| {
+            let remote = bot.player.remote()?;
+            Some(self.connections.rule.check(&bot.name, &bot.path, &remote.url))
         });
         try_join_all(checks).await?;
         Ok(())

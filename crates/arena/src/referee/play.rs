@@ -89,14 +89,8 @@ impl Referee {
             match turn.played {
                 Ok(BotReply { chosen, score, depth, comment }) => {
                     let ms = Number::millis(turn.taken);
-                    let timed = TimedMove {
-                        side,
-                        played: chosen.into(),
-                        ms,
-                        score,
-                        depth,
-                        comment: comment.map(Into::into),
-                    };
+                    let comment = comment.map(Into::into);
+                    let timed = TimedMove { side, played: chosen.into(), ms, score, depth, comment };
                     on_move(&timed, record.as_ref());
                     moves.push(&timed);
                 }

@@ -36,13 +36,13 @@ fn greeter(game_type: GameType, protocol: &str) -> Greet {
 
 /// A program that makes one move at a time, and is started again after any failure.
 pub struct Program {
-    spec: ProgramSpec,
+    pub(super) spec: ProgramSpec,
     greet: Greet,
     /// `None` where it could not be started again. A caller that leaves while it waits for this is forgotten.
     session: Arc<Mutex<Option<Session>>>,
     closing: StopFlag,
     /// Those that have played a game for it, and wait for another. The latest is last.
-    idle_copies: parking_lot::Mutex<Vec<Arc<Program>>>,
+    pub(super) idle_copies: parking_lot::Mutex<Vec<Arc<Program>>>,
 }
 
 /// A question, in the form that the program's protocol needs.
@@ -99,7 +99,7 @@ impl Program {
 
         let mut session = Session::start(&program.spec).map_err(|cause| program.cannot_start(&cause))?;
         let patience = program.patience(Duration::ZERO, StopFlag::default());
-        if let Err(failure) = session.greet(&program.spec, greet, &patience) {
+        if let Err(failure) = session.greet(greet, &patience) {
             return Err(session.break_down(failure).failure.cause);
         }
         Ok(Arc::new(Program { session: Arc::new(Mutex::new(Some(session))), ..program }))
@@ -110,34 +110,14 @@ impl Program {
         Arc::new(Program::new(self.spec.clone(), self.greet))
     }
 
-    pub(super) fn take_idle_copy(&self) -> Option<Arc<Program>> {
-        self.idle_copies.lock().pop()
-    }
-
-    pub(super) fn keep_idle_copy(&self, copy: Arc<Program>) {
-        self.idle_copies.lock().push(copy);
-    }
-
     /// Ends it for good, and any move that it is making.
     pub async fn close(&self) {
         self.closing.raise();
         self.session.lock().await.take();
     }
 
-    pub(super) fn name(&self) -> &str {
-        &self.spec.executable
-    }
-
-    pub(super) fn protocol(&self) -> &'static str {
-        self.spec.protocol
-    }
-
     pub(super) fn speaks_json(&self) -> bool {
         self.spec.protocol == JSON_LINES
-    }
-
-    pub(super) fn arguments_and_greeting(&self) -> Vec<String> {
-        [&self.spec.arguments[..], &self.spec.greeting].concat()
     }
 
     /// Dropping this abandons the move, which ends the program's run: a search cannot be told from a hang.
@@ -175,7 +155,7 @@ impl Program {
         if let Request::JsonLine(line) = &request
             && let Some(mut session) = idle.take_if(Session::is_waiting)
         {
-            match session.exchange(&self.spec, &patience, line).await {
+            match session.exchange(&patience, line).await {
                 Ok(reply) => {
                     *idle = Some(session);
                     return Some((Ok(reply), patience.stopwatch.elapsed()));
@@ -215,23 +195,21 @@ impl Program {
                 None => Session::start(spec).map_err(|cause| self.blame_for_no_start(&cause))?,
             };
 
-            let answered = session.greet(spec, self.greet, patience).and_then(|()| match request {
-                Request::JsonLine(line) => calls_thread().block_on(session.exchange(spec, patience, line)),
+            let answered = session.greet(self.greet, patience).and_then(|()| match request {
+                Request::JsonLine(line) => calls_thread().block_on(session.exchange(patience, line)),
                 Request::Game(record, time) => {
-                    session.ask(spec, patience, |console| record.ask_engine(spec.protocol, *time, console))
+                    session.ask(patience, |console| record.ask_engine(spec.protocol, *time, console))
                 }
             });
-            match answered {
+            let failure = match answered {
                 Ok(chosen) => {
                     *idle = Some(session);
                     return Ok(chosen);
                 }
-                Err(failure) => {
-                    let Breakdown { failure, had_finished } = session.break_down(failure);
-                    if !had_finished {
-                        return Err(Blame::Bot(failure));
-                    }
-                }
+                Err(failure) => failure,
+            };
+            if let Breakdown { failure, had_finished: false } = session.break_down(failure) {
+                return Err(Blame::Bot(failure));
             }
         }
     }

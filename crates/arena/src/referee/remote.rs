@@ -36,7 +36,7 @@ const RESERVED_HEADERS: [&str; 4] = ["content-length", "transfer-encoding", "con
 const LONGEST_ACCOUNT: usize = 1000;
 
 pub struct Remote {
-    url: Url,
+    pub(super) url: Url,
     origin: Origin,
     /// Those that were given, and the one that the URL's credentials become.
     headers: HeaderMap,
@@ -62,10 +62,6 @@ impl Remote {
         Ok(Remote { url, origin, headers, codec: game_type.fragment, choice })
     }
 
-    pub(super) fn url(&self) -> &Url {
-        &self.url
-    }
-
     /// All that a call carries, secrets included, in a fixed order.
     pub(super) fn url_and_headers(&self) -> Vec<String> {
         let headers =
@@ -83,16 +79,7 @@ impl Remote {
     }
 
     pub(super) fn fragment(&self) -> Option<&'static dyn FragmentCodec> {
-        self.codec.filter(|_| self.protocol() == Protocol::Fragment)
-    }
-
-    pub(super) fn protocol(&self) -> Protocol {
-        self.choice.current()
-    }
-
-    /// The one that was given, or else the game's default.
-    pub(super) fn first_protocol(&self) -> Protocol {
-        self.choice.first
+        self.codec.filter(|_| self.choice.current() == Protocol::Fragment)
     }
 
     /// A text that came from the bot, with its credentials hidden.
@@ -112,10 +99,7 @@ impl Remote {
 
         let reply = json::text(&body).into_owned();
         let chosen = match outcome {
-            Ok(()) => self
-                .read_reply(&board, question.side, tidy(&reply))
-                .map_err(Failure::bad_reply)
-                .map_err(Blame::Bot),
+            Ok(()) => self.read_reply(&board, question.side, tidy(&reply)).map_err(Blame::Bot),
             Err(Blame::Bot(failure)) => {
                 Err(Blame::Bot(self.failure_behind_bridge(&reply).unwrap_or(failure)))
             }
@@ -147,20 +131,20 @@ impl Remote {
     }
 
     /// The move that a reply names. The error says why it names none.
-    fn read_reply(&self, board: &str, side: Side, reply: &str) -> Result<BotReply, String> {
+    fn read_reply(&self, board: &str, side: Side, reply: &str) -> Result<BotReply, Failure> {
         if reply.is_empty() {
-            return Err("it is empty".to_owned());
+            return Err(Failure::bad_reply("it is empty"));
         }
         if reply.starts_with('<') {
-            return Err("it is a web page, not a move".to_owned());
+            return Err(Failure::bad_reply("it is a web page, not a move"));
         }
 
         match self.fragment() {
             Some(codec) if !reply.eq_ignore_ascii_case("resign") => {
-                codec.read_reply(board, side, reply).map(BotReply::bare)
+                codec.read_reply(board, side, reply).map(BotReply::bare).map_err(Failure::bad_reply)
             }
             _ => {
-                let read = read_json_reply(reply)?;
+                let read = read_json_reply(reply).map_err(Failure::bad_reply)?;
                 Ok(BotReply { comment: read.comment.map(|comment| self.redact(&comment)), ..read })
             }
         }
@@ -231,10 +215,8 @@ fn basic_credentials(url: &Url) -> Option<HeaderValue> {
 fn read_headers(given: &BTreeMap<String, String>) -> Result<HeaderMap, Problem> {
     let bytes: usize = given.iter().map(|(name, value)| name.len() + value.len()).sum();
     if given.len() > MAX_HEADERS || bytes > MAX_HEADER_BYTES {
-        return Err(Problem::bad_field(
-            "headers",
-            format!("may hold {MAX_HEADERS} headers, of {MAX_HEADER_BYTES} bytes in all."),
-        ));
+        let rule = format!("may hold {MAX_HEADERS} headers, of {MAX_HEADER_BYTES} bytes in all.");
+        return Err(Problem::bad_field("headers", rule));
     }
 
     let mut headers = HeaderMap::new();
@@ -245,11 +227,8 @@ fn read_headers(given: &BTreeMap<String, String>) -> Result<HeaderMap, Problem> 
             }
             _ => {
                 // A whole `Name: value` may have been given as the name, and the value is a secret.
-                let name = given_name.split(':').next().unwrap_or_default();
-                return Err(Problem::bad_field(
-                    "headers",
-                    format!("has {}, which cannot be sent.", quote(name)),
-                ));
+                let name = quote(given_name.split(':').next().unwrap_or_default());
+                return Err(Problem::bad_field("headers", format!("has {name}, which cannot be sent.")));
             }
         }
     }

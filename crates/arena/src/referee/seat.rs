@@ -20,7 +20,7 @@ impl Player {
         let Player::Program(program) = self else {
             return Seated { entered: self, copy: None, is_new: false };
         };
-        let idle = program.take_idle_copy();
+        let idle = program.idle_copies.lock().pop();
         let is_new = idle.is_none();
         let copy = Player::Program(idle.unwrap_or_else(|| program.new_copy()));
         Seated { entered: self, copy: Some((program, copy)), is_new }
@@ -38,7 +38,7 @@ impl Deref for Seated<'_> {
 impl Drop for Seated<'_> {
     fn drop(&mut self) {
         if let Some((program, Player::Program(copy))) = self.copy.take() {
-            program.keep_idle_copy(copy);
+            program.idle_copies.lock().push(copy);
         }
     }
 }

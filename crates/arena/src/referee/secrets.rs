@@ -11,8 +11,7 @@ const HIDDEN: &str = "[hidden]";
 const SHORTEST_ALONE: usize = 3;
 
 /// How URLs, JSON and HTML write a character, besides `%XX` and `\uXXXX`.
-const ESCAPES: [(&str, u8); 11] = [
-    ("+", b' '),
+const ESCAPES: [(&str, u8); 10] = [
     ("\\/", b'/'),
     ("\\\"", b'"'),
     ("\\\\", b'\\'),
@@ -29,7 +28,8 @@ const ESCAPES: [(&str, u8); 11] = [
 /// escaped, so they are looked for in the text both as it is and unescaped.
 pub(super) fn redact(text: &str, url: &Url, headers: &HeaderMap) -> String {
     let mut spellings = BTreeSet::new();
-    for secret in [credentials(url), query_values(url), header_values(headers)].concat() {
+    let credentials = vec![url.username().to_owned(), url.password().unwrap_or_default().to_owned()];
+    for secret in [credentials, query_values(url), header_values(headers)].concat() {
         let unescaped = Reading::unescaped(&secret).bytes;
         spellings.extend([Reading::literal(&secret).bytes, unescaped]);
     }
@@ -109,10 +109,6 @@ fn read_escape(text: &[u8]) -> (Vec<u8>, usize) {
     } else {
         (vec![text[0]], 1)
     }
-}
-
-fn credentials(url: &Url) -> Vec<String> {
-    vec![url.username().to_owned(), url.password().unwrap_or_default().to_owned()]
 }
 
 fn query_values(url: &Url) -> Vec<String> {

@@ -40,6 +40,7 @@ pub(super) struct Patience {
 
 /// Its methods that are not `async` may block. After any failure, it is to be [ended](Session::break_down).
 pub(super) struct Session {
+    spec: ProgramSpec,
     process: Process,
     started: Instant,
     is_greeted: bool,
@@ -56,9 +57,9 @@ pub(super) struct Breakdown {
 
 impl Session {
     pub(super) fn start(spec: &ProgramSpec) -> io::Result<Session> {
-        let process = Process::spawn(&spec.executable, &spec.arguments)?;
         Ok(Session {
-            process,
+            spec: spec.clone(),
+            process: Process::spawn(&spec.executable, &spec.arguments)?,
             started: Instant::now(),
             is_greeted: false,
             has_spoken: false,
@@ -77,14 +78,9 @@ impl Session {
     }
 
     /// Sends the greeting, unless that has been done.
-    pub(super) fn greet(
-        &mut self,
-        spec: &ProgramSpec,
-        greet: Greet,
-        patience: &Patience,
-    ) -> Result<(), Failure> {
+    pub(super) fn greet(&mut self, greet: Greet, patience: &Patience) -> Result<(), Failure> {
         if !self.is_greeted {
-            let mut conversation = Conversation::new(self, spec, patience);
+            let mut conversation = Conversation::new(self, patience);
             greet(&mut conversation).map_err(|cause| conversation.failure(cause))?;
             self.is_greeted = true;
         }
@@ -94,28 +90,22 @@ impl Session {
     /// Gets a move in an engine's protocol, which may take many lines.
     pub(super) fn ask(
         &mut self,
-        spec: &ProgramSpec,
         patience: &Patience,
         ask: impl FnOnce(&mut dyn Console) -> Result<String, String>,
     ) -> Result<String, Failure> {
         calls_thread().block_on(self.process.discard_output());
-        let mut conversation = Conversation::new(self, spec, patience);
+        let mut conversation = Conversation::new(self, patience);
         let chosen = ask(&mut conversation).map_err(|cause| conversation.failure(cause))?;
         self.has_moved = true;
         Ok(chosen)
     }
 
     /// Sends one line, and returns the next that is not blank.
-    pub(super) async fn exchange(
-        &mut self,
-        spec: &ProgramSpec,
-        patience: &Patience,
-        request: &str,
-    ) -> Result<String, Failure> {
+    pub(super) async fn exchange(&mut self, patience: &Patience, request: &str) -> Result<String, Failure> {
         self.process.discard_output().await;
         self.process.send(request);
 
-        let mut conversation = Conversation::new(self, spec, patience);
+        let mut conversation = Conversation::new(self, patience);
         let mut reply = String::new();
         while tidy(&reply).is_empty() {
             reply = conversation.next_line().await.map_err(|cause| conversation.failure(cause))?;
@@ -126,35 +116,29 @@ impl Session {
 
     /// Ends the process, and adds to the failure how it ended.
     pub(super) fn break_down(self, failure: Failure) -> Breakdown {
-        let ending = self.process.end();
-        let had_finished = self.has_moved && ending.status.is_some_and(|status| status.success());
-        Breakdown {
-            failure: Failure::of_program(failure.code, describe(failure.cause, ending)),
-            had_finished,
+        let Failure { code, mut cause, .. } = failure;
+        let Ending { status, last_errors } = self.process.end();
+        if let Some(status) = status {
+            cause += &format!(" It ended with {status}.");
         }
-    }
-}
+        if !last_errors.is_empty() {
+            cause += &format!(" Its standard error ends: {last_errors}");
+        }
 
-fn describe(mut cause: String, Ending { status, last_errors }: Ending) -> String {
-    if let Some(status) = status {
-        cause += &format!(" It ended with {status}.");
+        let had_finished = self.has_moved && status.is_some_and(|status| status.success());
+        Breakdown { failure: Failure::of_program(code, cause), had_finished }
     }
-    if !last_errors.is_empty() {
-        cause += &format!(" Its standard error ends: {last_errors}");
-    }
-    cause
 }
 
 struct Conversation<'a> {
     session: &'a mut Session,
-    spec: &'a ProgramSpec,
     patience: &'a Patience,
     is_late: bool,
 }
 
 impl<'a> Conversation<'a> {
-    fn new(session: &'a mut Session, spec: &'a ProgramSpec, patience: &'a Patience) -> Conversation<'a> {
-        Conversation { session, spec, patience, is_late: false }
+    fn new(session: &'a mut Session, patience: &'a Patience) -> Conversation<'a> {
+        Conversation { session, patience, is_late: false }
     }
 
     fn failure(&self, cause: String) -> Failure {
@@ -162,12 +146,12 @@ impl<'a> Conversation<'a> {
     }
 
     fn is_out_of_time(&self) -> bool {
-        let Session { started, has_spoken, has_moved, .. } = *self.session;
+        let Session { ref spec, started, has_spoken, has_moved, .. } = *self.session;
         let Patience { stopwatch, allowed, abandoned, closing } = self.patience;
-        let allowed = if has_moved { *allowed } else { self.spec.start_time.max(*allowed) };
+        let allowed = if has_moved { *allowed } else { spec.start_time.max(*allowed) };
 
         // One that is still loading is left to, or it would never be ready for callers who wait less than that.
-        let is_loading = !has_spoken && !has_moved && started.elapsed() < self.spec.start_time;
+        let is_loading = !has_spoken && !has_moved && started.elapsed() < spec.start_time;
         stopwatch.elapsed() >= allowed || closing.is_raised() || abandoned.is_raised() && !is_loading
     }
 
@@ -206,6 +190,6 @@ impl Console for Conversation<'_> {
     }
 
     fn greeting(&self) -> Vec<String> {
-        self.spec.greeting.clone()
+        self.session.spec.greeting.clone()
     }
 }

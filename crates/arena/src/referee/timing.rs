@@ -32,11 +32,6 @@ static CALLS: LazyLock<Runtime> = LazyLock::new(|| {
         .expect("the process can start a thread")
 });
 
-/// Starts the thread while the process still has descriptors to spare.
-pub(crate) fn start_thread() {
-    LazyLock::force(&CALLS);
-}
-
 /// What runs there must never compute for long.
 pub(super) fn calls_thread() -> &'static Handle {
     CALLS.handle()

@@ -86,7 +86,7 @@ impl Referee {
             Player::Remote(remote) => {
                 let mut answer = remote.ask(&self.connections, question).await?;
                 if let (Err(Blame::Bot(failure)), Some(host)) = (&answer.chosen, &self.host)
-                    && let Some(trouble) = host.own_trouble(remote.url(), failure, &self.pool).await?
+                    && let Some(trouble) = host.own_trouble(&remote.url, failure, &self.pool).await?
                 {
                     answer.chosen = Err(Blame::Referee(trouble));
                 }
@@ -133,22 +133,19 @@ pub(super) fn judge(
 
     let (protocol, likelier, reply) = match player {
         Player::Remote(remote) => {
-            (remote.protocol().name(), remote.choice.likelier(&failure, &reply), remote.redact(&reply))
+            (remote.choice.current().name(), remote.choice.likelier(&failure, &reply), remote.redact(&reply))
         }
-        Player::Program(program) => (program.protocol(), None, reply),
+        Player::Program(program) => (program.spec.protocol, None, reply),
         Player::Engine { .. } => return Err(Problem::internal()),
     };
-    let advice = likelier.filter(|_| gives_advice).map(|other| {
-        format!(" The bot may speak the {} protocol: give that as its `protocol`.", other.name())
-    });
+    let mut detail = format!("{} ({protocol} protocol).", failure.cause.trim_end_matches('.'));
+    if let Some(other) = likelier.filter(|_| gives_advice) {
+        detail += &format!(" The bot may speak the {} protocol: give that as its `protocol`.", other.name());
+    }
     let fault = Fault {
         side,
         code: failure.code,
-        detail: format!(
-            "{} ({protocol} protocol).{}",
-            failure.cause.trim_end_matches('.'),
-            advice.unwrap_or_default()
-        ),
+        detail,
         board: record.board(),
         dice: record.dice(),
         legal: record.legal(),

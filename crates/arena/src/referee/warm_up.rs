@@ -81,10 +81,9 @@ impl Referee {
             answer = retried;
         }
 
-        let is_asleep = answer
-            .chosen
-            .as_ref()
-            .is_err_and(|failure| failure.is_unavailable || failure.code == FaultCode::Timeout);
+        let failure = answer.chosen.as_ref().err();
+        let is_asleep =
+            failure.is_some_and(|failure| failure.is_unavailable || failure.code == FaultCode::Timeout);
         // Advice to try the other protocol is idle where the warm-up is about to try it.
         let gives_advice = is_asleep || !player.is_protocol_open();
         let turn =

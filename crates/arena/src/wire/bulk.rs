@@ -63,9 +63,8 @@ pub fn measure(body: &[u8], limits: &Limits) -> Result<usize, Problem> {
 fn check_values(place: &str, values: usize, max_bytes: u32) -> Result<(), Problem> {
     let most = max_bytes as usize / BYTES_PER_VALUE;
     if values > most {
-        return Err(Problem::too_large(format!(
-            "{place} holds about {values} values; this server takes {most}."
-        )));
+        let detail = format!("{place} holds about {values} values; this server takes {most}.");
+        return Err(Problem::too_large(detail));
     }
     Ok(())
 }

@@ -87,16 +87,11 @@ impl GameSpec {
                 refusal.about(field)
             });
         }
-        match self.written_moves() {
-            Some(transcript) => {
-                let start = Setup { max_events: Some(limits.events as usize), ..self.start.clone() };
-                game_type
-                    .rules
-                    .read_transcript(transcript, &start)
-                    .map_err(|refusal| refusal.about("transcript"))
-            }
-            None => game_type.rules.start(&self.start).map_err(|refusal| refusal.about("start_board")),
-        }
+        let Some(transcript) = self.written_moves() else {
+            return game_type.rules.start(&self.start).map_err(|refusal| refusal.about("start_board"));
+        };
+        let start = Setup { max_events: Some(limits.events as usize), ..self.start.clone() };
+        game_type.rules.read_transcript(transcript, &start).map_err(|refusal| refusal.about("transcript"))
     }
 
     /// Refuses a setting, a board or a turn that the replayed game contradicts.

@@ -91,7 +91,6 @@ macro_rules! request_with_game {
                 $(
                     /// Part of a state, and ignored here.
                     #[schema(value_type = Option<serde_json::Value>)]
-                    #[allow(dead_code, reason = "accepted so that a state is valid input")]
                     pub $output: Option<serde::de::IgnoredAny>,
                 )*
             }

@@ -106,14 +106,8 @@ impl Moves {
             let Notes { score, depth, comment_length } = own_notes.unwrap_or_default();
             let ms = Number(f64::from(entry.hundredths_of_ms) / 100.0);
             let played = next_text(entry.length);
-            TimedMove {
-                side: entry.side,
-                played,
-                ms,
-                score,
-                depth,
-                comment: comment_length.map(&mut next_text),
-            }
+            let comment = comment_length.map(&mut next_text);
+            TimedMove { side: entry.side, played, ms, score, depth, comment }
         })
     }
 

@@ -67,18 +67,14 @@ pub struct ReportRequest {
     pub sprt: Option<SprtResult>,
     /// Part of a report, and ignored here.
     #[schema(value_type = Option<serde_json::Value>)]
-    #[allow(dead_code, reason = "accepted so that a report is valid input")]
     pub standings: Option<IgnoredAny>,
     /// Part of a report, and ignored here.
     #[schema(value_type = Option<serde_json::Value>)]
-    #[allow(dead_code, reason = "accepted so that a report is valid input")]
     pub pairs: Option<IgnoredAny>,
     /// Part of a report, and ignored here.
     #[schema(value_type = Option<serde_json::Value>)]
-    #[allow(dead_code, reason = "accepted so that a report is valid input")]
     pub notices: Option<IgnoredAny>,
     /// Part of a report, and ignored here.
     #[schema(value_type = Option<serde_json::Value>)]
-    #[allow(dead_code, reason = "accepted so that a report is valid input")]
     pub interrupted: Option<IgnoredAny>,
 }

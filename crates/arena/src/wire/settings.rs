@@ -12,7 +12,7 @@ use outflank_rules::game::settings::{Setting, SettingValue, ValueType};
 use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, Unexpected, Visitor};
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Deserializer, Serializer};
+use serde::{Deserializer, Serializer};
 
 use super::json::Number;
 
@@ -115,18 +115,14 @@ impl<'de, A: MapAccess<'de>> Splitter<'_, A> {
         self.seen.push(setting.name);
 
         let value = match setting.value_type {
-            ValueType::Word => self.next_optional()?.map(SettingValue::Word),
-            ValueType::Count => self.next_optional()?.map(read_count).transpose()?,
-            ValueType::Number { .. } => self.next_optional()?.map(SettingValue::Number),
+            ValueType::Word => self.inner.next_value::<Option<_>>()?.map(SettingValue::Word),
+            ValueType::Count => self.inner.next_value::<Option<_>>()?.map(read_count).transpose()?,
+            ValueType::Number { .. } => self.inner.next_value::<Option<_>>()?.map(SettingValue::Number),
         };
         if let Some(value) = value {
             self.settings.set(setting.name, value);
         }
         Ok(())
-    }
-
-    fn next_optional<T: Deserialize<'de>>(&mut self) -> Result<Option<T>, A::Error> {
-        self.inner.next_value()
     }
 }
 

@@ -67,14 +67,14 @@ impl Columns {
 
     fn of_options(sheet: &Sheet) -> Columns {
         let find = |fits: &dyn Fn(&Column) -> bool| sheet.columns.iter().position(fits);
-        let titled = |words| find(&|column| column.title.has(words) && !column.holds(Content::Bot));
+        let titled = |words: &[&str]| find(&|column| column.title.has(words) && !column.holds(Content::Bot));
         Columns {
-            protocol: find(&|column| column.holds(Content::Protocol)).or_else(|| titled(titles::PROTOCOL)),
-            concurrency: titled(titles::CONCURRENCY),
-            headers: titled(titles::HEADERS),
-            time_ms: titled(titles::TIME_MS),
-            clock_ms: titled(titles::CLOCK_MS),
-            increment_ms: titled(titles::INCREMENT_MS),
+            protocol: find(&|column| column.holds(Content::Protocol)).or_else(|| titled(&["protocol"])),
+            concurrency: titled(&["concurrency"]),
+            headers: titled(&["headers", "header"]),
+            time_ms: titled(&["time ms"]),
+            clock_ms: titled(&["clock ms"]),
+            increment_ms: titled(&["increment ms"]),
             ..Columns::default()
         }
     }
@@ -112,11 +112,10 @@ fn find_address(sheet: &Sheet, notify: &mut impl FnMut(Detail)) -> Result<Option
     }
 
     let choose = |cause| Detail::with_remedy(cause, Remedy::ChooseBotColumn);
+    let is_titled_as_address =
+        |column: &Column| column.title.has(titles::ADDRESS) && !column.holds(Content::Email);
     match left[..] {
-        [] => Ok(sheet
-            .columns
-            .iter()
-            .position(|column| column.title.has(titles::ADDRESS) && !column.holds(Content::Email))),
+        [] => Ok(sheet.columns.iter().position(is_titled_as_address)),
         [only] => {
             if all.len() > 1 {
                 let others = list(all.into_iter().filter(|other| other.index != only.index));

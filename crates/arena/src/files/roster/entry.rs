@@ -66,16 +66,9 @@ fn read_bot(row: &Row, columns: &Columns) -> Result<BotSpec, Problem> {
     };
 
     Ok(BotSpec {
-        protocol: cell(columns.protocol)
-            .map(read_protocol)
-            .transpose()
-            .map_err(|cause| refuse("protocol", cause))?
-            .or(bot.protocol),
+        protocol: cell(columns.protocol).map(read_protocol).transpose()?.or(bot.protocol),
         concurrency: number("concurrency", columns.concurrency)?,
-        headers: cell(columns.headers)
-            .map(read_headers)
-            .transpose()
-            .map_err(|cause| refuse("headers", cause))?,
+        headers: cell(columns.headers).map(read_headers).transpose()?,
         ..bot
     })
 }
@@ -98,23 +91,25 @@ fn read_number(field: &str, text: &str) -> Result<u32, Problem> {
         .ok_or_else(|| Problem::bad_field(field, format!("is {}, which is not a whole number.", quote(text))))
 }
 
-fn read_protocol(text: &str) -> Result<Protocol, String> {
-    Protocol::named(text).ok_or_else(|| format!("The protocol is {}, not fragment or json.", quote(text)))
+fn read_protocol(text: &str) -> Result<Protocol, Problem> {
+    let unknown = || refuse("protocol", format!("The protocol is {}, not fragment or json.", quote(text)));
+    Protocol::named(text).ok_or_else(unknown)
 }
 
 /// A JSON object, or `Name: value` on each line or between semicolons. An error never shows a value.
-fn read_headers(text: &str) -> Result<BTreeMap<String, String>, String> {
-    const BAD_HEADERS: &str = "The headers are neither `Name: value`, one on a line, nor a JSON object.";
+fn read_headers(text: &str) -> Result<BTreeMap<String, String>, Problem> {
+    let malformed =
+        || refuse("headers", "The headers are neither `Name: value`, one on a line, nor a JSON object.");
 
     if text.starts_with('{') {
-        return serde_json::from_str(text).map_err(|_| BAD_HEADERS.to_owned());
+        return serde_json::from_str(text).map_err(|_| malformed());
     }
 
     let mut headers = BTreeMap::new();
     for line in text.lines().filter(|line| !tidy(line).is_empty()) {
         // A value may have semicolons of its own, as a cookie does.
         let several: Option<Vec<_>> = line.split_terminator(';').map(read_header).collect();
-        headers.extend(several.or_else(|| Some(vec![read_header(line)?])).ok_or(BAD_HEADERS)?);
+        headers.extend(several.or_else(|| Some(vec![read_header(line)?])).ok_or_else(malformed)?);
     }
     Ok(headers)
 }

@@ -10,7 +10,6 @@ mod tests;
 mod titles;
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use outflank_rules::encoding::decode;
 use outflank_rules::game::text::quote;
@@ -71,17 +70,12 @@ fn latest_of_each_name<'a>(entries: impl Iterator<Item = Entry<'a>>, roster: &mu
     let mut kept: Vec<Entry> = Vec::new();
     let mut places = HashMap::new();
     for entry in entries {
-        let earlier = match entry.name.clone().map(|name| places.entry(name)) {
-            Some(Occupied(place)) => &mut kept[*place.get()],
-            Some(Vacant(place)) => {
-                place.insert(kept.len());
-                kept.push(entry);
-                continue;
-            }
-            None => {
-                kept.push(entry);
-                continue;
-            }
+        // An entry with a new name, or with none, gets the place after the last.
+        let end = kept.len();
+        let place = entry.name.clone().map_or(end, |name| *places.entry(name).or_insert(end));
+        let Some(earlier) = kept.get_mut(place) else {
+            kept.push(entry);
+            continue;
         };
 
         let name = quote(entry.name.as_deref().unwrap_or_default());

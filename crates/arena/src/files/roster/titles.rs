@@ -134,12 +134,3 @@ pub(super) const OTHER_TEXT: &[&str] = &[
     "key",
     "password",
 ];
-
-// These are the fields of a bot, so they are not translated.
-
-pub(super) const PROTOCOL: &[&str] = &["protocol"];
-pub(super) const CONCURRENCY: &[&str] = &["concurrency"];
-pub(super) const HEADERS: &[&str] = &["headers", "header"];
-pub(super) const TIME_MS: &[&str] = &["time ms"];
-pub(super) const CLOCK_MS: &[&str] = &["clock ms"];
-pub(super) const INCREMENT_MS: &[&str] = &["increment ms"];
