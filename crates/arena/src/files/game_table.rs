@@ -12,7 +12,7 @@ use super::table::{Row, Title, rows, separators_in};
 /// A table's first game is among so many rows.
 const SAMPLE_ROWS: usize = 20;
 /// Two moves. A row of shorter cells is a list of moves with commas between them.
-const SHORTEST_GAME: usize = 4;
+const MIN_GAME_BYTES: usize = 4;
 
 const FIELD_TITLES: [(Field, &[&str]); 5] = [
     (Field::Player(Side::Black), &["black", "black player", "black name", "player black", "blackplayer"]),
@@ -78,7 +78,7 @@ impl GameTable {
 
 /// The longest cell that reads as a game. A shorter one may be a score, such as `31-27`.
 fn find_moves(row: &Row, game_type: Option<GameType>) -> Option<(usize, GameType)> {
-    let cells = row.filled().filter(|(_, cell)| cell.len() >= SHORTEST_GAME);
+    let cells = row.filled().filter(|(_, cell)| cell.len() >= MIN_GAME_BYTES);
     let games = cells.filter_map(|(column, cell)| {
         let found = recognise(&GameFile::of_text(cell))?;
         Some((cell.len(), column, game_type.unwrap_or(found)))

@@ -264,8 +264,8 @@ impl<'a> Reader<'a> {
         name: Option<&str>,
         seed: Option<&Seed>,
     ) -> Result<BoxedRecord, Refusal> {
-        if let Some(most) = self.setup.max_events.filter(|&most| events.len() > most) {
-            return Err(Refusal::too_many_events(most));
+        if let Some(max) = self.setup.max_events.filter(|&max| events.len() > max) {
+            return Err(Refusal::too_many_events(max));
         }
         let game_type = self.given_type.or_else(|| catalog::find(name?)).or_else(|| recognise(events));
         game_type.unwrap_or(catalog::DEFAULT).rules.read_events(events, seed)
@@ -280,10 +280,10 @@ impl<'a> Reader<'a> {
     /// Parsed JSON can be a hundred times as large as its text, so its size is checked first.
     fn parse<T: DeserializeOwned>(&self, value: &str, what: &str) -> Result<T, Refusal> {
         let count = |marks: &[u8]| value.bytes().filter(|byte| marks.contains(byte)).count();
-        if let Some(most) = self.setup.max_events
-            && (count(b"{[") > OBJECTS_PER_EVENT * most || count(b",") > VALUES_PER_EVENT * most)
+        if let Some(max) = self.setup.max_events
+            && (count(b"{[") > OBJECTS_PER_EVENT * max || count(b",") > VALUES_PER_EVENT * max)
         {
-            return Err(Refusal::too_many_events(most));
+            return Err(Refusal::too_many_events(max));
         }
 
         serde_json::from_str(value).or_else(|_| {

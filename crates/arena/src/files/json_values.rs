@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 /// PGN and PDN may begin with a bracket or a brace too, but not with a quotation mark after it.
 pub(super) fn is_json(text: &str) -> bool {
     let start: String =
-        skip_comments(text).chars().filter(|letter| !letter.is_whitespace()).take(3).collect();
+        skip_comments(text).chars().filter(|character| !character.is_whitespace()).take(3).collect();
     start.starts_with("{\"") || start == "[{\""
 }
 
@@ -61,7 +61,9 @@ impl<'a> Iterator for JsonValues<'a> {
 
     fn next(&mut self) -> Option<Located<'a>> {
         // After a crash, a file system may have filled the end of a journal with zeros.
-        let is_gap = |letter: char| letter.is_whitespace() || letter == '\0' || self.is_list && letter == ',';
+        let is_gap = |character: char| {
+            character.is_whitespace() || character == '\0' || self.is_list && character == ','
+        };
         self.advance(self.rest.len() - skip_comments(self.rest.trim_start_matches(is_gap)).len());
         let line = self.line;
 

@@ -13,12 +13,12 @@ use super::{json_values, table};
 use crate::wire::{Detail, Problem, Remedy};
 
 /// A file's layout is judged by so many of its characters, and of their lines.
-const SAMPLE: usize = 1 << 16;
+const SAMPLE_CHARS: usize = 1 << 16;
 const SAMPLE_LINES: usize = 20;
 
 /// The most that any reader holds for one game, and for each byte of a short file.
-const LARGEST_GAME_BYTES: usize = 64 << 20;
-const GREATEST_SWELLING: usize = 100;
+const MAX_GAME_BYTES: usize = 64 << 20;
+const MAX_EXPANSION: usize = 100;
 /// The CSV reader keeps the end of each cell of a row.
 const CELL_BYTES: usize = 16;
 
@@ -103,7 +103,7 @@ impl RecordFile {
             Layout::Native(game_type) => game_type.reader_bytes_per_line * count(b'\n'),
             Layout::Json(_) | Layout::Lines(_) => 0,
         };
-        let one_game = LARGEST_GAME_BYTES.min(GREATEST_SWELLING * self.text.len());
+        let one_game = MAX_GAME_BYTES.min(MAX_EXPANSION * self.text.len());
         self.bytes.capacity() + self.text.capacity() + index + one_game
     }
 }
@@ -115,7 +115,7 @@ fn find_layout(file: &GameFile, game_type: Option<GameType>, setup: &Setup) -> R
     if json_values::is_json(file.text) {
         return Ok(Layout::Json(game_type));
     }
-    let sample = clip(file.text, SAMPLE);
+    let sample = clip(file.text, SAMPLE_CHARS);
     if let Some(table) = GameTable::find(sample, game_type)
         && !is_score_sheet(&table, sample, setup)
     {

@@ -45,7 +45,8 @@ impl Row {
 
     /// A comment, the fence of a pasted code block, or the rule under a Markdown table's header.
     pub(super) fn is_decoration(&self) -> bool {
-        let is_rule = |cell: &str| cell.contains("--") && cell.chars().all(|letter| "-:".contains(letter));
+        let is_rule =
+            |cell: &str| cell.contains("--") && cell.chars().all(|character| "-:".contains(character));
         self.cells[0].starts_with("# ")
             || self.cells[0].starts_with("```")
             || self.filled().all(|(_, cell)| is_rule(cell))
@@ -85,7 +86,7 @@ pub(super) struct Title(String);
 impl Title {
     pub(super) fn new(text: &str) -> Title {
         let lower_case = text.to_lowercase();
-        let words = lower_case.split(|letter: char| !letter.is_alphanumeric());
+        let words = lower_case.split(|character: char| !character.is_alphanumeric());
         Title(format!(" {} ", words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")))
     }
 
@@ -96,10 +97,10 @@ impl Title {
 
     /// Whether one of these phrases is in it: as whole words, unless its script does not set words apart.
     pub(super) fn has(&self, phrases: &[&str]) -> bool {
-        const FIRST_EAST_ASIAN_LETTER: char = '\u{3040}';
+        const FIRST_EAST_ASIAN_CHARACTER: char = '\u{3040}';
 
         phrases.iter().any(|phrase| {
-            let is_spaced = phrase.starts_with(|letter| letter < FIRST_EAST_ASIAN_LETTER);
+            let is_spaced = phrase.starts_with(|character| character < FIRST_EAST_ASIAN_CHARACTER);
             self.0.match_indices(phrase).any(|(at, _)| {
                 !is_spaced || self.0[..at].ends_with(' ') && self.0[at + phrase.len()..].starts_with(' ')
             })

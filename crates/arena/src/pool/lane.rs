@@ -16,7 +16,7 @@ const QUEUE_PER_SLOT: usize = 32;
 /// The timed searches that may share each slot's core, when they can wait no longer.
 const TIMED_PER_SLOT: usize = 2;
 /// How long fixed work waits for a slot before it shares a core.
-const FIXED_WORK_PATIENCE: Duration = Duration::from_millis(20);
+const FIXED_WORK_WAIT: Duration = Duration::from_millis(20);
 
 /// What a search does when every slot is taken.
 #[derive(Clone, Copy)]
@@ -105,8 +105,8 @@ impl Lane {
     async fn shared_core(&self, urgency: Urgency) -> Result<Slot, Problem> {
         let (sharing, from) = match urgency {
             Urgency::None => return std::future::pending().await,
-            Urgency::Light => (&self.sharing_light, Instant::now() + FIXED_WORK_PATIENCE),
-            Urgency::Fixed => (&self.sharing_fixed, Instant::now() + FIXED_WORK_PATIENCE),
+            Urgency::Light => (&self.sharing_light, Instant::now() + FIXED_WORK_WAIT),
+            Urgency::Fixed => (&self.sharing_fixed, Instant::now() + FIXED_WORK_WAIT),
             Urgency::Timed { arrived, time } => (&self.sharing_timed, arrived + time / 2),
         };
         sleep_until(from.into()).await;

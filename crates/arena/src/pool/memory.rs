@@ -16,7 +16,7 @@ use crate::wire::state::State;
 /// An event with a payload, and its move.
 pub const EVENT_BYTES: usize = 1 << 10;
 /// A reservation of more than this leaves an eighth of the allowance to smaller ones.
-const LARGE_RESERVATION: usize = 2 << 20;
+const LARGE_RESERVATION_BYTES: usize = 2 << 20;
 /// The time that stalled callers get to be dropped, before a request is refused for want of their memory.
 const RECLAIM_TIME: Duration = Duration::from_millis(50);
 
@@ -92,7 +92,7 @@ impl Reservation {
         }
 
         let size = self.allowance.size;
-        let ceiling = if bytes > LARGE_RESERVATION { size - size / 8 } else { size };
+        let ceiling = if bytes > LARGE_RESERVATION_BYTES { size - size / 8 } else { size };
         if bytes > ceiling {
             return Err(Problem::too_large(format!(
                 "The request needs about {} MB of memory, and this server has {} MB for one. Split it into \

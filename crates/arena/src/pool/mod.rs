@@ -147,9 +147,9 @@ impl Seat<'_> {
         .await
     }
 
-    async fn run(&self, job: Job, effort: Effort, most_threads: usize) -> Result<Ranking<String>, Problem> {
+    async fn run(&self, job: Job, effort: Effort, max_threads: usize) -> Result<Ranking<String>, Problem> {
         let idle_slots = self.pool.slots.saturating_sub(self.pool.load());
-        let threads = (1 + idle_slots).min(most_threads);
+        let threads = (1 + idle_slots).min(max_threads);
         self.on_thread(move |stop| job.search(effort, threads, stop)).await
     }
 

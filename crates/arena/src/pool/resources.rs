@@ -44,9 +44,9 @@ pub struct Capacity {
 impl Resources {
     /// It raises the limit on descriptors as far as the process may.
     pub fn of_process() -> Resources {
-        let least = machine_limits().into_iter().flatten().chain(data_limit()).min();
-        let memory = least.map_or(ASSUMED_MEMORY, |bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
-        let descriptors = rlimit::increase_nofile_limit(1 << 20).map_or(256, |most| most as usize);
+        let min = machine_limits().into_iter().flatten().chain(data_limit()).min();
+        let memory = min.map_or(ASSUMED_MEMORY, |bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+        let descriptors = rlimit::increase_nofile_limit(1 << 20).map_or(256, |max| max as usize);
         Resources { memory, descriptors }
     }
 

@@ -19,15 +19,15 @@ pub struct Answer<E = Failure> {
 }
 
 /// A text in at most `most` characters. A longer one keeps its start and its end, where a traceback has its cause.
-pub(super) fn excerpt(text: &str, most: usize) -> String {
+pub(super) fn excerpt(text: &str, max: usize) -> String {
     let text = text.trim_end();
     let length = text.chars().count();
-    if length <= most {
+    if length <= max {
         return text.to_owned();
     }
 
-    let start_length = most * 2 / 5;
-    let end_length = most - start_length - CUT_MARK.len();
+    let start_length = max * 2 / 5;
+    let end_length = max - start_length - CUT_MARK.len();
     let before_end = clip(text, length - end_length);
     [clip(text, start_length), CUT_MARK, &text[before_end.len()..]].concat()
 }

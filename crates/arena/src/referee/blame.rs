@@ -9,9 +9,9 @@ use crate::wire::referee::FaultCode;
 use crate::wire::{ErrorCode, Problem};
 
 /// How long the referee waits for its own trouble to pass, before it gives up on the game.
-const PATIENCE: Duration = Duration::from_secs(60);
+const MAX_RETRY_TIME: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
-const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const MAX_PAUSE: Duration = Duration::from_secs(1);
 
 pub(super) enum Blame {
     Bot(Failure),
@@ -79,13 +79,13 @@ impl Backoff {
     }
 
     pub(super) fn next_pause(&mut self) -> Duration {
-        let next = LONGEST_PAUSE.min(2 * self.pause);
+        let next = MAX_PAUSE.min(2 * self.pause);
         std::mem::replace(&mut self.pause, next)
     }
 
     /// Waits for trouble of the referee's own to pass. Once that has lasted too long, it is the error.
     pub(super) async fn wait_out(&mut self, trouble: &str) -> Result<(), Problem> {
-        if self.first_failure.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+        if self.first_failure.get_or_insert_with(Instant::now).elapsed() > MAX_RETRY_TIME {
             let detail = format!("The referee cannot go on, through no fault of a bot: {trouble}.");
             return Err(Problem::new(ErrorCode::Overloaded, detail));
         }

@@ -16,7 +16,7 @@ use crate::wire::limits::within;
 use crate::wire::referee::{BotSpec, Protocol};
 use crate::wire::{Limits, Problem};
 
-const LONGEST_NAME: usize = 200;
+const MAX_NAME_CHARS: usize = 200;
 /// With its identity, its standing and its rows of the rating's matrices.
 const BOT_BYTES: usize = 8 << 10;
 
@@ -150,8 +150,8 @@ impl Footprint for Bot {
 
 fn check_name(name: &str) -> Result<String, Problem> {
     let name = tidy(name);
-    if name.is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control) {
-        let rule = format!("must be 1 to {LONGEST_NAME} characters, on one line.");
+    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
+        let rule = format!("must be 1 to {MAX_NAME_CHARS} characters, on one line.");
         return Err(Problem::bad_field("name", rule));
     }
     Ok(name.to_owned())

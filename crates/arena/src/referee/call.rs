@@ -14,7 +14,7 @@ use super::timing::{Stopwatch, on_calls_thread};
 use crate::wire::Problem;
 use crate::wire::referee::FaultCode;
 
-const LONGEST_REPLY: usize = 64 << 10;
+const MAX_REPLY_BYTES: usize = 64 << 10;
 
 /// What came of a call. The time is the bot's alone: building the request and waiting for a connection are
 /// not in it.
@@ -93,7 +93,7 @@ async fn read_body(mut response: Response, body: &mut Vec<u8>) -> Result<(), Fai
     }
     let ends_at_close = !headers.contains_key(CONTENT_LENGTH) && !headers.contains_key(TRANSFER_ENCODING);
 
-    while body.len() <= LONGEST_REPLY {
+    while body.len() <= MAX_REPLY_BYTES {
         match response.chunk().await {
             Ok(Some(chunk)) => body.extend_from_slice(&chunk),
             Ok(None) => return Ok(()),
@@ -105,7 +105,7 @@ async fn read_body(mut response: Response, body: &mut Vec<u8>) -> Result<(), Fai
             }
         }
     }
-    Err(Failure::new(FaultCode::BadReply, format!("The reply is longer than {} KiB", LONGEST_REPLY >> 10)))
+    Err(Failure::new(FaultCode::BadReply, format!("The reply is longer than {} KiB", MAX_REPLY_BYTES >> 10)))
 }
 
 /// The compression that a `Content-Encoding` names. Some servers put a character set there, which does no harm.

@@ -47,9 +47,9 @@ pub(super) struct Lease<'a> {
 }
 
 impl Connections {
-    pub(super) fn new(rule: AddressRule, most: usize) -> Connections {
+    pub(super) fn new(rule: AddressRule, max: usize) -> Connections {
         LazyLock::force(&TLS);
-        Connections { rule, permits: Semaphore::new(most), idle: Mutex::default() }
+        Connections { rule, permits: Semaphore::new(max), idle: Mutex::default() }
     }
 
     /// Waits until a connection is free.

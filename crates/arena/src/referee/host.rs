@@ -47,8 +47,9 @@ impl Host {
 
         // Only an address of this machine can be bound.
         let is_local = |address: &IpAddr| address.is_loopback() || UdpSocket::bind((*address, 0)).is_ok();
-        let is_heard = |address: &IpAddr| listening.iter().any(|own| own.is_unspecified() || own == address);
+        let is_listened_on =
+            |address: &IpAddr| listening.iter().any(|own| own.is_unspecified() || own == address);
         let addresses = look_up(url).await;
-        addresses.iter().all(is_local) && addresses.iter().any(is_heard)
+        addresses.iter().all(is_local) && addresses.iter().any(is_listened_on)
     }
 }

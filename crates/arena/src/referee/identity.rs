@@ -10,7 +10,7 @@ use crate::wire::conditions::BotIdentity;
 
 /// 64 bits tell bots apart, and every game stores two hashes.
 const HASH_DIGITS: usize = 16;
-const LONGEST_DESCRIPTION: usize = 200;
+const MAX_DESCRIPTION_CHARS: usize = 200;
 
 impl Player {
     /// The tournament's `seed` salts the hash, so that two files do not show that they share a secret.
@@ -21,7 +21,7 @@ impl Player {
                 (strength.to_string(), (!book).then_some("no book"), Vec::new())
             }
             Player::Remote(remote) => {
-                let address = clip(remote.public_address(), LONGEST_DESCRIPTION).to_owned();
+                let address = clip(remote.public_address(), MAX_DESCRIPTION_CHARS).to_owned();
                 (address, Some(remote.choice.first.name()), remote.url_and_headers())
             }
             Player::Program(program) => {

@@ -17,7 +17,7 @@ use crate::wire::referee::Fault;
 use crate::wire::state::GameResult;
 
 /// In bytes. A shorter seed could be found from its hash and the dice.
-const SHORTEST_SECRET_SEED: usize = 16;
+const MIN_SECRET_SEED_BYTES: usize = 16;
 /// A call's buffers, and the longest reply.
 pub const CALL_BYTES: usize = 192 << 10;
 
@@ -54,7 +54,7 @@ impl Referee {
 
     async fn play_at_most(
         &self,
-        most_moves: usize,
+        max_moves: usize,
         bots: BySide<&Bot>,
         mut record: BoxedRecord,
         clock: Clock,
@@ -74,7 +74,7 @@ impl Referee {
         let mut beyond_reserved = self.pool.empty_reservation();
 
         while let Some(side) = record.turn() {
-            if moves.len() == most_moves {
+            if moves.len() == max_moves {
                 record.stop(Stop::Abandon)?;
                 break;
             }
@@ -114,9 +114,10 @@ impl Referee {
 /// Refuses a seed from which one of `bots` could work out the dice.
 pub fn check_seed_is_secret(seed: &Seed, game_type: GameType, bots: &[Bot]) -> Result<(), Problem> {
     let has_outsider = bots.iter().any(|bot| !bot.player.is_built_in());
-    if game_type.rolls_dice && has_outsider && seed.as_bytes().len() < SHORTEST_SECRET_SEED {
-        let rule =
-            format!("must have at least {SHORTEST_SECRET_SEED} bytes where it rolls dice against a URL bot.");
+    if game_type.rolls_dice && has_outsider && seed.as_bytes().len() < MIN_SECRET_SEED_BYTES {
+        let rule = format!(
+            "must have at least {MIN_SECRET_SEED_BYTES} bytes where it rolls dice against a URL bot."
+        );
         return Err(Problem::bad_field("seed", rule));
     }
     Ok(())

@@ -14,23 +14,23 @@ use tokio::time::{sleep, timeout};
 use super::process_group::ProcessGroup;
 use super::timing::calls_thread;
 
-pub(super) const LONGEST_LINE: usize = 64 << 10;
+pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
 /// With this many lines unread, the child blocks on its output.
 const MAX_UNREAD_LINES: usize = 256;
 /// Bounds the discarding of old output, which would never end for a child that keeps writing.
 const MAX_STALE_LINES: usize = 10_000;
 /// The bytes at the end of its standard error that are kept.
-const LAST_ERRORS: usize = 600;
+const STDERR_TAIL_BYTES: usize = 600;
 /// The time for a child that has closed its output to exit, and for its last errors to arrive.
 const EXIT_TIME: Duration = Duration::from_millis(100);
 const ERRORS_THREAD_STACK: usize = 64 << 10;
 
 /// What comes of waiting for a line.
-pub(super) enum Heard {
+pub(super) enum Received {
     Line(String),
-    /// A line longer than [`LONGEST_LINE`], after which nothing more is read.
-    Flood,
-    Silence,
+    /// A line longer than [`MAX_LINE_BYTES`], after which nothing more is read.
+    TooLong,
+    TimedOut,
     /// It has exited, or closed its output.
     End,
 }
@@ -48,7 +48,7 @@ pub(super) struct Process {
     child: Child,
     group: ProcessGroup,
     input: UnboundedSender<String>,
-    output: Receiver<Heard>,
+    output: Receiver<Received>,
     /// Gives the end of its standard error, once that has closed.
     errors: std::sync::mpsc::Receiver<String>,
 }
@@ -64,13 +64,13 @@ impl Process {
         let stdout = child.stdout.take().expect("the pipe was asked for");
         let stderr = child.stderr.take().expect("the pipe was asked for");
         let (input, to_write) = mpsc::unbounded_channel();
-        let (heard, output) = mpsc::channel(MAX_UNREAD_LINES);
+        let (received, output) = mpsc::channel(MAX_UNREAD_LINES);
         let (last_errors, errors) = std::sync::mpsc::channel();
         let process = Process { child, group, input, output, errors };
 
         let _on_calls_thread = calls_thread().enter();
         tokio::spawn(write_lines(ChildStdin::from_std(stdin)?, to_write));
-        tokio::spawn(read_lines(ChildStdout::from_std(stdout)?, heard));
+        tokio::spawn(read_lines(ChildStdout::from_std(stdout)?, received));
         // This has a thread of its own, since Outflank's standard error may block.
         thread::Builder::new()
             .stack_size(ERRORS_THREAD_STACK)
@@ -83,16 +83,16 @@ impl Process {
         let _ = self.input.send(format!("{line}\n"));
     }
 
-    pub(super) async fn listen(&mut self, time: Duration) -> Heard {
-        let mut heard = timeout(time, self.output.recv()).await;
-        if heard.is_err() && self.has_exited() {
+    pub(super) async fn listen(&mut self, time: Duration) -> Received {
+        let mut received = timeout(time, self.output.recv()).await;
+        if received.is_err() && self.has_exited() {
             // A process that it started may hold its output open. Its own last line may be on its way.
-            heard = Ok(timeout(EXIT_TIME, self.output.recv()).await.unwrap_or(None));
+            received = Ok(timeout(EXIT_TIME, self.output.recv()).await.unwrap_or(None));
         }
-        match heard {
-            Ok(Some(heard)) => heard,
-            Ok(None) => Heard::End,
-            Err(_) => Heard::Silence,
+        match received {
+            Ok(Some(received)) => received,
+            Ok(None) => Received::End,
+            Err(_) => Received::TimedOut,
         }
     }
 
@@ -149,15 +149,15 @@ async fn write_lines(mut stdin: ChildStdin, mut lines: UnboundedReceiver<String>
     }
 }
 
-async fn read_lines(stdout: ChildStdout, lines: Sender<Heard>) {
+async fn read_lines(stdout: ChildStdout, lines: Sender<Received>) {
     let mut stdout = BufReader::new(stdout);
     let mut line = Vec::new();
-    while let Ok(1..) = (&mut stdout).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line).await {
-        if line.len() > LONGEST_LINE {
-            let _ = lines.send(Heard::Flood).await;
+    while let Ok(1..) = (&mut stdout).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line).await {
+        if line.len() > MAX_LINE_BYTES {
+            let _ = lines.send(Received::TooLong).await;
             return;
         }
-        if lines.send(Heard::Line(String::from_utf8_lossy(&line).trim_end().to_owned())).await.is_err() {
+        if lines.send(Received::Line(String::from_utf8_lossy(&line).trim_end().to_owned())).await.is_err() {
             return;
         }
         line.clear();
@@ -171,7 +171,7 @@ fn pass_errors_on(mut stderr: ChildStderr) -> String {
     while let Ok(length @ 1..) = stderr.read(&mut buffer) {
         let _ = io::stderr().write_all(&buffer[..length]);
         last.extend(&buffer[..length]);
-        last.drain(..last.len().saturating_sub(LAST_ERRORS));
+        last.drain(..last.len().saturating_sub(STDERR_TAIL_BYTES));
     }
     String::from_utf8_lossy(last.make_contiguous()).trim().to_owned()
 }

@@ -16,7 +16,7 @@ use super::answer::Answer;
 use super::blame::{Blame, Failure, is_shortage};
 use super::question::Question;
 use super::remote::read_json_reply;
-use super::session::{Breakdown, Patience, ProgramSpec, Session};
+use super::session::{Breakdown, Deadline, ProgramSpec, Session};
 use super::timing::{Stopwatch, calls_thread};
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
@@ -98,8 +98,8 @@ impl Program {
         let program = Program::new(spec, greet);
 
         let mut session = Session::start(&program.spec).map_err(|cause| program.cannot_start(&cause))?;
-        let patience = program.patience(Duration::ZERO, StopFlag::default());
-        if let Err(failure) = session.greet(greet, &patience) {
+        let deadline = program.deadline(Duration::ZERO, StopFlag::default());
+        if let Err(failure) = session.greet(greet, &deadline) {
             return Err(session.break_down(failure).failure.cause);
         }
         Ok(Arc::new(Program { session: Arc::new(Mutex::new(Some(session))), ..program }))
@@ -132,8 +132,8 @@ impl Program {
         };
 
         let abandoned = RaiseOnDrop(StopFlag::default());
-        let patience = self.patience(time.allowed, abandoned.0.clone());
-        let asking = calls_thread().spawn(self.clone().put(idle, request, patience, Handle::current()));
+        let deadline = self.deadline(time.allowed, abandoned.0.clone());
+        let asking = calls_thread().spawn(self.clone().put(idle, request, deadline, Handle::current()));
         let (line, taken) = asking.await.ok().flatten().ok_or_else(Problem::internal)?;
 
         // A line that names no move is passed on as it is, for the rules to refuse.
@@ -148,17 +148,17 @@ impl Program {
         self: Arc<Self>,
         mut idle: OwnedMutexGuard<Option<Session>>,
         request: Request,
-        patience: Patience,
+        deadline: Deadline,
         caller: Handle,
     ) -> Option<Timed> {
         let mut failed = None;
         if let Request::JsonLine(line) = &request
             && let Some(mut session) = idle.take_if(Session::is_waiting)
         {
-            match session.exchange(&patience, line).await {
+            match session.exchange(&deadline, line).await {
                 Ok(reply) => {
                     *idle = Some(session);
-                    return Some((Ok(reply), patience.stopwatch.elapsed()));
+                    return Some((Ok(reply), deadline.stopwatch.elapsed()));
                 }
                 Err(failure) => failed = Some((session, failure)),
             }
@@ -167,9 +167,9 @@ impl Program {
         let blocking = caller.spawn_blocking(move || {
             let line = match failed.map(|(session, failure)| session.break_down(failure)) {
                 Some(Breakdown { had_finished: false, failure }) => Err(Blame::Bot(failure)),
-                _ => self.put_blocking(&mut idle, &request, &patience),
+                _ => self.put_blocking(&mut idle, &request, &deadline),
             };
-            let taken = patience.stopwatch.elapsed();
+            let taken = deadline.stopwatch.elapsed();
 
             // It loads while the next game is being readied.
             if idle.is_none() && !self.closing.is_raised() {
@@ -185,7 +185,7 @@ impl Program {
         &self,
         idle: &mut Option<Session>,
         request: &Request,
-        patience: &Patience,
+        deadline: &Deadline,
     ) -> Result<String, Blame> {
         let spec = &self.spec;
         idle.take_if(Session::has_ended);
@@ -195,10 +195,10 @@ impl Program {
                 None => Session::start(spec).map_err(|cause| self.blame_for_no_start(&cause))?,
             };
 
-            let answered = session.greet(self.greet, patience).and_then(|()| match request {
-                Request::JsonLine(line) => calls_thread().block_on(session.exchange(patience, line)),
+            let answered = session.greet(self.greet, deadline).and_then(|()| match request {
+                Request::JsonLine(line) => calls_thread().block_on(session.exchange(deadline, line)),
                 Request::Game(record, time) => {
-                    session.ask(patience, |console| record.ask_engine(spec.protocol, *time, console))
+                    session.ask(deadline, |console| record.ask_engine(spec.protocol, *time, console))
                 }
             });
             let failure = match answered {
@@ -214,8 +214,8 @@ impl Program {
         }
     }
 
-    fn patience(&self, allowed: Duration, abandoned: StopFlag) -> Patience {
-        Patience { stopwatch: Stopwatch::start(), allowed, abandoned, closing: self.closing.clone() }
+    fn deadline(&self, allowed: Duration, abandoned: StopFlag) -> Deadline {
+        Deadline { stopwatch: Stopwatch::start(), allowed, abandoned, closing: self.closing.clone() }
     }
 
     fn cannot_start(&self, cause: &io::Error) -> String {

@@ -26,14 +26,14 @@ use crate::wire::bot::BotReply;
 use crate::wire::referee::{BotSpec, FaultCode, Protocol};
 use crate::wire::{ErrorCode, Problem, json};
 
-const LONGEST_URL: usize = 16 << 10;
+const MAX_URL_BYTES: usize = 16 << 10;
 const MAX_HEADERS: usize = 64;
 /// All of a bot's together.
 const MAX_HEADER_BYTES: usize = 64 << 10;
 /// These frame the request, so they are the referee's to set.
 const RESERVED_HEADERS: [&str; 4] = ["content-length", "transfer-encoding", "connection", "upgrade"];
 /// The characters that a fault keeps of a bridge's account of its engine.
-const LONGEST_ACCOUNT: usize = 1000;
+const MAX_ACCOUNT_CHARS: usize = 1000;
 
 pub struct Remote {
     pub(super) url: Url,
@@ -159,7 +159,7 @@ impl Remote {
         }
 
         let Reported { code, detail } = serde_json::from_str(reply).ok()?;
-        let account = || excerpt(&self.redact(&detail), LONGEST_ACCOUNT);
+        let account = || excerpt(&self.redact(&detail), MAX_ACCOUNT_CHARS);
         (code == ErrorCode::EngineFailed.name()).then(|| Failure::new(FaultCode::Unreachable, account()))
     }
 
@@ -188,8 +188,8 @@ impl Remote {
 /// The URL may hold secrets, so no message repeats it.
 fn read_url(text: &str) -> Result<Url, Problem> {
     let text = tidy(text);
-    if text.len() > LONGEST_URL {
-        return Err(Problem::bad_field("url", format!("is longer than {LONGEST_URL} bytes.")));
+    if text.len() > MAX_URL_BYTES {
+        return Err(Problem::bad_field("url", format!("is longer than {MAX_URL_BYTES} bytes.")));
     }
 
     let hint = "it must begin with http:// or https://";

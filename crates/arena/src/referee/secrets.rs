@@ -8,7 +8,7 @@ use url::Url;
 
 const HIDDEN: &str = "[hidden]";
 /// A shorter value is hidden only after its name, since it occurs everywhere by chance.
-const SHORTEST_ALONE: usize = 3;
+const MIN_SECRET_BYTES: usize = 3;
 
 /// How URLs, JSON and HTML write a character, besides `%XX` and `\uXXXX`.
 const ESCAPES: [(&str, u8); 10] = [
@@ -33,7 +33,7 @@ pub(super) fn redact(text: &str, url: &Url, headers: &HeaderMap) -> String {
         let unescaped = Reading::unescaped(&secret).bytes;
         spellings.extend([Reading::literal(&secret).bytes, unescaped]);
     }
-    spellings.retain(|spelling| spelling.len() >= SHORTEST_ALONE);
+    spellings.retain(|spelling| spelling.len() >= MIN_SECRET_BYTES);
 
     // One pass finds them all, however many there are.
     let finder = AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(&spellings);
@@ -53,9 +53,9 @@ pub(super) fn redact(text: &str, url: &Url, headers: &HeaderMap) -> String {
 fn hide(text: &str, ends: &[usize]) -> String {
     let mut shown = String::new();
     let mut hidden_until = 0;
-    for (at, letter) in text.char_indices() {
+    for (at, character) in text.char_indices() {
         if at >= hidden_until {
-            if ends[at] > at { shown.push_str(HIDDEN) } else { shown.push(letter) }
+            if ends[at] > at { shown.push_str(HIDDEN) } else { shown.push(character) }
         }
         hidden_until = hidden_until.max(ends[at]);
     }
@@ -100,8 +100,8 @@ fn read_escape(text: &[u8]) -> (Vec<u8>, usize) {
 
     if let Some(byte) = number(b"%", 2) {
         (vec![byte as u8], 3)
-    } else if let Some(letter) = number(b"\\u", 4).and_then(char::from_u32) {
-        (letter.to_string().into_bytes(), 6)
+    } else if let Some(character) = number(b"\\u", 4).and_then(char::from_u32) {
+        (character.to_string().into_bytes(), 6)
     } else if let Some((escape, byte)) =
         ESCAPES.iter().find(|(escape, _)| text.starts_with(escape.as_bytes()))
     {
@@ -113,7 +113,7 @@ fn read_escape(text: &[u8]) -> (Vec<u8>, usize) {
 
 fn query_values(url: &Url) -> Vec<String> {
     let secret_of = |pair: &str| match pair.split_once('=') {
-        Some((_, value)) if value.len() >= SHORTEST_ALONE => value.to_owned(),
+        Some((_, value)) if value.len() >= MIN_SECRET_BYTES => value.to_owned(),
         _ => pair.to_owned(),
     };
     url.query().unwrap_or_default().split('&').map(secret_of).collect()

@@ -8,7 +8,7 @@ use outflank_engines::protocols::console::{Console, Greet};
 use outflank_rules::game::text::tidy;
 
 use super::blame::Failure;
-use super::process::{Ending, Heard, LONGEST_LINE, Process};
+use super::process::{Ending, MAX_LINE_BYTES, Process, Received};
 use super::timing::{Stopwatch, calls_thread};
 use crate::wire::referee::FaultCode;
 
@@ -29,7 +29,7 @@ pub struct ProgramSpec {
 }
 
 /// How long a program is waited for.
-pub(super) struct Patience {
+pub(super) struct Deadline {
     pub stopwatch: Stopwatch,
     pub allowed: Duration,
     /// Raised when nobody waits for the move any more.
@@ -78,9 +78,9 @@ impl Session {
     }
 
     /// Sends the greeting, unless that has been done.
-    pub(super) fn greet(&mut self, greet: Greet, patience: &Patience) -> Result<(), Failure> {
+    pub(super) fn greet(&mut self, greet: Greet, deadline: &Deadline) -> Result<(), Failure> {
         if !self.is_greeted {
-            let mut conversation = Conversation::new(self, patience);
+            let mut conversation = Conversation::new(self, deadline);
             greet(&mut conversation).map_err(|cause| conversation.failure(cause))?;
             self.is_greeted = true;
         }
@@ -90,22 +90,22 @@ impl Session {
     /// Gets a move in an engine's protocol, which may take many lines.
     pub(super) fn ask(
         &mut self,
-        patience: &Patience,
+        deadline: &Deadline,
         ask: impl FnOnce(&mut dyn Console) -> Result<String, String>,
     ) -> Result<String, Failure> {
         calls_thread().block_on(self.process.discard_output());
-        let mut conversation = Conversation::new(self, patience);
+        let mut conversation = Conversation::new(self, deadline);
         let chosen = ask(&mut conversation).map_err(|cause| conversation.failure(cause))?;
         self.has_moved = true;
         Ok(chosen)
     }
 
     /// Sends one line, and returns the next that is not blank.
-    pub(super) async fn exchange(&mut self, patience: &Patience, request: &str) -> Result<String, Failure> {
+    pub(super) async fn exchange(&mut self, deadline: &Deadline, request: &str) -> Result<String, Failure> {
         self.process.discard_output().await;
         self.process.send(request);
 
-        let mut conversation = Conversation::new(self, patience);
+        let mut conversation = Conversation::new(self, deadline);
         let mut reply = String::new();
         while tidy(&reply).is_empty() {
             reply = conversation.next_line().await.map_err(|cause| conversation.failure(cause))?;
@@ -132,13 +132,13 @@ impl Session {
 
 struct Conversation<'a> {
     session: &'a mut Session,
-    patience: &'a Patience,
+    deadline: &'a Deadline,
     is_late: bool,
 }
 
 impl<'a> Conversation<'a> {
-    fn new(session: &'a mut Session, patience: &'a Patience) -> Conversation<'a> {
-        Conversation { session, patience, is_late: false }
+    fn new(session: &'a mut Session, deadline: &'a Deadline) -> Conversation<'a> {
+        Conversation { session, deadline, is_late: false }
     }
 
     fn failure(&self, cause: String) -> Failure {
@@ -147,7 +147,7 @@ impl<'a> Conversation<'a> {
 
     fn is_out_of_time(&self) -> bool {
         let Session { ref spec, started, has_spoken, has_moved, .. } = *self.session;
-        let Patience { stopwatch, allowed, abandoned, closing } = self.patience;
+        let Deadline { stopwatch, allowed, abandoned, closing } = self.deadline;
         let allowed = if has_moved { *allowed } else { spec.start_time.max(*allowed) };
 
         // One that is still loading is left to, or it would never be ready for callers who wait less than that.
@@ -158,16 +158,16 @@ impl<'a> Conversation<'a> {
     async fn next_line(&mut self) -> Result<String, String> {
         while !self.is_out_of_time() {
             match self.session.process.listen(POLL).await {
-                Heard::Silence => {}
-                Heard::Line(line) => {
+                Received::TimedOut => {}
+                Received::Line(line) => {
                     // Its first words end its loading, but the answer that they begin is worth waiting for.
-                    self.session.has_spoken |= !self.patience.abandoned.is_raised();
+                    self.session.has_spoken |= !self.deadline.abandoned.is_raised();
                     return Ok(line);
                 }
-                Heard::Flood => {
-                    return Err(format!("The engine wrote a line longer than {} KiB.", LONGEST_LINE >> 10));
+                Received::TooLong => {
+                    return Err(format!("The engine wrote a line longer than {} KiB.", MAX_LINE_BYTES >> 10));
                 }
-                Heard::End => {
+                Received::End => {
                     self.session.process.await_exit().await;
                     return Err("The engine has exited.".to_owned());
                 }

@@ -18,9 +18,9 @@ use crate::wire::bot::BotReply;
 use crate::wire::referee::Fault;
 
 /// The characters of a reply that a fault quotes.
-const LONGEST_QUOTE: usize = 200;
+const MAX_QUOTE_CHARS: usize = 200;
 /// The least time that a player is charged, since a time of zero marks a move that the referee made.
-const SHORTEST_MOVE: Duration = Duration::from_micros(10);
+const MIN_MOVE_TIME: Duration = Duration::from_micros(10);
 /// For a player to take the news of a result.
 const RESULT_TIME: Duration = Duration::from_secs(2);
 
@@ -76,7 +76,7 @@ impl Referee {
                     continue;
                 }
             };
-            return Ok(Answer { taken: taken.max(SHORTEST_MOVE), chosen, reply });
+            return Ok(Answer { taken: taken.max(MIN_MOVE_TIME), chosen, reply });
         }
     }
 
@@ -149,7 +149,7 @@ pub(super) fn judge(
         board: record.board(),
         dice: record.dice(),
         legal: record.legal(),
-        reply: (!reply.is_empty()).then(|| excerpt(&reply, LONGEST_QUOTE)),
+        reply: (!reply.is_empty()).then(|| excerpt(&reply, MAX_QUOTE_CHARS)),
     };
     Ok(Turn { taken, played: Err(Box::new(fault)) })
 }

@@ -42,12 +42,12 @@ impl Referee {
         let time = MoveTime { told, allowed: clock.warm_up };
         let question = Question { record: start, side, game_id: &new_game_id(), time };
 
-        let Some((mut fault, was_heard)) = self.call_until_awake(player, question).await? else {
+        let Some((mut fault, was_reached)) = self.call_until_awake(player, question).await? else {
             return Ok(None);
         };
         if let Player::Remote(remote) = player
             && remote.choice.is_open()
-            && was_heard
+            && was_reached
         {
             remote.choice.switch();
             let Some((other_fault, _)) = self.call_until_awake(player, question).await? else {

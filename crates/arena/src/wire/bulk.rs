@@ -17,7 +17,7 @@ const BYTES_PER_VALUE: usize = 10;
 const OBJECT_BYTES: usize = 700;
 const VALUE_BYTES: usize = 48;
 /// For each byte of a transcript, while it is split into tokens.
-const TRANSCRIPT_SWELLING: usize = 16;
+const TRANSCRIPT_EXPANSION: usize = 16;
 const FINISHED_GAME_BYTES: usize = 1000;
 
 #[derive(Deserialize)]
@@ -34,36 +34,36 @@ pub fn measure(body: &[u8], limits: &Limits) -> Result<usize, Problem> {
     let Parts { finished } = json::parse(&text)?;
     let finished = finished.map_or("", RawValue::get);
 
-    let whole = Census::of(&text);
-    let in_finished = Census::of(finished);
+    let whole = JsonCounts::of(&text);
+    let in_finished = JsonCounts::of(finished);
     let other_values = whole.values - in_finished.values;
     check_values("The body", other_values, limits.body_bytes)?;
     check_values("The list of games", in_finished.values, limits.tournament_bytes)?;
 
-    let most = limits.body_bytes as usize;
+    let max = limits.body_bytes as usize;
     let games = serde_json::Deserializer::from_str(finished).deserialize_seq(Entries::default());
     let games = games.unwrap_or(Entries { count: 0, longest: finished.len() });
     let fits = text.len() <= limits.tournament_bytes as usize
-        && text.len() - finished.len() <= most
-        && games.longest <= most;
-    if body.len() > most && !fits {
-        let detail = format!("Only a long list of `finished` games may take a body beyond {most} bytes.");
+        && text.len() - finished.len() <= max
+        && games.longest <= max;
+    if body.len() > max && !fits {
+        let detail = format!("Only a long list of `finished` games may take a body beyond {max} bytes.");
         return Err(Problem::too_large(detail));
     }
 
     // A finished game's fields lie in its struct, and only the items of its lists are apart.
     let finished_items = in_finished.values.saturating_sub(in_finished.fields);
     Ok(text.len()
-        + TRANSCRIPT_SWELLING * whole.longest_string
+        + TRANSCRIPT_EXPANSION * whole.longest_string
         + OBJECT_BYTES * (whole.objects - in_finished.objects)
         + VALUE_BYTES * (other_values + finished_items)
         + FINISHED_GAME_BYTES * games.count)
 }
 
 fn check_values(place: &str, values: usize, max_bytes: u32) -> Result<(), Problem> {
-    let most = max_bytes as usize / BYTES_PER_VALUE;
-    if values > most {
-        let detail = format!("{place} holds about {values} values; this server takes {most}.");
+    let max = max_bytes as usize / BYTES_PER_VALUE;
+    if values > max {
+        let detail = format!("{place} holds about {values} values; this server takes {max}.");
         return Err(Problem::too_large(detail));
     }
     Ok(())
@@ -71,16 +71,16 @@ fn check_values(place: &str, values: usize, max_bytes: u32) -> Result<(), Proble
 
 /// What a JSON text holds, by its punctuation.
 #[derive(Default)]
-struct Census {
+struct JsonCounts {
     values: usize,
     objects: usize,
     fields: usize,
     longest_string: usize,
 }
 
-impl Census {
-    fn of(json: &str) -> Census {
-        let mut census = Census::default();
+impl JsonCounts {
+    fn of(json: &str) -> JsonCounts {
+        let mut counts = JsonCounts::default();
         let mut string_start = None;
         let mut bytes = json.bytes().enumerate();
         while let Some((at, byte)) = bytes.next() {
@@ -88,18 +88,18 @@ impl Census {
                 (b'\\', _) => _ = bytes.next(),
                 (b'"', None) => string_start = Some(at),
                 (b'"', Some(start)) => {
-                    census.longest_string = census.longest_string.max(at - start);
+                    counts.longest_string = counts.longest_string.max(at - start);
                     string_start = None;
                 }
                 (b',' | b'[' | b'{', None) => {
-                    census.values += 1;
-                    census.objects += usize::from(byte == b'{');
+                    counts.values += 1;
+                    counts.objects += usize::from(byte == b'{');
                 }
-                (b':', None) => census.fields += 1,
+                (b':', None) => counts.fields += 1,
                 _ => {}
             }
         }
-        census
+        counts
     }
 }
 

@@ -113,6 +113,6 @@ impl GameSpec {
 }
 
 fn check_length(events: usize, limits: &Limits) -> Result<(), Refusal> {
-    let most = limits.events as usize;
-    if events > most { Err(Refusal::too_many_events(most)) } else { Ok(()) }
+    let max = limits.events as usize;
+    if events > max { Err(Refusal::too_many_events(max)) } else { Ok(()) }
 }

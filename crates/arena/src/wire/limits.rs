@@ -105,8 +105,8 @@ impl Limits {
 /// Refuses a field's value that is out of range.
 pub fn within(field: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32, Problem> {
     if !range.contains(&value) {
-        let (least, most) = range.into_inner();
-        return Err(Problem::bad_field(field, format!("is {value}, but must be from {least} to {most}.")));
+        let (min, max) = range.into_inner();
+        return Err(Problem::bad_field(field, format!("is {value}, but must be from {min} to {max}.")));
     }
     Ok(value)
 }

@@ -14,9 +14,9 @@ use super::json::Number;
 /// After this many of its moves, the referee abandons a game. The rules end all but a few long before.
 pub(crate) const MAX_MOVES: usize = 4000;
 /// In characters. No game's notation comes near it.
-const LONGEST_MOVE: usize = 1000;
+const MAX_MOVE_CHARS: usize = 1000;
 /// In characters.
-const LONGEST_COMMENT: usize = 200;
+const MAX_COMMENT_CHARS: usize = 200;
 
 /// A move of a refereed game.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -72,8 +72,8 @@ struct Entry {
 
 impl Moves {
     pub(crate) fn push(&mut self, timed: &TimedMove) {
-        let notation = clip(&timed.played, LONGEST_MOVE);
-        let comment = timed.comment.as_deref().map(|comment| clip(comment, LONGEST_COMMENT));
+        let notation = clip(&timed.played, MAX_MOVE_CHARS);
+        let comment = timed.comment.as_deref().map(|comment| clip(comment, MAX_COMMENT_CHARS));
         self.texts.extend([notation, comment.unwrap_or_default()]);
 
         let comment_length = comment.map(|comment| comment.len() as u16);
@@ -146,8 +146,8 @@ impl<'de> Visitor<'de> for Moves {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Moves, A::Error> {
         while let Some(timed) = list.next_element::<TimedMove>()? {
-            if timed.played.chars().count() > LONGEST_MOVE {
-                return Err(Error::custom(format_args!("a move has at most {LONGEST_MOVE} characters")));
+            if timed.played.chars().count() > MAX_MOVE_CHARS {
+                return Err(Error::custom(format_args!("a move has at most {MAX_MOVE_CHARS} characters")));
             }
             self.push(&timed);
         }

@@ -95,12 +95,12 @@ fn find_address(sheet: &Sheet, notify: &mut impl FnMut(Detail)) -> Result<Option
 
     let all: Vec<_> =
         sheet.columns.iter().filter(|column| addresses(column) > 0 || is_titled_for_bots(column)).collect();
-    let most = all.iter().map(|column| addresses(column)).max().unwrap_or(0);
+    let max = all.iter().map(|column| addresses(column)).max().unwrap_or(0);
     let tests: [&dyn Fn(&Column) -> bool; 5] = [
         &|column| !column.holds(Content::Page) && !column.holds(Content::Email),
         &|column| !column.title.has(titles::OTHER_PAGE),
         &|column| column.title.has(titles::BOT),
-        &|column| 4 * addresses(column) > most,
+        &|column| 4 * addresses(column) > max,
         &|column| column.title.is(titles::ADDRESS),
     ];
 

@@ -38,7 +38,7 @@ impl Content {
             Content::Email
         } else if is_time(cell) {
             Content::Time
-        } else if cell.chars().all(|letter| letter.is_ascii_digit() || " +-.,()#".contains(letter)) {
+        } else if cell.chars().all(|character| character.is_ascii_digit() || " +-.,()#".contains(character)) {
             Content::Number
         } else if Protocol::named(cell).is_some() {
             Content::Protocol
@@ -66,7 +66,8 @@ fn is_time(cell: &str) -> bool {
         };
         cell.as_bytes().windows(3).filter(is_between).count()
     };
-    let is_date = cell.starts_with(|letter: char| letter.is_ascii_digit()) && between_digits(b"/-.") == 2;
+    let is_date =
+        cell.starts_with(|character: char| character.is_ascii_digit()) && between_digits(b"/-.") == 2;
     let is_host_and_port = cell.contains("//") || between_digits(b".") == 3;
     is_date || between_digits(b":") > 0 && !is_host_and_port
 }

@@ -79,7 +79,7 @@ fn refuse(field: &str, cause: impl Into<String>) -> Problem {
 
 /// A spreadsheet may save 4 as `4.0` or `4,00`, and 2000 as `2,000`, `2.000` or `2 000`.
 fn read_number(field: &str, text: &str) -> Result<u32, Problem> {
-    let is_mark = |letter: char| matches!(letter, '.' | ',' | '\'') || letter.is_whitespace();
+    let is_mark = |character: char| matches!(character, '.' | ',' | '\'') || character.is_whitespace();
     let mut groups: Vec<_> = tidy(text.trim_end_matches("ms")).split(is_mark).collect();
     if groups.len() > 1 {
         groups.pop_if(|last| matches!(*last, "0" | "00"));
@@ -117,7 +117,7 @@ fn read_headers(text: &str) -> Result<BTreeMap<String, String>, Problem> {
 fn read_header(text: &str) -> Option<(String, String)> {
     let (name, value) = text.split_once(':')?;
     let name = tidy(name);
-    let is_name =
-        !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+    let is_name = !name.is_empty()
+        && name.chars().all(|character| character.is_alphanumeric() || "-_".contains(character));
     is_name.then(|| (name.to_owned(), tidy(value).to_owned()))
 }

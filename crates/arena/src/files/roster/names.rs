@@ -6,7 +6,7 @@ use super::titles::{BOT, FIRST_NAME, LAST_NAME, NAME, OTHER_TEXT, PERSON, TEAM};
 use crate::wire::{Detail, Remedy};
 
 /// In characters. A column with a longer cell is prose, unless its title says otherwise.
-const LONGEST_UNTITLED_NAME: usize = 60;
+const MAX_UNTITLED_NAME_CHARS: usize = 60;
 
 /// How strongly a column's title claims the names, the strongest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +93,7 @@ fn claim(column: &Column, sheet: &Sheet) -> Option<Claim> {
         (title.is(PERSON), Claim::JustPerson),
         (title.has(NAME), Claim::MentionsName),
         (is_text && [BOT, TEAM, PERSON].iter().any(|words| title.has(words)), Claim::MentionsOwner),
-        (is_text && is_varied && column.longest <= LONGEST_UNTITLED_NAME, Claim::ContentsAlone),
+        (is_text && is_varied && column.longest <= MAX_UNTITLED_NAME_CHARS, Claim::ContentsAlone),
     ];
     claims.into_iter().find(|&(applies, _)| applies).map(|(_, claim)| claim)
 }

@@ -161,7 +161,7 @@ fn find_header(rows: &[Row]) -> Option<usize> {
     let has_data = |row: &Row| {
         row.filled().any(|(_, cell)| match Content::of(cell) {
             Content::Email => true,
-            Content::Time => cell.starts_with(|letter: char| letter.is_ascii_digit()),
+            Content::Time => cell.starts_with(|character: char| character.is_ascii_digit()),
             _ => false,
         })
     };
