@@ -54,7 +54,7 @@ fn read_address(text: &str) -> Option<BotSpec> {
     Some(bot)
 }
 
-/// A mistyped URL, without what would be its credentials and its query.
+/// Strips from a mistyped URL what would be its credentials and its query, so that a message can quote it.
 fn without_secrets(text: &str) -> &str {
     let after_credentials = text.rsplit_once('@').map_or(text, |(_, rest)| rest);
     after_credentials.split_once('?').map_or(after_credentials, |(address, _)| address)

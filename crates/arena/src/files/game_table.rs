@@ -9,9 +9,10 @@ use outflank_rules::game::{Setup, Side};
 use super::read_game::{ReadGame, read_line, recognise};
 use super::table::{Row, Title, rows, separators_in};
 
-/// A table's first game is among so many rows.
+/// A table's first game must be within this many rows.
 const SAMPLE_ROWS: usize = 20;
-/// Two moves. A row of shorter cells is a list of moves with commas between them.
+/// A game takes at least two moves' worth of text. A row of shorter cells is a list of moves with commas
+/// between them.
 const MIN_GAME_BYTES: usize = 4;
 
 const FIELD_TITLES: [(Field, &[&str]); 5] = [
@@ -22,6 +23,7 @@ const FIELD_TITLES: [(Field, &[&str]); 5] = [
     (Field::Result, &["result", "winner"]),
 ];
 
+/// The layout of a table of games: its separator, and what its columns hold.
 pub(super) struct GameTable {
     pub game_type: GameType,
     pub separator: u8,
@@ -31,7 +33,7 @@ pub(super) struct GameTable {
 }
 
 impl GameTable {
-    /// `sample` is the start of a file.
+    /// Finds the layout from `sample`, the start of a file, or returns `None` if the file is no such table.
     pub(super) fn find(sample: &str, game_type: Option<GameType>) -> Option<GameTable> {
         let opens_as_record = tidy(sample).starts_with(['[', '(', '{', '%']);
         if opens_as_record {
@@ -76,7 +78,7 @@ impl GameTable {
     }
 }
 
-/// The longest cell that reads as a game. A shorter one may be a score, such as `31-27`.
+/// Finds the longest cell that reads as a game. A shorter one may be a score, such as `31-27`.
 fn find_moves(row: &Row, game_type: Option<GameType>) -> Option<(usize, GameType)> {
     let cells = row.filled().filter(|(_, cell)| cell.len() >= MIN_GAME_BYTES);
     let games = cells.filter_map(|(column, cell)| {

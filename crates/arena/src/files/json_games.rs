@@ -34,22 +34,22 @@ pub(super) enum Extent {
 /// The fields that tell what an object is.
 #[derive(Default, Deserialize)]
 struct Outline<'a> {
-    /// Of a journal's or a stream's line.
+    /// The type of a journal's or a stream's line.
     r#type: Option<String>,
     /// The game's name, or in a `game` line the game itself.
     #[serde(borrow)]
     game: Option<&'a RawValue>,
-    /// A report's list, or in a `start` line their number.
+    /// A report's list of games, or in a `start` line their number.
     #[serde(borrow)]
     games: Option<&'a RawValue>,
     #[serde(borrow)]
     report: Option<&'a RawValue>,
     #[serde(borrow)]
     state: Option<&'a RawValue>,
-    /// Only an event has this,
+    /// Only an event has an actor.
     actor: Option<IgnoredAny>,
     kind: Option<String>,
-    /// and only a tournament's game this.
+    /// Only a tournament's game has a round.
     round: Option<u32>,
     /// The players of a refereed game.
     black: Option<String>,
@@ -59,7 +59,7 @@ struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    /// Anything but an object has none of the fields.
+    /// Reads the outline of a value. Anything but an object has none of the fields.
     fn of(value: &'a str) -> Outline<'a> {
         value.starts_with('{').then(|| serde_json::from_str(value).ok()).flatten().unwrap_or_default()
     }
@@ -81,6 +81,7 @@ struct Log {
     recorded_result: Option<String>,
 }
 
+/// Reads the games of a JSON text one at a time. Without `given_type`, the content tells which game each is.
 pub(super) fn read<'a>(
     text: &'a str,
     given_type: Option<GameType>,
@@ -96,7 +97,7 @@ struct Reader<'a> {
     /// The rest of a list of games.
     list: Option<JsonValues<'a>>,
     given_type: Option<GameType>,
-    /// The game of the journal or report that is being read.
+    /// The type of game in the journal or report that is being read.
     run_type: Option<GameType>,
     /// The indices of a stream's games so far, which its last line repeats.
     streamed: HashSet<u32>,
@@ -130,7 +131,8 @@ impl<'a> Reader<'a> {
         self.run_type.or(self.given_type).unwrap_or(catalog::DEFAULT)
     }
 
-    /// `None` for a value that is no game itself: a list of them, or another line of a journal.
+    /// Reads a value at the top level of the file. It returns `None` for one that is no game itself, such as
+    /// a list of games or another line of a journal.
     fn read_top_level(&mut self, line: usize, value: &'a str, outline: &Outline<'a>) -> Option<ReadGame> {
         match outline.r#type.as_deref() {
             Some("game") => {
@@ -157,7 +159,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A list may also hold a journal's lines, as `jq --slurp` makes it.
+    /// Reads an item of a list. The list may also hold a journal's lines, as `jq --slurp` makes it.
     fn read_item(&mut self, line: usize, value: &'a str, outline: &Outline<'a>) -> Option<ReadGame> {
         match outline.r#type.as_deref() {
             Some("start" | "game") => self.read_top_level(line, value, outline),
@@ -171,6 +173,8 @@ impl<'a> Reader<'a> {
         self.streamed.clear();
     }
 
+    /// Reads a reply as one game. If it is a list of games or holds one, this queues the list and returns
+    /// `None`.
     fn read_reply(&mut self, line: usize, value: &'a str, outline: &Outline<'a>) -> Option<ReadGame> {
         let first_item = JsonValues::of_list(value, line).next().and_then(|(_, item)| item.ok());
         let is_list_of_games = first_item.is_some_and(|item| Outline::of(item).actor.is_none());
@@ -183,7 +187,7 @@ impl<'a> Reader<'a> {
         None
     }
 
-    /// `None` for a listed game that the stream has had already.
+    /// Reads one game. It returns `None` for a listed game that the stream has had already.
     fn read_game(
         &mut self,
         line: usize,
@@ -211,7 +215,8 @@ impl<'a> Reader<'a> {
         Some(ReadGame { fault, ..self.finish(line, record, &header) })
     }
 
-    /// Version 1 of a report does not name its game, which is then the one under which the moves replay.
+    /// Replays a tournament's game. Version 1 of a report does not name the type of game, which is then the
+    /// one under which the moves replay.
     fn replay_stored(&mut self, game: &TournamentGame) -> Result<BoxedRecord, Refusal> {
         let replays = |&game_type: &GameType| stored_game::replay(game_type, game, self.setup).is_ok();
         let game_type = self.run_type.or(self.given_type).or_else(|| games().iter().copied().find(replays));
@@ -223,7 +228,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A list of `first` and the events that follow it, up to the next game's `start`.
+    /// Joins `first` and the events that follow it, up to the next game's `start`, into one JSON list.
     fn gather_events(&mut self, first: &str) -> String {
         let is_of_same_game = |(_, value): &Located| {
             let outline = Outline::of(value.as_deref().unwrap_or_default());
@@ -237,7 +242,7 @@ impl<'a> Reader<'a> {
         list + "]"
     }
 
-    /// `value` is a list of events, or an object that has one.
+    /// Replays `value`, which is a list of events or an object that has one.
     fn read_log(&self, line: usize, value: &str, header: &Header) -> ReadGame {
         let record = if value.starts_with('[') {
             self.parse::<Vec<Event>>(value, "an event log")
@@ -277,7 +282,8 @@ impl<'a> Reader<'a> {
         ReadGame::on_line(game_type, line, record).with_header(header)
     }
 
-    /// Parsed JSON can be a hundred times as large as its text, so its size is checked first.
+    /// Parses `value`, which an error calls `what`. Parsed JSON can be a hundred times as large as its text,
+    /// so its size is checked first.
     fn parse<T: DeserializeOwned>(&self, value: &str, what: &str) -> Result<T, Refusal> {
         let count = |marks: &[u8]| value.bytes().filter(|byte| marks.contains(byte)).count();
         if let Some(max) = self.setup.max_events
@@ -287,7 +293,8 @@ impl<'a> Reader<'a> {
         }
 
         serde_json::from_str(value).or_else(|_| {
-            // Read as a tree, the cause comes with its field, and with no line counted from the value's start.
+            // Reading it again as a tree makes the error name the field, and not a line that is counted from
+            // the value's start.
             let tree = serde_json::from_str(value).unwrap_or(Value::Null);
             serde_path_to_error::deserialize(tree).map_err(|cause| {
                 let cause = clip(&cause.to_string(), 200).escape_debug().to_string();
@@ -297,7 +304,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Each game's `start` event has a payload of its own, so only that game gets past it.
+/// Tells the type of game from a log. Each game's `start` event has a payload of its own, which no other game
+/// accepts.
 fn recognise(events: &[Event]) -> Option<GameType> {
     let start = events.get(..1)?;
     games().iter().copied().find(|game_type| match game_type.rules.read_events(start, None) {

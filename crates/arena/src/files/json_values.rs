@@ -3,14 +3,15 @@
 use outflank_rules::game::Refusal;
 use serde_json::value::RawValue;
 
-/// PGN and PDN may begin with a bracket or a brace too, but not with a quotation mark after it.
+/// Whether a file is JSON. PGN and PDN may begin with a bracket or a brace too, but not with a quotation mark
+/// after it.
 pub(super) fn is_json(text: &str) -> bool {
     let start: String =
         skip_comments(text).chars().filter(|character| !character.is_whitespace()).take(3).collect();
     start.starts_with("{\"") || start == "[{\""
 }
 
-/// The text after its first blank lines, comments, and fences of a pasted code block.
+/// Skips any leading blank lines, comments, and fences of a pasted code block.
 fn skip_comments(text: &str) -> &str {
     let mut rest = text.trim_start();
     while rest.starts_with(['#', '`']) {
@@ -22,7 +23,7 @@ fn skip_comments(text: &str) -> &str {
 /// The text of a value, and the line on which it begins; or what is broken there.
 pub(super) type Located<'a> = (usize, Result<&'a str, Refusal>);
 
-/// A broken value does not hide those after it.
+/// Iterates over the values of a text. A broken value does not hide those after it.
 pub(super) struct JsonValues<'a> {
     rest: &'a str,
     line: usize,
@@ -35,7 +36,7 @@ impl<'a> JsonValues<'a> {
         JsonValues { rest: text, line: 1, is_list: false }
     }
 
-    /// The items of a `list` that begins on this `line`.
+    /// Iterates over the items of a `list` that begins on this `line`.
     pub(super) fn of_list(list: &'a str, line: usize) -> JsonValues<'a> {
         let items = list.strip_prefix('[').and_then(|list| list.strip_suffix(']'));
         JsonValues { rest: items.unwrap_or_default(), line, is_list: true }

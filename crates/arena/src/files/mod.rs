@@ -18,7 +18,7 @@ mod tests;
 use std::io::{self, Read};
 use std::path::Path;
 
-/// `-` is standard input. An error names the file.
+/// Reads a whole file, or standard input for `-`. An error names the file.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let bytes = if path == Path::new("-") { read_standard_input() } else { std::fs::read(path) };
     bytes.map_err(|cause| io::Error::other(format!("cannot read {}: {cause}", path.display())))

@@ -9,12 +9,14 @@ use super::read_game::ReadGame;
 use super::records::{RecordFile, content_lines, is_whole_game};
 use crate::wire::{Detail, Problem, Remedy};
 
-/// The transcript of each game in a file. Of a journal or a report, it is each distinct opening.
+/// Returns the transcript of each game in a file. From a journal or a report, it returns each distinct
+/// opening.
 pub fn read(bytes: Vec<u8>, game_type: GameType, settings: Settings) -> Result<Vec<String>, Problem> {
     let setup = Setup { settings, ..Setup::default() };
     let file = RecordFile::open(bytes, Some(game_type), setup.clone())?;
 
-    // Such lines are kept as they are written, since stored games are matched by that text.
+    // A file with an opening on each line is kept as it is written, since stored games are matched by that
+    // text.
     let lines = || content_lines(file.text()).map(|(_, line)| line);
     if !file.is_json() && lines().all(|line| is_whole_game(game_type, line, &setup)) {
         return Ok(lines().map(str::to_owned).collect());
@@ -38,7 +40,7 @@ pub fn read(bytes: Vec<u8>, game_type: GameType, settings: Settings) -> Result<V
     Ok(openings)
 }
 
-/// The game that an entry seems to be of, where that is not the `expected` one.
+/// Returns the type of game that an entry seems to be, if that is not the `expected` one.
 fn other_type(game: &ReadGame, apparent: Option<GameType>, expected: GameType) -> Option<GameType> {
     // Another game's moves may be refused, or may all be taken for something else, such as scores.
     let has_moves = game.record.as_ref().is_ok_and(|record| record.move_count() > 0);

@@ -11,21 +11,21 @@ use crate::wire::game::LoadedGame;
 
 /// A position of a test suite.
 pub struct Exercise {
-    /// Such as `Game 3 (line 12), move 7`.
+    /// Where it is in its file, such as `Game 3 (line 12), move 7`.
     pub place: String,
     pub record: BoxedRecord,
     /// The legal moves that the file scores, as an OBF line does with `G8:+18; H1:+12`.
     pub scores: Vec<(String, f64)>,
 }
 
-/// A game's last position. A bare board may name a side that can only pass.
+/// Returns a game's last position. A bare board may name a side that can only pass.
 pub fn last_position(record: BoxedRecord) -> LoadedGame {
     let named = record.events()[0].field("first").ok().flatten().filter(|_| record.move_count() == 0);
     LoadedGame { forced_pass: named.and_then(|side| record.forced_pass(side)), record }
 }
 
-/// Each board and unfinished game gives its last position, and a game with a result gives every one. Those in
-/// which there is nothing to choose are left out.
+/// Lists a file's positions. A board or an unfinished game gives its last position, and a game with a result
+/// gives every one. Positions with nothing to choose are left out.
 pub fn exercises(file: &RecordFile) -> impl Iterator<Item = Result<Exercise, Refusal>> {
     let mut lines = (1..).zip(file.text().lines()).peekable();
     (1..).zip(file.games()).flat_map(move |(number, game)| {

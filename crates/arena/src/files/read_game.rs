@@ -41,7 +41,7 @@ impl ReadGame {
         self
     }
 
-    /// Such as `Game 3 (line 12)`, for the file's game with this `number`.
+    /// Names the file's game with this `number` for a message, as in `Game 3 (line 12)`.
     pub fn place(&self, number: usize) -> String {
         match self.line {
             Some(line) => format!("Game {number} (line {line})"),
@@ -56,7 +56,7 @@ pub(super) fn read_line(game_type: GameType, text: &str, line: usize, setup: &Se
     ReadGame::on_line(game_type, line, record)
 }
 
-/// The game that fits the file best. Of two that fit as well, the earlier in the catalog.
+/// Returns the type of game that fits the file best. A tie goes to the earlier in the catalog.
 pub(super) fn recognise(file: &GameFile) -> Option<GameType> {
     let fits = games().iter().map(|&game_type| (game_type, game_type.rules.recognise(file)));
     let (best, fit) = fits.min_by_key(|&(_, fit)| Reverse(fit))?;

@@ -12,11 +12,11 @@ use super::read_game::{ReadGame, read_line, recognise};
 use super::{json_values, table};
 use crate::wire::{Detail, Problem, Remedy};
 
-/// A file's layout is judged by so many of its characters, and of their lines.
+/// A file's layout is judged from this many of its first characters, and this many of their lines.
 const SAMPLE_CHARS: usize = 1 << 16;
 const SAMPLE_LINES: usize = 20;
 
-/// The most that any reader holds for one game, and for each byte of a short file.
+/// No reader holds more than this for one game, nor more than `MAX_EXPANSION` times the size of the file.
 const MAX_GAME_BYTES: usize = 64 << 20;
 const MAX_EXPANSION: usize = 100;
 /// The CSV reader keeps the end of each cell of a row.
@@ -43,7 +43,8 @@ pub struct RecordFile {
 }
 
 impl RecordFile {
-    /// Without `game_type`, the game is told from the content. `setup` supplies what the file leaves out.
+    /// Finds the layout of a file. Without `game_type`, the game is told from the content. `setup` supplies
+    /// what the file leaves out.
     pub fn open(bytes: Vec<u8>, game_type: Option<GameType>, setup: Setup) -> Result<RecordFile, Problem> {
         table::check_is_no_workbook(&bytes)?;
         let text = decode(&bytes).into_owned();
@@ -59,7 +60,8 @@ impl RecordFile {
         matches!(self.layout, Layout::Json(_))
     }
 
-    /// The game that the content points to, whichever it was opened as. JSON tells that game by game.
+    /// Returns the type of game that the content points to, whichever it was opened as. It is `None` for
+    /// JSON, where each game tells its own.
     pub fn apparent_type(&self) -> Option<GameType> {
         if self.is_json() {
             return None;
@@ -67,12 +69,12 @@ impl RecordFile {
         recognise(&GameFile { bytes: &self.bytes, text: &self.text })
     }
 
-    /// Its games, each read when it is asked for.
+    /// Iterates over the games, and reads each only when it is asked for.
     pub fn games(&self) -> ReadGames<'_> {
         self.read(Extent::WholeGame)
     }
 
-    /// As [`RecordFile::games`], but a refereed game ends where its opening did.
+    /// Iterates over the games as [`RecordFile::games`] does, but ends a refereed game where its opening did.
     pub(super) fn openings(&self) -> ReadGames<'_> {
         self.read(Extent::Opening)
     }
@@ -95,7 +97,7 @@ impl RecordFile {
         }
     }
 
-    /// The most memory that it takes, with one of its games at a time.
+    /// Returns the most memory that the file takes while its games are read one at a time.
     pub fn memory_need(&self) -> usize {
         let count = |wanted: u8| self.text.bytes().filter(|&byte| byte == wanted).count();
         let index = match self.layout {

@@ -4,7 +4,7 @@ use outflank_engines::erased::{AnyRecord, BoxedRecord, GameType};
 use outflank_rules::game::text::tidy;
 use outflank_rules::game::{Refusal, Seed, Setup};
 
-/// A game at the end of an opening's `transcript`, with its own `seed`.
+/// Begins a game at the end of an opening's `transcript`, with its own `seed`.
 pub(crate) fn begin(
     game_type: GameType,
     transcript: &str,
@@ -28,8 +28,8 @@ pub(crate) fn begin(
     reseeded(opening.as_ref(), seed)
 }
 
-/// A game that goes on from the position of `record` with dice from `seed`. Its earlier rolls did
-/// not come from that seed, so they cannot be in its log.
+/// Begins a new game at the position of `record`, with dice from `seed`. The earlier rolls did not come from
+/// that seed, so they cannot be in its log.
 pub fn reseeded(record: &dyn AnyRecord, seed: Seed) -> Result<BoxedRecord, Refusal> {
     let setup = Setup {
         board: Some(record.board()),

@@ -11,7 +11,7 @@ use crate::wire::moves::{MAX_MOVES, TimedMove};
 use crate::wire::state::{GameResult, StateRequest};
 use crate::wire::tournament::TournamentGame;
 
-/// The game, with no tournament to say how it began. `setup` has the limit on its length.
+/// Replays and verifies a stored game from its own fields alone. `setup` has the limit on its length.
 pub fn replay(game_type: GameType, game: &TournamentGame, setup: &Setup) -> Result<BoxedRecord, Refusal> {
     let setup = Setup { settings: settings(game_type, game, setup)?, ..setup.clone() };
     let seed = game.seed.as_deref().map_or_else(|| Ok(random_seed()), str::parse)?;
@@ -27,7 +27,7 @@ pub fn replay(game_type: GameType, game: &TournamentGame, setup: &Setup) -> Resu
     Ok(record)
 }
 
-/// The position from which it began, without its seed.
+/// Returns the position from which a stored game began, without its seed.
 pub(super) fn opening(
     game_type: GameType,
     game: &TournamentGame,
@@ -44,7 +44,7 @@ pub fn opening_length(record: &dyn AnyRecord, game: &TournamentGame) -> usize {
     record.move_count().saturating_sub(own_moves)
 }
 
-/// A game of version 1 has only the settings that its transcript shows.
+/// Returns a stored game's settings. A game of version 1 has only those that its transcript shows.
 fn settings(game_type: GameType, game: &TournamentGame, setup: &Setup) -> Result<Settings, Refusal> {
     let Some(conditions) = &game.conditions else {
         if game.transcript.is_empty() {

@@ -3,12 +3,13 @@
 use outflank_rules::game::Refusal;
 use outflank_rules::game::text::tidy;
 
-/// Of two that fit as well, the later should win, since it is less likely to be part of the text.
+/// Where two separators fit equally well, the later should win, since it is less likely to be part of the
+/// text.
 pub(super) const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
-/// As wide as a spreadsheet's sheet. What lies beyond it in a row is not read.
+/// This is as wide as a spreadsheet's sheet. What lies beyond it in a row is not read.
 const MAX_COLUMNS: usize = 16_384;
 
-/// Those of the [`SEPARATORS`] that a text has.
+/// Returns the [`SEPARATORS`] that occur in a text.
 pub(super) fn separators_in(text: &str) -> impl DoubleEndedIterator<Item = u8> {
     SEPARATORS.into_iter().filter(|separator| text.as_bytes().contains(separator))
 }
@@ -33,7 +34,7 @@ pub(super) struct Row {
 }
 
 impl Row {
-    /// `None` for an empty cell too.
+    /// Returns the cell in `column`, or `None` if it is missing or empty.
     pub(super) fn cell(&self, column: usize) -> Option<&str> {
         self.cells.get(column).map(String::as_str).filter(|cell| !cell.is_empty())
     }
@@ -43,7 +44,8 @@ impl Row {
         self.cells.iter().map(String::as_str).enumerate().filter(|(_, cell)| !cell.is_empty())
     }
 
-    /// A comment, the fence of a pasted code block, or the rule under a Markdown table's header.
+    /// Whether the row is a comment, the fence of a pasted code block, or the rule under a Markdown table's
+    /// header.
     pub(super) fn is_decoration(&self) -> bool {
         let is_rule =
             |cell: &str| cell.contains("--") && cell.chars().all(|character| "-:".contains(character));
@@ -68,12 +70,13 @@ pub(super) fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     })
 }
 
-/// The CSV reader leaves the quotation marks on a cell that has a space before them.
+/// Removes the quotation marks that the CSV reader leaves on a cell that has a space before them.
 fn unquote(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(cell, tidy)
 }
 
-/// The reader gives a position before any blank lines that it skipped.
+/// Returns the line on which a record begins. The reader's own position is before any blank lines that it
+/// skipped.
 fn line_of(record: &csv::StringRecord, text: &str) -> usize {
     let Some(position) = record.position() else { return 1 };
     let from_there = text.as_bytes().get(position.byte() as usize..).unwrap_or_default();

@@ -1,12 +1,13 @@
-//! What the engine is asked to think about.
+//! One search, as a caller asks for it.
 
 use outflank_engines::engine::{Budget, Effort, Goal, Ranking, StopFlag};
 use outflank_engines::erased::{AnyPosition, AnyRecord};
 
 use crate::wire::engine::Strength;
 
+/// A position to search, with how hard to think and what to find.
 pub struct Job {
-    /// It has a legal move.
+    /// The position must have a legal move.
     pub position: Box<dyn AnyPosition>,
     /// The moves to choose among; empty for all.
     pub only: Vec<String>,
@@ -20,7 +21,7 @@ pub struct Job {
 }
 
 impl Job {
-    /// The best move in a position.
+    /// Asks for the best move in a position.
     pub fn new(position: Box<dyn AnyPosition>, strength: Strength) -> Job {
         Job {
             position,
@@ -33,8 +34,8 @@ impl Job {
         }
     }
 
-    /// The best move in a game, varied by its seed. A seed that rolls dice is never looked at, so that
-    /// the engine's play cannot depend on rolls to come.
+    /// Asks for the best move in a game, varied by the game's seed. A seed that rolls dice is never looked
+    /// at, so that the engine's play cannot depend on rolls to come.
     pub fn in_game(record: &dyn AnyRecord, strength: Strength) -> Job {
         let seed = record.seed().filter(|_| !record.game_type().rolls_dice);
         let mut variety = seed.map(|seed| seed.number("variety"));
@@ -45,7 +46,7 @@ impl Job {
         Job { variety, ..Job::new(record.position(), strength) }
     }
 
-    /// Level 0's move, if that is what is asked for. It needs no search and has no score.
+    /// Returns level 0's move, if that is what the job asks for. It needs no search and has no score.
     pub(super) fn baseline(&self) -> Option<Ranking<String>> {
         if self.strength != Strength::BASELINE || self.goal != Goal::BestMove {
             return None;

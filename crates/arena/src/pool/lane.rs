@@ -11,9 +11,9 @@ use tokio::time::sleep_until;
 
 use crate::wire::Problem;
 
-/// The requests that may wait for each slot. Beyond them, a request is refused.
+/// How many requests may wait for each slot. Any more are refused.
 const QUEUE_PER_SLOT: usize = 32;
-/// The timed searches that may share each slot's core, when they can wait no longer.
+/// How many timed searches may share each slot's core, once they can wait no longer.
 const TIMED_PER_SLOT: usize = 2;
 /// How long fixed work waits for a slot before it shares a core.
 const FIXED_WORK_WAIT: Duration = Duration::from_millis(20);
@@ -23,14 +23,16 @@ const FIXED_WORK_WAIT: Duration = Duration::from_millis(20);
 pub(super) enum Urgency {
     /// It waits, however long that takes.
     None,
-    /// A light level, which soon shares a core, and needs no table to speak of.
+    /// It is at a light level, so it soon shares a core, and its table is too small to count.
     Light,
-    /// Other fixed work, which soon shares a core if there is memory for its table.
+    /// It is other fixed work, so it soon shares a core if there is memory for its table.
     Fixed,
-    /// It shares a core from half time, and is refused at full time.
+    /// It shares a core once half of its time has gone, and is refused once all of it has.
     Timed { arrived: Instant, time: Duration },
 }
 
+/// A fixed number of slots, each of which stands for a core. A search that cannot wait for a slot may share a
+/// core with others, as its [`Urgency`] says.
 pub(super) struct Lane {
     size: usize,
     slots: Arc<Semaphore>,
@@ -38,9 +40,9 @@ pub(super) struct Lane {
     sharing_light: Arc<Semaphore>,
     sharing_fixed: Arc<Semaphore>,
     sharing_timed: Arc<Semaphore>,
-    /// The searches that memory has room for, beyond one in each slot of each lane.
+    /// This has a permit for each table that fits in memory, beyond one for each slot of each lane.
     spare_tables: Arc<Semaphore>,
-    /// The searches that run or wait.
+    /// How many searches are running or waiting.
     load: AtomicUsize,
 }
 
@@ -93,6 +95,7 @@ impl Lane {
         Ticket { lane: self, stop: StopFlag::default() }
     }
 
+    /// Waits for a free slot or for a share of a core, whichever comes first.
     pub(super) async fn slot(&self, urgency: Urgency) -> Result<Slot, Problem> {
         tokio::select! {
             biased;
@@ -119,9 +122,10 @@ impl Lane {
         Ok(Slot { _core: core, _table: table })
     }
 
-    /// When a search must end for its answer to be on time, and for those queued behind it to get a share.
+    /// Returns when a search must end for its answer to be on time, and for the searches queued behind it to
+    /// get their share.
     pub(super) fn deadline(&self, arrived: Instant, time: Duration) -> Instant {
-        // For stopping the search and writing the reply.
+        // The margin leaves time to stop the search and write the reply.
         let margin = (Duration::from_millis(3) + time / 25).min(Duration::from_millis(25)).min(time / 2);
 
         let now = Instant::now();

@@ -1,4 +1,5 @@
-//! One allowance of memory for all that requests hold. Each takes its part before it does the work.
+//! The memory that all requests share. Each request reserves its part before it does its work, so a busy
+//! server refuses work and does not run out of memory.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -13,14 +14,14 @@ use crate::wire::files::{Remark, Roster};
 use crate::wire::referee::BotSpec;
 use crate::wire::state::State;
 
-/// An event with a payload, and its move.
+/// The memory that one event takes, with its payload and its move.
 pub const EVENT_BYTES: usize = 1 << 10;
 /// A reservation of more than this leaves an eighth of the allowance to smaller ones.
 const LARGE_RESERVATION_BYTES: usize = 2 << 20;
-/// The time that stalled callers get to be dropped, before a request is refused for want of their memory.
+/// How long a request waits for stalled callers to be dropped, before it is refused for want of their memory.
 const RECLAIM_TIME: Duration = Duration::from_millis(50);
 
-/// What a value holds in memory, in bytes and on the high side.
+/// Estimates the bytes of memory that a value holds, erring on the high side.
 pub trait Footprint {
     fn footprint(&self) -> usize;
 }
@@ -43,6 +44,7 @@ impl Footprint for String {
     }
 }
 
+/// The bytes that requests may hold in all, and how many of them are reserved.
 pub struct Allowance {
     size: usize,
     reserved: AtomicUsize,
@@ -62,7 +64,7 @@ impl Allowance {
         self.reserved.load(Relaxed)
     }
 
-    /// Comes when a reservation has been refused.
+    /// Waits until a reservation does not fit, which is the cue to drop stalled callers.
     pub async fn shortage(&self) {
         self.shortage.notified().await;
     }
@@ -79,7 +81,7 @@ impl Reservation {
         Reservation { allowance: allowance.clone(), bytes: 0 }
     }
 
-    /// As [`Reservation::resize`], but it never shrinks.
+    /// Reserves at least `bytes`, and never shrinks. It fails as [`Reservation::resize`] does.
     pub async fn grow_to(&mut self, bytes: usize) -> Result<(), Problem> {
         self.resize(bytes.max(self.bytes)).await
     }
@@ -104,7 +106,7 @@ impl Reservation {
 
         if !self.try_resize(bytes, ceiling) {
             self.allowance.shortage.notify_one();
-            // Boxed, since every request's future would otherwise carry the timer.
+            // The timer is boxed, since every request's future would otherwise carry it.
             Box::pin(tokio::time::sleep(RECLAIM_TIME)).await;
             if !self.try_resize(bytes, ceiling) {
                 return Err(Problem::overloaded("work in memory"));

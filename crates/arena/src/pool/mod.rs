@@ -21,12 +21,13 @@ use lane::{Lane, Slot, Ticket, Urgency};
 use memory::{Allowance, Reservation};
 use resources::Capacity;
 
+/// Shares the process's cores and memory among all searches and requests.
 pub struct Pool {
     slots: usize,
     threads_per_search: usize,
-    /// Single moves and analyses, for which a caller waits.
+    /// This lane serves single moves and analyses, for which a caller waits.
     foreground: Lane,
-    /// Built-in bots and reviews.
+    /// This lane serves built-in bots and reviews.
     background: Lane,
     pub memory: Arc<Allowance>,
 }
@@ -39,7 +40,8 @@ pub struct Seat<'a> {
 }
 
 impl Pool {
-    /// It has fewer `slots` where their tables would not fit, with one to spare.
+    /// Makes a pool with `slots` in each lane, or with fewer where memory would not hold their tables and one
+    /// to spare.
     pub fn new(slots: usize, threads_per_search: usize, capacity: Capacity) -> Pool {
         let slots = slots.min((capacity.searches - 1) / 2).max(1);
         let spare_tables = Arc::new(Semaphore::new(capacity.searches - 2 * slots));
@@ -56,7 +58,7 @@ impl Pool {
         self.slots
     }
 
-    /// The searches that run or wait.
+    /// Counts the searches that are running or waiting.
     pub fn load(&self) -> usize {
         self.foreground.load() + self.background.load()
     }
@@ -70,14 +72,14 @@ impl Pool {
         Reservation::empty(&self.memory)
     }
 
-    /// Answers a caller who has been waiting since `arrived`, on idle cores too.
+    /// Searches for a caller who has been waiting since `arrived`. The search may also use idle cores.
     pub async fn answer(&self, job: Job, arrived: Instant) -> Result<Ranking<String>, Problem> {
         if let Some(ranking) = job.baseline() {
             return Ok(ranking);
         }
 
         self.foreground.admit()?;
-        // Boxed, so that a level 0 request does not carry the timers of a search in its future.
+        // The search is boxed, so that a level 0 request does not carry its timers in its future.
         Box::pin(self.answer_by_search(job, arrived)).await
     }
 
@@ -110,12 +112,14 @@ impl Pool {
         self.background.admit()
     }
 
-    /// For one search of an admitted series that has no deadline, and so takes its turn each time.
+    /// Waits for a background slot, however long that takes. An admitted series with no deadline takes one
+    /// for each search, so that other work gets its turn in between.
     pub async fn seat_in_turn(&self) -> Result<Seat<'_>, Problem> {
         self.seat(&self.background, Urgency::None).await
     }
 
-    /// For the whole of an admitted series that must end within `time` of `arrived`.
+    /// Takes one background slot for the whole of an admitted series that must end within `time` of
+    /// `arrived`.
     pub async fn seat_within(&self, arrived: Instant, time: Duration) -> Result<Seat<'_>, Problem> {
         self.seat(&self.background, Urgency::Timed { arrived, time }).await
     }
@@ -127,13 +131,14 @@ impl Pool {
 }
 
 impl Seat<'_> {
-    /// Searches on idle cores too. A time in the job begins now.
+    /// Runs a search, which may also use idle cores. If the job has a time limit, that begins now.
     pub async fn search(&self, job: Job) -> Result<Ranking<String>, Problem> {
         let effort = job.strength.effort(|time| Instant::now() + time);
         self.run(job, effort, self.pool.threads_per_search).await
     }
 
-    /// Runs `work` on the seat's thread, with a way to search there. Quick searches are spared a hand-over each.
+    /// Runs `work` on a blocking thread, and gives it a function that searches there. This spares a run of
+    /// quick searches the cost of changing threads for each.
     pub async fn work<T: Send + 'static>(
         &self,
         work: impl FnOnce(&dyn Fn(Job) -> Ranking<String>) -> T + Send + 'static,

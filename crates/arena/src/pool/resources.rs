@@ -4,28 +4,31 @@ use outflank_engines::engine::SEARCH_BYTES;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 const MB: usize = 1 << 20;
-/// For a system that does not say.
+/// The memory that is assumed where the system does not report any.
 const ASSUMED_MEMORY: usize = 2048 * MB;
-/// The weights, the spare tables and the allocator's own needs.
+/// The memory set aside for the weights, the spare tables and the allocator's own needs.
 const BASE_MEMORY: usize = 112 * MB;
-/// The stacks and allocator pages of a worker and of its referee's thread.
+/// The memory set aside for the stacks and allocator pages of a worker and of its referee's thread.
 const WORKER_MEMORY: usize = 4 * MB;
-/// A connection's buffers, a short body and a short reply, which are not counted one by one.
+/// The memory set aside for a connection's buffers, a short body and a short reply, which are not reserved
+/// one by one.
 const CONNECTION_MEMORY: usize = 128 << 10;
 
-/// The standard streams, files, look-ups of names, and the threads that every process has.
+/// The descriptors set aside for the standard streams, files, DNS look-ups and the threads that every process
+/// has.
 const BASE_DESCRIPTORS: usize = 40;
 const WORKER_DESCRIPTORS: usize = 10;
-/// The server keeps a second one for each connection, with which to close it.
+/// The server keeps a second descriptor for each connection, with which to close it.
 const CONNECTION_DESCRIPTORS: usize = 2;
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// The memory and the file descriptors that a process may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Resources {
-    /// In bytes.
+    /// The memory, in bytes.
     pub memory: usize,
     pub descriptors: usize,
 }
@@ -33,16 +36,16 @@ pub struct Resources {
 /// The most of each thing that fits a process's [`Resources`] together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capacity {
-    /// Above the light levels, at once.
+    /// How many searches above the light levels may run at once.
     pub searches: usize,
-    /// The [`Allowance`](super::memory::Allowance).
+    /// The size of the [`Allowance`](super::memory::Allowance) that requests share.
     pub request_bytes: usize,
     pub connections: usize,
     pub bot_calls: usize,
 }
 
 impl Resources {
-    /// It raises the limit on descriptors as far as the process may.
+    /// Finds this process's limits, after raising the one on descriptors as far as it may.
     pub fn of_process() -> Resources {
         let min = machine_limits().into_iter().flatten().chain(data_limit()).min();
         let memory = min.map_or(ASSUMED_MEMORY, |bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
@@ -50,7 +53,7 @@ impl Resources {
         Resources { memory, descriptors }
     }
 
-    /// For a server with so many workers.
+    /// Divides the resources for a server with this many worker threads.
     pub fn divide(self, workers: usize) -> Capacity {
         let memory = self.memory.saturating_sub(BASE_MEMORY + workers * WORKER_MEMORY);
         let descriptors = self.descriptors.saturating_sub(BASE_DESCRIPTORS + workers * WORKER_DESCRIPTORS);
@@ -64,7 +67,8 @@ impl Resources {
         }
     }
 
-    /// For a command, which has no callers, and keeps whatever its user asks for.
+    /// Divides the resources for a command, which takes no connections and puts no limit on what its user
+    /// asks it to hold.
     pub fn for_command(self) -> Capacity {
         Capacity {
             request_bytes: usize::MAX / 2,
@@ -75,8 +79,8 @@ impl Resources {
     }
 }
 
-/// The machine's memory, the container's limit, and the least limit of the process's control group and of
-/// those above it. A container may not see its process's group by name, so both of the last two are needed.
+/// Returns the machine's memory, the container's limit, and the lowest limit of the process's control group
+/// and its ancestors. A container may not see its process's group by name, so the last two are both needed.
 fn machine_limits() -> [Option<u64>; 3] {
     let mut system = System::new();
     system.refresh_memory();

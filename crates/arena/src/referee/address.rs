@@ -1,4 +1,5 @@
-//! Which addresses bots may have.
+//! The rule on which addresses a bot may have. It keeps callers from using the server to reach private
+//! networks (server-side request forgery).
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
@@ -44,13 +45,13 @@ const SPECIAL: [IpNet; 13] = [
     v6(0x2002, 0, 16),
     v6(0x3fff, 0, 20),
 ];
-/// Clouds' metadata services, which hand out credentials, where they are not link-local. Only a CIDR
-/// range allows them.
+/// These are the clouds' metadata services that are not link-local. They hand out credentials, so only a CIDR
+/// range allows them, and `private` does not.
 const METADATA: [IpAddr; 7] = [
-    // Alibaba and Azure.
+    // These are Alibaba's and Azure's.
     IpAddr::V4(Ipv4Addr::new(100, 100, 100, 200)),
     IpAddr::V4(Ipv4Addr::new(168, 63, 129, 16)),
-    // AWS's for instances and for pods, Google, Oracle and Akamai.
+    // These are AWS's for instances and for pods, and then Google's, Oracle's and Akamai's.
     IpAddr::V6(Ipv6Addr::new(0xfd00, 0xec2, 0, 0, 0, 0, 0, 0x254)),
     IpAddr::V6(Ipv6Addr::new(0xfd00, 0xec2, 0, 0, 0, 0, 0, 0x23)),
     IpAddr::V6(Ipv6Addr::new(0xfd20, 0xce, 0, 0, 0, 0, 0, 0x254)),
@@ -62,13 +63,15 @@ const GLOBAL_UNICAST: IpNet = v6(0x2000, 0, 3);
 /// A gateway forwards these to the IPv4 address in their last 32 bits.
 const NAT64: IpNet = v6(0x64, 0xff9b, 96);
 
-/// A name that takes longer is left for the call itself to judge.
+/// A name that takes longer than this to resolve passes the first check, and is checked when the call
+/// connects.
 const LOOKUP_TIME: Duration = Duration::from_secs(3);
 
-/// Public addresses, and these ranges besides.
+/// The addresses at which bots may be called: all public ones, and any ranges that the operator adds. It is
+/// parsed from a list such as `loopback,10.1.0.0/16`.
 #[derive(Clone, Debug, Default)]
 pub struct AddressRule {
-    /// Those of `loopback` and `private`.
+    /// The ranges that the words `loopback` and `private` have added.
     by_word: Arc<[IpNet]>,
     by_cidr: Arc<[IpNet]>,
 }
@@ -99,8 +102,9 @@ impl AddressRule {
         is_public(address) || is_in(&self.by_cidr, address) || is_opened_by_word
     }
 
-    /// Refuses a URL with no allowed address. An address in the URL itself is checked only here,
-    /// since it skips the resolver; a name is checked again at each connection.
+    /// Refuses the bot with this `name`, at `path` in the request, if its URL has no allowed address. An
+    /// address in the URL itself is checked only here, since it skips the resolver; a host name is checked
+    /// again at each connection.
     pub(super) async fn check(&self, name: &str, path: &str, url: &Url) -> Result<(), Problem> {
         // A rule that allows every address needs no look-up.
         if EVERYWHERE.iter().all(|range| self.by_cidr.contains(range)) {
@@ -119,7 +123,7 @@ impl AddressRule {
     }
 }
 
-/// The addresses of a URL's host; none where the look-up fails.
+/// Returns the addresses of a URL's host, or none where the look-up fails.
 pub(super) async fn look_up(url: &Url) -> Vec<IpAddr> {
     match url.host() {
         Some(Host::Ipv4(address)) => vec![address.into()],
@@ -134,6 +138,7 @@ pub(super) async fn look_up(url: &Url) -> Vec<IpAddr> {
     }
 }
 
+/// Returns what the operator would have to add to the rule to allow `address`.
 fn word_that_allows(address: IpAddr) -> &'static str {
     let address = address.to_canonical();
     if is_in(&LOOPBACK, address) {
@@ -151,7 +156,8 @@ impl Resolve for AddressRule {
     fn resolve(&self, name: Name) -> Resolving {
         let rule = self.clone();
         Box::pin(async move {
-            // A look-up that has no descriptor may say only that the name is unknown.
+            // A look-up that runs out of descriptors may report only that the name is unknown. Opening a
+            // socket shows whether that was the cause.
             let true_cause = |unknown| TcpSocket::new_v4().err().unwrap_or(unknown);
             let found = lookup_host((name.as_str(), 0)).await.map_err(true_cause)?;
             let allowed: Vec<SocketAddr> = found.filter(|socket| rule.allows(socket.ip())).collect();
@@ -180,7 +186,7 @@ impl FromStr for AddressRule {
     }
 }
 
-/// A CIDR range, or a single address.
+/// Reads a CIDR range or a single address.
 fn read_range(word: &str) -> Result<IpNet, String> {
     let range = word.parse().or_else(|_| word.parse::<IpAddr>().map(IpNet::from));
     range.map_err(|_| format!("{} is not loopback, private or a CIDR range such as 10.1.0.0/16", quote(word)))

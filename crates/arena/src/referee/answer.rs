@@ -9,7 +9,8 @@ use crate::wire::bot::BotReply;
 
 const CUT_MARK: &str = " [...] ";
 
-/// Until the referee has waited out any trouble of its own, the error is a [`Blame`](super::blame::Blame).
+/// A player's answer and the time that it took. The error is a [`Blame`](super::blame::Blame) until the
+/// referee has waited out any trouble of its own, and the bot's [`Failure`] after that.
 pub struct Answer<E = Failure> {
     pub taken: Duration,
     /// The move, which may be illegal.
@@ -18,7 +19,8 @@ pub struct Answer<E = Failure> {
     pub(super) reply: String,
 }
 
-/// A text in at most `most` characters. A longer one keeps its start and its end, where a traceback has its cause.
+/// Shortens a text to at most `max` characters. It keeps the start and also the end, where a traceback has
+/// its cause.
 pub(super) fn excerpt(text: &str, max: usize) -> String {
     let text = text.trim_end();
     let length = text.chars().count();

@@ -13,20 +13,22 @@ const MAX_RETRY_TIME: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const MAX_PAUSE: Duration = Duration::from_secs(1);
 
+/// Says who is at fault when a player gives no move.
 pub(super) enum Blame {
     Bot(Failure),
-    /// The move is asked for again, and the bot's clock does not run meanwhile. This says what went wrong.
+    /// The referee had the trouble that this text describes. It asks for the move again, and the bot's clock
+    /// does not run meanwhile.
     Referee(String),
 }
 
-/// What a bot did wrong: the heart of a fault.
+/// What a bot did wrong. It becomes a fault once the position and the reply are added.
 pub struct Failure {
     pub code: FaultCode,
-    /// In the referee's words, with nothing secret in it.
+    /// The cause, in the referee's words and with nothing secret in it.
     pub cause: String,
     /// Whether the bot may be just starting or busy: it took no call, or a gateway answered for it.
     pub(super) is_unavailable: bool,
-    /// Present where the fault is the HTTP status.
+    /// The HTTP status, where that is what was wrong.
     pub(super) status: Option<u16>,
 }
 
@@ -35,7 +37,8 @@ impl Failure {
         Failure { code, cause, is_unavailable: code == FaultCode::Unreachable, status: None }
     }
 
-    /// A program that cannot start, or that exits, is not asleep, and is not worth another try.
+    /// Makes a failure that is never retried: a program that cannot start, or that exits, is not merely
+    /// asleep.
     pub(super) fn of_program(code: FaultCode, cause: String) -> Failure {
         Failure { code, cause, is_unavailable: false, status: None }
     }
@@ -59,7 +62,7 @@ impl From<Refusal> for Failure {
 pub(super) fn is_shortage(error: &io::Error) -> bool {
     #[cfg(unix)]
     let codes = [libc::EMFILE, libc::ENFILE, libc::ENOBUFS, libc::EAGAIN];
-    // Windows Sockets' WSAEMFILE and WSAENOBUFS.
+    // These are Windows Sockets' WSAEMFILE and WSAENOBUFS.
     #[cfg(not(unix))]
     let codes = [10024, 10055];
 
@@ -67,7 +70,7 @@ pub(super) fn is_shortage(error: &io::Error) -> bool {
         || error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
-/// Pauses between tries, each twice as long as the last.
+/// Gives the pauses between tries, each twice as long as the last, up to [`MAX_PAUSE`].
 pub(super) struct Backoff {
     pause: Duration,
     first_failure: Option<Instant>,
@@ -83,7 +86,8 @@ impl Backoff {
         std::mem::replace(&mut self.pause, next)
     }
 
-    /// Waits for trouble of the referee's own to pass. Once that has lasted too long, it is the error.
+    /// Pauses for the referee's own trouble to pass. Once the trouble has lasted for [`MAX_RETRY_TIME`], it
+    /// is returned as the error.
     pub(super) async fn wait_out(&mut self, trouble: &str) -> Result<(), Problem> {
         if self.first_failure.get_or_insert_with(Instant::now).elapsed() > MAX_RETRY_TIME {
             let detail = format!("The referee cannot go on, through no fault of a bot: {trouble}.");

@@ -17,7 +17,7 @@ use crate::wire::referee::{BotSpec, Protocol};
 use crate::wire::{Limits, Problem};
 
 const MAX_NAME_CHARS: usize = 200;
-/// With its identity, its standing and its rows of the rating's matrices.
+/// The memory that a bot takes, with its identity, its standing and its rows of the rating's matrices.
 const BOT_BYTES: usize = 8 << 10;
 
 /// A player, as it is entered in a game or a tournament.
@@ -27,7 +27,7 @@ pub struct Bot {
     pub(super) path: String,
     /// Whether the name is a default, which may be numbered to set it apart.
     has_default_name: bool,
-    /// The games that it plays at once.
+    /// How many games it plays at once.
     pub concurrency: u32,
     pub player: Player,
     own_clock: Option<Clock>,
@@ -85,24 +85,25 @@ impl Player {
         self.remote().is_some_and(|remote| remote.choice.is_open())
     }
 
-    /// Present for a bot at a URL.
+    /// Returns the protocol in which a bot at a URL is called, and `None` for any other player.
     pub fn protocol(&self) -> Option<Protocol> {
         self.remote().map(|remote| remote.choice.current())
     }
 
-    /// Present where it is called in the `fragment` protocol.
+    /// Returns the game's codec, if this player is called in the `fragment` protocol.
     pub fn fragment(&self) -> Option<&'static dyn FragmentCodec> {
         self.remote()?.fragment()
     }
 }
 
 impl Bot {
-    /// `place` is where the request has it, for messages.
+    /// Checks the bot that a request has at `path`, such as `bots[2]`. A problem names that path.
     pub fn new(spec: &BotSpec, path: &str, game_type: GameType, limits: &Limits) -> Result<Bot, Problem> {
         let bot = Bot::check(spec, game_type, limits).map_err(|problem| problem.inside(path))?;
         Ok(Bot { path: path.to_owned(), ..bot })
     }
 
+    /// Checks a bot that has no path in a request, such as a row of a roster.
     pub fn check(spec: &BotSpec, game_type: GameType, limits: &Limits) -> Result<Bot, Problem> {
         let player = Player::new(spec, game_type, limits)?;
         let name = match &spec.name {
@@ -128,7 +129,7 @@ impl Bot {
         self.has_default_name && !self.player.is_built_in()
     }
 
-    /// Says so where a warm-up call has found that it speaks the game's other protocol.
+    /// Returns a notice if a warm-up call has found that the bot speaks the game's other protocol.
     pub fn protocol_notice(&self) -> Option<String> {
         let choice = &self.player.remote()?.choice;
         let protocol = choice.current();
@@ -136,7 +137,7 @@ impl Bot {
             .then(|| format!("{} answers in the {} protocol, so that is used.", self.name, protocol.name()))
     }
 
-    /// Its own clock, or else the `shared` one.
+    /// Returns the bot's own clock if it has one, and otherwise the `shared` one.
     pub fn clock(&self, shared: Clock) -> Clock {
         self.own_clock.map_or(shared, |own| own.among(shared))
     }

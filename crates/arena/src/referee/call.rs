@@ -20,12 +20,13 @@ const MAX_REPLY_BYTES: usize = 64 << 10;
 /// not in it.
 pub(super) struct Call {
     pub taken: Duration,
-    /// As much as came back.
+    /// As much of the reply's body as arrived.
     pub body: Vec<u8>,
     pub outcome: Result<(), Blame>,
 }
 
-/// A connection that fails before any reply is tried once more, inside the same time.
+/// Calls a bot, and waits at most `allowance` for its reply. A connection that fails before any reply is
+/// tried once more, within the same time.
 pub(super) async fn call(
     connections: &Connections,
     origin: Origin,
@@ -49,7 +50,7 @@ pub(super) async fn call(
     Ok(call)
 }
 
-/// One try, after an earlier one that has `used` some of the allowance.
+/// Makes one try. An earlier try may have `used` some of the allowance.
 async fn attempt(client: Client, request: Request, used: Duration, allowance: Duration) -> Call {
     let stopwatch = Stopwatch::start();
     let limit = allowance.saturating_sub(used);
@@ -108,7 +109,8 @@ async fn read_body(mut response: Response, body: &mut Vec<u8>) -> Result<(), Fai
     Err(Failure::new(FaultCode::BadReply, format!("The reply is longer than {} KiB", MAX_REPLY_BYTES >> 10)))
 }
 
-/// The compression that a `Content-Encoding` names. Some servers put a character set there, which does no harm.
+/// Returns the compression that a `Content-Encoding` names. Some servers put a character set there, which
+/// does no harm.
 fn compression(encoding: &reqwest::header::HeaderValue) -> Option<String> {
     let names = encoding.to_str().ok()?.to_ascii_lowercase();
     let known = ["gzip", "x-gzip", "deflate", "br", "zstd", "compress"];
@@ -138,7 +140,7 @@ fn is_end_of_file(error: &reqwest::Error) -> bool {
     io_causes(error).any(|cause| cause.kind() == io::ErrorKind::UnexpectedEof)
 }
 
-/// The innermost cause, since the outer ones only say that a request failed, and to which URL.
+/// Describes the innermost cause, since the outer ones only say that a request failed, and to which URL.
 fn root_cause(error: reqwest::Error) -> String {
     let cause = causes(&error.without_url()).last().map(ToString::to_string).unwrap_or_default();
     // This is how rustls reads the first bytes of a plain HTTP reply.

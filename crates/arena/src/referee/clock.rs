@@ -1,4 +1,4 @@
-//! Time limits.
+//! The players' clocks, and the time that each move is given.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::wire::referee::{BotClock, ClockSpec};
 use crate::wire::{Limits, Problem};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
-/// Long enough for a free host to start a sleeping bot.
+/// The default time for a warm-up call is long enough for a free host to start a sleeping bot.
 pub const DEFAULT_WARM_UP: Duration = Duration::from_secs(30);
 
 /// The time for one move.
@@ -28,9 +28,9 @@ pub struct Clock {
     per_move: Duration,
     remaining: Duration,
     increment: Duration,
-    /// Zero for no warm-up call.
+    /// The time for the warm-up call. Zero means that there is no such call.
     pub warm_up: Duration,
-    /// Grace on each move, which the player is not told of.
+    /// The extra time that each move is given, which the player is not told of.
     margin: Duration,
 }
 
@@ -53,18 +53,19 @@ impl Clock {
         })
     }
 
+    /// Checks the `clock` that a bot has been given for itself.
     pub(super) fn of_bot(own: BotClock, limits: &Limits) -> Result<Clock, Problem> {
         let BotClock { time_ms, clock_ms, increment_ms } = own;
         let spec = ClockSpec { time_ms, clock_ms, increment_ms, ..ClockSpec::default() };
         Clock::new(spec, Duration::ZERO, limits).map_err(|problem| problem.under("clock"))
     }
 
-    /// This clock, with the warm-up and the margin that every bot has.
+    /// Returns this clock with the warm-up time and the margin of `shared`, which are the same for every bot.
     pub(super) fn among(self, shared: Clock) -> Clock {
         Clock { warm_up: shared.warm_up, margin: shared.margin, ..self }
     }
 
-    /// The clock as it stands, with its defaults filled in.
+    /// Describes the clock as it stands, with its defaults filled in, for storing with a game.
     pub(crate) fn time_control(&self) -> TimeControl {
         let millis = |time: Duration| u32::try_from(time.as_millis()).ok().filter(|&ms| ms > 0);
         TimeControl {
@@ -80,7 +81,7 @@ impl Clock {
         self.per_move.min(self.remaining)
     }
 
-    /// For the next move of the side on this clock.
+    /// Returns the time for the next move of the side on this clock.
     pub fn move_time(&self, opponent: &Clock) -> MoveTime {
         let clocks = self.game_time().map(|own| GameClocks {
             own,
@@ -93,7 +94,7 @@ impl Clock {
         }
     }
 
-    /// What is left for all of its moves, where that is limited.
+    /// Returns the time that is left for all of this side's moves, if that is limited.
     fn game_time(&self) -> Option<Duration> {
         (self.remaining != Duration::MAX).then_some(self.remaining)
     }

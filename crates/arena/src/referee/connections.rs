@@ -13,7 +13,7 @@ use crate::wire::Problem;
 
 const IDLE_TIME: Duration = Duration::from_secs(15);
 
-/// The system's certificate authorities and Mozilla's, so that a bare container works too.
+/// This trusts the system's certificate authorities and also Mozilla's, so that a bare container works too.
 static TLS: LazyLock<rustls::ClientConfig> = LazyLock::new(|| {
     let mut roots = rustls::RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
@@ -29,13 +29,13 @@ static TLS: LazyLock<rustls::ClientConfig> = LazyLock::new(|| {
 /// A hash of a URL's scheme, host and port.
 pub(super) type Origin = u64;
 
-/// reqwest bounds a client's idle connections only for each host. So each connection is a client of its
-/// own, and it is the clients that are counted.
+/// A bounded pool of connections. reqwest limits idle connections only for each host, so each connection here
+/// is a client of its own, and it is the clients that are counted.
 pub(super) struct Connections {
     pub rule: AddressRule,
-    /// A permit for each that is in use.
+    /// Each connection that is in use holds one of these permits.
     permits: Semaphore,
-    /// The least recently used first. They are never more than the free permits.
+    /// The idle connections, with the least recently used first. They never outnumber the free permits.
     idle: Mutex<VecDeque<(Origin, Client)>>,
 }
 
@@ -68,7 +68,7 @@ impl Connections {
         Ok(Lease { client, origin, _permit: permit })
     }
 
-    /// Keeps a connection open for the next call. One that is just dropped is closed.
+    /// Keeps a connection open for the next call. Dropping a lease closes its connection.
     pub(super) fn keep(&self, lease: Lease) {
         self.idle.lock().push_back((lease.origin, lease.client));
     }

@@ -11,14 +11,16 @@ use crate::pool::Pool;
 use crate::wire::referee::FaultCode;
 use crate::wire::{ErrorCode, Problem};
 
+/// What a referee knows of its own server, so that it does not blame a bot for the server's load or shutdown.
 pub struct Host {
-    /// Where it listens.
+    /// The addresses on which the server listens.
     pub addresses: Vec<SocketAddr>,
     pub is_stopping: watch::Receiver<bool>,
 }
 
 impl Host {
-    /// What the server itself has to answer for, in a call to `url` that failed.
+    /// Describes the server's own trouble, if that is why a call to `url` failed. It is an error if the
+    /// server is stopping and the bot was unavailable.
     pub(super) async fn own_trouble(
         &self,
         url: &Url,
@@ -37,6 +39,7 @@ impl Host {
         Ok(is_own.then(|| "it is too busy to play as its own bot".to_owned()))
     }
 
+    /// Whether `url` leads to this server.
     async fn serves(&self, url: &Url) -> bool {
         let on_port = self.addresses.iter().filter(|own| Some(own.port()) == url.port_or_known_default());
         let listening: Vec<IpAddr> = on_port.map(SocketAddr::ip).collect();

@@ -8,13 +8,14 @@ use super::clock::Clock;
 use super::session::ProgramSpec;
 use crate::wire::conditions::BotIdentity;
 
-/// 64 bits tell bots apart, and every game stores two hashes.
+/// The hash is cut to 64 bits, which is enough to tell bots apart, since every game stores two of them.
 const HASH_DIGITS: usize = 16;
 const MAX_DESCRIPTION_CHARS: usize = 200;
 
 impl Player {
-    /// The tournament's `seed` salts the hash, so that two files do not show that they share a secret.
-    /// Stored games depend on the hash, so what goes into it must not change.
+    /// Describes and hashes this player for a stored game. The tournament's `seed` salts the hash, so that
+    /// two files do not show that they share a secret. Stored games depend on the hash, so what goes into it
+    /// must not change.
     pub(crate) fn identity(&self, seed: &Seed, clock: Clock) -> BotIdentity {
         let (name, manner, private_parts) = match self {
             Player::Engine { strength, book } => {

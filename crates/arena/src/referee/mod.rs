@@ -39,12 +39,12 @@ use host::Host;
 pub struct Referee {
     connections: Connections,
     pub pool: Pool,
-    /// `None` on the command line.
+    /// The server in which the referee runs. It is `None` on the command line.
     host: Option<Host>,
 }
 
 impl Referee {
-    /// It has at most `bot_calls` connections to bots.
+    /// Makes a referee that holds at most `bot_calls` connections to bots.
     pub fn new(pool: Pool, rule: AddressRule, bot_calls: usize, host: Option<Host>) -> Referee {
         // This starts the thread while the process still has descriptors to spare.
         timing::calls_thread();
@@ -64,7 +64,7 @@ impl Referee {
 
 /// Whoever follows a game or a tournament as it goes.
 pub trait Observer {
-    /// It must not block for long, since every game waits meanwhile.
+    /// Takes the next line of the stream. It must not block for long, since every game waits meanwhile.
     fn notify(&self, line: Line);
 
     /// Waits until the observer can take more. No new game starts meanwhile; those under way go on.
@@ -73,7 +73,7 @@ pub trait Observer {
     }
 }
 
-/// `None` where nobody is following.
+/// `None` is an observer that ignores everything.
 impl<O: Observer> Observer for Option<O> {
     fn notify(&self, line: Line) {
         if let Some(observer) = self {

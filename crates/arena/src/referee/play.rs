@@ -16,9 +16,9 @@ use crate::wire::moves::{MAX_MOVES, Moves, TimedMove};
 use crate::wire::referee::Fault;
 use crate::wire::state::GameResult;
 
-/// In bytes. A shorter seed could be found from its hash and the dice.
+/// A seed shorter than this could be found from its hash and the dice.
 const MIN_SECRET_SEED_BYTES: usize = 16;
-/// A call's buffers, and the longest reply.
+/// The memory that one call to a bot takes, for its buffers and the longest reply.
 pub const CALL_BYTES: usize = 192 << 10;
 
 /// A game that is over.
@@ -34,7 +34,8 @@ pub(crate) fn expected_moves(record: &dyn AnyRecord) -> usize {
     3 * record.moves_left() as usize
 }
 
-/// The memory to reserve for playing on from `record`. A game that outgrows it reserves the rest itself.
+/// Returns the memory to reserve for playing on from `record`. A game that outgrows it reserves the rest
+/// itself.
 pub fn expected_footprint(record: &dyn AnyRecord) -> usize {
     let events_per_move = if record.game_type().rolls_dice { 2 } else { 1 };
     record.footprint() + expected_moves(record) * events_per_move * EVENT_BYTES

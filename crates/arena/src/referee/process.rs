@@ -19,7 +19,7 @@ pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
 const MAX_UNREAD_LINES: usize = 256;
 /// Bounds the discarding of old output, which would never end for a child that keeps writing.
 const MAX_STALE_LINES: usize = 10_000;
-/// The bytes at the end of its standard error that are kept.
+/// How many bytes from the end of a child's standard error are kept.
 const STDERR_TAIL_BYTES: usize = 600;
 /// The time for a child that has closed its output to exit, and for its last errors to arrive.
 const EXIT_TIME: Duration = Duration::from_millis(100);
@@ -31,19 +31,20 @@ pub(super) enum Received {
     /// A line longer than [`MAX_LINE_BYTES`], after which nothing more is read.
     TooLong,
     TimedOut,
-    /// It has exited, or closed its output.
+    /// The child has exited, or has closed its output.
     End,
 }
 
 /// How a process ended.
 pub(super) struct Ending {
-    /// `None` where it had to be killed.
+    /// The exit status, or `None` where the process had to be killed.
     pub status: Option<ExitStatus>,
     pub last_errors: String,
 }
 
-/// Tasks on the thread for calls serve its input and output, so that a child that neither reads nor writes
-/// cannot hang its caller. Dropping this ends the child, and all that it started.
+/// A running child. Tasks on the [thread for calls](super::timing) serve its input and output, so that a
+/// child that neither reads nor writes cannot hang its caller. Dropping this ends the child, and all that it
+/// started.
 pub(super) struct Process {
     child: Child,
     group: ProcessGroup,
@@ -78,11 +79,12 @@ impl Process {
         Ok(process)
     }
 
-    /// A child that has gone shows when it is next listened to.
+    /// Queues a line for the child. If the child has gone, the next [`Process::listen`] reports that.
     pub(super) fn send(&self, line: &str) {
         let _ = self.input.send(format!("{line}\n"));
     }
 
+    /// Waits at most `time` for the child's next line.
     pub(super) async fn listen(&mut self, time: Duration) -> Received {
         let mut received = timeout(time, self.output.recv()).await;
         if received.is_err() && self.has_exited() {
@@ -96,7 +98,7 @@ impl Process {
         }
     }
 
-    /// Drops what it has said unasked.
+    /// Discards any lines that the child has written without being asked.
     pub(super) async fn discard_output(&mut self) {
         for _ in 0..MAX_STALE_LINES {
             if self.output.try_recv().is_err() {
@@ -113,7 +115,7 @@ impl Process {
         !matches!(self.child.try_wait(), Ok(None))
     }
 
-    /// Gives it a moment to exit by itself.
+    /// Gives the child a moment to exit by itself.
     pub(super) async fn await_exit(&mut self) {
         let began = Instant::now();
         while !self.has_exited() && began.elapsed() < EXIT_TIME {
@@ -121,6 +123,7 @@ impl Process {
         }
     }
 
+    /// Kills the child if it is still running, and reports how it ended.
     pub(super) fn end(mut self) -> Ending {
         let status = self.child.try_wait().ok().flatten();
         self.kill();

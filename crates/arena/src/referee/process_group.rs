@@ -3,8 +3,8 @@
 use std::io;
 use std::process::{Child, Command};
 
-/// Its first process is a shell that waits for its input to close, and then kills the group. The system
-/// closes that pipe even when Outflank is killed.
+/// The group's first process is a watchdog: a shell that waits for its input to close, and then kills the
+/// group. The system closes that pipe even when Outflank is killed.
 #[cfg(unix)]
 pub(super) struct ProcessGroup {
     watchdog: Child,
@@ -26,13 +26,13 @@ impl ProcessGroup {
         std::os::unix::process::CommandExt::process_group(command, self.watchdog.id() as i32).spawn()
     }
 
-    /// Waiting for a child closes its input first.
+    /// Kills the whole group. Waiting for the watchdog closes its input first, which is its signal.
     pub(super) fn kill(&mut self) {
         let _ = self.watchdog.wait();
     }
 }
 
-/// Elsewhere only the child itself is ended.
+/// Other systems have no such group, so only the child itself is ended.
 #[cfg(not(unix))]
 pub(super) struct ProcessGroup;
 

@@ -38,10 +38,11 @@ fn greeter(game_type: GameType, protocol: &str) -> Greet {
 pub struct Program {
     pub(super) spec: ProgramSpec,
     greet: Greet,
-    /// `None` where it could not be started again. A caller that leaves while it waits for this is forgotten.
+    /// The running process, or `None` before the first question and where it could not be started again. A
+    /// caller that leaves while it waits for this lock is forgotten.
     session: Arc<Mutex<Option<Session>>>,
     closing: StopFlag,
-    /// Those that have played a game for it, and wait for another. The latest is last.
+    /// The copies of this program that have played a game and wait for another, with the latest last.
     pub(super) idle_copies: parking_lot::Mutex<Vec<Arc<Program>>>,
 }
 
@@ -73,7 +74,8 @@ impl Program {
         }
     }
 
-    /// An entrant of a match. It starts when it is first asked, and has only its warm-up call to load in.
+    /// Enters a program in a match. It starts when it is first asked, and has only its warm-up call to load
+    /// in.
     pub(super) fn enter(command: &BotCommand, game_type: GameType) -> Result<Arc<Program>, String> {
         let BotCommand { protocol, line } = command;
         if !line_protocols(game_type).contains(protocol) {
@@ -92,7 +94,7 @@ impl Program {
         Ok(Arc::new(Program::new(spec, greeter(game_type, protocol))))
     }
 
-    /// Starts and greets it at once, so that a wrong command shows before any game.
+    /// Starts and greets a program at once, so that a wrong command shows before any game.
     pub fn start(spec: ProgramSpec, game_type: GameType) -> Result<Arc<Program>, String> {
         let greet = greeter(game_type, spec.protocol);
         let program = Program::new(spec, greet);
@@ -105,12 +107,12 @@ impl Program {
         Ok(Arc::new(Program { session: Arc::new(Mutex::new(Some(session))), ..program }))
     }
 
-    /// The same program, with a process of its own.
+    /// Returns a copy of this program that will start a process of its own.
     pub(super) fn new_copy(&self) -> Arc<Program> {
         Arc::new(Program::new(self.spec.clone(), self.greet))
     }
 
-    /// Ends it for good, and any move that it is making.
+    /// Ends the program for good, along with any move that it is making.
     pub async fn close(&self) {
         self.closing.raise();
         self.session.lock().await.take();
@@ -120,7 +122,8 @@ impl Program {
         self.spec.protocol == JSON_LINES
     }
 
-    /// Dropping this abandons the move, which ends the program's run: a search cannot be told from a hang.
+    /// Asks for a move. Dropping the future abandons the move and ends the process, since a search cannot be
+    /// told from a hang.
     pub(super) async fn ask(self: &Arc<Self>, question: Question<'_>) -> Result<Answer<Blame>, Problem> {
         let Question { record, time, .. } = question;
         record.check_protocol(self.spec.protocol)?;
@@ -142,8 +145,9 @@ impl Program {
         Ok(Answer { taken, chosen, reply })
     }
 
-    /// Runs on the thread for calls, which is all that a line to a waiting program needs. Starting a process,
-    /// ending one and an engine's protocol all block, so they take a thread of the `caller`'s.
+    /// Puts a request to the program. One JSON line to a waiting process is exchanged right here, on the
+    /// thread for calls. Starting a process, ending one and speaking an engine's protocol all block, so they
+    /// move to a blocking thread of the `caller`'s runtime.
     async fn put(
         self: Arc<Self>,
         mut idle: OwnedMutexGuard<Option<Session>>,
@@ -171,7 +175,7 @@ impl Program {
             };
             let taken = deadline.stopwatch.elapsed();
 
-            // It loads while the next game is being readied.
+            // A new process starts now, so that it loads while the next game is being readied.
             if idle.is_none() && !self.closing.is_raised() {
                 *idle = Session::start(&self.spec).ok();
             }
@@ -180,7 +184,8 @@ impl Program {
         blocking.await.ok()
     }
 
-    /// The session goes back into `idle` only if it answers.
+    /// Gets an answer, and starts a process where there is none or the last one has finished. The session
+    /// goes back into `idle` only if it answers.
     fn put_blocking(
         &self,
         idle: &mut Option<Session>,

@@ -12,14 +12,16 @@ use crate::wire::referee::Protocol;
 const STATUSES_OF_A_WRONG_REQUEST: [u16; 6] = [400, 404, 405, 415, 422, 501];
 const FRAGMENT_LENGTH: usize = 64;
 
+/// The protocol in which a bot is called. Unless the user gave one, a warm-up call may switch to the other,
+/// until the bot has made a legal move.
 pub(super) struct ProtocolChoice {
-    /// The one that was given, or else the game's default.
+    /// The protocol that was given, or else the game's default.
     pub first: Protocol,
-    /// Present where the game has two.
+    /// The game's other protocol, if it has two.
     other: Option<Protocol>,
     is_given: bool,
     is_switched: AtomicBool,
-    /// Whether the bot has made a legal move, which settles it.
+    /// Whether the bot has made a legal move, which settles the choice.
     has_worked: AtomicBool,
 }
 
@@ -40,7 +42,7 @@ impl ProtocolChoice {
         self.other.filter(|_| self.is_switched.load(Relaxed)).unwrap_or(self.first)
     }
 
-    /// Whether a warm-up call may try the other one.
+    /// Whether a warm-up call may try the other protocol.
     pub(super) fn is_open(&self) -> bool {
         self.other.is_some() && !self.is_given && !self.has_worked.load(Relaxed)
     }
@@ -53,7 +55,7 @@ impl ProtocolChoice {
         self.has_worked.store(true, Relaxed);
     }
 
-    /// The other protocol, where a failure and its `reply` look as if the bot speaks that.
+    /// Returns the other protocol, if a failure and its `reply` suggest that the bot speaks that one.
     pub(super) fn likelier(&self, failure: &Failure, reply: &str) -> Option<Protocol> {
         let other =
             self.other.filter(|_| !self.has_worked.load(Relaxed) && !self.is_switched.load(Relaxed))?;

@@ -12,7 +12,7 @@ use crate::wire::bot::BotRequest;
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
     pub record: &'a dyn AnyRecord,
-    /// The player's own.
+    /// The side that the player has.
     pub side: Side,
     pub game_id: &'a str,
     pub time: MoveTime,
@@ -25,7 +25,7 @@ impl<'a> Question<'a> {
     }
 }
 
-/// It is random, and so cannot give the game's seed away.
+/// Returns a new id for a game. It is random, and so cannot give the game's seed away.
 pub fn new_game_id() -> String {
     clip(&random_seed().to_hex(), 32).to_owned()
 }

@@ -28,19 +28,20 @@ use crate::wire::{ErrorCode, Problem, json};
 
 const MAX_URL_BYTES: usize = 16 << 10;
 const MAX_HEADERS: usize = 64;
-/// All of a bot's together.
+/// This limits the names and values of all of a bot's headers together.
 const MAX_HEADER_BYTES: usize = 64 << 10;
 /// These frame the request, so they are the referee's to set.
 const RESERVED_HEADERS: [&str; 4] = ["content-length", "transfer-encoding", "connection", "upgrade"];
-/// The characters that a fault keeps of a bridge's account of its engine.
+/// How much a fault keeps of a bridge's account of why its engine failed.
 const MAX_ACCOUNT_CHARS: usize = 1000;
 
+/// A bot that is called over HTTP. Its URL and its headers may hold secrets.
 pub struct Remote {
     pub(super) url: Url,
     origin: Origin,
-    /// Those that were given, and the one that the URL's credentials become.
+    /// The headers that were given, and the `Authorization` header that the URL's credentials become.
     headers: HeaderMap,
-    /// Present where the game has the `fragment` protocol.
+    /// The game's codec for the `fragment` protocol, if it has one.
     codec: Option<&'static dyn FragmentCodec>,
     pub(super) choice: ProtocolChoice,
 }
@@ -62,7 +63,7 @@ impl Remote {
         Ok(Remote { url, origin, headers, codec: game_type.fragment, choice })
     }
 
-    /// All that a call carries, secrets included, in a fixed order.
+    /// Lists all that a call carries, secrets included, in a fixed order.
     pub(super) fn url_and_headers(&self) -> Vec<String> {
         let headers =
             self.headers.iter().map(|(name, value)| format!("{name}: {}", value.as_bytes().escape_ascii()));
@@ -72,7 +73,7 @@ impl Remote {
         parts
     }
 
-    /// The host and the path, which hold no credential.
+    /// Returns the host and the path, which hold no credential.
     pub(super) fn public_address(&self) -> &str {
         let end = if self.url.path() == "/" { Position::AfterPort } else { Position::AfterPath };
         &self.url[Position::BeforeHost..end]
@@ -82,7 +83,7 @@ impl Remote {
         self.codec.filter(|_| self.choice.current() == Protocol::Fragment)
     }
 
-    /// A text that came from the bot, with its credentials hidden.
+    /// Hides the bot's credentials in a text that came from it.
     pub(super) fn redact(&self, text: &str) -> String {
         secrets::redact(text, &self.url, &self.headers)
     }
@@ -108,7 +109,7 @@ impl Remote {
         Ok(Answer { taken, chosen, reply })
     }
 
-    /// A result goes as `json` to any bot, since `fragment` has no place for one.
+    /// Builds the HTTP request. A result goes as `json` to any bot, since `fragment` has no place for one.
     fn request(&self, question: Question, board: &str) -> Request {
         let mut url = self.url.clone();
         let mut headers = self.headers.clone();
@@ -130,7 +131,7 @@ impl Remote {
         request
     }
 
-    /// The move that a reply names. The error says why it names none.
+    /// Reads the move that a reply names, without checking that it is legal.
     fn read_reply(&self, board: &str, side: Side, reply: &str) -> Result<BotReply, Failure> {
         if reply.is_empty() {
             return Err(Failure::bad_reply("it is empty"));
@@ -150,7 +151,8 @@ impl Remote {
         }
     }
 
-    /// `outflank bridge` answers for a program that has crashed, which is then as unreachable as a server that has.
+    /// Recognises the reply with which `outflank bridge` reports that its program has crashed. The bot then
+    /// counts as unreachable, as a crashed server would.
     fn failure_behind_bridge(&self, reply: &str) -> Option<Failure> {
         #[derive(Deserialize)]
         struct Reported {
@@ -185,7 +187,7 @@ impl Remote {
     }
 }
 
-/// The URL may hold secrets, so no message repeats it.
+/// Reads a bot's URL. It may hold secrets, so no message repeats it.
 fn read_url(text: &str) -> Result<Url, Problem> {
     let text = tidy(text);
     if text.len() > MAX_URL_BYTES {
@@ -235,7 +237,7 @@ fn read_headers(given: &BTreeMap<String, String>) -> Result<HeaderMap, Problem> 
     Ok(headers)
 }
 
-/// `{"move": "f5"}`, `"f5"` or just `f5`.
+/// Reads a reply of the form `{"move": "f5"}`, `"f5"` or just `f5`.
 pub(super) fn read_json_reply(reply: &str) -> Result<BotReply, String> {
     if !reply.starts_with('{') {
         return Ok(BotReply::bare(serde_json::from_str(reply).unwrap_or_else(|_| reply.to_owned())));

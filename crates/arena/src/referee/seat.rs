@@ -5,8 +5,8 @@ use std::ops::Deref;
 use super::bot::Player;
 use super::program::Program;
 
-/// The engine and a URL serve all their games at once. A program has a process for each game in progress,
-/// which goes back for a later game to use when this is dropped.
+/// A player that is in one game. The engine and a bot at a URL serve all their games at once, but a program
+/// needs a process for each game in progress. Dropping this hands that process on to a later game.
 pub struct Seated<'a> {
     entered: &'a Player,
     /// The program that was entered, and the copy of it that plays.
@@ -16,6 +16,7 @@ pub struct Seated<'a> {
 }
 
 impl Player {
+    /// Takes the player for one game.
     pub fn seat(&self) -> Seated<'_> {
         let Player::Program(program) = self else {
             return Seated { entered: self, copy: None, is_new: false };

@@ -10,7 +10,7 @@ const HIDDEN: &str = "[hidden]";
 /// A shorter value is hidden only after its name, since it occurs everywhere by chance.
 const MIN_SECRET_BYTES: usize = 3;
 
-/// How URLs, JSON and HTML write a character, besides `%XX` and `\uXXXX`.
+/// The ways in which JSON and HTML escape a character, besides `\uXXXX`.
 const ESCAPES: [(&str, u8); 10] = [
     ("\\/", b'/'),
     ("\\\"", b'"'),
@@ -24,8 +24,8 @@ const ESCAPES: [(&str, u8); 10] = [
     ("&#x2F;", b'/'),
 ];
 
-/// A text of the bot's, with each secret of its URL and `headers` hidden. Any character of a secret may be
-/// escaped, so they are looked for in the text both as it is and unescaped.
+/// Hides each secret of a bot's `url` and `headers` in a text that came from it. Any character of a secret
+/// may be escaped, so the text is searched both as it is and unescaped.
 pub(super) fn redact(text: &str, url: &Url, headers: &HeaderMap) -> String {
     let mut spellings = BTreeSet::new();
     let credentials = vec![url.username().to_owned(), url.password().unwrap_or_default().to_owned()];
@@ -39,7 +39,7 @@ pub(super) fn redact(text: &str, url: &Url, headers: &HeaderMap) -> String {
     let finder = AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(&spellings);
     let Ok(finder) = finder else { return HIDDEN.to_owned() };
 
-    // By its start in the text: the end of the longest secret there.
+    // For each offset in the text, this has the end of the longest secret that starts there.
     let mut ends = vec![0; text.len()];
     for Reading { bytes, starts } in [Reading::literal(text), Reading::unescaped(text)] {
         for found in finder.find_overlapping_iter(&bytes) {
@@ -91,7 +91,8 @@ impl Reading {
     }
 }
 
-/// What the start of a text stands for, and how many bytes of it do.
+/// Returns the bytes that the start of a text stands for, and the length of that start: `%2Fx` gives `/` and
+/// 3.
 fn read_escape(text: &[u8]) -> (Vec<u8>, usize) {
     let number = |prefix: &[u8], digits: usize| {
         let hexadecimal = text.strip_prefix(prefix)?.get(..digits)?;
@@ -111,6 +112,7 @@ fn read_escape(text: &[u8]) -> (Vec<u8>, usize) {
     }
 }
 
+/// Returns each value of the query, or the whole `name=value` where the value is too short to hide alone.
 fn query_values(url: &Url) -> Vec<String> {
     let secret_of = |pair: &str| match pair.split_once('=') {
         Some((_, value)) if value.len() >= MIN_SECRET_BYTES => value.to_owned(),
@@ -119,7 +121,8 @@ fn query_values(url: &Url) -> Vec<String> {
     url.query().unwrap_or_default().split('&').map(secret_of).collect()
 }
 
-/// Each whole value, and its words after the first: `Bearer abc` may come back as just `abc`.
+/// Returns each header's whole value, and its words after the first: `Bearer abc` may come back as just
+/// `abc`.
 fn header_values(headers: &HeaderMap) -> Vec<String> {
     let mut values = Vec::new();
     for (name, value) in headers {

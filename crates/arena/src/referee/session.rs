@@ -20,7 +20,8 @@ const POLL: Duration = Duration::from_millis(5);
 pub struct ProgramSpec {
     pub executable: String,
     pub arguments: Vec<String>,
-    /// One of the game's [`protocols`](super::program::protocols).
+    /// The protocol that it speaks, which is one of the game's
+    /// [`line_protocols`](super::program::line_protocols).
     pub protocol: &'static str,
     /// Lines to send each time that it starts.
     pub greeting: Vec<String>,
@@ -28,17 +29,18 @@ pub struct ProgramSpec {
     pub start_time: Duration,
 }
 
-/// How long a program is waited for.
+/// When to stop waiting for a program: once its time is up, or once either flag is raised.
 pub(super) struct Deadline {
     pub stopwatch: Stopwatch,
     pub allowed: Duration,
-    /// Raised when nobody waits for the move any more.
+    /// This is raised when nobody waits for the move any more.
     pub abandoned: StopFlag,
-    /// Raised when Outflank is about to exit.
+    /// This is raised when Outflank is about to exit.
     pub closing: StopFlag,
 }
 
-/// Its methods that are not `async` may block. After any failure, it is to be [ended](Session::break_down).
+/// A program's process, and how far it has got. The methods that are not `async` may block. After any
+/// failure, the session must be ended with [`Session::break_down`].
 pub(super) struct Session {
     spec: ProgramSpec,
     process: Process,
@@ -130,6 +132,7 @@ impl Session {
     }
 }
 
+/// The lines that pass between the referee and a session under one deadline.
 struct Conversation<'a> {
     session: &'a mut Session,
     deadline: &'a Deadline,
@@ -150,7 +153,8 @@ impl<'a> Conversation<'a> {
         let Deadline { stopwatch, allowed, abandoned, closing } = self.deadline;
         let allowed = if has_moved { *allowed } else { spec.start_time.max(*allowed) };
 
-        // One that is still loading is left to, or it would never be ready for callers who wait less than that.
+        // A program that is still loading is left to finish even if its caller has gone. Otherwise it would
+        // never become ready for callers who wait less than it takes to load.
         let is_loading = !has_spoken && !has_moved && started.elapsed() < spec.start_time;
         stopwatch.elapsed() >= allowed || closing.is_raised() || abandoned.is_raised() && !is_loading
     }

@@ -32,7 +32,8 @@ static CALLS: LazyLock<Runtime> = LazyLock::new(|| {
         .expect("the process can start a thread")
 });
 
-/// What runs there must never compute for long.
+/// Returns the runtime of the thread for calls, and starts it if need be. What runs there must never compute
+/// for long.
 pub(super) fn calls_thread() -> &'static Handle {
     CALLS.handle()
 }
@@ -44,8 +45,9 @@ pub(super) async fn on_calls_thread<T: Send + 'static>(
     AbortOnDropHandle::new(CALLS.spawn(work)).await.map_err(|_| Problem::internal())
 }
 
+/// A timer that ticks on the thread for calls. Whenever a tick is late, the thread has stalled.
 struct Heartbeat {
-    /// It beats only while some stopwatch runs.
+    /// How many stopwatches are running. The heartbeat stops while there are none.
     stopwatches: usize,
     next_beat: Option<Instant>,
     /// The lateness of all its beats so far.
@@ -59,7 +61,8 @@ impl Heartbeat {
         SHARED.lock()
     }
 
-    /// A beat that is overdue counts already, since its task may not be the first to run after a stall.
+    /// Returns the total length of the stalls up to `now`. An overdue beat counts already, since its task may
+    /// not be the first to run after a stall.
     fn stalled_by(&self, now: Instant) -> Duration {
         let overdue = self.next_beat.map(|due| now.saturating_duration_since(due + USUAL_LATENESS));
         self.stalled + overdue.unwrap_or_default()
@@ -104,7 +107,7 @@ impl Stopwatch {
         (now - self.began).saturating_sub(stalled)
     }
 
-    /// The outcome of `work`, unless the stopwatch reaches `limit` first.
+    /// Returns the outcome of `work`, or `None` if the stopwatch reaches `limit` first.
     pub(super) async fn within<T>(&self, limit: Duration, work: impl Future<Output = T>) -> Option<T> {
         let mut work = std::pin::pin!(work);
         let mut time_left = limit.saturating_sub(self.began.elapsed());

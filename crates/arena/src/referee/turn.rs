@@ -17,11 +17,11 @@ use crate::wire::Problem;
 use crate::wire::bot::BotReply;
 use crate::wire::referee::Fault;
 
-/// The characters of a reply that a fault quotes.
+/// How much of a reply a fault quotes.
 const MAX_QUOTE_CHARS: usize = 200;
 /// The least time that a player is charged, since a time of zero marks a move that the referee made.
 const MIN_MOVE_TIME: Duration = Duration::from_micros(10);
-/// For a player to take the news of a result.
+/// How long a player has to take the news of a result.
 const RESULT_TIME: Duration = Duration::from_secs(2);
 
 /// What came of a bot's turn.
@@ -80,7 +80,7 @@ impl Referee {
         }
     }
 
-    /// The built-in engine keeps to its strength, and is never timed out.
+    /// Asks a player once. The built-in engine keeps to its own strength, and is never timed out.
     async fn ask_once(&self, player: &Player, question: Question<'_>) -> Result<Answer<Blame>, Problem> {
         match player {
             Player::Remote(remote) => {

@@ -13,7 +13,8 @@ use crate::wire::Problem;
 use crate::wire::referee::{Fault, FaultCode};
 
 impl Referee {
-    /// Calls a bot that may be asleep, in the game that it is about to play.
+    /// Calls a bot that may be asleep, in the game that it is about to play. It returns a fault if the bot
+    /// gives no legal move.
     pub async fn warm_up(
         &self,
         bot: &Bot,
@@ -23,7 +24,8 @@ impl Referee {
         self.wake(&bot.player.seat(), start, bot.clock(clock), clock).await
     }
 
-    /// The warm-up call to a player whose own clock is `clock`.
+    /// Makes the warm-up call to a player whose own clock is `clock`. A bot that answers wrongly in a
+    /// protocol that nobody chose for it is tried in the other one.
     pub(super) async fn wake(
         &self,
         player: &Player,
@@ -36,7 +38,8 @@ impl Referee {
             return Ok(None);
         }
 
-        // The bot is told the usual time, or one that uses all it is given would take all of this.
+        // The bot is told the usual time for a move. Otherwise one that uses all of its time would think for
+        // the whole warm-up.
         let usual = clock.move_time(&other_clock).told;
         let told = TimeLeft { for_move: usual.for_move.min(clock.warm_up), ..usual };
         let time = MoveTime { told, allowed: clock.warm_up };
@@ -59,7 +62,7 @@ impl Referee {
         Ok(Some(fault))
     }
 
-    /// Repeats the call while the bot is unavailable. With a fault comes whether the bot has taken the call.
+    /// Repeats the call while the bot is unavailable. A fault comes with whether the call reached the bot.
     async fn call_until_awake(
         &self,
         player: &Player,
@@ -84,7 +87,7 @@ impl Referee {
         let failure = answer.chosen.as_ref().err();
         let is_asleep =
             failure.is_some_and(|failure| failure.is_unavailable || failure.code == FaultCode::Timeout);
-        // Advice to try the other protocol is idle where the warm-up is about to try it.
+        // There is no point in advising the other protocol where the warm-up is about to try it.
         let gives_advice = is_asleep || !player.is_protocol_open();
         let turn =
             judge(player, question.record.boxed_clone().as_mut(), question.side, answer, gives_advice)?;

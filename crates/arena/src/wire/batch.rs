@@ -24,7 +24,7 @@ request_with_game! {
     struct BatchPosition {}
 }
 
-/// The route whose reply each position gets.
+/// Which route's reply each position gets.
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Operation {
@@ -33,7 +33,8 @@ pub enum Operation {
     Analyse,
 }
 
-/// Its schema is one flat object, which the spec makes from these three.
+/// The reply for one position of a batch. The spec describes it as one flat object with the fields of all
+/// three variants.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum BatchResult {
@@ -45,7 +46,7 @@ pub enum BatchResult {
 /// What was found in each position.
 #[derive(Serialize, ToSchema)]
 pub struct BatchReply {
-    /// In the order of `positions`.
+    /// One result for each of `positions`, in the same order.
     #[schema(value_type = Vec<Object>)]
     pub results: Vec<BatchResult>,
 }

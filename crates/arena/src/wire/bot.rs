@@ -1,4 +1,4 @@
-//! The bot protocols.
+//! The messages that pass between a referee and a bot.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -23,7 +23,8 @@ use super::{Limits, Problem};
 pub struct BotRequest<'a> {
     /// The game's name.
     pub game: Option<String>,
-    /// The same in every call of one game, and different between games. It says nothing of the seed.
+    /// An id that is the same in every call of one game, and differs between games. It says nothing of the
+    /// seed.
     #[serde(default, deserialize_with = "if_valid")]
     pub game_id: Option<String>,
     /// The position, as the game's board text.
@@ -40,7 +41,7 @@ pub struct BotRequest<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<u32>)]
     pub clock_ms: Option<Number>,
-    /// What is left on its opponent's.
+    /// What is left on the opponent's clock.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<u32>)]
     pub opponent_clock_ms: Option<Number>,
@@ -107,13 +108,15 @@ impl BotReply {
     }
 }
 
-/// For a field that another program may have used, under the same name, for something else.
+/// Reads a field as absent if it has the wrong type, since another program may use the same name for
+/// something else.
 fn if_valid<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Option<T>, D::Error> {
     Ok(serde_json::from_str(Box::<RawValue>::deserialize(deserializer)?.get()).ok())
 }
 
 impl<'a> BotRequest<'a> {
-    /// To the bot that plays `side`: for its move, or else with the result.
+    /// Builds the request to the bot that plays `side`. It asks for a move, or gives the result of a game
+    /// that is over.
     pub fn of(record: &'a dyn AnyRecord, side: Side, game_id: &str, time: TimeLeft) -> Self {
         let whole_ms = |time: Duration| Number(time.as_millis() as f64);
         let game_type = record.game_type();
@@ -135,7 +138,7 @@ impl<'a> BotRequest<'a> {
         }
     }
 
-    /// `None` where the request gives no time at all.
+    /// Returns the time that the request gives the bot, or `None` where it gives none.
     pub fn time(&self) -> Option<TimeLeft> {
         let duration = |ms: Number| Duration::from_secs_f64(ms.0.clamp(0.0, 1e9) / 1000.0);
         let clocks = self.clock_ms.map(|own| GameClocks {

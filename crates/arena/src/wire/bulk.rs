@@ -1,4 +1,5 @@
-//! Sizing up a large body before it is parsed, since it may swell, as a million empty objects would.
+//! Estimating the memory that a large body needs, before it is parsed. Parsed JSON can be far larger than its
+//! text, as a million empty objects would be.
 
 use std::fmt;
 
@@ -11,24 +12,24 @@ use super::{Limits, Problem, json};
 /// A body may hold one JSON value for this many bytes of its limit. Real requests have longer values.
 const BYTES_PER_VALUE: usize = 10;
 
-// What each part of a body can take once it is parsed.
+// These are the bytes that each part of a body can take once it is parsed.
 
 /// An object of no fixed shape, as in an event's payload, is a node of a B-tree.
 const OBJECT_BYTES: usize = 700;
 const VALUE_BYTES: usize = 48;
-/// For each byte of a transcript, while it is split into tokens.
+/// A transcript takes this many times its length while it is split into tokens.
 const TRANSCRIPT_EXPANSION: usize = 16;
 const FINISHED_GAME_BYTES: usize = 1000;
 
 #[derive(Deserialize)]
 struct Parts<'a> {
-    /// A report has them as `games`.
+    /// The list of finished games, which a report calls `games`.
     #[serde(borrow, alias = "games")]
     finished: Option<&'a RawValue>,
 }
 
-/// The most memory that parsing the body can take. Only a list of finished games may take a
-/// body beyond `body_bytes`.
+/// Returns the most memory that parsing the body can take, or refuses a body that is too large. Only a list
+/// of finished games may take a body beyond `body_bytes`.
 pub fn measure(body: &[u8], limits: &Limits) -> Result<usize, Problem> {
     let text = json::body_text(body)?;
     let Parts { finished } = json::parse(&text)?;
@@ -69,7 +70,7 @@ fn check_values(place: &str, values: usize, max_bytes: u32) -> Result<(), Proble
     Ok(())
 }
 
-/// What a JSON text holds, by its punctuation.
+/// What a JSON text holds, counted from its punctuation alone.
 #[derive(Default)]
 struct JsonCounts {
     values: usize,
@@ -103,11 +104,11 @@ impl JsonCounts {
     }
 }
 
-/// The entries of a list, which are passed over and not kept.
+/// Measures the entries of a list without keeping them.
 #[derive(Default)]
 struct Entries {
     count: usize,
-    /// In bytes.
+    /// The length of the longest entry, in bytes.
     longest: usize,
 }
 

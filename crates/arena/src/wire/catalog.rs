@@ -15,7 +15,7 @@ pub struct Catalog {
     pub limits: Limits,
     /// The deepest nesting of a JSON body.
     pub max_nesting: u32,
-    /// The searches that run at once.
+    /// How many searches run at once.
     pub search_slots: usize,
 }
 

@@ -1,4 +1,4 @@
-//! What a stored game was played under.
+//! The conditions under which a stored game was played.
 
 use std::sync::Arc;
 
@@ -34,11 +34,12 @@ pub struct BotIdentity {
 }
 
 impl BotIdentity {
+    /// Whether this is the bot with `hash`, or has been declared to be the same.
     pub(crate) fn is(&self, hash: &str) -> bool {
         self.hash == hash || self.same_as.as_deref() == Some(hash)
     }
 
-    /// This bot, once it is declared to be the same as the one with `hash`.
+    /// Returns this identity, declared to be the same as the bot with `hash`.
     pub(crate) fn declared_same_as(&self, hash: &str) -> BotIdentity {
         BotIdentity { same_as: (self.hash != hash).then(|| hash.to_owned()), ..self.clone() }
     }
@@ -56,7 +57,7 @@ pub struct TimeControl {
     /// Added to `clock_ms` after each move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub increment_ms: Option<u32>,
-    /// The grace on each move.
+    /// The extra time that each move was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin_ms: Option<u32>,
 }

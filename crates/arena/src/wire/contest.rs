@@ -39,12 +39,12 @@ impl Format {
 /// Two bots that meet in a stage of a Swiss or a knockout, or one that has a bye.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Pairing {
-    /// From 0.
+    /// The stage, counted from 0.
     pub stage: u32,
     /// The bot that has Black in the first game of each round.
     #[schema(value_type = String)]
     pub a: Arc<str>,
-    /// Null for a bye.
+    /// Its opponent, or null for a bye.
     #[schema(value_type = Option<String>)]
     pub b: Option<Arc<str>>,
     /// In a knockout, the bot that goes on, once that is known. It is ignored in a request.

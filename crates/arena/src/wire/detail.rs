@@ -63,7 +63,7 @@ impl fmt::Display for Remedy {
     }
 }
 
-/// It is sent as one text: the cause, and then the remedy.
+/// The text of a problem or a notice. It is sent as one string: the cause, and then the remedy.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Detail {
     /// One or more whole sentences.

@@ -28,7 +28,7 @@ pub struct StrengthSpec {
 }
 
 impl StrengthSpec {
-    /// `None` where none is given.
+    /// Returns the one strength that is given, or `None` where there is none.
     pub fn check(self, game_type: GameType, limits: &Limits) -> Result<Option<Strength>, Problem> {
         let time = millis("time_ms", self.time_ms, 1..=limits.think_ms)?;
         let strength = match (self.level, time, self.nodes, self.elo) {
@@ -57,7 +57,8 @@ pub struct MoveReply {
     pub chosen: String,
     /// Who made it.
     pub side: Side,
-    /// From the mover's side, in the game's own unit. Null at level 0, and for a `pass` on a bare board.
+    /// The score from the mover's side, in the game's own unit. It is null at level 0, and for a `pass` on a
+    /// bare board.
     #[schema(value_type = Option<f64>)]
     pub score: Option<Number>,
     /// The mover's expected result, from 0 to 1, a draw counting half. Null where `score` is.
@@ -86,7 +87,7 @@ pub struct MoveReply {
 pub struct ScoredMove {
     #[serde(rename = "move")]
     pub chosen: String,
-    /// From the mover's side, in the game's own unit.
+    /// The score from the mover's side, in the game's own unit.
     #[schema(value_type = f64)]
     pub score: Number,
     /// The mover's expected result after it, from 0 to 1, a draw counting half.
@@ -101,7 +102,7 @@ pub struct ScoredMove {
 /// A score for every legal move.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Analysis {
-    /// Best first.
+    /// The legal moves, with the best first.
     pub moves: Vec<ScoredMove>,
 }
 
@@ -144,6 +145,6 @@ pub struct ReviewedMove {
 /// What each move of a game lost.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Review {
-    /// In the order of play.
+    /// The game's moves, in the order of play.
     pub moves: Vec<ReviewedMove>,
 }

@@ -1,4 +1,4 @@
-//! A log as the API writes it, which says more than the log itself stores.
+//! Writing a game's log for the API, which adds to each event the `changed` list that the log does not store.
 
 use outflank_rules::game::Event;
 use serde::{Serialize, Serializer};

@@ -43,7 +43,7 @@ pub struct RosterParameters {
 /// The games of a file.
 #[derive(ToSchema)]
 pub struct FileGames {
-    /// In the file's order.
+    /// The games, in the file's order.
     pub games: Vec<FileGame>,
 }
 
@@ -54,11 +54,11 @@ pub struct FileGame {
     pub game: &'static str,
     /// The line on which it begins, from 1; null in a binary file.
     pub line: Option<u32>,
-    /// Null where the file names neither.
+    /// The players' names, or null where the file names neither.
     pub players: Option<Players>,
     /// The tournament or other event.
     pub event: Option<String>,
-    /// As the file wrote it.
+    /// The date, as the file wrote it.
     pub date: Option<String>,
     /// The result as the file wrote it.
     pub recorded_result: Option<String>,
@@ -92,7 +92,7 @@ pub struct FileGame {
 /// The bots of a roster.
 #[derive(Default, Serialize, ToSchema)]
 pub struct Roster {
-    /// As a tournament takes them, with their URLs and headers whole.
+    /// The bots in the form that a tournament takes, with their URLs and headers whole.
     pub bots: Vec<BotSpec>,
     /// The line of each of `bots`, from 1.
     pub lines: Vec<u32>,
@@ -105,9 +105,9 @@ pub struct Roster {
 /// Something about one line of a file.
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
 pub struct Remark {
-    /// From 1.
+    /// The line's number, from 1.
     pub line: u32,
-    /// A sentence.
+    /// A sentence that says what was found.
     #[schema(value_type = String)]
     pub detail: Detail,
     /// The bot's field in which the cause is, such as `url`; or the parameter that settles a doubt, such as

@@ -1,4 +1,4 @@
-//! The game that a request names, and the one door from it to a verified record.
+//! The game that a request names, and the one way to turn it into a verified record.
 
 use outflank_engines::erased::{AnyRecord, BoxedRecord, ForcedPass, GameType};
 use outflank_rules::game::header::Header;
@@ -19,14 +19,14 @@ pub struct GameSpec {
     pub transcript: Option<String>,
     pub events: Vec<Event>,
     pub dice: Option<[u8; 2]>,
-    /// It wins over what a transcript says.
+    /// The players, event and date, which override what a transcript says.
     pub header: Header,
 }
 
 /// The game that a [`GameSpec`] names, verified.
 pub struct LoadedGame {
     pub record: BoxedRecord,
-    /// Present where the request gave a bare board, and a `turn` that has no move on it.
+    /// This is set where the request gave a bare board, and a `turn` that has no move on it.
     pub forced_pass: Option<ForcedPass>,
 }
 
@@ -41,12 +41,13 @@ impl GameSpec {
         self.start.board.is_none() && self.events.is_empty() && self.written_moves().is_none()
     }
 
-    /// The transcript, unless it is blank.
+    /// Returns the transcript, unless it is blank.
     fn written_moves(&self) -> Option<&str> {
         self.transcript.as_deref().filter(|text| !tidy(text).is_empty())
     }
 
-    /// As [`GameSpec::load`], but a new game has the settings that are usual between bots.
+    /// Loads the game as [`GameSpec::load`] does, but gives a new game the settings that are usual between
+    /// bots.
     pub fn load_for_match(mut self, game_type: GameType, limits: &Limits) -> Result<LoadedGame, Problem> {
         if self.is_new() {
             (game_type.apply_match_defaults)(&mut self.start.settings);
@@ -54,6 +55,8 @@ impl GameSpec {
         self.load(game_type, limits)
     }
 
+    /// Replays `events`, or else `transcript`, or else sets up `board`, and refuses any other field that
+    /// contradicts the result.
     pub fn load(mut self, game_type: GameType, limits: &Limits) -> Result<LoadedGame, Problem> {
         self.start.settings.check_declared(game_type.name, game_type.settings)?;
         check_length(self.events.len(), limits).map_err(|refusal| refusal.about("events"))?;

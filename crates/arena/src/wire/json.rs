@@ -20,7 +20,7 @@ pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(bytes).0
 }
 
-/// Reads a JSON object. No bytes at all are `{}`.
+/// Reads a JSON object. An empty body counts as `{}`.
 pub fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
     parse(&body_text(bytes)?)
 }
@@ -50,7 +50,7 @@ pub fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T, Pr
         .map_err(|error| explain(Some(error.path().to_string()), error.inner()))
 }
 
-/// `path` is `.` where the cause is in no one field.
+/// Turns serde's error into a problem. `path` is `.` where the cause is in no one field.
 fn explain(path: Option<String>, error: &serde_json::Error) -> Problem {
     let message = error.to_string();
     // serde quotes a string that is in the wrong place, and that may be a bot's URL or a token.
@@ -65,7 +65,7 @@ fn explain(path: Option<String>, error: &serde_json::Error) -> Problem {
     Problem { line: NonZeroUsize::new(error.line()), ..problem }
 }
 
-/// One line of NDJSON.
+/// Writes a value as one line of NDJSON.
 pub fn line(value: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(value).expect("the wire types have string keys");
     line.push(b'\n');
@@ -83,7 +83,7 @@ impl Number {
         Number((value * scale).round() / scale + 0.0)
     }
 
-    /// Milliseconds, to two decimals.
+    /// Converts a time to milliseconds, with two decimals.
     pub fn millis(time: Duration) -> Number {
         Number::rounded(time.as_secs_f64() * 1000.0, 2)
     }

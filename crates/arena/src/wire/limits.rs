@@ -1,4 +1,4 @@
-//! What a server takes at most.
+//! The limits on what a server accepts, and the checks of a field against them.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -75,7 +75,7 @@ limits! {
 }
 
 impl Limits {
-    /// For the command line, which spends only its user's resources.
+    /// The limits of the command line, which spends only its user's resources and so has hardly any.
     pub const NONE: Limits = Limits {
         body_bytes: u32::MAX,
         tournament_bytes: u32::MAX,
@@ -111,7 +111,7 @@ pub fn within(field: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32
     Ok(value)
 }
 
-/// A field of milliseconds, where it is given.
+/// Checks an optional field of milliseconds against its range, and converts it.
 pub(crate) fn millis(
     field: &str,
     value: Option<u32>,

@@ -13,9 +13,9 @@ use super::json::Number;
 
 /// After this many of its moves, the referee abandons a game. The rules end all but a few long before.
 pub(crate) const MAX_MOVES: usize = 4000;
-/// In characters. No game's notation comes near it.
+/// No game's notation comes near this length.
 const MAX_MOVE_CHARS: usize = 1000;
-/// In characters.
+/// A bot's comment is cut to this length.
 const MAX_COMMENT_CHARS: usize = 200;
 
 /// A move of a refereed game.
@@ -48,7 +48,7 @@ pub struct Moves {
     /// Every move's notation and then any comment, end to end.
     texts: String,
     entries: Vec<Entry>,
-    /// For each entry that has some, in order.
+    /// The notes of those entries that have any, in order.
     notes: Vec<Notes>,
 }
 
@@ -57,7 +57,7 @@ pub struct Moves {
 struct Notes {
     score: Option<Number>,
     depth: Option<u32>,
-    /// In bytes.
+    /// The length of the comment, in bytes.
     comment_length: Option<u16>,
 }
 
@@ -65,7 +65,7 @@ struct Notes {
 struct Entry {
     side: Side,
     has_notes: bool,
-    /// Of its notation, in bytes.
+    /// The length of the move's notation, in bytes.
     length: u16,
     hundredths_of_ms: u32,
 }

@@ -121,12 +121,13 @@ impl Problem {
         Problem::new(ErrorCode::Refused(Cause::BadRequest), detail)
     }
 
-    /// A bad request whose sentence begins with the field's name, and goes on with `predicate`.
+    /// Makes a bad request about one field. Its sentence begins with the field's name, and goes on with
+    /// `predicate`.
     pub fn bad_field(field: &str, predicate: impl fmt::Display) -> Problem {
         Problem::bad_request(format!("`{field}` {predicate}")).about(field)
     }
 
-    /// Two parts of one request contradict each other.
+    /// Reports that two parts of one request contradict each other.
     pub(crate) fn mismatch(detail: impl Into<Detail>) -> Problem {
         Problem::new(ErrorCode::Refused(Cause::Mismatch), detail)
     }
@@ -140,7 +141,7 @@ impl Problem {
         Problem::new(ErrorCode::Overloaded, detail)
     }
 
-    /// A bug, such as a panic on another thread.
+    /// Reports a bug, such as a panic on another thread.
     pub fn internal() -> Problem {
         Problem::new(ErrorCode::Internal, "The server failed; its log has the cause.")
     }

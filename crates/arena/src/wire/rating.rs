@@ -28,11 +28,11 @@ pub struct SuiteReport {
     pub positions: usize,
     /// The positions in which its move lost nothing.
     pub best: usize,
-    /// Over the positions without a fault, in the game's unit. Null where there are none.
+    /// The mean loss over the positions without a fault, in the game's unit. It is null where there are none.
     pub mean_loss: Option<Number>,
     pub faults: usize,
     pub first_fault: Option<Box<Fault>>,
-    /// The worst first.
+    /// The moves that lost most, with the worst first.
     pub worst: Vec<Miss>,
     pub notices: Vec<String>,
 }
@@ -40,7 +40,7 @@ pub struct SuiteReport {
 /// A position in which a bot's move was not the best.
 #[derive(Serialize)]
 pub struct Miss {
-    /// Where the file has it.
+    /// Where the position is in the file.
     pub place: String,
     pub board: String,
     #[serde(skip)]

@@ -42,7 +42,7 @@ impl Protocol {
 #[serde(deny_unknown_fields)]
 #[schema(as = Bot)]
 pub struct BotSpec {
-    /// By default the URL's host and path, or the engine's strength.
+    /// The bot's name. By default it is the URL's host and path, or the engine's strength.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Where the bot is. Its credentials and query values never appear in a reply or a log.
@@ -51,10 +51,10 @@ pub struct BotSpec {
     /// By default `json`. For Reversi it is `fragment`, unless a warm-up call or a check finds that only `json` works.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<Protocol>,
-    /// Sent with every call. Their values never appear in a reply or a log.
+    /// HTTP headers to send with every call. Their values never appear in a reply or a log.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub headers: Option<BTreeMap<String, String>>,
-    /// The games that it plays at once; by default 1.
+    /// How many games it plays at once; by default 1.
     #[schema(minimum = 1)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub concurrency: Option<u32>,
@@ -82,7 +82,7 @@ pub struct BotSpec {
     /// True gives it one more call when each of its games ends: a `json` request with the `result`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notify_end: Option<bool>,
-    /// It is never read from JSON, so no request over HTTP can start a program.
+    /// The local program to run. This is never read from JSON, so no request over HTTP can start a program.
     #[serde(skip)]
     pub command: Option<BotCommand>,
 }
@@ -151,7 +151,7 @@ request_with_game! {
         /// The time for the move; by default 2000.
         #[schema(minimum = 1)]
         pub time_ms: Option<u32>,
-        /// Grace beyond that, which the bot is not told of; by default 0.
+        /// Extra time beyond `time_ms`, which the bot is not told of; by default 0.
         pub margin_ms: Option<u32>,
         /// Up to 100 characters that tell the bot which game this is. By default each call has a new one.
         pub game_id: Option<String>,
@@ -201,7 +201,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// The ending that it earns.
+    /// Returns how this fault ends the game.
     pub(crate) fn penalty(&self) -> Stop {
         match self.code {
             FaultCode::Timeout => Stop::Timeout(self.side),
@@ -235,7 +235,7 @@ pub struct GameReport {
 pub struct Check {
     pub name: &'static str,
     pub ok: bool,
-    /// For a failure: what was sent, what came back, and what was expected.
+    /// What a failed check sent, what came back, and what was expected.
     pub detail: String,
 }
 
@@ -244,7 +244,7 @@ pub struct Check {
 pub struct CheckReport {
     /// Whether every check passed.
     pub ok: bool,
-    /// The one in which a bot at a URL was checked.
+    /// The protocol in which a bot at a URL was checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub protocol: Option<Protocol>,
@@ -254,7 +254,7 @@ pub struct CheckReport {
 /// One checked move from a bot.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct AskReply {
-    /// Null where the bot failed.
+    /// The bot's move, or null where the bot failed.
     #[serde(rename = "move")]
     pub chosen: Option<String>,
     /// Null unless the bot failed.

@@ -14,10 +14,10 @@ use super::tournament::{Excluded, SprtResult, TournamentGame};
 #[serde(rename_all = "lowercase")]
 #[schema(as = ReportOutput)]
 pub enum Output {
-    /// As `tournament` gives it
+    /// The report that `tournament` gives
     #[default]
     Report,
-    /// The same with `games` empty, for a caller that has them
+    /// The report with `games` empty, for a caller that already has them
     Standings,
     /// The standings, for a spreadsheet
     Csv,

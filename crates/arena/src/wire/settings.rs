@@ -38,7 +38,7 @@ pub(super) struct Splitter<'a, T> {
     settings: &'a mut Settings,
     /// The struct's own fields.
     fields: &'static [&'static str],
-    /// The settings that have passed, those that were null among them.
+    /// The settings that have been read, including null ones, so that a duplicate is refused.
     seen: Vec<&'static str>,
 }
 
@@ -132,6 +132,7 @@ enum Key {
     Unknown,
 }
 
+/// Tells whether a key is one of the struct's fields, a setting, or unknown.
 struct KeyReader {
     message: Message,
     fields: &'static [&'static str],

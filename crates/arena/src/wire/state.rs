@@ -73,14 +73,14 @@ pub struct Players {
 }
 
 impl Players {
-    /// `None` where `header` names neither.
+    /// Returns the players of `header`, or `None` where it names neither.
     pub fn of(header: &Header) -> Option<Players> {
         let [black, white] = Side::BOTH.map(|side| header.get(Field::Player(side)).map(str::to_owned));
         (black.is_some() || white.is_some()).then_some(Players { black, white })
     }
 }
 
-/// The header that a state's fields of these names make.
+/// Builds a record's header from a state's `players`, `event` and `date`.
 pub(crate) fn header_of(players: Option<Players>, event: Option<String>, date: Option<String>) -> Header {
     let Players { black, white } = players.unwrap_or_default();
     let fields = [
@@ -115,7 +115,7 @@ impl From<BySide<f64>> for Score {
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct GameResult {
-    /// Null for a tie.
+    /// The side that won, or null for a tie.
     pub winner: Option<Side>,
     /// `resign`, `timeout`, `forfeit`, `abandoned`, or one of the game's own, such as `score`.
     pub reason: String,
@@ -191,7 +191,8 @@ pub struct State {
     /// The event log: the one form of a game that loses nothing.
     #[serde(serialize_with = "super::events::write")]
     pub events: Vec<Event>,
-    /// Shown at the end; in backgammon always, since the caller needs it to go on.
+    /// The seed, which is shown once the game is over. Backgammon always shows it, since the caller needs it
+    /// to go on.
     pub seed: Option<String>,
     /// Null until the end.
     pub result: Option<GameResult>,
@@ -201,7 +202,7 @@ pub struct State {
     /// Present where the moves contradict `recorded_result`: a sentence with both results.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result_mismatch: Option<String>,
-    /// Present where the game's file, or the request, names one.
+    /// The players' names, where the game's file or the request names one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub players: Option<Players>,
     /// The tournament or other event, where the game's file or the request gives it.
@@ -213,7 +214,7 @@ pub struct State {
 }
 
 impl State {
-    /// It takes the record, because the log is most of a state and costly to copy.
+    /// Describes a game. It consumes the record, because the log is most of a state and costly to copy.
     pub fn of(record: BoxedRecord) -> State {
         let game_type = record.game_type();
         let result = record.outcome().map(GameResult::from);

@@ -21,10 +21,11 @@ pub struct Start {
     pub game: String,
     pub players: Vec<Arc<str>>,
     pub games: usize,
-    /// A tournament's. A single game's is not shown before its end.
+    /// A tournament's seed. A single game's seed is not shown before its end.
     pub seed: Option<String>,
     pub opening_list: Option<String>,
-    // The rest are a tournament's, and are as its report has them. Version 1 has none.
+    // Only a tournament has the remaining fields, which mean what they do in its report. Version 1 has none
+    // of them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<Format>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

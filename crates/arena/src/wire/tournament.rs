@@ -42,7 +42,7 @@ pub struct Shard {
 with_clock!(request_with_settings! {
     /// A match or tournament. Its `seed` fixes the openings and dice; by default it is random, and reported.
     struct TournamentRequest {
-        /// Two or more, with distinct names.
+        /// Two or more bots, with distinct names.
         #[schema(min_items = 2)]
         pub bots: Vec<BotSpec>,
         /// By default `round_robin`.
@@ -52,7 +52,8 @@ with_clock!(request_with_settings! {
         #[schema(minimum = 1)]
         pub stages: Option<u32>,
         pub anchor: Option<Anchor>,
-        /// Even; by default 2, or with `sprt` 2,000. A round is one opening, played with both colours.
+        /// The games that each pair plays, which must be even; by default 2, or with `sprt` 2,000. A round is
+        /// one opening, played with both colours.
         #[schema(minimum = 2, multiple_of = 2)]
         pub games_per_pair: Option<u32>,
         /// Transcripts, cycled; `[""]` is the bare start. By default they are drawn from a frozen list.
@@ -87,7 +88,7 @@ pub struct TournamentGame {
     /// Its place in the schedule, from 0.
     #[serde(default)]
     pub index: u32,
-    /// From 0, and always 0 in a round robin or a gauntlet.
+    /// Its stage, from 0. It is always 0 in a round robin or a gauntlet.
     #[serde(default)]
     pub stage: u32,
     /// Its pair's round, from 0.
@@ -116,7 +117,7 @@ pub struct TournamentGame {
 }
 
 impl TournamentGame {
-    /// Black's, then White's.
+    /// Returns Black's name, and then White's.
     pub(crate) fn names(&self) -> [&str; 2] {
         [&self.black, &self.white]
     }
@@ -152,7 +153,7 @@ macro_rules! rated {
 rated! {
     /// One bot's results. The field's mean Elo is 0, unless there is an `anchor`.
     struct Standing {
-        /// From 1. Bots that are level in all that decides it share one.
+        /// Its rank, from 1. Bots that are level in all that decides it share a rank.
         #[schema(required = false)]
         pub rank: u32,
         pub name: String,
@@ -187,7 +188,7 @@ rated! {
 rated! {
     /// Two bots' results, from the side of `a`.
     struct PairResult {
-        /// The earlier in `bots`.
+        /// The one of the two that is earlier in `bots`.
         #[schema(value_type = String)]
         pub a: Arc<str>,
         #[schema(value_type = String)]
@@ -255,7 +256,7 @@ pub struct TournamentReport {
     pub format: Format,
     #[schema(required = false)]
     pub games_per_pair: u32,
-    /// Those of a Swiss; otherwise null.
+    /// The number of stages in a Swiss; otherwise null.
     pub stages: Option<u32>,
     /// The bots' names, in the order in which they were entered.
     #[schema(value_type = Vec<String>, required = false)]
@@ -264,12 +265,13 @@ pub struct TournamentReport {
     #[schema(value_type = Vec<String>, required = false)]
     pub unnamed: Vec<Arc<str>>,
     pub anchor: Option<Anchor>,
-    /// By `index`.
+    /// The games, in order of `index`.
     pub games: Vec<TournamentGame>,
-    /// Those of a Swiss or a knockout, by stage. To go on from this report, send them with its `games`.
+    /// The pairings of a Swiss or a knockout, by stage. To go on from this report, send them with its
+    /// `games`.
     #[schema(required = false)]
     pub pairings: Vec<Pairing>,
-    /// By `rank`.
+    /// The bots' results, in order of `rank`.
     pub standings: Vec<Standing>,
     pub pairs: Vec<PairResult>,
     /// The bots that failed the warm-up call, and have no games.
@@ -300,7 +302,7 @@ pub struct WorstMove {
     pub played: String,
     /// The engine's choice.
     pub best: String,
-    /// In the game's unit of score.
+    /// How much the move lost, in the game's unit of score.
     #[schema(value_type = f64)]
     pub loss: Number,
 }

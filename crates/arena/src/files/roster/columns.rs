@@ -8,6 +8,7 @@ use crate::files::table::Row;
 use crate::wire::files::Remark;
 use crate::wire::{Detail, Remedy};
 
+/// The index of the column for each field of a bot, where the roster has one.
 #[derive(Default)]
 pub(super) struct Columns {
     pub address: Option<usize>,
@@ -22,7 +23,8 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    /// `None` for a typed list, whose rows need not be alike. An error says how to settle a doubt.
+    /// Finds the columns of a whole sheet. It returns `None` for a list typed by hand, whose rows need not be
+    /// alike. An error says how to settle a doubt.
     pub(super) fn of_sheet(
         sheet: &Sheet,
         chosen: &ChosenColumns,
@@ -51,7 +53,8 @@ impl Columns {
         Ok(Some(columns))
     }
 
-    /// In a typed list, the name is the row's first word, or failing that whatever else it has.
+    /// Finds the columns of one row of a list typed by hand. The name is its first cell of text, or else a
+    /// number or an e-mail address.
     pub(super) fn of_row(row: &Row) -> Columns {
         let holding = |contents: &[Content]| {
             row.filled().find(|(_, cell)| contents.contains(&Content::of(cell))).map(|(column, _)| column)
@@ -65,6 +68,8 @@ impl Columns {
         }
     }
 
+    /// Finds the columns of a bot's optional fields. Their titles are the fields' own names, so they are not
+    /// translated.
     fn of_options(sheet: &Sheet) -> Columns {
         let find = |fits: &dyn Fn(&Column) -> bool| sheet.columns.iter().position(fits);
         let titled = |words: &[&str]| find(&|column| column.title.has(words) && !column.holds(Content::Bot));
@@ -86,7 +91,8 @@ impl Columns {
     }
 }
 
-/// Of the columns with addresses, each test in turn keeps those that pass it, unless none does.
+/// Finds the column of the bots' addresses. Each test in turn narrows the candidates to those that pass it,
+/// unless none does.
 fn find_address(sheet: &Sheet, notify: &mut impl FnMut(Detail)) -> Result<Option<usize>, Detail> {
     let addresses = |column: &Column| column.count(Content::Bot) + column.count(Content::Page);
     // A column that is titled as the bots' counts even if every address in it is mistyped.

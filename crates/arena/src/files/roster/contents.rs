@@ -58,7 +58,7 @@ fn is_email(cell: &str) -> bool {
     !user.is_empty() && domain.contains('.') && !cell.contains([' ', '/'])
 }
 
-/// It has `9:14`, or three numbers as in `2026-10-01` and `1/10/26`.
+/// Whether a cell has a time such as `9:14`, or three numbers as in `2026-10-01` and `1/10/26`.
 fn is_time(cell: &str) -> bool {
     let between_digits = |marks: &[u8]| {
         let is_between = |three: &&[u8]| {

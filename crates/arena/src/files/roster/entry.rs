@@ -13,9 +13,10 @@ use crate::wire::referee::{BotClock, BotSpec, Protocol};
 
 const NO_URL: &str = "It has no URL that begins with http:// or https://.";
 
+/// One row of a roster, read as a bot.
 pub(super) struct Entry<'a> {
     pub row: &'a Row,
-    /// Known even where the row is bad, since a later row may mend it.
+    /// The name is known even where the row is bad, since a later row with that name may mend it.
     pub name: Option<String>,
     pub bot: Result<BotSpec, Problem>,
     /// The words in its row that are no part of the bot.
@@ -77,7 +78,8 @@ fn refuse(field: &str, cause: impl Into<String>) -> Problem {
     Problem::bad_request(cause).about(field)
 }
 
-/// A spreadsheet may save 4 as `4.0` or `4,00`, and 2000 as `2,000`, `2.000` or `2 000`.
+/// Reads a whole number. A spreadsheet may save 4 as `4.0` or `4,00`, and 2000 as `2,000`, `2.000` or `2
+/// 000`.
 fn read_number(field: &str, text: &str) -> Result<u32, Problem> {
     let is_mark = |character: char| matches!(character, '.' | ',' | '\'') || character.is_whitespace();
     let mut groups: Vec<_> = tidy(text.trim_end_matches("ms")).split(is_mark).collect();
@@ -96,7 +98,7 @@ fn read_protocol(text: &str) -> Result<Protocol, Problem> {
     Protocol::named(text).ok_or_else(unknown)
 }
 
-/// A JSON object, or `Name: value` on each line or between semicolons. An error never shows a value.
+/// Reads a JSON object, or `Name: value` on each line or between semicolons. An error never shows a value.
 fn read_headers(text: &str) -> Result<BTreeMap<String, String>, Problem> {
     let malformed =
         || refuse("headers", "The headers are neither `Name: value`, one on a line, nor a JSON object.");

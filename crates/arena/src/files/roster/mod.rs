@@ -30,8 +30,8 @@ pub struct ChosenColumns {
     pub bot: Option<String>,
 }
 
-/// A bot on each row. Any row below the header that is not a bot, or that fails `check`, is a problem, so
-/// that no entrant is lost.
+/// Reads a roster with a bot on each row. Any row below the header that is not a bot, or that fails `check`,
+/// is listed as a problem, so that no entrant is lost.
 pub fn read(
     bytes: &[u8],
     chosen: &ChosenColumns,
@@ -65,7 +65,8 @@ pub fn read(
     Ok(roster)
 }
 
-/// An entrant who sends a form again means to replace the first answer, which keeps its place in the list.
+/// Keeps one entry for each name. An entrant who sends a form again means to replace the first answer, so the
+/// later entry takes its place in the list.
 fn latest_of_each_name<'a>(entries: impl Iterator<Item = Entry<'a>>, roster: &mut Roster) -> Vec<Entry<'a>> {
     let mut kept: Vec<Entry> = Vec::new();
     let mut places = HashMap::new();
@@ -95,8 +96,9 @@ fn latest_of_each_name<'a>(entries: impl Iterator<Item = Entry<'a>>, roster: &mu
     kept
 }
 
-/// Their e-mail addresses decide, where both have one. Otherwise any answer may change in a form that
-/// records its time, but in a plain list only the bot may.
+/// Whether two entries with one name come from one entrant. Their e-mail addresses decide, where both have
+/// one. Otherwise any answer may change in a form that records its time, but in a plain list only the bot
+/// may.
 fn is_same_entrant(earlier: &Entry, later: &Entry) -> bool {
     let holding = |row: &Row, content| -> Vec<String> {
         let cells = row.filled().filter(|(_, cell)| Content::of(cell) == content);

@@ -5,7 +5,7 @@ use super::sheet::{Column, Sheet, list};
 use super::titles::{BOT, FIRST_NAME, LAST_NAME, NAME, OTHER_TEXT, PERSON, TEAM};
 use crate::wire::{Detail, Remedy};
 
-/// In characters. A column with a longer cell is prose, unless its title says otherwise.
+/// A column with a cell longer than this is prose, unless its title says otherwise.
 const MAX_UNTITLED_NAME_CHARS: usize = 60;
 
 /// How strongly a column's title claims the names, the strongest first.
@@ -26,7 +26,8 @@ enum Claim {
     ContentsAlone,
 }
 
-/// The column with the names, or the two with their parts, or none. An error says how to settle a doubt.
+/// Returns the column with the names, or the two with their parts, or none. An error says how to settle a
+/// doubt.
 pub(super) fn find(
     sheet: &Sheet,
     unused: &[&Column],
@@ -68,7 +69,8 @@ fn could_hold_names(column: &Column) -> bool {
         && (column.title.is(NAME) || !holds_other.contains(&true) && !column.title.has(OTHER_TEXT))
 }
 
-/// The two parts of a name, in the order that they are said. Beside one part, a plain `Name` is the other.
+/// Finds the columns of a name's two parts, in the order in which they are said. Beside just one part, a
+/// plain `Name` is the other.
 fn first_and_last<'a>(candidates: &[&'a Column]) -> Option<[&'a Column; 2]> {
     let titled = |words| candidates.iter().copied().find(|column| column.title.is(words));
     match (titled(FIRST_NAME), titled(LAST_NAME)) {

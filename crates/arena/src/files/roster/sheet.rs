@@ -21,17 +21,17 @@ pub(super) struct Sheet {
 }
 
 pub(super) struct Column {
-    /// From 0.
+    /// Its place in a row, from 0.
     pub index: usize,
-    /// Empty where there is no header.
+    /// Its title, which is empty where there is no header.
     pub title: Title,
-    /// Such as ``column 2, `Team` ``, for messages.
+    /// How a message names it, such as ``column 2 (`Team`)``.
     pub label: String,
     /// How many of its cells hold each kind of thing.
     counts: HashMap<Content, usize>,
     /// How many different cells it has.
     pub distinct: usize,
-    /// In characters.
+    /// The length of its longest cell, in characters.
     pub longest: usize,
 }
 
@@ -51,7 +51,8 @@ impl Column {
 }
 
 impl Sheet {
-    /// Whatever stands above the header is the sheet's title.
+    /// Splits a text into its header and rows. Whatever stands above the header is the sheet's title, and is
+    /// dropped.
     pub(super) fn read(text: &str, notices: &mut Vec<Remark>) -> Result<Sheet, Refusal> {
         let mut rows: Vec<Row> = content_rows(text, find_separator(text)).take(MAX_ROWS + 1).collect();
         if rows.len() > MAX_ROWS {
@@ -76,7 +77,7 @@ impl Sheet {
         self.header.as_ref().unwrap_or(&self.rows[0]).line
     }
 
-    /// The column with this header, or else with this number from 1. `remedy` is how to choose again.
+    /// Finds the column with this header, or else with this number from 1. `remedy` is how to choose again.
     pub(super) fn column_called(&self, text: &str, remedy: Remedy) -> Result<&Column, Detail> {
         let wanted = tidy(text).to_lowercase();
         let mut titles = self.header.iter().flat_map(Row::filled);
@@ -91,7 +92,7 @@ impl Sheet {
     }
 }
 
-/// Some columns, for a message.
+/// Names some columns in a sentence, as in `column 1, column 2 and column 4`.
 pub(super) fn list<'a>(columns: impl Iterator<Item = &'a Column>) -> String {
     const MAX_LISTED: usize = 30;
 
@@ -106,8 +107,8 @@ fn has_entrant(row: &Row) -> bool {
     row.cells.iter().any(|cell| is_entrant(cell))
 }
 
-/// The separator that sets an address apart in the most rows, and of those the one that splits the most.
-/// With none, a zero byte makes each line one cell.
+/// Finds the separator that sets an address apart in the most rows. A tie goes to the one that splits the
+/// most rows. Where none fits, it returns a zero byte, which makes each line one cell.
 fn find_separator(text: &str) -> u8 {
     let counted = table::separators_in(text).map(|separator| {
         let mut with_address = 0;
@@ -142,13 +143,15 @@ fn split_at_last_space(row: Row) -> Row {
     }
 }
 
-/// `#` may also title or number a row that has more in it.
+/// Whether a row is a comment. A leading `#` is not enough, since it may also be the title or the number of a
+/// row that has more in it.
 fn is_comment(row: &Row) -> bool {
     let is_of_roster = |cell: &String| is_entrant(cell) || Title::new(cell).has(ADDRESS);
     row.is_decoration() || row.cells[0].starts_with('#') && !row.cells[1..].iter().any(is_of_roster)
 }
 
-/// The header is above the first bot. It has a title over that bot's address, and only words in it.
+/// Finds the header: a row above the first bot that has a title over that bot's address, and only words in
+/// it.
 fn find_header(rows: &[Row]) -> Option<usize> {
     let first_bot = rows.iter().position(has_entrant);
     let fits_first_bot = |row: &Row| {
@@ -166,7 +169,7 @@ fn find_header(rows: &[Row]) -> Option<usize> {
         })
     };
 
-    // Of rows that are as familiar, the first is the header, and the others are entrants with no address.
+    // A tie goes to the first row, since the others are then entrants with no address.
     let above = rows[..first_bot.unwrap_or(rows.len())].iter().enumerate();
     let candidates = above.filter(|(_, row)| fits_first_bot(row) && !has_data(row));
     candidates.rev().max_by_key(|(_, row)| familiarity(row)).map(|(at, _)| at)

@@ -1,9 +1,9 @@
 //! The words in columns' titles. They only choose between columns whose cells would do equally well.
 
-/// The column of a bot's address.
+/// These words mark the column of a bot's address.
 pub(super) const ADDRESS: &[&str] =
     &["url", "endpoint", "link", "address", "uri", "adresse", "enlace", "lien"];
-/// Of a page that is not the bot.
+/// These words mark the address of a page that is not the bot.
 pub(super) const OTHER_PAGE: &[&str] = &[
     "source",
     "code",
@@ -105,7 +105,7 @@ pub(super) const LAST_NAME: &[&str] = &[
     "фамилия",
     "姓",
 ];
-/// Of text that is no bot's name, whatever else its title says.
+/// These words mark text that is no bot's name, whatever else its title says.
 pub(super) const OTHER_TEXT: &[&str] = &[
     "members",
     "member",
