@@ -2,11 +2,18 @@
 
 use super::contents::Content;
 use super::sheet::{Column, Sheet, list};
-use super::{ChosenColumns, names, titles};
+use super::{names, titles};
 use crate::files::entrant::is_entrant;
 use crate::files::table::Row;
 use crate::wire::files::Remark;
 use crate::wire::{Detail, Remedy};
+
+/// The columns that the user has named, each by its header or by its number from 1.
+#[derive(Clone, Default)]
+pub struct ChosenColumns {
+    pub name: Option<String>,
+    pub bot: Option<String>,
+}
 
 /// The index of the column for each field of a bot, where the roster has one.
 #[derive(Default)]

@@ -18,17 +18,11 @@ use super::table::{self, Row};
 use crate::wire::files::{Remark, Roster};
 use crate::wire::referee::BotSpec;
 use crate::wire::{Detail, Problem, Remedy};
+pub use columns::ChosenColumns;
 use columns::Columns;
 use contents::Content;
 use entry::Entry;
 use sheet::Sheet;
-
-/// The columns that the user has named, each by its header or by its number from 1.
-#[derive(Clone, Default)]
-pub struct ChosenColumns {
-    pub name: Option<String>,
-    pub bot: Option<String>,
-}
 
 /// Reads a roster with a bot on each row. Any row below the header that is not a bot, or that fails `check`,
 /// is listed as a problem, so that no entrant is lost.
