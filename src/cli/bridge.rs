@@ -8,8 +8,8 @@ use outflank_arena::referee::program::{self, Program};
 use outflank_arena::referee::session::ProgramSpec;
 use outflank_engines::erased::GameType;
 
+use super::command::{CommandResult, Outcome, block_on, print_line};
 use super::flags::{default_game, parse_game};
-use super::{CommandResult, Finding, block_on, print_line};
 use crate::http;
 use crate::ops::bridge::Bridge;
 
@@ -39,7 +39,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> CommandResult {
     let Arguments { bind, game, protocol, send, time_ms, start_ms, command } = arguments;
-    let protocol = choose_dialect(game, protocol.as_deref())?;
+    let protocol = choose_protocol(game, protocol.as_deref())?;
     let time = Duration::from_millis(time_ms.into());
     let start_time = start_ms.map_or(time.max(DEFAULT_WARM_UP), |ms| Duration::from_millis(ms.into()));
     let cannot_serve = |cause: String| format!("cannot serve the engine on {bind}: {cause}");
@@ -63,11 +63,11 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
         let served = server.await;
         program.close().await;
         served?;
-        Ok(Finding::AllWell)
+        Ok(Outcome::Success)
     })
 }
 
-fn choose_dialect(game: GameType, wanted: Option<&str>) -> Result<&'static str, String> {
+fn choose_protocol(game: GameType, wanted: Option<&str>) -> Result<&'static str, String> {
     let protocols = program::line_protocols(game);
     let chosen = match wanted {
         Some(wanted) => protocols.iter().find(|protocol| protocol.eq_ignore_ascii_case(wanted)),

@@ -4,8 +4,8 @@ use outflank_arena::files::entrant::read_entrant;
 use outflank_arena::report;
 use outflank_engines::erased::GameType;
 
+use super::command::{CommandResult, Outcome, block_on, print_reply};
 use super::flags::{ClockFlags, RemoteFlags, default_game, parse_game};
-use super::{CommandResult, Finding, block_on, print_json, print_line};
 use crate::ops::check::Candidate;
 use crate::ops::{self, Context};
 
@@ -33,10 +33,6 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let candidate = Candidate::new(&bot, "BOT", arguments.clock.into(), arguments.game, &context.limits)?;
     let checked = block_on(async { ops::check::check(&context, context.admit(candidate).await?).await })?;
 
-    if arguments.json {
-        print_json(&checked)?;
-    } else {
-        print_line(report::game::checks(&checked))?;
-    }
-    Ok(Finding::well_if(checked.ok))
+    print_reply(&checked, arguments.json, report::game::checks)?;
+    Ok(Outcome::success_if(checked.ok))
 }

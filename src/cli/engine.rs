@@ -7,8 +7,8 @@ use outflank_arena::random::random_seed;
 use outflank_engines::erased::GameType;
 use outflank_engines::protocols::console::EngineOptions;
 
+use super::command::{CommandResult, Outcome};
 use super::flags::{StrengthFlags, default_game, parse_game};
-use super::{CommandResult, Finding};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -48,5 +48,5 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 
     (game.load_engine)();
     (protocol.serve)(&mut io::stdin().lock(), &mut io::stdout(), options)?;
-    Ok(Finding::AllWell)
+    Ok(Outcome::Success)
 }

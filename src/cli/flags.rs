@@ -12,12 +12,11 @@ use outflank_arena::wire::contest::{Anchor, Format};
 use outflank_arena::wire::engine::{Strength, StrengthSpec};
 use outflank_arena::wire::referee::{BotSpec, ClockSpec, Protocol};
 use outflank_arena::wire::{Limits, Problem};
+use outflank_compute::InstructionSet;
 use outflank_engines::catalog;
 use outflank_engines::erased::GameType;
 use outflank_rules::game::settings::{SettingValue, ValueType};
 use outflank_rules::game::{Settings, Setup};
-
-use crate::ops::solve::InstructionSet;
 
 pub(super) fn default_game() -> &'static str {
     catalog::DEFAULT.name
@@ -211,7 +210,7 @@ impl clap::FromArgMatches for SettingFlags {
 }
 
 /// Reads one of some values, which the help lists with what each means.
-fn one_of<T: Copy + Send + Sync + 'static>(
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     choices: Vec<(T, PossibleValue)>,
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|(_, name)| name.clone())).map(move |typed| {

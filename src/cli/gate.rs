@@ -1,20 +1,16 @@
 //! The flags that make a tournament's result the exit status, for CI.
 
-use clap::ValueEnum;
 use outflank_arena::report::terminal::printable;
 use outflank_arena::wire::tournament::{TournamentReport, Verdict};
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Hypothesis {
-    H0,
-    H1,
-}
+use super::flags::one_of;
 
 #[derive(clap::Args)]
 pub(super) struct Gate {
     /// Exit 1 unless the SPRT accepts this hypothesis
     #[arg(long, ignore_case = true, value_name = "HYPOTHESIS")]
-    expect: Option<Hypothesis>,
+    #[arg(value_parser = one_of(vec![(Verdict::H0, "h0".into()), (Verdict::H1, "h1".into())]))]
+    expect: Option<Verdict>,
     /// Exit 1 unless the first bot's lead on the second is at least this, at the low end of its interval
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_elo)]
     min_elo: Option<f64>,
@@ -40,8 +36,8 @@ impl Gate {
     pub(super) fn is_passed_by(&self, results: &TournamentReport) -> bool {
         let shortfalls = [
             self.expect.and_then(|expected| check_verdict(results, expected).err()),
-            self.min_elo.and_then(|least| check_elo(results, least).err()),
-            self.max_faults.and_then(|most| check_faults(results, most).err()),
+            self.min_elo.and_then(|min| check_elo(results, min).err()),
+            self.max_faults.and_then(|max| check_faults(results, max).err()),
         ];
         for shortfall in shortfalls.iter().flatten() {
             eprintln!("{}", printable(shortfall));
@@ -50,11 +46,7 @@ impl Gate {
     }
 }
 
-fn check_verdict(results: &TournamentReport, expected: Hypothesis) -> Result<(), String> {
-    let expected = match expected {
-        Hypothesis::H0 => Verdict::H0,
-        Hypothesis::H1 => Verdict::H1,
-    };
+fn check_verdict(results: &TournamentReport, expected: Verdict) -> Result<(), String> {
     let verdict = results.sprt.map_or(Verdict::Undecided, |sprt| sprt.verdict);
     if verdict != expected {
         return Err(format!("--expect is {}, but the verdict is {}.", expected.name(), verdict.name()));
@@ -62,24 +54,24 @@ fn check_verdict(results: &TournamentReport, expected: Hypothesis) -> Result<(),
     Ok(())
 }
 
-fn check_elo(results: &TournamentReport, least: f64) -> Result<(), String> {
+fn check_elo(results: &TournamentReport, min: f64) -> Result<(), String> {
     let first = &results.players[0];
     match results.pairs.first().filter(|pair| pair.a == *first && pair.distinct_games > 0) {
-        None => Err(format!("--min-elo is {least}, but {first} has no games to rate.")),
-        Some(pair) if pair.elo_low < least => Err(format!(
-            "--min-elo is {least}, but the lead of {first} on {} may be as low as {}.",
+        None => Err(format!("--min-elo is {min}, but {first} has no games to rate.")),
+        Some(pair) if pair.elo_low < min => Err(format!(
+            "--min-elo is {min}, but the lead of {first} on {} may be as low as {}.",
             pair.b, pair.elo_low
         )),
         Some(_) => Ok(()),
     }
 }
 
-fn check_faults(results: &TournamentReport, most: u32) -> Result<(), String> {
+fn check_faults(results: &TournamentReport, max: u32) -> Result<(), String> {
     let first = &results.players[0];
     match results.standings.iter().find(|bot| *bot.name == **first) {
-        None => Err(format!("--max-faults is {most}, but {first} did not play.")),
-        Some(bot) if bot.faults > most => {
-            Err(format!("--max-faults is {most}, but {first} has {}.", bot.faults))
+        None => Err(format!("--max-faults is {max}, but {first} did not play.")),
+        Some(bot) if bot.faults > max => {
+            Err(format!("--max-faults is {max}, but {first} has {}.", bot.faults))
         }
         Some(_) => Ok(()),
     }

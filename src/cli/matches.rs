@@ -16,14 +16,15 @@ use outflank_arena::wire::tournament::{Shard, SprtSpec, TournamentReport, Tourna
 use outflank_arena::wire::{Limits, Problem};
 use outflank_engines::erased::GameType;
 
+use super::command::{CommandResult, Outcome, block_on, stop_signal};
 use super::flags::{
     ClockFlags, RemoteFlags, SettingFlags, default_game, format_parser, parse_anchor, parse_game,
 };
 use super::gate::Gate;
 use super::outputs::{self, cannot_write};
 use super::progress::Progress;
+use super::results;
 use super::wording::worded;
-use super::{CommandResult, Finding, block_on, results, stop_signal};
 use crate::ops::files::Commands;
 use crate::ops::tournament::Tournament;
 use crate::ops::{self, Context};
@@ -228,16 +229,12 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let tournament = Tournament::new(request, arguments.game, &context.limits)?;
     tournament.warm_up_engine();
 
+    let Tournament { plan, finished } = &tournament;
     let journal = match &arguments.out {
-        Some(path) => Some(
-            history
-                .into_journal(path, tournament.plan(), tournament.finished())
-                .map_err(cannot_write(path))?,
-        ),
+        Some(path) => Some(history.into_journal(path, plan, finished).map_err(cannot_write(path))?),
         None => None,
     };
-    let recorder =
-        Recorder { progress: Progress::new(tournament.start_line(), tournament.finished()), journal };
+    let recorder = Recorder { progress: Progress::new(plan.start_line(finished), finished), journal };
 
     let results = block_on(play(&context, tournament, &recorder))?;
     recorder.progress.clear();
@@ -257,15 +254,15 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 }
 
 /// Says on standard error what is bad about a run.
-fn explain_ending(results: &TournamentReport, gate: &Gate) -> Finding {
+fn explain_ending(results: &TournamentReport, gate: &Gate) -> Outcome {
     if results.interrupted {
         eprintln!("The run is incomplete. With --out, the same command goes on from here.");
-        Finding::SomethingBad
+        Outcome::Failure
     } else if results.games.is_empty() && !results.excluded.is_empty() {
         eprintln!("No game was played, since too few bots passed the warm-up call.");
-        Finding::SomethingBad
+        Outcome::Failure
     } else {
-        Finding::well_if(gate.is_passed_by(results))
+        Outcome::success_if(gate.is_passed_by(results))
     }
 }
 

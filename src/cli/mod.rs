@@ -2,6 +2,7 @@
 
 mod bridge;
 mod check;
+mod command;
 mod engine;
 mod flags;
 mod gate;
@@ -22,32 +23,14 @@ mod suite;
 mod tests;
 mod wording;
 
-use std::error::Error;
-use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 use outflank_arena::wire::Problem;
 use outflank_arena::wire::batch::Operation;
-use serde::Serialize;
 
+use self::command::{CommandResult, Outcome, is_broken_pipe, print_line};
 use crate::http;
-
-/// What a command found. An error means that it could not run at all.
-type CommandResult = Result<Finding, Box<dyn Error>>;
-
-enum Finding {
-    AllWell,
-    /// A check failed, a game is bad, or a run was cut short.
-    SomethingBad,
-}
-
-impl Finding {
-    fn well_if(is_well: bool) -> Finding {
-        if is_well { Finding::AllWell } else { Finding::SomethingBad }
-    }
-}
 
 /// Plays and referees board games.
 #[derive(Parser)]
@@ -107,58 +90,21 @@ pub fn main() -> ExitCode {
     };
 
     match result {
-        Ok(Finding::AllWell) => ExitCode::SUCCESS,
-        Ok(Finding::SomethingBad) => ExitCode::from(1),
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Failure) => ExitCode::from(1),
         // Whoever was reading, such as `head`, has seen enough.
         Err(error) if is_broken_pipe(error.as_ref()) => ExitCode::SUCCESS,
         Err(error) => {
-            let problem = error.downcast_ref::<Problem>();
-            eprintln!(
-                "error: {}",
-                problem.map_or_else(|| error.to_string(), |problem| wording::worded(&problem.detail))
-            );
+            match error.downcast_ref::<Problem>() {
+                Some(problem) => eprintln!("error: {}", wording::worded(&problem.detail)),
+                None => eprintln!("error: {error}"),
+            }
             ExitCode::from(2)
         }
     }
 }
 
-fn is_broken_pipe(error: &(dyn Error + 'static)) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
 fn print_spec() -> CommandResult {
     print_line(http::spec::json().trim_end())?;
-    Ok(Finding::AllWell)
-}
-
-/// Unlike `println!`, it does not panic on a closed pipe.
-fn print_line(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{line}")
-}
-
-fn print_json(value: &impl Serialize) -> io::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer(&mut out, value)?;
-    writeln!(out)?;
-    out.flush()
-}
-
-fn block_on<T>(work: impl Future<Output = T>) -> T {
-    actix_web::rt::System::new().block_on(work)
-}
-
-/// Comes with Ctrl-C or SIGTERM. They are caught from this call on, which has to be inside a runtime.
-fn stop_signal() -> impl Future<Output = ()> + Send + 'static {
-    #[cfg(unix)]
-    let terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate());
-    async move {
-        #[cfg(unix)]
-        if let Ok(mut terminate) = terminate {
-            tokio::select! {
-                _ = terminate.recv() => return,
-                _ = tokio::signal::ctrl_c() => return,
-            }
-        }
-        let _ = tokio::signal::ctrl_c().await;
-    }
+    Ok(Outcome::Success)
 }

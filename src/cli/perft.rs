@@ -1,11 +1,11 @@
 //! `outflank perft`.
 
+use outflank_compute::InstructionSet;
 use outflank_engines::erased::GameType;
 
+use super::command::{CommandResult, Outcome, print_reply};
 use super::flags::{parse_game, parse_instruction_set};
-use super::{CommandResult, Finding, print_json, print_line};
 use crate::ops;
-use crate::ops::solve::InstructionSet;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -24,10 +24,6 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let counted = ops::perft::perft(arguments.game, arguments.depth, arguments.simd)?;
-    if arguments.json {
-        print_json(&counted)?;
-    } else {
-        print_line(counted.leaves)?;
-    }
-    Ok(Finding::AllWell)
+    print_reply(&counted, arguments.json, |counted| counted.leaves.to_string())?;
+    Ok(Outcome::Success)
 }

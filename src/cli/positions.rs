@@ -10,8 +10,10 @@ use outflank_arena::report;
 use outflank_arena::wire::Problem;
 use outflank_arena::wire::batch::{BatchResult, Operation};
 
+use super::command::{CommandResult, Outcome, block_on, print_reply};
 use super::flags::{RecordFlags, StrengthFlags};
-use super::{CommandResult, Finding, block_on, print_json, print_line, progress};
+use super::progress;
+use super::wording::worded;
 use crate::ops::engine::EngineQuery;
 use crate::ops::{self, Context};
 
@@ -44,22 +46,26 @@ pub(super) fn run(arguments: &Arguments, operation: Operation) -> CommandResult 
     let queries = (1..).zip(file.games()).map(|(number, game)| (game.place(number), query(game)));
 
     let context = Context::local();
-    let bar = progress::bar_of(|| file.games().count());
+    let bar = progress::bar(0);
+    // Counting the games reads the whole file, which is only worth doing for a bar that shows.
+    if !bar.is_hidden() {
+        bar.set_length(file.games().count() as u64);
+    }
     block_on(async {
-        let mut is_well = true;
+        let mut is_all_answered = true;
         let mut results = pin!(ops::batch::each(&context, operation, queries));
-        while let Some((place, result)) = results.next().await {
-            is_well &= !matches!(result, BatchResult::Problem { .. });
-            bar.suspend(|| {
-                if arguments.json {
-                    print_json(&result)
-                } else {
-                    print_line(report::position::describe(&place, &result))
+        while let Some((place, mut result)) = results.next().await {
+            if let BatchResult::Problem { problem } = &mut result {
+                is_all_answered = false;
+                if !arguments.json {
+                    *problem.detail = worded(&problem.detail).into();
                 }
-            })?;
+            }
+            let describe = |result: &_| report::position::describe(&place, result);
+            bar.suspend(|| print_reply(&result, arguments.json, describe))?;
             bar.inc(1);
         }
         bar.finish_and_clear();
-        Ok(Finding::well_if(is_well))
+        Ok(Outcome::success_if(is_all_answered))
     })
 }

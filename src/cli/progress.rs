@@ -25,15 +25,6 @@ pub(super) fn bar(length: usize) -> ProgressBar {
     ProgressBar::new(length as u64).with_style(style)
 }
 
-/// As [`bar`], for a length that takes work to find, which is spared where the bar would not show.
-pub(super) fn bar_of(length: impl FnOnce() -> usize) -> ProgressBar {
-    let bar = bar(0);
-    if !bar.is_hidden() {
-        bar.set_length(length() as u64);
-    }
-    bar
-}
-
 impl Progress {
     pub(super) fn new(start: Start, finished: &Games) -> Progress {
         let progress = Progress {

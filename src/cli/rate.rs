@@ -4,8 +4,9 @@ use outflank_arena::report;
 use outflank_arena::wire::rating::Rating;
 use outflank_engines::erased::GameType;
 
+use super::command::{CommandResult, Outcome, block_on, print_reply, stop_signal};
 use super::flags::{BotFlags, SettingFlags, default_game, parse_game};
-use super::{CommandResult, Finding, block_on, print_json, print_line, progress, stop_signal};
+use super::progress;
 use crate::ops::rate::RateRequest;
 use crate::ops::{self, Context};
 
@@ -42,7 +43,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         settings: arguments.settings.0.clone(),
         seed: arguments.seed.as_deref().map(str::parse).transpose()?,
         within: arguments.within,
-        most_games: arguments.max_games,
+        max_games: arguments.max_games,
     };
     let context = Context::local();
     let run = request.check(arguments.game, &context.limits)?;
@@ -61,10 +62,9 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 
     if rating.games == 0 {
         eprintln!("{}", report::bot::rating(&rating, &[]));
-    } else if arguments.json {
-        print_json(&rating)?;
     } else {
-        print_line(report::bot::rating(&rating, &arguments.game.scale().levels()))?;
+        let levels = arguments.game.scale().levels();
+        print_reply(&rating, arguments.json, |rating| report::bot::rating(rating, &levels))?;
     }
-    Ok(Finding::well_if(rating.games > 0))
+    Ok(Outcome::success_if(rating.games > 0))
 }

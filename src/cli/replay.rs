@@ -9,8 +9,8 @@ use outflank_arena::wire::Problem;
 use outflank_arena::wire::state::State;
 use serde::Serialize;
 
+use super::command::{CommandResult, Outcome, print_json, print_line};
 use super::flags::RecordFlags;
-use super::{CommandResult, Finding, print_json, print_line};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -66,7 +66,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         let more = if contradicted > 0 { more.as_str() } else { "" };
         print_line(format_args!("{} good, {bad} bad{more}", good + contradicted))?;
     }
-    Ok(Finding::well_if(bad == 0 && !(arguments.strict && contradicted > 0)))
+    Ok(Outcome::success_if(bad == 0 && !(arguments.strict && contradicted > 0)))
 }
 
 fn print_game(arguments: &Arguments, number: usize, game: ReadGame) -> io::Result<()> {

@@ -14,10 +14,11 @@ use outflank_engines::catalog;
 use outflank_engines::erased::GameType;
 use outflank_rules::game::Setup;
 
+use super::command::{CommandResult, Outcome, block_on};
 use super::flags::{parse_anchor, parse_game};
 use super::gate::Gate;
 use super::outputs::{self, cannot_write};
-use super::{CommandResult, Finding, block_on, progress, results};
+use super::{progress, results};
 use crate::ops::report::{DEFAULT_REVIEW_LEVEL, ReportQuery};
 use crate::ops::{self, Context};
 
@@ -78,9 +79,8 @@ impl Arguments {
     fn read_runs(&self) -> Result<(GameType, Vec<Run>), Box<dyn Error>> {
         let mut runs = Vec::new();
         for path in &self.files {
-            runs.push(
-                Run::read(&files::read(path)?).map_err(|cause| format!("{}: {cause}", path.display()))?,
-            );
+            let run = Run::read(&files::read(path)?);
+            runs.push(run.map_err(|cause| format!("{}: {cause}", path.display()))?);
         }
 
         let game_type =
@@ -113,16 +113,11 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 
     // Each is tried whatever becomes of the others, so that no failure costs a long review.
     let title = arguments.title.as_deref();
+    let Arguments { csv, export, html, .. } = arguments;
     let saved = [
-        arguments.csv.as_deref().map(|path| results::save_csv(path, &results)),
-        arguments
-            .export
-            .as_deref()
-            .map(|path| save_games(path, &results, game_type, title).map_err(cannot_write(path))),
-        arguments
-            .html
-            .as_deref()
-            .map(|path| site::write(&results, game_type, title, path).map_err(cannot_write(path))),
+        csv.as_ref().map(|path| results::save_csv(path, &results)),
+        export.as_ref().map(|path| save_games(path, &results, game_type, title).map_err(cannot_write(path))),
+        html.as_ref().map(|path| site::write(&results, game_type, title, path).map_err(cannot_write(path))),
     ];
     results::print(&results, arguments.json)?;
     saved.into_iter().flatten().collect::<Result<(), _>>()?;
@@ -132,7 +127,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     }
     // A gate does not pass on part of the games.
     let is_cut_short = results.interrupted && arguments.gate.is_set();
-    Ok(Finding::well_if(arguments.gate.is_passed_by(&results) && !is_cut_short))
+    Ok(Outcome::success_if(arguments.gate.is_passed_by(&results) && !is_cut_short))
 }
 
 fn save_games(

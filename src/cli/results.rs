@@ -7,16 +7,13 @@ use outflank_arena::report;
 use outflank_arena::report::terminal::printable;
 use outflank_arena::wire::tournament::TournamentReport;
 
+use super::command::{is_broken_pipe, print_reply};
 use super::outputs::cannot_write;
-use super::{is_broken_pipe, print_json, print_line};
 
 /// Its notices go to standard error.
 pub(super) fn print(results: &TournamentReport, as_json: bool) -> io::Result<()> {
-    let printed = if as_json {
-        print_json(results)
-    } else {
-        print_line(report::tournament::text(results, "--same or --rerun"))
-    };
+    let printed =
+        print_reply(results, as_json, |results| report::tournament::text(results, "--same or --rerun"));
     for notice in &results.notices {
         eprintln!("notice: {}", printable(notice));
     }

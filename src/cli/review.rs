@@ -9,8 +9,8 @@ use outflank_arena::wire::engine::StrengthSpec;
 use outflank_arena::wire::game::LoadedGame;
 use outflank_engines::erased::BoxedRecord;
 
+use super::command::{CommandResult, Outcome, block_on, print_reply};
 use super::flags::RecordFlags;
-use super::{CommandResult, Finding, block_on, print_json, print_line};
 use crate::ops::engine::EngineQuery;
 use crate::ops::{self, Context};
 
@@ -50,12 +50,8 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let mut memory = context.pool().empty_reservation();
     let review = block_on(ops::review::review(&context, query, &mut memory, Instant::now()))?;
 
-    if arguments.json {
-        print_json(&review)?;
-    } else {
-        print_line(report::game::review(&review, game_type.score_unit))?;
-    }
-    Ok(Finding::AllWell)
+    print_reply(&review, arguments.json, |review| report::game::review(review, game_type.score_unit))?;
+    Ok(Outcome::Success)
 }
 
 fn read_game(arguments: &Arguments) -> Result<BoxedRecord, Box<dyn Error>> {

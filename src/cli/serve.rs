@@ -4,7 +4,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use super::{CommandResult, Finding, block_on, print_line, stop_signal};
+use super::command::{CommandResult, Outcome, block_on, print_line, stop_signal};
 use crate::http::config::Config;
 use crate::http::server;
 
@@ -18,7 +18,7 @@ pub(super) fn run(config: Config) -> CommandResult {
 
         print_line(format_args!("Outflank is listening on http://{address}"))?;
         server.await?;
-        Ok(Finding::AllWell)
+        Ok(Outcome::Success)
     })
 }
 

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use outflank_arena::files;
+use outflank_compute::InstructionSet;
 
+use super::command::{CommandResult, Outcome, print_line, print_reply};
 use super::flags::parse_instruction_set;
-use super::{CommandResult, Finding, print_json, print_line};
+use super::wording::worded;
 use crate::ops;
-use crate::ops::solve::{InstructionSet, SolveOptions, Solved};
+use crate::ops::solve::Solved;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -28,12 +30,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
-    let options = SolveOptions {
-        threads: arguments.threads.into(),
-        table_megabytes: arguments.table_mb.map(usize::from),
-        simd: arguments.simd,
-    };
-    let results = ops::solve::solve(files::read(&arguments.file)?, &options)?;
+    let file = files::read(&arguments.file)?;
+    let table_megabytes = arguments.table_mb.map(usize::from);
+    let results = ops::solve::solve(file, arguments.threads.into(), table_megabytes, arguments.simd)?;
     if results.len() == 0 {
         return Err(format!("{} holds no position", arguments.file.display()).into());
     }
@@ -42,17 +41,16 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let mut seconds = 0.0;
     let mut is_all_read = true;
     for result in results {
-        match &result {
-            Ok(solved) if arguments.json => print_json(solved)?,
-            Ok(solved) => print_line(describe(solved))?,
-            Err(problem) if arguments.json => print_json(problem)?,
-            Err(problem) => print_line(problem)?,
-        }
-
-        is_all_read &= result.is_ok();
-        if let Ok(solved) = result {
-            nodes += solved.nodes;
-            seconds += solved.ms.0 / 1000.0;
+        match result {
+            Ok(solved) => {
+                print_reply(&solved, arguments.json, describe)?;
+                nodes += solved.nodes;
+                seconds += solved.ms.0 / 1000.0;
+            }
+            Err(problem) => {
+                print_reply(&problem, arguments.json, |problem| worded(&problem.detail))?;
+                is_all_read = false;
+            }
         }
     }
 
@@ -61,7 +59,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         let rate = nodes as f64 / f64::max(seconds, 1e-5) / 1e6;
         print_line(format_args!("{nodes} nodes in {seconds:.2} s, {rate:.1} million a second"))?;
     }
-    Ok(Finding::well_if(is_all_read))
+    Ok(Outcome::success_if(is_all_read))
 }
 
 fn describe(solved: &Solved) -> String {

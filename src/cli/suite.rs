@@ -9,9 +9,10 @@ use outflank_arena::files::records::RecordFile;
 use outflank_arena::report;
 use outflank_engines::erased::GameType;
 
+use super::command::{CommandResult, Outcome, block_on, print_reply};
 use super::flags::{BotFlags, RecordFlags};
-use super::{CommandResult, Finding, block_on, print_json, print_line, progress};
-use crate::ops::suite::Examination;
+use super::progress;
+use crate::ops::check::Candidate;
 use crate::ops::{self, Context};
 
 #[derive(clap::Args)]
@@ -43,22 +44,18 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         read_entrant(&arguments.judge).unwrap_or_default().strength().check(game_type, &context.limits)?;
     let judge = judge.ok_or("--judge takes level:N, time_ms:N or nodes:N")?;
     let clock = arguments.bot.clock.into();
-    let examination =
-        Examination::new(&arguments.bot.spec()?, clock, judge, arguments.worst, game_type, &context.limits)?;
+    let candidate = Candidate::new(&arguments.bot.spec()?, "BOT", clock, game_type, &context.limits)?;
 
     (game_type.load_engine)();
     let bar = progress::bar(count);
     let results = block_on(async {
-        ops::suite::suite(&context, context.admit(examination).await?, exercises(&file), || bar.inc(1)).await
+        let candidate = context.admit(candidate).await?;
+        ops::suite::suite(&context, candidate, exercises(&file), judge, arguments.worst, || bar.inc(1)).await
     })?;
     bar.finish_and_clear();
 
-    if arguments.json {
-        print_json(&results)?;
-    } else {
-        print_line(report::bot::suite(&results, game_type.score_unit))?;
-    }
-    Ok(Finding::well_if(results.faults == 0))
+    print_reply(&results, arguments.json, |results| report::bot::suite(results, game_type.score_unit))?;
+    Ok(Outcome::success_if(results.faults == 0))
 }
 
 /// The file's game, and how many positions it has. A fault in it shows here, before the bot is called.

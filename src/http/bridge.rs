@@ -14,7 +14,7 @@ use crate::ops::Context;
 use crate::ops::bot::FragmentRequest;
 use crate::ops::bridge::{self, Bridge};
 
-const LONGEST_BODY: usize = 4 << 20;
+const MAX_BODY_BYTES: usize = 4 << 20;
 
 /// Binds the address. The server runs when it is awaited.
 pub(crate) fn bind(bridge: Bridge, address: &str) -> io::Result<(Server, SocketAddr)> {
@@ -24,7 +24,7 @@ pub(crate) fn bind(bridge: Bridge, address: &str) -> io::Result<(Server, SocketA
         App::new()
             .app_data(bridge.clone())
             .app_data(context.clone())
-            .app_data(web::PayloadConfig::new(LONGEST_BODY))
+            .app_data(web::PayloadConfig::new(MAX_BODY_BYTES))
             .default_service(web::to(answer))
     };
 

@@ -6,18 +6,19 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use actix_web::dev::Payload;
-use actix_web::http::header::{CONTENT_LENGTH, HeaderName};
+use actix_web::http::header::{CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, HeaderName, HeaderValue};
 use actix_web::{FromRequest, HttpRequest, web};
-use outflank_arena::pool::memory::{Footprint, Reservation};
-use outflank_arena::wire::{Limits, Problem, json};
+use outflank_arena::pool::memory::{EVENT_BYTES, Footprint, Reservation};
+use outflank_arena::wire::{Limits, Problem, bulk, json};
 use outflank_engines::erased::GameType;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::body::{LARGE_BODY, UNCOUNTED_BYTES, Upload};
+use super::body::{self, MAX_INLINE_BODY_BYTES, UNCOUNTED_BYTES};
 use super::connections::Connection;
+use super::download;
 use super::metrics::Meter;
-use super::reply::{self, Rejection, Reply};
+use super::reply::{self, JSON, MAX_SHORT_REPLY_BYTES, Rejection, Reply, SVG};
 use super::request::header;
 use super::route::Route;
 use super::service::Service;
@@ -117,14 +118,8 @@ impl<K> Call<K> {
     }
 
     async fn receive(&mut self, max_bytes: u32) -> Result<Vec<u8>, Problem> {
-        let upload = Upload {
-            payload: &mut self.payload,
-            declared: header(&self.request, CONTENT_LENGTH).parse().ok(),
-            most: max_bytes as usize,
-            connection: Connection::of(&self.request).map(AsRef::as_ref),
-            memory: &mut self.memory,
-        };
-        upload.receive(&self.mount.service.context.limits).await
+        let limits = &self.mount.service.context.limits;
+        body::receive(&self.request, &mut self.payload, &mut self.memory, max_bytes as usize, limits).await
     }
 
     /// Reads a body that is a file, of at most `max_bytes`, and hands it to `open` off the worker.
@@ -136,11 +131,17 @@ impl<K> Call<K> {
         open: impl FnOnce(Vec<u8>, &Limits) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         let file = self.receive(max_bytes).await?;
-        let service = self.service().clone();
-        let limits = service.context.limits.clone();
+        let limits = self.limits().clone();
+        let mut memory = self.take_memory();
+        let opening = self.service().parsers.thread_for(&file, &limits).run(async move || {
+            memory.resize(file.capacity() + need(&file)).await?;
+            let opened = open(file, &limits)?;
+            memory.resize(opened.footprint()).await?;
+            Ok((opened, memory))
+        });
 
         let opened;
-        (opened, self.memory) = service.parsers.open(file, need, self.take_memory(), limits, open).await?;
+        (opened, self.memory) = opening.await?;
         Ok(opened)
     }
 
@@ -155,27 +156,46 @@ impl<K> Call<K> {
         std::mem::replace(&mut self.memory, empty)
     }
 
+    /// Replies with JSON, which is sent whole if it is short and in pieces if it is long.
     pub(super) fn reply(self, reply: impl Serialize + Send + 'static) -> Reply {
-        reply::json(&self.request, reply, self.memory)
+        reply::short_json(&reply).map_or_else(|| self.reply_in_pieces(reply), Ok)
     }
 
-    /// For a reply that takes work to serialise, none of which may fall on the worker.
+    /// Replies with JSON that is serialised on a thread of its own, so none of that work falls on the worker.
     pub(super) fn reply_in_pieces(self, reply: impl Serialize + Send + 'static) -> Reply {
-        reply::json_in_pieces(&self.request, reply, self.memory)
+        let pieces = download::pieces(self.memory, move |out| Ok(serde_json::to_writer(out, &reply)?))?;
+        Ok(download::streamed(&self.request, JSON, pieces))
     }
 
-    /// `name` is the one that a browser saves it under.
+    /// Replies with what `write` writes, as a file that a browser saves under `name`. The name is not escaped,
+    /// so it must never be a caller's text.
     pub(super) fn reply_with_file(
         self,
         name: &str,
         content_type: &'static str,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static,
     ) -> Reply {
-        reply::file(&self.request, name, content_type, write, self.memory)
+        let disposition =
+            format!("attachment; filename=\"{name}\"").try_into().map_err(|_| Problem::internal())?;
+        let pieces = download::pieces(self.memory, move |out| write(out))?;
+
+        let mut response = download::streamed(&self.request, content_type, pieces);
+        response.headers_mut().insert(CONTENT_DISPOSITION, disposition);
+        Ok(response)
     }
 
+    /// Replies with a picture, under a policy that lets it load and run nothing.
     pub(super) fn reply_with_svg(self, picture: String) -> Reply {
-        reply::svg(&self.request, picture, self.memory)
+        let mut response = if picture.len() <= MAX_SHORT_REPLY_BYTES {
+            reply::ok(HeaderValue::from_static(SVG), picture)
+        } else {
+            let pieces = download::pieces(self.memory, move |out| out.write_all(picture.as_bytes()))?;
+            download::streamed(&self.request, SVG, pieces)
+        };
+        response
+            .headers_mut()
+            .insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static("default-src 'none'"));
+        Ok(response)
     }
 }
 
@@ -197,18 +217,22 @@ impl Call {
         parse: impl FnOnce(&[u8], GameType, &Limits) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         let game_type = self.game_type;
-        let mount = self.mount.clone();
-        let limits = &mount.service.context.limits;
-
         let body = self.receive(max_bytes).await?;
 
         let parsed;
-        if body.len() <= LARGE_BODY {
-            parsed = parse(&body, game_type, limits)?;
+        if body.len() <= MAX_INLINE_BODY_BYTES {
+            parsed = parse(&body, game_type, self.limits())?;
         } else {
-            let parse = move |body: &[u8], limits: &Limits| parse(body, game_type, limits);
-            let parsing = mount.service.parsers.parse(body, self.take_memory(), limits.clone(), parse);
-            (parsed, self.memory) = Box::pin(parsing).await?;
+            let limits = self.limits().clone();
+            let mut memory = self.take_memory();
+            let parsing = self.service().parsers.thread_for(&body, &limits).run(async move || {
+                // Text that is not UTF-8 is copied as it is decoded, and a byte may then become three.
+                memory.resize(body.capacity() + 3 * body.len()).await?;
+                let replay = EVENT_BYTES * (limits.events as usize).min(body.len() / 2);
+                memory.resize(body.capacity() + bulk::measure(&body, &limits)? + replay).await?;
+                Ok((parse(&body, game_type, &limits)?, memory))
+            });
+            (parsed, self.memory) = parsing.await?;
         }
 
         self.hold(&parsed).await?;

@@ -12,7 +12,7 @@ use actix_web::HttpRequest;
 use actix_web::dev::Extensions;
 use actix_web::rt::net::TcpStream;
 use outflank_arena::pool::memory::Allowance;
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use socket2::{SockRef, Socket};
 
 /// Longer than a proxy's own idle time, so that the proxy closes first.
@@ -47,12 +47,8 @@ impl Connection {
         request.conn_data::<Registration>().map(|registration| &registration.connection)
     }
 
-    pub(super) fn enter(&self, phase: Phase) {
-        *lock(&self.phase) = phase;
-    }
-
     fn phase(&self) -> Phase {
-        *lock(&self.phase)
+        *self.phase.lock()
     }
 
     /// Since when it has waited for its caller, if closing it would stop no work.
@@ -80,6 +76,13 @@ impl Connection {
     }
 }
 
+/// Records what a request's connection is doing, if that connection could be registered.
+pub(super) fn enter_phase(connection: Option<&Arc<Connection>>, phase: Phase) {
+    if let Some(connection) = connection {
+        *connection.phase.lock() = phase;
+    }
+}
+
 /// Keeps a connection in the list for as long as actix-web keeps it.
 struct Registration {
     connections: Arc<Connections>,
@@ -88,25 +91,25 @@ struct Registration {
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        lock(&self.connections.open).remove(&key(&self.connection));
+        self.connections.open.lock().remove(&key(&self.connection));
     }
 }
 
 pub(super) struct Connections {
     /// Beyond this many, each new one closes one that waits. It is short of the limit at which
     /// actix-web accepts no more, so a new caller always gets in.
-    comfortable: usize,
+    soft_limit: usize,
     read_time: Duration,
     open: Mutex<HashMap<usize, Arc<Connection>>>,
 }
 
 impl Connections {
-    pub(super) fn new(most: usize, read_time: Duration) -> Arc<Connections> {
-        Arc::new(Connections { comfortable: most - most.div_ceil(8), read_time, open: Mutex::default() })
+    pub(super) fn new(max: usize, read_time: Duration) -> Arc<Connections> {
+        Arc::new(Connections { soft_limit: max - max.div_ceil(8), read_time, open: Mutex::default() })
     }
 
     pub(super) fn count(&self) -> usize {
-        lock(&self.open).len()
+        self.open.lock().len()
     }
 
     /// Takes note of a new connection, in `data` that lasts as long as it does.
@@ -120,15 +123,15 @@ impl Connections {
 
         let connection =
             Arc::new(Connection { socket, phase: Mutex::new(Phase::Idle(Instant::now())), is_surplus });
-        lock(&self.open).insert(key(&connection), connection.clone());
+        self.open.lock().insert(key(&connection), connection.clone());
         data.insert(Registration { connections: self.clone(), connection });
     }
 
     /// Closes those that have waited longest, until there is room for one more. Says whether too few
     /// are left that only wait.
     fn make_room(&self) -> bool {
-        let mut open = lock(&self.open);
-        let Some(excess) = (open.len() + 1).checked_sub(self.comfortable).filter(|&excess| excess > 0) else {
+        let mut open = self.open.lock();
+        let Some(excess) = (open.len() + 1).checked_sub(self.soft_limit).filter(|&excess| excess > 0) else {
             return false;
         };
 
@@ -150,7 +153,7 @@ impl Connections {
     pub(super) async fn sweep(self: Arc<Self>, memory: Arc<Allowance>) {
         loop {
             let is_short = tokio::time::timeout(SWEEP_INTERVAL, memory.shortage()).await.is_ok();
-            lock(&self.open).retain(|_, connection| {
+            self.open.lock().retain(|_, connection| {
                 let is_stalled = match connection.phase() {
                     // actix-web times only the first head on a connection.
                     Phase::Idle(since) => since.elapsed() > KEEP_ALIVE + Duration::from_secs(5),
@@ -174,8 +177,4 @@ impl Connections {
 
 fn key(connection: &Arc<Connection>) -> usize {
     Arc::as_ptr(connection).addr()
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock()
 }

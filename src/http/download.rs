@@ -3,20 +3,20 @@
 use std::convert::Infallible;
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
-use std::task::Poll;
 use std::time::Instant;
 
 use actix_web::http::{ConnectionType, Version};
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse};
 use futures_util::{Stream, StreamExt, stream};
+use outflank_arena::pool::memory::Reservation;
 use outflank_arena::wire::Problem;
 use tokio::sync::mpsc;
 
-use super::connections::{Connection, Phase};
+use super::connections::{Connection, Phase, enter_phase};
 
 const PIECE_BYTES: usize = 16 << 10;
-const WRITER_STACK: usize = 256 << 10;
+const WRITER_STACK_BYTES: usize = 256 << 10;
 
 /// Hands each piece to the connection, and waits while that has one to send.
 pub(super) struct Pieces(mpsc::Sender<Bytes>);
@@ -35,12 +35,18 @@ impl Write for Pieces {
 
 /// What `write` writes, on a thread of its own. That ends, and drops what it holds, when the reader has gone.
 pub(super) fn pieces(
+    memory: Reservation,
     write: impl FnOnce(&mut BufWriter<Pieces>) -> io::Result<()> + Send + 'static,
 ) -> Result<impl Stream<Item = Bytes>, Problem> {
     let (sender, mut receiver) = mpsc::channel(2);
-    let writer = move || write(&mut BufWriter::with_capacity(PIECE_BYTES, Pieces(sender)));
+    let writer = move || {
+        let mut out = BufWriter::with_capacity(PIECE_BYTES, Pieces(sender));
+        // This is dropped before `out`, so the memory is free by the time that the reader sees the end.
+        let _memory = memory;
+        write(&mut out)
+    };
 
-    let started = std::thread::Builder::new().stack_size(WRITER_STACK).spawn(writer);
+    let started = std::thread::Builder::new().stack_size(WRITER_STACK_BYTES).spawn(writer);
     started.map_err(|_| Problem::overloaded("long replies"))?;
     Ok(stream::poll_fn(move |context| receiver.poll_recv(context)))
 }
@@ -48,17 +54,9 @@ pub(super) fn pieces(
 /// Marks its connection as idle when the reply has ended.
 struct Sending(Option<Arc<Connection>>);
 
-impl Sending {
-    fn enter(&self, phase: Phase) {
-        if let Some(connection) = &self.0 {
-            connection.enter(phase);
-        }
-    }
-}
-
 impl Drop for Sending {
     fn drop(&mut self) {
-        self.enter(Phase::Idle(Instant::now()));
+        enter_phase(self.0.as_ref(), Phase::Idle(Instant::now()));
     }
 }
 
@@ -73,8 +71,9 @@ pub(super) fn streamed(
     let mut pieces = pieces.boxed_local();
     let body = stream::poll_fn(move |context| {
         let next = pieces.poll_next_unpin(context);
-        sending.enter(if next.is_ready() { Phase::Sending(Instant::now()) } else { Phase::Working });
-        Poll::map(next, |piece| piece.map(Ok::<_, Infallible>))
+        let phase = if next.is_ready() { Phase::Sending(Instant::now()) } else { Phase::Working };
+        enter_phase(sending.0.as_ref(), phase);
+        next.map(|piece| piece.map(Ok::<_, Infallible>))
     });
 
     let mut response = HttpResponse::Ok().content_type(content_type).streaming(body);

@@ -23,15 +23,6 @@ struct DurationLabels {
     route: &'static str,
 }
 
-/// What the server has in hand at one moment.
-pub(super) struct Load {
-    pub searches: usize,
-    pub refereed: usize,
-    pub connections: usize,
-    pub reserved_bytes: usize,
-    pub allowance_bytes: usize,
-}
-
 pub(super) struct Metrics {
     requests: Family<RequestLabels, Counter>,
     durations: Family<DurationLabels, Histogram>,
@@ -46,18 +37,12 @@ impl Metrics {
     }
 
     /// In Prometheus's text format, version 0.0.4.
-    pub(super) fn render(&self, load: Load) -> String {
+    pub(super) fn render(&self, gauges: &[(&str, &str, usize)]) -> String {
         let mut registry = Registry::with_prefix("outflank");
         registry.register("requests", "Requests answered", self.requests.clone());
         registry.register("request_duration_seconds", "Time until the reply begins", self.durations.clone());
 
-        for (name, help, value) in [
-            ("searches", "Searches that run or wait", load.searches),
-            ("refereed", "Refereed games, tournaments and checks under way", load.refereed),
-            ("connections", "Open connections from callers", load.connections),
-            ("reserved_bytes", "Memory that requests have reserved", load.reserved_bytes),
-            ("allowance_bytes", "Memory that requests may reserve", load.allowance_bytes),
-        ] {
+        for &(name, help, value) in gauges {
             registry.register(name, help, ConstGauge::new(value as i64));
         }
 

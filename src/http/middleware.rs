@@ -19,14 +19,14 @@ use outflank_rules::game::text::clip;
 
 use super::call::Mount;
 use super::config::Logging;
-use super::connections::{Connection, Phase};
+use super::connections::{Connection, Phase, enter_phase};
 use super::reply::{EXPOSED_HEADERS, Rejection};
 use super::route::{Access, Route};
 use super::{routes, service};
 
 static REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const ANY_ORIGIN: HeaderValue = HeaderValue::from_static("*");
-const LONGEST_ID: usize = 64;
+const MAX_ID_BYTES: usize = 64;
 
 /// Wraps the whole app. Unlike `middleware::from_fn`, it costs a request no allocation.
 pub(super) fn observe<S>(
@@ -38,9 +38,7 @@ where
 {
     let began = Instant::now();
     let id = request_id(&request);
-    if let Some(connection) = Connection::of(request.request()) {
-        connection.enter(Phase::Working);
-    }
+    enter_phase(Connection::of(request.request()), Phase::Working);
     app.call(request).map_ok(move |response| finish(response, id, began))
 }
 
@@ -51,7 +49,7 @@ fn request_id(request: &ServiceRequest) -> HeaderValue {
 
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'-';
     match request.headers().get(&REQUEST_ID) {
-        Some(id) if id.len() <= LONGEST_ID && id.as_bytes().iter().all(is_plain) => id.clone(),
+        Some(id) if id.len() <= MAX_ID_BYTES && id.as_bytes().iter().all(is_plain) => id.clone(),
         _ => NEXT.fetch_add(1, Relaxed).into(),
     }
 }
@@ -59,11 +57,10 @@ fn request_id(request: &ServiceRequest) -> HeaderValue {
 fn finish(mut response: ServiceResponse, id: HeaderValue, began: Instant) -> ServiceResponse {
     let now = Instant::now();
     let taken = now - began;
-    if let Some(connection) = Connection::of(response.request()) {
-        connection.enter(Phase::Idle(now));
-        if connection.is_surplus {
-            response.response_mut().head_mut().set_connection_type(ConnectionType::Close);
-        }
+    let connection = Connection::of(response.request());
+    enter_phase(connection, Phase::Idle(now));
+    if connection.is_some_and(|connection| connection.is_surplus) {
+        response.response_mut().head_mut().set_connection_type(ConnectionType::Close);
     }
 
     let Some(mount) = find_mount(&response) else { return response };

@@ -7,7 +7,6 @@ use actix_web::body::MessageBody;
 use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::http::{Method, StatusCode};
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
-use outflank_arena::pool::memory::Reservation;
 use outflank_arena::wire::bot::FragmentReply;
 use outflank_arena::wire::{ErrorCode, Problem};
 use outflank_engines::catalog;
@@ -15,14 +14,13 @@ use outflank_engines::erased::GameType;
 use outflank_rules::game::text::quote;
 use serde::Serialize;
 
-use super::download;
 use super::route::{Access, Route};
 
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";
-const JSON: &str = "application/json";
-const SVG: &str = "image/svg+xml";
+pub(super) const JSON: &str = "application/json";
+pub(super) const SVG: &str = "image/svg+xml";
 /// A longer reply is sent in pieces.
-const LONG_REPLY: usize = 64 << 10;
+pub(super) const MAX_SHORT_REPLY_BYTES: usize = 64 << 10;
 /// Enough for the state of most games, so that writing one seldom has to move it.
 const JSON_CAPACITY: usize = 8 << 10;
 /// What a page of another origin may read, besides the standard headers.
@@ -37,7 +35,7 @@ pub(super) type Reply = Result<HttpResponse, Rejection>;
 #[derive(Debug)]
 pub(crate) struct Rejection(pub Problem);
 
-fn ok(content_type: HeaderValue, body: impl MessageBody + 'static) -> HttpResponse {
+pub(super) fn ok(content_type: HeaderValue, body: impl MessageBody + 'static) -> HttpResponse {
     let mut response = HttpResponse::with_body(StatusCode::OK, body.boxed());
     response.headers_mut().insert(header::CONTENT_TYPE, content_type);
     response
@@ -54,7 +52,7 @@ impl Write for ShortBody {
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if self.0.len() + bytes.len() > LONG_REPLY {
+        if self.0.len() + bytes.len() > MAX_SHORT_REPLY_BYTES {
             return Err(io::ErrorKind::WriteZero.into());
         }
         self.0.write_all(bytes)
@@ -65,67 +63,11 @@ impl Write for ShortBody {
     }
 }
 
-/// `memory` covers `reply`, and is held until that is sent.
-pub(super) fn json(
-    request: &HttpRequest,
-    reply: impl Serialize + Send + 'static,
-    memory: Reservation,
-) -> Reply {
+/// Serialises `reply` as a whole response, or returns `None` if it is long enough to be sent in pieces.
+pub(super) fn short_json(reply: &impl Serialize) -> Option<HttpResponse> {
     let mut body = ShortBody(Vec::with_capacity(JSON_CAPACITY));
-    if serde_json::to_writer(&mut body, &reply).is_ok() {
-        return Ok(ok(const { HeaderValue::from_static(JSON) }, body.0));
-    }
-    json_in_pieces(request, reply, memory)
-}
-
-/// As [`json`], but all of it is serialised on a thread of its own.
-pub(super) fn json_in_pieces(
-    request: &HttpRequest,
-    reply: impl Serialize + Send + 'static,
-    memory: Reservation,
-) -> Reply {
-    let pieces = download::pieces(move |out| {
-        let _memory = memory;
-        Ok(serde_json::to_writer(out, &reply)?)
-    });
-    Ok(download::streamed(request, JSON, pieces?))
-}
-
-/// What `write` writes, to be saved as `name`, which is never a caller's text.
-pub(super) fn file(
-    request: &HttpRequest,
-    name: &str,
-    content_type: &'static str,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static,
-    memory: Reservation,
-) -> Reply {
-    let disposition =
-        format!("attachment; filename=\"{name}\"").try_into().map_err(|_| Problem::internal())?;
-    let pieces = download::pieces(move |out| {
-        let _memory = memory;
-        write(out)
-    });
-
-    let mut response = download::streamed(request, content_type, pieces?);
-    response.headers_mut().insert(header::CONTENT_DISPOSITION, disposition);
-    Ok(response)
-}
-
-pub(super) fn svg(request: &HttpRequest, picture: String, memory: Reservation) -> Reply {
-    let mut response = if picture.len() <= LONG_REPLY {
-        ok(HeaderValue::from_static(SVG), picture)
-    } else {
-        let pieces = download::pieces(move |out| {
-            let _memory = memory;
-            out.write_all(picture.as_bytes())
-        });
-        download::streamed(request, SVG, pieces?)
-    };
-
-    response
-        .headers_mut()
-        .insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static("default-src 'none'"));
-    Ok(response)
+    serde_json::to_writer(&mut body, reply).ok()?;
+    Some(ok(const { HeaderValue::from_static(JSON) }, body.0))
 }
 
 /// The `fragment` protocol has no error status, so the cause goes in a header.
@@ -182,7 +124,8 @@ pub(super) async fn other_method(
     route: &Route,
     game_type: Option<GameType>,
 ) -> HttpResponse {
-    let allowed = route.allowed_methods(game_type);
+    let methods: Vec<_> = route.endpoints_for(game_type).map(|endpoint| endpoint.method.as_str()).collect();
+    let allowed = methods.join(", ");
     if request.method() == Method::OPTIONS && route.access == Access::Open {
         return HttpResponse::NoContent()
             .insert_header((header::ALLOW, allowed.as_str()))

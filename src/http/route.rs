@@ -50,12 +50,6 @@ impl Route {
         self.path.contains(GAME)
     }
 
-    /// The value of an `Allow` header.
-    pub(super) fn allowed_methods(&self, game_type: Option<GameType>) -> String {
-        let methods = self.endpoints_for(game_type).map(|endpoint| endpoint.method.as_str());
-        methods.collect::<Vec<_>>().join(", ")
-    }
-
     /// A game has `GET /bot` only if it has the `fragment` protocol.
     pub(super) fn endpoints_for(
         &self,

@@ -1,7 +1,6 @@
 //! Replying to a request that calls bots, with its report alone or as an NDJSON stream.
 
 use std::io::Write;
-use std::sync::Arc;
 use std::time::Duration;
 
 use actix_web::http::header::{ACCEPT, CACHE_CONTROL, HeaderName, HeaderValue};
@@ -22,7 +21,7 @@ use crate::ops::Context;
 
 const NDJSON: &str = "application/x-ndjson";
 /// With this many bytes unread, no new game starts.
-const LONGEST_BACKLOG: usize = 1 << 20;
+const MAX_BACKLOG_BYTES: usize = 1 << 20;
 
 /// Replies with the report of `work`.
 pub(super) async fn report<R: Serialize + Send + 'static>(
@@ -44,20 +43,18 @@ pub(super) async fn respond<R: Serialize + Send + 'static>(
     }
 
     let (sender, lines) = mpsc::unbounded_channel();
-    let backlog = Arc::new(watch::Sender::new(0));
+    let backlog = watch::Sender::new(0);
     let outcome = begin(&mut call, Some(Feed { lines: sender, backlog: backlog.clone() }), work)?;
 
     // Dropping the body drops `outcome`, which stops the work.
     let ping = Duration::from_millis(call.service().config.ping_ms.into());
-    let lines = stream::unfold(Reader { lines, backlog, ping }, Reader::next_line);
-    let body = lines.chain(stream::once(outcome).flat_map(last_line));
+    let body = read_lines(lines, backlog, ping).chain(stream::once(outcome).flat_map(last_line));
 
     let mut response = download::streamed(&call.request, NDJSON, body);
-    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    // Tells nginx to pass each line on at once.
-    response
-        .headers_mut()
-        .insert(HeaderName::from_static("x-accel-buffering"), HeaderValue::from_static("no"));
+    let headers = response.headers_mut();
+    headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    // This header tells nginx to pass each line on at once.
+    headers.insert(HeaderName::from_static("x-accel-buffering"), HeaderValue::from_static("no"));
     Ok(response)
 }
 
@@ -73,10 +70,10 @@ where
 {
     let mut memory = call.take_memory();
     let service = call.service().clone().into_inner();
-    let place = service.gate.enter()?;
+    let permit = service.gate.enter()?;
 
     Ok(call.service().referee_threads.run(async move || {
-        let _place = place;
+        let _permit = permit;
         let report = tokio::select! {
             report = work(&service.context, &feed, &mut memory) => report?,
             problem = count_backlog(feed.as_ref(), service.context.pool().empty_reservation()) => return Err(problem),
@@ -92,7 +89,7 @@ async fn count_backlog(feed: Option<&Feed>, mut memory: Reservation) -> Problem 
     loop {
         let _ = backlog.changed().await;
         let bytes = *backlog.borrow();
-        if let Err(problem) = memory.resize(bytes - bytes % (LONGEST_BACKLOG / 8)).await {
+        if let Err(problem) = memory.resize(bytes - bytes % (MAX_BACKLOG_BYTES / 8)).await {
             return problem;
         }
     }
@@ -102,8 +99,7 @@ fn last_line<R: Serialize + Send + 'static>(
     outcome: Result<(R, Reservation), Problem>,
 ) -> impl Stream<Item = Bytes> {
     let end = outcome.and_then(|(report, memory)| {
-        download::pieces(move |out| {
-            let _memory = memory;
+        download::pieces(memory, move |out| {
             serde_json::to_writer(&mut *out, &Line::End { report: &report })?;
             writeln!(out)
         })
@@ -121,7 +117,7 @@ fn last_line<R: Serialize + Send + 'static>(
 pub(super) struct Feed {
     lines: mpsc::UnboundedSender<Bytes>,
     /// The bytes that are written and not yet read.
-    backlog: Arc<watch::Sender<usize>>,
+    backlog: watch::Sender<usize>,
 }
 
 impl Observer for Feed {
@@ -133,27 +129,23 @@ impl Observer for Feed {
     }
 
     async fn ready(&self) {
-        let _ = self.backlog.subscribe().wait_for(|&bytes| bytes <= LONGEST_BACKLOG).await;
+        let _ = self.backlog.subscribe().wait_for(|&bytes| bytes <= MAX_BACKLOG_BYTES).await;
     }
 }
 
-/// The reading end.
-struct Reader {
+/// The reading end of a stream, which ends when the work has ended. After each `ping` of quiet it yields a
+/// `ping` line, which keeps proxies from closing the connection.
+fn read_lines(
     lines: mpsc::UnboundedReceiver<Bytes>,
-    backlog: Arc<watch::Sender<usize>>,
-    /// The quiet after which a `ping` line keeps proxies from closing the connection.
+    backlog: watch::Sender<usize>,
     ping: Duration,
-}
-
-impl Reader {
-    /// `None` once the work has ended.
-    async fn next_line(mut self) -> Option<(Bytes, Reader)> {
-        let Ok(line) = timeout(self.ping, self.lines.recv()).await else {
-            return Some((json::line(&Line::<()>::Ping).into(), self));
+) -> impl Stream<Item = Bytes> {
+    stream::unfold((lines, backlog), move |(mut lines, backlog)| async move {
+        let Ok(line) = timeout(ping, lines.recv()).await else {
+            return Some((json::line(&Line::<()>::Ping).into(), (lines, backlog)));
         };
-
         let line = line?;
-        self.backlog.send_modify(|bytes| *bytes -= line.len());
-        Some((line, self))
-    }
+        backlog.send_modify(|bytes| *bytes -= line.len());
+        Some((line, (lines, backlog)))
+    })
 }

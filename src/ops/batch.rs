@@ -18,7 +18,7 @@ use serde_json::value::RawValue;
 
 use super::Context;
 use super::engine::{EngineQuery, analysis};
-use super::review::longest_series;
+use super::review::max_series_time;
 
 /// How long a batch keeps a slot, before it takes its turn again.
 const TURN: Duration = Duration::from_millis(10);
@@ -42,16 +42,17 @@ impl Batch {
     pub(crate) fn new(request: BatchRequest, game_type: GameType, limits: &Limits) -> Result<Batch, Problem> {
         let strength = request.strength().check(game_type, limits)?;
         let count = request.positions.len();
-        if count > limits.batch as usize {
-            let most = limits.batch;
-            return Err(Problem::too_large(format!("`positions` has {count}; this server takes {most}.")));
+        let max = limits.batch;
+        if count > max as usize {
+            let detail = format!("`positions` has {count}; this server takes {max}.");
+            return Err(Problem::too_large(detail).about("positions"));
         }
         if let Strength::Time(time) = strength.unwrap_or(Strength::DEFAULT)
-            && time * count as u32 > longest_series(limits)
+            && time * count as u32 > max_series_time(limits)
         {
-            let most = longest_series(limits).as_millis();
+            let max = max_series_time(limits).as_millis();
             return Err(Problem::too_large(format!(
-                "{count} positions at {} ms each are more than the {most} ms that this server gives a batch.",
+                "{count} positions at {} ms each are more than the {max} ms that this server gives a batch.",
                 time.as_millis()
             )));
         }
@@ -78,12 +79,10 @@ impl Batch {
         let began = Instant::now();
         let mut results = Vec::new();
         while results.is_empty() || began.elapsed() < TURN {
-            let place = self.next.fetch_add(1, Relaxed);
-            let Some(text) = self.positions.get(place) else { break };
-            results.push((
-                place,
-                self.answer(text, search).unwrap_or_else(|problem| BatchResult::Problem { problem }),
-            ));
+            let index = self.next.fetch_add(1, Relaxed);
+            let Some(text) = self.positions.get(index) else { break };
+            let result = self.answer(text, search).unwrap_or_else(|problem| failure(index, problem));
+            results.push((index, result));
         }
         results
     }
@@ -97,7 +96,7 @@ impl Batch {
         let mut position: BatchPosition = json::read(text.get().as_bytes())?;
         let game = position.take_game()?.load(self.game_type, &self.limits)?;
         let query = EngineQuery { game, strength: self.strength, book: self.book };
-        result(&query, self.operation, query.job(goal(self.operation))?.map(search), began)
+        answer(&query, self.operation, search, began)
     }
 }
 
@@ -131,25 +130,32 @@ pub(crate) async fn batch(
 
     while let Some(turn) = turns.next().await {
         let (answered, taken) = turn?;
-        for (place, result) in answered {
+        for (index, result) in answered {
             bytes += listed_moves(&result) * MOVE_BYTES;
-            results[place] = Some(result);
+            results[index] = Some(result);
         }
         memory.grow_to(bytes).await?;
 
         worked += taken;
-        if worked > 2 * longest_series(&batch.limits) {
+        if worked > 2 * max_series_time(&batch.limits) {
             break;
         }
     }
 
-    let unanswered = || {
-        let problem = Problem::too_large(
-            "The batch has had all the work that this server gives one: send this position in another.",
-        );
-        BatchResult::Problem { problem }
+    let unanswered = |index| {
+        let detail =
+            "The batch has had all the work that this server gives one: send this position in another.";
+        failure(index, Problem::too_large(detail))
     };
-    Ok(BatchReply { results: results.into_iter().map(|result| result.unwrap_or_else(unanswered)).collect() })
+    let results = (0..).zip(results).map(|(index, result)| result.unwrap_or_else(|| unanswered(index)));
+    Ok(BatchReply { results: results.collect() })
+}
+
+/// Makes a problem the result of the position at `index`. Its `field` becomes a path from the top of the
+/// request, such as `positions[3].board`, and its sentence stays as `/move` would have it.
+fn failure(index: usize, problem: Problem) -> BatchResult {
+    let field = problem.clone().inside(&format!("positions[{index}]")).field;
+    BatchResult::Problem { problem: Problem { field, ..problem } }
 }
 
 /// Waits for a slot. Returns what was answered on it, and how long that took.
@@ -168,36 +174,30 @@ pub(crate) fn each<'a, T: 'a>(
     operation: Operation,
     queries: impl Iterator<Item = (T, Result<EngineQuery, Problem>)> + 'a,
 ) -> impl Stream<Item = (T, BatchResult)> + 'a {
-    let answer = move |query: Result<EngineQuery, Problem>| async move {
+    let ask = move |query: Result<EngineQuery, Problem>| async move {
         let query = query?;
         let seat = context.pool().seat_in_turn().await?;
         let began = Instant::now();
-        let job = query.job(goal(operation))?;
-        result(&query, operation, seat.work(|search| job.map(search)).await?, began)
+        seat.work(move |search| answer(&query, operation, search, began)).await?
     };
     let labelled = queries.map(move |(label, query)| async move {
-        (label, answer(query).await.unwrap_or_else(|problem| BatchResult::Problem { problem }))
+        (label, ask(query).await.unwrap_or_else(|problem| BatchResult::Problem { problem }))
     });
     // Some wait for a slot, so that one slow position leaves no core idle.
     stream::iter(labelled).buffered(8 * context.pool().slots())
 }
 
-fn goal(operation: Operation) -> Goal {
-    match operation {
-        Operation::Move => Goal::BestMove,
-        Operation::Analyse => Goal::EveryMove,
-    }
-}
-
-fn result(
+/// Answers one query on a search slot. The time that the result reports runs from `began`.
+fn answer(
     query: &EngineQuery,
     operation: Operation,
-    ranking: Option<Ranking<String>>,
+    search: &dyn Fn(Job) -> Ranking<String>,
     began: Instant,
 ) -> Result<BatchResult, Problem> {
+    let rank = |goal| query.job(goal).map(|job| job.map(search));
     Ok(match operation {
-        Operation::Move => BatchResult::Move(query.move_reply(ranking, began)?.into()),
-        Operation::Analyse => BatchResult::Analysis(analysis(ranking)),
+        Operation::Move => BatchResult::Move(query.move_reply(rank(Goal::BestMove)?, began)?.into()),
+        Operation::Analyse => BatchResult::Analysis(analysis(rank(Goal::EveryMove)?)),
     })
 }
 

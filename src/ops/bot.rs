@@ -95,7 +95,8 @@ impl JsonTurn {
         let time = request.time().map(|time| time.share(game.record.moves_left()));
 
         let legal = request.legal.unwrap_or_default();
-        within("legal.length", legal.len() as u32, 0..=MAX_LEGAL_MOVES)?;
+        within("legal.length", legal.len() as u32, 0..=MAX_LEGAL_MOVES)
+            .map_err(|problem| Problem { field: Some("legal".into()), ..problem })?;
         let spellings = game.record.position().legal_spellings(&legal);
 
         Ok(JsonTurn { game, legal, spellings, time })

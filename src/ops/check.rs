@@ -19,8 +19,8 @@ const PROBES_BYTES: usize = 512 << 10;
 /// A bot to check, and the clock that it has to keep.
 pub(crate) struct Candidate {
     game_type: GameType,
-    bot: Bot,
-    clock: Clock,
+    pub(super) bot: Bot,
+    pub(super) clock: Clock,
 }
 
 impl Candidate {

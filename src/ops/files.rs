@@ -5,7 +5,7 @@ use outflank_arena::files::records::RecordFile;
 use outflank_arena::files::roster::{self, ChosenColumns};
 use outflank_arena::pool::memory::Footprint;
 use outflank_arena::referee::bot::Bot;
-use outflank_arena::wire::files::{FileGame, Roster};
+use outflank_arena::wire::files::{FileGame, GamesParameters, Roster};
 use outflank_arena::wire::limits::within;
 use outflank_arena::wire::referee::BotSpec;
 use outflank_arena::wire::state::{GameResult, Players};
@@ -13,8 +13,7 @@ use outflank_arena::wire::{Detail, Limits, Problem, Remedy};
 use outflank_engines::erased::GameType;
 use outflank_rules::encoding::DECODING_GROWTH;
 use outflank_rules::game::header::Field;
-use outflank_rules::game::{Seed, Settings, Setup};
-use serde::ser::SerializeMap;
+use outflank_rules::game::{Seed, Setup};
 use serde::{Serialize, Serializer};
 
 /// The most memory that [`read_roster`] takes. An empty cell is one byte of the file, and a `String`.
@@ -27,53 +26,43 @@ pub(crate) fn games_need(file: &[u8]) -> usize {
     DECODING_GROWTH * file.len()
 }
 
-/// The games of a file. Each is read as it is serialised, so the reply is never whole in memory.
-pub(crate) struct Games {
+/// The reply to `/v1/games/read`. Each game is read as it is serialised, so the reply is never whole in memory.
+#[derive(Serialize)]
+pub(crate) struct GamesReply {
+    games: Games,
+}
+
+struct Games {
     file: RecordFile,
+    /// The only game that is wanted, counted from 1.
     number: Option<u32>,
     has_moves: bool,
 }
 
-/// What is wanted of a file of games.
-pub(crate) struct GamesQuery {
-    /// Without it, the game is told from the content.
-    pub game_type: Option<GameType>,
-    /// They supply what the file leaves out.
-    pub settings: Settings,
-    /// Only the game with this number.
-    pub number: Option<u32>,
-    pub has_moves: bool,
-}
-
-pub(crate) fn read_games(bytes: Vec<u8>, query: GamesQuery, limits: &Limits) -> Result<Games, Problem> {
-    let GamesQuery { game_type, settings, number, has_moves } = query;
+/// Opens a file of games. `game_type` is the one that `parameters` names; without it, the content decides.
+pub(crate) fn read_games(
+    bytes: Vec<u8>,
+    game_type: Option<GameType>,
+    GamesParameters { number, moves, settings, .. }: GamesParameters,
+    limits: &Limits,
+) -> Result<GamesReply, Problem> {
     number.map(|number| within("number", number, 1..=u32::MAX)).transpose()?;
     let setup = Setup { settings, max_events: Some(limits.events as usize), ..Setup::default() };
-    Ok(Games { file: RecordFile::open(bytes, game_type, setup)?, number, has_moves })
+    let file = RecordFile::open(bytes, game_type, setup)?;
+    Ok(GamesReply { games: Games { file, number, has_moves: moves.unwrap_or(true) } })
 }
 
-impl Footprint for Games {
+impl Footprint for GamesReply {
     fn footprint(&self) -> usize {
-        self.file.memory_need()
+        self.games.file.memory_need()
     }
 }
 
 impl Serialize for Games {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct List<'a>(&'a Games);
-
-        impl Serialize for List<'_> {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let Games { file, number, has_moves } = self.0;
-                let (skipped, most) = number.map_or((0, usize::MAX), |number| (number as usize - 1, 1));
-                serializer
-                    .collect_seq(file.games().skip(skipped).take(most).map(|game| describe(game, *has_moves)))
-            }
-        }
-
-        let mut reply = serializer.serialize_map(Some(1))?;
-        reply.serialize_entry("games", &List(self))?;
-        reply.end()
+        let (skipped, count) = self.number.map_or((0, usize::MAX), |number| (number as usize - 1, 1));
+        let games = self.file.games().skip(skipped).take(count);
+        serializer.collect_seq(games.map(|game| describe(game, self.has_moves)))
     }
 }
 
@@ -122,10 +111,8 @@ pub(crate) fn read_roster(
 ) -> Result<Roster, Problem> {
     let check = |spec: &BotSpec| {
         if spec.command.is_some() && commands == Commands::Refused {
-            return Err(Problem::bad_request(Detail::with_remedy(
-                "It names a program.",
-                Remedy::AllowCommands,
-            )));
+            let detail = Detail::with_remedy("It names a program.", Remedy::AllowCommands);
+            return Err(Problem::bad_request(detail));
         }
         Bot::check(spec, game_type, limits).map(drop)
     };

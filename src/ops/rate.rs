@@ -19,19 +19,19 @@ pub(crate) struct RateRequest {
     pub settings: Settings,
     pub seed: Option<Seed>,
     pub within: u32,
-    pub most_games: u32,
+    pub max_games: u32,
 }
 
 impl RateRequest {
     pub(crate) fn check(self, game_type: GameType, limits: &Limits) -> Result<RatingRun, Problem> {
-        let RateRequest { settings, within, most_games, .. } = self;
+        let RateRequest { settings, within, max_games, .. } = self;
         settings.check_declared(game_type.name, game_type.settings)?;
         let bot = Bot::new(&self.bot, "BOT", game_type, limits)?;
         let seed = self.seed.unwrap_or_else(random_seed);
         check_seed_is_secret(&seed, game_type, std::slice::from_ref(&bot))?;
 
         let clock = Clock::new(self.clock, DEFAULT_WARM_UP, limits)?;
-        Ok(RatingRun { game_type, bot, clock, settings, seed, within, most_games })
+        Ok(RatingRun { game_type, bot, clock, settings, seed, within, most_games: max_games })
     }
 }
 

@@ -21,7 +21,7 @@ use outflank_rules::game::{BySide, Seed};
 
 use super::{Admitted, Context, HasBots};
 
-const LONGEST_GAME_ID: u32 = 100;
+const MAX_GAME_ID_CHARACTERS: u32 = 100;
 
 /// A [`RefereeRequest`], checked.
 pub(crate) struct Pairing {
@@ -56,16 +56,6 @@ impl Pairing {
         }
         Ok(Pairing { bots, record, clock })
     }
-
-    fn start_line(&self) -> Start {
-        Start {
-            version: FORMAT_VERSION,
-            game: self.record.game_type().name.to_owned(),
-            players: self.bots.iter().map(|bot| bot.name.clone()).collect(),
-            games: 1,
-            ..Start::default()
-        }
-    }
 }
 
 impl Footprint for Pairing {
@@ -88,8 +78,14 @@ pub(crate) async fn referee(
     observer: &impl Observer,
     memory: &mut Reservation,
 ) -> Result<GameReport, Problem> {
-    observer.notify(Line::Start(&pairing.start_line()));
     let Pairing { bots: [black, white], record, clock } = pairing;
+    observer.notify(Line::Start(&Start {
+        version: FORMAT_VERSION,
+        game: record.game_type().name.to_owned(),
+        players: vec![black.name.clone(), white.name.clone()],
+        games: 1,
+        ..Start::default()
+    }));
 
     // A bot that fails its warm-up call still plays, and can lose the game by the same fault.
     for bot in [&black, &white] {
@@ -134,7 +130,8 @@ impl BotTurn {
         let clock = Clock::new(clock, Duration::ZERO, limits)?;
         let bot = Bot::new(&request.bot, "bot", game_type, limits)?;
         let game_id = request.game_id.take().unwrap_or_else(new_game_id);
-        within("game_id.length", game_id.chars().count() as u32, 1..=LONGEST_GAME_ID)?;
+        within("game_id.length", game_id.chars().count() as u32, 1..=MAX_GAME_ID_CHARACTERS)
+            .map_err(|problem| Problem { field: Some("game_id".into()), ..problem })?;
 
         let game = request.take_game()?.load_for_match(game_type, limits)?;
         game.record.require_mover()?;

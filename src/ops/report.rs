@@ -41,7 +41,7 @@ impl ReportQuery {
     ) -> Result<ReportQuery, Problem> {
         let output = request.output.unwrap_or_default();
         if output == Output::Journal && request.seed.as_deref().is_none_or(str::is_empty) {
-            return Err(Problem::bad_request("A journal needs the tournament's `seed`."));
+            return Err(Problem::bad_request("A journal needs the tournament's `seed`.").about("seed"));
         }
         let level = match (request.review, request.level) {
             (Some(true), level) => Some(level.unwrap_or(DEFAULT_REVIEW_LEVEL)),
@@ -91,11 +91,10 @@ pub(crate) async fn report(
 
     if let Some(strength) = review {
         let moves = || report.games.iter().map(|game| game.moves.len());
-        let (count, most) = (moves().sum::<usize>(), context.limits.report_moves);
-        if count > most as usize {
-            return Err(Problem::too_large(format!(
-                "The games have {count} moves; this server reviews {most}."
-            )));
+        let (count, max) = (moves().sum::<usize>(), context.limits.report_moves);
+        if count > max as usize {
+            let detail = format!("The games have {count} moves; this server reviews {max}.");
+            return Err(Problem::too_large(detail).about("games"));
         }
         context.pool().admit_series()?;
         let in_review = context.pool().slots() * moves().max().unwrap_or(0) * DECISION_BYTES;

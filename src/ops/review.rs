@@ -29,9 +29,9 @@ pub(crate) async fn review(
     arrived: Instant,
 ) -> Result<Review, Problem> {
     let count = query.game.record.move_count();
-    let most = context.limits.review_moves;
-    if count > most as usize {
-        return Err(Problem::too_large(format!("The game has {count} moves; this server reviews {most}.")));
+    let max = context.limits.review_moves;
+    if count > max as usize {
+        return Err(Problem::too_large(format!("The game has {count} moves; this server reviews {max}.")));
     }
     context.pool().admit_series()?;
     memory.grow_to(query.footprint() + count * DECISION_BYTES).await?;
@@ -46,7 +46,13 @@ pub(crate) async fn review(
     // From the end of the game, where searches finish early and leave their time to the rest.
     let mut moves = Vec::new();
     for (ply, decision) in query.game.record.decisions().into_iter().enumerate().rev() {
-        let strength = next_share(context, whole, arrived.elapsed(), ply as u32 + 1)?;
+        let strength = if let Strength::Time(time) = whole {
+            // The time that is left is shared evenly among this move and those before it.
+            Strength::Time(time.mul_f64(SEARCH_SHARE).saturating_sub(arrived.elapsed()) / (ply as u32 + 1))
+        } else {
+            check_overrun(context, arrived.elapsed(), "use a lower `level`, fewer `nodes`, or `time_ms`")?;
+            whole
+        };
         let seat = match &kept_seat {
             Some(seat) => seat,
             None => &context.pool().seat_in_turn().await?,
@@ -58,29 +64,14 @@ pub(crate) async fn review(
     Ok(Review { moves })
 }
 
-/// The strength for the next of `moves_left` moves, in a review that has taken `spent` so far.
-fn next_share(
-    context: &Context,
-    whole: Strength,
-    spent: Duration,
-    moves_left: u32,
-) -> Result<Strength, Problem> {
-    if let Strength::Time(time) = whole {
-        return Ok(Strength::Time(time.mul_f64(SEARCH_SHARE).saturating_sub(spent) / moves_left));
-    }
-
-    check_overrun(context, spent, "use a lower `level`, fewer `nodes`, or `time_ms`")?;
-    Ok(whole)
-}
-
 /// The time that a server gives a series of searches.
-pub(super) fn longest_series(limits: &Limits) -> Duration {
+pub(super) fn max_series_time(limits: &Limits) -> Duration {
     Duration::from_millis(limits.think_ms.into()) * SERIES_OVERRUN
 }
 
 /// Stops a review at fixed work that has taken too long, with `advice`.
 pub(super) fn check_overrun(context: &Context, spent: Duration, advice: &str) -> Result<(), Problem> {
-    if spent > longest_series(&context.limits) {
+    if spent > max_series_time(&context.limits) {
         return Err(Problem::too_large(format!(
             "The review needs more work than this server gives one: {advice}."
         )));

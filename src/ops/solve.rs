@@ -6,7 +6,7 @@ use outflank_arena::files::read_game::ReadGame;
 use outflank_arena::files::records::RecordFile;
 use outflank_arena::wire::Problem;
 use outflank_arena::wire::json::Number;
-pub(crate) use outflank_compute::InstructionSet;
+use outflank_compute::InstructionSet;
 use outflank_engines::erased::{GameType, Playable};
 use outflank_engines::reversi::problem;
 use outflank_engines::reversi::solver::{Solution, Solver};
@@ -16,14 +16,6 @@ use outflank_rules::reversi::bits::Discs;
 use serde::Serialize;
 
 const REVERSI: GameType = Reversi::TYPE;
-
-pub(crate) struct SolveOptions {
-    pub threads: usize,
-    /// By default it follows from the deepest position.
-    pub table_megabytes: Option<usize>,
-    /// By default the fastest.
-    pub simd: Option<InstructionSet>,
-}
 
 /// One position's exact result.
 #[derive(Serialize)]
@@ -43,8 +35,10 @@ pub(crate) struct Solved {
 /// Solves each position when it is asked for. A bad line does not hide those after it.
 pub(crate) fn solve(
     bytes: Vec<u8>,
-    options: &SolveOptions,
-) -> Result<impl ExactSizeIterator<Item = Result<Solved, Problem>> + use<>, Problem> {
+    threads: usize,
+    table_megabytes: Option<usize>,
+    simd: Option<InstructionSet>,
+) -> Result<impl ExactSizeIterator<Item = Result<Solved, Problem>>, Problem> {
     let file = RecordFile::open(bytes, Some(REVERSI), Setup::default())?;
     if let Some(other) = file.apparent_type() {
         check_is_reversi(other)?;
@@ -55,10 +49,9 @@ pub(crate) fn solve(
         .collect();
 
     let valid = positions.iter().filter_map(|(_, position)| position.as_ref().ok());
-    let most_empties = valid.map(|discs| discs.empty_count()).max().unwrap_or(0);
-    let megabytes = options.table_megabytes.unwrap_or_else(|| table_megabytes(most_empties));
-    let mut solver =
-        Solver::new(options.simd.unwrap_or_else(InstructionSet::best), options.threads, megabytes);
+    let max_empties = valid.map(|discs| discs.empty_count()).max().unwrap_or(0);
+    let megabytes = table_megabytes.unwrap_or_else(|| default_table_megabytes(max_empties));
+    let mut solver = Solver::new(simd.unwrap_or_else(InstructionSet::best), threads, megabytes);
 
     Ok(positions.into_iter().map(move |(line, position)| Ok(solve_one(&mut solver, line, position?))))
 }
@@ -78,7 +71,7 @@ fn last_position(game: ReadGame) -> Result<Discs, Refusal> {
 }
 
 /// 4 MB up to 21 empty squares, and twice as much for each further one, up to 512 MB.
-fn table_megabytes(empties: u32) -> usize {
+fn default_table_megabytes(empties: u32) -> usize {
     1 << empties.saturating_sub(19).clamp(2, 9)
 }
 
@@ -86,13 +79,6 @@ fn solve_one(solver: &mut Solver, line: usize, discs: Discs) -> Solved {
     let began = Instant::now();
     let Solution { best, score, nodes } = solver.solve(discs);
     let ms = Number::millis(began.elapsed());
-
-    Solved {
-        empties: discs.empty_count(),
-        line,
-        best: best.map(|square| square.to_string()),
-        ms,
-        nodes,
-        score,
-    }
+    let best = best.map(|square| square.to_string());
+    Solved { empties: discs.empty_count(), line, best, ms, nodes, score }
 }

@@ -4,56 +4,33 @@ use futures_util::{StreamExt, stream};
 use outflank_arena::files::positions::Exercise;
 use outflank_arena::pool::Job;
 use outflank_arena::referee::bot::Bot;
-use outflank_arena::referee::clock::{Clock, DEFAULT_WARM_UP};
+use outflank_arena::referee::clock::Clock;
 use outflank_arena::referee::question::new_game_id;
+use outflank_arena::wire::Problem;
 use outflank_arena::wire::engine::Strength;
 use outflank_arena::wire::json::Number;
 use outflank_arena::wire::rating::{Miss, SuiteReport};
-use outflank_arena::wire::referee::{BotSpec, ClockSpec, Fault};
-use outflank_arena::wire::{Limits, Problem};
+use outflank_arena::wire::referee::Fault;
 use outflank_engines::engine::Goal;
-use outflank_engines::erased::{AnyRecord, GameType};
+use outflank_engines::erased::AnyRecord;
 use outflank_rules::game::Refusal;
 
-use super::{Admitted, Context, HasBots};
+use super::check::Candidate;
+use super::{Admitted, Context};
 
-/// A bot, and the engine that judges it where the file has no scores.
-pub(crate) struct Examination {
-    bot: Bot,
-    clock: Clock,
-    judge: Strength,
-    /// How many of the worst moves are kept.
-    shown: usize,
-}
-
-impl Examination {
-    pub(crate) fn new(
-        bot: &BotSpec,
-        clock: ClockSpec,
-        judge: Strength,
-        shown: usize,
-        game_type: GameType,
-        limits: &Limits,
-    ) -> Result<Examination, Problem> {
-        let bot = Bot::new(bot, "BOT", game_type, limits)?;
-        let clock = bot.clock(Clock::new(clock, DEFAULT_WARM_UP, limits)?);
-        Ok(Examination { bot, clock, judge, shown })
-    }
-}
-
-impl HasBots for Examination {
-    fn bots(&self) -> &[Bot] {
-        std::slice::from_ref(&self.bot)
-    }
-}
-
-/// A bot that fails its warm-up call is asked nothing more.
+/// Asks the bot for its move in each exercise, and reports the `max_shown` worst moves.
+///
+/// The engine scores, at the strength of `judge`, any move that the file has no score for. A bot that fails
+/// its warm-up call is asked nothing more.
 pub(crate) async fn suite(
     context: &Context,
-    Admitted(examination): Admitted<Examination>,
+    Admitted(candidate): Admitted<Candidate>,
     exercises: impl Iterator<Item = Result<Exercise, Refusal>>,
+    judge: Strength,
+    max_shown: usize,
     on_answered: impl Fn(),
 ) -> Result<SuiteReport, Problem> {
+    let Candidate { bot, clock, .. } = &candidate;
     let mut report = SuiteReport {
         positions: 0,
         best: 0,
@@ -65,18 +42,16 @@ pub(crate) async fn suite(
     };
     let mut exercises = exercises.peekable();
     if let Some(Ok(first)) = exercises.peek() {
-        report.first_fault =
-            context.referee.warm_up(&examination.bot, first.record.as_ref(), examination.clock).await?;
+        report.first_fault = context.referee.warm_up(bot, first.record.as_ref(), *clock).await?;
     }
     if report.first_fault.is_some() {
         return Ok(SuiteReport { faults: 1, ..report });
     }
-    report.notices.extend(examination.bot.protocol_notice());
+    report.notices.extend(bot.protocol_notice());
 
-    let examination = &examination;
-    let asked =
-        stream::iter(exercises).map(|exercise| async move { ask(context, examination, exercise?).await });
-    let mut answers = asked.buffered(examination.bot.concurrency as usize);
+    let asked = stream::iter(exercises)
+        .map(|exercise| async move { ask(context, bot, clock, judge, exercise?).await });
+    let mut answers = asked.buffered(bot.concurrency as usize);
     let mut total_loss = 0.0;
     while let Some(answer) = answers.next().await {
         on_answered();
@@ -90,7 +65,7 @@ pub(crate) async fn suite(
             Ok(miss) => {
                 total_loss += miss.loss.0;
                 report.worst.insert(report.worst.partition_point(|worse| worse.loss.0 >= miss.loss.0), miss);
-                report.worst.truncate(examination.shown);
+                report.worst.truncate(max_shown);
             }
         }
     }
@@ -104,10 +79,11 @@ pub(crate) async fn suite(
 
 async fn ask(
     context: &Context,
-    examination: &Examination,
+    bot: &Bot,
+    clock: &Clock,
+    judge: Strength,
     exercise: Exercise,
 ) -> Result<Result<Miss, Box<Fault>>, Problem> {
-    let Examination { bot, clock, judge, .. } = examination;
     let Exercise { place, record, scores } = exercise;
     let turn = record.require_mover()?;
     let asked = context
@@ -127,7 +103,7 @@ async fn ask(
     let best_in_file = scores.iter().min_by(|(_, a), (_, b)| b.total_cmp(a));
     let (best, loss) = match best_in_file.zip(own_score) {
         Some(((best, best_score), own_score)) => (best.clone(), best_score - own_score),
-        None => judged(context, record.as_ref(), listed, *judge).await?,
+        None => judged(context, record.as_ref(), listed, judge).await?,
     };
     Ok(Ok(Miss {
         place,

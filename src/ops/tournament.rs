@@ -5,7 +5,6 @@ use outflank_arena::referee::Observer;
 use outflank_arena::referee::bot::Bot;
 use outflank_arena::tournament::plan::Plan;
 use outflank_arena::tournament::{Games, run};
-use outflank_arena::wire::stream::Start;
 use outflank_arena::wire::tournament::{TournamentReport, TournamentRequest};
 use outflank_arena::wire::{Limits, Problem};
 use outflank_engines::erased::GameType;
@@ -14,8 +13,9 @@ use super::{Admitted, Context, HasBots};
 
 /// A [`TournamentRequest`], checked.
 pub(crate) struct Tournament {
-    plan: Plan,
-    finished: Games,
+    pub plan: Plan,
+    /// The games that earlier runs played, which have been verified.
+    pub finished: Games,
 }
 
 impl Tournament {
@@ -26,19 +26,6 @@ impl Tournament {
     ) -> Result<Tournament, Problem> {
         let (plan, finished) = Plan::new(request, game_type, limits)?;
         Ok(Tournament { plan, finished })
-    }
-
-    /// The games of earlier runs, verified.
-    pub(crate) fn finished(&self) -> &Games {
-        &self.finished
-    }
-
-    pub(crate) fn plan(&self) -> &Plan {
-        &self.plan
-    }
-
-    pub(crate) fn start_line(&self) -> Start {
-        self.plan.start_line(&self.finished)
     }
 
     /// Readies the engine if it plays, so that its first move is not slowed. A server has done so at its start.

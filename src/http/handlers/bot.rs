@@ -64,7 +64,7 @@ pub(crate) async fn post_bot(mut call: Call) -> Reply {
     match call.read_body(call.limits().body_bytes, read).await? {
         Posted::Form(body) => fragment_move(&call, &body).await,
         Posted::Json(turn) => {
-            let strength = Query::read(&call).strength()?;
+            let strength = Query::read(&call)?.strength;
             let reply = bot::json_move(call.context(), turn, strength, call.arrived).await?;
             call.reply(reply)
         }
@@ -89,7 +89,7 @@ impl Footprint for Posted {
 async fn fragment_move(call: &Call, body: &[u8]) -> Reply {
     let codec = call.game_type.fragment.ok_or_else(Problem::internal)?;
 
-    let query = Query::read(call);
+    let query = Query::read(call)?;
     let [board, piece] = request::form_fields(body, ["board", "piece"]);
     let request = FragmentRequest {
         game_type: call.game_type,
@@ -98,7 +98,7 @@ async fn fragment_move(call: &Call, body: &[u8]) -> Reply {
         piece: piece.as_deref().or(query.piece.as_deref()),
     };
 
-    let answer = bot::fragment_move(call.context(), request, query.strength()?, call.arrived).await?;
+    let answer = bot::fragment_move(call.context(), request, query.strength, call.arrived).await?;
     Ok(reply::fragment(answer))
 }
 
@@ -106,28 +106,22 @@ async fn fragment_move(call: &Call, body: &[u8]) -> Reply {
 struct Query<'a> {
     board: Option<Cow<'a, str>>,
     piece: Option<Cow<'a, str>>,
-    level: Option<Cow<'a, str>>,
-    time_ms: Option<Cow<'a, str>>,
-    nodes: Option<Cow<'a, str>>,
-    elo: Option<Cow<'a, str>>,
+    strength: StrengthSpec,
 }
 
 impl Query<'_> {
-    fn read(call: &Call) -> Query<'_> {
+    fn read(call: &Call) -> Result<Query<'_>, Problem> {
         let [board, piece, level, time_ms, nodes, elo] = request::form_fields(
             call.query().as_bytes(),
             ["board", "piece", "level", "time_ms", "nodes", "elo"],
         );
-        Query { board, piece, level, time_ms, nodes, elo }
-    }
-
-    fn strength(&self) -> Result<StrengthSpec, Problem> {
-        Ok(StrengthSpec {
-            level: whole_number("level", self.level.as_deref())?,
-            time_ms: whole_number("time_ms", self.time_ms.as_deref())?,
-            nodes: whole_number("nodes", self.nodes.as_deref())?,
-            elo: whole_number("elo", self.elo.as_deref())?,
-        })
+        let strength = StrengthSpec {
+            level: whole_number("level", level.as_deref())?,
+            time_ms: whole_number("time_ms", time_ms.as_deref())?,
+            nodes: whole_number("nodes", nodes.as_deref())?,
+            elo: whole_number("elo", elo.as_deref())?,
+        };
+        Ok(Query { board, piece, strength })
     }
 }
 

@@ -11,7 +11,7 @@ use crate::http::call::Call;
 use crate::http::reply::Reply;
 use crate::http::request;
 use crate::ops;
-use crate::ops::files::{Commands, GamesQuery};
+use crate::ops::files::Commands;
 
 /// Read a file of games
 ///
@@ -27,13 +27,11 @@ use crate::ops::files::{Commands, GamesQuery};
         example = "[Black \"Ann\"]\n1. f5 d6"),
     responses((status = 200, description = "Its games.", body = FileGames)))]
 pub(crate) async fn read_games(mut call: Call<()>) -> Reply {
-    let GamesParameters { game, number, moves, settings } =
-        request::query(call.query(), &["number", "moves"])?;
-    let game_type = game.as_deref().map(find_game).transpose()?;
-    let query = GamesQuery { game_type, settings, number, has_moves: moves.unwrap_or(true) };
+    let parameters: GamesParameters = request::query(call.query(), &["number", "moves"])?;
+    let game_type = parameters.game.as_deref().map(find_game).transpose()?;
 
     let max_bytes = call.limits().file_bytes;
-    let read = move |bytes, limits: &_| ops::files::read_games(bytes, query, limits);
+    let read = move |bytes, limits: &_| ops::files::read_games(bytes, game_type, parameters, limits);
     let games = call.read_file(max_bytes, ops::files::games_need, read).await?;
     call.reply_in_pieces(games)
 }
@@ -65,9 +63,7 @@ pub(crate) async fn read_roster(mut call: Call<()>) -> Reply {
 
 fn find_game(name: &str) -> Result<GameType, Problem> {
     catalog::find(name).ok_or_else(|| {
-        Problem::bad_field(
-            "game",
-            format!("is {}, but the games are {}.", quote(name), catalog::names().join(", ")),
-        )
+        let games = catalog::names().join(", ");
+        Problem::bad_field("game", format!("is {}, but the games are {games}.", quote(name)))
     })
 }

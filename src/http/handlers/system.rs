@@ -4,7 +4,6 @@ use actix_web::http::header;
 use actix_web::{HttpResponse, web};
 use outflank_arena::wire::catalog::Catalog;
 
-use crate::http::metrics::Load;
 use crate::http::service::Service;
 use crate::ops;
 
@@ -27,13 +26,13 @@ pub(crate) async fn health() -> &'static str {
     responses((status = 200, description = "The metrics.", body = String, content_type = "text/plain")))]
 pub(crate) async fn metrics(service: web::Data<Service>) -> HttpResponse {
     let pool = service.context.pool();
-    let text = service.metrics.render(Load {
-        searches: pool.load(),
-        refereed: service.gate.under_way(),
-        connections: service.connections.count(),
-        reserved_bytes: pool.memory.reserved(),
-        allowance_bytes: pool.memory.size(),
-    });
+    let text = service.metrics.render(&[
+        ("searches", "Searches that run or wait", pool.load()),
+        ("refereed", "Refereed games, tournaments and checks under way", service.gate.under_way()),
+        ("connections", "Open connections from callers", service.connections.count()),
+        ("reserved_bytes", "Memory that requests have reserved", pool.memory.reserved()),
+        ("allowance_bytes", "Memory that requests may reserve", pool.memory.size()),
+    ]);
     HttpResponse::Ok().content_type("text/plain; version=0.0.4; charset=utf-8").body(text)
 }
 

@@ -9,6 +9,7 @@ use crate::ops::catalog::sample_state;
 
 /// An example that is right for every game stays as it is.
 pub(super) fn add_for_each_game(operation: &mut Value) {
+    let plays_whole_games = matches!(operation["operationId"].as_str(), Some("referee" | "tournament"));
     let Some(Value::Object(body)) = operation.pointer_mut("/requestBody/content/application~1json") else {
         return;
     };
@@ -17,12 +18,11 @@ pub(super) fn add_for_each_game(operation: &mut Value) {
     let mut examples = Map::new();
     let mut differs = false;
     for (number, &game_type) in (1..).zip(games()) {
-        let is_default = game_type.name == catalog::DEFAULT.name;
-        let mut value =
-            if is_default { own.clone() } else { translated(&own, &json!(sample_state(game_type))) };
-        if !is_default && plays_whole_games(&own) {
-            add_quick_settings(&mut value, game_type);
-        }
+        let value = if game_type.name == catalog::DEFAULT.name {
+            own.clone()
+        } else {
+            for_game(&own, game_type, plays_whole_games)
+        };
         differs |= value != own;
         // The keys are sorted, and a browser opens at the first, as it does at the first game.
         examples.insert(
@@ -37,17 +37,20 @@ pub(super) fn add_for_each_game(operation: &mut Value) {
     }
 }
 
-fn plays_whole_games(example: &Value) -> bool {
-    example.get("black").or(example.get("bots")).is_some()
-}
-
-/// Those of the game's rating scale, under which a game is soon over.
-fn add_quick_settings(example: &mut Value, game_type: GameType) {
-    let mut settings = Settings::default();
-    (game_type.apply_scale_defaults)(&mut settings);
-    for (name, value) in settings.iter() {
-        example[name] = json!(value);
+/// Turns the default game's example into one for `game_type`.
+///
+/// A request that names bots to play whole games also gets the settings of the game's rating scale, such as a
+/// small Go board, so that trying it out is soon over.
+fn for_game(example: &Value, game_type: GameType, plays_whole_games: bool) -> Value {
+    let mut example = translated(example, &json!(sample_state(game_type)));
+    if plays_whole_games {
+        let mut settings = Settings::default();
+        (game_type.apply_scale_defaults)(&mut settings);
+        for (name, value) in settings.iter() {
+            example[name] = json!(value);
+        }
     }
+    example
 }
 
 /// The `example`, with every field that names a position or a move taken from `state`.

@@ -92,7 +92,7 @@ fn build() -> Value {
     let mut spec = json!(api);
     spec["info"]["description"] = INTRODUCTION.into();
     spec["components"]["securitySchemes"]["bearer"] = json!({
-        "type": "http", "scheme": "bearer", "description": "Needed where the server has a `--token`.",
+        "type": "http", "scheme": "bearer", "description": "Needed where the server was started with a token.",
     });
     complete_schemas(&mut spec["components"]["schemas"]);
 
@@ -205,8 +205,8 @@ fn members(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
     object.as_object_mut().into_iter().flatten()
 }
 
-fn header(name: &str, game_type: &str, description: &str) -> Value {
-    json!({name: {"description": description, "schema": {"type": game_type}}})
+fn header(name: &str, json_type: &str, description: &str) -> Value {
+    json!({name: {"description": description, "schema": {"type": json_type}}})
 }
 
 /// Gives an example to a field whose type does not show its form. A name means the same in every schema.

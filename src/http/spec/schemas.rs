@@ -6,8 +6,8 @@ pub(super) fn reference(schema: &str) -> Value {
     json!({"$ref": format!("#/components/schemas/{schema}")})
 }
 
-fn field(kind: impl Into<Value>, description: &str) -> Value {
-    json!({"type": kind.into(), "description": description})
+fn field(json_type: impl Into<Value>, description: &str) -> Value {
+    json!({"type": json_type.into(), "description": description})
 }
 
 pub(super) fn add_to(schemas: &mut Value) {
@@ -68,12 +68,12 @@ fn stream_line() -> Value {
 }
 
 /// A `StreamLine` of one `kind`, with the type that its `game` has.
-fn line(kind: &str, game: Value) -> Value {
+fn line(line_type: &str, game: Value) -> Value {
     json!({
         "type": "object",
-        "description": format!("The `game` of a `StreamLine` whose `type` is `{kind}`."),
+        "description": format!("The `game` of a `StreamLine` whose `type` is `{line_type}`."),
         "required": ["type", "game"],
-        "properties": {"type": field("string", &format!("`{kind}`.")), "game": game},
+        "properties": {"type": field("string", &format!("`{line_type}`.")), "game": game},
     })
 }
 
@@ -136,9 +136,9 @@ const PAYLOAD_KEYS: [(&str, &str, &str); 29] = [
 
 fn payload_fields() -> Map<String, Value> {
     let mut fields = Map::new();
-    for (key, kind, description) in PAYLOAD_KEYS {
-        let mut schema = field([kind, "null"], description);
-        if kind == "array" {
+    for (key, json_type, description) in PAYLOAD_KEYS {
+        let mut schema = field([json_type, "null"], description);
+        if json_type == "array" {
             schema["items"] = json!({"type": "integer"});
         }
         fields.insert(key.to_owned(), schema);
