@@ -38,7 +38,7 @@ pub fn run(target: &str, input: &[u8]) {
     }
 }
 
-/// Whatever was accepted can be shown, and its log reads back to the same position.
+/// Asserts that an accepted game can be shown, and that its log reads back to the same position.
 fn check(record: BoxedRecord) {
     let copy =
         record.game_type().rules.read_events(record.events(), record.seed()).expect("a log reads back");
@@ -47,7 +47,7 @@ fn check(record: BoxedRecord) {
     let _shown = State::of(record);
 }
 
-/// The input as a file, as a transcript, and as a board with a move on each further line.
+/// Reads the input as a file, as a transcript, and as a board with a move on each further line.
 fn game(game_type: GameType, file: &GameFile) {
     game_type.rules.recognise(file);
     let setup = Setup::default();
@@ -63,6 +63,7 @@ fn game(game_type: GameType, file: &GameFile) {
     }
 }
 
+/// Reads the input as the body of a bot's turn, of a tournament and of a move.
 fn request(game_type: GameType, body: &[u8]) -> Result<(), Problem> {
     bulk::measure(body, &LIMITS)?;
     let _bot = json::read(body).and_then(|request| JsonTurn::new(request, game_type, &LIMITS));
@@ -75,6 +76,7 @@ fn request(game_type: GameType, body: &[u8]) -> Result<(), Problem> {
     Ok(())
 }
 
+/// Reads the input as a roster, as stored results, as an address rule and as a file of games.
 fn user_file(file: &[u8]) {
     let _roster = read_roster(file, &ChosenColumns::default(), Commands::Refused, catalog::DEFAULT, &LIMITS);
     if let Ok(run) = Run::read(file)
@@ -103,7 +105,7 @@ impl Console for Script<'_> {
     }
 }
 
-/// The input as what a bot or a bridged engine answers, in a position that its length picks.
+/// Reads the input as the answer of a bot or a bridged engine, in a position that the input's length picks.
 fn reply(text: &str) {
     static PROBES: LazyLock<Vec<BoxedRecord>> = LazyLock::new(|| {
         games().iter().flat_map(|game_type| (game_type.probes)()).map(|probe| probe.record).collect()
@@ -124,7 +126,8 @@ fn reply(text: &str) {
     let _played = record.play_as_player(text);
 }
 
-/// The input as what a controller sends to `outflank engine`, which may read no file and count no game of Go here.
+/// Sends the input to `outflank engine` as a controller's commands. Those that would read a file or count a
+/// game of Go are taken out first.
 fn commands(text: &str) {
     let text = text.replace(char::is_control, "\n").replace("loadsgf", "_").replace("final_", "_");
     let options =

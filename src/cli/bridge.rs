@@ -1,4 +1,4 @@
-//! `outflank bridge`.
+//! `outflank bridge` serves a local engine as a bot URL.
 
 use std::time::Duration;
 
@@ -18,6 +18,7 @@ pub(super) struct Arguments {
     /// The address to listen on
     #[arg(long, default_value = "127.0.0.1:9000")]
     bind: String,
+    /// The game that the engine plays
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: GameType,
     /// What the engine speaks: gtp, nboard or json [default: gtp where the game has it, else json]

@@ -1,4 +1,4 @@
-//! `outflank check`.
+//! `outflank check` finds what is wrong with a bot.
 
 use outflank_arena::files::entrant::read_entrant;
 use outflank_arena::report;
@@ -14,6 +14,7 @@ pub(super) struct Arguments {
     /// A URL, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
     #[arg(value_name = "BOT")]
     entrant: String,
+    /// The game that the bot plays
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: GameType,
     #[command(flatten)]

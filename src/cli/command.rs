@@ -31,7 +31,7 @@ pub(super) fn print_reply<T: Serialize>(
     if as_json { print_json(reply) } else { print_line(describe(reply)) }
 }
 
-/// Unlike `println!`, it does not panic on a closed pipe.
+/// Prints a line. Unlike `println!`, it does not panic on a closed pipe.
 pub(super) fn print_line(line: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{line}")
 }
@@ -47,7 +47,8 @@ pub(super) fn block_on<T>(work: impl Future<Output = T>) -> T {
     actix_web::rt::System::new().block_on(work)
 }
 
-/// Comes with Ctrl-C or SIGTERM. They are caught from this call on, which has to be inside a runtime.
+/// Returns a future that completes on Ctrl-C or SIGTERM. It has to be called inside a runtime, and catches
+/// SIGTERM from then on.
 pub(super) fn stop_signal() -> impl Future<Output = ()> + Send + 'static {
     #[cfg(unix)]
     let terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate());

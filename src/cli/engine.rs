@@ -1,4 +1,4 @@
-//! `outflank engine`.
+//! `outflank engine` speaks an engine protocol on standard input and output.
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -12,14 +12,15 @@ use super::flags::{StrengthFlags, default_game, parse_game};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
+    /// The game to play
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: GameType,
-    /// gtp, for Go or Reversi; or nboard, for Reversi
+    /// The protocol to speak: gtp, for Go or Reversi; or nboard, for Reversi
     #[arg(long, default_value = "gtp")]
     protocol: String,
     #[command(flatten)]
     strength: StrengthFlags,
-    /// For a timed search
+    /// The threads that a timed search uses
     #[arg(long, default_value = "1")]
     threads: NonZeroUsize,
     /// Fixes its choices among near-equal moves, in hexadecimal [default: random]

@@ -26,7 +26,7 @@ pub(super) fn parse_game(name: &str) -> Result<GameType, String> {
     catalog::find(name).ok_or_else(|| format!("the games are {}", catalog::names().join(", ")))
 }
 
-/// A name may itself hold `=`.
+/// Parses `NAME=ELO`. The name may itself hold `=`.
 pub(super) fn parse_anchor(text: &str) -> Result<Anchor, &'static str> {
     let anchor = text
         .rsplit_once('=')
@@ -41,7 +41,7 @@ pub(super) fn parse_instruction_set(name: &str) -> Result<InstructionSet, String
     found.ok_or_else(|| format!("this processor has {}", names.join(", ")))
 }
 
-/// For every URL bot that has none of its own.
+/// How URL bots are called. Each flag applies to the bots that have no such setting of their own.
 #[derive(clap::Args)]
 pub(super) struct RemoteFlags {
     /// How URL bots are called [default: whichever passes the warm-up call]
@@ -147,7 +147,7 @@ impl BotFlags {
 /// What a file of games may leave out.
 #[derive(clap::Args)]
 pub(super) struct RecordFlags {
-    /// [default: recognised from the content]
+    /// The game that the file holds [default: recognised from the content]
     #[arg(long, value_parser = parse_game)]
     game: Option<GameType>,
     #[command(flatten, next_help_heading = "Settings, for games that do not state their own")]
@@ -209,7 +209,7 @@ impl clap::FromArgMatches for SettingFlags {
     }
 }
 
-/// Reads one of some values, which the help lists with what each means.
+/// Makes a parser for a fixed list of values, which the help then lists.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     choices: Vec<(T, PossibleValue)>,
 ) -> impl TypedValueParser<Value = T> {

@@ -32,7 +32,7 @@ impl Gate {
         self.expect.is_some() || self.min_elo.is_some() || self.max_faults.is_some()
     }
 
-    /// Says on standard error what the results fall short of.
+    /// Tells whether the results meet every condition, and prints each one that they miss on standard error.
     pub(super) fn is_passed_by(&self, results: &TournamentReport) -> bool {
         let shortfalls = [
             self.expect.and_then(|expected| check_verdict(results, expected).err()),

@@ -1,4 +1,4 @@
-//! `outflank match`.
+//! `outflank match` plays a match or a tournament, and can resume one from its journal.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -40,17 +40,19 @@ pub(super) struct Arguments {
     /// The roster's column of names, by its header or its number from 1 [default: by what it holds]
     #[arg(long, value_name = "COLUMN", requires = "bots")]
     name_column: Option<String>,
-    /// The roster's column of addresses, in the same way
+    /// The roster's column of addresses, by its header or its number from 1
     #[arg(long, value_name = "COLUMN", requires = "bots")]
     bot_column: Option<String>,
     /// Run the programs that the roster names. Give this only for a roster that you have read
     #[arg(long)]
     allow_commands: bool,
+    /// The game to play
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: GameType,
     /// Games for each pair, an even number [default: 2, or 2000 with --sprt]
     #[arg(long, value_name = "N")]
     games: Option<u32>,
+    /// How the bots are paired
     #[arg(long, ignore_case = true, value_parser = format_parser())]
     format: Option<Format>,
     /// The pairings that each bot of a Swiss has [default: enough to find a winner]
@@ -157,14 +159,14 @@ impl Arguments {
         })
     }
 
-    /// The files other than the CSV, each with its flag.
+    /// Lists the command's files other than the CSV, each with its flag.
     fn other_files(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
         let single = [("--out", &self.out), ("--bots", &self.bots), ("--openings", &self.openings)];
         let given = single.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
         given.chain(self.finished.iter().map(|path| ("--finished", path)))
     }
 
-    /// `None` for the game's frozen list.
+    /// Returns the openings that the flags give, or `None` if the game's frozen list is to be used.
     fn given_openings(&self) -> Result<Option<Vec<String>>, Box<dyn Error>> {
         let mut openings = self.opening.clone();
         match &self.openings {
@@ -192,7 +194,7 @@ impl Arguments {
         Ok(bots)
     }
 
-    /// Prints its notices. An error names all of its problems.
+    /// Reads the roster, and prints its notices. An error names all of the roster's problems.
     fn read_roster(&self, path: &Path) -> Result<Vec<BotSpec>, Box<dyn Error>> {
         let columns = ChosenColumns { name: self.name_column.clone(), bot: self.bot_column.clone() };
         let commands = if self.allow_commands { Commands::Allowed } else { Commands::Refused };
@@ -253,7 +255,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     Ok(explain_ending(&results, &arguments.gate))
 }
 
-/// Says on standard error what is bad about a run.
+/// Decides the outcome of a run, and explains a failure on standard error.
 fn explain_ending(results: &TournamentReport, gate: &Gate) -> Outcome {
     if results.interrupted {
         eprintln!("The run is incomplete. With --out, the same command goes on from here.");

@@ -11,7 +11,8 @@ pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
     move |cause| format!("cannot write {}: {cause}", path.display())
 }
 
-/// Refuses a file to write that is one of the command's `others`, each with its flag, or that holds stored games.
+/// Refuses to write to `path` if it holds stored games, or is one of the command's other files. `others`
+/// gives each of those with its flag.
 pub(super) fn check<'a>(
     flag: &str,
     path: &Path,
@@ -32,7 +33,7 @@ pub(super) fn check<'a>(
     Ok(())
 }
 
-/// The files need not exist yet.
+/// Tells whether two paths name one file, which need not exist yet.
 fn are_one_file(a: &Path, b: &Path) -> bool {
     if a.is_file() && b.is_file() {
         return is_same_file(a, b).unwrap_or(false);
@@ -40,7 +41,7 @@ fn are_one_file(a: &Path, b: &Path) -> bool {
     resolved(a).is_some_and(|a| Some(a) == resolved(b))
 }
 
-/// The path with its folder in canonical form.
+/// Returns the path with its folder in canonical form.
 fn resolved(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))

@@ -1,4 +1,4 @@
-//! `outflank perft`.
+//! `outflank perft` counts the leaves of a game's tree.
 
 use outflank_compute::InstructionSet;
 use outflank_engines::erased::GameType;
@@ -9,6 +9,7 @@ use crate::ops;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
+    /// The game whose tree is counted
     #[arg(value_parser = parse_game)]
     game: GameType,
     /// Plies from the usual start

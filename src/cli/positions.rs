@@ -1,4 +1,4 @@
-//! `outflank move` and `outflank analyse`.
+//! `outflank move` and `outflank analyse` ask the engine about each position of a file.
 
 use std::path::PathBuf;
 use std::pin::pin;

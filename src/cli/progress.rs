@@ -13,13 +13,14 @@ use outflank_rules::game::Side;
 const TEMPLATE: &str = "{bar:30} {pos}/{len} {eta:>4}  {wide_msg}";
 const LEADERS_SHOWN: usize = 3;
 
+/// A tournament's progress bar, with the leaders beside it.
 pub(super) struct Progress {
     bar: ProgressBar,
     /// Each bot's name and points, best first.
     scores: RefCell<Vec<(Arc<str>, f64)>>,
 }
 
-/// It shows only on a terminal.
+/// Makes a progress bar, which shows only on a terminal.
 pub(super) fn bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
     ProgressBar::new(length as u64).with_style(style)

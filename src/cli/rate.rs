@@ -1,4 +1,4 @@
-//! `outflank rate`.
+//! `outflank rate` finds a bot's rating by games against the engine.
 
 use outflank_arena::report;
 use outflank_arena::wire::rating::Rating;
@@ -10,14 +10,14 @@ use super::progress;
 use crate::ops::rate::RateRequest;
 use crate::ops::{self, Context};
 
-/// Even games shrink a 95% interval to this many Elo either way, over the root of their number.
+/// After `n` even games, a 95% interval is about this many Elo either way, divided by the square root of `n`.
 const ELO_OF_ONE_GAME: f64 = 690.0;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
     bot: BotFlags,
-    /// Go is played on 9x9, unless --size says otherwise
+    /// The game to play. Go is played on 9x9, unless --size says otherwise
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: GameType,
     /// Stop when the 95% interval is this many Elo either way. Half as many take four times the games

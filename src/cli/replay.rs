@@ -1,4 +1,4 @@
-//! `outflank replay`.
+//! `outflank replay` verifies every game in a file, and can print each in another form.
 
 use std::io;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! `outflank report`.
+//! `outflank report` makes standings, exports and a web site from stored games.
 
 use std::error::Error;
 use std::fs::File;
@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     /// Files from `match --out`, or reports. Those of different seeds are rated together, by name
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// [default: the one that the files have]
+    /// The game that was played [default: the one that the files have]
     #[arg(long, value_parser = parse_game)]
     game: Option<GameType>,
     /// Fix this bot's rating, in place of a mean of 0
@@ -75,7 +75,7 @@ impl Arguments {
         })
     }
 
-    /// Their games are verified.
+    /// Reads the files, and verifies their games.
     fn read_runs(&self) -> Result<(GameType, Vec<Run>), Box<dyn Error>> {
         let mut runs = Vec::new();
         for path in &self.files {

@@ -10,7 +10,7 @@ use outflank_arena::wire::tournament::TournamentReport;
 use super::command::{is_broken_pipe, print_reply};
 use super::outputs::cannot_write;
 
-/// Its notices go to standard error.
+/// Prints the results on standard output, and their notices on standard error.
 pub(super) fn print(results: &TournamentReport, as_json: bool) -> io::Result<()> {
     let printed =
         print_reply(results, as_json, |results| report::tournament::text(results, "--same or --rerun"));

@@ -1,4 +1,4 @@
-//! `outflank review`.
+//! `outflank review` finds what each move of a game lost.
 
 use std::error::Error;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! `outflank serve`.
+//! `outflank serve` runs the HTTP service.
 
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -22,7 +22,7 @@ pub(super) fn run(config: Config) -> CommandResult {
     })
 }
 
-/// JSON lines on standard error: the service's own, and its libraries' warnings.
+/// Logs the service's own lines, and its libraries' warnings, as JSON on standard error.
 fn start_logging() {
     let lines = tracing_subscriber::fmt::layer()
         .json()

@@ -1,4 +1,4 @@
-//! `outflank solve`.
+//! `outflank solve` finds the exact result of each Reversi position of a file.
 
 use std::path::PathBuf;
 
@@ -16,6 +16,7 @@ pub(super) struct Arguments {
     /// OBF, with 64 squares and then X or O on each line, or any Reversi games that `replay` reads; `-` reads
     /// standard input
     file: PathBuf,
+    /// The threads that the solver uses
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=512))]
     threads: u16,
     /// The transposition table's size [default: by the deepest position, at most 512]

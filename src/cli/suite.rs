@@ -1,4 +1,4 @@
-//! `outflank suite`.
+//! `outflank suite` finds the positions of a file in which a bot goes wrong.
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -58,7 +58,8 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     Ok(Outcome::success_if(results.faults == 0))
 }
 
-/// The file's game, and how many positions it has. A fault in it shows here, before the bot is called.
+/// Returns the file's type of game, and how many positions it has. A fault in the file shows here, before the
+/// bot is called.
 fn survey(file: &RecordFile) -> Result<(GameType, usize), Box<dyn Error>> {
     let mut game_type: Option<GameType> = None;
     let mut count = 0;

@@ -2,7 +2,7 @@
 
 use outflank_arena::wire::{Detail, Remedy};
 
-/// The cause, and then its remedy in terms of flags.
+/// Words a detail for a terminal: the cause, and then its remedy in terms of flags.
 pub(super) fn worded(Detail { cause, remedy }: &Detail) -> String {
     let remedy = match remedy {
         None => return cause.clone(),

@@ -28,6 +28,7 @@ impl Gate {
         self.capacity - self.permits.available_permits()
     }
 
+    /// Refuses a request that may not call bots. It looks only at the headers.
     pub(super) fn check(&self, request: &HttpRequest) -> Result<(), Problem> {
         if let Some(token) = &self.token
             && !bears_token(header(request, AUTHORIZATION), token)
@@ -48,7 +49,8 @@ impl Gate {
         self.enter().map(drop)
     }
 
-    /// A place among the requests under way. It is taken once the body is read, so a stalled upload has none.
+    /// Takes a place among the requests under way. That happens once the body is read, so a stalled upload
+    /// holds none.
     pub(super) fn enter(&self) -> Result<OwnedSemaphorePermit, Problem> {
         self.permits.clone().try_acquire_owned().map_err(|_| Problem::overloaded("refereed games"))
     }

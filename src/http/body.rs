@@ -13,9 +13,9 @@ use super::connections::{Connection, Phase, enter_phase};
 use super::request::header;
 use super::threads::Threads;
 
-/// A longer body is parsed off the worker.
+/// A worker parses a body up to this size itself. A longer one goes to [`Parsers`].
 pub(super) const MAX_INLINE_BODY_BYTES: usize = 64 << 10;
-/// Up to this much, what a request holds is part of what its connection is taken to cost.
+/// A request reserves no memory up to this size, because the estimate for each connection already covers it.
 pub(super) const UNCOUNTED_BYTES: usize = 32 << 10;
 
 /// Receives a body of at most `max_bytes`, which has to arrive within the limit `send_ms`.
@@ -69,8 +69,11 @@ fn check_size(length: usize, max_bytes: usize) -> Result<(), Problem> {
     Ok(())
 }
 
-/// A body takes many times its size while it is parsed, and a thread's allocator keeps the memory that it
-/// has freed. So two threads parse all large bodies: one the long tournaments and files, and one the rest.
+/// The two threads that parse all large bodies.
+///
+/// A body takes many times its size while it is parsed, and a thread's allocator keeps the memory that it has
+/// freed, so few threads must do it. One takes the tournaments and files that exceed the limit `body_bytes`,
+/// and the other takes the rest.
 pub(super) struct Parsers {
     ordinary: Threads,
     longest: Threads,

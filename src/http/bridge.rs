@@ -50,7 +50,7 @@ async fn answer(
         return Ok(HttpResponse::Ok().json(bridge::json_move(&context, &bridge, json::read(&body)?).await?));
     };
 
-    // Of two values for a field the last counts, so the form wins over the query.
+    // The last value of a field counts, so the form wins over the query.
     let fields = [request.query_string().as_bytes(), &body].join(&b'&');
     let [board, piece] = request::form_fields(&fields, ["board", "piece"]);
     let request = FragmentRequest {

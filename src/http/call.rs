@@ -1,4 +1,5 @@
-//! What a handler knows of its request.
+//! What a handler works with: its request, the memory reserved for it, and the ways to read its body and to
+//! reply.
 
 use std::future::{Ready, ready};
 use std::io::{self, Write};
@@ -47,12 +48,13 @@ impl Mount {
     }
 }
 
-/// A request to one of a game's routes, or with `()` to a route that has no game.
+/// A request to one of a game's routes. `Call<()>` is a request to a route that has no game.
 pub(crate) struct Call<K = GameType> {
     pub(super) game_type: K,
     pub(super) request: HttpRequest,
     pub(super) arrived: Instant,
-    /// Covers what the request holds at each step: its body, what that is read as, and its reply.
+    /// This covers what the request holds at each step: first its body, then what that is parsed into, and
+    /// last its reply.
     pub(super) memory: Reservation,
     mount: Rc<Mount>,
     payload: Payload,
@@ -145,12 +147,13 @@ impl<K> Call<K> {
         Ok(opened)
     }
 
-    /// Makes the request's memory that which `value` needs.
+    /// Resizes the request's reservation to what `value` needs.
     pub(super) async fn hold(&mut self, value: &impl Footprint) -> Result<(), Problem> {
         let bytes = value.footprint();
         self.memory.resize(if bytes > UNCOUNTED_BYTES { bytes } else { 0 }).await
     }
 
+    /// Takes the request's reservation, for work on another thread, and leaves an empty one.
     pub(super) fn take_memory(&mut self) -> Reservation {
         let empty = self.context().pool().empty_reservation();
         std::mem::replace(&mut self.memory, empty)

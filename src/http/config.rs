@@ -9,13 +9,13 @@ use outflank_arena::wire::Limits;
 /// Which requests are logged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub(crate) enum Logging {
-    /// None
+    /// Log no request
     Off,
-    /// Those that the server failed or was too busy for
+    /// Log the requests that the server failed or was too busy for
     Warn,
-    /// Also all others, but for successful calls to /bot, /healthz and /metrics
+    /// Log every request except successful calls to /bot, /healthz and /metrics
     Info,
-    /// All
+    /// Log every request
     Debug,
 }
 
@@ -30,13 +30,13 @@ pub(crate) struct Config {
     /// The bearer token for the routes that call bots
     #[arg(long, env = "OUTFLANK_TOKEN", hide_env_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub token: Option<String>,
-    /// Searches at once [default: the number of cores]
+    /// How many searches run at once [default: the number of cores]
     #[arg(long, env = "OUTFLANK_SEARCH_SLOTS", value_name = "N")]
     pub search_slots: Option<NonZeroUsize>,
     /// The most threads that one timed search uses, where cores are idle
     #[arg(long, env = "OUTFLANK_SEARCH_THREADS", value_name = "N", default_value = "8")]
     pub search_threads: NonZeroUsize,
-    /// Threads that serve HTTP [default: the number of cores]
+    /// How many threads serve HTTP [default: the number of cores]
     #[arg(long, env = "OUTFLANK_WORKERS", value_name = "N")]
     pub workers: Option<NonZeroUsize>,
     /// The memory to keep within [default: the least of the machine's, the cgroup's and RLIMIT_DATA]

@@ -15,30 +15,35 @@ use outflank_arena::pool::memory::Allowance;
 use parking_lot::Mutex;
 use socket2::{SockRef, Socket};
 
-/// Longer than a proxy's own idle time, so that the proxy closes first.
+/// This is longer than a proxy's own idle time, so that the proxy closes first.
 pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(75);
-/// The quiet after which an upload gives way to a request that needs its memory.
+/// An upload that has been quiet for this long gives way to a request that needs its memory.
 const STALLED_UPLOAD: Duration = Duration::from_millis(500);
-/// The same for a reply, which moves in bursts even when it is being read.
+/// A reply gets longer than an upload before it gives way, since it moves in bursts even when it is being
+/// read.
 const STALLED_REPLY: Duration = Duration::from_secs(3);
 const SWEEP_INTERVAL: Duration = Duration::from_millis(250);
 
 /// What a connection is doing. A time is when its caller was last heard from.
 #[derive(Clone, Copy)]
 pub(super) enum Phase {
-    /// Before a request's head is whole.
+    /// No request's head has arrived in full.
     Idle(Instant),
+    /// A request's body is arriving.
     Receiving(Instant),
-    /// Its caller waits for the server.
+    /// The caller is waiting for the server.
     Working,
+    /// A piece of a reply is waiting for the caller to read it.
     Sending(Instant),
 }
 
+/// One caller's connection, which the server can watch and close.
 pub(super) struct Connection {
-    /// A second handle, since actix-web has no way to close one connection.
+    /// This is a second handle on the socket, since actix-web has no way to close one connection.
     socket: Socket,
     phase: Mutex<Phase>,
-    /// It came when nearly all connections were at work, so it is not to take on any.
+    /// Whether it arrived when nearly all connections were at work. If so, it is given no work, and is closed
+    /// after one reply.
     pub is_surplus: bool,
 }
 
@@ -51,7 +56,7 @@ impl Connection {
         *self.phase.lock()
     }
 
-    /// Since when it has waited for its caller, if closing it would stop no work.
+    /// Returns since when it has waited for its caller, or `None` if closing it would stop work.
     fn waiting_since(&self) -> Option<Instant> {
         match self.phase() {
             Phase::Idle(since) | Phase::Receiving(since) => Some(since),
@@ -66,7 +71,8 @@ impl Connection {
             && self.socket.peek(&mut [MaybeUninit::uninit()]).is_ok_and(|length| length > 0)
     }
 
-    /// Its worker then sees it end, and drops its request. Either call fails only if it has ended already.
+    /// Shuts the socket down, so that its worker sees it end and drops its request. Errors are ignored, since
+    /// they only mean that it has ended already.
     fn close(&self) {
         if matches!(self.phase(), Phase::Sending(_)) {
             // The system would otherwise keep what is unsent.
@@ -95,8 +101,9 @@ impl Drop for Registration {
     }
 }
 
+/// All of a server's open connections.
 pub(super) struct Connections {
-    /// Beyond this many, each new one closes one that waits. It is short of the limit at which
+    /// Beyond this many connections, each new one closes one that waits. It is below the limit at which
     /// actix-web accepts no more, so a new caller always gets in.
     soft_limit: usize,
     read_time: Duration,
@@ -127,8 +134,8 @@ impl Connections {
         data.insert(Registration { connections: self.clone(), connection });
     }
 
-    /// Closes those that have waited longest, until there is room for one more. Says whether too few
-    /// are left that only wait.
+    /// Closes the connections that have waited longest, until there is room for one more. Returns whether the
+    /// server is crowded, which means that it is full and at most an eighth of its connections only wait.
     fn make_room(&self) -> bool {
         let mut open = self.open.lock();
         let Some(excess) = (open.len() + 1).checked_sub(self.soft_limit).filter(|&excess| excess > 0) else {

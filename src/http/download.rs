@@ -33,7 +33,8 @@ impl Write for Pieces {
     }
 }
 
-/// What `write` writes, on a thread of its own. That ends, and drops what it holds, when the reader has gone.
+/// Runs `write` on a thread of its own, and yields what it writes. `memory` stays reserved until that is
+/// done. The thread ends, and drops what it holds, when the reader has gone.
 pub(super) fn pieces(
     memory: Reservation,
     write: impl FnOnce(&mut BufWriter<Pieces>) -> io::Result<()> + Send + 'static,
@@ -60,7 +61,8 @@ impl Drop for Sending {
     }
 }
 
-/// A reply of unknown length.
+/// Makes a response of unknown length from `pieces`, and keeps the connection's phase up to date as they are
+/// read.
 pub(super) fn streamed(
     request: &HttpRequest,
     content_type: &'static str,

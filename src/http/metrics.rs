@@ -36,7 +36,8 @@ impl Metrics {
         }
     }
 
-    /// In Prometheus's text format, version 0.0.4.
+    /// Writes the metrics in Prometheus's text format, version 0.0.4. Each gauge is a name, a help text and
+    /// the present value.
     pub(super) fn render(&self, gauges: &[(&str, &str, usize)]) -> String {
         let mut registry = Registry::with_prefix("outflank");
         registry.register("requests", "Requests answered", self.requests.clone());
@@ -58,7 +59,7 @@ impl Metrics {
 /// need. It finds them on first use, since a series appears in the metrics as soon as it exists.
 pub(super) struct Meter {
     pub route: &'static str,
-    /// Empty for a route that has no game.
+    /// The game's name, which is empty for a route that has no game.
     pub game: &'static str,
     successes: OnceCell<Counter>,
     durations: OnceCell<Histogram>,

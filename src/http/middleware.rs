@@ -42,7 +42,7 @@ where
     app.call(request).map_ok(move |response| finish(response, id, began))
 }
 
-/// The caller's or proxy's id, if it is safe to log; otherwise a new one.
+/// Returns the id that the caller or a proxy gave, if it is safe to log, and otherwise a new one.
 fn request_id(request: &ServiceRequest) -> HeaderValue {
     // A random start keeps the ids of replicas apart.
     static NEXT: LazyLock<AtomicU64> = LazyLock::new(|| (random_seed().number("requests") >> 2).into());
@@ -54,6 +54,7 @@ fn request_id(request: &ServiceRequest) -> HeaderValue {
     }
 }
 
+/// Counts and logs a response, and adds the headers that every response has.
 fn finish(mut response: ServiceResponse, id: HeaderValue, began: Instant) -> ServiceResponse {
     let now = Instant::now();
     let taken = now - began;
@@ -101,7 +102,8 @@ fn log_level(route: &Route, response: &ServiceResponse) -> Logging {
     }
 }
 
-/// No query, body or detail is logged: any of them may hold a seed or a credential.
+/// Logs one request. Its query, its body and a problem's detail are left out, since any of them may hold a
+/// seed or a credential.
 fn log(level: Logging, mount: &Mount, response: &ServiceResponse, id: &HeaderValue, taken: Duration) {
     let id = id.to_str().ok();
     let method = clip(response.request().method().as_str(), 8);

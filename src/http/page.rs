@@ -29,7 +29,7 @@ pub(super) fn configure(config: &mut web::ServiceConfig) {
     config.service(web::resource("/docs/").get(api_page).head(api_page)).service(api_browser());
 }
 
-/// Swagger UI, from the binary. Left alone, it would send the spec's address to an online validator.
+/// Serves Swagger UI from the binary. By default it would send the spec's address to an online validator.
 fn api_browser() -> SwaggerUi {
     let config = utoipa_swagger_ui::Config::from("../openapi.json").validator_url("none").use_base_layout();
     SwaggerUi::new("/docs/{_:.*}").config(config)

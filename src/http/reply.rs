@@ -21,9 +21,9 @@ pub(super) const JSON: &str = "application/json";
 pub(super) const SVG: &str = "image/svg+xml";
 /// A longer reply is sent in pieces.
 pub(super) const MAX_SHORT_REPLY_BYTES: usize = 64 << 10;
-/// Enough for the state of most games, so that writing one seldom has to move it.
+/// This is enough for the state of most games, so that the buffer seldom has to grow.
 const JSON_CAPACITY: usize = 8 << 10;
-/// What a page of another origin may read, besides the standard headers.
+/// These are the headers that a page of another origin may read, besides the standard ones.
 pub(super) const EXPOSED_HEADERS: HeaderValue =
     HeaderValue::from_static("Outflank-Error, Retry-After, X-Request-Id");
 const PREFLIGHT_MAX_AGE_SECONDS: u32 = 24 * 60 * 60;
@@ -41,7 +41,7 @@ pub(super) fn ok(content_type: HeaderValue, body: impl MessageBody + 'static) ->
     response
 }
 
-/// A reply's body, while it is short.
+/// A buffer that refuses to grow beyond [`MAX_SHORT_REPLY_BYTES`].
 struct ShortBody(Vec<u8>);
 
 impl Write for ShortBody {

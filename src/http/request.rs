@@ -10,12 +10,12 @@ use outflank_rules::game::settings::ValueType;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-/// A header's text; empty where it is absent, or is not text.
+/// Returns a header's text, which is empty if the header is absent or is not text.
 pub(super) fn header(request: &HttpRequest, name: HeaderName) -> &str {
     request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }
 
-/// The last value of each of `names`, in a form or a query.
+/// Returns the last value of each of `names` in a form or a query.
 pub(super) fn form_fields<'a, const N: usize>(form: &'a [u8], names: [&str; N]) -> [Option<Cow<'a, str>>; N] {
     let mut values = [const { None }; N];
     for (name, value) in form_urlencoded::parse(form) {
@@ -26,13 +26,14 @@ pub(super) fn form_fields<'a, const N: usize>(form: &'a [u8], names: [&str; N]) 
     values
 }
 
-/// Whether a POST is a form. `curl -d` calls JSON a form too, but read as one, JSON has a brace in a field's name.
+/// Tells whether a POST's body is a form. `curl -d` labels JSON as a form too, but JSON that is read as a
+/// form has a brace in a field's name.
 pub(super) fn is_form(body: &[u8], content_type: &str) -> bool {
     !content_type.contains("json") && form_urlencoded::parse(body).all(|(name, _)| !name.contains('{'))
 }
 
-/// Reads a query as the body that has the same fields. Those in `as_json` are JSON text, as are the settings
-/// that are numbers; the rest are strings.
+/// Reads a query as if it were a JSON body with the same fields. The fields in `as_json` are JSON text, as
+/// are the settings that are numbers; the rest are strings.
 pub(super) fn query<T: DeserializeOwned>(query: &str, as_json: &[&str]) -> Result<T, Problem> {
     let mut body = Map::new();
     for (name, text) in form_urlencoded::parse(query.as_bytes()) {
@@ -46,7 +47,7 @@ pub(super) fn query<T: DeserializeOwned>(query: &str, as_json: &[&str]) -> Resul
     json::from_value(body.into())
 }
 
-/// Dice need no brackets.
+/// Parses one field as JSON. Dice need no brackets, so `dice=3,1` is `[3,1]`.
 fn parse(name: &str, text: &str) -> Option<Value> {
     if name == "dice" && !text.starts_with('[') {
         return serde_json::from_str(&format!("[{text}]")).ok();

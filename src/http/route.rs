@@ -8,7 +8,7 @@ pub(super) const GAME: &str = "{game}";
 /// Who may use a route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Access {
-    /// Anyone, from any site's page.
+    /// Anyone may use it, from any site's page.
     Open,
     /// It makes the server call out, so it stands behind the [`Gate`](super::access::Gate), and gets no CORS header.
     CallsBots,
@@ -17,7 +17,7 @@ pub(super) enum Access {
 pub(super) struct Route {
     /// Its name in metrics and logs, which never hold a caller's text.
     pub name: &'static str,
-    /// With `{game}`, it is served for each game of the catalog.
+    /// A path that has `{game}` in it is served for each game of the catalog.
     pub path: &'static str,
     pub access: Access,
     pub endpoints: &'static [Endpoint],
@@ -28,7 +28,9 @@ pub(super) struct Route {
 /// One method of a route.
 pub(super) struct Endpoint {
     pub method: Method,
+    /// Attaches the handler to an actix-web route.
     pub attach: fn(actix_web::Route) -> actix_web::Route,
+    /// Makes the endpoint's entry in the spec, if it has one.
     pub spec: Option<fn() -> utoipa::openapi::OpenApi>,
 }
 
@@ -50,7 +52,7 @@ impl Route {
         self.path.contains(GAME)
     }
 
-    /// A game has `GET /bot` only if it has the `fragment` protocol.
+    /// Lists the endpoints that a game has. It has `GET /bot` only if it has the `fragment` protocol.
     pub(super) fn endpoints_for(
         &self,
         game_type: Option<GameType>,

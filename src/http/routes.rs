@@ -17,7 +17,8 @@ use super::route::Access::{CallsBots, Open};
 use super::route::{Endpoint, GAME, Route};
 use super::service::Service;
 
-/// A handler, with the entry for the spec that its `#[utoipa::path]` gives, unless it is `unlisted`.
+/// Makes an [`Endpoint`] from a handler. Its `#[utoipa::path]` gives its entry in the spec, unless it is
+/// `unlisted`.
 macro_rules! endpoint {
     ($method:ident unlisted $module:ident::$handler:ident) => {
         Endpoint { method: Method::$method, attach: |route| route.to($module::$handler), spec: None }
@@ -70,7 +71,7 @@ pub(super) static ROUTES: &[Route] = &[
 /// The name in metrics and logs of whatever has none of its own, such as the page's files.
 const OTHER: &str = "other";
 
-/// The route that a path was meant for, where the router had none: `/v1/chess/move` is counted as `move`.
+/// Finds the route that an unknown path was meant for, so that `/v1/chess/move` is counted as `move`.
 pub(super) fn nearest(path: &str) -> &'static Route {
     static NONE: Route = Route::new(OTHER, "", Open, &[]);
 

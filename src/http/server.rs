@@ -16,7 +16,7 @@ use super::connections::KEEP_ALIVE;
 use super::service::Service;
 use super::{middleware, page, reply, routes, spec};
 
-/// The connections that the system holds until they are accepted.
+/// The system holds up to this many connections until they are accepted.
 const BACKLOG: i32 = 2048;
 
 /// Binds the address. The server runs when it is awaited, until `stop` comes.
@@ -71,7 +71,7 @@ pub(crate) fn bind(
     Ok((server.run(), address))
 }
 
-/// A listener on each address of `name` that can be bound, and at least one.
+/// Listens on each address of `name` that can be bound, and fails if none can.
 fn listen(name: &str) -> io::Result<Vec<TcpListener>> {
     let mut listeners = Vec::new();
     let mut failure = io::Error::other("the name has no address");

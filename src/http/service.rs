@@ -17,13 +17,14 @@ use super::metrics::Metrics;
 use super::threads::Threads;
 use crate::ops::Context;
 
+/// The state of one server, which every worker refers to.
 pub(crate) struct Service {
     pub(super) config: Config,
     pub(super) context: Context,
     pub(super) metrics: Metrics,
     pub(super) gate: Gate,
     pub(super) parsers: Parsers,
-    /// For games and tournaments, so that none delays a worker.
+    /// Games and tournaments run on these threads, so that none delays a worker.
     pub(super) referee_threads: Threads,
     pub(super) connections: Arc<Connections>,
     /// Returns the OpenAPI spec, which is made from the routes when it is first asked for.
@@ -73,7 +74,7 @@ impl Service {
         }
     }
 
-    /// Comes when the server begins to stop.
+    /// Returns a future that completes when the server begins to stop.
     pub(super) fn shutdown(&self) -> impl Future<Output = ()> + use<> {
         let mut is_stopping = self.is_stopping.clone();
         async move { _ = is_stopping.wait_for(|&is_stopping| is_stopping).await }

@@ -20,7 +20,7 @@ use super::reply::Reply;
 use crate::ops::Context;
 
 const NDJSON: &str = "application/x-ndjson";
-/// With this many bytes unread, no new game starts.
+/// While more than this many bytes of a stream are unread, no new game starts.
 const MAX_BACKLOG_BYTES: usize = 1 << 20;
 
 /// Replies with the report of `work`.
@@ -33,7 +33,7 @@ pub(super) async fn report<R: Serialize + Send + 'static>(
     call.reply(report)
 }
 
-/// The same, but a caller who accepts NDJSON first gets each line that the work feeds.
+/// Replies with the report of `work`. A caller who accepts NDJSON first gets each line that the work feeds.
 pub(super) async fn respond<R: Serialize + Send + 'static>(
     mut call: Call,
     work: impl AsyncFnOnce(&Context, &Option<Feed>, &mut Reservation) -> Result<R, Problem> + Send + 'static,
@@ -82,7 +82,7 @@ where
     }))
 }
 
-/// Keeps `memory` as large as a stream's unread lines, until it is refused.
+/// Keeps `memory` about as large as a stream's unread lines. It returns only when the memory is refused.
 async fn count_backlog(feed: Option<&Feed>, mut memory: Reservation) -> Problem {
     let Some(feed) = feed else { return std::future::pending().await };
     let mut backlog = feed.backlog.subscribe();
@@ -95,6 +95,7 @@ async fn count_backlog(feed: Option<&Feed>, mut memory: Reservation) -> Problem 
     }
 }
 
+/// Makes a stream's last line, which is `end` with the report or `error` with the problem.
 fn last_line<R: Serialize + Send + 'static>(
     outcome: Result<(R, Reservation), Problem>,
 ) -> impl Stream<Item = Bytes> {

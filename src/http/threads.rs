@@ -7,6 +7,7 @@ use actix_rt::{Arbiter, ArbiterHandle};
 use outflank_arena::wire::Problem;
 use tokio::sync::oneshot;
 
+/// A fixed number of threads, each with an async runtime of its own, which take work in turn.
 pub(super) struct Threads {
     arbiters: Vec<ArbiterHandle>,
     next: AtomicUsize,

@@ -20,13 +20,15 @@ use super::Context;
 use super::engine::{EngineQuery, analysis};
 use super::review::max_series_time;
 
-/// How long a batch keeps a slot, before it takes its turn again.
+/// A batch gives up its search slot after this long and queues again, so that other requests get their turn.
 const TURN: Duration = Duration::from_millis(10);
-/// A result, and each move that it lists.
+/// The memory that is reserved for one result, without the moves that it lists.
 const RESULT_BYTES: usize = 400;
+/// The memory that is reserved for each move that a result lists.
 const MOVE_BYTES: usize = 64;
 
-/// A [`BatchRequest`], checked apart from its positions.
+/// A [`BatchRequest`] whose options have been checked. Each position is parsed only when its turn comes, so a
+/// bad one spoils no other.
 pub(crate) struct Batch {
     positions: Vec<Box<RawValue>>,
     operation: Operation,
@@ -34,7 +36,7 @@ pub(crate) struct Batch {
     book: bool,
     game_type: GameType,
     limits: Limits,
-    /// The place of the first position that no worker has taken.
+    /// The index of the first position that no worker has taken.
     next: AtomicUsize,
 }
 
@@ -68,7 +70,8 @@ impl Batch {
         })
     }
 
-    /// The most that a worker holds of a game. Two characters of a transcript can be a move.
+    /// Returns the most memory that one worker needs for a game. As few as two characters of a transcript can
+    /// be a move.
     fn game_bytes(&self) -> usize {
         let longest = self.positions.iter().map(|text| text.get().len()).max().unwrap_or(0);
         EVENT_BYTES * (longest / 2).min(self.limits.events as usize)
@@ -106,7 +109,8 @@ impl Footprint for Batch {
     }
 }
 
-/// Works on as many slots as are free. Where fixed work takes too long, the positions that remain get a problem.
+/// Answers a batch on as many search slots as are free. If searches of fixed work take too long in all, each
+/// position that remains gets a problem as its result.
 pub(crate) async fn batch(
     context: &Context,
     batch: Batch,
@@ -158,7 +162,8 @@ fn failure(index: usize, problem: Problem) -> BatchResult {
     BatchResult::Problem { problem: Problem { field, ..problem } }
 }
 
-/// Waits for a slot. Returns what was answered on it, and how long that took.
+/// Waits for a search slot and takes one turn on it. Returns the results with their indices, and how long the
+/// turn took.
 async fn take_turn(
     context: &Context,
     batch: Arc<Batch>,
@@ -168,7 +173,7 @@ async fn take_turn(
     Ok((seat.work(move |search| batch.take_turn(search)).await?, began.elapsed()))
 }
 
-/// The result of each of a file's queries, in order, on every slot.
+/// Answers a file's queries on all search slots, and yields each result with its label, in the file's order.
 pub(crate) fn each<'a, T: 'a>(
     context: &'a Context,
     operation: Operation,
@@ -183,7 +188,7 @@ pub(crate) fn each<'a, T: 'a>(
     let labelled = queries.map(move |(label, query)| async move {
         (label, ask(query).await.unwrap_or_else(|problem| BatchResult::Problem { problem }))
     });
-    // Some wait for a slot, so that one slow position leaves no core idle.
+    // More queries are begun than there are slots, so that one slow position leaves no core idle.
     stream::iter(labelled).buffered(8 * context.pool().slots())
 }
 

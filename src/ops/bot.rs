@@ -16,7 +16,7 @@ use outflank_rules::game::Side;
 
 use super::Context;
 
-/// More than any position of any game has.
+/// No position of any game has this many legal moves.
 const MAX_LEGAL_MOVES: u32 = 4096;
 
 /// A request in the `fragment` protocol, not yet checked.
@@ -35,7 +35,7 @@ pub(super) struct FragmentTurn<'a> {
 }
 
 impl<'a> FragmentRequest<'a> {
-    /// Where there is no move to make, the error is the whole reply.
+    /// Reads the position. Where there is no move to make, the `Err` is the whole reply to send.
     pub(super) fn check(self) -> Result<(FragmentTurn<'a>, Box<dyn AnyPosition>), FragmentReply> {
         let (board, side) = self
             .codec
@@ -57,7 +57,7 @@ impl FragmentTurn<'_> {
     }
 }
 
-/// The board with the engine's move on it.
+/// Answers a `fragment` request with the board that has the engine's move on it.
 pub(crate) async fn fragment_move(
     context: &Context,
     request: FragmentRequest<'_>,
@@ -74,14 +74,14 @@ pub(crate) async fn fragment_move(
     Ok(turn.reply(&ranking.moves[0].chosen))
 }
 
-/// A [`BotRequest`], checked.
+/// A [`BotRequest`] that has been checked, with its game loaded.
 pub(crate) struct JsonTurn {
     game: LoadedGame,
     /// The referee's list of moves.
     legal: Vec<String>,
-    /// Outflank's own spelling of each, where it is a legal move.
+    /// Outflank's own spelling of each entry of `legal`, or `None` where the rules do not allow that move.
     spellings: Vec<Option<String>>,
-    /// What this move should take, where the referee gives a time.
+    /// The time that this move should take, if the referee gives a time.
     time: Option<Duration>,
 }
 
@@ -102,7 +102,7 @@ impl JsonTurn {
         Ok(JsonTurn { game, legal, spellings, time })
     }
 
-    /// The answer, where the engine has no choice to make.
+    /// Returns the answer if the engine has no choice to make.
     fn forced_answer(&self) -> Option<&String> {
         match &self.game.forced_pass {
             Some(pass) => self.legal.first().or(Some(&pass.notation)),
@@ -112,13 +112,13 @@ impl JsonTurn {
         }
     }
 
-    /// The search among the moves that both the referee and the rules allow.
+    /// Returns a search among the moves that both the referee and the rules allow.
     fn job(&self, strength: Strength) -> Job {
         let only = self.spellings.iter().flatten().cloned().collect();
         Job { only, ..Job::in_game(self.game.record.as_ref(), strength) }
     }
 
-    /// A move as the referee spelled it, where it did.
+    /// Returns `chosen` as the referee spelled it, or unchanged if the referee did not list it.
     fn as_listed<'a>(&'a self, chosen: &'a String) -> &'a String {
         let index = self.spellings.iter().position(|spelling| spelling.as_ref() == Some(chosen));
         index.map_or(chosen, |index| &self.legal[index])
@@ -132,7 +132,7 @@ impl Footprint for JsonTurn {
     }
 }
 
-/// The engine's move, from the referee's list and inside the referee's time.
+/// Answers a `json` request with the engine's move, from the referee's list and inside the referee's time.
 pub(crate) async fn json_move(
     context: &Context,
     turn: JsonTurn,
@@ -150,6 +150,7 @@ pub(crate) async fn json_move(
     Ok(BotReply::bare(turn.as_listed(&ranking.moves[0].chosen)))
 }
 
+/// Searches at `strength`, or with less work where the referee's time would not allow that.
 async fn rank_in_time(
     context: &Context,
     turn: &JsonTurn,
@@ -170,7 +171,7 @@ async fn rank_in_time(
     }
 }
 
-/// The part of a referee's time that the engine may use. The rest is left for the network.
+/// Returns the part of a referee's time that the engine may use. The rest is left for the network.
 fn thinking_time(allowed: Duration) -> Duration {
     allowed.mul_f64(0.8).saturating_sub(Duration::from_millis(10)).max(allowed / 4)
 }

@@ -22,6 +22,7 @@ pub(crate) struct Bridge {
     pub default_time: Duration,
 }
 
+/// Answers a `fragment` request with the board that has the player's move on it.
 pub(crate) async fn fragment_move(
     context: &Context,
     bridge: &Bridge,
@@ -37,6 +38,8 @@ pub(crate) async fn fragment_move(
     Ok(turn.reply(&relay(context, bridge, record.as_ref(), &new_game_id(), time).await?.chosen))
 }
 
+/// Answers a `json` request with the player's move. A request that only tells a game's result is passed on,
+/// and gets an empty move.
 pub(crate) async fn json_move(
     context: &Context,
     bridge: &Bridge,
@@ -57,8 +60,8 @@ pub(crate) async fn json_move(
     relay(context, bridge, game.record.as_ref(), &game_id, time).await
 }
 
-/// The player's move. A late or illegal one is passed on, since judging it is the caller's job: the bridge
-/// gives up only on a player that overruns its time by far.
+/// Asks the player for its move. A late or illegal one is passed on, since judging it is the caller's job:
+/// the bridge gives up only on a player that overruns its time by far.
 async fn relay(
     context: &Context,
     bridge: &Bridge,

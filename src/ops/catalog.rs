@@ -23,7 +23,7 @@ pub(crate) fn catalog(context: &Context) -> Catalog {
     }
 }
 
-/// A game after its first few moves, for the spec's examples. It is always the same.
+/// Returns a game after its first few moves, for the spec's examples. It is always the same game.
 pub(crate) fn sample_state(game_type: GameType) -> State {
     const MOVES: usize = 3;
 
@@ -84,6 +84,7 @@ fn control(setting: &Setting, defaults: &Settings) -> Control {
     }
 }
 
+/// Lists a setting's choices, with its default first.
 fn default_first(control: &Control) -> Vec<&'static str> {
     let mut values: Vec<_> = control.choices.iter().map(|choice| choice.value).collect();
     values.sort_by_key(|&value| control.default.as_deref() != Some(value));

@@ -13,7 +13,7 @@ use outflank_engines::erased::{GameType, Probe};
 
 use super::{Admitted, Context, HasBots};
 
-/// The games of any kind's probes.
+/// This much memory holds the probes of any type of game.
 const PROBES_BYTES: usize = 512 << 10;
 
 /// A bot to check, and the clock that it has to keep.
@@ -24,7 +24,7 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
-    /// `place` is where the caller gave the bot, for messages.
+    /// Checks the bot and the clock. A problem names the bot as `place`, which is where the caller gave it.
     pub(crate) fn new(
         bot: &BotSpec,
         place: &str,
@@ -86,7 +86,7 @@ pub(crate) async fn check(
     Ok(CheckReport { ok: checks.iter().all(|check| check.ok), protocol: bot.player.protocol(), checks })
 }
 
-/// What was sent, what came back, and what was expected.
+/// Explains a fault by what was sent, what came back, and what was expected.
 fn explain(bot: &Bot, fault: &Fault, dice: Option<[u8; 2]>) -> String {
     let Fault { side, detail, board, .. } = fault;
     let legal = fault.legal.join(", ");

@@ -14,10 +14,10 @@ use outflank_engines::erased::GameType;
 
 use super::Context;
 
-/// An [`EngineRequest`], checked.
+/// An [`EngineRequest`] that has been checked, with its game loaded.
 pub(crate) struct EngineQuery {
     pub game: LoadedGame,
-    /// `None` for the operation's default.
+    /// Without a strength, the operation uses its own default.
     pub strength: Option<Strength>,
     pub book: bool,
 }
@@ -33,8 +33,8 @@ impl EngineQuery {
         Ok(EngineQuery { game, strength, book: request.book.unwrap_or(true) })
     }
 
-    /// The search that answers it. There is none for a side that can only pass: the engine never moves for a side
-    /// that was not asked for.
+    /// Returns the search that answers the query. There is none for a side that can only pass, because the
+    /// engine never moves for a side that was not asked for.
     pub(super) fn job(&self, goal: Goal) -> Result<Option<Job>, Problem> {
         if self.game.forced_pass.is_some() {
             return Ok(None);
@@ -48,7 +48,7 @@ impl EngineQuery {
         }))
     }
 
-    /// The reply to `/move`, from the ranking of its job, but with no state.
+    /// Makes the reply to `/move` from the ranking of [`Self::job`]. It leaves `state` empty.
     pub(super) fn move_reply(
         &self,
         ranking: Option<Ranking<String>>,
@@ -75,7 +75,7 @@ impl EngineQuery {
         })
     }
 
-    /// A time in the query runs from `arrived`.
+    /// Runs the query's search, if it has one. A time in the query runs from `arrived`.
     pub(super) async fn rank(
         &self,
         context: &Context,
@@ -95,7 +95,7 @@ impl Footprint for EngineQuery {
     }
 }
 
-/// The engine's move, and the game after it.
+/// Returns the engine's move, and the game after it.
 pub(crate) async fn best_move(
     context: &Context,
     query: EngineQuery,
@@ -111,7 +111,7 @@ pub(crate) async fn best_move(
     Ok(MoveReply { state: Some(State::of(record)), elapsed_ms: Number::millis(arrived.elapsed()), ..reply })
 }
 
-/// A score for every legal move, best first.
+/// Scores every legal move, best first.
 pub(crate) async fn analyse(
     context: &Context,
     query: EngineQuery,
@@ -120,7 +120,7 @@ pub(crate) async fn analyse(
     Ok(analysis(query.rank(context, Goal::EveryMove, arrived).await?))
 }
 
-/// The reply to `/analyse`, from the ranking of its job.
+/// Makes the reply to `/analyse` from the ranking of [`EngineQuery::job`].
 pub(super) fn analysis(ranking: Option<Ranking<String>>) -> Analysis {
     let scored = |ranked: Ranked<String>| ScoredMove {
         chosen: ranked.chosen,

@@ -16,12 +16,13 @@ use outflank_rules::game::header::Field;
 use outflank_rules::game::{Seed, Setup};
 use serde::{Serialize, Serializer};
 
-/// The most memory that [`read_roster`] takes. An empty cell is one byte of the file, and a `String`.
+/// Returns the most memory that [`read_roster`] takes. An empty cell is one byte of the file, but a whole
+/// `String` once it is read.
 pub(crate) fn roster_need(file: &[u8]) -> usize {
     40 * file.len()
 }
 
-/// The most memory that [`read_games`] takes, before the first game is read.
+/// Returns the most memory that [`read_games`] takes before the first game is read.
 pub(crate) fn games_need(file: &[u8]) -> usize {
     DECODING_GROWTH * file.len()
 }
@@ -94,14 +95,16 @@ fn describe(ReadGame { game_type, line, header, record, fault }: ReadGame, has_m
     }
 }
 
-/// Whether a roster may name programs. Its entrants may have typed it, so that takes the organiser's word.
+/// Whether a roster may name programs to run. The entrants may have typed the roster themselves, so the
+/// organiser has to allow it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Commands {
     Allowed,
     Refused,
 }
 
-/// Each bot is checked as a tournament of `game_type` would check it, so that all bad rows are named at once.
+/// Reads a roster. Each bot is checked as a tournament of `game_type` would check it, so that all bad rows
+/// are named at once.
 pub(crate) fn read_roster(
     bytes: &[u8],
     columns: &ChosenColumns,

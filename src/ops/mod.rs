@@ -1,9 +1,9 @@
 //! What the product does, apart from how it is asked: a request goes in, and a reply or a [`Problem`] comes out.
 //!
-//! An operation that only applies the rules is one function. One that waits, for the engine or for a bot,
-//! has two steps. A constructor such as [`engine::EngineQuery::new`] checks the request and replays its game,
-//! which is plain computation that a door may run on any thread. An async function then does the work, and
-//! stops when it is dropped.
+//! An operation that only applies the rules is one function. One that waits, for the engine or for a bot, has
+//! two steps. A constructor such as [`engine::EngineQuery::new`] checks the request and replays its game,
+//! which is plain computation that a front end may run on any thread. An async function then does the work,
+//! and stops when it is dropped.
 
 pub(crate) mod batch;
 pub(crate) mod bot;
@@ -29,14 +29,15 @@ use outflank_arena::referee::address::AddressRule;
 use outflank_arena::referee::bot::Bot;
 use outflank_arena::wire::{Limits, Problem};
 
-/// What operations work with.
+/// What every operation works with: the referee, which owns the pool of search slots, and the limits.
 pub(crate) struct Context {
     pub referee: Referee,
     pub limits: Limits,
 }
 
 impl Context {
-    /// For the command line, which runs as its user: all cores, no limits and no address rule.
+    /// Makes the command line's context. A command runs as its user, so it has all cores, no limits and no
+    /// address rule.
     pub(crate) fn local() -> Context {
         let limits = Limits::NONE;
         let capacity = Resources::of_process().for_command();
@@ -49,7 +50,7 @@ impl Context {
         &self.referee.pool
     }
 
-    /// Checks the addresses of the bots in `work`. It is a step of its own, so that a door can refuse a
+    /// Checks the addresses of the bots in `work`. It is a step of its own, so that a front end can refuse a
     /// request before it begins to stream the reply.
     pub(crate) async fn admit<T: HasBots>(&self, work: T) -> Result<Admitted<T>, Problem> {
         self.referee.check_addresses(work.bots()).await?;

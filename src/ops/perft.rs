@@ -17,7 +17,8 @@ pub(crate) struct PerftReply {
     pub ms: Number,
 }
 
-/// The leaves at `depth` plies from the usual start. Only Reversi has a generator for each instruction set.
+/// Counts the leaves at `depth` plies from the usual start. Only Reversi takes `simd`, since only it has a
+/// move generator for each instruction set.
 pub(crate) fn perft(
     game_type: GameType,
     depth: u32,

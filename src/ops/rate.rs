@@ -13,11 +13,13 @@ use outflank_rules::game::{Seed, Settings};
 
 use super::{Admitted, Context, HasBots};
 
+/// A request to rate a bot, which has not been checked yet.
 pub(crate) struct RateRequest {
     pub bot: BotSpec,
     pub clock: ClockSpec,
     pub settings: Settings,
     pub seed: Option<Seed>,
+    /// The run stops when the 95% interval is this many Elo either way.
     pub within: u32,
     pub max_games: u32,
 }
@@ -41,7 +43,8 @@ impl HasBots for RatingRun {
     }
 }
 
-/// When `interruption` comes, it returns what is known so far.
+/// Plays the bot against the engine until its rating is known well enough. When `interruption` comes, it
+/// returns what is known so far.
 pub(crate) async fn rate(
     context: &Context,
     Admitted(run): Admitted<RatingRun>,

@@ -23,9 +23,9 @@ use super::{Admitted, Context, HasBots};
 
 const MAX_GAME_ID_CHARACTERS: u32 = 100;
 
-/// A [`RefereeRequest`], checked.
+/// A [`RefereeRequest`] that has been checked: two bots, and the game that they are to play on from.
 pub(crate) struct Pairing {
-    /// Black, then White.
+    /// Black comes first, and then White.
     bots: [Bot; 2],
     record: BoxedRecord,
     clock: Clock,
@@ -111,7 +111,7 @@ pub(crate) async fn referee(
     })
 }
 
-/// An [`AskRequest`], checked.
+/// An [`AskRequest`] that has been checked, with its game loaded.
 pub(crate) struct BotTurn {
     bot: Bot,
     game: LoadedGame,

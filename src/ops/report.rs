@@ -24,7 +24,7 @@ use super::review::{DECISION_BYTES, check_overrun, review_move};
 pub(crate) const DEFAULT_REVIEW_LEVEL: u32 = 5;
 const WORST_MOVES: usize = 5;
 
-/// A [`ReportRequest`], checked.
+/// A [`ReportRequest`] that has been checked, with its games verified.
 pub(crate) struct ReportQuery {
     records: StoredResults,
     game_type: GameType,
@@ -55,7 +55,7 @@ impl ReportQuery {
         Ok(ReportQuery { output, title, ..ReportQuery::of_runs(vec![run], game_type, None, level, limits)? })
     }
 
-    /// Of runs that are verified. With a `level`, their games are reviewed.
+    /// Combines runs that the caller has verified. With a `level`, the engine will review their games.
     pub(crate) fn of_runs(
         runs: Vec<Run>,
         game_type: GameType,
@@ -76,7 +76,8 @@ impl Footprint for ReportQuery {
     }
 }
 
-/// `on_reviewed` is told the games reviewed so far, and how many there are.
+/// Ranks and rates the bots, and reviews their moves if the query asks for that. `on_reviewed` is told how
+/// many games have been reviewed so far, and how many there are.
 pub(crate) async fn report(
     context: &Context,
     query: ReportQuery,
@@ -115,7 +116,7 @@ pub(crate) async fn report(
 struct Losses {
     moves: usize,
     total: f64,
-    /// The worst first.
+    /// The mistakes that lost most, with the worst first.
     worst: Vec<WorstMove>,
 }
 
@@ -132,7 +133,7 @@ impl Losses {
     }
 }
 
-/// By the bot's name. It reviews a game on each of the pool's slots.
+/// Reviews a game on each search slot at once, and returns the losses by the bot's name.
 async fn review_games(
     context: &Context,
     game_type: GameType,
@@ -155,7 +156,7 @@ async fn review_games(
     Ok(losses)
 }
 
-/// The opening is left out, since the bots did not choose it.
+/// Reviews the moves of one game. The opening is left out, since the bots did not choose it.
 async fn review_game(
     context: &Context,
     game_type: GameType,

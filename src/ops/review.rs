@@ -18,10 +18,11 @@ const DEFAULT_STRENGTH: Strength = Strength::Time(Duration::from_secs(2));
 const SEARCH_SHARE: f64 = 0.97;
 /// A series of searches may take this many times the limit on thinking.
 const SERIES_OVERRUN: u32 = 5;
-/// A position with what its rules remember, such as the earlier boards of a long game of Go, and its review.
+/// The memory for one position and its review. It includes what the rules remember, such as the earlier
+/// boards of a long game of Go.
 pub(super) const DECISION_BYTES: usize = 12 << 10;
 
-/// What each move of a game lost. A time in the query covers the whole review, from `arrived`.
+/// Finds what each move of a game lost. A time in the query covers the whole review, and runs from `arrived`.
 pub(crate) async fn review(
     context: &Context,
     query: EngineQuery,
@@ -43,7 +44,7 @@ pub(crate) async fn review(
         Strength::Level(_) | Strength::Nodes(_) | Strength::Elo(_) => None,
     };
 
-    // From the end of the game, where searches finish early and leave their time to the rest.
+    // The review goes backwards, because searches near the end finish early and leave their time to the rest.
     let mut moves = Vec::new();
     for (ply, decision) in query.game.record.decisions().into_iter().enumerate().rev() {
         let strength = if let Strength::Time(time) = whole {
@@ -64,12 +65,12 @@ pub(crate) async fn review(
     Ok(Review { moves })
 }
 
-/// The time that a server gives a series of searches.
+/// Returns the time that a server gives to a series of searches, such as a review or a batch.
 pub(super) fn max_series_time(limits: &Limits) -> Duration {
     Duration::from_millis(limits.think_ms.into()) * SERIES_OVERRUN
 }
 
-/// Stops a review at fixed work that has taken too long, with `advice`.
+/// Refuses to go on with a review that has taken too long. The message ends with `advice`.
 pub(super) fn check_overrun(context: &Context, spent: Duration, advice: &str) -> Result<(), Problem> {
     if spent > max_series_time(&context.limits) {
         return Err(Problem::too_large(format!(
@@ -79,7 +80,8 @@ pub(super) fn check_overrun(context: &Context, spent: Duration, advice: &str) ->
     Ok(())
 }
 
-/// `None` for a move that is not among the listed legal ones, which are all that the engine scores.
+/// Scores one move against the best. Returns `None` for a move that is not among the listed legal ones, since
+/// the engine scores only those.
 pub(super) async fn review_move(
     seat: &Seat<'_>,
     ply: usize,

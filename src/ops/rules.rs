@@ -11,6 +11,7 @@ pub(crate) fn state(request: StateRequest, game_type: GameType, limits: &Limits)
     Ok(State::of(load(request, game_type, limits)?))
 }
 
+/// Loads the request's game, and takes back the moves that `undo` asks for.
 fn load(mut request: StateRequest, game_type: GameType, limits: &Limits) -> Result<BoxedRecord, Problem> {
     let record = request.take_game()?.load(game_type, limits)?.record;
     match request.undo {

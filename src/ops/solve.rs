@@ -21,9 +21,9 @@ const REVERSI: GameType = Reversi::TYPE;
 #[derive(Serialize)]
 pub(crate) struct Solved {
     pub empties: u32,
-    /// Where the file has it, from 1. In a binary file it is the game's number.
+    /// The position's line in the file, from 1. In a binary file it is the game's number.
     pub line: usize,
-    /// `None` where the side to move has no move.
+    /// The best move, or `None` if the side to move has no move.
     #[serde(rename = "move")]
     pub best: Option<String>,
     pub ms: Number,
@@ -32,7 +32,10 @@ pub(crate) struct Solved {
     pub score: i32,
 }
 
-/// Solves each position when it is asked for. A bad line does not hide those after it.
+/// Returns an iterator that solves each position when it is asked for. A bad line does not hide those after
+/// it.
+///
+/// By default the table's size follows from the deepest position, and the instruction set is the fastest one.
 pub(crate) fn solve(
     bytes: Vec<u8>,
     threads: usize,
@@ -70,7 +73,7 @@ fn last_position(game: ReadGame) -> Result<Discs, Refusal> {
     problem::discs(&record.board(), record.turn(), record.events())
 }
 
-/// 4 MB up to 21 empty squares, and twice as much for each further one, up to 512 MB.
+/// The table has 4 MB for up to 21 empty squares, and twice as much for each further one, up to 512 MB.
 fn default_table_megabytes(empties: u32) -> usize {
     1 << empties.saturating_sub(19).clamp(2, 9)
 }

@@ -77,6 +77,8 @@ pub(crate) async fn suite(
     })
 }
 
+/// Asks the bot about one exercise. The inner result is its move with what that lost, which may be nothing,
+/// or else its fault.
 async fn ask(
     context: &Context,
     bot: &Bot,
@@ -117,7 +119,8 @@ async fn ask(
     }))
 }
 
-/// The engine's move, and what the one `played` loses beside it. A resignation loses as much as the worst move.
+/// Returns the engine's move, and what the move `played` loses against it. A resignation, which is `None`,
+/// loses as much as the worst move.
 async fn judged(
     context: &Context,
     record: &dyn AnyRecord,

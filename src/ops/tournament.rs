@@ -11,7 +11,7 @@ use outflank_engines::erased::GameType;
 
 use super::{Admitted, Context, HasBots};
 
-/// A [`TournamentRequest`], checked.
+/// A [`TournamentRequest`] that has been checked.
 pub(crate) struct Tournament {
     pub plan: Plan,
     /// The games that earlier runs played, which have been verified.

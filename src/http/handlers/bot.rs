@@ -71,6 +71,7 @@ pub(crate) async fn post_bot(mut call: Call) -> Reply {
     }
 }
 
+/// The body of a `POST`, in either bot protocol.
 enum Posted {
     Form(Vec<u8>),
     Json(JsonTurn),
@@ -85,7 +86,7 @@ impl Footprint for Posted {
     }
 }
 
-/// A field of the form wins over that of the query.
+/// Answers a `fragment` request. A field of the form in `body` wins over the same field of the query.
 async fn fragment_move(call: &Call, body: &[u8]) -> Reply {
     let codec = call.game_type.fragment.ok_or_else(Problem::internal)?;
 
@@ -102,7 +103,7 @@ async fn fragment_move(call: &Call, body: &[u8]) -> Reply {
     Ok(reply::fragment(answer))
 }
 
-/// The fields of the URL.
+/// The fields of a bot URL's query.
 struct Query<'a> {
     board: Option<Cow<'a, str>>,
     piece: Option<Cow<'a, str>>,

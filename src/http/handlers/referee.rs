@@ -71,7 +71,7 @@ pub(crate) async fn check(mut call: Call) -> Reply {
 
 /// Get one checked move from a bot
 ///
-/// So that a person can play a remote bot. A fault leaves the game as it was.
+/// This lets a person play a remote bot. A fault leaves the game as it was.
 #[utoipa::path(post, path = "/v1/{game}/ask", operation_id = "askBot", tag = "referee",
     request_body(content = AskRequest, example = json!({"bot": {"level": 1}, "transcript": "f5"})),
     responses((status = 200, description = "The move or the fault, and the game.", body = AskReply)))]

@@ -40,7 +40,7 @@ pub(crate) async fn openapi(service: web::Data<Service>) -> HttpResponse {
     HttpResponse::Ok().content_type("application/json").body((service.spec)())
 }
 
-/// The browser's files are relative to its folder.
+/// Redirects to `docs/`, because the API browser's links are relative to that folder.
 pub(crate) async fn docs() -> HttpResponse {
     HttpResponse::TemporaryRedirect().insert_header((header::LOCATION, "docs/")).finish()
 }

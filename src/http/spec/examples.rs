@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 
 use crate::ops::catalog::sample_state;
 
-/// An example that is right for every game stays as it is.
+/// Replaces an operation's example with one for each game. An example that is right for every game stays as
+/// it is.
 pub(super) fn add_for_each_game(operation: &mut Value) {
     let plays_whole_games = matches!(operation["operationId"].as_str(), Some("referee" | "tournament"));
     let Some(Value::Object(body)) = operation.pointer_mut("/requestBody/content/application~1json") else {
@@ -53,7 +54,7 @@ fn for_game(example: &Value, game_type: GameType, plays_whole_games: bool) -> Va
     example
 }
 
-/// The `example`, with every field that names a position or a move taken from `state`.
+/// Copies `example`, but takes every field that names a position or a move from `state`.
 fn translated(example: &Value, state: &Value) -> Value {
     let fields = match example {
         Value::Array(items) => return items.iter().map(|item| translated(item, state)).collect(),

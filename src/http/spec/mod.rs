@@ -45,7 +45,7 @@ Errors are `application/problem+json`, with a stable `code` and a `detail` that 
 
 const START: &str = "...........................OX......XO...........................";
 
-/// The spec, as `openapi/openapi.json` has it.
+/// Returns the spec, as `openapi/openapi.json` has it.
 pub(crate) fn json() -> &'static str {
     static SPEC: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", build()));
     &SPEC
@@ -144,7 +144,8 @@ fn complete_schemas(schemas: &mut Value) {
     schemas::add_to(schemas);
 }
 
-/// Settings are not fields of the Rust types, so the derived schemas lack them.
+/// Tells whether the schema called `name` takes `setting`. Settings are not fields of the Rust types, so the
+/// derived schemas lack them.
 fn has_setting(name: &str, schema: &Value, setting: &Setting) -> bool {
     match name {
         "State" => true,
@@ -171,7 +172,8 @@ fn setting_schema(setting: &Setting) -> Value {
     schema
 }
 
-/// `code` is a string and not an enum, so that a generated client survives a code that is added later.
+/// Lists the error codes for a description. `code` is a string and not an enum, so that a generated client
+/// survives a code that is added later.
 fn describe_codes() -> String {
     let mut lines = vec!["A stable name for the cause. Later releases may add others.\n".to_owned()];
 
@@ -193,7 +195,7 @@ fn describe_codes() -> String {
     lines.join("\n")
 }
 
-/// An operation's list of parameters, which is made if it has none.
+/// Returns an operation's list of parameters, and first adds an empty one if it has none.
 fn parameters(operation: &mut Value) -> &mut Vec<Value> {
     if operation.get("parameters").is_none() {
         operation["parameters"] = json!([]);
@@ -231,7 +233,7 @@ fn add_example(name: &str, field: &mut Value) {
     field["examples"] = json!([example]);
 }
 
-/// The fields of a body that the query of a picture may have as well, beyond those that its handler lists.
+/// Lists the fields of a body that a picture's query may have as well, beyond those that its handler lists.
 fn picture_query(body_fields: &Value) -> Vec<Value> {
     let mut parameters = Vec::new();
     for name in ["start_board", "start_turn", "events", "seed", "dice"] {

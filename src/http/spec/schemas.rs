@@ -29,8 +29,9 @@ pub(super) fn add_to(schemas: &mut Value) {
         "The facts that go with this kind of event. Each game's page lists its events.".into();
 }
 
-/// One flat object, since generators mishandle unions. No reply refers to it, for the same reason:
-/// a second content type would make a union of every generated `tournament` call's result.
+/// Describes all of a stream's lines as one flat object, since generators mishandle unions. No reply refers
+/// to it, for the same reason: a second content type would make a union of every generated `tournament`
+/// call's result.
 fn stream_line() -> Value {
     json!({
         "type": "object",
@@ -67,7 +68,7 @@ fn stream_line() -> Value {
     })
 }
 
-/// A `StreamLine` of one `kind`, with the type that its `game` has.
+/// Describes the `StreamLine` of one `line_type`, with the schema that its `game` has.
 fn line(line_type: &str, game: Value) -> Value {
     json!({
         "type": "object",
@@ -77,7 +78,7 @@ fn line(line_type: &str, game: Value) -> Value {
     })
 }
 
-/// Flat, as a stream's line is.
+/// Describes a batch's results as one flat object, since generators mishandle unions.
 fn batch_result(schemas: &Value) -> Value {
     let mut properties = schemas["MoveReply"]["properties"].as_object().cloned().unwrap_or_default();
     properties.remove("state");
@@ -101,7 +102,8 @@ fn fragment_form() -> Value {
     })
 }
 
-/// A key means the same in every game that has it.
+/// The keys of an event's payload, each with its JSON type and its description. A key means the same in every
+/// game that has it.
 const PAYLOAD_KEYS: [(&str, &str, &str); 29] = [
     ("variant", "string", "`start`: Reversi's variant."),
     ("first", "string", "`start`, `resumed`: who moves first, as `b` or `w`."),
