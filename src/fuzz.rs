@@ -23,7 +23,7 @@ use crate::ops::bot::JsonTurn;
 use crate::ops::files::{Commands, read_roster};
 use crate::ops::tournament::Tournament;
 
-const LIMITS: Limits = Limits { bots: 8, games: 64, events: 10_000, ..Limits::NONE };
+const LIMITS: Limits = Limits { bots: 8, games: 64, events: 10_000, ..Limits::COMMAND_LINE };
 
 /// Feeds `input` to the parsers of `target`, which is the name of a folder in `fuzz/seeds`.
 pub fn run(target: &str, input: &[u8]) {

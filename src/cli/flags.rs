@@ -117,7 +117,7 @@ pub(super) struct StrengthFlags {
 impl StrengthFlags {
     pub(super) fn check(self, game_type: GameType) -> Result<Option<Strength>, Problem> {
         let StrengthFlags { level, time_ms, nodes, elo } = self;
-        StrengthSpec { level, time_ms, nodes, elo }.check(game_type, &Limits::NONE)
+        StrengthSpec { level, time_ms, nodes, elo }.check(game_type, &Limits::COMMAND_LINE)
     }
 }
 

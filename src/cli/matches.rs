@@ -198,9 +198,14 @@ impl Arguments {
     fn read_roster(&self, path: &Path) -> Result<Vec<BotSpec>, Box<dyn Error>> {
         let columns = ChosenColumns { name: self.name_column.clone(), bot: self.bot_column.clone() };
         let commands = if self.allow_commands { Commands::Allowed } else { Commands::Refused };
-        let roster =
-            ops::files::read_roster(&files::read(path)?, &columns, commands, self.game, &Limits::NONE)
-                .map_err(|problem| problem.within(path.display()))?;
+        let roster = ops::files::read_roster(
+            &files::read(path)?,
+            &columns,
+            commands,
+            self.game,
+            &Limits::COMMAND_LINE,
+        )
+        .map_err(|problem| problem.within(path.display()))?;
 
         let locate = |Remark { line, detail, .. }: &Remark| {
             format!("{}: line {line}: {}", path.display(), worded(detail))

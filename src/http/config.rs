@@ -81,7 +81,7 @@ impl clap::Args for LimitFlags {
 
 impl clap::FromArgMatches for LimitFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<LimitFlags, clap::Error> {
-        let mut limits = LimitFlags(Limits::NONE);
+        let mut limits = LimitFlags(Limits::COMMAND_LINE);
         limits.update_from_arg_matches(matches)?;
         Ok(limits)
     }

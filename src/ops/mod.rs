@@ -39,7 +39,7 @@ impl Context {
     /// Makes the command line's context. A command runs as its user, so it has all cores, no limits and no
     /// address rule.
     pub(crate) fn local() -> Context {
-        let limits = Limits::NONE;
+        let limits = Limits::COMMAND_LINE;
         let capacity = Resources::of_process().for_command();
         let pool = Pool::new(resources::cores(), resources::cores(), capacity);
         let bot_calls = capacity.bot_calls.min(limits.bot_calls as usize);

@@ -4,7 +4,7 @@ use outflank_arena::random::random_seed;
 use outflank_arena::referee::bot::Bot;
 use outflank_arena::referee::clock::{Clock, DEFAULT_WARM_UP};
 use outflank_arena::referee::play::check_seed_is_secret;
-use outflank_arena::tournament::rating::RatingRun;
+use outflank_arena::tournament::rating_run::RatingRun;
 use outflank_arena::wire::rating::Rating;
 use outflank_arena::wire::referee::{BotSpec, ClockSpec};
 use outflank_arena::wire::{Limits, Problem};
@@ -33,7 +33,7 @@ impl RateRequest {
         check_seed_is_secret(&seed, game_type, std::slice::from_ref(&bot))?;
 
         let clock = Clock::new(self.clock, DEFAULT_WARM_UP, limits)?;
-        Ok(RatingRun { game_type, bot, clock, settings, seed, within, most_games: max_games })
+        Ok(RatingRun { game_type, bot, clock, settings, seed, within, max_games })
     }
 }
 

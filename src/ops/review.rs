@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use outflank_arena::pool::memory::{Footprint, Reservation};
-use outflank_arena::pool::{Job, Seat};
+use outflank_arena::pool::{HeldSlot, Job};
 use outflank_arena::wire::engine::{Review, ReviewedMove, Strength};
 use outflank_arena::wire::json::Number;
 use outflank_arena::wire::{Limits, Problem};
@@ -83,7 +83,7 @@ pub(super) fn check_overrun(context: &Context, spent: Duration, advice: &str) ->
 /// Scores one move against the best. Returns `None` for a move that is not among the listed legal ones, since
 /// the engine scores only those.
 pub(super) async fn review_move(
-    seat: &Seat<'_>,
+    seat: &HeldSlot<'_>,
     ply: usize,
     Decision { position, side, played }: Decision,
     strength: Strength,

@@ -43,7 +43,7 @@ pub(crate) fn solve(
     simd: Option<InstructionSet>,
 ) -> Result<impl ExactSizeIterator<Item = Result<Solved, Problem>>, Problem> {
     let file = RecordFile::open(bytes, Some(REVERSI), Setup::default())?;
-    if let Some(other) = file.apparent_type() {
+    if let Some(other) = file.apparent_game_type() {
         check_is_reversi(other)?;
     }
     let positions: Vec<_> = (1..)

@@ -178,7 +178,7 @@ fn describe_codes() -> String {
     let mut lines = vec!["A stable name for the cause. Later releases may add others.\n".to_owned()];
 
     let mut by_status = BTreeMap::<u16, Vec<&str>>::new();
-    for code in Cause::SHARED.map(ErrorCode::Refused).into_iter().chain(ErrorCode::OF_THE_SERVICE) {
+    for code in Cause::SHARED.map(ErrorCode::Refused).into_iter().chain(ErrorCode::SERVICE_CODES) {
         let (status, _) = code.status();
         by_status.entry(status).or_default().push(code.name());
     }

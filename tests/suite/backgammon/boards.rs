@@ -5,9 +5,7 @@ use outflank::game::{BySide, Game as _, Setup, Side};
 use super::{Game, START, board, white_to_play};
 
 fn start(text: &str, turn: Option<Side>) -> Result<Game, &'static str> {
-    let mut setup = Setup::default();
-    setup.board = Some(text.to_owned());
-    setup.turn = turn;
+    let setup = Setup { board: Some(text.to_owned()), turn, ..Setup::default() };
     Game::start(&setup).map_err(|refusal| refusal.code)
 }
 

@@ -8,9 +8,7 @@ use outflank::checkers::Checkers;
 use outflank::game::{Record, Refusal, Setup};
 
 fn from_fen(fen: &str) -> Result<Record<Checkers>, Refusal> {
-    let mut setup = Setup::default();
-    setup.board = Some(fen.to_owned());
-    Record::start(&setup)
+    Record::start(&Setup { board: Some(fen.to_owned()), ..Setup::default() })
 }
 
 fn from_pdn(text: &str) -> Result<Record<Checkers>, Refusal> {

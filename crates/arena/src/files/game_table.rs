@@ -82,7 +82,7 @@ impl GameTable {
 fn find_moves(row: &Row, game_type: Option<GameType>) -> Option<(usize, GameType)> {
     let cells = row.filled().filter(|(_, cell)| cell.len() >= MIN_GAME_BYTES);
     let games = cells.filter_map(|(column, cell)| {
-        let found = recognise(&GameFile::of_text(cell))?;
+        let found = recognise(&GameFile::from_text(cell))?;
         Some((cell.len(), column, game_type.unwrap_or(found)))
     });
     games.max_by_key(|&(length, ..)| length).map(|(_, column, game_type)| (column, game_type))

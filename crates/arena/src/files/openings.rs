@@ -22,7 +22,7 @@ pub fn read(bytes: Vec<u8>, game_type: GameType, settings: Settings) -> Result<V
         return Ok(lines().map(str::to_owned).collect());
     }
 
-    let apparent = file.apparent_type();
+    let apparent = file.apparent_game_type();
     let mut openings = Vec::new();
     for (number, game) in (1..).zip(file.openings()) {
         let place = game.place(number);

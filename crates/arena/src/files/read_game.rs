@@ -52,7 +52,8 @@ impl ReadGame {
 
 /// Reads a game whose text begins on this `line` of its file.
 pub(super) fn read_line(game_type: GameType, text: &str, line: usize, setup: &Setup) -> ReadGame {
-    let record = game_type.rules.read_transcript(text, setup).map_err(|refusal| refusal.of_text_at(line));
+    let record =
+        game_type.rules.read_transcript(text, setup).map_err(|refusal| refusal.in_file_from_line(line));
     ReadGame::on_line(game_type, line, record)
 }
 

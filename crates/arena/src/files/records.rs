@@ -62,7 +62,7 @@ impl RecordFile {
 
     /// Returns the type of game that the content points to, whichever it was opened as. It is `None` for
     /// JSON, where each game tells its own.
-    pub fn apparent_type(&self) -> Option<GameType> {
+    pub fn apparent_game_type(&self) -> Option<GameType> {
         if self.is_json() {
             return None;
         }
@@ -135,7 +135,7 @@ fn find_layout(file: &GameFile, game_type: Option<GameType>, setup: &Setup) -> R
 /// Whether a table is one game with its moves in columns, which then read on beyond the first cell.
 fn is_score_sheet(table: &GameTable, sample: &str, setup: &Setup) -> bool {
     let moves = |record: Result<BoxedRecord, Refusal>| record.map_or(0, |record| record.move_count());
-    let file = GameFile::of_text(sample);
+    let file = GameFile::from_text(sample);
     let as_one_text = table.game_type.rules.read_file(&file, setup).next().map(|game| moves(game.record));
     let in_first_row = table.games(sample, setup).next().map(|game| moves(game.record));
     as_one_text > in_first_row
@@ -151,7 +151,7 @@ fn has_a_game_on_each_line(game_type: GameType, sample: &str, setup: &Setup) -> 
     }
 
     let together = whole.join("\n");
-    game_type.rules.read_file(&GameFile::of_text(&together), setup).any(|game| game.record.is_err())
+    game_type.rules.read_file(&GameFile::from_text(&together), setup).any(|game| game.record.is_err())
 }
 
 /// The lines that are neither blank nor comments, with their numbers.

@@ -33,7 +33,7 @@ pub struct Pool {
 }
 
 /// A slot, held for one search or for several in a row. Dropping it stops the one under way.
-pub struct Seat<'a> {
+pub struct HeldSlot<'a> {
     pool: &'a Pool,
     ticket: Ticket<'a>,
     slot: Arc<Slot>,
@@ -114,23 +114,23 @@ impl Pool {
 
     /// Waits for a background slot, however long that takes. An admitted series with no deadline takes one
     /// for each search, so that other work gets its turn in between.
-    pub async fn seat_in_turn(&self) -> Result<Seat<'_>, Problem> {
+    pub async fn seat_in_turn(&self) -> Result<HeldSlot<'_>, Problem> {
         self.seat(&self.background, Urgency::None).await
     }
 
     /// Takes one background slot for the whole of an admitted series that must end within `time` of
     /// `arrived`.
-    pub async fn seat_within(&self, arrived: Instant, time: Duration) -> Result<Seat<'_>, Problem> {
+    pub async fn seat_within(&self, arrived: Instant, time: Duration) -> Result<HeldSlot<'_>, Problem> {
         self.seat(&self.background, Urgency::Timed { arrived, time }).await
     }
 
-    async fn seat<'a>(&'a self, lane: &'a Lane, urgency: Urgency) -> Result<Seat<'a>, Problem> {
+    async fn seat<'a>(&'a self, lane: &'a Lane, urgency: Urgency) -> Result<HeldSlot<'a>, Problem> {
         let ticket = lane.join();
-        Ok(Seat { pool: self, ticket, slot: Arc::new(lane.slot(urgency).await?) })
+        Ok(HeldSlot { pool: self, ticket, slot: Arc::new(lane.slot(urgency).await?) })
     }
 }
 
-impl Seat<'_> {
+impl HeldSlot<'_> {
     /// Runs a search, which may also use idle cores. If the job has a time limit, that begins now.
     pub async fn search(&self, job: Job) -> Result<Ranking<String>, Problem> {
         let effort = job.strength.effort(|time| Instant::now() + time);

@@ -214,7 +214,7 @@ mod tests {
         let pool = Pool::new(1, 1, Resources::of_process().for_command());
         let referee = Referee::new(pool, AddressRule::default(), 1, None);
         let clock = ClockSpec { time_ms: Some(time_ms), ..ClockSpec::default() };
-        let clock = Clock::new(clock, Duration::ZERO, &Limits::NONE).unwrap();
+        let clock = Clock::new(clock, Duration::ZERO, &Limits::COMMAND_LINE).unwrap();
 
         let start = catalog::DEFAULT.rules.start(&Setup::default()).unwrap();
         referee.play(BySide { black: &black, white: &white }, start, clock, |_, _| {}).await.unwrap()

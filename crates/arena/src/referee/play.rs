@@ -143,8 +143,8 @@ mod tests {
         let pool = Pool::new(1, 1, Resources::of_process().for_command());
         let referee = Referee::new(pool, AddressRule::default(), 1, None);
         let level_0 = BotSpec { level: Some(0), ..BotSpec::default() };
-        let bot = &Bot::new(&level_0, "bot", catalog::DEFAULT, &Limits::NONE).unwrap();
-        let clock = Clock::new(ClockSpec::default(), Duration::ZERO, &Limits::NONE).unwrap();
+        let bot = &Bot::new(&level_0, "bot", catalog::DEFAULT, &Limits::COMMAND_LINE).unwrap();
+        let clock = Clock::new(ClockSpec::default(), Duration::ZERO, &Limits::COMMAND_LINE).unwrap();
 
         let start = catalog::DEFAULT.rules.start(&Setup::default()).unwrap();
         let playing = referee.play_at_most(9, BySide { black: bot, white: bot }, start, clock, |_, _| {});

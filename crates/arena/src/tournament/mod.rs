@@ -28,4 +28,3 @@ mod tests;
 mod verify;
 
 pub use contest::Games;
-pub use rating_run as rating;

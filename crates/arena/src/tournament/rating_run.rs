@@ -27,7 +27,7 @@ pub struct RatingRun {
     pub seed: Seed,
     /// The run ends when the rating is known to within this many Elo either way.
     pub within: u32,
-    pub most_games: u32,
+    pub max_games: u32,
 }
 
 impl RatingRun {
@@ -67,7 +67,7 @@ impl RatingRun {
             while let interval = posterior.interval()
                 && !interval.is_within(self.within)
                 && !is_off_the_scale(interval, top)
-                && rating.games < self.most_games
+                && rating.games < self.max_games
             {
                 self.play_rounds(referee, &openings, &mut posterior, &mut rating).await?;
                 on_progress(&rating);
@@ -92,8 +92,11 @@ impl RatingRun {
         rating: &mut Rating,
     ) -> Result<(), Problem> {
         let elo = posterior.interval().best_opponent(self.game_type.scale().top());
-        let opponent =
-            &Bot::check(&BotSpec { elo: Some(elo), ..BotSpec::default() }, self.game_type, &Limits::NONE)?;
+        let opponent = &Bot::check(
+            &BotSpec { elo: Some(elo), ..BotSpec::default() },
+            self.game_type,
+            &Limits::COMMAND_LINE,
+        )?;
         let play = |(round, side): (u32, Side)| async move {
             let start =
                 openings.start(round, self.seed.derive(&["rate", side.name(), &round.to_string()]))?;
@@ -102,7 +105,7 @@ impl RatingRun {
         };
 
         let at_once = self.bot.concurrency.min(2 * MAX_ROUNDS_AT_ONCE);
-        let rounds = (rating.games / 2..self.most_games.div_ceil(2)).take(at_once.div_ceil(2) as usize);
+        let rounds = (rating.games / 2..self.max_games.div_ceil(2)).take(at_once.div_ceil(2) as usize);
         let games = rounds.flat_map(|round| Side::BOTH.map(|side| (round, side)));
         let mut games = stream::iter(games.map(play)).buffered(at_once as usize);
 

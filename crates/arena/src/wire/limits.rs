@@ -76,7 +76,7 @@ limits! {
 
 impl Limits {
     /// The limits of the command line, which spends only its user's resources and so has hardly any.
-    pub const NONE: Limits = Limits {
+    pub const COMMAND_LINE: Limits = Limits {
         body_bytes: u32::MAX,
         tournament_bytes: u32::MAX,
         file_bytes: u32::MAX,

@@ -28,7 +28,7 @@ pub enum ErrorCode {
 
 impl ErrorCode {
     /// Every code that is not a game's refusal.
-    pub const OF_THE_SERVICE: [ErrorCode; 9] = [
+    pub const SERVICE_CODES: [ErrorCode; 9] = [
         ErrorCode::Unauthorized,
         ErrorCode::AddressNotAllowed,
         ErrorCode::NotFound,

@@ -10,9 +10,9 @@ use outflank_engines::catalog;
 use outflank_rules::game::Settings;
 use outflank_rules::game::settings::{Setting, SettingValue, ValueType};
 use serde::de::value::StrDeserializer;
-use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, Unexpected, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
 use serde::ser::SerializeMap;
-use serde::{Deserializer, Serializer};
+use serde::{Deserialize, Deserializer, Serializer};
 
 use super::json::Number;
 
@@ -116,13 +116,29 @@ impl<'de, A: MapAccess<'de>> Splitter<'_, A> {
 
         let value = match setting.value_type {
             ValueType::Word => self.inner.next_value::<Option<_>>()?.map(SettingValue::Word),
-            ValueType::Count => self.inner.next_value::<Option<_>>()?.map(read_count).transpose()?,
+            ValueType::Count => {
+                self.inner.next_value::<Option<_>>()?.map(|Count(count)| SettingValue::Count(count))
+            }
             ValueType::Number { .. } => self.inner.next_value::<Option<_>>()?.map(SettingValue::Number),
         };
         if let Some(value) = value {
             self.settings.set(setting.name, value);
         }
         Ok(())
+    }
+}
+
+/// A whole number that is refused in plain words where it is out of range.
+#[derive(Deserialize)]
+#[serde(try_from = "i64")]
+struct Count(u8);
+
+impl TryFrom<i64> for Count {
+    type Error = String;
+
+    fn try_from(number: i64) -> Result<Count, String> {
+        let refusal = |_| format!("invalid value: integer `{number}`, expected a whole number from 0 to 255");
+        u8::try_from(number).map(Count).map_err(refusal)
     }
 }
 
@@ -187,9 +203,4 @@ pub(super) fn write_in_bot_request<S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_map(settings.iter())
-}
-
-fn read_count<E: Error>(number: i64) -> Result<SettingValue, E> {
-    let out_of_range = |_| E::invalid_value(Unexpected::Signed(number), &"a whole number from 0 to 255");
-    u8::try_from(number).map(SettingValue::Count).map_err(out_of_range)
 }

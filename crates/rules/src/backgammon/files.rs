@@ -51,7 +51,7 @@ mod tests {
     use super::*;
 
     fn read_file(text: &str) -> Vec<(Option<usize>, Result<usize, String>)> {
-        let file = GameFile::of_text(text);
+        let file = GameFile::from_text(text);
         let setup = Setup::default();
         assert_eq!(Backgammon::recognise(&file), Fit::Certain);
         let turns = |record: Record<Backgammon>| record.plies().len();
@@ -81,7 +81,7 @@ mod tests {
     fn other_games_files_are_not_recognised() {
         for text in ["f5d6c3", "1. 11-15 23-19", "[Event \"x\"]\n1. e6 f4", "(;SZ[9];B[aa])", "B:W21:B1", ""]
         {
-            assert_eq!(Backgammon::recognise(&GameFile::of_text(text)), Fit::No, "{text}");
+            assert_eq!(Backgammon::recognise(&GameFile::from_text(text)), Fit::No, "{text}");
         }
     }
 }

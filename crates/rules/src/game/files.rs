@@ -35,7 +35,7 @@ pub struct GameFile<'a> {
 }
 
 impl GameFile<'_> {
-    pub fn of_text(text: &str) -> GameFile<'_> {
+    pub fn from_text(text: &str) -> GameFile<'_> {
         GameFile { bytes: text.as_bytes(), text }
     }
 }

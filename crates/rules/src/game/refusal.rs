@@ -199,7 +199,7 @@ impl Refusal {
 
     /// Renumbers the lines for a file in which the refused text begins on `first_line`. Line 2 of a text that
     /// begins on line 10 becomes line 11.
-    pub fn of_text_at(mut self, first_line: usize) -> Refusal {
+    pub fn in_file_from_line(mut self, first_line: usize) -> Refusal {
         if self.line().is_none() {
             return self.on_line(first_line);
         }

@@ -17,13 +17,11 @@ pub type Cells = Bits<7>;
 impl<const WORDS: usize> Bits<WORDS> {
     pub const NONE: Self = Bits([0; WORDS]);
 
-    #[inline]
     pub const fn only(cell: usize) -> Self {
         Self::NONE.with(cell)
     }
 
     /// Returns this set with `cell` added.
-    #[inline]
     pub const fn with(mut self, cell: usize) -> Self {
         if WORDS == 2 {
             // A set of two words stays in registers, as long as neither is picked by a variable.
@@ -36,17 +34,14 @@ impl<const WORDS: usize> Bits<WORDS> {
         self
     }
 
-    #[inline]
     pub fn contains(&self, cell: usize) -> bool {
         self.0[cell / 64 % WORDS] >> (cell % 64) & 1 == 1
     }
 
-    #[inline]
     pub fn insert(&mut self, cell: usize) {
         *self = self.with(cell);
     }
 
-    #[inline]
     pub fn remove(&mut self, cell: usize) {
         if WORDS == 2 {
             *self = *self - Self::only(cell);
@@ -55,23 +50,19 @@ impl<const WORDS: usize> Bits<WORDS> {
         }
     }
 
-    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
-    #[inline]
     pub fn meets(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
 
-    #[inline]
     pub fn len(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
     /// Whether there are two cells or more, which is quicker to tell than their number.
-    #[inline]
     pub fn has_several(&self) -> bool {
         let occupied_words = self.0.iter().filter(|&&word| word != 0).count();
         let beyond_lowest_bits = self.0.iter().fold(0, |rest, word| rest | word & word.wrapping_sub(1));
@@ -79,7 +70,6 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     /// The lowest cell.
-    #[inline]
     pub fn first(&self) -> Option<usize> {
         // A mask of the words that are not empty finds the first of them without a branch.
         let occupied = (0..WORDS).fold(0_u32, |mask, index| mask | u32::from(self.0[index] != 0) << index);
@@ -88,19 +78,16 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     /// The cells, lowest first.
-    #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || self.first().inspect(|&cell| self.remove(cell)))
     }
 
-    #[inline]
     pub(crate) fn to_vec(self) -> Vec<usize> {
         self.iter().collect()
     }
 
     /// These cells and their neighbours, those on the border included: a shift each way, with the carries
     /// between words.
-    #[inline]
     pub(crate) fn dilate(self, stride: usize) -> Self {
         Bits(std::array::from_fn(|index| {
             let word = self.0[index];
@@ -112,19 +99,16 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     /// Folds the set into a hash.
-    #[inline]
     pub(crate) fn hash_into(&self, hash: u64) -> u64 {
         self.0.iter().fold(hash, |hash, &word| mix(hash ^ word))
     }
 
-    #[inline]
     fn combine(self, other: Self, words: impl Fn(u64, u64) -> u64) -> Self {
         Bits(std::array::from_fn(|index| words(self.0[index], other.0[index])))
     }
 }
 
 impl<const WORDS: usize> Default for Bits<WORDS> {
-    #[inline]
     fn default() -> Self {
         Self::NONE
     }
@@ -133,14 +117,12 @@ impl<const WORDS: usize> Default for Bits<WORDS> {
 impl<const WORDS: usize> BitOr for Bits<WORDS> {
     type Output = Self;
 
-    #[inline]
     fn bitor(self, other: Self) -> Self {
         self.combine(other, |a, b| a | b)
     }
 }
 
 impl<const WORDS: usize> BitOrAssign for Bits<WORDS> {
-    #[inline]
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
     }
@@ -149,7 +131,6 @@ impl<const WORDS: usize> BitOrAssign for Bits<WORDS> {
 impl<const WORDS: usize> BitAnd for Bits<WORDS> {
     type Output = Self;
 
-    #[inline]
     fn bitand(self, other: Self) -> Self {
         self.combine(other, |a, b| a & b)
     }
@@ -158,14 +139,12 @@ impl<const WORDS: usize> BitAnd for Bits<WORDS> {
 impl<const WORDS: usize> Sub for Bits<WORDS> {
     type Output = Self;
 
-    #[inline]
     fn sub(self, other: Self) -> Self {
         self.combine(other, |a, b| a & !b)
     }
 }
 
 impl<const WORDS: usize> FromIterator<usize> for Bits<WORDS> {
-    #[inline]
     fn from_iter<I: IntoIterator<Item = usize>>(cells: I) -> Self {
         let mut set = Self::NONE;
         cells.into_iter().for_each(|cell| set.insert(cell));
@@ -175,7 +154,6 @@ impl<const WORDS: usize> FromIterator<usize> for Bits<WORDS> {
 
 /// The union of some sets.
 impl<const WORDS: usize> FromIterator<Bits<WORDS>> for Bits<WORDS> {
-    #[inline]
     fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
         sets.into_iter().fold(Self::NONE, BitOr::bitor)
     }

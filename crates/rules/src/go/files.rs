@@ -53,7 +53,7 @@ mod tests {
     fn a_bad_game_does_not_hide_the_next() {
         let text = "(;B[aa])\n(;B[aa] ! ;W[bb])\n(;B[aa];W[aa])\n\n(;SZ[9])";
         let setup = Setup::default();
-        let games = Go::read_file(&GameFile::of_text(text), &setup)
+        let games = Go::read_file(&GameFile::from_text(text), &setup)
             .map(|game| (game.line.unwrap(), game.record.err().map(|refusal| refusal.code)));
         let expected = [(1, None), (2, Some("bad_transcript")), (3, Some("point_taken")), (5, None)];
         assert_eq!(games.collect::<Vec<_>>(), expected);
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn other_games_files_are_not_taken_for_go() {
-        let fit = |text: &str| Go::recognise(&GameFile::of_text(text));
+        let fit = |text: &str| Go::recognise(&GameFile::from_text(text));
         assert_eq!([fit("(;B[aa])"), fit("Q16 D4 pass")], [Fit::Certain, Fit::Likely]);
         assert_eq!([fit("(;GM[Othello]B[d3];)"), fit("f5 d6"), fit("1. 11-15"), fit("")], [Fit::No; 4]);
     }

@@ -45,7 +45,7 @@ pub(super) fn extract(options: &Options) -> Outcome {
     for path in sgf_files(&options.games)? {
         // Only the moves are used, and they are ASCII in any encoding.
         let text = decode(&std::fs::read(&path)?).into_owned();
-        let first_game = Go::read_file(&GameFile::of_text(&text), &Setup::default()).next();
+        let first_game = Go::read_file(&GameFile::from_text(&text), &Setup::default()).next();
         let Some(record) = first_game.and_then(|game| game.record.ok()) else {
             unreadable += 1;
             continue;

@@ -24,7 +24,7 @@ fn contest(
     stages: Option<u32>,
 ) -> Contest {
     let field = Field::new(names.into_iter().map(Arc::from));
-    Contest::new(catalog::find(game).unwrap(), field, format, 2, stages, &Limits::NONE).unwrap()
+    Contest::new(catalog::find(game).unwrap(), field, format, 2, stages, &Limits::COMMAND_LINE).unwrap()
 }
 
 fn numbered(bots: usize) -> impl Iterator<Item = String> {

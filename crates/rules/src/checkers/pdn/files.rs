@@ -65,7 +65,7 @@ mod tests {
     use crate::game::rng::Rng;
 
     fn read_file(text: &str) -> impl Iterator<Item = FileGame<Record<Checkers>>> + use<> {
-        Checkers::read_file(&GameFile::of_text(text), &Setup::default()).collect::<Vec<_>>().into_iter()
+        Checkers::read_file(&GameFile::from_text(text), &Setup::default()).collect::<Vec<_>>().into_iter()
     }
 
     #[test]
@@ -121,7 +121,7 @@ mod tests {
             ("ada1 : 6   bob2 : 0\n 1) 31: 8/5 6/5    62: 24/18 13/11", Fit::No),
             ("", Fit::No),
         ] {
-            assert_eq!(Checkers::recognise(&GameFile::of_text(text)), fit, "{text}");
+            assert_eq!(Checkers::recognise(&GameFile::from_text(text)), fit, "{text}");
         }
     }
 }
