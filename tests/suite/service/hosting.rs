@@ -1,0 +1,1 @@
+//! What a server refuses by default, and what a roster may not make it do.
