@@ -46,10 +46,14 @@ pub(super) type MoveList = ArrayVec<Candidate, 64>;
 /// Takes the move of highest priority. Most nodes end after one or two, so nothing is sorted ahead.
 #[inline(always)]
 pub(super) fn pop_best(moves: &mut MoveList) -> Option<Candidate> {
+    let last = *moves.last()?;
     // With the index in the low bits, one branch-free maximum finds the place too.
     let mut best = i32::MIN;
     for (index, candidate) in moves.iter().enumerate() {
         best = best.max(candidate.priority << 6 | index as i32);
     }
-    moves.swap_pop((best & 63) as usize)
+    // `swap_pop` would also write the chosen move back, which slows the search measurably.
+    let chosen = std::mem::replace(&mut moves[(best & 63) as usize], last);
+    moves.pop();
+    Some(chosen)
 }
