@@ -36,6 +36,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The chances of the side on roll, by static evaluation (0-ply).
+    #[inline]
     pub fn evaluate(&mut self, position: Position) -> Chances {
         self.evaluations += 1;
         if is_over(position) {
@@ -75,6 +76,7 @@ impl<'a> Evaluator<'a> {
         std::array::from_fn(|index| self.best_play(position, &accumulator, Roll::ALL[index]))
     }
 
+    #[inline]
     fn best_play(&mut self, position: Position, accumulator: &Accumulator, roll: Roll) -> Play {
         // The chances are the opponent's, so the best play has the least equity.
         let mut best = Play { position, chances: Chances([f32::INFINITY, 0.0, 0.0, 0.0, 0.0]) };
