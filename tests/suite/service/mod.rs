@@ -12,6 +12,7 @@ mod contests;
 mod engine_protocols;
 mod entrants;
 mod every_game;
+mod evidence;
 mod files;
 pub(crate) mod harness;
 mod hosting;

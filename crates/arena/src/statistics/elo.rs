@@ -9,6 +9,17 @@ pub(super) const Z_95: f64 = 1.959_964;
 pub(super) const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 /// A small sample's dispersion is shrunk towards 1, with the weight of this many games.
 const DISPERSION_PRIOR_GAMES: f64 = 4.0;
+/// The ways in which a round can end, as its games and the half points that the first player took. A round has
+/// one game where the other is yet to be played.
+pub(super) const OUTCOMES: [(u32, u32); 8] = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4)];
+
+/// Returns the place among the [`OUTCOMES`] of a round, which must have one game or two.
+pub(super) fn outcome_of(games: u32, half_points: u32) -> usize {
+    OUTCOMES
+        .iter()
+        .position(|&outcome| outcome == (games, half_points))
+        .expect("a round has one or two games")
+}
 
 /// A rating or a lead in Elo, with the ends of its 95% confidence interval.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,7 +38,7 @@ fn elo_of(score: f64) -> f64 {
     ELO_PER_LOG_ODDS * (score / (1.0 - score)).ln()
 }
 
-/// Sums over a pair's rounds, each of `n` games in which the first bot took `p` points.
+/// Weighted sums over a pair's rounds, each of `n` games in which the first bot took `p` points.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sample {
     pub games: f64,
@@ -35,15 +46,22 @@ pub(crate) struct Sample {
     sum_nn: f64,
     sum_np: f64,
     sum_pp: f64,
-    /// `rounds[n][h]` counts the rounds of `n` games in which the first bot took `h` half points.
-    pub(super) rounds: [[u32; 5]; 3],
+    /// The weight of the rounds that had each of the [`OUTCOMES`].
+    pub(super) rounds: [f64; OUTCOMES.len()],
 }
 
 impl Sample {
-    /// A round has fewer than two games where one is unplayed, or only repeats an earlier game.
+    /// Adds a round that is independent of all the others.
+    #[cfg(test)]
     pub(crate) fn add_round(&mut self, games: u32, points: f64) {
-        self.add(games.into(), points, 1.0);
-        self.rounds[games as usize][(2.0 * points) as usize] += 1;
+        self.add_rounds(outcome_of(games, (2.0 * points) as u32), 1.0);
+    }
+
+    /// Adds rounds with one of the [`OUTCOMES`], which together are worth `weight` independent ones.
+    pub(super) fn add_rounds(&mut self, outcome: usize, weight: f64) {
+        let (games, half_points) = OUTCOMES[outcome];
+        self.add(games.into(), f64::from(half_points) / 2.0, weight);
+        self.rounds[outcome] += weight;
     }
 
     fn add(&mut self, games: f64, points: f64, weight: f64) {

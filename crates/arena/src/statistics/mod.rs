@@ -1,5 +1,6 @@
-//! The statistics of match results, as functions of numbers. Nothing here knows of games, bots or JSON.
+//! The statistics of match results, as functions of numbers. Nothing here knows of moves, bots or JSON.
 //!
+//! - [`evidence`] weighs a pair's rounds, where some repeat others.
 //! - [`elo`] estimates one player's lead on another.
 //! - [`bradley_terry`] rates a whole field together.
 //! - [`posterior`] rates one player against opponents whose ratings are known.
@@ -7,5 +8,8 @@
 
 pub(crate) mod bradley_terry;
 pub(crate) mod elo;
+pub(crate) mod evidence;
 pub(crate) mod posterior;
+#[cfg(test)]
+mod simulations;
 pub(crate) mod sprt;

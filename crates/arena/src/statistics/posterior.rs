@@ -1,6 +1,9 @@
 //! One player's rating, from its games against opponents whose ratings are known.
 
+use std::collections::HashMap;
+
 use super::elo::expected_score;
+use super::evidence::{Evidence, Observation};
 
 /// How far beyond each end of the scale a rating is looked for.
 const BEYOND_THE_SCALE: i32 = 1000;
@@ -9,6 +12,8 @@ const BEYOND_THE_SCALE: i32 = 1000;
 pub(crate) struct Posterior {
     /// There is an entry for each whole Elo, from `-BEYOND_THE_SCALE` up.
     log_likelihoods: Vec<f64>,
+    /// The rounds against each opponent, by its rating.
+    evidence: HashMap<u32, Evidence>,
 }
 
 /// A median, with its 95% credible interval.
@@ -21,15 +26,31 @@ pub(crate) struct CredibleInterval {
 
 impl Posterior {
     pub(crate) fn new(top_of_scale: u32) -> Posterior {
-        Posterior { log_likelihoods: vec![0.0; top_of_scale as usize + 2 * BEYOND_THE_SCALE as usize + 1] }
+        Posterior {
+            log_likelihoods: vec![0.0; top_of_scale as usize + 2 * BEYOND_THE_SCALE as usize + 1],
+            evidence: HashMap::new(),
+        }
     }
 
+    /// Adds a round against one opponent, as [`Evidence::add_round`] takes it. If it shows that the two repeat
+    /// their games, the earlier rounds against that opponent lose weight too.
+    pub(crate) fn add_round(&mut self, opponent: u32, opening: u64, games: &[Observation]) {
+        let evidence = self.evidence.entry(opponent).or_default();
+        let before = evidence.sample();
+        evidence.add_round(opening, games);
+        let after = evidence.sample();
+        self.add_games(opponent, after.games - before.games, after.points - before.points);
+    }
+
+    /// Adds `games` against one opponent, in which the player took `points`. Both may be fractions, or negative
+    /// to take back part of what was added before.
+    ///
     /// A draw counts as half a win and half a loss, which errs towards a wider interval.
-    pub(crate) fn add_game(&mut self, opponent: u32, points: f64) {
+    fn add_games(&mut self, opponent: u32, games: f64, points: f64) {
         for (elo, log_likelihood) in (-BEYOND_THE_SCALE..).zip(&mut self.log_likelihoods) {
             let lead = f64::from(elo) - f64::from(opponent);
             *log_likelihood +=
-                points * expected_score(lead).ln() + (1.0 - points) * expected_score(-lead).ln();
+                points * expected_score(lead).ln() + (games - points) * expected_score(-lead).ln();
         }
     }
 
@@ -63,9 +84,28 @@ impl CredibleInterval {
 
 #[cfg(test)]
 mod tests {
+    use outflank_rules::game::Side;
     use outflank_rules::game::rng::Rng;
 
     use super::*;
+
+    #[test]
+    fn repeats_do_not_narrow_the_interval_and_forfeits_do() {
+        let after = |rounds: u32, is_forfeit: bool| {
+            let games = [(Side::Black, 2), (Side::White, 0)].map(|(side, half_points)| Observation {
+                side,
+                half_points,
+                fingerprint: half_points.into(),
+                is_forfeit,
+            });
+            let mut posterior = Posterior::new(600);
+            (0..rounds).for_each(|_| posterior.add_round(300, 0, &games));
+            let CredibleInterval { low, high, .. } = posterior.interval();
+            high - low
+        };
+        assert_eq!(after(50, false), after(1, false));
+        assert!(after(50, true) < 150);
+    }
 
     #[test]
     fn the_interval_holds_the_true_rating_about_19_times_in_20() {
@@ -80,7 +120,7 @@ mod tests {
                 let opponent = interval.best_opponent(TOP);
                 for _ in 0..2 {
                     let has_won = rng.unit() < expected_score(f64::from(truth) - f64::from(opponent));
-                    posterior.add_game(opponent, has_won.into());
+                    posterior.add_games(opponent, 1.0, has_won.into());
                 }
             }
             (posterior.interval().low..=posterior.interval().high).contains(&truth)

@@ -4,13 +4,11 @@
 //! represented by the likeliest distribution of outcomes that has its mean, and the test stops when the
 //! ratio of those two likelihoods leaves Wald's bounds.
 
-use super::elo::{Sample, expected_score};
+use super::elo::{OUTCOMES, Sample, expected_score};
 
 /// An outcome that has not been seen counts as this many rounds, so that every mean score stays possible.
 const UNSEEN_COUNT: f64 = 1e-3;
 const MAX_ITERATIONS: usize = 200;
-/// The ways in which a round can end, as its games and the half points that the first player took.
-const OUTCOMES: [(usize, usize); 8] = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (2, 4)];
 
 #[derive(Clone)]
 pub(crate) struct Sprt {
@@ -56,9 +54,12 @@ struct Residual {
 /// This is the empirical likelihood. That distribution gives each outcome its observed share divided by
 /// `1 + lambda * residual`, where `lambda` is the Lagrange multiplier of the constraint on the mean.
 fn log_likelihood(sample: &Sample, score: f64) -> f64 {
-    let residuals = OUTCOMES.map(|(games, half_points)| Residual {
-        points: half_points as f64 / 2.0 - score * games as f64,
-        count: f64::from(sample.rounds[games][half_points]).max(UNSEEN_COUNT),
+    let residuals: [Residual; OUTCOMES.len()] = std::array::from_fn(|outcome| {
+        let (games, half_points) = OUTCOMES[outcome];
+        Residual {
+            points: f64::from(half_points) / 2.0 - score * f64::from(games),
+            count: sample.rounds[outcome].max(UNSEEN_COUNT),
+        }
     });
 
     let lambda = lagrange_multiplier(&residuals, score);

@@ -1,10 +1,11 @@
 //! Rating one bot on the built-in scale, by playing each round against the engine nearest to its strength.
 
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use outflank_engines::erased::GameType;
 use outflank_rules::game::{BySide, Seed, Settings, Side};
 
 use super::openings::Openings;
+use super::standings::tally::{hash, observe};
 use crate::referee::Referee;
 use crate::referee::bot::Bot;
 use crate::referee::clock::Clock;
@@ -101,7 +102,7 @@ impl RatingRun {
             let start =
                 openings.start(round, self.seed.derive(&["rate", side.name(), &round.to_string()]))?;
             let bots = BySide::from_fn(|colour| if colour == side { &self.bot } else { opponent });
-            Ok::<_, Problem>((side, referee.play(bots, start, self.clock, |_, _| {}).await?))
+            Ok::<_, Problem>((round, side, referee.play(bots, start, self.clock, |_, _| {}).await?))
         };
 
         let at_once = self.bot.concurrency.min(2 * MAX_ROUNDS_AT_ONCE);
@@ -109,14 +110,20 @@ impl RatingRun {
         let games = rounds.flat_map(|round| Side::BOTH.map(|side| (round, side)));
         let mut games = stream::iter(games.map(play)).buffered(at_once as usize);
 
-        while let Some(played) = games.next().await {
-            let (side, FinishedGame { result, fault, .. }) = played?;
-            posterior.add_game(elo, result.winner.map_or(0.5, |winner| f64::from(winner == side)));
+        // The games come in order, so each two are a round. A round counts only when it is whole.
+        while let (Some(first), Some(second)) = (games.try_next().await?, games.try_next().await?) {
+            let opening = hash(openings.transcript(first.0));
+            let round =
+                [first, second].map(|(_, side, FinishedGame { record, moves, result, fault, .. })| {
+                    let has_fault = fault.is_some();
+                    rating.games += 1;
+                    rating.faults += u32::from(has_fault);
+                    rating.first_fault = rating.first_fault.take().or(fault);
+                    observe(side, &record.transcript(), &moves, &result, has_fault)
+                });
+            posterior.add_round(elo, opening, &round);
             CredibleInterval { low: rating.elo_low, elo: rating.elo, high: rating.elo_high } =
                 posterior.interval();
-            rating.games += 1;
-            rating.faults += u32::from(fault.is_some());
-            rating.first_fault = rating.first_fault.take().or(fault);
         }
         Ok(())
     }

@@ -1,12 +1,17 @@
 //! Counting wins, draws and losses, for the standings and for the sequential test.
 
-use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use outflank_rules::game::Side;
 
 use crate::statistics::elo::Sample;
+use crate::statistics::evidence::{Evidence, Observation};
+use crate::wire::moves::Moves;
+use crate::wire::state::GameResult;
 use crate::wire::tournament::TournamentGame;
+
+/// A bot that resigns before this many moves have followed the opening has given the game away, not lost it.
+const MOVES_BEFORE_A_REAL_LOSS: usize = 10;
 
 /// Games won, drawn and lost.
 #[derive(Clone, Copy, Default)]
@@ -40,40 +45,65 @@ pub(crate) struct Tally {
     pub results: Results,
     /// The number of whole rounds in which the first bot took 0, 1, 2, 3 and 4 half points.
     pub pentanomial: [u32; 5],
-    /// The games that repeat no other. Two deterministic bots play one opening the same way every time,
-    /// and a repeat is no further evidence of strength.
+    /// The rounds, weighted by how much they tell. Ratings and verdicts are worked out from this.
     pub sample: Sample,
-    fingerprints: HashSet<u64>,
+    evidence: Evidence,
 }
 
 impl Tally {
     /// Adds one or both games of a round, for the bot called `name`.
     pub(crate) fn add_round<'a>(&mut self, name: &str, games: impl IntoIterator<Item = &'a TournamentGame>) {
         let mut round = Results::default();
-        let mut distinct = Results::default();
+        let mut opening = None;
+        let mut observations = Vec::with_capacity(2);
         for game in games {
             let side = if *game.black == *name { Side::Black } else { Side::White };
             self.results.add(game, side);
             round.add(game, side);
-            if self.fingerprints.insert(fingerprint(game, side)) {
-                distinct.add(game, side);
-            }
+            opening = Some(&game.opening);
+            observations.push(observe(
+                side,
+                &game.transcript,
+                &game.moves,
+                &game.result,
+                game.fault.is_some(),
+            ));
         }
 
         if round.games() == 2 {
             self.pentanomial[round.half_points() as usize] += 1;
         }
-        self.sample.add_round(distinct.games(), f64::from(distinct.half_points()) / 2.0);
+        if let Some(opening) = opening {
+            self.evidence.add_round(hash(opening), &observations);
+            self.sample = self.evidence.sample();
+        }
     }
 
     pub(crate) fn distinct_games(&self) -> u32 {
-        self.fingerprints.len() as u32
+        self.evidence.distinct_games()
     }
 }
 
-/// Returns a hash that is equal for two games with the same colours, moves and winner.
-fn fingerprint(game: &TournamentGame, side: Side) -> u64 {
+/// Reduces a game to what the statistics need, for the bot that played `side`.
+pub(crate) fn observe(
+    side: Side,
+    transcript: &str,
+    moves: &Moves,
+    result: &GameResult,
+    has_fault: bool,
+) -> Observation {
+    let is_early = || moves.iter().count() < MOVES_BEFORE_A_REAL_LOSS;
+    Observation {
+        side,
+        half_points: result.winner.map_or(1, |winner| 2 * u32::from(winner == side)),
+        fingerprint: hash((side, transcript, result.winner)),
+        is_forfeit: has_fault || result.reason == "resign" && is_early(),
+    }
+}
+
+/// Returns a hash that is the same throughout a run.
+pub(crate) fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (side, &game.transcript, game.result.winner).hash(&mut hasher);
+    value.hash(&mut hasher);
     hasher.finish()
 }
