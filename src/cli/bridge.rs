@@ -18,6 +18,8 @@ pub(super) struct Arguments {
     /// The address to listen on
     #[arg(long, default_value = "127.0.0.1:9000")]
     bind: String,
+    #[command(flatten)]
+    hosts: http::hosts::HostRule,
     /// The game that the engine plays
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: GameType,
@@ -39,7 +41,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> CommandResult {
-    let Arguments { bind, game, protocol, send, time_ms, start_ms, command } = arguments;
+    let Arguments { bind, hosts, game, protocol, send, time_ms, start_ms, command } = arguments;
     let protocol = choose_protocol(game, protocol.as_deref())?;
     let time = Duration::from_millis(time_ms.into());
     let start_time = start_ms.map_or(time.max(DEFAULT_WARM_UP), |ms| Duration::from_millis(ms.into()));
@@ -58,7 +60,7 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
 
     block_on(async {
         let (server, address) =
-            http::bridge::bind(bridge, &bind).map_err(|cause| cannot_serve(cause.to_string()))?;
+            http::bridge::bind(bridge, &bind, hosts).map_err(|cause| cannot_serve(cause.to_string()))?;
         print_line(format_args!("The engine is listening on http://{address}"))?;
 
         let served = server.await;

@@ -1,19 +1,17 @@
 //! `outflank match` plays a match or a tournament, and can resume one from its journal.
 
 use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use outflank_arena::files;
 use outflank_arena::files::entrant::read_entrant;
-use outflank_arena::files::roster::ChosenColumns;
 use outflank_arena::referee::Observer;
 use outflank_arena::tournament::journal::{History, Journal};
+use outflank_arena::wire::Problem;
 use outflank_arena::wire::contest::{Anchor, Format};
-use outflank_arena::wire::files::Remark;
 use outflank_arena::wire::referee::BotSpec;
 use outflank_arena::wire::stream::Line;
 use outflank_arena::wire::tournament::{Shard, SprtSpec, TournamentReport, TournamentRequest};
-use outflank_arena::wire::{Limits, Problem};
 use outflank_engines::erased::GameType;
 
 use super::command::{CommandResult, Outcome, block_on, stop_signal};
@@ -21,11 +19,10 @@ use super::flags::{
     ClockFlags, RemoteFlags, SettingFlags, default_game, format_parser, parse_anchor, parse_game,
 };
 use super::gate::Gate;
-use super::outputs::{self, cannot_write};
+use super::outputs::{self, Output, cannot_write};
 use super::progress::Progress;
 use super::results;
-use super::wording::worded;
-use crate::ops::files::Commands;
+use super::roster::RosterFlags;
 use crate::ops::tournament::Tournament;
 use crate::ops::{self, Context};
 
@@ -34,18 +31,8 @@ pub(super) struct Arguments {
     /// [name=] and a URL, level:N, time_ms:N, nodes:N, elo:N, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
     #[arg(value_name = "BOT")]
     entrants: Vec<String>,
-    /// A roster of further bots: CSV with a name and a URL column, or a BOT on each line
-    #[arg(long, value_name = "FILE")]
-    bots: Option<PathBuf>,
-    /// The roster's column of names, by its header or its number from 1 [default: by what it holds]
-    #[arg(long, value_name = "COLUMN", requires = "bots")]
-    name_column: Option<String>,
-    /// The roster's column of addresses, by its header or its number from 1
-    #[arg(long, value_name = "COLUMN", requires = "bots")]
-    bot_column: Option<String>,
-    /// Run the programs that the roster names. Give this only for a roster that you have read
-    #[arg(long)]
-    allow_commands: bool,
+    #[command(flatten)]
+    roster: RosterFlags,
     /// The game to play
     #[arg(long, default_value = default_game(), value_parser = parse_game)]
     game: GameType,
@@ -134,10 +121,10 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 }
 
 impl Arguments {
-    fn request(&self) -> Result<TournamentRequest, Box<dyn Error>> {
+    fn request(&self, listed: Vec<BotSpec>) -> Result<TournamentRequest, Box<dyn Error>> {
         Ok(TournamentRequest {
             openings: self.given_openings()?,
-            bots: self.all_bots()?,
+            bots: self.all_bots(listed)?,
             format: self.format,
             stages: self.stages,
             anchor: self.anchor.clone(),
@@ -161,7 +148,7 @@ impl Arguments {
 
     /// Lists the command's files other than the CSV, each with its flag.
     fn other_files(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
-        let single = [("--out", &self.out), ("--bots", &self.bots), ("--openings", &self.openings)];
+        let single = [("--out", &self.out), ("--bots", &self.roster.bots), ("--openings", &self.openings)];
         let given = single.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
         given.chain(self.finished.iter().map(|path| ("--finished", path)))
     }
@@ -180,11 +167,9 @@ impl Arguments {
         Ok(Some(openings))
     }
 
-    fn all_bots(&self) -> Result<Vec<BotSpec>, Box<dyn Error>> {
+    fn all_bots(&self, listed: Vec<BotSpec>) -> Result<Vec<BotSpec>, Box<dyn Error>> {
         let mut bots = self.entrants.iter().map(|text| read_entrant(text)).collect::<Result<Vec<_>, _>>()?;
-        if let Some(path) = &self.bots {
-            bots.extend(self.read_roster(path)?);
-        }
+        bots.extend(listed);
 
         for bot in &mut bots {
             bot.concurrency = bot.concurrency.or(self.bot_concurrency);
@@ -193,31 +178,6 @@ impl Arguments {
         }
         Ok(bots)
     }
-
-    /// Reads the roster, and prints its notices. An error names all of the roster's problems.
-    fn read_roster(&self, path: &Path) -> Result<Vec<BotSpec>, Box<dyn Error>> {
-        let columns = ChosenColumns { name: self.name_column.clone(), bot: self.bot_column.clone() };
-        let commands = if self.allow_commands { Commands::Allowed } else { Commands::Refused };
-        let roster = ops::files::read_roster(
-            &files::read(path)?,
-            &columns,
-            commands,
-            self.game,
-            &Limits::COMMAND_LINE,
-        )
-        .map_err(|problem| problem.within(path.display()))?;
-
-        let locate = |Remark { line, detail, .. }: &Remark| {
-            format!("{}: line {line}: {}", path.display(), worded(detail))
-        };
-        for notice in &roster.notices {
-            eprintln!("notice: {}", locate(notice));
-        }
-        if !roster.problems.is_empty() {
-            return Err(roster.problems.iter().map(locate).collect::<Vec<_>>().join("\n").into());
-        }
-        Ok(roster.bots)
-    }
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
@@ -225,12 +185,13 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         return Err("--expect needs --sprt".into());
     }
     if let Some(csv) = &arguments.csv {
-        outputs::check("--csv", csv, arguments.other_files())?;
+        outputs::check(Output::Csv, csv, arguments.other_files())?;
     }
 
-    let context = Context::local();
+    let (listed, rule) = arguments.roster.read(arguments.game)?;
+    let context = Context::local_with(rule);
     let mut history = History::read(arguments.out.as_deref(), &arguments.finished)?;
-    let mut request = arguments.request()?;
+    let mut request = arguments.request(listed)?;
     history.resume(&mut request, arguments.game, &context.limits)?;
 
     let tournament = Tournament::new(request, arguments.game, &context.limits)?;

@@ -16,6 +16,7 @@ mod replay;
 mod report;
 mod results;
 mod review;
+mod roster;
 mod serve;
 mod solve;
 mod suite;
@@ -26,6 +27,7 @@ mod wording;
 use std::process::ExitCode;
 
 use clap::Parser;
+use outflank_arena::report::terminal::printable_lines;
 use outflank_arena::wire::Problem;
 use outflank_arena::wire::batch::Operation;
 
@@ -95,10 +97,11 @@ pub fn main() -> ExitCode {
         // Whoever was reading, such as `head`, has seen enough.
         Err(error) if is_broken_pipe(error.as_ref()) => ExitCode::SUCCESS,
         Err(error) => {
-            match error.downcast_ref::<Problem>() {
-                Some(problem) => eprintln!("error: {}", wording::worded(&problem.detail)),
-                None => eprintln!("error: {error}"),
-            }
+            let message = match error.downcast_ref::<Problem>() {
+                Some(problem) => wording::worded(&problem.detail),
+                None => error.to_string(),
+            };
+            eprintln!("error: {}", printable_lines(&message));
             ExitCode::from(2)
         }
     }

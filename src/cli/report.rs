@@ -1,8 +1,7 @@
 //! `outflank report` makes standings, exports and a web site from stored games.
 
 use std::error::Error;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use outflank_arena::files;
@@ -17,7 +16,7 @@ use outflank_rules::game::Setup;
 use super::command::{CommandResult, Outcome, block_on};
 use super::flags::{parse_anchor, parse_game};
 use super::gate::Gate;
-use super::outputs::{self, cannot_write};
+use super::outputs::{self, Output, cannot_write};
 use super::{progress, results};
 use crate::ops::report::{DEFAULT_REVIEW_LEVEL, ReportQuery};
 use crate::ops::{self, Context};
@@ -62,12 +61,16 @@ impl Arguments {
     fn check_outputs(&self) -> Result<(), String> {
         let inputs = || self.files.iter().map(|path| ("FILE", path));
         if let Some(csv) = &self.csv {
-            outputs::check("--csv", csv, inputs())?;
+            outputs::check(Output::Csv, csv, inputs())?;
         }
         if let Some(export) = &self.export {
-            outputs::check("--export", export, inputs().chain(self.csv.iter().map(|csv| ("--csv", csv))))?;
+            outputs::check(
+                Output::Export,
+                export,
+                inputs().chain(self.csv.iter().map(|csv| ("--csv", csv))),
+            )?;
         }
-        self.html.as_deref().and_then(site::foreign_index).map_or(Ok(()), |index| {
+        self.html.as_deref().and_then(site::foreign_file).map_or(Ok(()), |index| {
             Err(format!(
                 "--html would overwrite {}, which Outflank did not write: give another folder",
                 index.display()
@@ -136,7 +139,5 @@ fn save_games(
     game_type: GameType,
     title: Option<&str>,
 ) -> io::Result<()> {
-    let mut out = BufWriter::new(File::create(path)?);
-    export::write(results, game_type, title, &mut out)?;
-    out.flush()
+    outputs::replace(path, |out| export::write(results, game_type, title, out))
 }

@@ -6,17 +6,22 @@ use tracing_subscriber::prelude::*;
 
 use super::command::{CommandResult, Outcome, block_on, print_line, stop_signal};
 use crate::http::config::Config;
-use crate::http::server;
+use crate::http::server::{self, Bound};
 
 pub(super) fn run(config: Config) -> CommandResult {
     start_logging();
 
     block_on(async {
         let wanted = config.bind.clone();
-        let (server, address) = server::bind(config, stop_signal())
+        let Bound { server, address, new_token } = server::bind(config, stop_signal())
             .map_err(|cause| format!("cannot listen on {wanted}: {cause}"))?;
 
         print_line(format_args!("Outflank is listening on http://{address}"))?;
+        if let Some(token) = new_token {
+            print_line(format_args!(
+                "Other machines can reach it, so the routes that call bots need this token: {token}"
+            ))?;
+        }
         server.await?;
         Ok(Outcome::Success)
     })

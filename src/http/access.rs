@@ -1,19 +1,29 @@
 //! Admission to the routes that call bots.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use actix_web::HttpRequest;
-use actix_web::http::header::{AUTHORIZATION, CONTENT_TYPE};
+use actix_web::http::header::AUTHORIZATION;
+use outflank_arena::random::random_seed;
 use outflank_arena::wire::{ErrorCode, Problem};
 use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::config::Config;
-use super::request::header;
+use super::hosts::HostRule;
+use super::request::{header, media_type};
 
-/// Checks the token and the content type, and bounds the requests that are under way.
+/// Makes a token for a server that other machines can reach, unless its operator has given one or declined it.
+pub(super) fn token_to_make(config: &Config, addresses: &[SocketAddr]) -> Option<String> {
+    let is_reachable = addresses.iter().any(|address| !address.ip().to_canonical().is_loopback());
+    (is_reachable && config.token.is_none() && !config.no_token).then(|| random_seed().to_hex())
+}
+
+/// Checks the token or else the `Host`, and the content type, and bounds the requests that are under way.
 pub(super) struct Gate {
     token: Option<String>,
+    hosts: HostRule,
     capacity: usize,
     permits: Arc<Semaphore>,
 }
@@ -21,7 +31,12 @@ pub(super) struct Gate {
 impl Gate {
     pub(super) fn new(config: &Config) -> Gate {
         let capacity = config.limits.0.refereed as usize;
-        Gate { token: config.token.clone(), capacity, permits: Arc::new(Semaphore::new(capacity)) }
+        Gate {
+            token: config.token.clone(),
+            hosts: config.hosts.clone(),
+            capacity,
+            permits: Arc::new(Semaphore::new(capacity)),
+        }
     }
 
     pub(super) fn under_way(&self) -> usize {
@@ -30,17 +45,18 @@ impl Gate {
 
     /// Refuses a request that may not call bots. It looks only at the headers.
     pub(super) fn check(&self, request: &HttpRequest) -> Result<(), Problem> {
-        if let Some(token) = &self.token
-            && !bears_token(header(request, AUTHORIZATION), token)
-        {
-            let detail = "This route needs the server's token, as `Authorization: Bearer …`.";
-            return Err(Problem::new(ErrorCode::Unauthorized, detail));
+        match &self.token {
+            Some(token) if bears_token(header(request, AUTHORIZATION), token) => {}
+            Some(_) => {
+                let detail = "This route needs the server's token, as `Authorization: Bearer …`.";
+                return Err(Problem::new(ErrorCode::Unauthorized, detail));
+            }
+            None => self.hosts.check(request)?,
         }
 
         // A browser sends this type to another site only after a preflight, which these routes refuse.
         // So no other site's page can use them (cross-site request forgery).
-        let media_type = header(request, CONTENT_TYPE).split(';').next().unwrap_or_default();
-        if !media_type.trim().eq_ignore_ascii_case("application/json") {
+        if !media_type(request).eq_ignore_ascii_case("application/json") {
             let detail = "This route needs `Content-Type: application/json`.";
             return Err(Problem::new(ErrorCode::UnsupportedMediaType, detail));
         }
@@ -60,4 +76,29 @@ fn bears_token(authorization: &str, token: &str) -> bool {
     let Some((scheme, given)) = authorization.split_once(' ') else { return false };
     // Hashes are compared, so the time taken says nothing about the token.
     scheme.eq_ignore_ascii_case("bearer") && Sha256::digest(given.trim()) == Sha256::digest(token.trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+
+    fn token(flags: &[&str], addresses: &[&str]) -> Option<String> {
+        let matches =
+            Config::augment_args(Command::new("serve").no_binary_name(true)).get_matches_from(flags);
+        let addresses: Vec<_> = addresses.iter().map(|address| address.parse().unwrap()).collect();
+        token_to_make(&Config::from_arg_matches(&matches).unwrap(), &addresses)
+    }
+
+    #[test]
+    fn a_token_is_made_only_where_other_machines_can_call_and_the_operator_has_not_chosen() {
+        assert_eq!(token(&[], &["127.0.0.1:80", "[::1]:80"]), None);
+        for address in ["0.0.0.0:80", "[::]:80", "192.168.1.2:80"] {
+            let made = token(&[], &["127.0.0.1:80", address]);
+            assert!(made.is_some() && made != token(&[], &[address]));
+            assert_eq!(token(&["--no-token"], &[address]), None);
+            assert_eq!(token(&["--token", "own"], &[address]), None);
+        }
+    }
 }

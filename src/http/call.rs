@@ -4,11 +4,13 @@
 use std::future::{Ready, ready};
 use std::io::{self, Write};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Instant;
 
 use actix_web::dev::Payload;
 use actix_web::http::header::{CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, HeaderName, HeaderValue};
 use actix_web::{FromRequest, HttpRequest, web};
+use futures_util::StreamExt;
 use outflank_arena::pool::memory::{EVENT_BYTES, Footprint, Reservation};
 use outflank_arena::wire::{Limits, Problem, bulk, json};
 use outflank_engines::erased::GameType;
@@ -58,6 +60,8 @@ pub(crate) struct Call<K = GameType> {
     pub(super) memory: Reservation,
     mount: Rc<Mount>,
     payload: Payload,
+    /// This is dropped when the caller leaves. Only a request that asks [`Call::is_wanted`] has one.
+    presence: Option<Arc<()>>,
 }
 
 impl FromRequest for Call {
@@ -96,6 +100,7 @@ impl<K> Call<K> {
             memory: mount.service.context.pool().empty_reservation(),
             mount,
             payload: payload.take(),
+            presence: None,
         })
     }
 
@@ -117,6 +122,13 @@ impl<K> Call<K> {
 
     pub(super) fn header(&self, name: HeaderName) -> &str {
         header(&self.request, name)
+    }
+
+    /// Returns a test of whether the caller still waits. Dropping a future cannot interrupt a computation on
+    /// another thread, so a long one asks this as it goes.
+    pub(super) fn is_wanted(&mut self) -> impl Fn() -> bool + Send + use<K> {
+        let presence = Arc::downgrade(self.presence.get_or_insert_default());
+        move || presence.strong_count() > 0
     }
 
     async fn receive(&mut self, max_bytes: u32) -> Result<Vec<u8>, Problem> {
@@ -167,6 +179,11 @@ impl<K> Call<K> {
     /// Replies with JSON that is serialised on a thread of its own, so none of that work falls on the worker.
     pub(super) fn reply_in_pieces(self, reply: impl Serialize + Send + 'static) -> Reply {
         let pieces = download::pieces(self.memory, move |out| Ok(serde_json::to_writer(out, &reply)?))?;
+        // The stream takes the presence over, since it is now what is dropped when the caller leaves.
+        let presence = self.presence;
+        let pieces = pieces.inspect(move |_| {
+            let _held = &presence;
+        });
         Ok(download::streamed(&self.request, JSON, pieces))
     }
 

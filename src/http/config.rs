@@ -6,6 +6,8 @@ use clap::{Arg, ArgMatches, Command};
 use outflank_arena::referee::address::AddressRule;
 use outflank_arena::wire::Limits;
 
+use super::hosts::HostRule;
+
 /// Which requests are logged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub(crate) enum Logging {
@@ -27,9 +29,14 @@ pub(crate) struct Config {
     /// Where bots may be besides public addresses: loopback, private or CIDR ranges, comma-separated
     #[arg(long, env = "OUTFLANK_ALLOW_BOTS", value_name = "RANGES")]
     pub allow_bots: Option<AddressRule>,
-    /// The bearer token for the routes that call bots
+    /// The bearer token for the routes that call bots [default: none on loopback, else a new one, which is printed]
     #[arg(long, env = "OUTFLANK_TOKEN", hide_env_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub token: Option<String>,
+    /// Make no token, even on an address that is not loopback
+    #[arg(long, env = "OUTFLANK_NO_TOKEN", value_parser = clap::builder::BoolishValueParser::new())]
+    pub no_token: bool,
+    #[command(flatten)]
+    pub hosts: HostRule,
     /// How many searches run at once [default: the number of cores]
     #[arg(long, env = "OUTFLANK_SEARCH_SLOTS", value_name = "N")]
     pub search_slots: Option<NonZeroUsize>,

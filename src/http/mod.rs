@@ -10,6 +10,7 @@ pub(crate) mod config;
 mod connections;
 mod download;
 mod handlers;
+pub(crate) mod hosts;
 mod metrics;
 mod middleware;
 mod page;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use actix_web::HttpRequest;
-use actix_web::http::header::HeaderName;
+use actix_web::http::header::{CONTENT_TYPE, HeaderName};
 use outflank_arena::wire::{Problem, json};
 use outflank_engines::catalog;
 use outflank_rules::game::settings::ValueType;
@@ -13,6 +13,11 @@ use serde_json::{Map, Value};
 /// Returns a header's text, which is empty if the header is absent or is not text.
 pub(super) fn header(request: &HttpRequest, name: HeaderName) -> &str {
     request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+}
+
+/// Returns the type of a request's body, without parameters such as its charset.
+pub(super) fn media_type(request: &HttpRequest) -> &str {
+    header(request, CONTENT_TYPE).split(';').next().unwrap_or_default().trim()
 }
 
 /// Returns the last value of each of `names` in a form or a query.

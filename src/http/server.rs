@@ -14,19 +14,27 @@ use tokio::sync::watch;
 use super::config::Config;
 use super::connections::KEEP_ALIVE;
 use super::service::Service;
-use super::{middleware, page, reply, routes, spec};
+use super::{access, middleware, page, reply, routes, spec};
 
 /// The system holds up to this many connections until they are accepted.
 const BACKLOG: i32 = 2048;
 
-/// Binds the address. The server runs when it is awaited, until `stop` comes.
-pub(crate) fn bind(
-    config: Config,
-    stop: impl Future<Output = ()> + Send + 'static,
-) -> io::Result<(Server, SocketAddr)> {
+/// A server that has its address, and runs when it is awaited.
+pub(crate) struct Bound {
+    pub server: Server,
+    pub address: SocketAddr,
+    /// The token that it has made for itself, which its operator has to be told.
+    pub new_token: Option<String>,
+}
+
+/// Binds the address. The server runs until `stop` comes.
+pub(crate) fn bind(mut config: Config, stop: impl Future<Output = ()> + Send + 'static) -> io::Result<Bound> {
     let listeners = listen(&config.bind)?;
     let addresses = listeners.iter().map(TcpListener::local_addr).collect::<io::Result<Vec<_>>>()?;
     let address = addresses[0];
+    let new_token = access::token_to_make(&config, &addresses);
+    config.token = config.token.or_else(|| new_token.clone());
+
     // Unpacking the engines' weights is most of the start-up.
     std::thread::scope(|threads| {
         for game_type in games() {
@@ -68,7 +76,7 @@ pub(crate) fn bind(
     for listener in listeners {
         server = server.listen(listener)?;
     }
-    Ok((server.run(), address))
+    Ok(Bound { server: server.run(), address, new_token })
 }
 
 /// Listens on each address of `name` that can be bound, and fails if none can.

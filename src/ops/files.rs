@@ -38,6 +38,8 @@ struct Games {
     /// The only game that is wanted, counted from 1.
     number: Option<u32>,
     has_moves: bool,
+    /// Games that are skipped write nothing, so no failed write would show that the caller has left.
+    is_wanted: Box<dyn Fn() -> bool + Send>,
 }
 
 /// Opens a file of games. `game_type` is the one that `parameters` names; without it, the content decides.
@@ -46,11 +48,14 @@ pub(crate) fn read_games(
     game_type: Option<GameType>,
     GamesParameters { number, moves, settings, .. }: GamesParameters,
     limits: &Limits,
+    is_wanted: impl Fn() -> bool + Send + 'static,
 ) -> Result<GamesReply, Problem> {
     number.map(|number| within("number", number, 1..=u32::MAX)).transpose()?;
     let setup = Setup { settings, max_events: Some(limits.events as usize), ..Setup::default() };
     let file = RecordFile::open(bytes, game_type, setup)?;
-    Ok(GamesReply { games: Games { file, number, has_moves: moves.unwrap_or(true) } })
+    Ok(GamesReply {
+        games: Games { file, number, has_moves: moves.unwrap_or(true), is_wanted: Box::new(is_wanted) },
+    })
 }
 
 impl Footprint for GamesReply {
@@ -62,7 +67,7 @@ impl Footprint for GamesReply {
 impl Serialize for Games {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (skipped, count) = self.number.map_or((0, usize::MAX), |number| (number as usize - 1, 1));
-        let games = self.file.games().skip(skipped).take(count);
+        let games = self.file.games().take_while(|_| (self.is_wanted)()).skip(skipped).take(count);
         serializer.collect_seq(games.map(|game| describe(game, self.has_moves)))
     }
 }
@@ -104,13 +109,14 @@ pub(crate) enum Commands {
 }
 
 /// Reads a roster. Each bot is checked as a tournament of `game_type` would check it, so that all bad rows
-/// are named at once.
+/// are named at once. It gives up when `is_wanted` turns false.
 pub(crate) fn read_roster(
     bytes: &[u8],
     columns: &ChosenColumns,
     commands: Commands,
     game_type: GameType,
     limits: &Limits,
+    is_wanted: impl Fn() -> bool,
 ) -> Result<Roster, Problem> {
     let check = |spec: &BotSpec| {
         if spec.command.is_some() && commands == Commands::Refused {
@@ -119,5 +125,5 @@ pub(crate) fn read_roster(
         }
         Bot::check(spec, game_type, limits).map(drop)
     };
-    roster::read(bytes, columns, check)
+    roster::read(bytes, columns, check, is_wanted)
 }

@@ -39,11 +39,16 @@ impl Context {
     /// Makes the command line's context. A command runs as its user, so it has all cores, no limits and no
     /// address rule.
     pub(crate) fn local() -> Context {
+        Context::local_with(AddressRule::anywhere())
+    }
+
+    /// Makes the command line's context for bots whose addresses strangers chose.
+    pub(crate) fn local_with(rule: AddressRule) -> Context {
         let limits = Limits::COMMAND_LINE;
         let capacity = Resources::of_process().for_command();
         let pool = Pool::new(resources::cores(), resources::cores(), capacity);
         let bot_calls = capacity.bot_calls.min(limits.bot_calls as usize);
-        Context { referee: Referee::new(pool, AddressRule::anywhere(), bot_calls, None), limits }
+        Context { referee: Referee::new(pool, rule, bot_calls, None), limits }
     }
 
     pub(crate) fn pool(&self) -> &Pool {

@@ -31,7 +31,9 @@ pub(crate) async fn read_games(mut call: Call<()>) -> Reply {
     let game_type = parameters.game.as_deref().map(find_game).transpose()?;
 
     let max_bytes = call.limits().file_bytes;
-    let read = move |bytes, limits: &_| ops::files::read_games(bytes, game_type, parameters, limits);
+    let is_wanted = call.is_wanted();
+    let read =
+        move |bytes, limits: &_| ops::files::read_games(bytes, game_type, parameters, limits, is_wanted);
     let games = call.read_file(max_bytes, ops::files::games_need, read).await?;
     call.reply_in_pieces(games)
 }
@@ -54,8 +56,9 @@ pub(crate) async fn read_roster(mut call: Call<()>) -> Reply {
     let columns = ChosenColumns { name: name_column, bot: bot_column };
 
     let max_bytes = call.limits().body_bytes;
+    let is_wanted = call.is_wanted();
     let read = move |bytes: Vec<u8>, limits: &_| {
-        ops::files::read_roster(&bytes, &columns, Commands::Refused, game_type, limits)
+        ops::files::read_roster(&bytes, &columns, Commands::Refused, game_type, limits, is_wanted)
     };
     let roster = call.read_file(max_bytes, ops::files::roster_need, read).await?;
     call.reply(roster)

@@ -17,7 +17,7 @@ fn level_0_match(games: u32) -> Value {
 /// Sends a tournament's head, and as much of its body as `sent` is.
 fn begin_upload(server: &Server, length: usize, sent: &str) -> TcpStream {
     let mut connection = server.connect();
-    let head = format!("POST {TOURNAMENT} HTTP/1.1\r\nHost: test\r\nContent-Type: application/json");
+    let head = format!("POST {TOURNAMENT} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json");
     write!(connection, "{head}\r\nContent-Length: {length}\r\n\r\n{sent}").unwrap();
     connection
 }

@@ -19,6 +19,7 @@ mod hosting;
 mod journal;
 mod nodes;
 mod operation;
+mod outputs;
 mod page;
 mod problems;
 mod programs;

@@ -105,3 +105,12 @@ async fn a_bot_gets_its_own_headers_and_clock() {
     assert_eq!(request.headers.get_all("x-key").iter().collect::<Vec<_>>(), ["own"]);
     assert_eq!(request.body_json::<Value>().unwrap()["time_ms"], 70);
 }
+
+#[tokio::test]
+async fn a_roster_of_nothing_but_equals_signs_is_answered() {
+    let server = Server::start();
+    for length in [100_000, 2_000_000] {
+        let roster = server.upload(ROUTE, "=".repeat(length)).await;
+        assert_eq!(json!([roster["bots"], roster["problems"][0]["line"]]), json!([[], 1]));
+    }
+}

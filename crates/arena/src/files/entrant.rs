@@ -18,15 +18,24 @@ pub(super) fn is_entrant(text: &str) -> bool {
 }
 
 fn find_entrant(text: &str) -> Option<BotSpec> {
+    let text = Some(tidy(text)).filter(|text| text.contains(':'))?;
     if let Some(bot) = read_address(text) {
         return Some(bot);
     }
 
-    // A name and a URL's query may each hold `=`, so the name ends at the first that an address follows.
-    text.match_indices('=').find_map(|(at, _)| {
-        let bot = read_address(&text[at + 1..])?;
-        Some(BotSpec { name: Some(tidy(&text[..at]).to_owned()), ..bot })
-    })
+    // A name and a URL's query may each hold `=`, so the name ends at the first that an address follows. No
+    // scheme holds one, so only the last `=` before each colon is tried, which keeps the time linear.
+    let mut name_end = None;
+    for (at, mark) in text.match_indices(['=', ':']) {
+        if mark == "=" {
+            name_end = Some(at);
+        } else if let Some(end) = name_end.take()
+            && let Some(bot) = read_address(&text[end + 1..])
+        {
+            return Some(BotSpec { name: Some(tidy(&text[..end]).to_owned()), ..bot });
+        }
+    }
+    None
 }
 
 fn read_address(text: &str) -> Option<BotSpec> {

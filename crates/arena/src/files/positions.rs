@@ -30,7 +30,8 @@ pub fn exercises(file: &RecordFile) -> impl Iterator<Item = Result<Exercise, Ref
     let mut lines = (1..).zip(file.text().lines()).peekable();
     (1..).zip(file.games()).flat_map(move |(number, game)| {
         while lines.next_if(|&(line, _)| Some(line) < game.line).is_some() {}
-        let line = lines.peek().filter(|_| game.line.is_some()).map_or("", |&(_, text)| text);
+        // A line's scores belong to its first game, so a line of many games is searched only once.
+        let line = lines.next_if(|&(line, _)| Some(line) == game.line).map_or("", |(_, text)| text);
         match of_game(game.place(number), game, line) {
             Ok(exercises) => exercises.into_iter().map(Ok).collect(),
             Err(refusal) => vec![Err(refusal)],

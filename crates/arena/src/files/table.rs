@@ -44,12 +44,13 @@ impl Row {
         self.cells.iter().map(String::as_str).enumerate().filter(|(_, cell)| !cell.is_empty())
     }
 
-    /// Whether the row is a comment, the fence of a pasted code block, or the rule under a Markdown table's
-    /// header.
+    /// Whether the row is a comment, Excel's `sep=` line, the fence of a pasted code block, or the rule
+    /// under a Markdown table's header.
     pub(super) fn is_decoration(&self) -> bool {
         let is_rule =
             |cell: &str| cell.contains("--") && cell.chars().all(|character| "-:".contains(character));
         self.cells[0].starts_with("# ")
+            || self.cells == ["sep="]
             || self.cells[0].starts_with("```")
             || self.filled().all(|(_, cell)| is_rule(cell))
     }
@@ -58,15 +59,22 @@ impl Row {
 pub(super) fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(separator);
+    let mut reader = builder.from_reader(text.as_bytes());
 
-    // Valid text, in rows of any length, gives the reader nothing to fail on.
-    let records = builder.from_reader(text.as_bytes()).into_records().flatten();
-    records.filter_map(|record| {
-        let mut cells: Vec<_> =
-            record.iter().take(MAX_COLUMNS).map(|cell| unquote(tidy(cell)).to_owned()).collect();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        cells.shrink_to_fit();
-        Some(Row { line: line_of(&record, text), cells })
+    // The reader's own iterator copies, for every row, a buffer as large as the widest row so far.
+    let mut record = csv::StringRecord::new();
+    std::iter::from_fn(move || {
+        // Valid text, in rows of any length, gives the reader nothing to fail on.
+        while reader.read_record(&mut record).ok()? {
+            let mut cells: Vec<_> =
+                record.iter().take(MAX_COLUMNS).map(|cell| unquote(tidy(cell)).to_owned()).collect();
+            if let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()) {
+                cells.truncate(last + 1);
+                cells.shrink_to_fit();
+                return Some(Row { line: line_of(&record, text), cells });
+            }
+        }
+        None
     })
 }
 

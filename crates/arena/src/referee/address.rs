@@ -1,6 +1,9 @@
 //! The rule on which addresses a bot may have. It keeps callers from using the server to reach private
 //! networks (server-side request forgery).
 
+mod roster;
+
+use std::collections::HashSet;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -13,6 +16,7 @@ use tokio::net::{TcpSocket, lookup_host};
 use tokio::time::timeout;
 use url::{Host, Url};
 
+pub use self::roster::RosterHosts;
 use super::timing::on_calls_thread;
 use crate::wire::{Detail, ErrorCode, Problem, Remedy};
 
@@ -24,7 +28,6 @@ const fn v6(a: u16, b: u16, prefix: u8) -> IpNet {
     IpNet::new_assert(IpAddr::V6(Ipv6Addr::new(a, b, 0, 0, 0, 0, 0, 0)), prefix)
 }
 
-const EVERYWHERE: [IpNet; 2] = [v4(0, 0, 0, 0), v6(0, 0, 0)];
 const LOOPBACK: [IpNet; 2] = [v4(127, 0, 0, 8), IpNet::new_assert(IpAddr::V6(Ipv6Addr::LOCALHOST), 128)];
 const PRIVATE: [IpNet; 5] =
     [v4(10, 0, 0, 8), v4(172, 16, 0, 12), v4(192, 168, 0, 16), v4(100, 64, 0, 10), v6(0xfc00, 0, 7)];
@@ -74,6 +77,8 @@ pub struct AddressRule {
     /// The ranges that the words `loopback` and `private` have added.
     by_word: Arc<[IpNet]>,
     by_cidr: Arc<[IpNet]>,
+    /// The only hosts that the rule applies to, or `None` if it applies to all.
+    only_for: Option<Arc<HashSet<String>>>,
 }
 
 fn is_in(ranges: &[IpNet], address: IpAddr) -> bool {
@@ -93,7 +98,11 @@ fn is_public(address: IpAddr) -> bool {
 
 impl AddressRule {
     pub fn anywhere() -> AddressRule {
-        AddressRule { by_cidr: EVERYWHERE.into(), ..AddressRule::default() }
+        AddressRule { only_for: Some(Arc::default()), ..AddressRule::default() }
+    }
+
+    fn applies_to(&self, host: &str) -> bool {
+        self.only_for.as_ref().is_none_or(|hosts| hosts.contains(host))
     }
 
     fn allows(&self, address: IpAddr) -> bool {
@@ -106,8 +115,7 @@ impl AddressRule {
     /// address in the URL itself is checked only here, since it skips the resolver; a host name is checked
     /// again at each connection.
     pub(super) async fn check(&self, name: &str, path: &str, url: &Url) -> Result<(), Problem> {
-        // A rule that allows every address needs no look-up.
-        if EVERYWHERE.iter().all(|range| self.by_cidr.contains(range)) {
+        if !self.applies_to(url.host_str().unwrap_or_default()) {
             return Ok(());
         }
 
@@ -160,9 +168,11 @@ impl Resolve for AddressRule {
             // socket shows whether that was the cause.
             let true_cause = |unknown| TcpSocket::new_v4().err().unwrap_or(unknown);
             let found = lookup_host((name.as_str(), 0)).await.map_err(true_cause)?;
-            let allowed: Vec<SocketAddr> = found.filter(|socket| rule.allows(socket.ip())).collect();
+            let is_free = !rule.applies_to(name.as_str());
+            let allowed: Vec<SocketAddr> =
+                found.filter(|socket| is_free || rule.allows(socket.ip())).collect();
             if allowed.is_empty() {
-                return Err("its name now leads to an address that this server may not call".into());
+                return Err("its name now leads to an address that may not be called".into());
             }
             Ok(Box::new(allowed.into_iter()) as Addrs)
         })
@@ -182,7 +192,7 @@ impl FromStr for AddressRule {
                 _ => by_cidr.push(read_range(word)?),
             }
         }
-        Ok(AddressRule { by_word: by_word.into(), by_cidr: by_cidr.into() })
+        Ok(AddressRule { by_word: by_word.into(), by_cidr: by_cidr.into(), only_for: None })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use outflank_rules::game::text::tidy;
+
 use super::terminal::printable;
 use crate::wire::referee::Fault;
 use crate::wire::tournament::TournamentReport;
@@ -48,7 +50,43 @@ fn cause(fault: &Fault) -> String {
     format!("{}: {}", fault.code.name(), printable(&fault.detail))
 }
 
-/// An entrant chooses its own name, and a spreadsheet would run one that looks like a formula.
+/// An entrant chooses its own name, and a spreadsheet would run one that looks like a formula. Some skip
+/// blanks before they look, and some take the full-width signs too.
 fn never_a_formula(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
+    let text = printable(text);
+    if tidy(&text).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+        format!("'{text}")
+    } else {
+        text
+    }
+}
+
+/// Whether a file begins as [`standings`] does, in this release or an earlier one that had fewer columns.
+pub fn is_standings(file: &[u8]) -> bool {
+    let Some(text) = file.strip_prefix("\u{feff}rank,name,".as_bytes()) else { return false };
+    let titles = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    titles.split(|&byte| byte == b',').all(|title| TITLES.split(' ').any(|ours| ours.as_bytes() == title))
+}
+
+#[cfg(test)]
+mod tests {
+    use outflank_rules::game::rng::Rng;
+
+    use super::*;
+
+    #[test]
+    fn no_cell_is_a_formula_whatever_comes_before_its_sign() {
+        const PIECES: [&str; 12] =
+            ["\t", " ", "\r", "\n", "\u{a0}", "\u{200b}", "=", "+", "-", "@", "＝", "1"];
+
+        let mut rng = Rng::new(1);
+        for _ in 0..2000 {
+            let name: String = (0..4).map(|_| PIECES[rng.below(PIECES.len())]).collect();
+            let cell = never_a_formula(&name);
+            let first = cell.chars().find(|&character| !character.is_whitespace() && character != '\u{200b}');
+            assert!(matches!(first, None | Some('\'' | '\\' | '1')), "{name:?} became {cell:?}");
+            assert!(!cell.contains(char::is_control), "{cell:?}");
+        }
+        assert_eq!(never_a_formula("Ann-Marie +1"), "Ann-Marie +1");
+    }
 }

@@ -8,7 +8,7 @@ use super::terminal::printable;
 pub(super) fn table(titles: &[impl ToString], rows: &[Vec<String>]) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
-    table.set_header(titles.iter().map(ToString::to_string));
+    table.set_header(titles.iter().map(|title| printable(&title.to_string())));
     table.add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell))));
 
     for (index, column) in table.column_iter_mut().enumerate() {

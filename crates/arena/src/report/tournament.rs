@@ -40,7 +40,7 @@ pub fn text(report: &TournamentReport, way_back: &str) -> String {
     if report.runs > 1 {
         lines.push(format!("{} runs are rated together, and ranked by Elo.", report.runs));
     } else if !report.seed.is_empty() {
-        lines.push(format!("Seed: {}", report.seed));
+        lines.push(format!("Seed: {}", printable(&report.seed)));
     }
     lines.join("\n")
 }

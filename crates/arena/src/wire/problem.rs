@@ -15,6 +15,8 @@ pub enum ErrorCode {
     /// The request, or the game that it names, was refused.
     Refused(Cause),
     Unauthorized,
+    /// The request's `Host`, or the page that sent it, is not one that the server answers to.
+    Forbidden,
     AddressNotAllowed,
     NotFound,
     MethodNotAllowed,
@@ -28,8 +30,9 @@ pub enum ErrorCode {
 
 impl ErrorCode {
     /// Every code that is not a game's refusal.
-    pub const SERVICE_CODES: [ErrorCode; 9] = [
+    pub const SERVICE_CODES: [ErrorCode; 10] = [
         ErrorCode::Unauthorized,
+        ErrorCode::Forbidden,
         ErrorCode::AddressNotAllowed,
         ErrorCode::NotFound,
         ErrorCode::MethodNotAllowed,
@@ -44,6 +47,7 @@ impl ErrorCode {
         match self {
             ErrorCode::Refused(cause) => cause.code(),
             ErrorCode::Unauthorized => "unauthorized",
+            ErrorCode::Forbidden => "forbidden",
             ErrorCode::AddressNotAllowed => "address_not_allowed",
             ErrorCode::NotFound => "not_found",
             ErrorCode::MethodNotAllowed => "method_not_allowed",
@@ -60,7 +64,7 @@ impl ErrorCode {
         match self {
             ErrorCode::Refused(Cause::BadRequest) => (400, "Bad Request"),
             ErrorCode::Unauthorized => (401, "Unauthorized"),
-            ErrorCode::AddressNotAllowed => (403, "Forbidden"),
+            ErrorCode::Forbidden | ErrorCode::AddressNotAllowed => (403, "Forbidden"),
             ErrorCode::NotFound => (404, "Not Found"),
             ErrorCode::MethodNotAllowed => (405, "Method Not Allowed"),
             ErrorCode::RequestTimeout => (408, "Request Timeout"),

@@ -44,7 +44,7 @@ impl Columns {
         }
 
         let mut notify = |detail: Detail| notices.push(Remark::new(sheet.first_line(), detail));
-        let mut columns = Columns::of_options(sheet);
+        let mut columns = Columns::of_options(sheet, &mut notify);
         columns.address = match &chosen.bot {
             Some(text) => Some(sheet.column_called(text, Remedy::ChooseBotColumn)?.index),
             None => find_address(sheet, &mut notify)?,
@@ -61,7 +61,7 @@ impl Columns {
     }
 
     /// Finds the columns of one row of a list typed by hand. The name is its first cell of text, or else a
-    /// number or an e-mail address.
+    /// number, or an e-mail address that stands in for one.
     pub(super) fn of_row(row: &Row) -> Columns {
         let holding = |contents: &[Content]| {
             row.filled().find(|(_, cell)| contents.contains(&Content::of(cell))).map(|(column, _)| column)
@@ -77,16 +77,16 @@ impl Columns {
 
     /// Finds the columns of a bot's optional fields. Their titles are the fields' own names, so they are not
     /// translated.
-    fn of_options(sheet: &Sheet) -> Columns {
+    fn of_options(sheet: &Sheet, notify: &mut impl FnMut(Detail)) -> Columns {
         let find = |fits: &dyn Fn(&Column) -> bool| sheet.columns.iter().position(fits);
         let titled = |words: &[&str]| find(&|column| column.title.has(words) && !column.holds(Content::Bot));
         Columns {
             protocol: find(&|column| column.holds(Content::Protocol)).or_else(|| titled(&["protocol"])),
             concurrency: titled(&["concurrency"]),
             headers: titled(&["headers", "header"]),
-            time_ms: titled(&["time ms"]),
-            clock_ms: titled(&["clock ms"]),
-            increment_ms: titled(&["increment ms"]),
+            time_ms: find_clock(sheet, "time_ms", notify),
+            clock_ms: find_clock(sheet, "clock_ms", notify),
+            increment_ms: find_clock(sheet, "increment_ms", notify),
             ..Columns::default()
         }
     }
@@ -96,6 +96,20 @@ impl Columns {
         let single = [address, protocol, concurrency, headers, time_ms, clock_ms, increment_ms];
         single.contains(&Some(column)) || self.name.contains(&column)
     }
+}
+
+/// Finds the column that sets this `field` of a bot's clock. Entrants fill it in, so only an organiser who
+/// has titled it with the field's very name has given them that choice.
+fn find_clock(sheet: &Sheet, field: &str, notify: &mut impl FnMut(Detail)) -> Option<usize> {
+    let is_field = |title: &str| title.replace([' ', '-'], "_").eq_ignore_ascii_case(field);
+    let found = sheet.header.as_ref()?.filled().find(|(_, title)| is_field(title)).map(|(index, _)| index);
+
+    let words = field.replace('_', " ");
+    let similar = list(sheet.columns.iter().filter(|column| column.title.has(&[&words])));
+    if found.is_none() && !similar.is_empty() {
+        notify(format!("No clock is taken from {similar}: only the title `{field}` sets one.").into());
+    }
+    found
 }
 
 /// Finds the column of the bots' addresses. Each test in turn narrows the candidates to those that pass it,

@@ -19,8 +19,14 @@ pub(super) struct Entry<'a> {
     /// The name is known even where the row is bad, since a later row with that name may mend it.
     pub name: Option<String>,
     pub bot: Result<BotSpec, Problem>,
+    /// The cells that make up the bot.
+    pub bot_cells: Vec<&'a str>,
     /// The words in its row that are no part of the bot.
     pub other_texts: Vec<&'a str>,
+    /// Each e-mail address in the row, in lower case, with its column.
+    pub emails: Vec<(usize, String)>,
+    /// Whether the row has a date or a time, as a form records one.
+    pub is_dated: bool,
 }
 
 impl<'a> Entry<'a> {
@@ -30,15 +36,30 @@ impl<'a> Entry<'a> {
         let name = (!name.is_empty()).then_some(name);
 
         let bot = read_bot(row, columns).map(|bot| BotSpec { name: name.clone().or(bot.name), ..bot });
-        let others = row
-            .filled()
-            .filter(|&(column, cell)| !columns.uses(column) && Content::of(cell) == Content::Text);
-        Entry {
+        let name = name.or_else(|| bot.as_ref().ok()?.name.clone());
+        let mut entry = Entry {
             row,
-            name: name.or_else(|| bot.as_ref().ok()?.name.clone()),
+            name,
             bot,
-            other_texts: others.map(|(_, cell)| cell).collect(),
+            bot_cells: Vec::new(),
+            other_texts: Vec::new(),
+            emails: Vec::new(),
+            is_dated: false,
+        };
+        for (column, cell) in row.filled() {
+            match Content::of(cell) {
+                Content::Email => entry.emails.push((column, cell.to_lowercase())),
+                _ if columns.uses(column) => entry.bot_cells.push(cell),
+                Content::Text => entry.other_texts.push(cell),
+                Content::Time => entry.is_dated = true,
+                _ => {}
+            }
         }
+        entry
+    }
+
+    pub(super) fn is_built_in(&self) -> bool {
+        self.bot.as_ref().is_ok_and(|bot| bot.url.is_none() && bot.command.is_none())
     }
 }
 

@@ -154,11 +154,16 @@ fn is_comment(row: &Row) -> bool {
 /// it.
 fn find_header(rows: &[Row]) -> Option<usize> {
     let first_bot = rows.iter().position(has_entrant);
+    // The first bot's row is studied once, since it may be very wide and have many rows above it.
+    let layout = first_bot.map(|at| {
+        let is_address: Vec<bool> = rows[at].cells.iter().map(|cell| is_entrant(cell)).collect();
+        (is_address, rows[at].filled().count())
+    });
     let fits_first_bot = |row: &Row| {
-        let Some(bot) = first_bot.map(|at| &rows[at]) else { return familiarity(row) > 0 };
-        let mut titles = bot.filled().filter(|(_, cell)| is_entrant(cell)).filter_map(|(at, _)| row.cell(at));
-        row.filled().count() >= bot.filled().count().min(2)
-            && (titles.any(|title| !looks_like_address(title))
+        let Some((is_address, filled)) = &layout else { return familiarity(row) > 0 };
+        let mut titles = row.filled().filter(|&(at, _)| is_address.get(at) == Some(&true));
+        row.filled().count() >= (*filled).min(2)
+            && (titles.any(|(_, title)| !looks_like_address(title))
                 || Title::new(&row.cells.join(" ")).has(ADDRESS))
     };
     let has_data = |row: &Row| {

@@ -1,3 +1,6 @@
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
 use outflank_rules::game::rng::Rng;
 
 use super::*;
@@ -5,7 +8,7 @@ use crate::wire::referee::{BotClock, Protocol};
 
 fn read_with(text: &str, name: Option<&str>, bot: Option<&str>) -> Roster {
     let chosen = ChosenColumns { name: name.map(str::to_owned), bot: bot.map(str::to_owned) };
-    read(text.as_bytes(), &chosen, |_| Ok(())).unwrap()
+    read(text.as_bytes(), &chosen, |_| Ok(()), || true).unwrap()
 }
 
 fn read_text(text: &str) -> Roster {
@@ -38,6 +41,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         "Class 3b;;\n\nBot URL;Email;Name\nhttp://a/?k=1;a@example.org;Ada L\n;;\nlevel:2;;Bo",
         "Bot URLs of the class,2026\nName,URL\nAda L,http://a/?k=1\nName,URL\nBo,level:2",
         "sep=;\n\"Name\";\"URL\"\n\"Ada L\";\" http://a/?k=1 \"\nBo;Level: 2\n",
+        "sep=,\nAda L,http://a/?k=1\nBo,level:2",
         "#\tStudent\tLink\n1\tAda L\thttp://a/?k=1\n2\tBo\tlevel:2",
         "# the class\nAda L=http://a/?k=1\n\nBo = level:2",
         "```csv\nname,url\nAda L,http://a/?k=1\nBo,level:2\n```",
@@ -143,4 +147,105 @@ fn a_bots_other_fields_have_columns_too() {
     assert_says(&roster.problems, 5, &["headers"]);
     assert_says(&roster.problems, 6, &["`time_ms` is `1.5`"]);
     assert!(!format!("{:?}", roster.problems).contains("secret"));
+}
+
+#[test]
+fn only_a_fields_own_name_makes_a_column_a_clock() {
+    let read = |title: &str| read_text(&format!("Name,URL,{title}\nAnn,http://a/,90000\nBo,http://b/,50"));
+    for title in ["Typical response time (ms)", "Time (ms)", "Wall clock ms", "Your increment_ms?"] {
+        let roster = read(title);
+        assert_eq!(entrants(&roster).len(), 2);
+        assert!(roster.bots.iter().all(|bot| bot.clock.is_none()), "{title}");
+        assert_says(&roster.notices, 1, &["No clock", title]);
+    }
+    for title in ["time_ms", "Time ms", "CLOCK_MS", "increment_ms"] {
+        let roster = read(title);
+        assert!(roster.bots[0].clock.is_some() && roster.notices.is_empty(), "{title}");
+    }
+}
+
+#[test]
+fn no_row_takes_the_place_of_a_rivals_bot() {
+    let mut rng = Rng::new(2);
+    let mut pick = |choices: &[&'static str]| choices[rng.below(choices.len())];
+    for _ in 0..500 {
+        let [header, time] =
+            if pick(&["form", "list"]) == "form" { ["Timestamp,", "10/1/26 9:14,"] } else { [""; 2] };
+        let own_email = pick(&["zoe@x.org", ""]);
+        let rival_email = pick(&["rival@x.org", ""]);
+        // The rival may also type the victim's address into another answer.
+        let comment = pick(&["", "zoe@x.org", "hello"]);
+        let name = pick(&[
+            "Zoé K",
+            "Zoe\u{301} K",
+            "Z\u{200b}oé K",
+            "Zoé K\u{200b}",
+            "Ｚoé K",
+            "Zoé\u{2800}K",
+            "Zo\u{ad}é\u{a0} K",
+        ]);
+        let bot = pick(&["http://rival/", "http://zoe/wrong", "level:0", "oops", ""]);
+
+        let text = format!(
+            "{header}Email,Name,URL,Comment\n{time}{own_email},Zoé K,http://zoe/,\n{time}{rival_email},{name},{bot},{comment}"
+        );
+        let roster = read_text(&text);
+        assert_eq!(
+            serde_json::json!(roster.bots),
+            serde_json::json!([{"name": "Zoé K", "url": "http://zoe/"}]),
+            "{text}"
+        );
+        assert_says(&roster.problems, 3, &["line 2", "line 3"]);
+    }
+}
+
+#[test]
+fn names_that_look_alike_are_a_problem_and_a_repeated_row_is_none() {
+    let alike = read_text("Ants,level:0\nAn\u{200d}ts,level:1\n\u{3164},level:2\nants,level:3");
+    assert_says(&alike.problems, 2, &["looks the same", "line 1"]);
+    assert_says(&alike.problems, 3, &["no visible character"]);
+    assert_eq!(alike.lines, [1, 4]);
+
+    assert_eq!(read_text("z@x.org,Zoé,http://a/\nz@x.org,Zoe\u{301},http://b/").lines, [2]);
+    assert_eq!(entrants(&read_text("Ants,http://a/\nAnts,http://a/")), ["Ants=http://a/"]);
+}
+
+#[test]
+fn an_email_address_is_a_name_only_in_a_chosen_column() {
+    for text in ["a@x.org,http://a/", "a@x.org=http://a/", "a@x.org http://a/", "Name,URL\na@x.org,http://a/"]
+    {
+        assert_eq!(entrants(&read_text(text)), ["=http://a/"], "{text}");
+    }
+    let resent = "a@x.org,http://a/\nb@x.org,http://b/\na@x.org,http://c/";
+    assert_eq!(entrants(&read_text(resent)), ["=http://c/", "=http://b/"]);
+    assert_eq!(entrants(&read_with(resent, Some("1"), None)), ["a@x.org=http://c/", "b@x.org=http://b/"]);
+}
+
+/// A reader that is quadratic in any of these takes many minutes over it.
+#[test]
+fn a_repetitive_roster_is_read_in_linear_time() {
+    let long = |piece: &str| piece.repeat((1 << 20) / piece.len());
+    for (text, bots) in [
+        (long("="), 0),
+        (long("=level:") + &long(" "), 0),
+        (format!("{}Ann,level:0,{}", "a,b\n".repeat(9000), long("=")), 1),
+        (format!("Ann,level:0{}\n{}", long(","), long(",\n")), 1),
+        (format!("Ann,level:0,{}\n{}", long("x"), "Ann,level:1\n".repeat(9000)), 1),
+    ] {
+        let began = Instant::now();
+        assert_eq!(read_text(&text).bots.len(), bots);
+        assert!(began.elapsed() < Duration::from_secs(30), "{}", &text[..20]);
+    }
+}
+
+#[test]
+fn reading_stops_when_the_roster_is_no_longer_wanted() {
+    let checked = Cell::new(0);
+    let check = |_: &BotSpec| {
+        checked.set(checked.get() + 1);
+        Ok(())
+    };
+    let text = "level:0\n".repeat(100);
+    assert!(read(text.as_bytes(), &ChosenColumns::default(), check, || checked.get() < 3).is_err());
+    assert_eq!(checked.get(), 3);
 }

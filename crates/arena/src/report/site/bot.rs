@@ -3,8 +3,8 @@
 use askama::Template;
 use outflank_rules::game::Side;
 
-use super::bot_list::ListedBot;
 use super::{Site, explain, game};
+use crate::report::bot_list::ListedBot;
 use crate::report::meetings::stage_name;
 use crate::wire::tournament::TournamentGame;
 

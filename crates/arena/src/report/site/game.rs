@@ -6,9 +6,9 @@ use askama::Template;
 use outflank_engines::erased::Step;
 use outflank_rules::game::{Setup, Side};
 
-use super::bot_list::ListedBot;
 use super::{Site, explain};
 use crate::files::stored_game;
+use crate::report::bot_list::ListedBot;
 use crate::report::meetings::stage_name;
 use crate::wire::tournament::TournamentGame;
 

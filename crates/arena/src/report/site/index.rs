@@ -2,8 +2,8 @@
 
 use askama::Template;
 
-use super::bot_list::ListedBot;
 use super::{Site, explain};
+use crate::report::bot_list::ListedBot;
 use crate::report::meetings::{Meetings, stage_name, stages_so_far};
 use crate::tournament::standings::Order;
 use crate::tournament::standings::tiebreaks::tiebreak_name;

@@ -1,30 +1,29 @@
 //! A tournament's results as a static web site, which `templates/` lays out.
 //!
 //! It is for publishing, so it holds nothing that says where a bot is or how to call it: no address, command,
-//! fault's `detail` or seed. Its files are named by numbers, and the templates escape every text.
+//! fault's `detail` or seed, and no e-mail address. Its files are named by numbers, and the templates escape every text.
 
 mod bot;
-mod bot_list;
+mod draft;
 mod explain;
 mod game;
 mod index;
+mod seal;
 
-use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use askama::Template;
 use outflank_engines::erased::GameType;
 
+use super::bot_list::BotList;
 use crate::wire::tournament::TournamentReport;
 use bot::BotPage;
-use bot_list::BotList;
+use draft::{BOTS, Draft, GAMES, page_path};
 use game::GamePage;
 use index::IndexPage;
 
-/// `base.html` puts this in every page, which tells our pages from files that must not be overwritten or
-/// removed.
-const GENERATOR: &str = r#"<meta name="generator" content="Outflank">"#;
+const INDEX: &str = "index.html";
 const ASSETS: [(&str, &str); 3] = [
     ("site.css", include_str!("../../../templates/site.css")),
     ("boards.js", include_str!("../../../templates/boards.js")),
@@ -39,16 +38,14 @@ struct Site<'a> {
     bots: BotList<'a>,
 }
 
-/// Returns the first page of another site, if writing to this folder would overwrite one.
-pub fn foreign_index(folder: &Path) -> Option<PathBuf> {
-    Some(folder.join("index.html")).filter(|index| index.exists() && !is_our_page(index))
+/// Returns a file that is not Outflank's, if any site that is written to this folder would overwrite one.
+pub fn foreign_file(folder: &Path) -> Option<PathBuf> {
+    let names = [INDEX].into_iter().chain(ASSETS.map(|(name, _)| name));
+    names.map(|name| folder.join(name)).find(|path| seal::is_foreign(path))
 }
 
-fn is_our_page(path: &Path) -> bool {
-    fs::read_to_string(path).is_ok_and(|page| page.contains(GENERATOR))
-}
-
-/// Writes the site into `folder`, in place of any that was written there before.
+/// Writes the site into `folder`, in place of any that was written there before. It touches no other file,
+/// and on an error it leaves the folder's files as they were.
 pub fn write(
     report: &TournamentReport,
     game_type: GameType,
@@ -58,39 +55,19 @@ pub fn write(
     let title = title.map_or_else(|| format!("{} tournament", game_type.title), str::to_owned);
     let site = Site { report, game_type, title, bots: BotList::of(report) };
 
-    fs::create_dir_all(folder)?;
-    fs::write(folder.join("index.html"), IndexPage::new(&site).render()?)?;
+    let mut draft = Draft::begin(folder)?;
     for (name, text) in ASSETS {
-        fs::write(folder.join(name), text)?;
+        draft.add(name.into(), text)?;
     }
-
-    let bots = site.bots.entries.iter().map(|bot| Ok((bot.number, BotPage::new(&site, bot))));
-    write_pages(&folder.join("bots"), bots)?;
-    let games = report.games.iter().map(|game| Ok((game::number(game.index), GamePage::new(&site, game)?)));
-    write_pages(&folder.join("games"), games)
-}
-
-/// Writes numbered pages, and removes any others that an earlier site has left in `folder`.
-fn write_pages(
-    folder: &Path,
-    pages: impl Iterator<Item = io::Result<(u64, impl Template)>>,
-) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut written = HashSet::new();
-    for page in pages {
-        let (number, page) = page?;
-        let path = folder.join(format!("{number}.html"));
-        fs::write(&path, page.render()?)?;
-        written.insert(path);
+    for bot in &site.bots.entries {
+        draft.add(page_path(BOTS, bot.number), &BotPage::new(&site, bot).render()?)?;
     }
-
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if !written.contains(&path) && is_our_page(&path) {
-            fs::remove_file(path)?;
-        }
+    for game in &report.games {
+        draft.add(page_path(GAMES, game::number(game.index)), &GamePage::new(&site, game)?.render()?)?;
     }
-    Ok(())
+    // The front page comes last, so that it never links to a page that is not there yet.
+    draft.add(INDEX.into(), &IndexPage::new(&site).render()?)?;
+    draft.publish()
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
-//! The bots of a site, under the names that it publishes.
+//! A report's bots, under the names that are published.
 
 use std::collections::{HashMap, HashSet};
 
-use crate::report::terminal::printable;
+use super::terminal::printable;
 use crate::wire::tournament::{Standing, TournamentGame, TournamentReport};
 
 /// One bot, with all that the site shows of it.
@@ -11,7 +11,8 @@ pub(super) struct ListedBot<'a> {
     pub number: u64,
     /// The bot's name in the report, which may be an address. No page shows it.
     pub key: &'a str,
-    /// The name that pages show. A bot that goes by its address gets an alias such as `Bot 1`.
+    /// The name that pages show. A bot that goes by its own address, or whose name holds an e-mail address,
+    /// gets an alias such as `Bot 1`.
     pub name: String,
     pub standing: Option<&'a Standing>,
     pub games: Vec<&'a TournamentGame>,
@@ -31,8 +32,11 @@ impl<'a> BotList<'a> {
 
         let mut entries = Vec::new();
         for (number, key) in (1..).zip(&report.players) {
-            let name =
-                if unnamed.contains(key) { aliases.next().unwrap_or_default() } else { printable(key) };
+            let name = if unnamed.contains(key) || has_email_address(key) {
+                aliases.next().unwrap_or_default()
+            } else {
+                printable(key)
+            };
             entries.push(ListedBot { number, key, name, standing: None, games: Vec::new() });
         }
         for standing in &report.standings {
@@ -49,4 +53,14 @@ impl<'a> BotList<'a> {
     pub(super) fn get(&self, key: &str) -> &ListedBot<'a> {
         &self.entries[self.places[key]]
     }
+}
+
+/// Whether a name has an e-mail address anywhere in it, as `Ann <ann@example.org>` does and `net@v1.2` does not.
+pub(super) fn has_email_address(name: &str) -> bool {
+    name.split('@').skip(1).any(|after| {
+        let mut words =
+            after.split(|character: char| !character.is_alphanumeric() && !".-".contains(character));
+        let domain = words.next().unwrap_or_default().trim_end_matches(['.', '-']);
+        domain.rsplit_once('.').is_some_and(|(_, top_level)| top_level.starts_with(char::is_alphabetic))
+    })
 }

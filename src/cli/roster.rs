@@ -1,0 +1,66 @@
+//! The roster of `outflank match`: its flags, and reading it.
+
+use std::error::Error;
+use std::path::PathBuf;
+
+use outflank_arena::files;
+use outflank_arena::files::roster::ChosenColumns;
+use outflank_arena::referee::address::{AddressRule, RosterHosts};
+use outflank_arena::report::terminal::printable;
+use outflank_arena::wire::Limits;
+use outflank_arena::wire::files::Remark;
+use outflank_arena::wire::referee::BotSpec;
+use outflank_engines::erased::GameType;
+
+use super::command::block_on;
+use super::wording::worded;
+use crate::ops::files::{Commands, read_roster};
+
+#[derive(clap::Args)]
+pub(super) struct RosterFlags {
+    /// A roster of further bots: CSV with a name and a URL column, or a BOT on each line
+    #[arg(long, value_name = "FILE")]
+    pub bots: Option<PathBuf>,
+    /// The roster's column of names, by its header or its number from 1 [default: by what it holds]
+    #[arg(long, value_name = "COLUMN", requires = "bots")]
+    name_column: Option<String>,
+    /// The roster's column of addresses, by its header or its number from 1
+    #[arg(long, value_name = "COLUMN", requires = "bots")]
+    bot_column: Option<String>,
+    /// Run the programs that the roster names. Give this only for a roster that you have read
+    #[arg(long)]
+    allow_commands: bool,
+    /// Where else a roster with public URLs may have bots: loopback, private or CIDR ranges, comma-separated
+    #[arg(long, value_name = "RANGES")]
+    allow_bots: Option<AddressRule>,
+}
+
+impl RosterFlags {
+    /// Returns the roster's bots, and the rule under which they must be called. It prints the roster's
+    /// notices, and an error names all of its problems.
+    pub(super) fn read(&self, game_type: GameType) -> Result<(Vec<BotSpec>, AddressRule), Box<dyn Error>> {
+        let Some(path) = &self.bots else { return Ok((Vec::new(), AddressRule::anywhere())) };
+        let columns = ChosenColumns { name: self.name_column.clone(), bot: self.bot_column.clone() };
+        let commands = if self.allow_commands { Commands::Allowed } else { Commands::Refused };
+        let roster =
+            read_roster(&files::read(path)?, &columns, commands, game_type, &Limits::COMMAND_LINE, || true)
+                .map_err(|problem| problem.within(path.display()))?;
+
+        let locate = |Remark { line, detail, .. }: &Remark| {
+            printable(&format!("{}: line {line}: {}", path.display(), worded(detail)))
+        };
+        for notice in &roster.notices {
+            eprintln!("notice: {}", locate(notice));
+        }
+
+        let hosts = block_on(RosterHosts::of(&roster));
+        let mut problems = roster.problems;
+        match hosts.rule(&self.allow_bots.clone().unwrap_or_default()) {
+            Ok(rule) if problems.is_empty() => return Ok((roster.bots, rule)),
+            Ok(_) => {}
+            Err(refused) => problems.extend(refused),
+        }
+        problems.sort_by_key(|problem| problem.line);
+        Err(problems.iter().map(locate).collect::<Vec<_>>().join("\n").into())
+    }
+}
