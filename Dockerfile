@@ -16,6 +16,7 @@ RUN cargo build --release --locked -p outflank --bin outflank
 FROM ${RUN_IMAGE}
 COPY --from=build /build/target/release/outflank /usr/local/bin/outflank
 USER 65532:65532
+# On this address the server makes a token and prints it, unless OUTFLANK_TOKEN gives one.
 ENV OUTFLANK_BIND=0.0.0.0:8080
 EXPOSE 8080
 ENTRYPOINT ["outflank"]

@@ -1,3 +1,4 @@
+# OUTFLANK_TOKEN=$(openssl rand -hex 32) && export OUTFLANK_TOKEN
 # docker compose --file deploy/compose.yaml up --build
 name: outflank
 
@@ -7,8 +8,8 @@ services:
     deploy:
       replicas: 3
     environment:
-      # Passed on if it is set.
-      OUTFLANK_TOKEN:
+      # Without this, each replica would make a token of its own.
+      OUTFLANK_TOKEN: "${OUTFLANK_TOKEN:?set it to a secret, which the replicas share}"
     mem_limit: 512m
     read_only: true
     restart: unless-stopped

@@ -1,4 +1,6 @@
 # The service, scaled by its use of processors. Set `image` to where you pushed yours.
+# The replicas share one token, so make that first:
+#   kubectl create secret generic outflank --from-literal=token="$(openssl rand -hex 32)"
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -21,7 +23,7 @@ spec:
           env:
             - name: OUTFLANK_TOKEN
               valueFrom:
-                secretKeyRef: {name: outflank, key: token, optional: true}
+                secretKeyRef: {name: outflank, key: token}
           ports:
             - {name: http, containerPort: 8080}
           resources:

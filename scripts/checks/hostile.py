@@ -1,6 +1,7 @@
 """Sends oversized, swelling, nested and stalled requests to a server whose memory is capped at 512 MB.
 
-It also times records of the usual size and of ten times that. It needs Linux, and its prlimit.
+It also times each reader on repetitive input, and on ten times as much, and fails if one is far from linear.
+It needs Linux, and its prlimit.
 """
 
 import http.client
@@ -30,6 +31,48 @@ RECORDS: dict[str, Callable[[int], str]] = {
     "reversi": lambda count: '[Event "a"]\n1. f5 ' + "{a comment} " * count + "d6",
     "checkers": lambda count: "1. 11-15 " + "(1. 9-13 " * count + ")" * count + " 22-18",
     "go": lambda count: "(;SZ[9]" + "(;C[a]" * count + ")" * count + ")",
+}
+
+# Ten times the input may take this many times as long. A quadratic reader takes a hundred times.
+MAX_GROWTH = 30
+# A time below this is mostly noise.
+MIN_MS = 5
+SHORT_BYTES = 80_000
+
+# Each of these files is given as its parts. Those at odd places are repeated to make it long.
+ROSTERS: dict[str, list[str]] = {
+    "equals signs": ["", "="],
+    "false addresses, then blanks": ["", "=level:", "", " "],
+    "quotation marks": ["", '"'],
+    "one long title": ["", "name url ", "\nAnn,level:0"],
+    "many columns": ["", "name,url,", "\n", "Ann,level:0,"],
+    "rows above a long one": ["", "a," + "b" * 100 + "\n", "Ann,level:0,", "x="],
+    "blank rows below a wide one": ["Ann,level:0", ",", "", "\n,"],
+    "namesakes below a long row": ["Ann,level:0,", "x", "", "\nAnn,level:1," + "y" * 100],
+    "combining marks": ["a", "\u0301\u0316", ",level:0"],
+    "a long host": ["Ann,http://", "é."],
+    "a long query": ["Ann,http://localhost/?", "key=aaaaaaaa&"],
+    "one long secret": ["Ann,http://localhost/?key=", "a"],
+    "many headers": ["Name,URL,Headers\nAnn,http://localhost/,", "a: b;"],
+}
+GAME_FILES: dict[str, list[str]] = {
+    "lines of moves": ["", "f5d6c3\n"],
+    "games on one line": ["", "(;SZ[9];B[ee])"],
+    "rows below a wide one": ["id,moves\n1,f5d6\n2,f5d6", ",", "", "\n,"],
+    "PGN tags": ["", '[Event "a"]\n', "1. f5 d6"],
+    "open PGN tags": ['[Event "a"]\n1. f5 ', "["],
+    "open comments": ["1. f5 d6 ", "{"],
+    "PDN games on one line": ["", '[GameType "21"] 1. 11-15 * '],
+    "open variations": ["1. 11-15 22-18 ", "("],
+    "GGF games on one line": ["", "(;GM[Othello]TY[8]B[f5];)"],
+    "open SGF games": ["(;SZ[9]", "(;"],
+    "open SGF values": ["(;SZ[9]", "C["],
+    "SGF properties": ["(;SZ[9]", "AB[aa]", ")"],
+    "games of a match": [" 0 point match\n", " Game 1\n a : 0   b : 0\n  1) 31: 8/5 6/5\n"],
+    "open JSON": ["", '{"a":\n'],
+    "JSON values on one line": ["", '{"transcript":"f5"}'],
+    "a JSON list": ["[", '{"transcript":"f5"},', "{}]"],
+    "blank lines": ["f5", "\n", "d6"],
 }
 
 
@@ -132,13 +175,40 @@ def stall(server: outflank.Server, count: int) -> Counter[int]:
     return Counter(map(status_of, connections))
 
 
-def best_time_ms(server: outflank.Server, game: str, record: str) -> float:
+def best_time_ms(server: outflank.Server, route: str, body: bytes) -> float:
     times = []
-    for _ in range(10):
+    for _ in range(3):
         began = time.perf_counter()
-        server.post(f"/v1/{game}/state", {"transcript": record})
+        send(server, BadRequest("timed", route, 1, body))
         times.append(1000 * (time.perf_counter() - began))
     return min(times)
+
+
+def repeated(parts: list[str], size: int) -> bytes:
+    """Joins a file's parts, with each at an odd place repeated to about this size."""
+    encoded = [part.encode() for part in parts]
+    return b"".join(part * (size // len(part) if at % 2 else 1) for at, part in enumerate(encoded))
+
+
+def short_and_long_inputs() -> Iterator[tuple[str, str, list[bytes]]]:
+    """Gives the name and the route of each input, with the input and one that is ten times as long."""
+    for game, padded in RECORDS.items():
+        bodies = [json.dumps({"transcript": padded(count)}).encode() for count in (10_000, 100_000)]
+        yield f"a record of {game}", f"/v1/{game}/state", bodies
+    for route, files in ("/v1/rosters/read", ROSTERS), ("/v1/games/read?moves=false", GAME_FILES):
+        for name, parts in files.items():
+            yield name, route, [repeated(parts, size) for size in (SHORT_BYTES, 10 * SHORT_BYTES)]
+
+
+def readers_are_linear(server: outflank.Server) -> bool:
+    are_linear = True
+    for name, route, bodies in short_and_long_inputs():
+        short_ms, long_ms = (best_time_ms(server, route, body) for body in bodies)
+        is_linear = long_ms <= MAX_GROWTH * max(short_ms, MIN_MS)
+        are_linear &= is_linear
+        times = f"{len(bodies[0])} bytes in {short_ms:.1f} ms, ten times that in {long_ms:.1f}"
+        print(f"{route}, {name}: {times}{'' if is_linear else ', which is NOT LINEAR'}", flush=True)
+    return are_linear
 
 
 def main() -> int:
@@ -160,13 +230,9 @@ def main() -> int:
         peak_mb = memory_megabytes(server.pid, "VmHWM")
         print(f"it still moves; peak memory {peak_mb:.0f} MB")
 
-        for game, padded in RECORDS.items():
-            record = padded(10_000)
-            short_ms = best_time_ms(server, game, record)
-            long_ms = best_time_ms(server, game, padded(100_000))
-            print(f"{game}: {len(record)} bytes in {short_ms:.1f} ms, ten times that in {long_ms:.1f}")
+        are_linear = readers_are_linear(server)
 
-    return 0 if peak_mb < MEMORY_CAP_MB and statuses <= REFUSALS else 1
+    return 0 if peak_mb < MEMORY_CAP_MB and statuses <= REFUSALS and are_linear else 1
 
 
 if __name__ == "__main__":

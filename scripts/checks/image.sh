@@ -37,3 +37,15 @@ user=$("${buildah[@]}" run "$container" -- id -u)
 echo "the image runs as user $user"
 ((user != 0))
 "$root/scripts/checks/smoke.sh" "${buildah[@]}" run "$container" -- outflank
+
+# On the image's own address, the routes that call bots need the token that the server prints.
+port=$(free_port)
+start_server "$port" "${buildah[@]}" run "$container" -- outflank serve --bind "0.0.0.0:$port"
+token=$(sed -n 's/.*token: //p' "$scratch/$port.log")
+# ask TOKEN: prints the status of a request that bears it.
+ask() {
+  curl --silent --noproxy '*' --max-time 60 --output /dev/null --write-out '%{http_code}' --oauth2-bearer "$1" \
+    --header 'Content-Type: application/json' --data '{"bot": {"level": 0}}' "http://127.0.0.1:$port/v1/reversi/ask"
+}
+[[ $(ask wrong) == 401 && $(ask "$token") == 200 ]]
+echo "the image needs its token"
