@@ -70,7 +70,10 @@ impl HostRule {
     }
 
     pub(super) fn check(&self, request: &HttpRequest) -> Result<(), Problem> {
-        if HostName::of(request).is_some_and(|host| self.allows(&host)) {
+        // HTTP/1.0 needs no `Host`, and no browser leaves it out.
+        if !request.headers().contains_key(HOST)
+            || HostName::of(request).is_some_and(|host| self.allows(&host))
+        {
             return Ok(());
         }
         let detail = format!(
