@@ -96,7 +96,7 @@ pub(crate) async fn referee(
     let playing = context.referee.play(bots, record, clock, |timed, after| {
         observer.notify(Line::of_move(0, bots.map(|bot| &*bot.name), timed, after))
     });
-    let FinishedGame { record, result, moves, fault } = playing.await?;
+    let FinishedGame { record, result, moves, fault, .. } = playing.await?;
     memory.grow_to(record.footprint()).await?;
 
     Ok(GameReport {

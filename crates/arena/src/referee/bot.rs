@@ -76,6 +76,18 @@ impl Player {
         }
     }
 
+    /// Returns the player's version, given the one that it has `reported`, or else the last that it did.
+    pub(super) fn version(&self, reported: Option<String>) -> Option<String> {
+        match self {
+            Player::Engine { .. } => None,
+            Player::Remote(remote) => reported.or_else(|| remote.version.get()),
+            Player::Program(program) => Some(match reported.or_else(|| program.version.get()) {
+                Some(reported) => format!("{reported}+{}", program.digest),
+                None => program.digest.clone(),
+            }),
+        }
+    }
+
     pub fn is_built_in(&self) -> bool {
         matches!(self, Player::Engine { .. })
     }
@@ -122,6 +134,15 @@ impl Bot {
             own_clock,
             wants_result: spec.notify_end == Some(true),
         })
+    }
+
+    /// Returns the version of what this bot runs, or `None` for the built-in engine.
+    ///
+    /// A bot at a URL has the version that it last reported, if any. A program has a digest of its files as they
+    /// were when it was entered, after any version that it has reported, as in `1.2+3fa9c2d10b7e`. What a bot
+    /// reports is known once it has had its warm-up call.
+    pub fn version(&self) -> Option<String> {
+        self.player.version(None)
     }
 
     /// Whether its name gives away its URL or its command.

@@ -22,6 +22,8 @@ pub(super) struct Call {
     pub taken: Duration,
     /// As much of the reply's body as arrived.
     pub body: Vec<u8>,
+    /// The reply's `Bot-Version` header.
+    pub version: Option<String>,
     pub outcome: Result<(), Blame>,
 }
 
@@ -56,10 +58,13 @@ async fn attempt(client: Client, request: Request, used: Duration, allowance: Du
     let limit = allowance.saturating_sub(used);
 
     let mut body = Vec::new();
+    let mut version = None;
     let exchange = async {
         let response = client.execute(request).await.map_err(blame_for_no_reply)?;
         let status = response.status();
         if status.is_success() {
+            let header = response.headers().get("bot-version");
+            version = header.map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned());
             return read_body(response, &mut body).await.map_err(Blame::Bot);
         }
 
@@ -73,7 +78,7 @@ async fn attempt(client: Client, request: Request, used: Duration, allowance: Du
         let cause = format!("No whole reply came within {} ms", allowance.as_millis());
         Err(Blame::Bot(Failure::new(FaultCode::Timeout, cause)))
     });
-    Call { taken: used + stopwatch.elapsed(), body, outcome }
+    Call { taken: used + stopwatch.elapsed(), body, version, outcome }
 }
 
 fn blame_for_no_reply(error: reqwest::Error) -> Blame {

@@ -23,6 +23,7 @@ mod secrets;
 pub mod session;
 mod timing;
 pub(crate) mod turn;
+mod version;
 mod warm_up;
 
 use futures_util::future::try_join_all;

@@ -27,6 +27,10 @@ pub struct FinishedGame {
     pub result: GameResult,
     pub moves: Moves,
     pub fault: Option<Box<Fault>>,
+    /// The id that its bots were sent.
+    pub game_id: String,
+    /// Each bot's [version](Bot::version), as it was during this game.
+    pub versions: BySide<Option<String>>,
 }
 
 /// How many more moves a game is likely to have, on the high side.
@@ -71,6 +75,7 @@ impl Referee {
         let game_id = new_game_id();
         let mut moves = Moves::default();
         let mut fault = None;
+        let mut versions = bots.map(Bot::version);
         let reserved = expected_footprint(record.as_ref());
         let mut beyond_reserved = self.pool.empty_reservation();
 
@@ -88,7 +93,10 @@ impl Referee {
             clocks[side].charge(turn.taken);
 
             match turn.played {
-                Ok(BotReply { chosen, score, depth, comment }) => {
+                Ok(BotReply { chosen, score, depth, comment, version }) => {
+                    if version.is_some() {
+                        versions[side] = bots[side].player.version(version);
+                    }
                     let ms = Number::millis(turn.taken);
                     let comment = comment.map(Into::into);
                     let timed = TimedMove { side, played: chosen.into(), ms, score, depth, comment };
@@ -108,7 +116,7 @@ impl Referee {
         // A tournament keeps the moves of every game.
         moves.shrink_to_fit();
         let result = record.outcome().ok_or_else(Problem::internal)?.into();
-        Ok(FinishedGame { record, result, moves, fault })
+        Ok(FinishedGame { record, result, moves, fault, game_id, versions })
     }
 }
 

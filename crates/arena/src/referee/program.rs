@@ -1,6 +1,7 @@
 //! A local program as a player.
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,6 +19,7 @@ use super::question::Question;
 use super::remote::read_json_reply;
 use super::session::{Breakdown, Deadline, ProgramSpec, Session};
 use super::timing::{Stopwatch, calls_thread};
+use super::version::{ReportedVersion, as_label, digest_of_files};
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
 use crate::wire::referee::{BotCommand, FaultCode};
@@ -38,6 +40,10 @@ fn greeter(game_type: GameType, protocol: &str) -> Greet {
 pub struct Program {
     pub(super) spec: ProgramSpec,
     greet: Greet,
+    /// A digest of its files, as they were when it was entered.
+    pub(super) digest: String,
+    /// All copies of the program share this.
+    pub(super) version: Arc<ReportedVersion>,
     /// The running process, or `None` before the first question and where it could not be started again. A
     /// caller that leaves while it waits for this lock is forgotten.
     session: Arc<Mutex<Option<Session>>>,
@@ -65,9 +71,12 @@ impl Drop for RaiseOnDrop {
 
 impl Program {
     fn new(spec: ProgramSpec, greet: Greet) -> Program {
+        let digest = digest_of_files(&spec.executable, &spec.arguments, Path::new(""));
         Program {
             spec,
             greet,
+            digest,
+            version: Arc::default(),
             session: Arc::default(),
             closing: StopFlag::default(),
             idle_copies: Default::default(),
@@ -109,7 +118,15 @@ impl Program {
 
     /// Returns a copy of this program that will start a process of its own.
     pub(super) fn new_copy(&self) -> Arc<Program> {
-        Arc::new(Program::new(self.spec.clone(), self.greet))
+        Arc::new(Program {
+            spec: self.spec.clone(),
+            greet: self.greet,
+            digest: self.digest.clone(),
+            version: self.version.clone(),
+            session: Arc::default(),
+            closing: StopFlag::default(),
+            idle_copies: Default::default(),
+        })
     }
 
     /// Ends the program for good, along with any move that it is making.
@@ -142,6 +159,10 @@ impl Program {
         // A line that names no move is passed on as it is, for the rules to refuse.
         let reply = line.as_ref().ok().cloned().unwrap_or_default();
         let chosen = line.map(|line| read_json_reply(tidy(&line)).unwrap_or_else(|_| BotReply::bare(line)));
+        let chosen = chosen.map(|said| BotReply { version: said.version.as_deref().and_then(as_label), ..said });
+        if let Ok(BotReply { version: Some(version), .. }) = &chosen {
+            self.version.set(version);
+        }
         Ok(Answer { taken, chosen, reply })
     }
 

@@ -22,6 +22,7 @@ use super::connections::{Connections, Origin};
 use super::protocol::ProtocolChoice;
 use super::question::Question;
 use super::secrets;
+use super::version::{ReportedVersion, as_label};
 use crate::wire::bot::BotReply;
 use crate::wire::referee::{BotSpec, FaultCode, Protocol};
 use crate::wire::{ErrorCode, Problem, json};
@@ -44,6 +45,7 @@ pub struct Remote {
     /// The game's codec for the `fragment` protocol, if it has one.
     codec: Option<&'static dyn FragmentCodec>,
     pub(super) choice: ProtocolChoice,
+    pub(super) version: ReportedVersion,
 }
 
 impl Remote {
@@ -60,7 +62,7 @@ impl Remote {
         if let Some(credentials) = basic_credentials(&url) {
             headers.entry(AUTHORIZATION).or_insert(credentials);
         }
-        Ok(Remote { url, origin, headers, codec: game_type.fragment, choice })
+        Ok(Remote { url, origin, headers, codec: game_type.fragment, choice, version: ReportedVersion::default() })
     }
 
     /// Lists all that a call carries, secrets included, in a fixed order.
@@ -95,7 +97,7 @@ impl Remote {
     ) -> Result<Answer<Blame>, Problem> {
         let board = question.record.board();
         let request = || self.request(question, &board);
-        let Call { taken, body, outcome } =
+        let Call { taken, body, version, outcome } =
             call(connections, self.origin, request, question.time.allowed).await?;
 
         let reply = json::text(&body).into_owned();
@@ -106,7 +108,15 @@ impl Remote {
             }
             Err(blame) => Err(blame),
         };
+        let chosen = chosen.map(|said| BotReply { version: self.note_version(said.version.or(version)), ..said });
         Ok(Answer { taken, chosen, reply })
+    }
+
+    /// Keeps the version that a reply has reported, and returns it as it may be shown.
+    fn note_version(&self, reported: Option<String>) -> Option<String> {
+        let version = as_label(&self.redact(&reported?))?;
+        self.version.set(&version);
+        Some(version)
     }
 
     /// Builds the HTTP request. A result goes as `json` to any bot, since `fragment` has no place for one.

@@ -100,11 +100,14 @@ pub struct BotReply {
     /// Any text. A referee keeps its first 200 characters with the move.
     #[serde(default, deserialize_with = "if_valid", skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
+    /// The bot's version, as up to 100 characters of text. A bot that reports a new one is a changed bot.
+    #[serde(default, deserialize_with = "if_valid", skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
 }
 
 impl BotReply {
     pub fn bare(chosen: impl Into<String>) -> BotReply {
-        BotReply { chosen: chosen.into(), score: None, depth: None, comment: None }
+        BotReply { chosen: chosen.into(), score: None, depth: None, comment: None, version: None }
     }
 }
 
