@@ -1,11 +1,13 @@
 //! `outflank bridge` serves a local engine as a bot URL.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use outflank_arena::referee::bot::Player;
-use outflank_arena::referee::clock::DEFAULT_WARM_UP;
+use outflank_arena::referee::clock::DEFAULT_LOAD_TIME;
 use outflank_arena::referee::program::{self, Program};
 use outflank_arena::referee::session::ProgramSpec;
+use outflank_arena::wire::referee::ProgramOptions;
 use outflank_engines::erased::GameType;
 
 use super::command::{CommandResult, Outcome, block_on, print_line};
@@ -29,6 +31,9 @@ pub(super) struct Arguments {
     /// A line to send each time that the engine starts, such as "set depth 8"; may be repeated
     #[arg(long, value_name = "LINE")]
     send: Vec<String>,
+    /// The folder in which the engine runs
+    #[arg(long, value_name = "FOLDER")]
+    cwd: Option<PathBuf>,
     /// Milliseconds for a move whose request gives no time
     #[arg(long, default_value_t = 30_000)]
     time_ms: u32,
@@ -41,18 +46,26 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> CommandResult {
-    let Arguments { bind, hosts, game, protocol, send, time_ms, start_ms, command } = arguments;
+    let Arguments { bind, hosts, game, protocol, send, cwd, time_ms, start_ms, command } = arguments;
     let protocol = choose_protocol(game, protocol.as_deref())?;
     let time = Duration::from_millis(time_ms.into());
-    let start_time = start_ms.map_or(time.max(DEFAULT_WARM_UP), |ms| Duration::from_millis(ms.into()));
+    let start_time = start_ms.map_or(time.max(DEFAULT_LOAD_TIME), |ms| Duration::from_millis(ms.into()));
     let cannot_serve = |cause: String| format!("cannot serve the engine on {bind}: {cause}");
 
     let (executable, arguments) = command.split_first().ok_or("there is no command to run")?;
     let spec = ProgramSpec {
+        name: executable.clone(),
         executable: executable.clone(),
         arguments: arguments.to_vec(),
         protocol,
-        greeting: send,
+        // The engine is its operator's own, and has the bridge to itself.
+        options: ProgramOptions {
+            greeting: send,
+            folder: cwd,
+            ponders: true,
+            oversubscribes: true,
+            is_trusted: true,
+        },
         start_time,
     };
     let program = Program::start(spec, game).map_err(cannot_serve)?;

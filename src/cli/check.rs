@@ -3,9 +3,10 @@
 use outflank_arena::files::entrant::read_entrant;
 use outflank_arena::report;
 use outflank_engines::erased::GameType;
+use outflank_rules::game::Setup;
 
 use super::command::{CommandResult, Outcome, block_on, print_reply};
-use super::flags::{ClockFlags, RemoteFlags, default_game, parse_game};
+use super::flags::{ClockFlags, RemoteFlags, SettingFlags, default_game, parse_game};
 use crate::ops::check::Candidate;
 use crate::ops::{self, Context};
 
@@ -24,14 +25,17 @@ pub(super) struct Arguments {
     /// Print what /check returns
     #[arg(long)]
     json: bool,
+    #[command(flatten, next_help_heading = "Settings, for a bot that plays only under some")]
+    settings: SettingFlags,
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let mut bot = read_entrant(&arguments.entrant)?;
-    arguments.remote.apply(&mut bot)?;
+    arguments.remote.apply_to_only(&mut bot)?;
 
     let context = Context::local();
-    let candidate = Candidate::new(&bot, "BOT", arguments.clock.into(), arguments.game, &context.limits)?;
+    let candidate = Candidate::new(&bot, "BOT", arguments.clock.into(), arguments.game, &context.limits)?
+        .under(Setup { settings: arguments.settings.0.clone(), ..Setup::default() })?;
     let checked = block_on(async { ops::check::check(&context, context.admit(candidate).await?).await })?;
 
     print_reply(&checked, arguments.json, report::game::checks)?;

@@ -1,6 +1,8 @@
 //! Flags that several commands share, and how the wire's types are read from flags.
 
 use std::error::Error;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -8,6 +10,7 @@ use clap::{Arg, ArgMatches, Command};
 use outflank_arena::files;
 use outflank_arena::files::entrant::read_entrant;
 use outflank_arena::files::records::RecordFile;
+use outflank_arena::referee::secrets;
 use outflank_arena::wire::contest::{Anchor, Format};
 use outflank_arena::wire::engine::{Strength, StrengthSpec};
 use outflank_arena::wire::referee::{BotSpec, ClockSpec, Protocol};
@@ -16,7 +19,12 @@ use outflank_compute::InstructionSet;
 use outflank_engines::catalog;
 use outflank_engines::erased::GameType;
 use outflank_rules::game::settings::{SettingValue, ValueType};
+use outflank_rules::game::text::tidy;
 use outflank_rules::game::{Settings, Setup};
+
+use super::program_flags::ProgramFlags;
+
+const MAX_HEADER_FILE_BYTES: u64 = 128 << 10;
 
 pub(super) fn default_game() -> &'static str {
     catalog::DEFAULT.name
@@ -41,33 +49,64 @@ pub(super) fn parse_instruction_set(name: &str) -> Result<InstructionSet, String
     found.ok_or_else(|| format!("this processor has {}", names.join(", ")))
 }
 
-/// How URL bots are called. Each flag applies to the bots that have no such setting of their own.
+/// How bots are called and run. Each flag applies to the bots that have no such setting of their own.
 #[derive(clap::Args)]
 pub(super) struct RemoteFlags {
     /// How URL bots are called [default: whichever passes the warm-up call]
     #[arg(long, ignore_case = true, value_parser = protocol_parser())]
     protocol: Option<Protocol>,
-    /// A header for every call, as "Name: value"; may be repeated
-    #[arg(long = "header", value_name = "HEADER")]
-    headers: Vec<String>,
+    /// A header for every call, as "Name: value", or @FILE for a file with one on each line; may be repeated
+    #[arg(long = "header", value_name = "HEADER", value_parser = parse_headers)]
+    headers: Vec<HeaderLines>,
     /// Send each URL and cmd: bot the result when one of its games ends
     #[arg(long)]
     notify_end: bool,
+    #[command(flatten)]
+    programs: ProgramFlags,
+}
+
+/// The headers that one `--header` gives. They are checked later, since clap's refusal would quote them.
+#[derive(Clone)]
+struct HeaderLines(Vec<String>);
+
+fn parse_headers(text: &str) -> io::Result<HeaderLines> {
+    let Some(path) = text.strip_prefix('@') else { return Ok(HeaderLines(vec![text.to_owned()])) };
+
+    let mut content = String::new();
+    File::open(path)?.take(MAX_HEADER_FILE_BYTES + 1).read_to_string(&mut content)?;
+    if content.len() as u64 > MAX_HEADER_FILE_BYTES {
+        return Err(io::Error::other(format!("the file is longer than {} KiB", MAX_HEADER_FILE_BYTES >> 10)));
+    }
+    let lines = content.lines().map(tidy).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    Ok(HeaderLines(lines.map(str::to_owned).collect()))
 }
 
 impl RemoteFlags {
     pub(super) fn apply(&self, bot: &mut BotSpec) -> Result<(), &'static str> {
         bot.protocol = bot.protocol.or(self.protocol);
         bot.notify_end = bot.notify_end.or(self.notify_end.then_some(true));
+        self.programs.apply(bot);
 
         let own_names: Vec<_> = bot.headers.iter().flatten().map(|(name, _)| name.clone()).collect();
-        for header in &self.headers {
+        for header in self.headers.iter().flat_map(|HeaderLines(lines)| lines) {
             let (name, value) = header.split_once(':').ok_or("--header takes \"Name: value\"")?;
             if !own_names.iter().any(|own| own.eq_ignore_ascii_case(name.trim())) {
                 bot.headers.get_or_insert_default().insert(name.to_owned(), value.to_owned());
             }
         }
+        secrets::hide_from_programs(bot);
         Ok(())
+    }
+
+    /// Applies the flags to a command's only bot, which they need not name.
+    pub(super) fn apply_to_only(&self, bot: &mut BotSpec) -> Result<(), &'static str> {
+        self.apply(bot)?;
+        self.programs.apply_to_only(bot)
+    }
+
+    /// Refuses a flag that is meant for a program that is not among `bots`.
+    pub(super) fn check_names(&self, bots: &[BotSpec]) -> Result<(), String> {
+        self.programs.check_names(bots)
     }
 }
 
@@ -82,7 +121,7 @@ pub(super) struct ClockFlags {
     /// Milliseconds added to a side's clock after each move
     #[arg(long)]
     pub increment_ms: Option<u32>,
-    /// Milliseconds in which a sleeping bot has to answer an unscored call; 0 for no such call [default: 30000]
+    /// Milliseconds in which a sleeping bot has to answer an unscored call; 0 for no such call [default: 90000, or 30000 for a program]
     #[arg(long)]
     pub warmup_ms: Option<u32>,
     /// Milliseconds of grace on each move, which a bot is not told of [default: 0]
@@ -139,7 +178,7 @@ pub(super) struct BotFlags {
 impl BotFlags {
     pub(super) fn spec(&self) -> Result<BotSpec, String> {
         let mut bot = BotSpec { concurrency: Some(self.bot_concurrency), ..read_entrant(&self.entrant)? };
-        self.remote.apply(&mut bot)?;
+        self.remote.apply_to_only(&mut bot)?;
         Ok(bot)
     }
 }

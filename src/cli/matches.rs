@@ -176,6 +176,7 @@ impl Arguments {
             bot.book = Some(!self.no_book);
             self.remote.apply(bot)?;
         }
+        self.remote.check_names(&bots)?;
         Ok(bots)
     }
 }

@@ -10,6 +10,7 @@ mod matches;
 mod outputs;
 mod perft;
 mod positions;
+mod program_flags;
 mod progress;
 mod rate;
 mod replay;

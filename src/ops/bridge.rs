@@ -70,9 +70,10 @@ async fn relay(
     time: TimeLeft,
 ) -> Result<BotReply, Problem> {
     let side = record.require_mover()?;
-    let time = MoveTime { told: time, allowed: 2 * time.for_move + Duration::from_secs(1) };
+    let time = MoveTime::once(time, 2 * time.for_move + Duration::from_secs(1));
 
     let answer = context.referee.ask(&bridge.player, Question { record, side, game_id, time }).await?;
     let said = answer.chosen.map_err(|failure| Problem::new(ErrorCode::EngineFailed, failure.cause))?;
-    Ok(BotReply { chosen: record.position().legal_spelling(&said.chosen).unwrap_or(said.chosen), ..said })
+    let chosen = record.position().legal_spelling(&said.chosen).unwrap_or(said.chosen);
+    Ok(BotReply { chosen, version: bridge.player.version(said.version), ..said })
 }

@@ -4,12 +4,15 @@ use std::time::Duration;
 
 use outflank_arena::pool::memory::Footprint;
 use outflank_arena::referee::bot::{Bot, Player};
-use outflank_arena::referee::clock::{Clock, DEFAULT_WARM_UP};
+use outflank_arena::referee::clock::{Clock, DEFAULT_WARM_UP, WarmUp};
 use outflank_arena::referee::play::CALL_BYTES;
+use outflank_arena::referee::practice::{begin, has_choice, play_at_random};
 use outflank_arena::referee::question::new_game_id;
 use outflank_arena::wire::referee::{BotSpec, Check, CheckReport, ClockSpec, Fault, FaultCode};
 use outflank_arena::wire::{Limits, Problem};
 use outflank_engines::erased::{GameType, Probe};
+use outflank_rules::game::rng::Rng;
+use outflank_rules::game::{Refusal, Seed, Setup};
 
 use super::{Admitted, Context, HasBots};
 
@@ -21,6 +24,8 @@ pub(crate) struct Candidate {
     game_type: GameType,
     pub(super) bot: Bot,
     pub(super) clock: Clock,
+    /// The settings that it plays under, where it does not play under all.
+    setup: Setup,
 }
 
 impl Candidate {
@@ -34,7 +39,14 @@ impl Candidate {
     ) -> Result<Candidate, Problem> {
         let bot = Bot::new(bot, place, game_type, limits)?;
         let clock = bot.clock(Clock::new(clock, DEFAULT_WARM_UP, limits)?);
-        Ok(Candidate { game_type, bot, clock })
+        Ok(Candidate { game_type, bot, clock, setup: Setup::default() })
+    }
+
+    /// Has the bot checked only in positions with the settings of `setup`.
+    pub(crate) fn under(self, setup: Setup) -> Result<Candidate, Problem> {
+        setup.settings.check_declared(self.game_type.name, self.game_type.settings)?;
+        self.game_type.rules.start(&Setup { settings: setup.settings.clone(), ..Setup::default() })?;
+        Ok(Candidate { setup, ..self })
     }
 }
 
@@ -55,25 +67,26 @@ pub(crate) async fn check(
     context: &Context,
     Admitted(candidate): Admitted<Candidate>,
 ) -> Result<CheckReport, Problem> {
-    let Candidate { game_type, bot, clock } = candidate;
-    let probes = (game_type.probes)();
+    let Candidate { game_type, bot, clock, setup } = candidate;
+    let probes = probes_under(game_type, &setup)?;
+    let mut unclear_fault = None;
     if let Some(Probe { record: first, .. }) = probes.first() {
         // The protocol is found even where no time is given to wake the bot.
         let mut waking = clock;
-        if waking.warm_up.is_zero() && bot.player.is_protocol_open() {
-            waking.warm_up = clock.allowance();
+        if waking.warm_up.longest().is_zero() && bot.player.is_protocol_open() {
+            waking.warm_up = WarmUp::Given(clock.allowance());
         }
-        context.referee.warm_up(&bot, first.as_ref(), waking).await?;
+        let fault = context.referee.warm_up(&bot, first.as_ref(), waking).await?;
+        unclear_fault = fault.filter(|_| bot.player.is_protocol_open() && bot.protocol_notice().is_none());
     }
 
     let player = bot.player.seat();
     let mut checks = Vec::new();
     let mut latency = Latency::default();
     for Probe { name, mut record } in probes {
-        let turn = context
-            .referee
-            .take_turn(&player, record.as_mut(), &new_game_id(), clock.move_time(&clock))
-            .await?;
+        let time = clock.move_time(&clock);
+        context.referee.load(&player, record.as_ref(), time).await?;
+        let turn = context.referee.take_turn(&player, record.as_mut(), &new_game_id(), time).await?;
         latency.add(turn.taken, turn.played.as_ref().err().map(|fault| fault.code));
 
         checks.push(match turn.played {
@@ -82,8 +95,46 @@ pub(crate) async fn check(
         });
     }
 
+    // The probes are put in one protocol, but the bot's real mistake may be in the other.
+    if let Some((failed, fault)) = checks.iter_mut().find(|check| !check.ok).zip(unclear_fault) {
+        failed.detail += &format!(" The warm-up call failed as well: {}", fault.detail);
+    }
     checks.push(latency.into_check(clock.allowance()));
     Ok(CheckReport { ok: checks.iter().all(|check| check.ok), protocol: bot.player.protocol(), checks })
+}
+
+/// Returns the game's probes that have the settings of `setup`. If that leaves any out, a game of random moves
+/// under those settings supplies others.
+fn probes_under(game_type: GameType, setup: &Setup) -> Result<Vec<Probe>, Refusal> {
+    let (mut probes, unfit): (Vec<_>, Vec<_>) = (game_type.probes)()
+        .into_iter()
+        .partition(|probe| setup.settings.check_agree(&probe.record.settings()).is_ok());
+    if unfit.is_empty() {
+        return Ok(probes);
+    }
+
+    let seed: Seed = setup.seed.clone().map_or_else(|| "00".parse(), Ok)?;
+    let mut rng = Rng::new(seed.number("check"));
+    let mut settings = setup.settings.clone();
+    (game_type.apply_match_defaults)(&mut settings);
+    let mut record = begin(game_type, settings, &seed)?;
+
+    let half_a_game = record.moves_left() as usize / 2;
+    let mut made = Vec::new();
+    for (name, moves) in
+        [("first move", 0), ("second move", 1), ("early game", 10), ("later game", half_a_game)]
+    {
+        play_at_random(record.as_mut(), moves, &mut rng);
+        made.push(Probe { name, record: record.boxed_clone() });
+    }
+    // Where two passes lead to a further phase, such as Go's marking, that is tried too.
+    if (0..2).all(|_| record.play_as_player("pass").is_ok()) {
+        made.push(Probe { name: record.phase(), record });
+    }
+
+    made.retain(|probe| has_choice(probe.record.as_ref()));
+    probes.splice(..0, made);
+    Ok(probes)
 }
 
 /// Explains a fault by what was sent, what came back, and what was expected.

@@ -10,7 +10,7 @@ use outflank_arena::wire::Problem;
 use outflank_arena::wire::engine::Strength;
 use outflank_arena::wire::json::Number;
 use outflank_arena::wire::rating::{Miss, SuiteReport};
-use outflank_arena::wire::referee::Fault;
+use outflank_arena::wire::referee::{Fault, FaultCode};
 use outflank_engines::engine::Goal;
 use outflank_engines::erased::AnyRecord;
 use outflank_rules::game::Refusal;
@@ -21,7 +21,7 @@ use super::{Admitted, Context};
 /// Asks the bot for its move in each exercise, and reports the `max_shown` worst moves.
 ///
 /// The engine scores, at the strength of `judge`, any move that the file has no score for. A bot that fails
-/// its warm-up call is asked nothing more.
+/// its warm-up call is asked nothing more, unless it only chose an illegal move there.
 pub(crate) async fn suite(
     context: &Context,
     Admitted(candidate): Admitted<Candidate>,
@@ -42,7 +42,8 @@ pub(crate) async fn suite(
     };
     let mut exercises = exercises.peekable();
     if let Some(Ok(first)) = exercises.peek() {
-        report.first_fault = context.referee.warm_up(bot, first.record.as_ref(), *clock).await?;
+        let fault = context.referee.warm_up(bot, first.record.as_ref(), *clock).await?;
+        report.first_fault = fault.filter(|fault| fault.code != FaultCode::IllegalMove);
     }
     if report.first_fault.is_some() {
         return Ok(SuiteReport { faults: 1, ..report });
@@ -88,10 +89,11 @@ async fn ask(
 ) -> Result<Result<Miss, Box<Fault>>, Problem> {
     let Exercise { place, record, scores } = exercise;
     let turn = record.require_mover()?;
-    let asked = context
-        .referee
-        .take_turn(&bot.player.seat(), record.boxed_clone().as_mut(), &new_game_id(), clock.move_time(clock))
-        .await?;
+    let (player, time) = (bot.player.seat(), clock.move_time(clock));
+    context.referee.load(&player, record.as_ref(), time).await?;
+    let asked =
+        context.referee.take_turn(&player, record.boxed_clone().as_mut(), &new_game_id(), time).await?;
+    drop(player);
     let played = match asked.played {
         Ok(said) => said.chosen,
         Err(fault) => {

@@ -60,8 +60,8 @@ pub(crate) async fn tournament(mut call: Call) -> Reply {
     request_body(content = CheckRequest, example = json!({"bot": {"level": 1}})),
     responses((status = 200, description = "Each check's result.", body = CheckReport)))]
 pub(crate) async fn check(mut call: Call) -> Reply {
-    let reading = call.read_json(|request: CheckRequest, game_type, limits| {
-        Candidate::new(&request.bot, "bot", request.clock(), game_type, limits)
+    let reading = call.read_json(|mut request: CheckRequest, game_type, limits| {
+        Candidate::new(&request.bot, "bot", request.clock(), game_type, limits)?.under(request.setup()?)
     });
     let candidate = reading.await?;
     let candidate = call.context().admit(candidate).await?;

@@ -1,10 +1,9 @@
 //! What a player answered, before the rules have seen it.
 
-use std::time::Duration;
-
 use outflank_rules::game::text::clip;
 
 use super::blame::Failure;
+use super::timing::Timing;
 use crate::wire::bot::BotReply;
 
 const CUT_MARK: &str = " [...] ";
@@ -12,7 +11,7 @@ const CUT_MARK: &str = " [...] ";
 /// A player's answer and the time that it took. The error is a [`Blame`](super::blame::Blame) until the
 /// referee has waited out any trouble of its own, and the bot's [`Failure`] after that.
 pub struct Answer<E = Failure> {
-    pub taken: Duration,
+    pub(super) timing: Timing,
     /// The move, which may be illegal.
     pub chosen: Result<BotReply, E>,
     /// What came back, for a fault to quote.

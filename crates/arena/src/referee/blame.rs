@@ -26,21 +26,26 @@ pub struct Failure {
     pub code: FaultCode,
     /// The cause, in the referee's words and with nothing secret in it.
     pub cause: String,
-    /// Whether the bot may be just starting or busy: it took no call, or a gateway answered for it.
-    pub(super) is_unavailable: bool,
+    /// Why the failure may pass, if it may be the doing of the bot's host.
+    pub(super) hiccup: Option<Hiccup>,
     /// The HTTP status, where that is what was wrong.
     pub(super) status: Option<u16>,
 }
 
+/// A sign that a bot's host is starting it, or is busy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Hiccup {
+    /// Nothing listens on the port.
+    PortClosed,
+    /// The connection failed in some other way.
+    NoReply,
+    /// A gateway or a rate limit answered in the bot's place.
+    Declined { retry_after: Option<Duration> },
+}
+
 impl Failure {
     pub(super) fn new(code: FaultCode, cause: String) -> Failure {
-        Failure { code, cause, is_unavailable: code == FaultCode::Unreachable, status: None }
-    }
-
-    /// Makes a failure that is never retried: a program that cannot start, or that exits, is not merely
-    /// asleep.
-    pub(super) fn of_program(code: FaultCode, cause: String) -> Failure {
-        Failure { code, cause, is_unavailable: false, status: None }
+        Failure { code, cause, hiccup: None, status: None }
     }
 
     pub(super) fn bad_reply(why: impl std::fmt::Display) -> Failure {
@@ -81,9 +86,17 @@ impl Backoff {
         Backoff { pause: FIRST_PAUSE, first_failure: None }
     }
 
-    pub(super) fn next_pause(&mut self) -> Duration {
+    fn next_pause(&mut self) -> Duration {
         let next = MAX_PAUSE.min(2 * self.pause);
         std::mem::replace(&mut self.pause, next)
+    }
+
+    /// Returns the next pause, which is at least as long as a host has asked for.
+    pub(super) fn pause_after(&mut self, hiccup: Option<Hiccup>) -> Duration {
+        match hiccup {
+            Some(Hiccup::Declined { retry_after: Some(asked) }) => asked.max(self.next_pause()),
+            _ => self.next_pause(),
+        }
     }
 
     /// Pauses for the referee's own trouble to pass. Once the trouble has lasted for [`MAX_RETRY_TIME`], it

@@ -48,7 +48,9 @@ pub enum Player {
 impl Player {
     fn new(spec: &BotSpec, game_type: GameType, limits: &Limits) -> Result<Player, Problem> {
         if let Some(command) = &spec.command {
-            return Ok(Player::Program(Program::enter(command, game_type).map_err(Problem::bad_request)?));
+            return Ok(Player::Program(
+                Program::enter(command, spec, game_type).map_err(Problem::bad_request)?,
+            ));
         }
 
         match (&spec.url, spec.strength().check(game_type, limits)?) {
@@ -77,7 +79,7 @@ impl Player {
     }
 
     /// Returns the player's version, given the one that it has `reported`, or else the last that it did.
-    pub(super) fn version(&self, reported: Option<String>) -> Option<String> {
+    pub fn version(&self, reported: Option<String>) -> Option<String> {
         match self {
             Player::Engine { .. } => None,
             Player::Remote(remote) => reported.or_else(|| remote.version.get()),
@@ -214,10 +216,11 @@ mod tests {
     async fn play_script(script: &str, time_ms: u32) -> FinishedGame {
         let arguments = ["-c", script].map(str::to_owned).into();
         let spec = ProgramSpec {
+            name: "script".to_owned(),
             executable: "sh".to_owned(),
             arguments,
             protocol: "json",
-            greeting: Vec::new(),
+            options: Default::default(),
             start_time: Duration::ZERO,
         };
         let enter = |player: Player| Bot {

@@ -28,13 +28,13 @@ impl Host {
         pool: &Pool,
     ) -> Result<Option<String>, Problem> {
         // The bot may be this server under any name, such as a proxy's.
-        if failure.is_unavailable && *self.is_stopping.borrow() {
+        let is_unavailable = failure.hiccup.is_some();
+        if is_unavailable && *self.is_stopping.borrow() {
             let detail = "The server is stopping, so it gives no verdict on a bot that it cannot reach.";
             return Err(Problem::new(ErrorCode::Overloaded, detail));
         }
 
-        let is_from_load =
-            failure.is_unavailable || failure.code == FaultCode::Timeout && pool.is_congested();
+        let is_from_load = is_unavailable || failure.code == FaultCode::Timeout && pool.is_congested();
         let is_own = is_from_load && self.serves(url).await;
         Ok(is_own.then(|| "it is too busy to play as its own bot".to_owned()))
     }

@@ -26,8 +26,8 @@ impl Player {
                 (address, Some(remote.choice.first.name()), remote.url_and_headers())
             }
             Player::Program(program) => {
-                let ProgramSpec { executable, arguments, protocol, greeting, .. } = &program.spec;
-                (executable.clone(), Some(*protocol), [&arguments[..], greeting].concat())
+                let ProgramSpec { executable, arguments, protocol, options, .. } = &program.spec;
+                (executable.clone(), Some(*protocol), [&arguments[..], &options.greeting].concat())
             }
         };
         let description = manner.map_or_else(|| name.clone(), |manner| format!("{name}, {manner}"));

@@ -8,18 +8,26 @@ mod blame;
 pub mod bot;
 mod call;
 pub mod clock;
+mod concealment;
+mod connection;
 mod connections;
+mod error_output;
 pub mod host;
 mod identity;
+mod metered;
 pub mod play;
+pub mod practice;
 mod process;
 mod process_group;
 pub mod program;
 mod protocol;
 pub mod question;
 mod remote;
+#[cfg(target_os = "linux")]
+mod restraint;
+mod route;
 mod seat;
-mod secrets;
+pub mod secrets;
 pub mod session;
 mod timing;
 pub(crate) mod turn;
@@ -27,6 +35,7 @@ mod version;
 mod warm_up;
 
 use futures_util::future::try_join_all;
+use hyper_util::client::proxy::matcher::Matcher;
 
 use crate::pool::Pool;
 use crate::wire::Problem;
@@ -45,11 +54,13 @@ pub struct Referee {
 }
 
 impl Referee {
-    /// Makes a referee that holds at most `bot_calls` connections to bots.
+    /// Makes a referee that holds at most `bot_calls` connections to bots. One with no `host` runs as its
+    /// user, and so calls bots through the proxy that the environment names.
     pub fn new(pool: Pool, rule: AddressRule, bot_calls: usize, host: Option<Host>) -> Referee {
         // This starts the thread while the process still has descriptors to spare.
         timing::calls_thread();
-        Referee { connections: Connections::new(rule, bot_calls), pool, host }
+        let proxies = host.is_none().then(Matcher::from_env);
+        Referee { connections: Connections::new(rule, proxies, bot_calls), pool, host }
     }
 
     /// Refuses bots that the address rule forbids, before any is called.

@@ -67,9 +67,8 @@ impl Referee {
     ) -> Result<FinishedGame, Problem> {
         let mut clocks = bots.map(|bot| bot.clock(clock));
         let players = bots.map(|bot| bot.player.seat());
-        for side in Side::BOTH.into_iter().filter(|&side| players[side].is_new) {
-            // A new process loads off the clock. If it fails, so will its first move, which is what counts.
-            self.wake(&players[side], record.as_ref(), clocks[side], clocks[!side]).await?;
+        for side in Side::BOTH {
+            self.load(&players[side], record.as_ref(), clocks[side].move_time(&clocks[!side])).await?;
         }
 
         let game_id = new_game_id();
@@ -90,7 +89,7 @@ impl Referee {
 
             let time = clocks[side].move_time(&clocks[!side]);
             let turn = self.take_turn(&players[side], record.as_mut(), &game_id, time).await?;
-            clocks[side].charge(turn.taken);
+            clocks[side].charge(turn.taken, turn.second_chances);
 
             match turn.played {
                 Ok(BotReply { chosen, score, depth, comment, version }) => {

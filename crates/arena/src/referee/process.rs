@@ -1,17 +1,20 @@
 //! A child process that is spoken to a line at a time, and that leaves nothing running.
 
-use std::collections::VecDeque;
-use std::io::{self, Read, Write};
-use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
+use std::io;
+use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::mpsc::{self, Receiver, Sender, UnboundedReceiver, UnboundedSender};
-use tokio::time::{sleep, timeout};
+use tokio::time::{sleep, sleep_until, timeout};
 
+use super::concealment::conceal_secrets;
+use super::error_output;
 use super::process_group::ProcessGroup;
+use super::secrets::{SECRET_VARIABLES, Secrets};
+use super::session::ProgramSpec;
 use super::timing::calls_thread;
 
 pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
@@ -19,11 +22,14 @@ pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
 const MAX_UNREAD_LINES: usize = 256;
 /// Bounds the discarding of old output, which would never end for a child that keeps writing.
 const MAX_STALE_LINES: usize = 10_000;
-/// How many bytes from the end of a child's standard error are kept.
-const STDERR_TAIL_BYTES: usize = 600;
+/// At most this much of a child's output is read in each period, so that a flood leaves the thread for calls
+/// free for the others. A line counts for at least [`MIN_LINE_BYTES`].
+const MAX_PERIOD_BYTES: usize = 128 << 10;
+const MIN_LINE_BYTES: usize = 128;
+const PERIOD: Duration = Duration::from_millis(10);
 /// The time for a child that has closed its output to exit, and for its last errors to arrive.
 const EXIT_TIME: Duration = Duration::from_millis(100);
-const ERRORS_THREAD_STACK: usize = 64 << 10;
+const ERRORS_THREAD_STACK: usize = 128 << 10;
 
 /// What comes of waiting for a line.
 pub(super) enum Received {
@@ -46,8 +52,7 @@ pub(super) struct Ending {
 /// child that neither reads nor writes cannot hang its caller. Dropping this ends the child, and all that it
 /// started.
 pub(super) struct Process {
-    child: Child,
-    group: ProcessGroup,
+    pub group: ProcessGroup,
     input: UnboundedSender<String>,
     output: Receiver<Received>,
     /// Gives the end of its standard error, once that has closed.
@@ -55,27 +60,34 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(program: &str, arguments: &[String]) -> io::Result<Process> {
-        let group = ProcessGroup::new()?;
-        let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = group.spawn(&mut command)?;
+    pub(super) fn spawn(spec: &ProgramSpec) -> io::Result<Process> {
+        conceal_secrets();
+        let mut command = Command::new(spec.executable_path()?);
+        command.args(&spec.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        for name in SECRET_VARIABLES {
+            command.env_remove(name);
+        }
+        if let Some(folder) = &spec.options.folder {
+            command.current_dir(folder);
+        }
+        let mut group = ProcessGroup::spawn(&mut command, spec.options.is_trusted)?;
 
-        let stdin = child.stdin.take().expect("the pipe was asked for");
-        let stdout = child.stdout.take().expect("the pipe was asked for");
-        let stderr = child.stderr.take().expect("the pipe was asked for");
+        let stdin = group.leader.stdin.take().expect("the pipe was asked for");
+        let stdout = group.leader.stdout.take().expect("the pipe was asked for");
+        let stderr = group.leader.stderr.take().expect("the pipe was asked for");
         let (input, to_write) = mpsc::unbounded_channel();
         let (received, output) = mpsc::channel(MAX_UNREAD_LINES);
         let (last_errors, errors) = std::sync::mpsc::channel();
-        let process = Process { child, group, input, output, errors };
+        let process = Process { group, input, output, errors };
 
         let _on_calls_thread = calls_thread().enter();
         tokio::spawn(write_lines(ChildStdin::from_std(stdin)?, to_write));
         tokio::spawn(read_lines(ChildStdout::from_std(stdout)?, received));
         // This has a thread of its own, since Outflank's standard error may block.
-        thread::Builder::new()
-            .stack_size(ERRORS_THREAD_STACK)
-            .spawn(move || _ = last_errors.send(pass_errors_on(stderr)))?;
+        let (name, secrets) = (spec.name.clone(), Secrets::of_command());
+        thread::Builder::new().stack_size(ERRORS_THREAD_STACK).spawn(move || {
+            _ = last_errors.send(error_output::pass_on(stderr, &name, &secrets, io::stderr()))
+        })?;
         Ok(process)
     }
 
@@ -112,7 +124,7 @@ impl Process {
     }
 
     pub(super) fn has_exited(&mut self) -> bool {
-        !matches!(self.child.try_wait(), Ok(None))
+        self.group.has_exited()
     }
 
     /// Gives the child a moment to exit by itself.
@@ -125,22 +137,9 @@ impl Process {
 
     /// Kills the child if it is still running, and reports how it ended.
     pub(super) fn end(mut self) -> Ending {
-        let status = self.child.try_wait().ok().flatten();
-        self.kill();
+        let had_exited = self.has_exited();
+        let status = self.group.kill().filter(|_| had_exited);
         Ending { status, last_errors: self.errors.recv_timeout(EXIT_TIME).unwrap_or_default() }
-    }
-
-    fn kill(&mut self) {
-        self.group.kill();
-        // Either fails only where the child has ended already.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.kill();
     }
 }
 
@@ -155,6 +154,8 @@ async fn write_lines(mut stdin: ChildStdin, mut lines: UnboundedReceiver<String>
 async fn read_lines(stdout: ChildStdout, lines: Sender<Received>) {
     let mut stdout = BufReader::new(stdout);
     let mut line = Vec::new();
+    let mut period_began = Instant::now();
+    let mut period_bytes = 0;
     while let Ok(1..) = (&mut stdout).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line).await {
         if line.len() > MAX_LINE_BYTES {
             let _ = lines.send(Received::TooLong).await;
@@ -163,18 +164,12 @@ async fn read_lines(stdout: ChildStdout, lines: Sender<Received>) {
         if lines.send(Received::Line(String::from_utf8_lossy(&line).trim_end().to_owned())).await.is_err() {
             return;
         }
+
+        period_bytes += line.len().max(MIN_LINE_BYTES);
+        if period_bytes >= MAX_PERIOD_BYTES {
+            sleep_until((period_began + PERIOD).into()).await;
+            (period_began, period_bytes) = (Instant::now(), 0);
+        }
         line.clear();
     }
-}
-
-/// Copies a child's standard error to Outflank's own, and returns the end of it.
-fn pass_errors_on(mut stderr: ChildStderr) -> String {
-    let mut last = VecDeque::new();
-    let mut buffer = vec![0; 8 << 10];
-    while let Ok(length @ 1..) = stderr.read(&mut buffer) {
-        let _ = io::stderr().write_all(&buffer[..length]);
-        last.extend(&buffer[..length]);
-        last.drain(..last.len().saturating_sub(STDERR_TAIL_BYTES));
-    }
-    String::from_utf8_lossy(last.make_contiguous()).trim().to_owned()
 }

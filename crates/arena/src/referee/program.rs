@@ -1,15 +1,17 @@
 //! A local program as a player.
 
 use std::io;
-use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use outflank_engines::clock::TimeLeft;
 use outflank_engines::engine::StopFlag;
-use outflank_engines::erased::{BoxedRecord, GameType};
+use outflank_engines::erased::{AnyRecord, BoxedRecord, GameType};
 use outflank_engines::protocols::console::{Greet, send_greeting};
-use outflank_rules::game::text::tidy;
+use outflank_rules::game::Cause;
+use outflank_rules::game::text::{quote, tidy};
 use tokio::runtime::Handle;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
@@ -17,19 +19,29 @@ use super::answer::Answer;
 use super::blame::{Blame, Failure, is_shortage};
 use super::question::Question;
 use super::remote::read_json_reply;
+use super::secrets::Secrets;
 use super::session::{Breakdown, Deadline, ProgramSpec, Session};
-use super::timing::{Stopwatch, calls_thread};
-use super::version::{ReportedVersion, as_label, digest_of_files};
+use super::timing::{Stall, Stopwatch, Timing, calls_thread};
+use super::version::{ReportedVersion, digest_of_files};
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
-use crate::wire::referee::{BotCommand, FaultCode};
+use crate::wire::referee::{BotCommand, BotSpec, FaultCode};
 
+/// This many lines that are no answer are passed over for one question.
+const MAX_STRAY_LINES: usize = 1000;
+/// How long a process that has never answered is given to follow a line that is no move with one that is.
+const FIRST_ANSWER_PATIENCE: Duration = Duration::from_secs(1);
 /// The protocol of a program that reads a bot request on each line, and answers with a line.
 const JSON_LINES: &str = "json";
 
 /// The protocols in which a program can play this game, the default first.
 pub fn line_protocols(game_type: GameType) -> Vec<&'static str> {
     (game_type.protocols)().iter().map(|protocol| protocol.name).chain([JSON_LINES]).collect()
+}
+
+/// Returns the first word of a command, which is empty if the command cannot be read.
+pub fn executable_of(command: &BotCommand) -> String {
+    shlex::Shlex::new(&command.line).next().unwrap_or_default()
 }
 
 fn greeter(game_type: GameType, protocol: &str) -> Greet {
@@ -48,6 +60,8 @@ pub struct Program {
     /// caller that leaves while it waits for this lock is forgotten.
     session: Arc<Mutex<Option<Session>>>,
     closing: StopFlag,
+    /// Whether it has hung in a warm-up call, and has not answered since.
+    pub(super) hangs_at_start: AtomicBool,
     /// The copies of this program that have played a game and wait for another, with the latest last.
     pub(super) idle_copies: parking_lot::Mutex<Vec<Arc<Program>>>,
 }
@@ -55,11 +69,20 @@ pub struct Program {
 /// A question, in the form that the program's protocol needs.
 enum Request {
     JsonLine(String),
+    /// The last line was no answer, so the same question still waits for one.
+    NextLine,
     Game(BoxedRecord, TimeLeft),
 }
 
-/// A program's line or its failure, and the time that it took.
-type Timed = (Result<String, Blame>, Duration);
+/// What came of a request.
+struct Heard {
+    line: Result<String, Blame>,
+    timing: Timing,
+    /// The program's process, if it lives on. It is paused, unless it may ponder.
+    idle: Idle,
+}
+
+type Idle = OwnedMutexGuard<Option<Session>>;
 
 struct RaiseOnDrop(StopFlag);
 
@@ -71,7 +94,7 @@ impl Drop for RaiseOnDrop {
 
 impl Program {
     fn new(spec: ProgramSpec, greet: Greet) -> Program {
-        let digest = digest_of_files(&spec.executable, &spec.arguments, Path::new(""));
+        let digest = digest_of_files(&spec.executable, &spec.arguments, spec.folder());
         Program {
             spec,
             greet,
@@ -79,25 +102,37 @@ impl Program {
             version: Arc::default(),
             session: Arc::default(),
             closing: StopFlag::default(),
+            hangs_at_start: false.into(),
             idle_copies: Default::default(),
         }
     }
 
     /// Enters a program in a match. It starts when it is first asked, and has only its warm-up call to load
     /// in.
-    pub(super) fn enter(command: &BotCommand, game_type: GameType) -> Result<Arc<Program>, String> {
+    pub(super) fn enter(
+        command: &BotCommand,
+        bot: &BotSpec,
+        game_type: GameType,
+    ) -> Result<Arc<Program>, String> {
         let BotCommand { protocol, line } = command;
         if !line_protocols(game_type).contains(protocol) {
             return Err(format!("{} engines do not speak {protocol}.", game_type.title));
         }
         let words = shlex::split(line).ok_or("The command has a quotation mark that is not closed.")?;
         let (executable, arguments) = words.split_first().ok_or("The command is empty.")?;
+        if let Some(folder) = bot.program.folder.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(format!(
+                "The program cannot run in {}, which is no folder.",
+                quote(&folder.to_string_lossy())
+            ));
+        }
 
         let spec = ProgramSpec {
+            name: bot.name.as_deref().map_or(executable.as_str(), tidy).to_owned(),
             executable: executable.clone(),
             arguments: arguments.to_vec(),
             protocol,
-            greeting: Vec::new(),
+            options: bot.program.clone(),
             start_time: Duration::ZERO,
         };
         Ok(Arc::new(Program::new(spec, greeter(game_type, protocol))))
@@ -109,7 +144,7 @@ impl Program {
         let program = Program::new(spec, greet);
 
         let mut session = Session::start(&program.spec).map_err(|cause| program.cannot_start(&cause))?;
-        let deadline = program.deadline(Duration::ZERO, StopFlag::default());
+        let deadline = program.deadline(Duration::ZERO, Duration::ZERO, StopFlag::default());
         if let Err(failure) = session.greet(greet, &deadline) {
             return Err(session.break_down(failure).failure.cause);
         }
@@ -125,6 +160,7 @@ impl Program {
             version: self.version.clone(),
             session: Arc::default(),
             closing: StopFlag::default(),
+            hangs_at_start: false.into(),
             idle_copies: Default::default(),
         })
     }
@@ -139,31 +175,104 @@ impl Program {
         self.spec.protocol == JSON_LINES
     }
 
+    /// Whether the next question would have to start a process, and a warm-up call might load it.
+    pub(super) fn needs_waking(&self) -> bool {
+        !self.hangs_at_start.load(Relaxed) && self.session.try_lock().is_ok_and(|session| session.is_none())
+    }
+
+    /// Ends the present process, so that nothing that it has thought or written reaches the next question.
+    pub(super) async fn end_process(&self) {
+        if let Some(session) = self.session.lock().await.take() {
+            let _ = tokio::task::spawn_blocking(move || drop(session)).await;
+        }
+    }
+
     /// Asks for a move. Dropping the future abandons the move and ends the process, since a search cannot be
     /// told from a hang.
     pub(super) async fn ask(self: &Arc<Self>, question: Question<'_>) -> Result<Answer<Blame>, Problem> {
         let Question { record, time, .. } = question;
         record.check_protocol(self.spec.protocol)?;
         let idle = self.session.clone().lock_owned().await;
-        let request = if self.speaks_json() {
-            Request::JsonLine(question.as_json())
+        let heard = if self.speaks_json() {
+            let first =
+                self.hear(idle, Request::JsonLine(question.as_json()), Duration::ZERO, time.allowed).await?;
+            self.pass_over_strays(first, question).await?
         } else {
-            Request::Game(record.boxed_clone(), time.told)
+            self.hear(idle, Request::Game(record.boxed_clone(), time.told), Duration::ZERO, time.allowed)
+                .await?
         };
 
-        let abandoned = RaiseOnDrop(StopFlag::default());
-        let deadline = self.deadline(time.allowed, abandoned.0.clone());
-        let asking = calls_thread().spawn(self.clone().put(idle, request, deadline, Handle::current()));
-        let (line, taken) = asking.await.ok().flatten().ok_or_else(Problem::internal)?;
+        let reply = heard.line.as_ref().ok().cloned().unwrap_or_default();
+        let chosen = heard.line.map(|line| {
+            self.hangs_at_start.store(false, Relaxed);
+            let said = read_line(&line);
+            let comment = said.comment.map(|comment| redact(&comment));
+            let version = said.version.and_then(|version| self.version.note(&version, redact));
+            BotReply { comment, version, ..said }
+        });
+        Ok(Answer { timing: heard.timing, chosen, reply })
+    }
 
-        // A line that names no move is passed on as it is, for the rules to refuse.
-        let reply = line.as_ref().ok().cloned().unwrap_or_default();
-        let chosen = line.map(|line| read_json_reply(tidy(&line)).unwrap_or_else(|_| BotReply::bare(line)));
-        let chosen = chosen.map(|said| BotReply { version: said.version.as_deref().and_then(as_label), ..said });
-        if let Ok(BotReply { version: Some(version), .. }) = &chosen {
-            self.version.set(version);
+    /// Listens on, within the same time, while the program's lines are no answer to `question`. Where no answer
+    /// follows, the first of those lines stands as its reply.
+    async fn pass_over_strays(
+        self: &Arc<Self>,
+        mut heard: Heard,
+        question: Question<'_>,
+    ) -> Result<Heard, Problem> {
+        let mut first_stray = None;
+        let mut allowed = question.time.allowed;
+        for strays in 0.. {
+            let (Ok(line), Some(session)) = (&heard.line, heard.idle.as_mut()) else { break };
+            if !is_stray(line, session.last_answer.as_deref(), question.record) {
+                session.last_answer = Some(line.clone());
+                return Ok(heard);
+            }
+            if first_stray.is_none() && session.last_answer.is_none() {
+                allowed = allowed.min(heard.timing.taken + FIRST_ANSWER_PATIENCE);
+            }
+            first_stray.get_or_insert_with(|| line.clone());
+            if strays == MAX_STRAY_LINES {
+                heard.idle.take();
+                break;
+            }
+
+            let Timing { taken, stall } = heard.timing;
+            heard = self.hear(heard.idle, Request::NextLine, taken, allowed).await?;
+            if heard.timing.stall == Stall::Negligible {
+                heard.timing.stall = stall;
+            }
         }
-        Ok(Answer { taken, chosen, reply })
+
+        // A crash says more than the line before it, and a stall may have kept the answer from being seen.
+        let stands = match &heard.line {
+            Ok(_) => true,
+            Err(Blame::Bot(failure)) => {
+                failure.code == FaultCode::Timeout && heard.timing.stall == Stall::Negligible
+            }
+            Err(Blame::Referee(_)) => false,
+        };
+        Ok(match first_stray.filter(|_| stands) {
+            Some(stray) => Heard { line: Ok(stray), ..heard },
+            None => heard,
+        })
+    }
+
+    /// Lets the program run until it answers `request`. It has `used` some of the time that it is `allowed`.
+    async fn hear(
+        self: &Arc<Self>,
+        idle: Idle,
+        request: Request,
+        used: Duration,
+        allowed: Duration,
+    ) -> Result<Heard, Problem> {
+        let abandoned = RaiseOnDrop(StopFlag::default());
+        let (program, flag, caller) = (self.clone(), abandoned.0.clone(), Handle::current());
+        let asking = calls_thread().spawn(async move {
+            let deadline = program.deadline(used, allowed, flag);
+            program.put(idle, request, deadline, caller).await
+        });
+        asking.await.ok().flatten().ok_or_else(Problem::internal)
     }
 
     /// Puts a request to the program. One JSON line to a waiting process is exchanged right here, on the
@@ -171,36 +280,46 @@ impl Program {
     /// move to a blocking thread of the `caller`'s runtime.
     async fn put(
         self: Arc<Self>,
-        mut idle: OwnedMutexGuard<Option<Session>>,
+        mut idle: Idle,
         request: Request,
         deadline: Deadline,
         caller: Handle,
-    ) -> Option<Timed> {
+    ) -> Option<Heard> {
+        let waiting = match &request {
+            Request::JsonLine(line) => {
+                idle.take_if(Session::is_waiting).map(|session| (session, Some(&**line)))
+            }
+            Request::NextLine => idle.take().map(|session| (session, None)),
+            Request::Game(..) => None,
+        };
         let mut failed = None;
-        if let Request::JsonLine(line) = &request
-            && let Some(mut session) = idle.take_if(Session::is_waiting)
-        {
-            match session.exchange(&deadline, line).await {
-                Ok(reply) => {
+        if let Some((mut session, line)) = waiting {
+            let answered = session.exchange(&deadline, line).await;
+            match end_turn(&session, answered, &deadline.stopwatch, deadline.allowed) {
+                (Ok(line), timing) => {
                     *idle = Some(session);
-                    return Some((Ok(reply), deadline.stopwatch.elapsed()));
+                    return Some(Heard { line: Ok(line), timing, idle });
                 }
-                Err(failure) => failed = Some((session, failure)),
+                (Err(failure), timing) => failed = Some((session, failure, timing)),
             }
         }
 
         let blocking = caller.spawn_blocking(move || {
-            let line = match failed.map(|(session, failure)| session.break_down(failure)) {
-                Some(Breakdown { had_finished: false, failure }) => Err(Blame::Bot(failure)),
+            let is_new_question = !matches!(request, Request::NextLine);
+            let (line, timing) = match failed
+                .map(|(session, failure, timing)| (session.break_down(failure), timing))
+            {
+                Some((Breakdown { failure, had_finished }, timing)) if !(had_finished && is_new_question) => {
+                    (Err(Blame::Bot(failure)), timing)
+                }
                 _ => self.put_blocking(&mut idle, &request, &deadline),
             };
-            let taken = deadline.stopwatch.elapsed();
 
-            // A new process starts now, so that it loads while the next game is being readied.
-            if idle.is_none() && !self.closing.is_raised() {
+            // A program that has no warm-up call to load in starts now, ahead of its next question.
+            if idle.is_none() && !self.spec.start_time.is_zero() && !self.closing.is_raised() {
                 *idle = Session::start(&self.spec).ok();
             }
-            (line, taken)
+            Heard { line, timing, idle }
         });
         blocking.await.ok()
     }
@@ -212,36 +331,39 @@ impl Program {
         idle: &mut Option<Session>,
         request: &Request,
         deadline: &Deadline,
-    ) -> Result<String, Blame> {
+    ) -> (Result<String, Blame>, Timing) {
         let spec = &self.spec;
         idle.take_if(Session::has_ended);
         loop {
-            let mut session = match idle.take() {
-                Some(session) => session,
-                None => Session::start(spec).map_err(|cause| self.blame_for_no_start(&cause))?,
+            let mut session = match idle.take().map_or_else(|| Session::start(spec), Ok) {
+                Ok(session) => session,
+                Err(cause) => return (Err(self.blame_for_no_start(&cause)), Timing::default()),
             };
 
+            let limit = session.time_limit(deadline.allowed);
             let answered = session.greet(self.greet, deadline).and_then(|()| match request {
-                Request::JsonLine(line) => calls_thread().block_on(session.exchange(deadline, line)),
+                Request::JsonLine(line) => calls_thread().block_on(session.exchange(deadline, Some(line))),
+                Request::NextLine => calls_thread().block_on(session.exchange(deadline, None)),
                 Request::Game(record, time) => {
                     session.ask(deadline, |console| record.ask_engine(spec.protocol, *time, console))
                 }
             });
+            let (answered, timing) = end_turn(&session, answered, &deadline.stopwatch, limit);
             let failure = match answered {
                 Ok(chosen) => {
                     *idle = Some(session);
-                    return Ok(chosen);
+                    return (Ok(chosen), timing);
                 }
                 Err(failure) => failure,
             };
             if let Breakdown { failure, had_finished: false } = session.break_down(failure) {
-                return Err(Blame::Bot(failure));
+                return (Err(Blame::Bot(failure)), timing);
             }
         }
     }
 
-    fn deadline(&self, allowed: Duration, abandoned: StopFlag) -> Deadline {
-        Deadline { stopwatch: Stopwatch::start(), allowed, abandoned, closing: self.closing.clone() }
+    fn deadline(&self, used: Duration, allowed: Duration, abandoned: StopFlag) -> Deadline {
+        Deadline { stopwatch: Stopwatch::resume(used), allowed, abandoned, closing: self.closing.clone() }
     }
 
     fn cannot_start(&self, cause: &io::Error) -> String {
@@ -252,7 +374,46 @@ impl Program {
         if is_shortage(cause) {
             Blame::Referee(self.cannot_start(cause))
         } else {
-            Blame::Bot(Failure::of_program(FaultCode::Unreachable, self.cannot_start(cause)))
+            Blame::Bot(Failure::new(FaultCode::Unreachable, self.cannot_start(cause)))
         }
     }
+}
+
+/// Stops the program's clock and the program together. A reply that was not seen within `limit` is a timeout.
+fn end_turn(
+    session: &Session,
+    answered: Result<String, Failure>,
+    stopwatch: &Stopwatch,
+    limit: Duration,
+) -> (Result<String, Failure>, Timing) {
+    let timing = stopwatch.stop(limit, answered.is_ok());
+    session.pause();
+    if timing.is_late() {
+        return (
+            Err(Failure::new(FaultCode::Timeout, "The engine did not answer in time.".to_owned())),
+            timing,
+        );
+    }
+    (answered, timing)
+}
+
+/// Reads a program's answer. A line that names no move is passed on as it is, for the rules to refuse.
+fn read_line(line: &str) -> BotReply {
+    read_json_reply(tidy(line)).unwrap_or_else(|_| BotReply::bare(line))
+}
+
+/// Whether `line` is no answer to the question about `record`: it names no move, or it repeats the answer to
+/// the question before. Any line answers the news of a result.
+fn is_stray(line: &str, last_answer: Option<&str>, record: &dyn AnyRecord) -> bool {
+    let chosen = read_line(line).chosen;
+    if record.turn().is_none() || record.position().legal_spelling(&chosen).is_some() {
+        return false;
+    }
+    let refusal = record.boxed_clone().play_as_player(&chosen).err();
+    refusal.is_some_and(|refusal| refusal.cause() == Cause::NotAMove || last_answer == Some(line))
+}
+
+/// Hides Outflank's secrets in a text that came from a program.
+pub(super) fn redact(text: &str) -> String {
+    Secrets::of_command().hide_in(text)
 }

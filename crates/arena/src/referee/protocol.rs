@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use outflank_rules::game::text::tidy;
 
 use super::blame::Failure;
-use crate::wire::referee::Protocol;
+use crate::wire::referee::{FaultCode, Protocol};
 
 /// The statuses with which servers refuse a method, or a request that lacks what they look for.
 const STATUSES_OF_A_WRONG_REQUEST: [u16; 6] = [400, 404, 405, 415, 422, 501];
@@ -53,6 +53,17 @@ impl ProtocolChoice {
 
     pub(super) fn settle(&self) {
         self.has_worked.store(true, Relaxed);
+    }
+
+    /// Returns how strongly a fault, with its `status` and `reply`, shows that the bot understood the request. Zero means that
+    /// a server turned the request away, or served its front page.
+    pub(super) fn understanding(status: Option<u16>, code: FaultCode, reply: &str) -> u8 {
+        match (status, code) {
+            (Some(status), _) if STATUSES_OF_A_WRONG_REQUEST.contains(&status) => 0,
+            (None, FaultCode::BadReply) if tidy(reply).starts_with('<') => 0,
+            (_, FaultCode::IllegalMove) => 2,
+            _ => 1,
+        }
     }
 
     /// Returns the other protocol, if a failure and its `reply` suggest that the bot speaks that one.

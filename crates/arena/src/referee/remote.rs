@@ -1,32 +1,35 @@
 //! A bot at a URL: calling it in either protocol, and reading its reply.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use hyper::header::{
+    ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, CONTENT_TYPE, HOST, HeaderMap, HeaderName, HeaderValue,
+    USER_AGENT,
+};
+use hyper::{Method, Request};
 use outflank_engines::erased::{AnyRecord, GameType};
 use outflank_engines::protocols::fragment::FragmentCodec;
 use outflank_rules::game::text::{quote, tidy};
 use outflank_rules::game::{Cause, Refusal, Side};
 use percent_encoding::percent_decode_str;
-use reqwest::header::{ACCEPT_ENCODING, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Method, Request};
 use serde::Deserialize;
-use url::{Position, Url};
+use url::{Position, Url, form_urlencoded};
 
 use super::answer::{Answer, excerpt};
-use super::blame::{Blame, Failure};
+use super::blame::{Blame, Failure, Hiccup};
 use super::call::{Call, call};
 use super::connections::{Connections, Origin};
 use super::protocol::ProtocolChoice;
 use super::question::Question;
-use super::secrets;
-use super::version::{ReportedVersion, as_label};
+use super::secrets::Secrets;
+use super::version::ReportedVersion;
 use crate::wire::bot::BotReply;
 use crate::wire::referee::{BotSpec, FaultCode, Protocol};
 use crate::wire::{ErrorCode, Problem, json};
 
+const AGENT: &str = concat!("outflank/", env!("CARGO_PKG_VERSION"));
 const MAX_URL_BYTES: usize = 16 << 10;
 const MAX_HEADERS: usize = 64;
 /// This limits the names and values of all of a bot's headers together.
@@ -39,7 +42,9 @@ const MAX_ACCOUNT_CHARS: usize = 1000;
 /// A bot that is called over HTTP. Its URL and its headers may hold secrets.
 pub struct Remote {
     pub(super) url: Url,
-    origin: Origin,
+    pub(super) origin: Origin,
+    /// The value of the `Host` header.
+    host: HeaderValue,
     /// The headers that were given, and the `Authorization` header that the URL's credentials become.
     headers: HeaderMap,
     /// The game's codec for the `fragment` protocol, if it has one.
@@ -51,7 +56,10 @@ pub struct Remote {
 impl Remote {
     pub(super) fn new(url: &str, spec: &BotSpec, game_type: GameType) -> Result<Remote, Problem> {
         let url = read_url(url)?;
-        let origin = BuildHasherDefault::<DefaultHasher>::default().hash_one(url.origin());
+        let host = HeaderValue::try_from(&url[Position::BeforeHost..Position::AfterPort]).ok();
+        let Some((origin, host)) = Origin::of(&url).zip(host) else {
+            return Err(Problem::bad_field("url", "has a host name that cannot be called."));
+        };
 
         if spec.protocol == Some(Protocol::Fragment) && game_type.fragment.is_none() {
             return Err(Problem::bad_field("protocol", format!("must be json for {}.", game_type.name)));
@@ -62,7 +70,15 @@ impl Remote {
         if let Some(credentials) = basic_credentials(&url) {
             headers.entry(AUTHORIZATION).or_insert(credentials);
         }
-        Ok(Remote { url, origin, headers, codec: game_type.fragment, choice, version: ReportedVersion::default() })
+        Ok(Remote {
+            url,
+            origin,
+            host,
+            headers,
+            codec: game_type.fragment,
+            choice,
+            version: ReportedVersion::default(),
+        })
     }
 
     /// Lists all that a call carries, secrets included, in a fixed order.
@@ -87,7 +103,7 @@ impl Remote {
 
     /// Hides the bot's credentials in a text that came from it.
     pub(super) fn redact(&self, text: &str) -> String {
-        secrets::redact(text, &self.url, &self.headers)
+        Secrets::of_bot(&self.url, &self.headers).hide_in(text)
     }
 
     pub(super) async fn ask(
@@ -97,10 +113,11 @@ impl Remote {
     ) -> Result<Answer<Blame>, Problem> {
         let board = question.record.board();
         let request = || self.request(question, &board);
-        let Call { taken, body, version, outcome } =
-            call(connections, self.origin, request, question.time.allowed).await?;
+        let Call { timing, reply, outcome } =
+            call(connections, &self.origin, request, question.time.allowed).await?;
 
-        let reply = json::text(&body).into_owned();
+        let version = reply.version;
+        let reply = json::text(&reply.body).into_owned();
         let chosen = match outcome {
             Ok(()) => self.read_reply(&board, question.side, tidy(&reply)).map_err(Blame::Bot),
             Err(Blame::Bot(failure)) => {
@@ -108,37 +125,42 @@ impl Remote {
             }
             Err(blame) => Err(blame),
         };
-        let chosen = chosen.map(|said| BotReply { version: self.note_version(said.version.or(version)), ..said });
-        Ok(Answer { taken, chosen, reply })
-    }
-
-    /// Keeps the version that a reply has reported, and returns it as it may be shown.
-    fn note_version(&self, reported: Option<String>) -> Option<String> {
-        let version = as_label(&self.redact(&reported?))?;
-        self.version.set(&version);
-        Some(version)
+        let chosen = chosen.map(|said| {
+            let version =
+                said.version.or(version).and_then(|text| self.version.note(&text, |text| self.redact(text)));
+            BotReply { version, ..said }
+        });
+        Ok(Answer { timing, chosen, reply })
     }
 
     /// Builds the HTTP request. A result goes as `json` to any bot, since `fragment` has no place for one.
-    fn request(&self, question: Question, board: &str) -> Request {
-        let mut url = self.url.clone();
+    fn request(&self, question: Question, board: &str) -> Result<Request<String>, Problem> {
+        let mut target = self.url[Position::BeforePath..Position::AfterQuery].to_owned();
+        let mut request = Request::new(String::new());
         let mut headers = self.headers.clone();
-        headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("identity"));
+        headers.entry(HOST).or_insert_with(|| self.host.clone());
+        headers.entry(USER_AGENT).or_insert(const { HeaderValue::from_static(AGENT) });
+        headers.entry(ACCEPT).or_insert(const { HeaderValue::from_static("*/*") });
+        headers.entry(ACCEPT_ENCODING).or_insert(const { HeaderValue::from_static("identity") });
 
-        let mut request;
         if let Some(codec) = self.fragment().filter(|_| question.record.outcome().is_none()) {
-            url.query_pairs_mut()
+            if self.url.query().is_none() {
+                target.push('?');
+            }
+            form_urlencoded::Serializer::for_suffix(&mut target, self.url.path().len() + 1)
                 .append_pair("board", board)
                 .append_pair("piece", codec.piece(question.side));
-            request = Request::new(Method::GET, url);
         } else {
-            headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static("application/json"));
-            request = Request::new(Method::POST, url);
-            *request.body_mut() = Some(question.as_json().into());
+            headers.entry(CONTENT_TYPE).or_insert(const { HeaderValue::from_static("application/json") });
+            *request.method_mut() = Method::POST;
+            *request.body_mut() = question.as_json();
         }
 
+        *request.uri_mut() = target
+            .try_into()
+            .map_err(|_| Problem::bad_field("url", "has a path or a query that cannot be sent."))?;
         *request.headers_mut() = headers;
-        request
+        Ok(request)
     }
 
     /// Reads the move that a reply names, without checking that it is legal.
@@ -172,7 +194,10 @@ impl Remote {
 
         let Reported { code, detail } = serde_json::from_str(reply).ok()?;
         let account = || excerpt(&self.redact(&detail), MAX_ACCOUNT_CHARS);
-        (code == ErrorCode::EngineFailed.name()).then(|| Failure::new(FaultCode::Unreachable, account()))
+        (code == ErrorCode::EngineFailed.name()).then(|| Failure {
+            hiccup: Some(Hiccup::NoReply),
+            ..Failure::new(FaultCode::Unreachable, account())
+        })
     }
 
     /// Says why the rules refused the move `chosen`, which was read from `reply`.
@@ -214,7 +239,7 @@ fn read_url(text: &str) -> Result<Url, Problem> {
 }
 
 /// The `Authorization` header for a URL's user and password.
-fn basic_credentials(url: &Url) -> Option<HeaderValue> {
+pub(super) fn basic_credentials(url: &Url) -> Option<HeaderValue> {
     if url.username().is_empty() && url.password().is_none() {
         return None;
     }

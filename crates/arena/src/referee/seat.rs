@@ -11,20 +11,17 @@ pub struct Seated<'a> {
     entered: &'a Player,
     /// The program that was entered, and the copy of it that plays.
     copy: Option<(&'a Program, Player)>,
-    /// Whether the copy has yet to start its process.
-    pub(super) is_new: bool,
 }
 
 impl Player {
     /// Takes the player for one game.
     pub fn seat(&self) -> Seated<'_> {
         let Player::Program(program) = self else {
-            return Seated { entered: self, copy: None, is_new: false };
+            return Seated { entered: self, copy: None };
         };
         let idle = program.idle_copies.lock().pop();
-        let is_new = idle.is_none();
         let copy = Player::Program(idle.unwrap_or_else(|| program.new_copy()));
-        Seated { entered: self, copy: Some((program, copy)), is_new }
+        Seated { entered: self, copy: Some((program, copy)) }
     }
 }
 

@@ -1,10 +1,15 @@
-//! Keeping a bot's credentials out of what is reported, even where the bot echoes them.
+//! Keeping credentials out of what is reported, even where a bot echoes them.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use reqwest::header::{AUTHORIZATION, HeaderMap};
+use hyper::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
+use parking_lot::Mutex;
 use url::Url;
+
+use super::remote::basic_credentials;
+use crate::wire::referee::BotSpec;
 
 const HIDDEN: &str = "[hidden]";
 /// A shorter value is hidden only after its name, since it occurs everywhere by chance.
@@ -24,30 +29,85 @@ const ESCAPES: [(&str, u8); 10] = [
     ("&#x2F;", b'/'),
 ];
 
-/// Hides each secret of a bot's `url` and `headers` in a text that came from it. Any character of a secret
-/// may be escaped, so the text is searched both as it is and unescaped.
-pub(super) fn redact(text: &str, url: &Url, headers: &HeaderMap) -> String {
-    let mut spellings = BTreeSet::new();
-    let credentials = vec![url.username().to_owned(), url.password().unwrap_or_default().to_owned()];
-    for secret in [credentials, query_values(url), header_values(headers)].concat() {
-        let unescaped = Reading::unescaped(&secret).bytes;
-        spellings.extend([Reading::literal(&secret).bytes, unescaped]);
+/// The variables of the environment that hold Outflank's own secrets.
+pub(super) const SECRET_VARIABLES: [&str; 2] = ["OUTFLANK_TOKEN", "OUTFLANK_KEYS"];
+
+/// The secrets of a command that runs programs, and the finder for them once that has been built.
+static OF_COMMAND: Mutex<(Vec<String>, Option<Arc<Secrets>>)> = Mutex::new((Vec::new(), None));
+
+/// Has the secrets in a bot's URL and headers hidden in all that any program says. A program runs as the
+/// user, and so may come upon them.
+pub fn hide_from_programs(bot: &BotSpec) {
+    let url = bot.url.as_deref().and_then(|url| Url::parse(url).ok());
+    let header = |(name, value): (&String, &String)| {
+        Some((HeaderName::try_from(name.trim()).ok()?, HeaderValue::try_from(value.trim()).ok()?))
+    };
+    let mut headers: HeaderMap = bot.headers.iter().flatten().filter_map(header).collect();
+    headers.extend(url.as_ref().and_then(basic_credentials).map(|credentials| (AUTHORIZATION, credentials)));
+
+    let (known, finder) = &mut *OF_COMMAND.lock();
+    known.extend(url.iter().flat_map(url_values).chain(header_values(&headers)));
+    *finder = None;
+}
+
+/// Secrets, ready to be found in texts.
+pub(super) enum Secrets {
+    None,
+    /// One pass finds them all, however many there are.
+    Some(AhoCorasick),
+    /// There are too many to search for, so no text can be shown.
+    TooMany,
+}
+
+impl Secrets {
+    pub(super) fn of_bot(url: &Url, headers: &HeaderMap) -> Secrets {
+        Secrets::new(url_values(url).into_iter().chain(header_values(headers)))
     }
-    spellings.retain(|spelling| spelling.len() >= MIN_SECRET_BYTES);
 
-    // One pass finds them all, however many there are.
-    let finder = AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(&spellings);
-    let Ok(finder) = finder else { return HIDDEN.to_owned() };
+    /// Returns all that a program must not pass on: the secrets of the command's bots and of its environment.
+    pub(super) fn of_command() -> Arc<Secrets> {
+        // They are read only once, since they are wiped before the first program starts.
+        static OF_ENVIRONMENT: LazyLock<Vec<String>> =
+            LazyLock::new(|| SECRET_VARIABLES.iter().filter_map(|name| std::env::var(name).ok()).collect());
 
-    // For each offset in the text, this has the end of the longest secret that starts there.
-    let mut ends = vec![0; text.len()];
-    for Reading { bytes, starts } in [Reading::literal(text), Reading::unescaped(text)] {
-        for found in finder.find_overlapping_iter(&bytes) {
-            let end = &mut ends[starts[found.start()]];
-            *end = starts[found.end()].max(*end);
+        let (known, finder) = &mut *OF_COMMAND.lock();
+        let build = || Arc::new(Secrets::new(known.iter().chain(&*OF_ENVIRONMENT).cloned()));
+        finder.get_or_insert_with(build).clone()
+    }
+
+    fn new(secrets: impl Iterator<Item = String>) -> Secrets {
+        let mut spellings = BTreeSet::new();
+        for secret in secrets {
+            spellings.extend([Reading::literal(&secret).bytes, Reading::unescaped(&secret).bytes]);
         }
+        spellings.retain(|spelling| spelling.len() >= MIN_SECRET_BYTES);
+        if spellings.is_empty() {
+            return Secrets::None;
+        }
+
+        let finder = AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(&spellings);
+        finder.map_or(Secrets::TooMany, Secrets::Some)
     }
-    hide(text, &ends)
+
+    /// Hides each secret in a text that came from a bot. Any character of a secret may be escaped, so the
+    /// text is searched both as it is and unescaped.
+    pub(super) fn hide_in(&self, text: &str) -> String {
+        let finder = match self {
+            Secrets::None => return text.to_owned(),
+            Secrets::Some(finder) => finder,
+            Secrets::TooMany => return HIDDEN.to_owned(),
+        };
+
+        // For each offset in the text, this has the end of the longest secret that starts there.
+        let mut ends = vec![0; text.len()];
+        for Reading { bytes, starts } in [Reading::literal(text), Reading::unescaped(text)] {
+            for found in finder.find_overlapping_iter(&bytes) {
+                let end = &mut ends[starts[found.start()]];
+                *end = starts[found.end()].max(*end);
+            }
+        }
+        hide(text, &ends)
+    }
 }
 
 fn hide(text: &str, ends: &[usize]) -> String {
@@ -112,13 +172,15 @@ fn read_escape(text: &[u8]) -> (Vec<u8>, usize) {
     }
 }
 
-/// Returns each value of the query, or the whole `name=value` where the value is too short to hide alone.
-fn query_values(url: &Url) -> Vec<String> {
+/// Returns the user, the password and each value of the query. Where a value is too short to hide alone, it
+/// returns the whole `name=value`.
+fn url_values(url: &Url) -> Vec<String> {
     let secret_of = |pair: &str| match pair.split_once('=') {
         Some((_, value)) if value.len() >= MIN_SECRET_BYTES => value.to_owned(),
         _ => pair.to_owned(),
     };
-    url.query().unwrap_or_default().split('&').map(secret_of).collect()
+    let credentials = [url.username(), url.password().unwrap_or_default()].map(str::to_owned);
+    url.query().unwrap_or_default().split('&').map(secret_of).chain(credentials).collect()
 }
 
 /// Returns each header's whole value, and its words after the first: `Bearer abc` may come back as just
@@ -151,7 +213,11 @@ mod tests {
             r"caf\u00e9&amp;co",
             "caf%25C3%25A9%2526co",
         ] {
-            assert_eq!(redact(&format!("é <{echo}> 100%"), &url, &headers), "é <[hidden]> 100%", "{echo}");
+            assert_eq!(
+                Secrets::of_bot(&url, &headers).hide_in(&format!("é <{echo}> 100%")),
+                "é <[hidden]> 100%",
+                "{echo}"
+            );
         }
     }
 }

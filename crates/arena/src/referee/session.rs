@@ -1,16 +1,18 @@
 //! One run of a program, from its start to its first failure.
 
 use std::io;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use outflank_engines::engine::StopFlag;
 use outflank_engines::protocols::console::{Console, Greet};
-use outflank_rules::game::text::tidy;
+use outflank_rules::game::text::{quote, tidy};
 
 use super::blame::Failure;
 use super::process::{Ending, MAX_LINE_BYTES, Process, Received};
-use super::timing::{Stopwatch, calls_thread};
-use crate::wire::referee::FaultCode;
+use super::secrets::Secrets;
+use super::timing::{LAST_LOOK, Stopwatch, calls_thread};
+use crate::wire::referee::{FaultCode, ProgramOptions};
 
 /// How often a wait looks at its flags, and at whether the program has exited.
 const POLL: Duration = Duration::from_millis(5);
@@ -18,15 +20,33 @@ const POLL: Duration = Duration::from_millis(5);
 /// How to run a program.
 #[derive(Clone)]
 pub struct ProgramSpec {
+    /// The name with which its standard error is labelled.
+    pub name: String,
     pub executable: String,
     pub arguments: Vec<String>,
     /// The protocol that it speaks, which is one of the game's
     /// [`line_protocols`](super::program::line_protocols).
     pub protocol: &'static str,
-    /// Lines to send each time that it starts.
-    pub greeting: Vec<String>,
+    pub options: ProgramOptions,
     /// The time that it may take to load, and so to make its first move.
     pub start_time: Duration,
+}
+
+impl ProgramSpec {
+    /// Returns the folder in which the program runs, which is empty for Outflank's own.
+    pub(super) fn folder(&self) -> &Path {
+        self.options.folder.as_deref().unwrap_or(Path::new(""))
+    }
+
+    /// Returns the executable in a form that every system looks for in the same place. A relative path starts
+    /// from the program's folder.
+    pub(super) fn executable_path(&self) -> io::Result<PathBuf> {
+        let path = Path::new(&self.executable);
+        match &self.options.folder {
+            Some(folder) if path.components().count() > 1 => std::path::absolute(folder.join(path)),
+            _ => Ok(path.to_owned()),
+        }
+    }
 }
 
 /// When to stop waiting for a program: once its time is up, or once either flag is raised.
@@ -48,6 +68,12 @@ pub(super) struct Session {
     is_greeted: bool,
     has_spoken: bool,
     has_moved: bool,
+    /// The first line that it wrote, unless that was blank.
+    first_line: Option<String>,
+    /// The last line that was sent with [`Console::set`].
+    last_setting: Option<String>,
+    /// The last JSON line that was taken for an answer.
+    pub last_answer: Option<String>,
 }
 
 /// A session that has failed, and has ended.
@@ -61,12 +87,33 @@ impl Session {
     pub(super) fn start(spec: &ProgramSpec) -> io::Result<Session> {
         Ok(Session {
             spec: spec.clone(),
-            process: Process::spawn(&spec.executable, &spec.arguments)?,
+            process: Process::spawn(spec)?,
             started: Instant::now(),
             is_greeted: false,
             has_spoken: false,
             has_moved: false,
+            first_line: None,
+            last_setting: None,
+            last_answer: None,
         })
+    }
+
+    /// Stops the program and all that it has started until its next question, unless it may ponder.
+    pub(super) fn pause(&self) {
+        if !self.spec.options.ponders {
+            self.process.group.pause();
+        }
+    }
+
+    fn resume(&self) {
+        if !self.spec.options.ponders {
+            self.process.group.resume();
+        }
+    }
+
+    /// Returns how long the program is waited for, where a move is `allowed` this long.
+    pub(super) fn time_limit(&self, allowed: Duration) -> Duration {
+        if self.has_moved { allowed } else { self.spec.start_time.max(allowed) }
     }
 
     /// Whether it has exited since its last move.
@@ -96,16 +143,27 @@ impl Session {
         ask: impl FnOnce(&mut dyn Console) -> Result<String, String>,
     ) -> Result<String, Failure> {
         calls_thread().block_on(self.process.discard_output());
+        self.resume();
         let mut conversation = Conversation::new(self, deadline);
         let chosen = ask(&mut conversation).map_err(|cause| conversation.failure(cause))?;
+        if chosen.is_empty() {
+            return Err(Failure::new(FaultCode::BadReply, "The engine's response names no move.".to_owned()));
+        }
         self.has_moved = true;
         Ok(chosen)
     }
 
-    /// Sends one line, and returns the next that is not blank.
-    pub(super) async fn exchange(&mut self, deadline: &Deadline, request: &str) -> Result<String, Failure> {
-        self.process.discard_output().await;
-        self.process.send(request);
+    /// Sends a request, if there is one, and returns the next line that is not blank.
+    pub(super) async fn exchange(
+        &mut self,
+        deadline: &Deadline,
+        request: Option<&str>,
+    ) -> Result<String, Failure> {
+        if let Some(request) = request {
+            self.process.discard_output().await;
+            self.process.send(request);
+        }
+        self.resume();
 
         let mut conversation = Conversation::new(self, deadline);
         let mut reply = String::new();
@@ -118,7 +176,23 @@ impl Session {
 
     /// Ends the process, and adds to the failure how it ended.
     pub(super) fn break_down(self, failure: Failure) -> Breakdown {
-        let Failure { code, mut cause, .. } = failure;
+        let Failure { code, cause, .. } = failure;
+        let secrets = Secrets::of_command();
+        let mut cause = secrets.hide_in(&cause);
+        match &self.first_line {
+            _ if self.has_moved => {}
+            None if code == FaultCode::Timeout => {
+                cause += " It wrote no whole line: a program has to flush its output after each one.";
+            }
+            // This is how GTP begins a response. The responses after such a banner are each taken one too late.
+            Some(line) if line.starts_with(['=', '?']) && line.len() > 1 => {
+                let line = quote(&secrets.hide_in(line));
+                cause +=
+                    &format!(" Its first line was {line}. If that is a banner, write it to standard error.");
+            }
+            _ => {}
+        }
+
         let Ending { status, last_errors } = self.process.end();
         if let Some(status) = status {
             cause += &format!(" It ended with {status}.");
@@ -128,7 +202,7 @@ impl Session {
         }
 
         let had_finished = self.has_moved && status.is_some_and(|status| status.success());
-        Breakdown { failure: Failure::of_program(code, cause), had_finished }
+        Breakdown { failure: Failure::new(code, cause), had_finished }
     }
 }
 
@@ -137,21 +211,22 @@ struct Conversation<'a> {
     session: &'a mut Session,
     deadline: &'a Deadline,
     is_late: bool,
+    has_looked_last: bool,
 }
 
 impl<'a> Conversation<'a> {
     fn new(session: &'a mut Session, deadline: &'a Deadline) -> Conversation<'a> {
-        Conversation { session, deadline, is_late: false }
+        Conversation { session, deadline, is_late: false, has_looked_last: false }
     }
 
     fn failure(&self, cause: String) -> Failure {
-        Failure::of_program(if self.is_late { FaultCode::Timeout } else { FaultCode::Unreachable }, cause)
+        Failure::new(if self.is_late { FaultCode::Timeout } else { FaultCode::Unreachable }, cause)
     }
 
     fn is_out_of_time(&self) -> bool {
         let Session { ref spec, started, has_spoken, has_moved, .. } = *self.session;
         let Deadline { stopwatch, allowed, abandoned, closing } = self.deadline;
-        let allowed = if has_moved { *allowed } else { spec.start_time.max(*allowed) };
+        let allowed = self.session.time_limit(*allowed);
 
         // A program that is still loading is left to finish even if its caller has gone. Otherwise it would
         // never become ready for callers who wait less than it takes to load.
@@ -159,13 +234,29 @@ impl<'a> Conversation<'a> {
         stopwatch.elapsed() >= allowed || closing.is_raised() || abandoned.is_raised() && !is_loading
     }
 
+    /// Returns how long to listen next, or `None` where the wait is over.
+    fn next_wait(&mut self) -> Option<Duration> {
+        let Deadline { stopwatch, allowed, .. } = self.deadline;
+        let limit = self.session.time_limit(*allowed);
+        if !self.is_out_of_time() {
+            return Some(POLL.min(limit.saturating_sub(stopwatch.elapsed())));
+        }
+        // A reply may have come while the referee stalled.
+        let is_last_look =
+            stopwatch.has_overslept(limit) && !std::mem::replace(&mut self.has_looked_last, true);
+        is_last_look.then_some(LAST_LOOK)
+    }
+
     async fn next_line(&mut self) -> Result<String, String> {
-        while !self.is_out_of_time() {
-            match self.session.process.listen(POLL).await {
+        while let Some(time) = self.next_wait() {
+            match self.session.process.listen(time).await {
                 Received::TimedOut => {}
                 Received::Line(line) => {
                     // Its first words end its loading, but the answer that they begin is worth waiting for.
                     self.session.has_spoken |= !self.deadline.abandoned.is_raised();
+                    if self.session.first_line.is_none() && !line.is_empty() {
+                        self.session.first_line = Some(line.clone());
+                    }
                     return Ok(line);
                 }
                 Received::TooLong => {
@@ -194,6 +285,14 @@ impl Console for Conversation<'_> {
     }
 
     fn greeting(&self) -> Vec<String> {
-        self.session.spec.greeting.clone()
+        self.session.spec.options.greeting.clone()
+    }
+
+    fn set(&mut self, line: &str) -> Result<(), String> {
+        if self.session.last_setting.as_deref() != Some(line) {
+            self.session.last_setting = Some(line.to_owned());
+            self.session.process.send(line);
+        }
+        Ok(())
     }
 }

@@ -4,18 +4,20 @@ use std::time::{Duration, Instant};
 
 use outflank_engines::clock::TimeLeft;
 use outflank_engines::erased::AnyRecord;
-use outflank_rules::game::Side;
+use outflank_rules::game::{Cause, Side};
 
-use super::Referee;
 use super::answer::{Answer, excerpt};
-use super::blame::{Backoff, Blame};
+use super::blame::{Backoff, Blame, Failure, Hiccup};
 use super::bot::Player;
 use super::clock::MoveTime;
 use super::question::Question;
+use super::timing::{Stall, Timing};
+use super::{Referee, program};
 use crate::pool::Job;
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
-use crate::wire::referee::Fault;
+use crate::wire::engine::Strength;
+use crate::wire::referee::{Fault, FaultCode};
 
 /// How much of a reply a fault quotes.
 const MAX_QUOTE_CHARS: usize = 200;
@@ -27,6 +29,8 @@ const RESULT_TIME: Duration = Duration::from_secs(2);
 /// What came of a bot's turn.
 pub struct Turn {
     pub taken: Duration,
+    /// How often the bot was asked again, after a stall of the referee's.
+    pub(super) second_chances: u32,
     /// The move in canonical notation, with what the bot said beside it.
     pub played: Result<BotReply, Box<Fault>>,
 }
@@ -43,11 +47,35 @@ impl Referee {
     ) -> Result<Turn, Problem> {
         let side = record.require_mover()?;
         if let Some(played) = record.play_automatically()? {
-            return Ok(Turn { taken: Duration::ZERO, played: Ok(BotReply::bare(played)) });
+            return Ok(Turn { taken: Duration::ZERO, second_chances: 0, played: Ok(BotReply::bare(played)) });
         }
 
-        let answer = self.ask(player, Question { record, side, game_id, time }).await?;
-        judge(player, record, side, answer, true)
+        let mut answer = self.ask(player, Question { record, side, game_id, time }).await?;
+        let mut second_chances = 0;
+        while second_chances < time.second_chances && answer.is_wronged_by_stall(time) {
+            // No time is given back, since the bot could think through the stall. It starts afresh instead.
+            second_chances += 1;
+            self.start_afresh(player).await;
+            self.load(player, record, time).await?;
+            answer = Box::pin(self.ask(player, Question { record, side, game_id, time })).await?;
+        }
+
+        let taken = answer.timing.taken.max(MIN_MOVE_TIME);
+        let played = judge(player, record, side, answer, true)?;
+        if played.is_err() {
+            self.start_afresh(player).await;
+        }
+        Ok(Turn { taken, second_chances, played })
+    }
+
+    /// Drops the process or the connections on which a player has answered, so that nothing that it still has
+    /// to say can be taken for its answer to the next question.
+    pub(super) async fn start_afresh(&self, player: &Player) {
+        match player {
+            Player::Remote(remote) => self.connections.close_idle_to(&remote.origin),
+            Player::Program(program) => program.end_process().await,
+            Player::Engine { .. } => {}
+        }
     }
 
     /// Tells a player the result of a game that is over. Whatever comes of the call changes nothing.
@@ -58,16 +86,44 @@ impl Referee {
             Player::Engine { .. } => false,
         };
         if can_be_told {
-            let time = MoveTime { told: TimeLeft::for_move(RESULT_TIME), allowed: RESULT_TIME };
+            let time = MoveTime::once(TimeLeft::for_move(RESULT_TIME), RESULT_TIME);
             let _unscored = self.ask_once(player, Question { record, side, game_id, time }).await;
         }
     }
 
-    /// Gets the move of the side whose turn it is. Where the referee itself fails, it asks again.
+    /// Gets the move of the side whose turn it is. Where the bot's host declines the call, it is tried again
+    /// for as long as the move's time allows. The pauses are on the bot's clock, since it could think in them.
     pub async fn ask(&self, player: &Player, question: Question<'_>) -> Result<Answer, Problem> {
+        let mut answer = self.ask_until_heard(player, question).await?;
+        let mut backoff = Backoff::new();
+        while let Err(Failure { hiccup: hiccup @ Some(Hiccup::Declined { .. }), .. }) = answer.chosen {
+            let pause = backoff.pause_after(hiccup);
+            if answer.timing.taken.saturating_add(pause) >= question.time.allowed {
+                break;
+            }
+            let began = Instant::now();
+            tokio::time::sleep(pause).await;
+
+            let overslept = began.elapsed().saturating_sub(pause);
+            let used = answer.timing.taken + pause + overslept;
+            let time = question.time.less(used);
+            let retried = Box::pin(self.ask_until_heard(player, Question { time, ..question })).await?;
+            let stall =
+                if overslept > question.time.allowed / 4 { Stall::Long } else { retried.timing.stall };
+            answer = Answer { timing: Timing { taken: used + retried.timing.taken, stall }, ..retried };
+        }
+        Ok(answer)
+    }
+
+    /// Puts a question to a player. Where the referee itself fails to, it tries again.
+    pub(super) async fn ask_until_heard(
+        &self,
+        player: &Player,
+        question: Question<'_>,
+    ) -> Result<Answer, Problem> {
         let mut backoff = Backoff::new();
         loop {
-            let Answer { taken, chosen, reply } = self.ask_once(player, question).await?;
+            let Answer { timing, chosen, reply } = self.ask_once(player, question).await?;
             let chosen = match chosen {
                 Ok(chosen) => Ok(chosen),
                 Err(Blame::Bot(failure)) => Err(failure),
@@ -76,11 +132,11 @@ impl Referee {
                     continue;
                 }
             };
-            return Ok(Answer { taken: taken.max(MIN_MOVE_TIME), chosen, reply });
+            return Ok(Answer { timing, chosen, reply });
         }
     }
 
-    /// Asks a player once. The built-in engine keeps to its own strength, and is never timed out.
+    /// Asks a player once. The built-in engine keeps within its clock, and is never timed out.
     async fn ask_once(&self, player: &Player, question: Question<'_>) -> Result<Answer<Blame>, Problem> {
         match player {
             Player::Remote(remote) => {
@@ -92,15 +148,49 @@ impl Referee {
                 }
                 Ok(answer)
             }
-            Player::Program(program) => program.ask(question).await,
+            Player::Program(program) => {
+                // Programs and built-in engines share the cores. The wait for one is on nobody's clock.
+                let needs_core = !program.spec.options.oversubscribes;
+                let _core = if needs_core { Some(self.pool.seat_in_turn().await?) } else { None };
+                Box::pin(program.ask(question)).await
+            }
             &Player::Engine { strength, book } => {
+                let strength = within_clock(strength, question);
                 let began = Instant::now();
                 let mut ranking =
                     self.pool.play(Job { book, ..Job::in_game(question.record, strength) }).await?;
                 let chosen = Ok(BotReply::bare(ranking.moves.swap_remove(0).chosen));
-                Ok(Answer { taken: began.elapsed(), chosen, reply: String::new() })
+                // Any time beyond its own was spent waiting for a core.
+                let max = if let Strength::Time(time) = strength { time } else { Duration::MAX };
+                let timing = Timing { taken: began.elapsed().min(max), stall: Stall::Negligible };
+                Ok(Answer { timing, chosen, reply: String::new() })
             }
         }
+    }
+}
+
+/// Returns the strength at which the built-in engine answers `question`, so that it has no more time than
+/// any other player. Fixed work that a usual machine does in time is left as it is, since it can be repeated.
+fn within_clock(strength: Strength, question: Question) -> Strength {
+    let Question { record, time: MoveTime { told, .. }, .. } = question;
+    let share = || told.share(record.moves_left()).max(Duration::from_millis(1));
+    let nodes_in_time = || told.for_move.as_millis() * u128::from(record.game_type().nodes_per_ms);
+    match strength {
+        Strength::Time(time) => Strength::Time(time.min(share())),
+        Strength::Nodes(nodes) if u128::from(nodes) > nodes_in_time() => Strength::Time(share()),
+        fixed_work => fixed_work,
+    }
+}
+
+impl Answer {
+    pub(super) fn is_timeout(&self) -> bool {
+        self.chosen.as_ref().is_err_and(|failure| failure.code == FaultCode::Timeout)
+    }
+
+    /// Whether a stall of the referee's may have cost the player this move, or much of its clock.
+    pub(super) fn is_wronged_by_stall(&self, time: MoveTime) -> bool {
+        let has_cost_time = self.chosen.is_ok() && time.told.clocks.is_some();
+        self.timing.stall != Stall::Negligible && (self.is_timeout() || has_cost_time)
     }
 }
 
@@ -112,8 +202,8 @@ pub(super) fn judge(
     side: Side,
     answer: Answer,
     gives_advice: bool,
-) -> Result<Turn, Problem> {
-    let Answer { taken, chosen, reply } = answer;
+) -> Result<Result<BotReply, Box<Fault>>, Problem> {
+    let Answer { chosen, reply, .. } = answer;
     let failure = match chosen {
         Err(failure) => failure,
         Ok(said) => match (record.play_as_player(&said.chosen), player) {
@@ -121,11 +211,17 @@ pub(super) fn judge(
                 if let Player::Remote(remote) = player {
                     remote.choice.settle();
                 }
-                return Ok(Turn { taken, played: Ok(BotReply { chosen, ..said }) });
+                return Ok(Ok(BotReply { chosen, ..said }));
             }
             (Err(refusal), Player::Engine { .. }) => return Err(refusal.into()),
             (Err(refusal), Player::Remote(remote)) => {
                 remote.explain(refusal, &said.chosen, &reply, record, side)
+            }
+            // A refusal quotes the start of the text, which may be a secret or half of one.
+            (Err(refusal), Player::Program(_))
+                if refusal.cause() == Cause::NotAMove && program::redact(&said.chosen) != said.chosen =>
+            {
+                Failure::bad_reply("it is not a move")
             }
             (Err(refusal), Player::Program(_)) => refusal.into(),
         },
@@ -135,7 +231,7 @@ pub(super) fn judge(
         Player::Remote(remote) => {
             (remote.choice.current().name(), remote.choice.likelier(&failure, &reply), remote.redact(&reply))
         }
-        Player::Program(program) => (program.spec.protocol, None, reply),
+        Player::Program(entered) => (entered.spec.protocol, None, program::redact(&reply)),
         Player::Engine { .. } => return Err(Problem::internal()),
     };
     let mut detail = format!("{} ({protocol} protocol).", failure.cause.trim_end_matches('.'));
@@ -151,5 +247,5 @@ pub(super) fn judge(
         legal: record.legal(),
         reply: (!reply.is_empty()).then(|| excerpt(&reply, MAX_QUOTE_CHARS)),
     };
-    Ok(Turn { taken, played: Err(Box::new(fault)) })
+    Ok(Err(Box::new(fault)))
 }

@@ -22,18 +22,16 @@ impl ReportedVersion {
         self.0.lock().clone()
     }
 
-    pub(super) fn set(&self, version: &str) {
+    /// Keeps a version that has been reported, and returns it as one short line with its secrets hidden by
+    /// `redact`. A blank one counts for nothing.
+    pub(super) fn note(&self, reported: &str, redact: impl FnOnce(&str) -> String) -> Option<String> {
         let mut last = self.0.lock();
-        if last.as_deref() != Some(version) {
-            *last = Some(version.to_owned());
+        if last.as_deref() != Some(reported) {
+            let label = clip(tidy(&redact(reported)), MAX_VERSION_CHARS).replace(char::is_control, " ");
+            *last = Some(Some(label).filter(|label| !label.trim().is_empty())?);
         }
+        last.clone()
     }
-}
-
-/// Returns a reported version as one short line, or `None` if it is blank.
-pub(super) fn as_label(reported: &str) -> Option<String> {
-    let label = clip(tidy(reported), MAX_VERSION_CHARS).replace(char::is_control, " ");
-    (!label.trim().is_empty()).then_some(label)
 }
 
 /// Returns a short digest of what a command runs: its executable, and each file that its arguments name.

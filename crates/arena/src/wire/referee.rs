@@ -1,13 +1,14 @@
 //! Bots, refereed games and checks.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use outflank_rules::game::{Side, Stop};
+use outflank_rules::game::{Refusal, Setup, Side, Stop};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::engine::StrengthSpec;
-use super::macros::{request, request_with_game, with_clock};
+use super::macros::{request_with_game, request_with_settings, with_clock};
 use super::moves::{Moves, TimedMove};
 use super::state::{GameResult, State};
 
@@ -62,7 +63,7 @@ pub struct BotSpec {
     #[schema(maximum = 10)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<u32>,
-    /// The built-in engine, with this time for each move.
+    /// The built-in engine, with this time for each move, or with less where its clock allows no more.
     #[schema(minimum = 1)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_ms: Option<u32>,
@@ -85,6 +86,24 @@ pub struct BotSpec {
     /// The local program to run. This is never read from JSON, so no request over HTTP can start a program.
     #[serde(skip)]
     pub command: Option<BotCommand>,
+    /// How that program is run.
+    #[serde(skip)]
+    pub program: ProgramOptions,
+}
+
+/// How a local program is run. By default, it can take nothing from another.
+#[derive(Clone, Debug, Default)]
+pub struct ProgramOptions {
+    /// Lines to send each time that it starts.
+    pub greeting: Vec<String>,
+    /// The folder in which it runs, if not Outflank's own.
+    pub folder: Option<PathBuf>,
+    /// Whether it runs on between its turns.
+    pub ponders: bool,
+    /// Whether it thinks without waiting for a free core.
+    pub oversubscribes: bool,
+    /// Whether it may gain privileges, leave its process group and signal other processes.
+    pub is_trusted: bool,
 }
 
 /// A local program, as the command line or a roster gives it.
@@ -137,12 +156,19 @@ with_clock!(request_with_game! {
     }
 });
 
-with_clock!(request! {
-    /// A bot to check, and the clock that it has to keep.
+with_clock!(request_with_settings! {
+    /// A bot to check, the clock that it has to keep, and the settings under which it is to play.
     struct CheckRequest {
         pub bot: BotSpec,
     }
 });
+
+impl CheckRequest {
+    /// Moves out the settings, and the seed for the positions that they call for.
+    pub fn setup(&mut self) -> Result<Setup, Refusal> {
+        self.take_setup()
+    }
+}
 
 request_with_game! {
     /// A bot, and the game in which it is to move.

@@ -1,15 +1,23 @@
 //! Protocols of one line at a time, in which Outflank asks an outside engine, or is the engine itself.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, Read, Write};
 
 use outflank_rules::game::{Game, Record, Refusal};
 
 use crate::clock::TimeLeft;
 use crate::strength::Strength;
 
+/// No command comes near this length, not even one that holds a whole game.
+const MAX_LINE_BYTES: usize = 1 << 20;
+
 /// The standard input and output of a running engine. An error is a sentence for its operator.
 pub trait Console {
     fn send(&mut self, line: &str) -> Result<(), String>;
+
+    /// Sends the line that makes a lasting setting, unless it is the last such line that the engine has had.
+    fn set(&mut self, line: &str) -> Result<(), String> {
+        self.send(line)
+    }
 
     /// The next line, without its line end. It fails where the engine has gone or the move's time is up.
     fn receive(&mut self) -> Result<String, String>;
@@ -54,9 +62,22 @@ pub struct EngineOptions {
 }
 
 /// Reads a controller's lines. The protocols are in ASCII, so bytes that are not UTF-8, as in a player's
-/// name, are replaced and do no harm.
+/// name, are replaced and do no harm. A line beyond [`MAX_LINE_BYTES`] is an error.
 pub(crate) fn lines(input: &mut dyn BufRead) -> impl Iterator<Item = io::Result<String>> {
-    input.split(b'\n').map(|line| Ok(String::from_utf8_lossy(&line?).into_owned()))
+    std::iter::from_fn(move || next_line(input).transpose())
+}
+
+fn next_line(input: &mut dyn BufRead) -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    }
+    line.pop_if(|last| *last == b'\n');
+    if line.len() > MAX_LINE_BYTES {
+        let cause = format!("the controller sent a line of more than {} MiB", MAX_LINE_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+    }
+    Ok(Some(String::from_utf8_lossy(&line).into_owned()))
 }
 
 /// Sends the greeting, in a protocol that does not answer it.

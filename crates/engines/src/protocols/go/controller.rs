@@ -44,10 +44,8 @@ fn send_game(record: &Record<Go>, console: &mut dyn Console) -> Result<(), Strin
     gtp(console, &format!("boardsize {}", first.size()))?;
     gtp(console, "clear_board")?;
     gtp(console, &format!("komi {}", first.komi()))?;
-    if first.terms.scoring() == Counting::Area {
-        // GTP itself has no command for the rules. An engine without this extension needs its own flag.
-        try_gtp(console, "kgs-rules chinese")?.ok();
-    }
+    // GTP itself has no command for the rules. An engine without this extension needs its own flag.
+    try_gtp(console, &format!("kgs-rules {}", kgs_rules(first)))?.ok();
 
     let setup = Side::BOTH.into_iter().flat_map(|side| {
         first.board.stones[side].iter().map(move |cell| (side, Move::Play(first.terms.size.point(cell))))
@@ -58,6 +56,18 @@ fn send_game(record: &Record<Go>, console: &mut dyn Console) -> Result<(), Strin
         }
     }
     Ok(())
+}
+
+/// Names the rules by which the game that begins at `first` is counted. The referee gives White nothing for
+/// Black's first stones, as New Zealand's rules do and China's do not.
+fn kgs_rules(first: &Go) -> &'static str {
+    let stones = &first.board.stones;
+    let is_handicap_board = !stones.black.is_empty() && stones.white.is_empty();
+    match first.terms.scoring() {
+        Counting::Territory => "japanese",
+        Counting::Area if first.terms.handicap > 0 || is_handicap_board => "new_zealand",
+        Counting::Area => "chinese",
+    }
 }
 
 fn generate(game: &Go, turn: Side, time: TimeLeft, console: &mut dyn Console) -> Result<String, String> {
@@ -147,8 +157,8 @@ mod tests {
     fn the_engine_is_shown_the_whole_game() {
         let (reply, heard) = answer("E5 pass", &[("time", "? unknown command"), ("genmove", "= d4")]);
         assert_eq!(reply.unwrap(), "d4");
-        let expected = "boardsize 9, clear_board, komi 6.5, play black A9, play white C9, play black E5, \
-                        play white pass, time_settings 0 1 4, time_left black 1 4, genmove black";
+        let expected = "boardsize 9, clear_board, komi 6.5, kgs-rules japanese, play black A9, play white C9, \
+                        play black E5, play white pass, time_settings 0 1 4, time_left black 1 4, genmove black";
         assert_eq!(heard.join(", "), expected);
     }
 
@@ -183,6 +193,15 @@ mod tests {
         let (reply, heard) = ask_after("");
         assert_eq!((reply.as_str(), heard[3].as_str()), ("d4", "kgs-rules chinese"));
         assert_eq!(ask_after(";B[];W[]").0, "done");
+    }
+
+    #[test]
+    fn a_handicap_under_area_scoring_is_not_told_as_chinese() {
+        for root in ["HA[2]AB[cc][gg]", "AB[cc][gg]PL[W]"] {
+            let record =
+                Record::<Go>::from_transcript(&format!("(;SZ[9]RU[Chinese]{root})"), &Setup::default());
+            assert_eq!(kgs_rules(record.unwrap().first_position()), "new_zealand");
+        }
     }
 
     #[test]

@@ -81,7 +81,8 @@ fn ask_nboard(record: &Record<Reversi>, time: TimeLeft, console: &mut dyn Consol
 
     let sets_depth = |line: &String| line.split_whitespace().take(2).eq(["set", "depth"]);
     if !console.greeting().iter().any(sets_depth) {
-        console.send(&format!("set depth {}", depth_within(share)))?;
+        // Some engines load their tables again whenever they are given a depth.
+        console.set(&format!("set depth {}", depth_within(share)))?;
     }
 
     // A limit on each move is a clock that its increment fills again.

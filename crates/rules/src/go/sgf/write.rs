@@ -3,6 +3,7 @@
 use super::settings::APPLICATION;
 use crate::game::{Game, Outcome, Record, Side, sgf};
 use crate::go::point::Size;
+use crate::go::rule_set::RuleSet;
 use crate::go::terms::first_turn;
 use crate::go::{Go, Move};
 
@@ -10,7 +11,7 @@ const MOVES_ON_A_LINE: usize = 12;
 
 /// The first position, the stones and passes, and the result. SGF has no place for the marks.
 pub(in crate::go) fn write(record: &Record<Go>) -> String {
-    write_with(record, "")
+    write_with(record, record.first_position().terms.rule_set, "")
 }
 
 /// Writes the game with its header. An open game keeps the result that its file recorded.
@@ -20,14 +21,14 @@ pub(in crate::go) fn export(record: &Record<Go>) -> String {
     if let (None, Some(result)) = (record.outcome(), record.recorded_result()) {
         about += &sgf::write_property("RE", result);
     }
-    write_with(record, &about) + "\n"
+    write_with(record, rules_as_counted(record), &about) + "\n"
 }
 
 /// Writes a game tree, with the properties in `about` added to its root node.
-fn write_with(record: &Record<Go>, about: &str) -> String {
+fn write_with(record: &Record<Go>, rules: RuleSet, about: &str) -> String {
     let first = record.first_position();
     let size = first.terms.size;
-    let rules = first.terms.rule_set.name();
+    let rules = rules.name();
     let mut text = format!("(;FF[4]GM[1]SZ[{}]KM[{}]RU[{rules}]{about}", first.size(), first.komi());
     if first.terms.handicap > 0 {
         text += &format!("HA[{}]", first.terms.handicap);
@@ -54,6 +55,16 @@ fn write_with(record: &Record<Go>, about: &str) -> String {
         text += &format!("{line_break};{}{value}", letter(side));
     }
     text + ")"
+}
+
+/// Returns the rule set for an export to name. Outflank gives White nothing for a handicap, so another program
+/// must not be told of rules that do: New Zealand's count area without that. A game whose only result is its
+/// file's was counted by the file's rules.
+fn rules_as_counted(record: &Record<Go>) -> RuleSet {
+    let terms = &record.first_position().terms;
+    let was_counted_elsewhere = record.outcome().is_none() && record.recorded_result().is_some();
+    let compensates = terms.rule_set.handicap_compensation(terms.handicap.into()) > 0;
+    if compensates && !was_counted_elsewhere { RuleSet::NewZealand } else { terms.rule_set }
 }
 
 fn letter(side: Side) -> String {
