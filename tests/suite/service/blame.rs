@@ -169,7 +169,7 @@ async fn outflanks_own_bot_makes_its_clock_last() {
 }
 
 /// Serves each move over TLS with no length, and then closes the socket with no `close_notify`.
-fn abrupt_tls_bot() -> (String, String) {
+pub fn abrupt_tls_bot() -> (String, String) {
     let rcgen::CertifiedKey { cert, signing_key } =
         rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     #[allow(deprecated, reason = "it is the provider that the service is built with")]

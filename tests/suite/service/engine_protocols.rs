@@ -215,12 +215,24 @@ fn it_plays_whole_games_under_a_clock_in_each_protocol() {
     for (protocol, game, flags) in
         [("gtp", "reversi", ""), ("nboard", "reversi", ""), ("gtp", "go", " --size 9 --scoring area")]
     {
-        let bot = format!("{protocol}:'{program}' engine --game {game} --protocol {protocol} --level 4");
+        let bot =
+            format!("{protocol}:'{program}' engine --game {game} --protocol {protocol} --level 4 --seed 01");
         let report = json_of(&words(
             &format!("match level:0 --game {game} --clock-ms 600000 --seed 01{flags}"),
             &[&bot],
         ));
         assert_eq!(column(&report["standings"], "faults"), json!([0, 0]), "{protocol}, {game}");
         assert_eq!(report["pairs"][0]["losses"], 2, "{protocol}, {game}");
+    }
+}
+
+#[test]
+fn a_line_with_no_end_is_refused_before_it_fills_the_memory() {
+    let endless = file("endless-line.txt", "x".repeat(3 << 20));
+    for protocol in ["gtp", "nboard"] {
+        let mut engine = super::harness::command(&["engine", "--protocol", protocol]);
+        let ended = engine.stdin(std::fs::File::open(&endless).unwrap()).output().unwrap();
+        let errors = String::from_utf8(ended.stderr).unwrap();
+        assert!(ended.status.code() == Some(2) && errors.contains("more than 1 MiB"), "{errors}");
     }
 }

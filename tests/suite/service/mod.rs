@@ -33,3 +33,4 @@ mod standards;
 mod tournament;
 mod undo;
 mod unruly;
+mod waking;

@@ -1,4 +1,4 @@
-//! Local engines behind `outflank bridge`: what they are told, and what becomes of them when they fail.
+//! Local engines, entered or behind `outflank bridge`: what they are told, and what becomes of them when they fail.
 #![cfg(unix)]
 
 use std::time::{Duration, Instant};
@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::harness::{
-    START, Server, assert_mentions, command, json_lines, list, run, scratch, signal, wait_for,
+    START, Server, assert_exits, assert_mentions, column, command, file, json_lines, json_of, list, run,
+    scratch, signal, wait_for, words,
 };
+use super::unruly::script;
 
 /// The body of a shell loop that answers the request in `$line` with its first legal move.
 pub const FIRST_LEGAL: &str = r#"line=${line#*'"legal":["'}; echo "${line%%'"'*}""#;
@@ -156,4 +158,95 @@ async fn nothing_that_a_hung_engine_started_outlives_the_bridge() {
         signal(engine.process.child.id(), name);
         wait_for("the end of the engine's child", || (!is_running(pid.trim())).then_some(()));
     }
+}
+
+/// Returns an engine that notes each command in `heard`, and answers with the shell's `cases` or else in GTP.
+fn engine(protocol: &str, name: &str, heard: &str, cases: &str) -> String {
+    let text = format!(
+        r#"while read -r line; do echo "$line" >>{heard}; case $line in {cases} *) printf '=\n\n';; esac; done"#
+    );
+    script(name, &text).replace("=cmd:", &format!("={protocol}:"))
+}
+
+#[test]
+fn an_engine_and_the_export_are_told_the_rules_by_which_the_game_is_counted() {
+    for (settings, told, exported) in [
+        ("--scoring territory", "japanese", "RU[Japanese]"),
+        ("--scoring area", "chinese", "RU[Chinese]"),
+        ("--scoring area --handicap 2", "new_zealand", "RU[NZ]"),
+    ] {
+        let [heard, out, export] = ["rules-heard", "rules.ndjson", "rules.sgf"].map(scratch);
+        let bot = engine("gtp", "quitter", &heard, r"genmove*) printf '= resign\n\n';;");
+        json_of(&words(
+            &format!("match level:0 --game go --size 9 --time-ms 20000 {settings}"),
+            &["--out", &out, &bot],
+        ));
+        json_of(&["report", &out, "--export", &export]);
+
+        let heard = std::fs::read_to_string(heard).unwrap();
+        assert_eq!(heard.matches(&format!("kgs-rules {told}\n")).count(), heard.matches("genmove").count());
+        assert_eq!(std::fs::read_to_string(export).unwrap().matches(exported).count(), 2, "{settings}");
+    }
+}
+
+#[test]
+fn check_takes_the_settings_under_which_an_engine_plays() {
+    let cases = r"'boardsize 9') printf '? unacceptable size\n\n';; genmove*) printf '= pass\n\n';;";
+    let bot = engine("gtp", "large", "/dev/null", cases);
+    assert_eq!(run(&["check", "--game", "go", &bot]).0, 1);
+
+    let checked = json_of(&words("check --game go --size 19 --time-ms 20000", &[&bot]));
+    let names = column(&checked["checks"], "name");
+    assert!(
+        ["first move", "marking", "large board"].iter().all(|&name| list(&names).contains(&name.into())),
+        "{names}"
+    );
+    assert_exits(&["check", "--size", "19", &bot.replace("gtp:", "cmd:")], 2, "not a setting of reversi");
+}
+
+#[test]
+fn check_says_to_flush_and_shows_a_banner() {
+    let buffered = script("buffered", &format!("while read -r line; do {FIRST_LEGAL}; done | sort"));
+    let (code, output, _) = run(&words("check --time-ms 100 --warmup-ms 100", &[&buffered]));
+    assert!(code == 1 && output.contains("has to flush"), "{output}");
+
+    let text = r"printf '=== Stones 1.0 ===\n\n'; while read -r line; do case $line in genmove*) printf '= pass\n\n';; *) printf '=\n\n';; esac; done";
+    let (code, output, _) = run(&["check", "--game", "go", &script("banner", text).replace("cmd:", "gtp:")]);
+    assert!(code == 1 && output.contains("`=== Stones 1.0 ===`"), "{output}");
+}
+
+#[tokio::test]
+async fn a_depth_is_sent_only_when_it_changes() {
+    let heard = scratch("depths-heard");
+    let text =
+        format!(r#"while read -r line; do echo "$line" >>{heard}; [ "$line" = go ] && echo '=== F5'; done"#);
+    let engine = bridge(&["--protocol", "nboard"], &text);
+    for time_ms in [2000, 2000, 20_000, 20_000] {
+        engine.post("/", json!({"board": START, "turn": "black", "time_ms": time_ms})).await;
+    }
+
+    let heard = std::fs::read_to_string(heard).unwrap();
+    let depths: Vec<_> = heard.lines().filter(|line| line.starts_with("set depth")).collect();
+    assert_eq!(depths, ["set depth 14", "set depth 18"]);
+}
+
+#[test]
+fn a_program_has_its_own_folder_and_greeting() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = format!(r#"read -r line; echo "$line" >greeted; while read -r line; do {FIRST_LEGAL}; done"#);
+    std::fs::write(folder.path().join("bot.sh"), text).unwrap();
+    let cwd = format!("ada={}", folder.path().display());
+    let greeted = || std::fs::read_to_string(folder.path().join("greeted")).unwrap();
+
+    let report = json_of(&["match", "ada=cmd:sh bot.sh", "level:0", "--cwd", &cwd, "--send", "ada=depth=3"]);
+    assert_eq!((fault_codes(&report), greeted()), (json!([null, null]), "depth=3\n".to_owned()));
+    json_of(&["check", "ada=cmd:sh bot.sh", "--cwd", &cwd, "--send", "hello"]);
+    assert_eq!(greeted(), "hello\n");
+
+    assert_exits(&["match", "ada=cmd:sh", "level:0", "--send", "bob=hello"], 2, "`bob=hello`");
+    assert_exits(
+        &["match", "ada=cmd:sh", "level:0", "--cwd", &format!("ada={}", file("plain", ""))],
+        2,
+        "no folder",
+    );
 }

@@ -25,6 +25,8 @@ const MAX_QUOTE_CHARS: usize = 200;
 const MIN_MOVE_TIME: Duration = Duration::from_micros(10);
 /// How long a player has to take the news of a result.
 const RESULT_TIME: Duration = Duration::from_secs(2);
+/// A fast machine searches this many times as quickly as a game's catalog entry says.
+const NODES_LEEWAY: u128 = 4;
 
 /// What came of a bot's turn.
 pub struct Turn {
@@ -110,7 +112,10 @@ impl Referee {
             let retried = Box::pin(self.ask_until_heard(player, Question { time, ..question })).await?;
             let stall =
                 if overslept > question.time.allowed / 4 { Stall::Long } else { retried.timing.stall };
-            answer = Answer { timing: Timing { taken: used + retried.timing.taken, stall }, ..retried };
+            let timing = Timing { taken: used + retried.timing.taken, stall };
+            // A try that had little time says less than the refusal before it.
+            let is_cut_short = retried.is_timeout() && stall == Stall::Negligible && time.allowed < used;
+            answer = Answer { timing, ..if is_cut_short { answer } else { retried } };
         }
         Ok(answer)
     }
@@ -170,11 +175,12 @@ impl Referee {
 }
 
 /// Returns the strength at which the built-in engine answers `question`, so that it has no more time than
-/// any other player. Fixed work that a usual machine does in time is left as it is, since it can be repeated.
+/// any other player. Fixed work that a fast machine does in time is left as it is, since it can be repeated.
 fn within_clock(strength: Strength, question: Question) -> Strength {
     let Question { record, time: MoveTime { told, .. }, .. } = question;
     let share = || told.share(record.moves_left()).max(Duration::from_millis(1));
-    let nodes_in_time = || told.for_move.as_millis() * u128::from(record.game_type().nodes_per_ms);
+    let nodes_in_time =
+        || NODES_LEEWAY * told.for_move.as_millis() * u128::from(record.game_type().nodes_per_ms);
     match strength {
         Strength::Time(time) => Strength::Time(time.min(share())),
         Strength::Nodes(nodes) if u128::from(nodes) > nodes_in_time() => Strength::Time(share()),

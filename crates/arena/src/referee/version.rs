@@ -90,3 +90,37 @@ fn digest_of_file(path: &Path) -> io::Result<impl AsRef<[u8]>> {
     }
     Ok(hasher.finalize())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_digest_changes_with_each_file_that_the_command_names_and_with_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+        let arguments = ["bot.py", "--net=weights", "python3 inner.py", "."].map(str::to_owned);
+        let digest = || digest_of_files("./run", &arguments, folder.path());
+        assert_eq!(digest(), MISSING);
+
+        let mut seen = vec![digest()];
+        for text in ["one", "two"] {
+            for name in ["run", "bot.py", "weights", "inner.py"] {
+                write(name, text);
+                assert!(!seen.contains(&digest()), "{name}");
+                seen.push(digest());
+            }
+        }
+        write("notes.txt", "");
+        assert_eq!(seen.last(), Some(&digest()));
+    }
+
+    #[test]
+    fn a_reported_version_is_one_short_line() {
+        let version = ReportedVersion::default();
+        assert_eq!(version.note(" 1.2\nbeta ", str::to_owned).as_deref(), Some("1.2 beta"));
+        assert_eq!(version.note(" ", str::to_owned), None);
+        assert_eq!(version.get().as_deref(), Some("1.2 beta"));
+        assert_eq!(version.note(&"9".repeat(999), str::to_owned).unwrap().len(), MAX_VERSION_CHARS);
+    }
+}

@@ -133,7 +133,7 @@ macro_rules! with_clock {
                 /// Added to a side's `clock_ms` after each of its moves.
                 pub increment_ms: Option<u32>,
                 /// The time in which a sleeping bot has to answer an unscored call; 0 for no such call. By
-                /// default 0 for a single game, and otherwise 90,000, or 5,000 for a loopback port that refuses.
+                /// default 0 for a single game, and otherwise 90,000, or 3,000 for a loopback port that refuses.
                 pub warmup_ms: Option<u32>,
                 /// Grace on each move, as for a slow network, which a bot is not told of; by default 0.
                 pub margin_ms: Option<u32>,
