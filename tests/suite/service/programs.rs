@@ -250,3 +250,18 @@ fn a_program_has_its_own_folder_and_greeting() {
         "no folder",
     );
 }
+
+#[tokio::test]
+async fn a_programs_version_is_what_it_reports_and_what_it_runs() {
+    let version_of = async |comment: &str| {
+        let text =
+            format!(r#"while read -r line; do echo '{{"move": "d3", "version": "1.2"}}'; done # {comment}"#);
+        let engine = json_bridge(&format!("sh {}", file("versioned.sh", text)));
+        engine.post("/", first_request()).await["version"].as_str().unwrap().to_owned()
+    };
+    let versions = [version_of("first").await, version_of("first").await, version_of("edited").await];
+    assert!(
+        versions[0].starts_with("1.2+") && versions[0] == versions[1] && versions[1] != versions[2],
+        "{versions:?}"
+    );
+}

@@ -202,6 +202,8 @@ mod tests {
 
     use outflank_engines::catalog;
     use outflank_rules::game::{BySide, Setup};
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    use tokio::net::TcpListener;
 
     use super::*;
     use crate::pool::Pool;
@@ -233,7 +235,12 @@ mod tests {
             player,
         };
         let black = enter(Player::Program(Program::start(spec, catalog::DEFAULT).unwrap()));
-        let white = enter(Player::Engine { strength: Strength::BASELINE, book: false });
+        play_as_black(&black, time_ms).await
+    }
+
+    async fn play_as_black(black: &Bot, time_ms: u32) -> FinishedGame {
+        let level_0 = BotSpec { level: Some(0), ..BotSpec::default() };
+        let white = Bot::check(&level_0, catalog::DEFAULT, &Limits::COMMAND_LINE).unwrap();
 
         let pool = Pool::new(1, 1, Resources::of_process().for_command());
         let referee = Referee::new(pool, AddressRule::default(), 1, None);
@@ -241,7 +248,37 @@ mod tests {
         let clock = Clock::new(clock, Duration::ZERO, &Limits::COMMAND_LINE).unwrap();
 
         let start = catalog::DEFAULT.rules.start(&Setup::default()).unwrap();
-        referee.play(BySide { black: &black, white: &white }, start, clock, |_, _| {}).await.unwrap()
+        referee.play(BySide { black, white: &white }, start, clock, |_, _| {}).await.unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_bot_at_a_url_has_the_version_in_its_reply_or_its_header() {
+        let with_header = "Bot-Version: 7\r\n\r\nresign";
+        for (protocol, reply) in
+            [("fragment", with_header), ("json", "\r\n{\"move\": \"resign\", \"version\": \"7\"}")]
+        {
+            let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+            let url = Some(format!("http://{}", listener.local_addr().unwrap()));
+            tokio::spawn(async move {
+                let (mut socket, _) = listener.accept().await.unwrap();
+                socket.read_u8().await.unwrap();
+                socket.write_all(format!("HTTP/1.0 200 OK\r\n{reply}").as_bytes()).await.unwrap();
+                socket.shutdown().await.unwrap();
+                socket.read_to_end(&mut Vec::new()).await
+            });
+
+            let spec = BotSpec { url, protocol: Protocol::named(protocol), ..BotSpec::default() };
+            let bot = Bot::check(&spec, catalog::DEFAULT, &Limits::COMMAND_LINE).unwrap();
+            assert_eq!(bot.version(), None);
+            let game = play_as_black(&bot, 60_000).await;
+            assert_eq!(
+                game.versions,
+                BySide { black: Some("7".to_owned()), white: None },
+                "{:?}",
+                game.fault
+            );
+            assert_eq!(bot.version(), game.versions.black);
+        }
     }
 
     #[cfg(unix)]

@@ -56,9 +56,10 @@ impl AsyncRead for Metered {
             return Poll::Pending;
         }
 
-        let before = buffer.filled().len();
-        ready!(Pin::new(&mut self.socket).poll_read(cx, buffer))?;
-        let read = buffer.filled().len() - before;
+        let mut part = ReadBuf::new(buffer.initialize_unfilled_to(buffer.remaining().min(BYTES_IN_A_ROW)));
+        ready!(Pin::new(&mut self.socket).poll_read(cx, &mut part))?;
+        let read = part.filled().len();
+        buffer.advance(read);
         self.meter.0.fetch_add(read, Relaxed);
         self.read_in_a_row += read;
         Poll::Ready(Ok(()))

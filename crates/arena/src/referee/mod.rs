@@ -29,6 +29,7 @@ mod route;
 mod seat;
 pub mod secrets;
 pub mod session;
+mod strays;
 mod timing;
 pub(crate) mod turn;
 mod version;

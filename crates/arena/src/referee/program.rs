@@ -4,13 +4,12 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use outflank_engines::clock::TimeLeft;
 use outflank_engines::engine::StopFlag;
-use outflank_engines::erased::{AnyRecord, BoxedRecord, GameType};
+use outflank_engines::erased::{BoxedRecord, GameType};
 use outflank_engines::protocols::console::{Greet, send_greeting};
-use outflank_rules::game::Cause;
 use outflank_rules::game::text::{quote, tidy};
 use tokio::runtime::Handle;
 use tokio::sync::{Mutex, OwnedMutexGuard};
@@ -18,19 +17,15 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use super::answer::Answer;
 use super::blame::{Blame, Failure, is_shortage};
 use super::question::Question;
-use super::remote::read_json_reply;
 use super::secrets::Secrets;
 use super::session::{Breakdown, Deadline, ProgramSpec, Session};
-use super::timing::{Stall, Stopwatch, Timing, calls_thread};
+use super::strays::read_line;
+use super::timing::{Stopwatch, Timing, calls_thread};
 use super::version::{ReportedVersion, digest_of_files};
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
 use crate::wire::referee::{BotCommand, BotSpec, FaultCode};
 
-/// This many lines that are no answer are passed over for one question.
-const MAX_STRAY_LINES: usize = 1000;
-/// How long a process that has never answered is given to follow a line that is no move with one that is.
-const FIRST_ANSWER_PATIENCE: Duration = Duration::from_secs(1);
 /// The protocol of a program that reads a bot request on each line, and answers with a line.
 const JSON_LINES: &str = "json";
 
@@ -67,7 +62,7 @@ pub struct Program {
 }
 
 /// A question, in the form that the program's protocol needs.
-enum Request {
+pub(super) enum Request {
     JsonLine(String),
     /// The last line was no answer, so the same question still waits for one.
     NextLine,
@@ -75,11 +70,13 @@ enum Request {
 }
 
 /// What came of a request.
-struct Heard {
-    line: Result<String, Blame>,
-    timing: Timing,
+pub(super) struct Heard {
+    pub line: Result<String, Blame>,
+    pub timing: Timing,
+    /// When the clock was stopped.
+    pub at: Instant,
     /// The program's process, if it lives on. It is paused, unless it may ponder.
-    idle: Idle,
+    pub idle: Idle,
 }
 
 type Idle = OwnedMutexGuard<Option<Session>>;
@@ -193,16 +190,16 @@ impl Program {
         let Question { record, time, .. } = question;
         record.check_protocol(self.spec.protocol)?;
         let idle = self.session.clone().lock_owned().await;
-        let heard = if self.speaks_json() {
+        let (heard, stray) = if self.speaks_json() {
             let first =
                 self.hear(idle, Request::JsonLine(question.as_json()), Duration::ZERO, time.allowed).await?;
             self.pass_over_strays(first, question).await?
         } else {
-            self.hear(idle, Request::Game(record.boxed_clone(), time.told), Duration::ZERO, time.allowed)
-                .await?
+            let request = Request::Game(record.boxed_clone(), time.told);
+            (self.hear(idle, request, Duration::ZERO, time.allowed).await?, None)
         };
 
-        let reply = heard.line.as_ref().ok().cloned().unwrap_or_default();
+        let reply = heard.line.as_ref().ok().cloned().or(stray).unwrap_or_default();
         let chosen = heard.line.map(|line| {
             self.hangs_at_start.store(false, Relaxed);
             let said = read_line(&line);
@@ -213,53 +210,8 @@ impl Program {
         Ok(Answer { timing: heard.timing, chosen, reply })
     }
 
-    /// Listens on, within the same time, while the program's lines are no answer to `question`. Where no answer
-    /// follows, the first of those lines stands as its reply.
-    async fn pass_over_strays(
-        self: &Arc<Self>,
-        mut heard: Heard,
-        question: Question<'_>,
-    ) -> Result<Heard, Problem> {
-        let mut first_stray = None;
-        let mut allowed = question.time.allowed;
-        for strays in 0.. {
-            let (Ok(line), Some(session)) = (&heard.line, heard.idle.as_mut()) else { break };
-            if !is_stray(line, session.last_answer.as_deref(), question.record) {
-                session.last_answer = Some(line.clone());
-                return Ok(heard);
-            }
-            if first_stray.is_none() && session.last_answer.is_none() {
-                allowed = allowed.min(heard.timing.taken + FIRST_ANSWER_PATIENCE);
-            }
-            first_stray.get_or_insert_with(|| line.clone());
-            if strays == MAX_STRAY_LINES {
-                heard.idle.take();
-                break;
-            }
-
-            let Timing { taken, stall } = heard.timing;
-            heard = self.hear(heard.idle, Request::NextLine, taken, allowed).await?;
-            if heard.timing.stall == Stall::Negligible {
-                heard.timing.stall = stall;
-            }
-        }
-
-        // A crash says more than the line before it, and a stall may have kept the answer from being seen.
-        let stands = match &heard.line {
-            Ok(_) => true,
-            Err(Blame::Bot(failure)) => {
-                failure.code == FaultCode::Timeout && heard.timing.stall == Stall::Negligible
-            }
-            Err(Blame::Referee(_)) => false,
-        };
-        Ok(match first_stray.filter(|_| stands) {
-            Some(stray) => Heard { line: Ok(stray), ..heard },
-            None => heard,
-        })
-    }
-
     /// Lets the program run until it answers `request`. It has `used` some of the time that it is `allowed`.
-    async fn hear(
+    pub(super) async fn hear(
         self: &Arc<Self>,
         idle: Idle,
         request: Request,
@@ -298,7 +250,7 @@ impl Program {
             match end_turn(&session, answered, &deadline.stopwatch, deadline.allowed) {
                 (Ok(line), timing) => {
                     *idle = Some(session);
-                    return Some(Heard { line: Ok(line), timing, idle });
+                    return Some(Heard { line: Ok(line), timing, at: Instant::now(), idle });
                 }
                 (Err(failure), timing) => failed = Some((session, failure, timing)),
             }
@@ -319,7 +271,7 @@ impl Program {
             if idle.is_none() && !self.spec.start_time.is_zero() && !self.closing.is_raised() {
                 *idle = Session::start(&self.spec).ok();
             }
-            Heard { line, timing, idle }
+            Heard { line, timing, at: Instant::now(), idle }
         });
         blocking.await.ok()
     }
@@ -395,22 +347,6 @@ fn end_turn(
         );
     }
     (answered, timing)
-}
-
-/// Reads a program's answer. A line that names no move is passed on as it is, for the rules to refuse.
-fn read_line(line: &str) -> BotReply {
-    read_json_reply(tidy(line)).unwrap_or_else(|_| BotReply::bare(line))
-}
-
-/// Whether `line` is no answer to the question about `record`: it names no move, or it repeats the answer to
-/// the question before. Any line answers the news of a result.
-fn is_stray(line: &str, last_answer: Option<&str>, record: &dyn AnyRecord) -> bool {
-    let chosen = read_line(line).chosen;
-    if record.turn().is_none() || record.position().legal_spelling(&chosen).is_some() {
-        return false;
-    }
-    let refusal = record.boxed_clone().play_as_player(&chosen).err();
-    refusal.is_some_and(|refusal| refusal.cause() == Cause::NotAMove || last_answer == Some(line))
 }
 
 /// Hides Outflank's secrets in a text that came from a program.

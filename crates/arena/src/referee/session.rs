@@ -185,7 +185,7 @@ impl Session {
                 cause += " It wrote no whole line: a program has to flush its output after each one.";
             }
             // This is how GTP begins a response. The responses after such a banner are each taken one too late.
-            Some(line) if line.starts_with(['=', '?']) && line.len() > 1 => {
+            Some(line) if line.starts_with('=') && line.len() > 1 => {
                 let line = quote(&secrets.hide_in(line));
                 cause +=
                     &format!(" Its first line was {line}. If that is a banner, write it to standard error.");
