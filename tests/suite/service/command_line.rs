@@ -167,8 +167,9 @@ fn the_bridge_speaks_each_protocol_and_restarts_an_engine_that_exits() {
             "-c",
             engine,
         ]));
-        let played =
-            report(&[&bridge.url, "level:0", "--opening", "", "--protocol", "json", "--time-ms", "20000"]);
+        // F5 is legal at the start, but seldom in a warm-up call's position.
+        let flags = ["--opening", "", "--protocol", "json", "--time-ms", "20000", "--warmup-ms", "0"];
+        let played = report(&[&[&bridge.url, "level:0"][..], &flags].concat());
         assert!(
             moves.contains(&list(&played["games"][0]["moves"]).len()),
             "{protocol}: {}",

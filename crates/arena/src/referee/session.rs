@@ -142,7 +142,11 @@ impl Session {
         deadline: &Deadline,
         ask: impl FnOnce(&mut dyn Console) -> Result<String, String>,
     ) -> Result<String, Failure> {
-        calls_thread().block_on(self.process.discard_output());
+        // A process that has been started for this question has written nothing yet, except by chance. So its
+        // banner is always read, and has the same effect in every run.
+        if self.has_moved || !self.spec.start_time.is_zero() {
+            calls_thread().block_on(self.process.discard_output());
+        }
         self.resume();
         let mut conversation = Conversation::new(self, deadline);
         let chosen = ask(&mut conversation).map_err(|cause| conversation.failure(cause))?;
