@@ -31,7 +31,16 @@ def entrant(role: str, way: str) -> Iterator[str]:
 
 
 def play(games: int, *entrants: str) -> Any:
-    flags = ["--protocol", "json", "--time-ms", str(LIMIT_MS), "--warmup-ms", "3000", "--bot-concurrency", "2"]
+    flags = [
+        "--protocol",
+        "json",
+        "--time-ms",
+        str(LIMIT_MS),
+        "--warmup-ms",
+        "3000",
+        "--bot-concurrency",
+        "2",
+    ]
     return outflank.match(*entrants, "level:0", "--games", str(games), "--seed", "01", *flags)
 
 
