@@ -6,7 +6,8 @@ use std::time::Duration;
 use outflank_arena::files::records::RecordFile;
 use outflank_arena::files::roster::ChosenColumns;
 use outflank_arena::referee::address::AddressRule;
-use outflank_arena::tournament::records::{Run, StoredResults};
+use outflank_arena::tournament::journal::Journal;
+use outflank_arena::tournament::records::StoredResults;
 use outflank_arena::wire::state::{PlayRequest, State};
 use outflank_arena::wire::{Limits, Problem, bulk, json};
 use outflank_engines::catalog::{self, games};
@@ -78,14 +79,13 @@ fn request(game_type: GameType, body: &[u8]) -> Result<(), Problem> {
 
 /// Reads the input as a roster, as stored results, as an address rule and as a file of games.
 fn user_file(file: &[u8]) {
-    let _roster =
-        read_roster(file, &ChosenColumns::default(), Commands::Refused, catalog::DEFAULT, &LIMITS, || true);
-    if let Ok(run) = Run::read(file)
-        && let Some(game_type) =
-            run.game_type().filter(|&game_type| run.verify(game_type, &Setup::default()).is_ok())
+    let _roster = read_roster(file, &ChosenColumns::default(), Commands::Refused, catalog::DEFAULT, &LIMITS, || true);
+    if let Ok(mut journal) = Journal::read(file)
+        && let Some(game_type) = journal.game_type()
+        && let Ok(journal) = journal.verify(game_type, &Setup::default())
     {
-        let _report =
-            StoredResults::combine(game_type, vec![run], None, &LIMITS).map(StoredResults::into_report);
+        let _report = StoredResults::combine(game_type, vec![journal], None, &[], &LIMITS)
+            .map(StoredResults::into_report);
     }
     let _ranges = str::from_utf8(file).map(str::parse::<AddressRule>);
     if let Ok(records) = RecordFile::open(file.to_vec(), None, Setup::default()) {

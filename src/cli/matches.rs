@@ -1,26 +1,30 @@
 //! `outflank match` plays a match or a tournament, and can resume one from its journal.
 
+use std::cell::RefCell;
 use std::error::Error;
 use std::path::PathBuf;
 
 use outflank_arena::files;
 use outflank_arena::files::entrant::read_entrant;
 use outflank_arena::referee::Observer;
-use outflank_arena::tournament::journal::{History, Journal};
-use outflank_arena::wire::Problem;
+use outflank_arena::report::terminal::printable;
+use outflank_arena::tournament::journal::{Entry, Journal, JournalFile};
+use outflank_arena::wire::Limits;
 use outflank_arena::wire::contest::{Anchor, Format};
 use outflank_arena::wire::referee::BotSpec;
 use outflank_arena::wire::stream::Line;
 use outflank_arena::wire::tournament::{Shard, SprtSpec, TournamentReport, TournamentRequest};
 use outflank_engines::erased::GameType;
+use same_file::is_same_file;
 
 use super::command::{CommandResult, Outcome, block_on, stop_signal};
 use super::flags::{
     ClockFlags, RemoteFlags, SettingFlags, default_game, format_parser, parse_anchor, parse_game,
 };
 use super::gate::Gate;
-use super::outputs::{self, Output, cannot_write};
+use super::outputs::{self, Output};
 use super::progress::Progress;
+use super::report::read_journal;
 use super::results;
 use super::roster::RosterFlags;
 use crate::ops::tournament::Tournament;
@@ -48,9 +52,13 @@ pub(super) struct Arguments {
     /// Fix this bot's rating, in place of a mean of 0
     #[arg(long, value_name = "NAME=ELO", value_parser = parse_anchor)]
     anchor: Option<Anchor>,
-    /// Fixes the openings and dice, in hexadecimal [default: the one in --out or --finished, else random]
+    /// Fixes the openings, and the dice between built-in bots, in hexadecimal [default: the one in --out or
+    /// --finished, else random]
     #[arg(long)]
     seed: Option<String>,
+    /// Roll all dice from the seed, though a bot that learns it can then foretell them
+    #[arg(long)]
+    dice_from_seed: bool,
     /// An opening on each line, or any file that `replay` reads [default: the game's frozen list]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -69,7 +77,7 @@ pub(super) struct Arguments {
     /// Play only one share of the games, counted from 0; in a Swiss or a knockout, of one stage
     #[arg(long, value_name = "INDEX/COUNT", value_parser = parse_shard)]
     shard: Option<Shard>,
-    /// Files from --out whose games are counted, not played again
+    /// Journals or reports whose games are counted, not played again
     #[arg(long, value_name = "FILE", num_args = 1..)]
     finished: Vec<PathBuf>,
     /// Append each game to this file as it ends; the same command then resumes
@@ -78,7 +86,7 @@ pub(super) struct Arguments {
     /// Set this bot's stored games aside, and play them again; may be repeated
     #[arg(long, value_name = "NAME")]
     rerun: Vec<String>,
-    /// Keep this bot's stored games, though its address has changed; may be repeated
+    /// Keep this bot's stored games, though its address or version has changed; may be repeated
     #[arg(long, value_name = "NAME")]
     same: Vec<String>,
     /// This bot plays no more, and leaves the standings; may be repeated
@@ -141,6 +149,7 @@ impl Arguments {
             warmup_ms: self.clock.warmup_ms,
             margin_ms: self.clock.margin_ms,
             seed: self.seed.clone(),
+            dice_from_seed: Some(self.dice_from_seed),
             settings: self.settings.0.clone(),
             ..TournamentRequest::default()
         })
@@ -151,6 +160,13 @@ impl Arguments {
         let single = [("--out", &self.out), ("--bots", &self.roster.bots), ("--openings", &self.openings)];
         let given = single.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
         given.chain(self.finished.iter().map(|path| ("--finished", path)))
+    }
+
+    /// Reads the journals after `--finished`, apart from the run's own.
+    fn other_journals(&self) -> Result<Vec<Journal>, Box<dyn Error>> {
+        let is_own =
+            |path: &Path| self.out.as_ref().is_some_and(|own| is_same_file(own, path).unwrap_or(false));
+        self.finished.iter().filter(|path| !is_own(path)).map(|path| read_journal(path)).collect()
     }
 
     /// Returns the openings that the flags give, or `None` if the game's frozen list is to be used.
@@ -191,81 +207,101 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 
     let (listed, rule) = arguments.roster.read(arguments.game)?;
     let context = Context::local_with(rule);
-    let mut history = History::read(arguments.out.as_deref(), &arguments.finished)?;
-    let mut request = arguments.request(listed)?;
-    history.resume(&mut request, arguments.game, &context.limits)?;
+    let (file, journal) = arguments.out.as_deref().map(JournalFile::open).transpose()?.unzip();
+    let others = arguments.other_journals()?;
+    let request = arguments.request(listed)?;
+    let mut tournament =
+        Tournament::resume(request, journal.unwrap_or_default(), others, arguments.game, &context.limits)?;
+    tournament.limit_to_process()?;
+    // The engine is readied now, so that its first move is not slowed.
+    if tournament.plan.bots.iter().any(|bot| bot.player.is_built_in()) {
+        (arguments.game.load_engine)();
+    }
 
-    let tournament = Tournament::new(request, arguments.game, &context.limits)?;
-    tournament.warm_up_engine();
-
-    let Tournament { plan, finished } = &tournament;
-    let journal = match &arguments.out {
-        Some(path) => Some(history.into_journal(path, plan, finished).map_err(cannot_write(path))?),
-        None => None,
+    let Some((results, absent)) = block_on(play(&context, tournament, file.as_ref()))? else {
+        eprintln!("The run was stopped before it began.");
+        return Ok(Outcome::Failure);
     };
-    let recorder = Recorder { progress: Progress::new(plan.start_line(finished), finished), journal };
-
-    let results = block_on(play(&context, tournament, &recorder))?;
-    recorder.progress.clear();
 
     // Each is tried whatever becomes of the others, so that no failure costs the results.
-    let closed = match (recorder.journal, &arguments.out) {
-        (Some(journal), Some(path)) => journal.close(!results.interrupted).map_err(cannot_write(path)),
-        _ => Ok(()),
-    };
+    let closed = file.map_or(Ok(()), |file| file.close(&results));
     let saved = arguments.csv.as_deref().map_or(Ok(()), |path| results::save_csv(path, &results));
     let printed = results::print(&results, arguments.json);
     closed?;
     saved?;
     printed?;
 
-    Ok(explain_ending(&results, &arguments.gate))
+    Ok(explain_ending(&results, absent, &arguments.gate))
 }
 
 /// Decides the outcome of a run, and explains a failure on standard error.
-fn explain_ending(results: &TournamentReport, gate: &Gate) -> Outcome {
+fn explain_ending(results: &TournamentReport, absent: Option<String>, gate: &Gate) -> Outcome {
     if results.interrupted {
         eprintln!("The run is incomplete. With --out, the same command goes on from here.");
         Outcome::Failure
     } else if results.games.is_empty() && !results.excluded.is_empty() {
         eprintln!("No game was played, since too few bots passed the warm-up call.");
         Outcome::Failure
+    } else if let Some(name) = absent.filter(|_| gate.is_set()) {
+        eprintln!("The stored games cannot vouch for {} as it is now.", printable(&name));
+        Outcome::Failure
     } else {
         Outcome::success_if(gate.is_passed_by(results))
     }
 }
 
-/// Plays until the end, a signal, or a game that cannot be written.
+/// Plays until the end, a signal, or a game that cannot be written. Returns the report, with the name of any bot
+/// that was absent; or `None` if a signal came before the journal was touched.
 async fn play(
     context: &Context,
     tournament: Tournament,
-    recorder: &Recorder,
-) -> Result<TournamentReport, Problem> {
-    let signal = stop_signal();
+    file: Option<&JournalFile>,
+) -> Result<Option<(TournamentReport, Option<String>)>, Box<dyn Error>> {
+    let mut signal = std::pin::pin!(stop_signal());
+    let accepting = async { ops::tournament::accept(context, context.admit(tournament).await?).await };
+    let mut accepted = tokio::select! {
+        accepted = accepting => accepted?,
+        () = &mut signal => return Ok(None),
+    };
+
+    let tournament = &mut accepted.0;
+    let opening = tournament.take_opening_lines();
+    file.map(|file| file.begin(opening.iter().map(Entry::line))).transpose()?;
+    drop(opening);
+    let progress = Progress::new(tournament.start_line(), tournament.finished());
+    let recorder = Recorder { progress, file, absent: RefCell::default() };
+
     let interruption = async {
-        match &recorder.journal {
-            Some(journal) => tokio::select! { () = signal => {}, () = journal.failed() => {} },
+        match file {
+            Some(file) => tokio::select! { () = signal => {}, () = file.failed() => {} },
             None => signal.await,
         }
     };
-    let tournament = context.admit(tournament).await?;
     let mut memory = context.pool().empty_reservation();
-    Ok(ops::tournament::tournament(context, tournament, recorder, &mut memory, interruption).await)
+    let results = ops::tournament::tournament(context, accepted, &recorder, &mut memory, interruption).await;
+    recorder.progress.clear();
+    Ok(Some((results?, recorder.absent.take())))
 }
 
-/// Gives each game, as it ends, to the journal and the progress bar.
-struct Recorder {
+/// Gives each line, as it comes, to the journal's file and the progress bar.
+struct Recorder<'a> {
     progress: Progress,
-    journal: Option<Journal>,
+    file: Option<&'a JournalFile>,
+    /// The name of a bot that has been absent from this run.
+    absent: RefCell<Option<String>>,
 }
 
-impl Observer for Recorder {
+impl Observer for Recorder<'_> {
     fn notify(&self, line: Line) {
-        if let Some(journal) = &self.journal {
-            journal.record(&line);
+        match line {
+            // The file has had the lines with which the run begins.
+            Line::Start(_) => return,
+            Line::Game { game } => self.progress.count(game),
+            Line::Absent { bot } => *self.absent.borrow_mut() = Some(bot.name.clone()),
+            _ => {}
         }
-        if let Line::Game { game } = line {
-            self.progress.count(game);
+        if let Some(file) = self.file {
+            file.append(&line);
         }
     }
 }

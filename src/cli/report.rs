@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use outflank_arena::files;
 use outflank_arena::report::{export, site};
-use outflank_arena::tournament::records::Run;
+use outflank_arena::tournament::journal::Journal;
+use outflank_arena::tournament::records::Verified;
 use outflank_arena::wire::contest::Anchor;
 use outflank_arena::wire::tournament::TournamentReport;
 use outflank_engines::catalog;
@@ -23,7 +24,7 @@ use crate::ops::{self, Context};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Files from `match --out`, or reports. Those of different seeds are rated together, by name
+    /// Files from `match --out`, or reports. Those of different seeds are rated together, by name, the latest last
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The game that was played [default: the one that the files have]
@@ -32,6 +33,9 @@ pub(super) struct Arguments {
     /// Fix this bot's rating, in place of a mean of 0
     #[arg(long, value_name = "NAME=ELO", value_parser = parse_anchor)]
     anchor: Option<Anchor>,
+    /// Rate all of this bot's versions as one, and not only its latest; may be repeated
+    #[arg(long, value_name = "NAME")]
+    same: Vec<String>,
     /// Have the engine find each bot's mean loss a move, and its worst moves
     #[arg(long)]
     review: bool,
@@ -79,28 +83,38 @@ impl Arguments {
     }
 
     /// Reads the files, and verifies their games.
-    fn read_runs(&self) -> Result<(GameType, Vec<Run>), Box<dyn Error>> {
-        let mut runs = Vec::new();
-        for path in &self.files {
-            let run = Run::read(&files::read(path)?);
-            runs.push(run.map_err(|cause| format!("{}: {cause}", path.display()))?);
-        }
+    fn read_journals(&self) -> Result<(GameType, Vec<Verified>), Box<dyn Error>> {
+        let mut journals = self.files.iter().map(|path| read_journal(path)).collect::<Result<Vec<_>, _>>()?;
+        let game_type = self
+            .game
+            .or_else(|| journals.iter_mut().find_map(Journal::game_type))
+            .unwrap_or(catalog::DEFAULT);
 
-        let game_type =
-            self.game.or_else(|| runs.iter().find_map(Run::game_type)).unwrap_or(catalog::DEFAULT);
-        for (run, path) in runs.iter().zip(&self.files) {
-            run.verify(game_type, &Setup::default()).map_err(|problem| problem.within(path.display()))?;
-        }
-        Ok((game_type, runs))
+        let verified = journals.into_iter().zip(&self.files).map(|(journal, path)| {
+            journal.verify(game_type, &Setup::default()).map_err(|problem| problem.within(path.display()))
+        });
+        Ok((game_type, verified.collect::<Result<_, _>>()?))
     }
+}
+
+/// Reads a stored tournament in any of its forms. An error names the file.
+pub(super) fn read_journal(path: &Path) -> Result<Journal, Box<dyn Error>> {
+    Ok(Journal::read(&files::read(path)?).map_err(|problem| problem.within(path.display()))?)
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
     arguments.check_outputs()?;
     let context = Context::local();
-    let (game_type, runs) = arguments.read_runs()?;
+    let (game_type, journals) = arguments.read_journals()?;
     let level = arguments.review.then_some(arguments.level);
-    let query = ReportQuery::of_runs(runs, game_type, arguments.anchor.clone(), level, &context.limits)?;
+    let query = ReportQuery::of_journals(
+        journals,
+        game_type,
+        arguments.anchor.clone(),
+        &arguments.same,
+        level,
+        &context.limits,
+    )?;
 
     let bar = progress::bar(0);
     let show_progress = |done: usize, all: usize| {
@@ -111,7 +125,9 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let results = block_on(ops::report::report(&context, query, &mut memory, show_progress))?;
     bar.finish_and_clear();
     if arguments.gate.needs_sprt() && results.sprt.is_none() {
-        return Err("--expect needs the file of a match that had --sprt".into());
+        return Err(
+            "--expect needs the journal of a match that had --sprt, or a report with its `hypotheses`".into(),
+        );
     }
 
     // Each is tried whatever becomes of the others, so that no failure costs a long review.

@@ -17,8 +17,8 @@ pub(super) fn worded(Detail { cause, remedy }: &Detail) -> String {
              to leave it out."
         }
         Some(Remedy::RuleInOneMatch) => {
-            "Settle that with `--rerun`, `--same` or `--withdraw` in a match that is given them all, and report its \
-             file alone."
+            "Name it in `--same` to rate them as one bot. Or else settle that with `--rerun` or `--withdraw` in a \
+             match that is given them all, and report its file alone."
         }
         Some(Remedy::Withdraw) => "To leave its games out, name it in `--withdraw`.",
         Some(Remedy::KeepOrBeginAfresh) => {

@@ -7,7 +7,8 @@ use std::time::Instant;
 use futures_util::{StreamExt, stream};
 use outflank_arena::files::stored_game;
 use outflank_arena::pool::memory::{Footprint, Reservation};
-use outflank_arena::tournament::records::{Run, StoredResults};
+use outflank_arena::tournament::journal::Journal;
+use outflank_arena::tournament::records::{StoredResults, Verified};
 use outflank_arena::wire::contest::Anchor;
 use outflank_arena::wire::engine::{ReviewedMove, Strength};
 use outflank_arena::wire::json::Number;
@@ -40,9 +41,6 @@ impl ReportQuery {
         limits: &Limits,
     ) -> Result<ReportQuery, Problem> {
         let output = request.output.unwrap_or_default();
-        if output == Output::Journal && request.seed.as_deref().is_none_or(str::is_empty) {
-            return Err(Problem::bad_request("A journal needs the tournament's `seed`.").about("seed"));
-        }
         let level = match (request.review, request.level) {
             (Some(true), level) => Some(level.unwrap_or(DEFAULT_REVIEW_LEVEL)),
             (_, Some(_)) => return Err(Problem::bad_field("level", "goes only with `review`.")),
@@ -50,21 +48,33 @@ impl ReportQuery {
         };
 
         let title = request.title.take();
-        let run = Run::from(request);
-        run.verify(game_type, &Setup { max_events: Some(limits.events as usize), ..Setup::default() })?;
-        Ok(ReportQuery { output, title, ..ReportQuery::of_runs(vec![run], game_type, None, level, limits)? })
+        let same = request.same.take().unwrap_or_default();
+        let journal = Journal::of_request(request)?;
+        if output == Output::Journal && !journal.has_seed() {
+            return Err(Problem::bad_request("A journal needs the tournament's `seed`.").about("seed"));
+        }
+
+        let setup = Setup { max_events: Some(limits.events as usize), ..Setup::default() };
+        let journals = vec![journal.verify(game_type, &setup)?];
+        Ok(ReportQuery {
+            output,
+            title,
+            ..ReportQuery::of_journals(journals, game_type, None, &same, level, limits)?
+        })
     }
 
-    /// Combines runs that the caller has verified. With a `level`, the engine will review their games.
-    pub(crate) fn of_runs(
-        runs: Vec<Run>,
+    /// Combines journals, and rates as one all versions of each bot in `same`. With a `level`, the engine will
+    /// review their games.
+    pub(crate) fn of_journals(
+        journals: Vec<Verified>,
         game_type: GameType,
         anchor: Option<Anchor>,
+        same: &[String],
         level: Option<u32>,
         limits: &Limits,
     ) -> Result<ReportQuery, Problem> {
         let level = level.map(|level| within("level", level, 1..=10)).transpose()?;
-        let records = StoredResults::combine(game_type, runs, anchor, limits)?;
+        let records = StoredResults::combine(game_type, journals, anchor, same, limits)?;
         let review = level.map(|level| Strength::Level(level as u8));
         Ok(ReportQuery { records, game_type, review, output: Output::Report, title: None })
     }

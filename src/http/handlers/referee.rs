@@ -1,10 +1,10 @@
 //! The routes that call bots.
 
-use outflank_arena::wire::json;
 use outflank_arena::wire::referee::{
     AskReply, AskRequest, CheckReport, CheckRequest, GameReport, RefereeRequest,
 };
 use outflank_arena::wire::tournament::{TournamentReport, TournamentRequest};
+use outflank_arena::wire::{Problem, json};
 
 use crate::http::call::Call;
 use crate::http::reply::Reply;
@@ -33,8 +33,9 @@ pub(crate) async fn referee(mut call: Call) -> Reply {
 
 /// Run a match or tournament, with ratings
 ///
-/// With `Accept: application/x-ndjson` the reply is a stream of `start`, `game`, `ping` and `end`
-/// lines, with `stage` lines in a Swiss or a knockout, and with `live` also `move` lines.
+/// With `Accept: application/x-ndjson` the reply is a stream of every line that the tournament's journal
+/// gains, from `start` on. It also has `ping` lines, with `live` also `move` lines, and last `end` or `error`.
+/// To go on from there, send the lines back as `journal`.
 #[utoipa::path(post, path = "/v1/{game}/tournament", operation_id = "tournament", tag = "referee",
     request_body(content = TournamentRequest, example = json!({"bots": [{"level": 0}, {"level": 1}, {"level": 2}], "games_per_pair": 2})),
     responses((status = 200, description = "The games and the standings.", body = TournamentReport)))]
@@ -48,7 +49,13 @@ pub(crate) async fn tournament(mut call: Call) -> Reply {
 
     let shutdown = call.service().shutdown();
     stream::respond(call, async move |context, feed, memory| {
-        Ok(ops::tournament::tournament(context, tournament, feed, memory, shutdown).await)
+        let mut shutdown = std::pin::pin!(shutdown);
+        let accepted = tokio::select! {
+            biased;
+            accepted = ops::tournament::accept(context, tournament) => accepted?,
+            () = &mut shutdown => return Err(Problem::overloaded("tournaments")),
+        };
+        ops::tournament::tournament(context, accepted, feed, memory, shutdown).await
     })
     .await
 }

@@ -12,6 +12,11 @@ fn field(json_type: impl Into<Value>, description: &str) -> Value {
 
 pub(super) fn add_to(schemas: &mut Value) {
     schemas["StreamLine"] = stream_line();
+    for request in ["TournamentRequest", "ReportRequest"] {
+        // A generated `StreamLine` could drop or rename a field, and a journal has to come back as it was sent.
+        schemas[request]["properties"]["journal"]["items"] =
+            json!({"type": "object", "additionalProperties": true});
+    }
     schemas["StartLine"] = line("start", field("string", "The game's name."));
     schemas["GameLine"] = line("game", reference("TournamentGame"));
     schemas["BatchResult"] = batch_result(schemas);
@@ -38,7 +43,7 @@ fn stream_line() -> Value {
         "description": "A line of what `referee` and `tournament` send for `Accept: application/x-ndjson`.",
         "required": ["type"],
         "properties": {
-            "type": field("string", "`start`, `stage`, `move`, `game`, `excluded`, `absent` or `ping`; and last `end`, or else `error`."),
+            "type": field("string", "`start`, `stage`, `move`, `game`, `excluded`, `absent` or `ping`; one of the rulings `rerun`, `rerun_end`, `same`, `withdraw` and `admit`; and last `end`, or else `error`."),
             "version": field("integer", "`start`: the version of this format."),
             "players": {"type": "array", "items": {"type": "string"}, "description": "`start`: the bots' names."},
             "games": field("integer", "`start`: how many games there will be."),
@@ -48,7 +53,11 @@ fn stream_line() -> Value {
             "games_per_pair": field("integer", "`start`: as a tournament's report has it."),
             "stages": field("integer", "`start`: those of a Swiss."),
             "unnamed": {"type": "array", "items": {"type": "string"}, "description": "`start`: the `players` that were given no name."},
+            "built_in": {"type": "array", "items": {"type": "string"}, "description": "`start`: the `players` that are Outflank's own engine."},
             "sprt": reference("Sprt"),
+            "name": field("string", "A ruling: the bot that it is about."),
+            "hash": field("string", "`rerun` and `same`: the hash that the bot has now."),
+            "bot_version": field("string", "`rerun` and `same`: the version that the bot has now."),
             "stage": field("integer", "`stage`: the one that begins, in a Swiss or a knockout."),
             "pairings": {"type": "array", "items": reference("Pairing"), "description": "`stage`: who meets whom in it."},
             "index": field("integer", "`move`: which game it belongs to."),

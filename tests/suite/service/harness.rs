@@ -300,7 +300,7 @@ pub fn assert_mentions(value: &Value, text: &str) {
 pub fn timeless(mut value: Value) -> Value {
     match &mut value {
         Value::Object(fields) => {
-            fields.retain(|key, _| !key.ends_with("ms"));
+            fields.retain(|key, _| !key.ends_with("ms") && key != "game_id" && key != "stored_games");
             fields.values_mut().for_each(|field| *field = timeless(field.take()));
         }
         Value::Array(items) => items.iter_mut().for_each(|item| *item = timeless(item.take())),

@@ -13,7 +13,9 @@ use super::harness::{
 /// Plays a match, and returns its journal's path and its report.
 fn stored(name: &str, line: &str) -> (String, Value) {
     let path = scratch(&format!("{name}.ndjson"));
-    let report = json_of(&words(&format!("match {line} --out"), &[&path]));
+    let mut report = json_of(&words(&format!("match {line} --out"), &[&path]));
+    // A report from the file has played none of the games itself.
+    report["stored_games"] = list(&report["games"]).len().into();
     (path, report)
 }
 

@@ -3,7 +3,7 @@
 pub mod entrant;
 mod game_table;
 mod json_games;
-mod json_values;
+pub(crate) mod json_values;
 pub mod openings;
 pub mod positions;
 pub mod read_game;

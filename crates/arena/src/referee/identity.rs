@@ -37,6 +37,6 @@ impl Player {
         let hash = clip(&seed.derive(&parts).to_hex(), HASH_DIGITS).to_owned();
         // No protocol is shown while the warm-up call has yet to find it.
         let bot = if self.is_protocol_open() { name } else { description };
-        BotIdentity { bot, hash, same_as: None, clock: clock.time_control() }
+        BotIdentity { bot, hash, version: None, same_as: None, clock: clock.time_control() }
     }
 }

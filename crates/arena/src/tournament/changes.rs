@@ -1,20 +1,22 @@
 //! What has changed since a stored game was played, and what the request says to do about it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use outflank_rules::game::text::{clip, quote};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use super::journal::Journal;
 use crate::referee::bot::Bot;
 use crate::wire::conditions::{BotIdentity, TimeControl};
-use crate::wire::contest::{Format, Pairing};
-use crate::wire::tournament::{TournamentGame, TournamentRequest};
+use crate::wire::stream::Ruling;
+use crate::wire::tournament::TournamentRequest;
 use crate::wire::{Detail, Problem, Remedy};
 
 /// Stored settings are cut to this length before they are parsed, since parsed JSON takes far more memory.
 const MAX_SETTINGS_CHARS: usize = 2000;
+const MAX_CHANGES_NAMED: usize = 8;
+
 /// How a request settles the stored games of one bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Settlement {
@@ -26,19 +28,31 @@ pub(super) enum Settlement {
     Withdraw,
 }
 
+impl Settlement {
+    /// Returns the journal's line for this settlement of the bot that now has `identity`.
+    pub(super) fn ruling(self, name: &str, identity: &BotIdentity) -> Ruling {
+        let (name, hash, bot_version) = (name.to_owned(), identity.hash.clone(), identity.version.clone());
+        match self {
+            Settlement::Rerun => Ruling::Rerun { name, hash, bot_version },
+            Settlement::Same => Ruling::Same { name, hash, bot_version },
+            Settlement::Withdraw => Ruling::Withdraw { name },
+        }
+    }
+}
+
 /// The settlement that a request asks for each bot, by the bot's name.
 pub(super) struct Settlements(BTreeMap<String, Settlement>);
 
 impl Settlements {
-    /// A bot that withdraws need not be among `bots` any more, if it has a game among `finished`.
+    /// A bot that withdraws need not be among `bots` any more, if the journal knows of it.
     pub(super) fn read(
         request: &TournamentRequest,
         bots: &[Bot],
-        finished: &[TournamentGame],
+        journal: &Journal,
     ) -> Result<Settlements, Problem> {
         let entered: BTreeSet<&str> = bots.iter().map(|bot| &*bot.name).collect();
-        let mut stored: BTreeSet<&str> = finished.iter().flat_map(TournamentGame::names).collect();
-        stored.extend(request.pairings.iter().flatten().flat_map(Pairing::names));
+        let mut stored = journal.involved();
+        stored.extend(journal.withdrawn());
         let lists = [
             ("rerun", &request.rerun, Settlement::Rerun),
             ("same", &request.same, Settlement::Same),
@@ -73,41 +87,28 @@ impl Settlements {
     pub(super) fn names(&self, wanted: Settlement) -> impl Iterator<Item = &str> {
         self.0.iter().filter(move |&(_, &settlement)| settlement == wanted).map(|(name, _)| name.as_str())
     }
-
-    /// Says whether a stored game no longer counts. In a Swiss or a knockout, results have decided later
-    /// pairings, so the games of a bot that withdraws still count for its opponents.
-    pub(super) fn sets_aside(&self, game: &TournamentGame, format: Format) -> bool {
-        let settlements = game.names().map(|name| self.of(name));
-        settlements.contains(&Some(Settlement::Rerun))
-            || settlements.contains(&Some(Settlement::Withdraw)) && !format.has_stages()
-    }
-
-    /// Returns the identity that a stored game keeps for the bot called `name`, which is now `current`. A bot
-    /// that has changed is refused, unless it has been declared the same.
-    pub(super) fn settle(
-        &self,
-        name: &str,
-        stored: &BotIdentity,
-        current: &Arc<BotIdentity>,
-    ) -> Result<Arc<BotIdentity>, Problem> {
-        if stored.hash == current.hash {
-            return Ok(current.clone());
-        }
-        if stored.is(&current.hash) || self.of(name) == Some(Settlement::Same) {
-            return Ok(stored.declared_same_as(&current.hash).into());
-        }
-
-        let change = if stored.bot == current.bot {
-            "has another scheme, query, credential, header or argument than in its stored games".to_owned()
-        } else {
-            format!("was {} in its stored games, and is now {}", quote(&stored.bot), quote(&current.bot))
-        };
-        let cause = format!("The bot {} {change}.", quote(name));
-        Err(Problem::mismatch(Detail::with_remedy(cause, Remedy::RuleOnChangedBot)))
-    }
 }
 
-/// Refuses a clock that differs from the stored games', and names the field that differs.
+/// Explains that the bot called `name` is not the one that played its stored games.
+pub(super) fn changed_bot(name: &str, stored: &BotIdentity, current: &BotIdentity) -> Problem {
+    let build = stored.counts_as();
+    let change = if build.hash == current.hash {
+        let [old, new] = [build.version, current.version.as_deref()].map(|version| {
+            version.map_or("no version".to_owned(), |version| format!("version {}", quote(version)))
+        });
+        format!("has changed: it had {old} in its stored games, and now has {new}")
+    } else if stored.bot == current.bot {
+        "has another scheme, query, credential, header or argument than in its stored games".to_owned()
+    } else {
+        format!("was {} in its stored games, and is now {}", quote(&stored.bot), quote(&current.bot))
+    };
+    Problem::mismatch(Detail::with_remedy(
+        format!("The bot {} {change}.", quote(name)),
+        Remedy::RuleOnChangedBot,
+    ))
+}
+
+/// Refuses a clock that differs from the stored games', and names the fields that differ.
 pub(super) fn check_clock(stored: TimeControl, current: TimeControl) -> Result<(), Problem> {
     // Every clock has one of these. A caller who strips a report of its times has left nothing to compare.
     if stored.time_ms.is_none() && stored.clock_ms.is_none() {
@@ -120,13 +121,10 @@ pub(super) fn check_clock(stored: TimeControl, current: TimeControl) -> Result<(
         ("increment_ms", stored.increment_ms, current.increment_ms),
         ("margin_ms", stored.margin_ms, current.margin_ms),
     ];
-    for (field, stored, current) in fields {
-        check_field("clock", field, &stored.into(), &current.into())?;
-    }
-    Ok(())
+    check_fields("clock", fields.map(|(field, stored, current)| (field, stored.into(), current.into())))
 }
 
-/// Refuses settings that differ from the stored games', and names the setting that differs.
+/// Refuses settings that differ from the stored games', and names those that differ.
 pub(super) fn check_settings(stored: &RawValue, current: &RawValue) -> Result<(), Problem> {
     if stored.get() == current.get() {
         return Ok(());
@@ -139,29 +137,35 @@ pub(super) fn check_settings(stored: &RawValue, current: &RawValue) -> Result<()
     };
     let stored = read(stored)?;
     let current = read(current)?;
-    for field in current.keys().chain(stored.keys()) {
-        let [stored, current] =
-            [&stored, &current].map(|settings| settings.get(field).unwrap_or(&Value::Null));
-        check_field("setting", field, stored, current)?;
-    }
-    Ok(())
+    let value = |settings: &Map<String, Value>, field: &str| settings.get(field).cloned().unwrap_or_default();
+    let fields: BTreeSet<&str> = current.keys().chain(stored.keys()).map(String::as_str).collect();
+    check_fields(
+        "setting",
+        fields.into_iter().map(|field| (field, value(&stored, field), value(&current, field))),
+    )
 }
 
-fn check_field(what: &str, field: &str, stored: &Value, current: &Value) -> Result<(), Problem> {
+/// Compares `fields`, each of which is a name, its stored value and its current one.
+fn check_fields<'a>(
+    what: &str,
+    fields: impl IntoIterator<Item = (&'a str, Value, Value)>,
+) -> Result<(), Problem> {
     // A program that passes the games on may write 7 as 7.0.
-    if stored == current || stored.is_number() && stored.as_f64() == current.as_f64() {
-        return Ok(());
-    }
+    let differs = |(_, stored, current): &(_, Value, Value)| {
+        stored != current && !(stored.is_number() && stored.as_f64() == current.as_f64())
+    };
+    let changed: Vec<_> = fields.into_iter().filter(differs).take(MAX_CHANGES_NAMED).collect();
+    let Some(&(first, ..)) = changed.first() else { return Ok(()) };
 
-    let [stored, current] = [stored, current].map(|value| match value {
+    let show = |value: &Value| match value {
         Value::Null => "not set".to_owned(),
         Value::String(word) => quote(word),
         other => clip(&other.to_string(), 40).escape_debug().to_string(),
+    };
+    let changes = changed.iter().map(|(field, stored, current)| {
+        format!("{} was {} in the stored games, and is now {}", quote(field), show(stored), show(current))
     });
-    let cause = format!(
-        "The {what} has changed: {} was {stored} in the stored games, and is now {current}. Games under both cannot \
-         be rated together.",
-        quote(field)
-    );
-    Err(Problem::mismatch(Detail::with_remedy(cause, Remedy::KeepOrBeginAfresh)).about(clip(field, 100)))
+    let changes = changes.collect::<Vec<_>>().join("; ");
+    let cause = format!("The {what} has changed: {changes}. Games under both cannot be rated together.");
+    Err(Problem::mismatch(Detail::with_remedy(cause, Remedy::KeepOrBeginAfresh)).about(clip(first, 100)))
 }

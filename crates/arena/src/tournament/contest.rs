@@ -95,7 +95,9 @@ impl Share {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
     Playing,
-    /// It failed its warm-up call before it had any part in the tournament.
+    /// It takes part, but its games have to wait, since it failed a warm-up call or has changed.
+    Absent,
+    /// It failed its warm-up call before it had any part in the tournament, or came too late to be paired.
     Excluded,
     Withdrawn,
 }
@@ -151,8 +153,13 @@ impl Field {
         }
     }
 
+    /// Says whether a bot takes part, even if it is absent for now.
     pub(super) fn is_playing(&self, bot: usize) -> bool {
-        self.statuses[bot] == Status::Playing
+        matches!(self.statuses[bot], Status::Playing | Status::Absent)
+    }
+
+    pub(super) fn is_absent(&self, bot: usize) -> bool {
+        self.statuses[bot] == Status::Absent
     }
 
     /// Says whether a bot of this name is in the field and playing.

@@ -1,15 +1,16 @@
 //! Making a tournament's report from its pairings and its games.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::contest::{Games, Status};
 use super::formats::pairer::Pairer;
 use super::standings::{self, Order};
 use crate::wire::contest::Format;
-use crate::wire::tournament::{Excluded, SprtResult, TournamentGame, TournamentReport};
+use crate::wire::tournament::{Excluded, SprtResult, SprtSpec, TournamentGame, TournamentReport};
 
-/// All that goes into a report, before the standings are computed. A run gathers it as it plays, and
-/// `records` reads it from files.
+/// All that goes into a report, before the standings are computed. It comes from the state of one
+/// tournament, or from a ladder of several.
 pub(super) struct ReportDraft {
     pub pairer: Pairer,
     pub games: Games,
@@ -18,9 +19,12 @@ pub(super) struct ReportDraft {
     pub seed: String,
     pub opening_list: Option<String>,
     pub unnamed: Vec<Arc<str>>,
+    /// The bots that the journal says are built in. Their games tell of any others.
+    pub built_in: Vec<Arc<str>>,
     pub excluded: Vec<Excluded>,
     pub absent: Vec<Excluded>,
     pub withdrawn: Vec<String>,
+    pub hypotheses: Option<SprtSpec>,
     pub sprt: Option<SprtResult>,
     pub notices: Vec<String>,
     pub interrupted: bool,
@@ -30,7 +34,7 @@ impl ReportDraft {
     pub(super) fn into_report(self) -> TournamentReport {
         let (pairer, games) = (&self.pairer, &self.games);
         let contest = &pairer.contest;
-        let (standings, pairs) = standings::compute(pairer, games, Order::of(contest.format, self.runs));
+        let (mut standings, pairs) = standings::compute(pairer, games, Order::of(contest.format, self.runs));
         let pairings = pairer.pairings(games);
 
         let mut notices = Vec::new();
@@ -39,6 +43,16 @@ impl ReportDraft {
             notices.push(format!(
                 "{count} of the games are stored in version 1 of the format, which does not say what bots, clock \
                  and settings they had. They are counted on trust."
+            ));
+        }
+        let lacks_version = |game: &&TournamentGame| {
+            game.game_id.is_none() && game.identities().any(|(_, bot)| !bot.is_built_in())
+        };
+        let count = games.values().filter(lacks_version).count();
+        if count > 0 {
+            notices.push(format!(
+                "{count} of the games were stored by an older release, which did not record their bots' versions. \
+                 They are counted on trust."
             ));
         }
         let anchor = contest.anchor.as_ref();
@@ -50,7 +64,25 @@ impl ReportDraft {
         let mut games: Vec<TournamentGame> = self.games.into_values().collect();
         games.sort_by_key(|game| (game.stage, game.index));
 
+        // While a stage is played again, the later stages' games keep indices that its own may have taken.
+        let mut indices = HashSet::new();
+        if !games.iter().all(|game| indices.insert(game.index)) {
+            games.iter_mut().zip(0..).for_each(|(game, index)| game.index = index);
+        }
+
+        let mut built_in: HashSet<&str> = self.built_in.iter().map(|name| &**name).collect();
+        let mut versions = HashMap::new();
+        for (name, bot) in games.iter().flat_map(TournamentGame::identities) {
+            built_in.extend(bot.is_built_in().then_some(name));
+            versions.extend(bot.counts_as().version.map(|version| (name, version)));
+        }
+        for standing in &mut standings {
+            standing.built_in = built_in.contains(standing.name.as_str());
+            standing.version = versions.get(standing.name.as_str()).map(|&version| version.to_owned());
+        }
+
         let field = &contest.field;
+        let built_in = field.names.iter().filter(|name| built_in.contains(&***name)).cloned().collect();
         let is_excluded =
             |bot: &Excluded| field.place(&bot.name).is_some_and(|at| field.statuses[at] == Status::Excluded);
         TournamentReport {
@@ -64,6 +96,8 @@ impl ReportDraft {
             players: field.names.clone(),
             unnamed: self.unnamed,
             anchor: contest.anchor.clone(),
+            built_in,
+            stored_games: games.len() as u32,
             games,
             pairings,
             standings,
@@ -72,6 +106,7 @@ impl ReportDraft {
             absent: self.absent,
             withdrawn: self.withdrawn,
             notices,
+            hypotheses: self.hypotheses,
             sprt: self.sprt,
             interrupted: self.interrupted,
         }

@@ -1,8 +1,8 @@
 //! Matches and tournaments.
 //!
-//! A request is checked into a [`plan::Plan`], and [`run`] plays the plan's games into a report. On the way,
-//! `formats` says who meets whom, the [`journal`] stores each game so that a later run can resume, and
-//! `standings` ranks the bots. [`records`] makes the same report from stored games alone.
+//! The [`journal`] is the tournament, and `state` works out from it alone where the tournament stands. A request
+//! and a journal are checked into a [`Tournament`], whose [`run`] only adds lines to that journal. [`records`]
+//! reports on journals without a run. On the way, `formats` says who meets whom, and `standings` ranks the bots.
 //!
 //! A *round* is two games between one pair of bots, from one opening, with the colours swapped. A *stage* is
 //! one set of pairings: a Swiss or a knockout has several, and the other formats have one. Inside this
@@ -14,17 +14,25 @@ mod draft;
 mod footprint;
 mod formats;
 pub mod journal;
+mod ladder;
+#[cfg(test)]
+mod model_test;
 mod openings;
 pub mod plan;
+pub mod players;
 mod queue;
 pub mod rating_run;
 pub mod records;
 mod request;
+mod resume;
 pub mod run;
 mod sequential_test;
 pub(crate) mod standings;
+mod state;
 #[cfg(test)]
 mod tests;
 mod verify;
+mod versions;
 
 pub use contest::Games;
+pub use resume::Tournament;

@@ -1,23 +1,23 @@
 //! A checked tournament request, and the games that follow from it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use outflank_engines::erased::{BoxedRecord, GameType};
 use outflank_rules::game::{BySide, Refusal, Seed};
 
 use super::changes::Settlements;
-use super::contest::Games;
-use super::formats::pairer::Pairer;
+use super::contest::Contest;
 use super::formats::schedule::Fixture;
 use super::openings::Openings;
-use super::sequential_test::SequentialTest;
+use crate::random::random_seed;
 use crate::referee::bot::Bot;
 use crate::referee::clock::Clock;
 use crate::referee::play::FinishedGame;
 use crate::wire::conditions::{BotIdentity, Conditions};
 use crate::wire::contest::Format;
 use crate::wire::stream::{FORMAT_VERSION, Start};
-use crate::wire::tournament::{Shard, TournamentGame};
+use crate::wire::tournament::{Shard, SprtSpec, TournamentGame};
 
 /// All that decides which games a tournament has, and how they are played.
 pub struct Plan {
@@ -26,89 +26,99 @@ pub struct Plan {
     /// Each bot's identity, in the order of `bots`.
     pub(super) identities: Vec<Arc<BotIdentity>>,
     pub(super) settlements: Settlements,
-    /// The pairer as it is before any stage is paired. Its field is `bots`, followed by any bots that have
-    /// withdrawn and left that list.
-    pub(super) pairer: Pairer,
+    /// The bots that have withdrawn, by this request or an earlier one.
+    pub(super) withdrawn: BTreeSet<String>,
+    /// Its field is `bots`, followed in a Swiss by any bots that have withdrawn and left that list.
+    pub(super) contest: Contest,
     pub(super) openings: Openings,
     pub(super) seed: Seed,
     pub(super) clock: Clock,
     /// The most games that are played at once, over all bots.
     pub(super) concurrency: usize,
-    pub(super) sprt: Option<SequentialTest>,
+    pub(super) sprt: Option<SprtSpec>,
+    /// Whether the dice follow from `seed` even where a bot that is not built in could learn it.
+    pub(super) has_dice_from_seed: bool,
+    /// The most bytes that the run may come to hold, where no reservation limits that.
+    pub(super) memory_limit: usize,
     pub(super) shard: Option<Shard>,
     /// Whether the observer is told of each move.
     pub(super) is_live: bool,
 }
 
 impl Plan {
-    /// Returns the line that begins the run's stream and its journal.
-    pub fn start_line(&self, finished: &Games) -> Start {
-        let contest = &self.pairer.contest;
+    /// Returns the `start` line of a run that will end with this many `games`.
+    pub(super) fn start_line(&self, games: usize) -> Start {
+        let contest = &self.contest;
+        let names_of = |is_wanted: fn(&Bot) -> bool| {
+            Some(self.bots.iter().filter(|bot| is_wanted(bot)).map(|bot| bot.name.clone()).collect())
+        };
         Start {
             version: FORMAT_VERSION,
             game: self.game_type.name.to_owned(),
             players: contest.field.names.clone(),
-            games: finished.len() + self.games_to_come(finished),
+            games,
             seed: Some(self.seed.to_hex()),
             opening_list: self.openings.list.map(str::to_owned),
             format: Some(contest.format),
             games_per_pair: Some(2 * contest.rounds),
             stages: (contest.format == Format::Swiss).then_some(contest.stages),
-            unnamed: Some(self.unnamed()),
-            sprt: self.sprt.as_ref().map(|test| test.spec),
-        }
-    }
-
-    /// Returns the bots that were given no name, and so go by their addresses or commands.
-    pub(super) fn unnamed(&self) -> Vec<Arc<str>> {
-        self.bots.iter().filter(|bot| bot.is_named_by_address()).map(|bot| bot.name.clone()).collect()
-    }
-
-    /// Counts the games that this run has yet to play. A Swiss or a knockout is counted as if every bot
-    /// played, and no pairing were level.
-    pub(super) fn games_to_come(&self, finished: &Games) -> usize {
-        let contest = &self.pairer.contest;
-        if contest.format.has_stages() {
-            (2 * contest.rounds as usize * contest.pairs()).saturating_sub(finished.len())
-        } else {
-            self.pairer.unplayed(finished).filter(|&fixture| self.is_in_shard(fixture)).count()
+            unnamed: names_of(Bot::is_named_by_address),
+            built_in: names_of(|bot| bot.player.is_built_in()),
+            sprt: self.sprt,
         }
     }
 
     /// Says whether a game is this shard's to play. Both games of a round go to one shard. In a Swiss or a
     /// knockout all of a pair's games do, since their results decide whether it plays more.
     pub(super) fn is_in_shard(&self, fixture: Fixture) -> bool {
-        let unit = if self.pairer.contest.format.has_stages() { fixture.pair } else { fixture.index / 2 };
+        let unit = if self.contest.format.has_stages() { fixture.pair } else { fixture.index / 2 };
         self.shard.is_none_or(|Shard { index, count }| unit % count as usize == index as usize)
     }
 
-    /// Starts a game from its opening. Its seed follows from the bots' names and the round, so it is the same
-    /// whoever else plays.
+    /// Says whether either of two bots is anything but the built-in engine.
+    pub(super) fn has_outsider(&self, BySide { black, white }: BySide<usize>) -> bool {
+        [black, white].iter().any(|&bot| self.bots.get(bot).is_none_or(|bot| !bot.player.is_built_in()))
+    }
+
+    /// Returns a game's seed as it follows from the bots' names and the round, so it is the same whoever else
+    /// plays.
+    pub(super) fn derived_seed(&self, bots: BySide<usize>, round: u32) -> Seed {
+        let names = bots.map(|bot| &*self.contest.field.names[bot]);
+        self.seed.derive(&[names.black, names.white, &round.to_string()])
+    }
+
+    /// Starts a game from its opening. The tournament's seed is stored and printed, so a game in which a bot
+    /// could use it to foretell the dice has a fresh seed, which nothing shows until the game is over.
     pub(super) fn start_game(
         &self,
         bots: BySide<usize>,
         stage: u32,
         round: u32,
     ) -> Result<BoxedRecord, Refusal> {
-        let contest = &self.pairer.contest;
-        let names = bots.map(|bot| &*contest.field.names[bot]);
-        let seed = self.seed.derive(&[names.black, names.white, &round.to_string()]);
-        self.openings.start(contest.opening_number(stage, round), seed)
+        let is_fresh = self.game_type.rolls_dice && !self.has_dice_from_seed && self.has_outsider(bots);
+        let seed = if is_fresh { random_seed() } else { self.derived_seed(bots, round) };
+        self.openings.start(self.contest.opening_number(stage, round), seed)
     }
 
-    /// Turns a finished game into the form that the report lists.
-    pub(super) fn tournament_game(&self, fixture: Fixture, game: FinishedGame) -> TournamentGame {
+    /// Turns a game that bots with these `identities` have finished into the form that is stored.
+    pub(super) fn tournament_game(
+        &self,
+        fixture: Fixture,
+        game: FinishedGame,
+        identities: BySide<Arc<BotIdentity>>,
+    ) -> TournamentGame {
         let Fixture { index, stage, round, bots, .. } = fixture;
         let conditions = Conditions {
-            black: self.identities[bots.black].clone(),
-            white: self.identities[bots.white].clone(),
+            black: identities.black,
+            white: identities.white,
             settings: self.openings.settings_of(game.record.as_ref()),
         };
         TournamentGame {
             index: index as u32,
+            game_id: Some(game.game_id),
             stage,
             round,
-            opening: self.openings.transcript(self.pairer.contest.opening_number(stage, round)).clone(),
+            opening: self.openings.transcript(self.contest.opening_number(stage, round)).clone(),
             black: self.bots[bots.black].name.clone(),
             white: self.bots[bots.white].name.clone(),
             result: game.result,

@@ -1,6 +1,6 @@
 //! Checking a tournament request, and making a [`Plan`] of it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use outflank_engines::erased::GameType;
@@ -8,13 +8,10 @@ use outflank_rules::game::Setup;
 use outflank_rules::game::text::quote;
 
 use super::changes::{Settlement, Settlements};
-use super::contest::{Contest, Field, Games, Status, check_anchor};
-use super::formats::pairer::Pairer;
-use super::formats::pairings::StoredPairings;
+use super::contest::{Contest, Field, Status, check_anchor};
+use super::journal::Journal;
 use super::openings::Openings;
 use super::plan::Plan;
-use super::sequential_test::SequentialTest;
-use super::verify;
 use crate::random::random_seed;
 use crate::referee::bot::{Bot, number_default_names};
 use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
@@ -30,17 +27,17 @@ const DEFAULT_GAMES_PER_PAIR: u32 = 2;
 const DEFAULT_SPRT_GAMES: u32 = 2000;
 
 impl Plan {
-    /// Checks a request. Returns its plan, and those of its `finished` games that count, verified.
-    pub fn new(
+    /// Checks a request that goes on from `journal`.
+    pub(super) fn new(
         mut request: TournamentRequest,
+        journal: &Journal,
         game_type: GameType,
         limits: &Limits,
-    ) -> Result<(Plan, Games), Problem> {
+    ) -> Result<Plan, Problem> {
         let Setup { seed, settings, .. } = request.take_setup()?;
         settings.check_declared(game_type.name, game_type.settings)?;
 
-        let finished = request.finished.take().unwrap_or_default();
-        if seed.is_none() && (!finished.is_empty() || request.shard.is_some()) {
+        if seed.is_none() && (!journal.is_empty() || request.shard.is_some()) {
             return Err(Problem::bad_field(
                 "seed",
                 "is needed with `finished` or `shard`, so that the schedule is the same.",
@@ -49,7 +46,10 @@ impl Plan {
         let seed = seed.unwrap_or_else(random_seed);
 
         let bots = read_bots(&request.bots, game_type, limits)?;
-        check_seed_is_secret(&seed, game_type, &bots)?;
+        let has_dice_from_seed = request.dice_from_seed.unwrap_or(false);
+        if has_dice_from_seed {
+            check_seed_is_secret(&seed, game_type, &bots)?;
+        }
         let format = request.format.unwrap_or_default();
         if request.sprt.is_some() && (bots.len() != 2 || request.shard.is_some() || format.has_stages()) {
             return Err(Problem::bad_field(
@@ -58,22 +58,29 @@ impl Plan {
             ));
         }
 
-        let settlements = Settlements::read(&request, &bots, &finished)?;
-        let contest = read_contest(&mut request, game_type, &bots, &settlements, limits)?;
-        let stored = StoredPairings::read(&contest, &request.pairings.take().unwrap_or_default(), &finished)?;
+        let settlements = Settlements::read(&request, &bots, journal)?;
+        let staying_out = journal.withdrawn().filter(|name| settlements.of(name).is_none());
+        let withdrawn =
+            staying_out.chain(settlements.names(Settlement::Withdraw)).map(str::to_owned).collect();
+        let contest = read_contest(&mut request, game_type, &bots, &withdrawn, journal, limits)?;
 
         let shard = request.shard.map(check_shard).transpose()?;
         let concurrency =
             within("concurrency", request.concurrency.unwrap_or(DEFAULT_CONCURRENCY), 1..=u32::MAX)?;
         let clock = Clock::new(request.clock(), DEFAULT_WARM_UP, limits)?;
-        let plan = Plan {
+        let identify =
+            |bot: &Bot| bot.player.identity(&seed, bot.clock(clock)).with_version(bot.version()).into();
+        Ok(Plan {
             game_type,
-            identities: bots.iter().map(|bot| bot.player.identity(&seed, bot.clock(clock)).into()).collect(),
+            identities: bots.iter().map(identify).collect(),
             settlements,
-            pairer: Pairer::new(contest, seed.clone(), stored),
+            withdrawn,
+            contest,
             clock,
             concurrency: concurrency.min(limits.concurrency) as usize,
-            sprt: request.sprt.map(SequentialTest::new).transpose()?,
+            sprt: request.sprt,
+            has_dice_from_seed,
+            memory_limit: usize::MAX,
             is_live: request.live.unwrap_or(false),
             openings: match request.openings {
                 Some(transcripts) => Openings::given(game_type, settings, transcripts, &seed, limits)?,
@@ -82,24 +89,8 @@ impl Plan {
             bots,
             seed,
             shard,
-        };
-
-        let games = verify::finished_games(&plan, finished)?;
-        Ok((plan, games))
+        })
     }
-}
-
-/// Returns the hash that each of a request's bots will have, for a journal to compare with its rulings.
-pub(super) fn hashes_by_name(
-    request: &TournamentRequest,
-    game_type: GameType,
-    limits: &Limits,
-) -> Result<BTreeMap<String, String>, Problem> {
-    let seed = request.seed.as_deref().map(str::parse).transpose()?.unwrap_or_else(random_seed);
-    let clock = Clock::new(request.clock(), DEFAULT_WARM_UP, limits)?;
-
-    let bots = read_bots(&request.bots, game_type, limits)?;
-    Ok(bots.into_iter().map(|bot| (bot.name.to_string(), bot.player.identity(&seed, clock).hash)).collect())
 }
 
 fn read_bots(specs: &[BotSpec], game_type: GameType, limits: &Limits) -> Result<Vec<Bot>, Problem> {
@@ -134,18 +125,20 @@ fn read_contest(
     request: &mut TournamentRequest,
     game_type: GameType,
     bots: &[Bot],
-    settlements: &Settlements,
+    withdrawn: &BTreeSet<String>,
+    journal: &Journal,
     limits: &Limits,
 ) -> Result<Contest, Problem> {
     let format = request.format.unwrap_or_default();
-    let withdrawn = || settlements.names(Settlement::Withdraw);
+    let involved = journal.involved();
+    let with_part = || withdrawn.iter().map(String::as_str).filter(|name| involved.contains(name));
 
     // A Swiss keeps the games of a bot that has withdrawn, even if it has left the list.
-    let departed = withdrawn().filter(|_| format == Format::Swiss).map(Arc::from);
+    let departed = with_part().filter(|_| format == Format::Swiss).map(Arc::from);
     let mut field = Field::new(bots.iter().map(|bot| bot.name.clone()).chain(departed));
     within("bots", field.len() as u32, 2..=limits.bots)?;
-    for name in withdrawn() {
-        if format == Format::Knockout && field.place(name).is_none() {
+    for name in withdrawn {
+        if format == Format::Knockout && field.place(name).is_none() && involved.contains(name.as_str()) {
             let detail = format!(
                 "{} must stay among the bots of a knockout, whose order is its seeding.",
                 quote(name)

@@ -1,57 +1,74 @@
 //! Playing a tournament's games.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use outflank_engines::erased::BoxedRecord;
 use outflank_rules::game::{BySide, Side};
 
-use super::changes::Settlement;
-use super::contest::{Games, Status};
-use super::draft::ReportDraft;
+use super::Tournament;
+use super::changes::changed_bot;
+use super::contest::{GameKey, Status};
 use super::footprint::MemoryNeed;
-use super::formats::pairer::Pairer;
 use super::formats::schedule::Fixture;
+use super::journal::Entry;
 use super::plan::Plan;
+use super::players::Players;
 use super::queue::Queue;
-use super::sequential_test::SequentialTest;
+use super::resume::stored_versions;
+use super::state::State;
 use crate::pool::memory::Reservation;
+use crate::referee::Observer;
 use crate::referee::bot::Bot;
-use crate::referee::{Observer, Referee};
+use crate::referee::play::FinishedGame;
 use crate::wire::Problem;
+use crate::wire::conditions::BotIdentity;
 use crate::wire::referee::{Fault, FaultCode};
-use crate::wire::stream::Line;
-use crate::wire::tournament::{Excluded, TournamentGame, TournamentReport};
+use crate::wire::stream::{Line, Ruling};
+use crate::wire::tournament::{Excluded, TournamentReport};
 
-/// Plays the games that are not among `finished`, and keeps `memory` as large as they need. When
-/// `interruption` comes, or the referee cannot go on, those under way are dropped and the rest are reported.
+/// At most this many games are queued at once, so that a long match takes memory only for those that it plays.
+const MAX_QUEUED_GAMES: usize = 1 << 16;
+
+/// Plays the games that an [accepted](Tournament::accept) tournament lacks, and keeps `memory` as large as they
+/// need. When `interruption` comes, or the referee cannot go on, those under way are dropped.
+///
+/// The observer is told of every line that the journal gains, and the report is that of the journal.
 pub async fn run(
-    referee: &Referee,
-    plan: &Plan,
-    finished: Games,
+    players: &impl Players,
+    tournament: Tournament,
     observer: &impl Observer,
     memory: &mut Reservation,
     interruption: impl Future<Output = ()>,
-) -> TournamentReport {
-    observer.notify(Line::Start(&plan.start_line(&finished)));
+) -> Result<TournamentReport, Problem> {
+    // A stream begins with a `start` line even if the journal has the same one already.
+    if !matches!(tournament.opening.first(), Some(Entry::Start(_))) {
+        observer.notify(Line::Start(&tournament.start_line()));
+    }
+    let need = tournament.memory_need();
+    let Tournament { plan, state, opening, warmed_up } = tournament;
+    opening.into_iter().for_each(|entry| observer.notify(entry.line()));
 
     let mut progress = Progress {
-        referee,
-        plan,
+        players,
+        plan: &plan,
         observer,
-        pairer: plan.pairer.clone(),
-        need: plan.memory_need(&finished),
-        games: finished,
+        need,
+        stored: state.games.keys().copied().collect(),
+        identities: plan.identities.clone(),
+        versions: stored_versions(&plan, &state.games),
+        state,
         awake: BTreeSet::new(),
-        excluded: BTreeMap::new(),
         absent: BTreeMap::new(),
         unrecoverable: BTreeSet::new(),
-        test: plan.sprt.clone(),
+        notices: Vec::new(),
     };
     let ending = tokio::select! {
-        played = progress.play_stages(memory) => played.unwrap_or_else(Ending::Failed),
+        biased;
         () = interruption => Ending::Interrupted,
+        played = progress.play_stages(warmed_up, memory) => played.unwrap_or_else(Ending::Failed),
     };
     progress.into_report(ending)
 }
@@ -68,81 +85,117 @@ enum Ending {
 }
 
 /// What a run has found so far. It outlives the games under way, so that an interrupted run has a report.
-struct Progress<'a, O> {
-    referee: &'a Referee,
+struct Progress<'a, P, O> {
+    players: &'a P,
     plan: &'a Plan,
     observer: &'a O,
-    pairer: Pairer,
-    games: Games,
+    state: State,
     need: MemoryNeed,
+    /// The games that earlier runs played.
+    stored: Vec<GameKey>,
+    /// Each bot's identity, with the version under which its games are stored.
+    identities: Vec<Arc<BotIdentity>>,
+    /// The version that each bot is held to, once a call or a stored game has told that it has one or none.
+    versions: Vec<Option<Option<String>>>,
     /// The bots that have passed a warm-up call, by place in the field.
     awake: BTreeSet<usize>,
-    /// The bots that failed a warm-up call before they had any part, and are left out of the tournament.
-    excluded: BTreeMap<usize, Excluded>,
-    /// The bots that failed a warm-up call but have games or pairings already, and so cannot be left out.
+    /// The bots that play no more in this run, but have games or pairings already and so cannot be left out.
     absent: BTreeMap<usize, Excluded>,
     /// The bots that a further warm-up did not bring back. They get no other until they finish a game well.
     unrecoverable: BTreeSet<usize>,
-    test: Option<SequentialTest>,
+    notices: Vec<String>,
 }
 
-impl<O: Observer> Progress<'_, O> {
-    async fn play_stages(&mut self, memory: &mut Reservation) -> Result<Ending, Problem> {
-        if !self.pairer.contest.format.has_stages() {
-            if !self.has_verdict() {
-                self.play_games(self.playable(), memory).await?;
-            }
+impl<P: Players, O: Observer> Progress<'_, P, O> {
+    /// Adds a line to the journal. Nothing else that a run does outlasts it.
+    fn append(&mut self, entry: Entry) -> Result<(), Problem> {
+        self.observer.notify(entry.line());
+        self.state.append(entry)
+    }
+
+    async fn play_stages(
+        &mut self,
+        warmed_up: Vec<WarmUp>,
+        memory: &mut Reservation,
+    ) -> Result<Ending, Problem> {
+        self.recall_failed_bots();
+        for called in warmed_up {
+            self.note_warm_up(called)?;
+        }
+        if !self.plan.contest.format.has_stages() {
+            self.play_stage(memory).await?;
             return Ok(Ending::Whole);
         }
 
         self.warm_up_newcomers().await?;
-        while let Some(stage) = self.pairer.advance(&mut self.games) {
-            let pairings = &self.pairer.pairings_of(&self.games, stage);
-            self.observer.notify(Line::Stage { stage: stage as u32, pairings });
-
-            let was_over = self.pairer.is_stage_over(&self.games);
-            // The level pairings of a knockout show only when their games are over.
-            while let fixtures = self.playable()
-                && !fixtures.is_empty()
-            {
-                self.play_games(fixtures, memory).await?;
+        while let Some(number) = self.state.pairer.advance(&mut self.state.games) {
+            let stage = number as u32;
+            if !self.state.journal.pairings.contains_key(&stage) {
+                let pairings = self.state.pairer.pairings_of(&self.state.games, number);
+                self.append(Entry::Stage { stage, pairings })?;
             }
+
+            let was_over = self.state.pairer.is_stage_over(&self.state.games);
+            self.play_stage(memory).await?;
             if self.plan.shard.is_some() && !was_over {
-                return Ok(Ending::ShareOf(stage));
+                return Ok(Ending::ShareOf(number));
             }
         }
         Ok(Ending::Whole)
     }
 
+    /// Gives each bot that failed an earlier run's warm-up call another, if there is still room for it.
+    fn recall_failed_bots(&mut self) {
+        let pairer = &mut self.state.pairer;
+        for bot in 0..self.plan.bots.len() {
+            match pairer.contest.field.statuses[bot] {
+                Status::Excluded if !pairer.has_room() => self.notices.push(pairer.too_late(bot)),
+                Status::Excluded | Status::Absent => pairer.contest.field.statuses[bot] = Status::Playing,
+                Status::Playing | Status::Withdrawn => {}
+            }
+        }
+    }
+
     /// Warms up every bot that has no part in the tournament yet, so that a broken one is never paired.
     async fn warm_up_newcomers(&mut self) -> Result<(), Problem> {
-        let Progress { referee, plan, .. } = *self;
-        let newcomers = self.pairer.contest.field.playing().filter(|&bot| !self.pairer.was_paired(bot));
+        let Progress { players, plan, .. } = *self;
+        let pairer = &self.state.pairer;
+        let is_new = |bot: &usize| pairer.has_room() && !pairer.was_paired(*bot) && !self.awake.contains(bot);
         let mut calls = FuturesUnordered::new();
-        for bot in newcomers {
+        for bot in pairer.contest.field.playing().filter(is_new) {
             let start = plan.start_game(BySide { black: bot, white: bot }, 0, 0)?;
-            calls.push(warm_up(referee, plan, bot, start));
+            calls.push(warm_up(players, plan, bot, start));
         }
 
         while let Some(called) = calls.next().await {
-            self.note_warm_up(called?);
+            self.note_warm_up(called?)?;
         }
         Ok(())
     }
 
-    /// Returns the games of the present stage that this run is to play.
-    fn playable(&self) -> Vec<Fixture> {
-        let is_playable = |&fixture: &Fixture| {
-            self.plan.is_in_shard(fixture) && !self.absent.keys().any(|&bot| fixture.has(bot))
-        };
-        self.pairer.unplayed(&self.games).filter(is_playable).collect()
+    /// Plays all that this run can of the present stage. The level pairings of a knockout show only when their
+    /// games are over.
+    async fn play_stage(&mut self, memory: &mut Reservation) -> Result<(), Problem> {
+        while !self.state.has_verdict() {
+            let is_playable = |&fixture: &Fixture| {
+                self.plan.is_in_shard(fixture)
+                    && !fixture.key().pair.iter().any(|bot| self.absent.contains_key(bot))
+            };
+            let unplayed = self.state.pairer.unplayed(&self.state.games);
+            let fixtures: Vec<_> = unplayed.filter(is_playable).take(MAX_QUEUED_GAMES).collect();
+            if fixtures.is_empty() {
+                break;
+            }
+            self.play_games(fixtures, memory).await?;
+        }
+        Ok(())
     }
 
     /// Plays `fixtures`, as many at once as the bots allow, until all are over or the test has a verdict.
     async fn play_games(&mut self, fixtures: Vec<Fixture>, memory: &mut Reservation) -> Result<(), Problem> {
-        let Progress { referee, plan, observer, .. } = *self;
+        let Progress { players, plan, observer, .. } = *self;
         let warm_up = |bot, Fixture { bots, stage, round, .. }| async move {
-            warm_up(referee, plan, bot, plan.start_game(bots, stage, round)?).await
+            warm_up(players, plan, bot, plan.start_game(bots, stage, round)?).await
         };
 
         // A bot's games are released when its own warm-up call is over, so a silent one delays only those.
@@ -157,7 +210,7 @@ impl<O: Observer> Progress<'_, O> {
             }
         }
 
-        let has_stages = plan.pairer.contest.format.has_stages();
+        let has_stages = plan.contest.format.has_stages();
         let mut recovering = FuturesUnordered::new();
         let mut playing = FuturesUnordered::new();
         while !(queue.is_empty()
@@ -168,7 +221,7 @@ impl<O: Observer> Progress<'_, O> {
             let can_start = playing.len() < plan.concurrency && queue.peek().is_some();
             tokio::select! {
                 biased;
-                Some(warmed_up) = warming_up.next() => match self.note_warm_up(warmed_up?) {
+                Some(warmed_up) = warming_up.next() => match self.note_warm_up(warmed_up?)? {
                     (bot, true) => queue.set_ready(bot, true),
                     (bot, false) => queue.remove(bot),
                 },
@@ -178,25 +231,29 @@ impl<O: Observer> Progress<'_, O> {
                     queue.set_ready(bot, true);
                 }
                 Some(played) = playing.next() => {
-                    let (fixture, game): (_, TournamentGame) = played?;
-                    observer.notify(Line::Game { game: &game });
+                    let (fixture, game): (_, FinishedGame) = played?;
+                    let faulted = self.bot_to_recover(fixture, &game);
+                    self.add_game(fixture, game)?;
+                    if self.state.has_verdict() {
+                        break;
+                    }
+
                     queue.release(fixture);
+                    for bot in fixture.key().pair.into_iter().filter(|bot| self.absent.contains_key(bot)) {
+                        queue.remove(bot);
+                    }
                     // In stages, a bot may have more games than the queue shows.
                     let is_due = |bot| queue.is_ready(bot) && (queue.has_games_of(bot) || has_stages);
-                    if let Some(bot) = self.bot_to_recover(fixture, &game).filter(|&bot| is_due(bot)) {
+                    if let Some(bot) = faulted.filter(|&bot| is_due(bot)) {
                         queue.set_ready(bot, false);
                         recovering.push(warm_up(bot, fixture));
                     }
 
-                    self.need.add(&game);
-                    self.games.insert(fixture.key(), game);
-                    if self.has_verdict() {
-                        break;
-                    }
+                    self.need.check()?;
                     memory.grow_to(self.need.bytes()).await?;
                 }
                 () = observer.ready(), if can_start => {
-                    playing.extend(queue.take().map(|fixture| play(referee, plan, fixture, observer)));
+                    playing.extend(queue.take().map(|fixture| play(players, plan, fixture, observer)));
                 }
                 else => return Err(Problem::internal()),
             }
@@ -206,7 +263,7 @@ impl<O: Observer> Progress<'_, O> {
 
     /// Returns the bot that may have hung or crashed in `game`. It is warmed up again, so that it loses only
     /// that game while it restarts.
-    fn bot_to_recover(&mut self, fixture: Fixture, game: &TournamentGame) -> Option<usize> {
+    fn bot_to_recover(&mut self, fixture: Fixture, game: &FinishedGame) -> Option<usize> {
         let Some(fault) = &game.fault else {
             for side in Side::BOTH {
                 self.unrecoverable.remove(&fixture.bots[side]);
@@ -220,58 +277,118 @@ impl<O: Observer> Progress<'_, O> {
         (may_be_down && !self.unrecoverable.contains(&bot)).then_some(bot)
     }
 
+    /// Stores a game. It counts even if a bot has changed its version during it, or else a bot could undo a loss
+    /// that way, but that bot plays no more.
+    fn add_game(&mut self, fixture: Fixture, game: FinishedGame) -> Result<(), Problem> {
+        for side in Side::BOTH {
+            let (bot, version) = (fixture.bots[side], &game.versions[side]);
+            // A bot may forfeit before it has reported its version.
+            if (version.is_some() || game.fault.is_none())
+                && let Err(changed) = self.hold_to_version(bot, version.clone())
+            {
+                self.absent.entry(bot).or_insert(changed);
+            }
+        }
+
+        let game =
+            self.plan.tournament_game(fixture, game, fixture.bots.map(|bot| self.identities[bot].clone()));
+        self.need.add(&game);
+        self.append(Entry::Game(game))?;
+        for bot in fixture.key().pair {
+            if let Some(absent) = self.absent.get(&bot) {
+                self.append(Entry::Absent(absent.clone()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes the `version` that a bot has now, and refuses one that differs from that of its games so far.
+    fn hold_to_version(&mut self, bot: usize, version: Option<String>) -> Result<(), Excluded> {
+        let held = self.versions[bot].get_or_insert_with(|| version.clone());
+        let identity = &mut self.identities[bot];
+        if identity.version != *held {
+            *identity = identity.with_version(held.clone()).into();
+        }
+        if identity.has_version(version.as_deref()) {
+            return Ok(());
+        }
+
+        let name = self.plan.bots[bot].name.to_string();
+        let detail = changed_bot(&name, identity, &identity.with_version(version)).detail.cause;
+        let fault = Fault {
+            side: Side::Black,
+            code: FaultCode::BadReply,
+            detail,
+            board: String::new(),
+            dice: None,
+            legal: Vec::new(),
+            reply: None,
+        };
+        Err(Excluded { name, fault })
+    }
+
     /// Records the result of a warm-up call. Returns the bot, and whether it is awake. One that is not gives
     /// up its games.
-    fn note_warm_up(&mut self, (place, fault): WarmUp) -> (usize, bool) {
-        let Some(fault) = fault else {
-            self.awake.insert(place);
-            return (place, true);
+    fn note_warm_up(&mut self, (place, fault): WarmUp) -> Result<(usize, bool), Problem> {
+        let entered = &self.plan.bots[place];
+        let name = entered.name.to_string();
+        let passed = match fault {
+            Some(fault) => Err(Excluded { name: name.clone(), fault: *fault }),
+            None if self.plan.clock.warm_up.is_zero() => Ok(()),
+            None => self.hold_to_version(place, self.players.version(entered)),
         };
 
-        let bot = Excluded { name: self.plan.bots[place].name.to_string(), fault: *fault };
-        if self.pairer.was_paired(place) || self.games.keys().any(|key| key.pair.contains(&place)) {
-            self.observer.notify(Line::Absent { bot: &bot });
-            self.absent.insert(place, bot);
+        let Err(bot) = passed else {
+            self.awake.insert(place);
+            if self.state.journal.failure(&name).is_some() {
+                self.append(Entry::Ruling(Ruling::Admit { name }))?;
+            }
+            return Ok((place, true));
+        };
+        if self.state.pairer.was_paired(place) || self.state.games.keys().any(|key| key.pair.contains(&place))
+        {
+            self.absent.insert(place, bot.clone());
+            self.append(Entry::Absent(bot))?;
         } else {
-            self.observer.notify(Line::Excluded { bot: &bot });
-            self.pairer.contest.field.statuses[place] = Status::Excluded;
-            self.excluded.insert(place, bot);
+            self.append(Entry::Excluded(bot))?;
         }
-        (place, false)
+        Ok((place, false))
     }
 
-    fn has_verdict(&mut self) -> bool {
-        self.test.as_mut().is_some_and(|test| test.advance(&mut self.games))
-    }
+    fn into_report(self, ending: Ending) -> Result<TournamentReport, Problem> {
+        let Progress { plan, observer, state, stored, absent, mut notices, .. } = self;
+        let stored_games = stored.iter().filter(|key| state.games.contains_key(key)).count() as u32;
+        let reruns: Vec<String> = state.journal.reruns().map(str::to_owned).collect();
 
-    fn into_report(self, ending: Ending) -> TournamentReport {
-        let mut notices = match &ending {
-            Ending::Whole => self.pairer.notices(&self.games),
-            Ending::ShareOf(stage) => vec![format!(
+        let mut draft = state.with([])?.into_draft();
+        draft.pairer.contest.anchor = plan.contest.anchor.clone();
+        draft.interrupted = match ending {
+            Ending::Interrupted | Ending::Failed(_) => true,
+            // A shard is complete when its share is.
+            _ if plan.shard.is_some() => !absent.is_empty() && !draft.absent.is_empty(),
+            _ => draft.interrupted,
+        };
+        if !draft.interrupted {
+            reruns.into_iter().for_each(|name| observer.notify(Line::Ruling(&Ruling::RerunEnd { name })));
+        }
+
+        match ending {
+            Ending::ShareOf(stage) => notices.push(format!(
                 "This shard has played its share of stage {}. For the next, give it every shard's games so far.",
                 stage + 1
-            )],
-            Ending::Interrupted => Vec::new(),
-            Ending::Failed(problem) => vec![format!("The run ended early. {problem}")],
-        };
-
-        notices.extend(self.plan.bots.iter().filter_map(Bot::protocol_notice));
-
-        ReportDraft {
-            runs: 1,
-            pairer: self.pairer,
-            games: self.games,
-            seed: self.plan.seed.to_hex(),
-            opening_list: self.plan.openings.list.map(str::to_owned),
-            unnamed: self.plan.unnamed(),
-            interrupted: matches!(ending, Ending::Interrupted | Ending::Failed(_)) || !self.absent.is_empty(),
-            excluded: self.excluded.into_values().collect(),
-            absent: self.absent.into_values().collect(),
-            withdrawn: self.plan.settlements.names(Settlement::Withdraw).map(str::to_owned).collect(),
-            sprt: self.test.map(|test| test.result()),
-            notices,
+            )),
+            Ending::Failed(problem) => notices.push(format!("The run ended early. {problem}")),
+            Ending::Whole | Ending::Interrupted => {}
         }
-        .into_report()
+        for Excluded { name, fault } in absent.into_values() {
+            if draft.absent.iter().all(|waiting| waiting.name != name) {
+                notices
+                    .push(format!("{name} may no longer be the bot that played its games: {}", fault.detail));
+            }
+        }
+        draft.notices.extend(notices);
+        draft.notices.extend(plan.bots.iter().filter_map(Bot::protocol_notice));
+        Ok(TournamentReport { stored_games, ..draft.into_report() })
     }
 }
 
@@ -289,22 +406,27 @@ fn first_fixtures(fixtures: &[Fixture]) -> BTreeMap<usize, Fixture> {
 type WarmUp = (usize, Option<Box<Fault>>);
 
 /// Wakes a bot, at the `start` of one of its games.
-async fn warm_up(referee: &Referee, plan: &Plan, bot: usize, start: BoxedRecord) -> Result<WarmUp, Problem> {
-    Ok((bot, referee.warm_up(&plan.bots[bot], start.as_ref(), plan.clock).await?))
+async fn warm_up(
+    players: &impl Players,
+    plan: &Plan,
+    bot: usize,
+    start: BoxedRecord,
+) -> Result<WarmUp, Problem> {
+    Ok((bot, players.warm_up(&plan.bots[bot], start.as_ref(), plan.clock).await?))
 }
 
 async fn play(
-    referee: &Referee,
+    players: &impl Players,
     plan: &Plan,
     fixture: Fixture,
     observer: &impl Observer,
-) -> Result<(Fixture, TournamentGame), Problem> {
+) -> Result<(Fixture, FinishedGame), Problem> {
     let bots = fixture.bots.map(|bot| &plan.bots[bot]);
     let start = plan.start_game(fixture.bots, fixture.stage, fixture.round)?;
-    let playing = referee.play(bots, start, plan.clock, |timed, after| {
+    let playing = players.play(bots, start, plan.clock, |timed, after| {
         if plan.is_live {
             observer.notify(Line::of_move(fixture.index as u32, bots.map(|bot| &*bot.name), timed, after));
         }
     });
-    Ok((fixture, plan.tournament_game(fixture, playing.await?)))
+    Ok((fixture, playing.await?))
 }

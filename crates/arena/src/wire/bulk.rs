@@ -26,14 +26,17 @@ struct Parts<'a> {
     /// The list of finished games, which a report calls `games`.
     #[serde(borrow, alias = "games")]
     finished: Option<&'a RawValue>,
+    #[serde(borrow)]
+    journal: Option<&'a RawValue>,
 }
 
 /// Returns the most memory that parsing the body can take, or refuses a body that is too large. Only a list
 /// of finished games may take a body beyond `body_bytes`.
 pub fn measure(body: &[u8], limits: &Limits) -> Result<usize, Problem> {
     let text = json::body_text(body)?;
-    let Parts { finished } = json::parse(&text)?;
-    let finished = finished.map_or("", RawValue::get);
+    let Parts { finished, journal } = json::parse(&text)?;
+    let [finished, journal] = [finished, journal].map(|list| list.map_or("", RawValue::get));
+    let finished = if journal.len() > finished.len() { journal } else { finished };
 
     let whole = JsonCounts::of(&text);
     let in_finished = JsonCounts::of(finished);
@@ -48,13 +51,17 @@ pub fn measure(body: &[u8], limits: &Limits) -> Result<usize, Problem> {
         && text.len() - finished.len() <= max
         && games.longest <= max;
     if body.len() > max && !fits {
-        let detail = format!("Only a long list of `finished` games may take a body beyond {max} bytes.");
+        let detail = format!(
+            "Only a `journal` or a long list of `finished` games may take a body beyond {max} bytes."
+        );
         return Err(Problem::too_large(detail));
     }
 
     // A finished game's fields lie in its struct, and only the items of its lists are apart.
     let finished_items = in_finished.values.saturating_sub(in_finished.fields);
+    // A journal is held as text until it is read.
     Ok(text.len()
+        + journal.len()
         + TRANSCRIPT_EXPANSION * whole.longest_string
         + OBJECT_BYTES * (whole.objects - in_finished.objects)
         + VALUE_BYTES * (other_values + finished_items)

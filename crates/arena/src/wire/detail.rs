@@ -54,11 +54,11 @@ impl fmt::Display for Remedy {
                  to leave it out."
             }
             Remedy::RuleInOneMatch => {
-                "Settle that with `rerun`, `same` or `withdraw` in a tournament that is given them all, and report \
-                 its games alone."
+                "Name it in `same` to rate them as one bot. Or else settle that with `rerun` or `withdraw` in a \
+                 tournament that is given them all, and report its games alone."
             }
             Remedy::Withdraw => "To leave its games out, name it in `withdraw`.",
-            Remedy::KeepOrBeginAfresh => "Keep what the stored games had, or begin afresh, with no `finished` games.",
+            Remedy::KeepOrBeginAfresh => "Keep what the stored games had, or begin afresh, with no `journal` or `finished` games.",
         })
     }
 }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::contest::{Anchor, Format, Pairing};
-use super::tournament::{Excluded, SprtResult, TournamentGame};
+use super::tournament::{Excluded, SprtResult, SprtSpec, TournamentGame};
 
 /// The forms that a report can take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
@@ -27,12 +28,18 @@ pub enum Output {
     Journal,
 }
 
-/// The games of one tournament, finished or not. A `TournamentReport` is valid input as it stands; of its
-/// fields only `games` is needed, and what is left out is worked out from them.
+/// The games of one tournament, finished or not. Give its `journal`, or a `TournamentReport` as it stands.
+/// Of a report's fields only `games` is needed, and what is left out is worked out from them.
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ReportRequest {
+    /// The lines that `match --out` holds, and that the stream of `tournament` sends.
+    #[schema(value_type = Option<Vec<serde_json::Value>>)]
+    pub journal: Option<Box<RawValue>>,
+    #[serde(default)]
     pub games: Vec<TournamentGame>,
+    /// Bots whose versions are all rated as one. Otherwise a ladder ranks only the latest.
+    pub same: Option<Vec<String>>,
     /// By default `report`.
     pub output: Option<Output>,
     pub anchor: Option<Anchor>,
@@ -56,6 +63,8 @@ pub struct ReportRequest {
     pub players: Option<Vec<Arc<str>>>,
     #[schema(value_type = Option<Vec<String>>)]
     pub unnamed: Option<Vec<Arc<str>>>,
+    #[schema(value_type = Option<Vec<String>>)]
+    pub built_in: Option<Vec<Arc<str>>>,
     #[schema(minimum = 2, multiple_of = 2)]
     pub games_per_pair: Option<u32>,
     #[schema(minimum = 1)]
@@ -64,7 +73,12 @@ pub struct ReportRequest {
     pub excluded: Option<Vec<Excluded>>,
     pub absent: Option<Vec<Excluded>>,
     pub withdrawn: Option<Vec<String>>,
+    /// The sequential test to work out from the games.
+    pub hypotheses: Option<SprtSpec>,
+    /// Part of a report, and ignored here: a verdict is always worked out from the games.
     pub sprt: Option<SprtResult>,
+    /// Part of a report, and ignored here.
+    pub stored_games: Option<u32>,
     /// Part of a report, and ignored here.
     #[schema(value_type = Option<serde_json::Value>)]
     pub standings: Option<IgnoredAny>,

@@ -15,7 +15,7 @@ use super::tournament::{Excluded, SprtSpec, TournamentGame};
 pub const FORMAT_VERSION: u32 = 2;
 
 /// What a stream is about to play.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Start {
     pub version: u32,
     pub game: String,
@@ -35,7 +35,67 @@ pub struct Start {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unnamed: Option<Vec<Arc<str>>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub built_in: Option<Vec<Arc<str>>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sprt: Option<SprtSpec>,
+}
+
+impl Start {
+    /// Returns the seed, unless it is left out or blank.
+    pub(crate) fn given_seed(&self) -> Option<&str> {
+        self.seed.as_deref().map(str::trim).filter(|seed| !seed.is_empty())
+    }
+
+    /// Whether the two lines give different games or seeds. What either leaves out may be the same.
+    pub(crate) fn is_of_other_tournament(&self, other: &Start) -> bool {
+        let has_other_game = self.game != other.game && !self.game.is_empty() && !other.game.is_empty();
+        has_other_game
+            || self.given_seed().zip(other.given_seed()).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(b))
+    }
+
+    /// Whether a journal that has the `stored` line can do without this one. The number of games is only for show,
+    /// and an older journal's games tell which bots are built in.
+    pub(crate) fn adds_nothing_to(&self, stored: &Start) -> bool {
+        let built_in = stored.built_in.as_ref().and(self.built_in.clone());
+        Start { games: stored.games, built_in, ..self.clone() } == *stored
+    }
+}
+
+/// A line that settles what becomes of one bot, and of its games above the line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Ruling {
+    /// The games are set aside, and the bot that now has this hash and version plays them again.
+    Rerun {
+        name: String,
+        hash: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        bot_version: Option<String>,
+    },
+    /// The bot's rerun is complete, so that asking for one again begins another.
+    RerunEnd { name: String },
+    /// The games count as those of the bot with this hash and version.
+    Same {
+        name: String,
+        hash: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        bot_version: Option<String>,
+    },
+    /// The bot plays no more, until a `rerun` or a `same`.
+    Withdraw { name: String },
+    /// The bot was excluded or absent, and has now passed its warm-up call.
+    Admit { name: String },
+}
+
+impl Ruling {
+    pub(crate) fn name(&self) -> &str {
+        let (Ruling::Rerun { name, .. }
+        | Ruling::RerunEnd { name }
+        | Ruling::Same { name, .. }
+        | Ruling::Withdraw { name }
+        | Ruling::Admit { name }) = self;
+        name
+    }
 }
 
 /// One line of a stream that ends with a report of type `R`.
@@ -72,6 +132,9 @@ pub enum Line<'a, R = ()> {
     Error {
         problem: &'a Problem,
     },
+    /// A ruling has its own `type`.
+    #[serde(untagged)]
+    Ruling(&'a Ruling),
 }
 
 impl<'a> Line<'a> {

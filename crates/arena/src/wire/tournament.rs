@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::conditions::Conditions;
+use super::conditions::{BotIdentity, Build, Conditions};
 use super::contest::{Anchor, Format, Pairing};
 use super::json::Number;
 use super::macros::{request_with_settings, with_clock};
@@ -40,7 +41,8 @@ pub struct Shard {
 }
 
 with_clock!(request_with_settings! {
-    /// A match or tournament. Its `seed` fixes the openings and dice; by default it is random, and reported.
+    /// A match or tournament. Its `seed` fixes the openings, and the dice between built-in bots. By default
+    /// it is the journal's, or else random, and it is reported.
     struct TournamentRequest {
         /// Two or more bots, with distinct names.
         #[schema(min_items = 2)]
@@ -64,15 +66,22 @@ with_clock!(request_with_settings! {
         #[schema(minimum = 1)]
         pub concurrency: Option<u32>,
         pub sprt: Option<SprtSpec>,
+        /// The tournament so far: the lines that `match --out` holds, and that a stream sends. Its games are
+        /// verified and counted, not played again, and its rulings stand.
+        #[schema(value_type = Option<Vec<serde_json::Value>>)]
+        pub journal: Option<Box<RawValue>>,
+        /// True makes all dice follow from `seed`, so that whoever knows it can foretell them. By default a game
+        /// with a bot that is not built in has fresh dice, whose seed is published when it ends.
+        pub dice_from_seed: Option<bool>,
         /// Games of an earlier run with the same `seed`: verified and counted, not played again.
         pub finished: Option<Vec<TournamentGame>>,
         /// The `pairings` of that run, in a Swiss or a knockout. They stand, whatever has changed since.
         pub pairings: Option<Vec<Pairing>>,
-        /// Bots whose `finished` games are set aside, and played again.
+        /// Bots whose stored games are set aside, and played again. Each has to pass its warm-up call first.
         pub rerun: Option<Vec<String>>,
-        /// Bots whose address has changed, and whose `finished` games still count.
+        /// Bots whose address or version has changed, and whose stored games still count.
         pub same: Option<Vec<String>>,
-        /// Bots that play no more, and leave the standings. Their `finished` games are left out, unless the
+        /// Bots that play no more, and leave the standings. Their stored games are left out, unless the
         /// format is a Swiss or a knockout.
         pub withdraw: Option<Vec<String>>,
         /// Play only this share, of one stage. It needs a `seed`, and cannot go with `sprt`.
@@ -88,6 +97,9 @@ pub struct TournamentGame {
     /// Its place in the schedule, from 0.
     #[serde(default)]
     pub index: u32,
+    /// The `game_id` that its bots were sent. Unlike `index`, it never changes. Older games have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_id: Option<String>,
     /// Its stage, from 0. It is always 0 in a round robin or a gauntlet.
     #[serde(default)]
     pub stage: u32,
@@ -120,6 +132,19 @@ impl TournamentGame {
     /// Returns Black's name, and then White's.
     pub(crate) fn names(&self) -> [&str; 2] {
         [&self.black, &self.white]
+    }
+
+    /// Returns Black's name and identity, and then White's, unless it has no `conditions`.
+    pub(crate) fn identities(&self) -> impl Iterator<Item = (&str, &BotIdentity)> {
+        let both = self.conditions.iter().flat_map(|conditions| [&*conditions.black, &*conditions.white]);
+        self.names().into_iter().zip(both)
+    }
+
+    /// Makes it count for `later`, in place of the bot called `name` that played it.
+    pub(crate) fn declare_same(&mut self, name: &str, later: Build) {
+        let Some(conditions) = &mut self.conditions else { return };
+        let identity = if *self.black == *name { &mut conditions.black } else { &mut conditions.white };
+        *identity = identity.declared_same_as(later).into();
     }
 
     /// Whether it has the moves and the result of `other`.
@@ -157,6 +182,11 @@ rated! {
         #[schema(required = false)]
         pub rank: u32,
         pub name: String,
+        /// The version that it reports, or a short digest of a program's files; null where it has neither.
+        pub version: Option<String>,
+        /// True for Outflank's own engine.
+        #[schema(required = false)]
+        pub built_in: bool,
         pub games: u32,
         /// 1 for a win whatever its margin, and a half for a draw. The `unplayed_wins` count too.
         #[schema(value_type = f64)]
@@ -245,7 +275,7 @@ pub struct TournamentReport {
     /// The game's name.
     #[schema(required = false)]
     pub game: &'static str,
-    /// With this, the same request has the same openings and dice. It is empty where `report` had none, or several.
+    /// With this, the same request has the same openings. It is empty where `report` had none, or several.
     pub seed: String,
     /// The frozen list that the openings came from; null where the request gave them.
     pub opening_list: Option<String>,
@@ -264,7 +294,13 @@ pub struct TournamentReport {
     /// The `players` that were given no name, and go by their addresses.
     #[schema(value_type = Vec<String>, required = false)]
     pub unnamed: Vec<Arc<str>>,
+    /// The `players` that are Outflank's own engine.
+    #[schema(value_type = Vec<String>, required = false)]
+    pub built_in: Vec<Arc<str>>,
     pub anchor: Option<Anchor>,
+    /// How many of `games` were not played in this run. In a reply from `report`, that is all of them.
+    #[schema(required = false)]
+    pub stored_games: u32,
     /// The games, in order of `index`.
     pub games: Vec<TournamentGame>,
     /// The pairings of a Swiss or a knockout, by stage. To go on from this report, send them with its
@@ -286,8 +322,10 @@ pub struct TournamentReport {
     /// What a reader of the results should know about them, a sentence each.
     #[schema(required = false)]
     pub notices: Vec<String>,
+    /// The sequential test that was asked for, from which `sprt` is worked out.
+    pub hypotheses: Option<SprtSpec>,
     pub sprt: Option<SprtResult>,
-    /// True where games are left to play. Send `games` as `finished` to go on.
+    /// True where games are left to play. To go on, send the `journal`, or send `games` as `finished`.
     pub interrupted: bool,
 }
 

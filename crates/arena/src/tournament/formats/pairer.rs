@@ -226,18 +226,74 @@ impl Pairer {
         if pair.into_iter().any(has_withdrawn) { all - games_of_pair(games, pair).count() as u32 } else { 0 }
     }
 
-    /// Counts each bot's unplayed wins in the stages that are over. Only a Swiss has any.
+    /// Counts each bot's unplayed wins in a Swiss. Those of a stage count as soon as it has a game, or has none
+    /// that can be played, and go on counting while an earlier stage is played again.
     pub(crate) fn unplayed_wins(&self, games: &Games) -> Vec<u32> {
-        let mut wins = vec![0; self.contest.field.len()];
-        if self.contest.format == Format::Swiss {
-            let under_way = usize::from(!self.is_stage_over(games));
-            for &pairing in self.stages[..self.stages.len() - under_way].iter().flatten() {
+        let field = &self.contest.field;
+        let mut wins = vec![0; field.len()];
+        if self.contest.format != Format::Swiss {
+            return wins;
+        }
+
+        let last = self.known_stages().last().map(|(stage, _)| stage);
+        let is_to_begin = |stage: usize| {
+            Some(stage) == last
+                && stage + 1 == self.stages.len()
+                && games.values().all(|game| game.stage as usize != stage)
+                && self
+                    .unplayed(games)
+                    .any(|fixture| !fixture.key().pair.iter().any(|&bot| field.is_absent(bot)))
+        };
+        for (_, pairings) in self.known_stages().filter(|&(stage, _)| !is_to_begin(stage)) {
+            for &pairing in pairings {
                 for &bot in pairing.bots() {
                     wins[bot] += self.unplayed_wins_in(games, pairing, bot);
                 }
             }
         }
         wins
+    }
+
+    /// Says whether the stored pairings leave a stage that a bot with no part so far could join.
+    pub(crate) fn has_room(&self) -> bool {
+        match self.contest.format {
+            Format::RoundRobin | Format::Gauntlet => true,
+            Format::Swiss => !self.stored.stage(self.contest.stages as usize - 1).is_whole,
+            Format::Knockout => !self.stored.stage(0).is_whole,
+        }
+    }
+
+    /// Takes out of the standings each bot that no stage has paired or will pair, and returns a notice for each.
+    /// Call it once no stage can follow.
+    pub(crate) fn leave_out_latecomers(&mut self, games: &Games) -> Vec<String> {
+        let Some((last, _)) = self.known_stages().last() else { return Vec::new() };
+        let has_more = last + 1 < self.contest.stages as usize && !self.is_stage_over(games);
+        if self.contest.format == Format::Swiss && has_more {
+            return Vec::new();
+        }
+
+        let pairings = self.known_stages().flat_map(|(_, pairings)| pairings);
+        let paired: HashSet<usize> = pairings.flat_map(|pairing| pairing.bots()).copied().collect();
+        let late: Vec<usize> = self.contest.field.playing().filter(|bot| !paired.contains(bot)).collect();
+        for &bot in &late {
+            self.contest.field.statuses[bot] = Status::Excluded;
+        }
+        late.into_iter().map(|bot| self.too_late(bot)).collect()
+    }
+
+    /// Explains why a bot cannot join, and what would let it.
+    pub(crate) fn too_late(&self, bot: usize) -> String {
+        let name = &self.contest.field.names[bot];
+        if self.contest.format == Format::Swiss {
+            format!(
+                "{name} stays out, since the Swiss has no stage left to pair. To let it play, raise the number \
+                 of stages, or begin a new tournament."
+            )
+        } else {
+            format!(
+                "{name} stays out, since the bracket was drawn without it. To let it play, begin a new tournament."
+            )
+        }
     }
 
     /// Measures how far each bot has got in a knockout, where higher is further. Within a stage, a winner is
@@ -295,6 +351,7 @@ impl Pairer {
 
         for (stage, pairings) in self.known_stages() {
             for pair in pairings.iter().filter_map(|pairing| pairing.pair()) {
+                notices.extend(self.notice_of_walkover(games, stage, pair));
                 if let Some(gone_on) = self.winner(games, stage, Pairing::Pair(pair))
                     && let Some(by_games) = Tie::of(&self.contest, games, pair).winner
                     && by_games != gone_on
@@ -306,6 +363,28 @@ impl Pairer {
                 }
             }
         }
+        notices.extend(self.notice_of_withdrawn_winner(games));
         notices
+    }
+
+    fn notice_of_walkover(&self, games: &Games, stage: usize, pair: [usize; 2]) -> Option<String> {
+        let field = &self.contest.field;
+        let &bot = pair.iter().find(|&&bot| self.contest.format == Format::Swiss && field.is_playing(bot))?;
+        let wins = self.unplayed_wins_in(games, Pairing::Pair(pair), bot);
+        let [name, opponent] = [bot, pair[0] + pair[1] - bot].map(|bot| &field.names[bot]);
+        (wins > 0).then(|| {
+            format!(
+                "{name} wins {wins} of its games in stage {} without play, since {opponent} has withdrawn.",
+                stage + 1
+            )
+        })
+    }
+
+    fn notice_of_withdrawn_winner(&self, games: &Games) -> Option<String> {
+        let last = self.contest.stages as usize - 1;
+        let winner = self.winner(games, last, *self.stages.get(last)?.first()?)?;
+        let name = &self.contest.field.names[winner];
+        (!self.contest.field.is_playing(winner))
+            .then(|| format!("{name} won the final and has since withdrawn, so no bot has rank 1."))
     }
 }

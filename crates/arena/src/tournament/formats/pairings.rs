@@ -72,10 +72,10 @@ impl StoredPairings {
 
     /// Reads the lists of pairings that earlier runs made, and infers more from their games, even from those
     /// that are set aside.
-    pub(crate) fn read(
+    pub(crate) fn read<'a>(
         contest: &Contest,
         listed: &[wire::Pairing],
-        games: &[TournamentGame],
+        games: impl IntoIterator<Item = &'a TournamentGame>,
     ) -> Result<StoredPairings, Problem> {
         let mut stored = StoredPairings::none(contest);
         if !contest.format.has_stages() {
@@ -91,7 +91,7 @@ impl StoredPairings {
 
         // The games are taken in the order of the schedule, with a round's first game first, so that they
         // keep their indices.
-        let mut games: Vec<_> = games.iter().collect();
+        let mut games: Vec<_> = games.into_iter().collect();
         games.sort_by_key(|game| (game.round, game.index));
         for game in games {
             let bots = contest.field.bots_of(game)?;

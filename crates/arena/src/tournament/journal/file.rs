@@ -1,19 +1,40 @@
-//! A journal's file, which one run at a time may read and change.
+//! A journal's file, which one run at a time may read and add to.
 
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+use tokio::sync::Notify;
+
+use super::Journal;
+use super::read::{Reader, whole_lines};
+use crate::wire::json;
+use crate::wire::stream::Line;
+use crate::wire::tournament::TournamentReport;
 
 const IN_USE: &str = "another match is writing to it";
 
-/// An open journal, which is locked from before it is read until it is dropped. Its cursor is at its end.
-pub(super) struct LockedFile {
-    file: File,
+/// The file that a run adds its lines to. It is locked from before it is read until it is dropped, and is
+/// neither made nor changed before the first line is [appended](JournalFile::append).
+pub struct JournalFile {
     path: PathBuf,
+    /// This is `None` while the file does not exist.
+    file: RefCell<Option<Handle>>,
+    /// What has to be done before a line can follow.
+    repair: Cell<Repair>,
+    /// The length that the file has, unless another program has changed it.
+    length: Cell<u64>,
+    failure: RefCell<Option<io::Error>>,
+    failed: Notify,
 }
 
-/// How to make a file end with a whole line of UTF-8, so that more can follow.
-pub(super) enum Repair {
+/// How to make a file end with a whole line of UTF-8.
+#[derive(Default)]
+enum Repair {
+    #[default]
     None,
     /// Cut off a torn line, to leave this many bytes.
     Truncate(u64),
@@ -24,7 +45,7 @@ pub(super) enum Repair {
 
 impl Repair {
     /// Returns the repair that turns the `bytes` of a file into its whole lines, which are `text`.
-    pub(super) fn between(bytes: &[u8], text: String) -> Repair {
+    fn between(bytes: &[u8], text: String) -> Repair {
         if bytes == text.as_bytes() {
             Repair::None
         } else if bytes.starts_with(text.as_bytes()) {
@@ -37,54 +58,139 @@ impl Repair {
     }
 }
 
-impl LockedFile {
-    /// Locks and reads a file. Returns `None` where it does not exist.
-    pub(super) fn open(path: &Path) -> io::Result<Option<(LockedFile, Vec<u8>)>> {
-        let mut file = match lock(false, path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            opened => opened?,
+impl JournalFile {
+    /// Locks and reads the journal at `path`, which need not exist. Any other kind of file is refused.
+    pub fn open(path: &Path) -> io::Result<(JournalFile, Journal)> {
+        let refuse =
+            |cause: &dyn Display| io::Error::other(format!("cannot write {}: {cause}", path.display()));
+        let (file, bytes) = read_locked(path).map_err(|cause| refuse(&cause))?;
+
+        let text = whole_lines(&bytes);
+        let Reader { journal, has_other_form } =
+            Reader::of_text(&text).map_err(|problem| refuse(&problem))?;
+        if journal.start.is_none() && !text.trim().is_empty() {
+            return Err(refuse(&"it is not a journal, since it has no `start` line"));
+        }
+        if has_other_form {
+            return Err(refuse(&"it is a report or a list, and games are added only to a journal's lines"));
+        }
+
+        let file = JournalFile {
+            path: path.to_owned(),
+            file: RefCell::new(file),
+            length: Cell::new(bytes.len() as u64),
+            repair: Cell::new(Repair::between(&bytes, text)),
+            failure: RefCell::default(),
+            failed: Notify::new(),
         };
-
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        Ok(Some((LockedFile { file, path: path.to_owned() }, bytes)))
+        Ok((file, journal))
     }
 
-    /// Creates a file that [`LockedFile::open`] did not find. It fails if another run has begun the file
-    /// since.
-    pub(super) fn create(path: &Path) -> io::Result<LockedFile> {
-        let file = lock(true, path)?;
-        if file.metadata()?.len() > 0 {
-            return Err(io::Error::other(IN_USE));
+    /// Makes or repairs the file, and adds the lines with which a run begins.
+    pub fn begin<'a>(&self, lines: impl IntoIterator<Item = Line<'a>>) -> io::Result<()> {
+        let begun = self
+            .write(&[])
+            .and_then(|()| lines.into_iter().try_for_each(|line| self.write(&json::line(&line))));
+        begun.map_err(|cause| io::Error::other(format!("cannot write {}: {cause}", self.path.display())))
+    }
+
+    /// Adds a line. A failure is kept, and wakes [`JournalFile::failed`]. Nothing is written after one, since
+    /// only the last line of a journal may be torn.
+    pub fn append(&self, line: &Line) {
+        let mut failure = self.failure.borrow_mut();
+        if failure.is_none()
+            && let Err(cause) = self.write(&json::line(line))
+        {
+            *failure = Some(cause);
+            self.failed.notify_one();
         }
-        Ok(LockedFile { file, path: path.to_owned() })
     }
 
-    pub(super) fn append(&self, line: &[u8]) -> io::Result<()> {
-        (&self.file).write_all(line)
+    /// Completes when a line could not be written, after which there is no use in playing more.
+    pub async fn failed(&self) {
+        self.failed.notified().await;
     }
 
-    pub(super) fn repair(&mut self, repair: Repair) -> io::Result<()> {
-        match repair {
-            Repair::None => Ok(()),
-            Repair::EndLine => self.append(b"\n"),
-            Repair::Truncate(length) => {
-                self.file.set_len(length)?;
-                self.file.seek(SeekFrom::End(0)).map(drop)
-            }
-            Repair::Rewrite(text) => self.replace(&text),
+    /// Ends the run that gave `report`. If the file lacks any line, all of the report's games are saved in a
+    /// new journal beside it, which the error names.
+    pub fn close(self, report: &TournamentReport) -> io::Result<()> {
+        let Some(cause) = self.failure.take().or_else(|| self.write(&[]).err()) else { return Ok(()) };
+        let rescue = match self.rescue(report) {
+            Ok(path) => format!(". All {} games are saved in {}", report.games.len(), path.display()),
+            Err(_) => String::new(),
+        };
+        Err(io::Error::other(format!("cannot write {}: {cause}{rescue}", self.path.display())))
+    }
+
+    fn rescue(&self, report: &TournamentReport) -> io::Result<PathBuf> {
+        let mut prefix = self.path.file_stem().unwrap_or_default().to_owned();
+        prefix.push("-rescued-");
+        let mut spare =
+            tempfile::Builder::new().prefix(&prefix).suffix(".ndjson").tempfile_in(self.folder()?)?;
+
+        let mut out = BufWriter::new(&mut spare);
+        super::write(report, &mut out)?;
+        out.into_inner()?.as_file().sync_all()?;
+        Ok(spare.keep()?.1)
+    }
+
+    fn folder(&self) -> io::Result<PathBuf> {
+        Ok(std::path::absolute(&self.path)?.with_file_name(""))
+    }
+
+    /// Adds `bytes`, if the path still leads to the file as this run left it. A lock does not keep an editor
+    /// from replacing the file, and lines that went to the old one would be lost.
+    fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        let mut slot = self.file.borrow_mut();
+        let handle = match &mut *slot {
+            Some(handle) => handle,
+            None => slot.insert(Handle::from_file(lock(true, &self.path)?)?),
+        };
+        let is_in_place =
+            self.path.is_file() && Handle::from_path(&self.path).is_ok_and(|now| now == *handle);
+        if !is_in_place || handle.as_file().metadata()?.len() != self.length.get() {
+            return Err(io::Error::other("another program has changed, replaced or removed it"));
         }
+
+        match self.repair.take() {
+            Repair::None => {}
+            Repair::EndLine => handle.as_file().write_all(b"\n")?,
+            Repair::Truncate(length) => handle.as_file().set_len(length)?,
+            Repair::Rewrite(text) => *handle = self.replace(&text)?,
+        }
+        let mut file = handle.as_file();
+        let end = file.seek(SeekFrom::End(0))?;
+        file.write_all(bytes)?;
+        self.length.set(end + bytes.len() as u64);
+        Ok(())
     }
 
     /// A kill leaves either the old file or the new one, and the new one is locked before it has the name.
-    fn replace(&mut self, text: &str) -> io::Result<()> {
-        let folder = std::path::absolute(&self.path)?.with_file_name("");
-        let mut spare = tempfile::Builder::new().make_in(folder, |name| lock(true, name))?;
+    fn replace(&self, text: &str) -> io::Result<Handle> {
+        let mut spare = tempfile::Builder::new().make_in(self.folder()?, |name| lock(true, name))?;
         spare.write_all(text.as_bytes())?;
         spare.as_file().sync_all()?;
-        self.file = spare.persist(&self.path)?;
-        Ok(())
+        Handle::from_file(spare.persist(&self.path)?)
     }
+}
+
+/// Locks and reads a file, if there is one. A device or a pipe is refused unopened, since it could block.
+fn read_locked(path: &Path) -> io::Result<(Option<Handle>, Vec<u8>)> {
+    let mut bytes = Vec::new();
+    match path.metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok((None, bytes)),
+        Ok(found) if !found.is_file() => {
+            return Err(io::Error::other("a journal has to be an ordinary file, which a later run can read"));
+        }
+        found => drop(found?),
+    }
+
+    let handle = Handle::from_file(lock(false, path)?)?;
+    if [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|printed_to| printed_to == handle) {
+        return Err(io::Error::other("the results are printed there, and a journal needs a file of its own"));
+    }
+    handle.as_file().read_to_end(&mut bytes)?;
+    Ok((Some(handle), bytes))
 }
 
 /// Opens and locks a file. It does not open for appending, since Windows can neither lock nor truncate such a

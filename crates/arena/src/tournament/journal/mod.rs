@@ -1,121 +1,256 @@
-//! The file that `match --out` writes: a `start` line, then a line as each game ends.
+//! The journal, which is the tournament: a `start` line, and then a line for all that happens.
 //!
-//! It only ever grows. What becomes of a changed bot's games is written as a [`Ruling`] after them.
+//! It only ever grows. What becomes of a changed bot's games is written as a [`Ruling`] after them. Every
+//! stored form of a tournament is [read](Journal::read) as such lines, and [`Journal::apply`] is the one
+//! function that gives a line its meaning.
 
+mod entry;
 mod file;
-mod history;
-mod stored;
+mod read;
+mod write;
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::io::{self, Write};
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde::{Deserialize, Serialize};
-use tokio::sync::Notify;
-
-use crate::wire::json;
-use crate::wire::stream::{FORMAT_VERSION, Line, Start};
-use crate::wire::tournament::TournamentReport;
-use file::LockedFile;
-pub use history::History;
-pub(crate) use stored::Stored;
+use crate::wire::conditions::Build;
+use crate::wire::contest::{Anchor, Pairing};
+use crate::wire::stream::{Ruling, Start};
+use crate::wire::tournament::{Excluded, TournamentGame};
+pub use entry::Entry;
+pub(crate) use entry::Origin;
+pub use file::JournalFile;
+pub use write::write;
 
 /// How every line of a journal begins.
 pub const LINE_START: &str = r#"{"type":"#;
 
-/// A line that settles the games of one bot that come before it.
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Ruling {
-    /// The games are set aside, and the bot that now has this `hash` plays them again.
-    Rerun { name: String, hash: String },
-    /// The bot's rerun is complete, so another `--rerun` begins a new one.
-    RerunEnd { name: String },
-    /// The games count as those of the bot with this `hash`.
-    Same { name: String, hash: String },
-    /// The bot plays no more, until a `rerun` or a `same`.
-    Withdraw { name: String },
+/// What the lines of a journal come to.
+#[derive(Default)]
+pub struct Journal {
+    /// The last of its `start` lines.
+    pub(super) start: Option<Start>,
+    /// The pairings of a Swiss or a knockout, by stage.
+    pub(super) pairings: BTreeMap<u32, Vec<Pairing>>,
+    /// The latest word on each bot of which there is any, by name.
+    pub(super) bots: BTreeMap<String, Word>,
+    games: StoredGames,
+    /// The rulings that `games` does not show yet. They wait until it is read, so that a journal with many
+    /// takes one pass over its games, and not one for each.
+    pending: BTreeMap<String, Pending>,
+    /// A hash of every game that it has ever had.
+    known_games: HashSet<u64>,
+    /// How many tournaments the games are of, where a report has said so.
+    pub(super) runs: Option<u32>,
+    /// The anchor of the report that it was read from.
+    pub(super) anchor: Option<Anchor>,
 }
 
-/// A journal that is open for writing, and locked against other runs.
-pub struct Journal {
-    file: LockedFile,
-    /// The bots whose reruns this run has to complete.
-    reruns: Vec<String>,
-    /// The stages whose pairings the file has already.
-    stages: RefCell<BTreeSet<u32>>,
-    failure: RefCell<Option<io::Error>>,
-    failed: Notify,
+/// A game, with the place from which it was read.
+pub(super) struct StoredGame {
+    pub game: TournamentGame,
+    pub origin: Origin,
+}
+
+/// A journal's games, in the order of their lines.
+#[derive(Default)]
+pub(super) struct StoredGames {
+    pub counted: Vec<StoredGame>,
+    /// The games that a rerun has set aside. They still show who was paired, and on what clock.
+    pub set_aside: Vec<StoredGame>,
+}
+
+/// What stands about one bot.
+#[derive(Default)]
+pub(super) struct Word {
+    pub has_withdrawn: bool,
+    /// The hash and the version of the bot whose rerun is under way.
+    rerun: Option<(String, Option<String>)>,
+    /// The warm-up call that it failed, unless it has played or been admitted since.
+    pub failure: Option<Failure>,
+}
+
+impl Word {
+    pub(super) fn rerun(&self) -> Option<Build<'_>> {
+        self.rerun.as_ref().map(|(hash, version)| Build { hash, version: version.as_deref() })
+    }
+}
+
+pub(super) enum Failure {
+    Excluded(Excluded),
+    Absent(Excluded),
+}
+
+/// The latest rulings on one bot. Each has the number of games that came before it.
+#[derive(Default)]
+struct Pending {
+    rerun_at: usize,
+    same: Option<(usize, String, Option<String>)>,
+}
+
+/// What one journal takes over from another.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Takes {
+    GamesAndPairings,
+    /// It also takes the withdrawals and the failed warm-up calls.
+    Everything,
 }
 
 impl Journal {
-    /// Writes a line of a run's stream, if it is one that a later run needs.
-    pub fn record(&self, line: &Line) {
-        let is_needed = match line {
-            Line::Game { .. } | Line::Excluded { .. } | Line::Absent { .. } => true,
-            Line::Stage { stage, .. } => self.stages.borrow_mut().insert(*stage),
-            _ => false,
-        };
-        if is_needed {
-            self.append(line);
-        }
-    }
-
-    /// A failure to write is kept, and wakes [`Journal::failed`]. Nothing is written after one, since
-    /// only the last line of a journal may be torn.
-    fn append(&self, line: &impl Serialize) {
-        let mut failure = self.failure.borrow_mut();
-        if failure.is_none()
-            && let Err(cause) = self.file.append(&json::line(line))
-        {
-            *failure = Some(cause);
-            self.failed.notify_one();
-        }
-    }
-
-    /// Completes when a line could not be written, after which there is no use in playing more.
-    pub async fn failed(&self) {
-        self.failed.notified().await;
-    }
-
-    /// Marks the reruns as complete if the run is. Returns an error if any line could not be written.
-    pub fn close(self, is_run_complete: bool) -> io::Result<()> {
-        if is_run_complete {
-            for name in &self.reruns {
-                self.append(&Ruling::RerunEnd { name: name.clone() });
+    /// Folds one more line in.
+    pub(super) fn apply(&mut self, entry: Entry, origin: Origin) {
+        match entry {
+            Entry::Start(start) => self.start = Some(start),
+            Entry::Stage { stage, pairings } => _ = self.pairings.insert(stage, pairings),
+            Entry::Game(game) => {
+                for name in game.names() {
+                    self.bots.get_mut(name).and_then(|word| word.failure.take());
+                }
+                self.known_games.insert(fingerprint(&game));
+                self.games.counted.push(StoredGame { game, origin });
             }
+            Entry::Excluded(bot) => {
+                let word = self.bots.entry(bot.name.clone()).or_default();
+                word.failure = Some(Failure::Excluded(bot));
+            }
+            Entry::Absent(bot) => {
+                let word = self.bots.entry(bot.name.clone()).or_default();
+                word.failure = Some(Failure::Absent(bot));
+            }
+            Entry::Ruling(ruling) => self.rule(ruling),
         }
-        self.failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn rule(&mut self, ruling: Ruling) {
+        let games_above = self.games.counted.len();
+        let word = self.bots.entry(ruling.name().to_owned()).or_default();
+        match ruling {
+            Ruling::Rerun { name, hash, bot_version } => {
+                *word = Word { rerun: Some((hash, bot_version)), ..Word::default() };
+                self.pending.entry(name).or_default().rerun_at = games_above;
+            }
+            Ruling::RerunEnd { .. } => word.rerun = None,
+            Ruling::Same { name, hash, bot_version } => {
+                word.has_withdrawn = false;
+                word.rerun = word.rerun.take().map(|_| (hash.clone(), bot_version.clone()));
+                self.pending.entry(name).or_default().same = Some((games_above, hash, bot_version));
+            }
+            Ruling::Withdraw { .. } => *word = Word { has_withdrawn: true, ..Word::default() },
+            Ruling::Admit { .. } => word.failure = None,
+        }
+    }
+
+    /// Returns the games, with every ruling so far carried out.
+    pub(super) fn games(&mut self) -> &mut StoredGames {
+        let pending = std::mem::take(&mut self.pending);
+        if pending.is_empty() {
+            return &mut self.games;
+        }
+
+        for (at, mut stored) in std::mem::take(&mut self.games.counted).into_iter().enumerate() {
+            let mut counts = true;
+            for name in [stored.game.black.clone(), stored.game.white.clone()] {
+                let Some(Pending { rerun_at, same }) = pending.get(&*name) else { continue };
+                counts &= at >= *rerun_at;
+                if let Some((_, hash, version)) = same.as_ref().filter(|(same_at, ..)| at < *same_at) {
+                    stored.game.declare_same(&name, Build { hash, version: version.as_deref() });
+                }
+            }
+            if counts { &mut self.games.counted } else { &mut self.games.set_aside }.push(stored);
+        }
+        &mut self.games
+    }
+
+    pub(super) fn has_withdrawn(&self, name: &str) -> bool {
+        self.bots.get(name).is_some_and(|word| word.has_withdrawn)
+    }
+
+    pub(super) fn withdrawn(&self) -> impl Iterator<Item = &str> {
+        self.bots.iter().filter(|(_, word)| word.has_withdrawn).map(|(name, _)| name.as_str())
+    }
+
+    /// Returns the bots whose reruns are under way.
+    pub(super) fn reruns(&self) -> impl Iterator<Item = &str> {
+        self.bots.iter().filter(|(_, word)| word.rerun.is_some()).map(|(name, _)| name.as_str())
+    }
+
+    /// Says whether it has never had a game.
+    pub(super) fn is_empty(&self) -> bool {
+        self.known_games.is_empty()
+    }
+
+    /// Returns the bots that have a game or a pairing, even if the game is set aside.
+    pub(super) fn involved(&self) -> HashSet<&str> {
+        let games = self.games.counted.iter().chain(&self.games.set_aside);
+        let paired = self.pairings.values().flatten().flat_map(Pairing::names);
+        games.flat_map(|stored| stored.game.names()).chain(paired).collect()
+    }
+
+    pub(super) fn failure(&self, name: &str) -> Option<&Failure> {
+        self.bots.get(name)?.failure.as_ref()
+    }
+
+    /// Returns the seed, unless it is left out or blank.
+    pub(super) fn seed(&self) -> Option<&str> {
+        self.start.as_ref()?.given_seed()
+    }
+
+    /// Lists the lines that this journal lacks of `other`, which is another part of the same tournament. A game
+    /// that this one has set aside is not lacking.
+    pub(super) fn lacking(&self, mut other: Journal, takes: Takes) -> Vec<(Entry, Origin)> {
+        let games = std::mem::take(&mut other.games().counted);
+        let stages = other.pairings.into_iter().filter(|(stage, _)| !self.pairings.contains_key(stage));
+        let mut lines: Vec<_> =
+            stages.map(|(stage, pairings)| (Entry::Stage { stage, pairings }, Origin::Nowhere)).collect();
+
+        let games = games.into_iter().filter(|stored| !self.known_games.contains(&fingerprint(&stored.game)));
+        lines.extend(games.map(|StoredGame { game, origin }| (Entry::Game(game), origin)));
+
+        for (name, word) in other.bots.into_iter().filter(|_| takes == Takes::Everything) {
+            let entry = match word.failure {
+                _ if word.has_withdrawn => Entry::Ruling(Ruling::Withdraw { name }),
+                Some(Failure::Excluded(bot)) => Entry::Excluded(bot),
+                Some(Failure::Absent(bot)) => Entry::Absent(bot),
+                None => continue,
+            };
+            lines.push((entry, Origin::Nowhere));
+        }
+        lines
+    }
+
+    /// Takes in another part of the same tournament. Where the two differ, this one has the last word.
+    pub(super) fn absorb(&mut self, mut other: Journal) {
+        match (&mut self.start, other.start.take()) {
+            (Some(own), Some(other)) => widen(own, other),
+            (own, other) => *own = own.take().or(other),
+        }
+        self.runs = self.runs.or(other.runs);
+        self.anchor = self.anchor.take().or(other.anchor.take());
+
+        for (entry, origin) in self.lacking(other, Takes::Everything) {
+            self.apply(entry, origin);
+        }
     }
 }
 
-/// Writes the journal that the run of `report` would have left.
-pub fn write(report: &TournamentReport, out: &mut impl Write) -> io::Result<()> {
-    let start = Start {
-        version: FORMAT_VERSION,
-        game: report.game.to_owned(),
-        players: report.players.clone(),
-        games: report.games.len(),
-        seed: Some(report.seed.clone()),
-        opening_list: report.opening_list.clone(),
-        format: Some(report.format),
-        games_per_pair: Some(report.games_per_pair),
-        stages: report.stages,
-        unnamed: Some(report.unnamed.clone()),
-        sprt: None,
-    };
-    let stages = report.pairings.chunk_by(|a, b| a.stage == b.stage);
+/// Makes a `start` line cover the tournament of `other` too. A name may then be in a list twice.
+fn widen(own: &mut Start, other: Start) {
+    own.format = own.format.or(other.format);
+    own.games_per_pair = own.games_per_pair.max(other.games_per_pair);
+    own.stages = own.stages.max(other.stages);
+    own.sprt = own.sprt.or(other.sprt);
 
-    let lines = std::iter::once::<Line>(Line::Start(&start))
-        .chain(stages.map(|pairings| Line::Stage { stage: pairings[0].stage, pairings }))
-        .chain(report.games.iter().map(|game| Line::Game { game }))
-        .chain(report.excluded.iter().map(|bot| Line::Excluded { bot }))
-        .chain(report.absent.iter().map(|bot| Line::Absent { bot }));
-    for line in lines {
-        out.write_all(&json::line(&line))?;
+    own.players.extend(other.players);
+    for (own, other) in [(&mut own.unnamed, other.unnamed), (&mut own.built_in, other.built_in)] {
+        if let Some(other) = other {
+            own.get_or_insert_default().extend(other);
+        }
     }
-    for name in &report.withdrawn {
-        out.write_all(&json::line(&Ruling::Withdraw { name: name.clone() }))?;
-    }
-    Ok(())
+}
+
+/// Returns a hash that is equal for two copies of one game, whatever index and rulings each has been given.
+fn fingerprint(game: &TournamentGame) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (game.names(), game.round, &game.game_id, &game.transcript, game.result.winner).hash(&mut hasher);
+    game.identities().for_each(|(_, bot)| bot.hash.hash(&mut hasher));
+    hasher.finish()
 }

@@ -75,7 +75,9 @@ pub(super) fn compute(pairer: &Pairer, games: &Games, order: Order) -> (Vec<Stan
     let mut stats = stats_by_bot(field.len(), games);
 
     let mut rows = Vec::new();
-    for (bot, rating) in ratings.into_iter().enumerate().filter(|&(bot, _)| field.is_playing(bot)) {
+    // In a knockout, a bot that has withdrawn keeps its place in the bracket, so nobody moves up into it.
+    let has_place = |bot: usize| field.is_playing(bot) || order == Order::Progress && progress[bot] > 0;
+    for (bot, rating) in ratings.into_iter().enumerate().filter(|&(bot, _)| has_place(bot)) {
         let standing = stats[bot].standing(&field.names[bot], scores[bot], unplayed_wins[bot], rating);
         rows.push(Row { standing, score: scores[bot], progress: progress[bot] });
     }
@@ -88,6 +90,8 @@ pub(super) fn compute(pairer: &Pairer, games: &Games, order: Order) -> (Vec<Stan
         level.iter_mut().for_each(|row| row.standing.rank = rank);
         rank += level.len() as u32;
     }
+
+    rows.retain(|row| field.has_player(&row.standing.name));
 
     let name = |bot: usize| field.names[bot].clone();
     let pairs = tallies.iter().map(|([a, b], tally)| pair_result(name(*a), name(*b), tally)).collect();
@@ -208,6 +212,8 @@ impl<'a> BotStats<'a> {
         Standing {
             rank: 0,
             name: name.to_owned(),
+            version: None,
+            built_in: false,
             games: self.results.games(),
             points: Number(score.points),
             tiebreak: Number::rounded(score.tiebreak, 4),

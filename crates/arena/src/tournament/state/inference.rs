@@ -4,26 +4,53 @@ use std::collections::{HashMap, HashSet};
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 
+use crate::tournament::contest::Field;
+use crate::tournament::journal::{Failure, Journal, StoredGame};
 use crate::wire::contest::Format;
-use crate::wire::report::ReportRequest;
+use crate::wire::stream::Start;
 use crate::wire::tournament::TournamentGame;
 
-/// Returns every bot that `stored` mentions, in the order of entry. A name may come more than once.
-pub(super) fn players(stored: &ReportRequest) -> Vec<Arc<str>> {
-    let mut names = stored.players.clone().unwrap_or_default();
-    names.extend(players_of_games(&stored.games));
-    for pairing in stored.pairings.iter().flatten() {
+/// Says whether the tournament is a Swiss or a knockout.
+pub(super) fn has_stages(start: &Start, games: &[StoredGame]) -> bool {
+    start.format.map_or_else(|| games.iter().any(|stored| stored.game.stage > 0), Format::has_stages)
+}
+
+/// Returns the journal's `start` line, with its bots, its format and its size made to cover `games`.
+pub(super) fn complete(journal: &Journal, games: &[&TournamentGame]) -> Start {
+    let stated = journal.start.clone().unwrap_or_default();
+    let players = players(journal, games);
+    let format = format(stated.format, games, &players);
+
+    let seen = games.iter().map(|game| game.round.saturating_add(1)).max().unwrap_or(1).saturating_mul(2);
+    let games_per_pair = match stated.games_per_pair {
+        // A level pairing has played more.
+        Some(stated) if format == Format::Knockout => stated,
+        stated => stated.unwrap_or(0).max(seen),
+    };
+    let last_stage = games.iter().map(|game| game.stage).chain(journal.pairings.keys().copied()).max();
+    let stages =
+        stated.stages.or(last_stage.map(|last| last.saturating_add(1))).filter(|_| format == Format::Swiss);
+    Start { players, format: Some(format), games_per_pair: Some(games_per_pair), stages, ..stated }
+}
+
+/// Returns every bot that the journal or `games` mention, in the order of entry.
+pub(crate) fn players(journal: &Journal, games: &[&TournamentGame]) -> Vec<Arc<str>> {
+    let stated = journal.start.as_ref().map_or(&[][..], |start| &start.players);
+    let mut names = [stated, &players_of_games(games)].concat();
+    for pairing in journal.pairings.values().flatten() {
         names.extend(pairing.names().map(Arc::from));
     }
-    if stored.players.is_none() {
-        names.extend(stored.excluded.iter().flatten().map(|bot| Arc::from(bot.name.as_str())));
+    if stated.is_empty() {
+        let excluded =
+            journal.bots.iter().filter(|(_, word)| matches!(word.failure, Some(Failure::Excluded(_))));
+        names.extend(excluded.map(|(name, _)| Arc::from(name.as_str())));
     }
-    names
+    Field::new(names).names
 }
 
 /// Infers the order of entry from the games: the bot of a pair that was entered first has Black in the games
 /// with an even index.
-fn players_of_games(games: &[TournamentGame]) -> Vec<Arc<str>> {
+fn players_of_games(games: &[&TournamentGame]) -> Vec<Arc<str>> {
     let mut names = Vec::new();
     let mut earlier: HashMap<&str, HashSet<&str>> = HashMap::new();
     for game in games {
@@ -42,13 +69,12 @@ fn players_of_games(games: &[TournamentGame]) -> Vec<Arc<str>> {
 }
 
 /// Returns the format that is stated, or else the one that the games suggest. `players` must be distinct.
-pub(super) fn format(stored: &ReportRequest, players: &[Arc<str>]) -> Format {
-    let games = &stored.games;
+fn format(stated: Option<Format>, games: &[&TournamentGame], players: &[Arc<str>]) -> Format {
     let all_have_first =
         || games.iter().all(|game| players.first().is_some_and(|first| game.names().contains(&&**first)));
-    let has_several_pairs = || games.iter().flat_map(TournamentGame::names).collect::<HashSet<_>>().len() > 2;
+    let has_several_pairs = || games.iter().flat_map(|game| game.names()).collect::<HashSet<_>>().len() > 2;
 
-    match stored.format {
+    match stated {
         Some(Format::Gauntlet) if !all_have_first() => Format::RoundRobin,
         Some(format) => format,
         None if games.iter().any(|game| game.stage > 0) => Format::Swiss,
@@ -57,28 +83,14 @@ pub(super) fn format(stored: &ReportRequest, players: &[Arc<str>]) -> Format {
     }
 }
 
-pub(super) fn games_per_pair(stored: &ReportRequest, format: Format) -> u32 {
-    let rounds = stored.games.iter().map(|game| game.round.saturating_add(1));
-    let seen = rounds.max().unwrap_or(1).saturating_mul(2);
-    match stored.games_per_pair {
-        // A level pairing has played more.
-        Some(stated) if format == Format::Knockout => stated,
-        stated => stated.unwrap_or(0).max(seen),
-    }
-}
-
-pub(super) fn stages(stored: &ReportRequest, format: Format) -> Option<u32> {
-    let listed = stored.pairings.iter().flatten().map(|pairing| pairing.stage);
-    let last = stored.games.iter().map(|game| game.stage).chain(listed).max();
-    stored.stages.or(last.map(|last| last.saturating_add(1))).filter(|_| format == Format::Swiss)
-}
-
-pub(super) fn unnamed(stored: &ReportRequest, players: &[Arc<str>]) -> Vec<Arc<str>> {
-    let listed: Option<HashSet<_>> = stored.unnamed.as_ref().map(|names| names.iter().collect());
+/// Returns those of `players` that go by their addresses.
+pub(crate) fn unnamed(journal: &Journal, players: &[Arc<str>]) -> Vec<Arc<str>> {
+    let listed = journal.start.as_ref().and_then(|start| start.unnamed.as_ref());
+    let listed: Option<HashSet<_>> = listed.map(|names| names.iter().collect());
     let is_unnamed = |name: &Arc<str>| match &listed {
         Some(listed) if listed.contains(name) => true,
         // The list is of the last run's bots, and says nothing of one that had left by then.
-        Some(_) if !stored.withdrawn.iter().flatten().any(|withdrawn| **withdrawn == **name) => false,
+        Some(_) if !journal.has_withdrawn(name) => false,
         _ => is_address(name),
     };
     players.iter().filter(|name| is_unnamed(name)).cloned().collect()

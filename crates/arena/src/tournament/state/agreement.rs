@@ -6,27 +6,34 @@ use outflank_rules::game::text::quote;
 
 use crate::tournament::changes::{check_clock, check_settings};
 use crate::tournament::contest::Field;
-use crate::wire::conditions::BotIdentity;
+use crate::wire::conditions::{BotIdentity, Build};
 use crate::wire::tournament::TournamentGame;
 use crate::wire::{Detail, Problem, Remedy};
 
 /// Refuses games that cannot be rated together. A bot that plays no more may have changed in any way.
-pub(super) fn check(games: &[TournamentGame], field: &Field) -> Result<(), Problem> {
-    let declared_same: HashMap<&str, &str> =
-        identities(games).filter_map(|(_, bot)| Some((bot.hash.as_str(), bot.same_as.as_deref()?))).collect();
-    let latest_hash =
-        |bot: &BotIdentity| declared_same.get(bot.hash.as_str()).copied().unwrap_or(&bot.hash).to_owned();
+pub(super) fn check<'a>(
+    games: impl Iterator<Item = &'a TournamentGame> + Clone,
+    field: &Field,
+) -> Result<(), Problem> {
+    // A ruling in one shard's journal holds for that bot's games in the others too.
+    let identities = || games.clone().flat_map(TournamentGame::identities);
+    let declared: HashMap<(&str, Build), Build> = identities()
+        .filter(|(_, bot)| bot.same_as.is_some())
+        .map(|(name, bot)| ((name, bot.played_as()), bot.counts_as()))
+        .collect();
 
-    let mut first_seen: HashMap<&str, &BotIdentity> = HashMap::new();
-    for (name, bot) in identities(games) {
-        let first = *first_seen.entry(name).or_insert(bot);
+    let mut seen: HashMap<&str, (&BotIdentity, Build)> = HashMap::new();
+    for (name, bot) in identities() {
+        let build = declared.get(&(name, bot.played_as())).copied().unwrap_or(bot.played_as());
+        let (first, known) = seen.entry(name).or_insert((bot, build));
         check_clock(first.clock, bot.clock)?;
 
-        if field.has_player(name) && first.hash != bot.hash && latest_hash(first) != latest_hash(bot) {
+        if field.has_player(name) && !known.may_be(build) {
             let cause =
                 format!("{} is not the same bot in all of the games that have this seed.", quote(name));
             return Err(Problem::mismatch(Detail::with_remedy(cause, Remedy::RuleInOneMatch)));
         }
+        known.version = known.version.or(build.version);
     }
 
     // An opening may bring settings of its own.
@@ -38,10 +45,4 @@ pub(super) fn check(games: &[TournamentGame], field: &Field) -> Result<(), Probl
         }
     }
     Ok(())
-}
-
-fn identities(games: &[TournamentGame]) -> impl Iterator<Item = (&str, &BotIdentity)> {
-    let with_conditions = games.iter().filter_map(|game| Some((game, game.conditions.as_ref()?)));
-    with_conditions
-        .flat_map(|(game, conditions)| game.names().into_iter().zip([&*conditions.black, &*conditions.white]))
 }

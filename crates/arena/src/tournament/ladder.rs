@@ -5,24 +5,27 @@ use std::sync::Arc;
 
 use outflank_engines::erased::GameType;
 
-use super::run::Run;
-use super::{inference, single};
+use super::changes::check_settings;
+use super::contest::{Contest, Field, GameKey, Games, Status};
+use super::draft::ReportDraft;
+use super::formats::pairer::Pairer;
+use super::journal::{Failure, Journal};
+use super::state::{Fit, State, inference};
+use super::versions;
 use crate::random::random_seed;
-use crate::tournament::contest::{Contest, Field, GameKey, Games, Status};
-use crate::tournament::draft::ReportDraft;
-use crate::tournament::formats::pairer::Pairer;
 use crate::wire::limits::within;
 use crate::wire::tournament::{Excluded, TournamentGame};
 use crate::wire::{Limits, Problem};
 
-/// Says whether a run's games come from several tournaments. They do if it says so, or if it has no seed and
+/// Says whether a journal's games come from several tournaments. They do if it says so, or if it has no seed and
 /// two different games for one place in the schedule.
-pub(super) fn is_mixture(run: &Run) -> bool {
+pub(super) fn is_mixture(journal: &mut Journal) -> bool {
+    if journal.runs > Some(1) || journal.has_seed() {
+        return journal.runs > Some(1);
+    }
     let mut by_place = HashMap::new();
-    let mut games = run.stored.games.iter();
-    let has_rivals =
-        games.any(|game| !by_place.entry((game.names(), game.round)).or_insert(game).repeats(game));
-    run.stored.runs > Some(1) || run.seed().is_none() && has_rivals
+    let mut games = journal.games().counted.iter().map(|stored| &stored.game);
+    games.any(|game| !by_place.entry((game.names(), game.round)).or_insert(game).repeats(game))
 }
 
 /// What one tournament, or a mixture of them, brings to the ladder.
@@ -31,6 +34,7 @@ struct Part {
     games: Vec<TournamentGame>,
     players: Vec<Arc<str>>,
     unnamed: Vec<Arc<str>>,
+    built_in: Vec<Arc<str>>,
     excluded: Vec<Excluded>,
     withdrawn: Vec<String>,
     notices: Vec<String>,
@@ -38,28 +42,43 @@ struct Part {
 }
 
 impl Part {
-    fn of(game_type: GameType, run: Run, limits: &Limits) -> Result<Part, Problem> {
-        if is_mixture(&run) {
-            let stored = run.stored;
-            let players = Field::new(inference::players(&stored)).names;
-            return Ok(Part {
-                runs: stored.runs.unwrap_or(0).max(2),
-                unnamed: inference::unnamed(&stored, &players),
-                players,
-                games: stored.games,
-                excluded: stored.excluded.unwrap_or_default(),
-                withdrawn: stored.withdrawn.unwrap_or_default(),
-                notices: Vec::new(),
-                interrupted: false,
-            });
+    fn of(game_type: GameType, mut journal: Journal, limits: &Limits) -> Result<Part, Problem> {
+        if is_mixture(&mut journal) {
+            return Part::of_mixture(journal);
         }
 
-        let ReportDraft { pairer, games, unnamed, excluded, withdrawn, notices, interrupted, .. } =
-            single::draft(game_type, run, limits)?;
+        let ReportDraft {
+            pairer, games, unnamed, built_in, excluded, withdrawn, notices, interrupted, ..
+        } = State::of(game_type, journal, Fit::Inferred, limits)?.into_draft();
         let mut games: Vec<_> = games.into_values().collect();
         games.sort_by_key(|game| (game.stage, game.index));
         let players = pairer.contest.field.names;
-        Ok(Part { runs: 1, games, players, unnamed, excluded, withdrawn, notices, interrupted })
+        Ok(Part { runs: 1, games, players, unnamed, built_in, excluded, withdrawn, notices, interrupted })
+    }
+
+    fn of_mixture(mut journal: Journal) -> Result<Part, Problem> {
+        let games: Vec<_> = journal.games().counted.drain(..).map(|stored| stored.game).collect();
+        // A ladder's own report has been checked, and only bare games have not.
+        if journal.runs.is_none() {
+            check_same_settings(&games)?;
+        }
+
+        let players = inference::players(&journal, &games.iter().collect::<Vec<_>>());
+        let excluded = journal.bots.values().filter_map(|word| match &word.failure {
+            Some(Failure::Excluded(bot)) => Some(bot.clone()),
+            _ => None,
+        });
+        Ok(Part {
+            runs: journal.runs.unwrap_or(0).max(2),
+            unnamed: inference::unnamed(&journal, &players),
+            excluded: excluded.collect(),
+            withdrawn: journal.withdrawn().map(str::to_owned).collect(),
+            built_in: journal.start.and_then(|start| start.built_in).unwrap_or_default(),
+            players,
+            games,
+            notices: Vec::new(),
+            interrupted: false,
+        })
     }
 
     /// Returns the bots that are in this part's standings.
@@ -72,20 +91,45 @@ impl Part {
     }
 }
 
-/// A bot is in the ladder's standings if it is in those of any tournament.
+/// Refuses games whose settings differ, such as the size of the board.
+fn check_same_settings<'a>(games: impl IntoIterator<Item = &'a TournamentGame>) -> Result<(), Problem> {
+    let mut settings = games.into_iter().filter_map(|game| Some(&game.conditions.as_ref()?.settings));
+    let Some(first) = settings.next() else { return Ok(()) };
+    settings.try_for_each(|other| check_settings(first, other)).map_err(|mut problem| {
+        // There is no run to begin afresh.
+        problem.detail.remedy = None;
+        problem
+    })
+}
+
+/// A bot is in the ladder's standings if it is in those of any tournament. Only its latest version is, unless it
+/// is named in `same`.
 pub(super) fn draft(
     game_type: GameType,
-    tournaments: Vec<Run>,
+    tournaments: Vec<Journal>,
+    same: &[String],
     limits: &Limits,
 ) -> Result<ReportDraft, Problem> {
-    let mut parts =
-        tournaments.into_iter().map(|run| Part::of(game_type, run, limits)).collect::<Result<Vec<_>, _>>()?;
-    let mut field = Field::new(parts.iter().flat_map(|part| part.players.iter().cloned()));
+    let mut parts = tournaments
+        .into_iter()
+        .map(|journal| Part::of(game_type, journal, limits))
+        .collect::<Result<Vec<_>, _>>()?;
+    // An opening may bring settings of its own, so a tournament's first game speaks for it.
+    check_same_settings(
+        parts.iter().filter_map(|part| part.games.iter().find(|game| game.conditions.is_some())),
+    )?;
+
+    let entered = Field::new(parts.iter().flat_map(|part| part.players.iter().cloned()));
+    versions::declare_same(parts.iter_mut().flat_map(|part| &mut part.games), same);
+    let earlier =
+        versions::rename_earlier(parts.iter_mut().map(|part| &mut part.games[..]).collect(), &entered);
+    let mut field = Field::new(entered.names.into_iter().chain(earlier.iter().map(|old| old.alias.clone())));
     within("players", field.len().try_into().unwrap_or(u32::MAX), 2..=limits.bots)?;
 
     let ranked: HashSet<&str> = parts.iter().flat_map(Part::ranked).collect();
     let mut withdrawn: BTreeSet<String> = parts.iter().flat_map(|part| part.withdrawn.clone()).collect();
     withdrawn.retain(|name| !ranked.contains(name.as_str()));
+    withdrawn.extend(earlier.iter().map(|old| old.alias.to_string()));
     for (name, status) in field.names.iter().zip(&mut field.statuses) {
         if !ranked.contains(&**name) {
             *status = if withdrawn.contains(&**name) { Status::Withdrawn } else { Status::Excluded };
@@ -100,7 +144,18 @@ pub(super) fn draft(
     within("games", games.len().try_into().unwrap_or(u32::MAX), 0..=limits.games)?;
     let rounds = games.keys().map(|key| key.round + 1).max().unwrap_or(1);
     let mut notices: Vec<String> = parts.iter_mut().flat_map(|part| part.notices.drain(..)).collect();
+    notices.extend(earlier.iter().map(versions::Earlier::notice));
     notices.extend(notice_of_groups(&field, &games));
+
+    // An alias gives away an address if the name does.
+    let mut unnamed: Vec<_> = parts.iter().flat_map(|part| part.unnamed.iter().cloned()).collect();
+    let aliases: Vec<_> =
+        earlier.iter().filter(|old| unnamed.contains(&old.name)).map(|old| old.alias.clone()).collect();
+    unnamed.extend(aliases);
+    // Where a bot has games, they tell whether its latest version is built in.
+    let with_games: HashSet<&str> = games.values().flat_map(TournamentGame::names).collect();
+    let built_in = parts.iter().flat_map(|part| &part.built_in).filter(|name| !with_games.contains(&***name));
+    let built_in = built_in.cloned().collect();
 
     Ok(ReportDraft {
         pairer: Pairer::without_schedule(Contest::ladder(game_type, field, rounds), random_seed()),
@@ -108,10 +163,12 @@ pub(super) fn draft(
         runs: parts.iter().fold(0, |runs, part| part.runs.saturating_add(runs)),
         seed: String::new(),
         opening_list: None,
-        unnamed: Field::new(parts.iter().flat_map(|part| part.unnamed.iter().cloned())).names,
+        unnamed: Field::new(unnamed).names,
+        built_in,
         excluded,
         absent: Vec::new(),
         withdrawn: withdrawn.into_iter().collect(),
+        hypotheses: None,
         sprt: None,
         notices,
         interrupted: parts.iter().any(|part| part.interrupted),
