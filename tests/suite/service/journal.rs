@@ -102,11 +102,10 @@ async fn a_rerun_that_is_refused_or_whose_bot_does_not_answer_changes_nothing() 
 #[tokio::test]
 async fn a_rerun_that_needs_more_rounds_leaves_a_knockouts_final_as_it_was() {
     let server = Server::start();
-    let request = |level: u32| {
-        let bots = [("a", 3), ("b", 2), ("c", 0), ("d", level)]
-            .map(|(name, level)| json!({"name": name, "level": level}));
-        json!({"bots": bots, "format": "knockout", "seed": "01", "openings": [""]})
-    };
+    // With no warm-up call, a bot that is down loses both of its games.
+    let bots = json!([{"level": 0}, {"level": 2}, {"level": 1}, {"name": "d", "url": dead_url()}]);
+    let mut request =
+        json!({"bots": bots, "format": "knockout", "seed": "01", "openings": [""], "warmup_ms": 0});
     let final_of = |report: &Value| -> Vec<Value> {
         list(&report["games"])
             .iter()
@@ -115,11 +114,12 @@ async fn a_rerun_that_needs_more_rounds_leaves_a_knockouts_final_as_it_was() {
             .collect()
     };
     let mut journal = Vec::new();
-    let before = stream_into(&server, &mut journal, request(0)).await["report"].take();
+    let before = stream_into(&server, &mut journal, request.clone()).await["report"].take();
 
-    let mut rerun = request(3);
-    rerun["rerun"] = json!(["d"]);
-    let after = stream_into(&server, &mut journal, rerun).await["report"].take();
+    // Two copies of one deterministic bot stay level.
+    request["bots"][3] = json!({"name": "d", "level": 0});
+    request["rerun"] = json!(["d"]);
+    let after = stream_into(&server, &mut journal, request).await["report"].take();
     assert!(list(&after["games"]).len() > list(&before["games"]).len());
     assert_eq!(final_of(&after), final_of(&before));
     assert!(final_of(&after)[0].is_string());
@@ -347,6 +347,18 @@ mod on_unix {
         assert_exits(&gate, 0, "");
         let again = json_of(&gate);
         assert_eq!(again["stored_games"], list(&again["games"]).len());
+
+        // An older release stored no ids or versions.
+        let mut older = json_lines(&read(&path));
+        for game in older.iter_mut().filter_map(|line| line.get_mut("game")?.as_object_mut()) {
+            game.remove("game_id");
+            for side in ["black", "white"] {
+                game["conditions"][side].as_object_mut().unwrap().remove("version");
+            }
+        }
+        let older =
+            file("gated-older.ndjson", older.iter().map(|line| format!("{line}\n")).collect::<String>());
+        assert_exits(&[&gate[..gate.len() - 1], &[&older]].concat(), 0, "counted on trust");
 
         fs::write(&bot, "exit 1").unwrap();
         assert_exits(&gate, 2, "`new` has changed");

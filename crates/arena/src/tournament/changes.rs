@@ -111,7 +111,7 @@ pub(super) fn changed_bot(name: &str, stored: &BotIdentity, current: &BotIdentit
 /// Refuses a clock that differs from the stored games', and names the fields that differ.
 pub(super) fn check_clock(stored: TimeControl, current: TimeControl) -> Result<(), Problem> {
     // Every clock has one of these. A caller who strips a report of its times has left nothing to compare.
-    if stored.time_ms.is_none() && stored.clock_ms.is_none() {
+    if [stored, current].iter().any(|clock| clock.time_ms.is_none() && clock.clock_ms.is_none()) {
         return Ok(());
     }
 

@@ -21,6 +21,8 @@ pub(super) struct ReportDraft {
     pub unnamed: Vec<Arc<str>>,
     /// The bots that the journal says are built in. Their games tell of any others.
     pub built_in: Vec<Arc<str>>,
+    /// The bots that a run has found to have a version. Their games tell of any others.
+    pub versioned: Vec<Arc<str>>,
     pub excluded: Vec<Excluded>,
     pub absent: Vec<Excluded>,
     pub withdrawn: Vec<String>,
@@ -45,16 +47,7 @@ impl ReportDraft {
                  and settings they had. They are counted on trust."
             ));
         }
-        let lacks_version = |game: &&TournamentGame| {
-            game.game_id.is_none() && game.identities().any(|(_, bot)| !bot.is_built_in())
-        };
-        let count = games.values().filter(lacks_version).count();
-        if count > 0 {
-            notices.push(format!(
-                "{count} of the games were stored by an older release, which did not record their bots' versions. \
-                 They are counted on trust."
-            ));
-        }
+        notices.extend(notice_of_unknown_versions(games, &self.versioned));
         let anchor = contest.anchor.as_ref();
         if let Some(lost) = anchor.filter(|anchor| standings.iter().all(|bot| bot.name != anchor.name)) {
             notices.push(format!("The anchor, {}, is not in the standings, so their mean is 0.", lost.name));
@@ -111,4 +104,24 @@ impl ReportDraft {
             interrupted: self.interrupted,
         }
     }
+}
+
+/// Warns of the games that an older release stored without a version, for a bot that turns out to have one.
+fn notice_of_unknown_versions(games: &Games, versioned: &[Arc<str>]) -> Option<String> {
+    let told = games.values().flat_map(TournamentGame::identities).filter(|(_, bot)| bot.version.is_some());
+    let versioned: HashSet<&str> =
+        told.map(|(name, _)| name).chain(versioned.iter().map(|name| &**name)).collect();
+
+    let older = games.values().filter(|game| game.game_id.is_none());
+    let count = older
+        .filter(|game| {
+            game.identities().any(|(name, bot)| bot.counts_as().version.is_none() && versioned.contains(name))
+        })
+        .count();
+    (count > 0).then(|| {
+        format!(
+            "{count} of the games were stored by an older release, which did not record their bots' versions. They \
+             are counted on trust."
+        )
+    })
 }

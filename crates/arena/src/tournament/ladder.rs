@@ -168,6 +168,7 @@ pub(super) fn draft(
         excluded,
         absent: Vec::new(),
         withdrawn: withdrawn.into_iter().collect(),
+        versioned: Vec::new(),
         hypotheses: None,
         sprt: None,
         notices,

@@ -3,6 +3,7 @@
 use outflank_engines::erased::{AnyRecord, BoxedRecord};
 use outflank_rules::game::BySide;
 
+use super::plan::Plan;
 use crate::referee::Referee;
 use crate::referee::bot::Bot;
 use crate::referee::clock::Clock;
@@ -57,4 +58,17 @@ impl Players for Referee {
     fn version(&self, bot: &Bot) -> Option<String> {
         bot.version()
     }
+}
+
+/// The result of a warm-up call: the bot's place in the field, and its fault if it gave no legal move.
+pub(super) type WarmUp = (usize, Option<Box<Fault>>);
+
+/// Wakes a bot, at the `start` of one of its games.
+pub(super) async fn warm_up(
+    players: &impl Players,
+    plan: &Plan,
+    bot: usize,
+    start: BoxedRecord,
+) -> Result<WarmUp, Problem> {
+    Ok((bot, players.warm_up(&plan.bots[bot], start.as_ref(), plan.clock).await?))
 }

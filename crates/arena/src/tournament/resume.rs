@@ -4,22 +4,21 @@
 //! [accepted](Tournament::accept), so one that is refused changes nothing.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use futures_util::future::try_join_all;
 use outflank_engines::erased::GameType;
 use outflank_rules::game::BySide;
 use outflank_rules::game::text::quote;
 
-use super::changes::{Settlement, changed_bot};
+use super::changes::Settlement;
 use super::contest::Games;
 use super::journal::{Entry, Journal, Origin, Takes};
+use super::lineup::Lineup;
 use super::plan::Plan;
-use super::players::Players;
+use super::players::{Players, WarmUp, warm_up};
 use super::state::{Fit, State};
 use super::verify;
 use crate::wire::conditions::BotIdentity;
-use crate::wire::referee::Fault;
 use crate::wire::stream::{Ruling, Start};
 use crate::wire::tournament::{TournamentGame, TournamentRequest};
 use crate::wire::{Detail, Limits, Problem, Remedy};
@@ -30,8 +29,8 @@ pub struct Tournament {
     pub(super) state: State,
     /// The lines that the journal gains before the first game. `state` has them already.
     pub(super) opening: Vec<Entry>,
-    /// The bots that have had their warm-up call, by place in the field, each with its fault if it failed.
-    pub(super) warmed_up: Vec<(usize, Option<Box<Fault>>)>,
+    /// The bots that have had their warm-up call.
+    pub(super) warmed_up: Vec<WarmUp>,
 }
 
 impl Tournament {
@@ -124,30 +123,19 @@ impl Tournament {
     /// Makes the checks that need a call to a bot. A bot that a ruling is about has to answer its warm-up call,
     /// and one that reported a version in its stored games has to report that one still.
     pub async fn accept(mut self, players: &impl Players) -> Result<Tournament, Problem> {
-        let plan = &self.plan;
-        let stored = stored_versions(plan, self.finished());
-        let is_due = |bot: usize| {
-            let is_ruled_on = plan.settlements.of(&plan.bots[bot].name).is_some();
-            let is_unconfirmed =
-                matches!(&stored[bot], Some(version @ Some(_)) if *version != plan.identities[bot].version);
-            plan.contest.field.is_playing(bot) && (is_ruled_on || is_unconfirmed)
-        };
-        let calls = (0..plan.bots.len()).filter(|&bot| is_due(bot)).map(|bot| async move {
-            let start = plan.start_game(BySide { black: bot, white: bot }, 0, 0)?;
-            Ok::<_, Problem>((bot, players.warm_up(&plan.bots[bot], start.as_ref(), plan.clock).await?))
-        });
-        self.warmed_up = try_join_all(calls).await?;
+        let mut lineup = Lineup::new(&self.plan, self.finished());
+        self.warmed_up = self.warm_up_doubtful_bots(players, &lineup).await?;
 
-        let mut identities = plan.identities.clone();
-        let mut changed = BTreeSet::new();
+        let plan = &mut self.plan;
+        let mut rulings = Vec::new();
         for (bot, fault) in &self.warmed_up {
-            let name = &*plan.bots[*bot].name;
-            if let Some(fault) = fault {
-                if self
-                    .opening
-                    .iter()
-                    .any(|entry| matches!(entry, Entry::Ruling(ruling) if ruling.name() == name))
-                {
+            let (entered, identity) = (&plan.bots[*bot], &mut plan.identities[*bot]);
+            let name = &*entered.name;
+            let is_its_ruling =
+                |entry: &Entry| matches!(entry, Entry::Ruling(ruling) if ruling.name() == name);
+            let is_ruled_on = self.opening.iter().any(is_its_ruling);
+            match fault {
+                Some(fault) if is_ruled_on => {
                     let cause = format!(
                         "{} failed its warm-up call, so nothing has changed: {}",
                         quote(name),
@@ -155,54 +143,50 @@ impl Tournament {
                     );
                     return Err(Problem::mismatch(cause).about(&format!("bots[{bot}]")));
                 }
-                continue;
+                Some(_) => continue,
+                None => *identity = identity.with_version(players.version(entered)).into(),
             }
 
-            let identity = identities[*bot].with_version(players.version(&plan.bots[*bot]));
-            let is_same = plan.settlements.of(name) == Some(Settlement::Same);
             // Without warm-up calls, a bot's version is known only from its next game.
-            let is_heard = !plan.clock.warm_up.is_zero() || plan.bots[*bot].player.is_built_in();
-            match &stored[*bot] {
-                Some(_) if !is_heard => changed.extend(is_same.then_some(*bot)),
-                Some(version) if !identity.has_version(version.as_deref()) => {
-                    if plan.settlements.of(name).is_none() {
-                        return Err(changed_bot(name, &identity.with_version(version.clone()), &identity));
-                    }
-                    changed.insert(*bot);
-                }
-                _ => {}
-            }
-            identities[*bot] = identity.into();
-        }
+            let is_heard = !plan.clock.warm_up.is_zero() || entered.player.is_built_in();
+            let held = if is_heard { lineup.hold(*bot, identity.version.clone()) } else { Ok(()) };
+            let Some(settlement) = plan.settlements.of(name) else {
+                held?;
+                continue;
+            };
 
-        self.settle_versions(&identities, &changed)
-    }
-
-    /// Makes the rulings name the versions that the bots have now reported, and adds any that those call for.
-    fn settle_versions(
-        mut self,
-        identities: &[Arc<BotIdentity>],
-        changed: &BTreeSet<usize>,
-    ) -> Result<Self, Problem> {
-        let mut added = Vec::new();
-        for &(bot, _) in self.warmed_up.iter().filter(|(_, fault)| fault.is_none()) {
-            let name = &self.plan.bots[bot].name;
-            let proposed = self.opening.len();
-            self.opening.retain(|entry| !matches!(entry, Entry::Ruling(ruling) if ruling.name() == &**name));
-            if self.opening.len() < proposed || changed.contains(&bot) {
-                let settlement = self.plan.settlements.of(name);
-                added.extend(
-                    settlement.map(|settlement| Entry::Ruling(settlement.ruling(name, &identities[bot]))),
-                );
+            // A ruling has to name the version that the bot has now reported.
+            let may_have_changed = !is_heard && lineup.is_told(*bot) && settlement == Settlement::Same;
+            if is_ruled_on || held.is_err() || may_have_changed {
+                self.opening.retain(|entry| !is_its_ruling(entry));
+                rulings.push(Entry::Ruling(settlement.ruling(name, identity)));
             }
         }
 
-        self.plan.identities = identities.to_vec();
-        if !added.is_empty() {
-            self.opening.extend(added.clone());
-            self.state = self.state.with(added)?;
+        if !rulings.is_empty() {
+            self.opening.extend(rulings.clone());
+            self.state = self.state.with(rulings)?;
         }
         Ok(self)
+    }
+
+    /// Calls each bot that the request rules on, and each whose stored version only a call can confirm.
+    async fn warm_up_doubtful_bots(
+        &self,
+        players: &impl Players,
+        lineup: &Lineup,
+    ) -> Result<Vec<WarmUp>, Problem> {
+        let plan = &self.plan;
+        let is_doubtful = |&bot: &usize| {
+            let stored = &lineup.identity(bot).version;
+            let is_unconfirmed = stored.is_some() && *stored != plan.identities[bot].version;
+            plan.contest.field.is_playing(bot)
+                && (is_unconfirmed || plan.settlements.of(&plan.bots[bot].name).is_some())
+        };
+        let calls = (0..plan.bots.len()).filter(is_doubtful).map(|bot| async move {
+            warm_up(players, plan, bot, plan.start_game(BySide { black: bot, white: bot }, 0, 0)?).await
+        });
+        try_join_all(calls).await
     }
 }
 
@@ -233,18 +217,23 @@ fn restore(request: &mut TournamentRequest, start: &Start, game_type: GameType) 
     Ok(())
 }
 
-/// Adds to `journal` what it lacks of `others`, and returns those lines. It takes no game of a bot whose rerun is
-/// asked for or under way. Only a new journal takes over withdrawals, since any other has its own.
+/// Adds to `journal` what it lacks of `others`, and returns those lines. Only a new journal takes over
+/// withdrawals, since any other has its own.
 fn take_over(journal: &mut Journal, others: Vec<Journal>, reruns: &[String]) -> Vec<Entry> {
     let takes = if journal.start.is_some() { Takes::GamesAndPairings } else { Takes::Everything };
-    let mut reruns: BTreeSet<String> = reruns.iter().cloned().collect();
-    reruns.extend(journal.reruns().map(str::to_owned));
-
     let mut gained = Vec::new();
     for other in others {
+        // The games of a bot that is to be rerun are taken, to be set aside for good, unless they may be another
+        // shard's share of the same rerun.
+        let is_shared = |name: &&String| other.bots.get(*name).is_some_and(|word| word.was_rerun);
+        let shared: BTreeSet<&str> = reruns.iter().filter(is_shared).map(String::as_str).collect();
+
         for (entry, origin) in journal.lacking(other, takes) {
-            if !matches!(&entry, Entry::Game(game) if game.names().iter().any(|&name| reruns.contains(name)))
-            {
+            let is_stale = |(name, bot): (&str, &BotIdentity)| match journal.rerun_of(name) {
+                Some(rerun) => !rerun.may_be(bot.counts_as()),
+                None => shared.contains(name),
+            };
+            if !matches!(&entry, Entry::Game(game) if game.identities().any(is_stale)) {
                 gained.push(entry.clone());
                 journal.apply(entry, origin);
             }
@@ -267,8 +256,7 @@ fn changed_bots<'a>(plan: &Plan, games: impl Iterator<Item = &'a TournamentGame>
 fn rulings(plan: &Plan, journal: &Journal, changed: &BTreeSet<usize>) -> Vec<Ruling> {
     let mut rulings = Vec::new();
     for (place, (bot, identity)) in plan.bots.iter().zip(&plan.identities).enumerate() {
-        let rerun = journal.bots.get(&*bot.name).and_then(|word| word.rerun());
-        let is_own_rerun = rerun.map(|rerun| rerun.may_be(identity.played_as()));
+        let is_own_rerun = journal.rerun_of(&bot.name).map(|rerun| rerun.may_be(identity.played_as()));
         let settlement = plan.settlements.of(&bot.name).filter(|settlement| match settlement {
             Settlement::Rerun => changed.contains(&place) || is_own_rerun != Some(true),
             Settlement::Same => {
@@ -282,23 +270,4 @@ fn rulings(plan: &Plan, journal: &Journal, changed: &BTreeSet<usize>) -> Vec<Rul
     let leaving = plan.settlements.names(Settlement::Withdraw).filter(|name| !journal.has_withdrawn(name));
     rulings.extend(leaving.map(|name| Ruling::Withdraw { name: name.to_owned() }));
     rulings
-}
-
-/// Returns what the `games` tell of each bot's version: nothing, that it has none, or which it has.
-pub(super) fn stored_versions(plan: &Plan, games: &Games) -> Vec<Option<Option<String>>> {
-    let mut versions = vec![None; plan.contest.field.len()];
-    for (key, game) in games {
-        for (bot, (_, stored)) in [key.bots().black, key.bots().white].into_iter().zip(game.identities()) {
-            // An older release stored no versions, and a bot may have forfeited before it reported one.
-            let had_none = game.game_id.is_some() && game.fault.is_none() && stored.same_as.is_none();
-            match stored.counts_as().version {
-                Some(version) if !matches!(versions[bot], Some(Some(_))) => {
-                    versions[bot] = Some(Some(version.to_owned()))
-                }
-                None if had_none => _ = versions[bot].get_or_insert(None),
-                _ => {}
-            }
-        }
-    }
-    versions
 }

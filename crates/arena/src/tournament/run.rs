@@ -1,30 +1,26 @@
 //! Playing a tournament's games.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use outflank_engines::erased::BoxedRecord;
 use outflank_rules::game::{BySide, Side};
 
 use super::Tournament;
-use super::changes::changed_bot;
 use super::contest::{GameKey, Status};
 use super::footprint::MemoryNeed;
 use super::formats::schedule::Fixture;
 use super::journal::Entry;
+use super::lineup::Lineup;
 use super::plan::Plan;
-use super::players::Players;
+use super::players::{Players, WarmUp, warm_up};
 use super::queue::Queue;
-use super::resume::stored_versions;
 use super::state::State;
 use crate::pool::memory::Reservation;
 use crate::referee::Observer;
 use crate::referee::bot::Bot;
 use crate::referee::play::FinishedGame;
 use crate::wire::Problem;
-use crate::wire::conditions::BotIdentity;
 use crate::wire::referee::{Fault, FaultCode};
 use crate::wire::stream::{Line, Ruling};
 use crate::wire::tournament::{Excluded, TournamentReport};
@@ -57,8 +53,7 @@ pub async fn run(
         observer,
         need,
         stored: state.games.keys().copied().collect(),
-        identities: plan.identities.clone(),
-        versions: stored_versions(&plan, &state.games),
+        lineup: Lineup::new(&plan, &state.games),
         state,
         awake: BTreeSet::new(),
         absent: BTreeMap::new(),
@@ -93,10 +88,7 @@ struct Progress<'a, P, O> {
     need: MemoryNeed,
     /// The games that earlier runs played.
     stored: Vec<GameKey>,
-    /// Each bot's identity, with the version under which its games are stored.
-    identities: Vec<Arc<BotIdentity>>,
-    /// The version that each bot is held to, once a call or a stored game has told that it has one or none.
-    versions: Vec<Option<Option<String>>>,
+    lineup: Lineup,
     /// The bots that have passed a warm-up call, by place in the field.
     awake: BTreeSet<usize>,
     /// The bots that play no more in this run, but have games or pairings already and so cannot be left out.
@@ -290,8 +282,11 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
             }
         }
 
-        let game =
-            self.plan.tournament_game(fixture, game, fixture.bots.map(|bot| self.identities[bot].clone()));
+        let game = self.plan.tournament_game(
+            fixture,
+            game,
+            fixture.bots.map(|bot| self.lineup.identity(bot).clone()),
+        );
         self.need.add(&game);
         self.append(Entry::Game(game))?;
         for bot in fixture.key().pair {
@@ -302,29 +297,13 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
         Ok(())
     }
 
-    /// Notes the `version` that a bot has now, and refuses one that differs from that of its games so far.
+    /// Holds a bot to its version. A change is recorded as a failed warm-up call would be.
     fn hold_to_version(&mut self, bot: usize, version: Option<String>) -> Result<(), Excluded> {
-        let held = self.versions[bot].get_or_insert_with(|| version.clone());
-        let identity = &mut self.identities[bot];
-        if identity.version != *held {
-            *identity = identity.with_version(held.clone()).into();
-        }
-        if identity.has_version(version.as_deref()) {
-            return Ok(());
-        }
-
-        let name = self.plan.bots[bot].name.to_string();
-        let detail = changed_bot(&name, identity, &identity.with_version(version)).detail.cause;
-        let fault = Fault {
-            side: Side::Black,
-            code: FaultCode::BadReply,
-            detail,
-            board: String::new(),
-            dice: None,
-            legal: Vec::new(),
-            reply: None,
-        };
-        Err(Excluded { name, fault })
+        let Err(changed) = self.lineup.hold(bot, version) else { return Ok(()) };
+        let (board, dice, legal, reply) = Default::default();
+        let detail = changed.detail.cause;
+        let fault = Fault { side: Side::Black, code: FaultCode::BadReply, detail, board, dice, legal, reply };
+        Err(Excluded { name: self.plan.bots[bot].name.to_string(), fault })
     }
 
     /// Records the result of a warm-up call. Returns the bot, and whether it is awake. One that is not gives
@@ -356,16 +335,20 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
     }
 
     fn into_report(self, ending: Ending) -> Result<TournamentReport, Problem> {
-        let Progress { plan, observer, state, stored, absent, mut notices, .. } = self;
+        let Progress { players, plan, observer, state, stored, absent, mut notices, .. } = self;
         let stored_games = stored.iter().filter(|key| state.games.contains_key(key)).count() as u32;
         let reruns: Vec<String> = state.journal.reruns().map(str::to_owned).collect();
 
         let mut draft = state.with([])?.into_draft();
         draft.pairer.contest.anchor = plan.contest.anchor.clone();
+        let versioned = plan.bots.iter().filter(|bot| players.version(bot).is_some());
+        draft.versioned = versioned.map(|bot| bot.name.clone()).collect();
         draft.interrupted = match ending {
             Ending::Interrupted | Ending::Failed(_) => true,
             // A shard is complete when its share is.
-            _ if plan.shard.is_some() => !absent.is_empty() && !draft.absent.is_empty(),
+            _ if plan.shard.is_some() => {
+                draft.absent.iter().any(|bot| absent.values().any(|own| own.name == bot.name))
+            }
             _ => draft.interrupted,
         };
         if !draft.interrupted {
@@ -400,19 +383,6 @@ fn first_fixtures(fixtures: &[Fixture]) -> BTreeMap<usize, Fixture> {
         first.entry(fixture.bots.white).or_insert(fixture);
     }
     first
-}
-
-/// The result of a warm-up call: the bot's place in the field, and its fault if it gave no legal move.
-type WarmUp = (usize, Option<Box<Fault>>);
-
-/// Wakes a bot, at the `start` of one of its games.
-async fn warm_up(
-    players: &impl Players,
-    plan: &Plan,
-    bot: usize,
-    start: BoxedRecord,
-) -> Result<WarmUp, Problem> {
-    Ok((bot, players.warm_up(&plan.bots[bot], start.as_ref(), plan.clock).await?))
 }
 
 async fn play(

@@ -63,16 +63,11 @@ pub(super) struct StoredGames {
 #[derive(Default)]
 pub(super) struct Word {
     pub has_withdrawn: bool,
+    pub was_rerun: bool,
     /// The hash and the version of the bot whose rerun is under way.
     rerun: Option<(String, Option<String>)>,
     /// The warm-up call that it failed, unless it has played or been admitted since.
     pub failure: Option<Failure>,
-}
-
-impl Word {
-    pub(super) fn rerun(&self) -> Option<Build<'_>> {
-        self.rerun.as_ref().map(|(hash, version)| Build { hash, version: version.as_deref() })
-    }
 }
 
 pub(super) enum Failure {
@@ -125,7 +120,7 @@ impl Journal {
         let word = self.bots.entry(ruling.name().to_owned()).or_default();
         match ruling {
             Ruling::Rerun { name, hash, bot_version } => {
-                *word = Word { rerun: Some((hash, bot_version)), ..Word::default() };
+                *word = Word { was_rerun: true, rerun: Some((hash, bot_version)), ..Word::default() };
                 self.pending.entry(name).or_default().rerun_at = games_above;
             }
             Ruling::RerunEnd { .. } => word.rerun = None,
@@ -171,6 +166,12 @@ impl Journal {
     /// Returns the bots whose reruns are under way.
     pub(super) fn reruns(&self) -> impl Iterator<Item = &str> {
         self.bots.iter().filter(|(_, word)| word.rerun.is_some()).map(|(name, _)| name.as_str())
+    }
+
+    /// Returns the bot that is playing the games of `name` again, if their rerun is under way.
+    pub(super) fn rerun_of(&self, name: &str) -> Option<Build<'_>> {
+        let (hash, version) = self.bots.get(name)?.rerun.as_ref()?;
+        Some(Build { hash, version: version.as_deref() })
     }
 
     /// Says whether it has never had a game.

@@ -201,6 +201,7 @@ impl State {
             seed: start.given_seed().unwrap_or_default().to_ascii_lowercase(),
             unnamed: inference::unnamed(&journal, &pairer.contest.field.names),
             built_in: start.built_in.unwrap_or_default(),
+            versioned: Vec::new(),
             opening_list: start.opening_list,
             withdrawn: journal.withdrawn().map(str::to_owned).collect(),
             interrupted: !is_decided && !pairer.is_stage_over(&games),
