@@ -276,7 +276,7 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
             let (bot, version) = (fixture.bots[side], &game.versions[side]);
             // A bot may forfeit before it has reported its version.
             if (version.is_some() || game.fault.is_none())
-                && let Err(changed) = self.hold_to_version(bot, version.clone())
+                && let Some(changed) = self.hold_to_version(bot, version.clone())
             {
                 self.absent.entry(bot).or_insert(changed);
             }
@@ -297,13 +297,13 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
         Ok(())
     }
 
-    /// Holds a bot to its version. A change is recorded as a failed warm-up call would be.
-    fn hold_to_version(&mut self, bot: usize, version: Option<String>) -> Result<(), Excluded> {
-        let Err(changed) = self.lineup.hold(bot, version) else { return Ok(()) };
+    /// Holds a bot to its version. Returns a change in the form of a failed warm-up call.
+    fn hold_to_version(&mut self, bot: usize, version: Option<String>) -> Option<Excluded> {
+        let changed = self.lineup.hold(bot, version).err()?;
         let (board, dice, legal, reply) = Default::default();
         let detail = changed.detail.cause;
         let fault = Fault { side: Side::Black, code: FaultCode::BadReply, detail, board, dice, legal, reply };
-        Err(Excluded { name: self.plan.bots[bot].name.to_string(), fault })
+        Some(Excluded { name: self.plan.bots[bot].name.to_string(), fault })
     }
 
     /// Records the result of a warm-up call. Returns the bot, and whether it is awake. One that is not gives
@@ -311,13 +311,13 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
     fn note_warm_up(&mut self, (place, fault): WarmUp) -> Result<(usize, bool), Problem> {
         let entered = &self.plan.bots[place];
         let name = entered.name.to_string();
-        let passed = match fault {
-            Some(fault) => Err(Excluded { name: name.clone(), fault: *fault }),
-            None if self.plan.clock.warm_up.is_zero() => Ok(()),
+        let failure = match fault {
+            Some(fault) => Some(Excluded { name: name.clone(), fault: *fault }),
+            None if self.plan.clock.warm_up.is_zero() => None,
             None => self.hold_to_version(place, self.players.version(entered)),
         };
 
-        let Err(bot) = passed else {
+        let Some(bot) = failure else {
             self.awake.insert(place);
             if self.state.journal.failure(&name).is_some() {
                 self.append(Entry::Ruling(Ruling::Admit { name }))?;

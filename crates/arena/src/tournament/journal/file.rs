@@ -182,7 +182,8 @@ fn read_locked(path: &Path) -> io::Result<(Option<Handle>, Vec<u8>)> {
         Ok(found) if !found.is_file() => {
             return Err(io::Error::other("a journal has to be an ordinary file, which a later run can read"));
         }
-        found => drop(found?),
+        Err(error) => return Err(error),
+        Ok(_) => {}
     }
 
     let handle = Handle::from_file(lock(false, path)?)?;
