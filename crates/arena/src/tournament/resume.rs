@@ -148,7 +148,7 @@ impl Tournament {
             }
 
             // Without warm-up calls, a bot's version is known only from its next game.
-            let is_heard = !plan.clock.warm_up.is_zero() || entered.player.is_built_in();
+            let is_heard = !plan.clock.warm_up.longest().is_zero() || entered.player.is_built_in();
             let held = if is_heard { lineup.hold(*bot, identity.version.clone()) } else { Ok(()) };
             let Some(settlement) = plan.settlements.of(name) else {
                 held?;

@@ -313,7 +313,7 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
         let name = entered.name.to_string();
         let failure = match fault {
             Some(fault) => Some(Excluded { name: name.clone(), fault: *fault }),
-            None if self.plan.clock.warm_up.is_zero() => None,
+            None if self.plan.clock.warm_up.longest().is_zero() => None,
             None => self.hold_to_version(place, self.players.version(entered)),
         };
 
