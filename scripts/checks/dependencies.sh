@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Checks that the rules need no other crate of the workspace, and that the trainer needs no HTTP stack.
+# It also checks that `cargo run` at the root means the service, since the workspace has two binaries.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -17,3 +18,8 @@ forbid() {
 
 forbid outflank-rules 'outflank|outflank-.*'
 forbid outflank-train 'actix-web|reqwest|tokio'
+
+if [[ $(cargo metadata --locked --no-deps --format-version 1) != *'"default_run":"outflank"'* ]]; then
+  echo 'The root package must have default-run = "outflank".' >&2
+  exit 1
+fi
