@@ -79,7 +79,8 @@ fn request(game_type: GameType, body: &[u8]) -> Result<(), Problem> {
 
 /// Reads the input as a roster, as stored results, as an address rule and as a file of games.
 fn user_file(file: &[u8]) {
-    let _roster = read_roster(file, &ChosenColumns::default(), Commands::Refused, catalog::DEFAULT, &LIMITS, || true);
+    let _roster =
+        read_roster(file, &ChosenColumns::default(), Commands::Refused, catalog::DEFAULT, &LIMITS, || true);
     if let Ok(mut journal) = Journal::read(file)
         && let Some(game_type) = journal.game_type()
         && let Ok(journal) = journal.verify(game_type, &Setup::default())

@@ -9,7 +9,6 @@ use outflank_arena::files::entrant::read_entrant;
 use outflank_arena::referee::Observer;
 use outflank_arena::report::terminal::printable;
 use outflank_arena::tournament::journal::{Entry, Journal, JournalFile};
-use outflank_arena::wire::Limits;
 use outflank_arena::wire::contest::{Anchor, Format};
 use outflank_arena::wire::referee::BotSpec;
 use outflank_arena::wire::stream::Line;

@@ -79,7 +79,7 @@ const ERRORS_OF_FILES: &[(ErrorCode, &str)] = &[
 /// The further errors of a route that calls bots.
 const ERRORS_OF_CALLING_BOTS: &[(ErrorCode, &str)] = &[
     (ErrorCode::Unauthorized, "The server's token is missing or wrong."),
-    (ErrorCode::AddressNotAllowed, "A bot's address is not allowed."),
+    (ErrorCode::AddressNotAllowed, "A bot's address, or the request's `Host`, is not allowed."),
     (ErrorCode::UnsupportedMediaType, "The content type is not `application/json`."),
 ];
 
@@ -92,7 +92,7 @@ fn build() -> Value {
     let mut spec = json!(api);
     spec["info"]["description"] = INTRODUCTION.into();
     spec["components"]["securitySchemes"]["bearer"] = json!({
-        "type": "http", "scheme": "bearer", "description": "Needed where the server was started with a token.",
+        "type": "http", "scheme": "bearer", "description": "Needed where the server has a token.",
     });
     complete_schemas(&mut spec["components"]["schemas"]);
 

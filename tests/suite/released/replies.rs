@@ -85,6 +85,13 @@ async fn every_reply_still_holds_what_was_recorded() {
             let released = list(&exchange["reply"]["body"]["games"]).len();
             reply["body"]["games"].as_array_mut().unwrap().truncate(released);
         }
+        if exchange["body"]["output"] == "csv" && reply["status"] == 200 {
+            // The standings may gain columns at the end.
+            let released =
+                exchange["reply"]["body"].as_str().unwrap().lines().next().unwrap().split(',').count();
+            let cut = |row: &str| row.split(',').take(released).collect::<Vec<_>>().join(",") + "\n";
+            reply["body"] = reply["body"].as_str().unwrap().lines().map(cut).collect::<String>().into();
+        }
         let place = format!("line {}, {}: reply", index + 1, exchange["request"]);
         lost.extend(losses(&place, &exchange["reply"], &reply));
     }

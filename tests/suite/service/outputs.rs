@@ -201,14 +201,39 @@ fn a_journals_text_reaches_the_terminal_and_the_csv_as_text() {
     let (code, errors) = folder.report("--csv", "csv");
     assert!(code == 2 && !errors.contains('\u{1b}'), "{errors:?}");
 
-    for name in [r"\t=1+1", " =1+1", r"\u001b[2J"] {
+    // A name that Outflank could not have written is refused, and shown as text.
+    for (name, expected_code) in [("=1+1", 0), (r"\t=1+1", 2), (" =1+1", 2), (r"\u001b[2J", 2)] {
         folder.put("journal", journal.replace("\"Ann\"", &format!("\"{name}\"")));
         let (code, output, errors) = run(&["report", &folder.path("journal"), "--csv", &folder.path("csv")]);
-        assert!(code == 0 && !(output + &errors).contains(['\u{1b}', '\t']), "{name}: {errors}");
+        assert!(code == expected_code && !(output + &errors).contains(['\u{1b}', '\t']), "{name}: {errors}");
 
         let rows: Vec<_> =
             csv::Reader::from_path(folder.path("csv")).unwrap().into_records().flatten().collect();
         assert_eq!(rows.len(), 2);
         assert!(rows.iter().flatten().all(|cell| !cell.trim().starts_with('=')), "{rows:?}");
     }
+}
+
+#[tokio::test]
+async fn every_table_tells_the_engine_from_an_entrant_and_stored_games_from_new() {
+    let entrant = mock(says(r#"{"move": "resign", "version": "=v7"}"#)).await;
+    let line = format!("Ann=level:1 Bo={} --protocol json --warmup-ms 0", entrant.uri());
+    let folder = Folder::with_match(&line);
+    folder.assert_writes("--csv", "standings.csv");
+    folder.assert_writes("--html", "site");
+
+    let csv = folder.read("standings.csv");
+    let rows: Vec<_> = csv.lines().collect();
+    assert!(rows[0].ends_with("built_in,version"), "{csv}");
+    assert!(rows[1].starts_with("1,Ann,") && rows[1].ends_with(",true,"), "{csv}");
+    assert!(rows[2].starts_with("2,Bo,") && rows[2].ends_with(",false,'=v7"), "{csv}");
+
+    let index = folder.read("site/index.html");
+    let is_marked = |name: &str| index.contains(&format!("{name}</bdi></a> <small class=\"muted\">built in"));
+    assert!(is_marked("Ann") && !is_marked("Bo") && !index.contains("=v7"), "{index}");
+
+    let (_, table, _) = run(&words(&format!("match {line} --games 4 --out"), &[&folder.path("journal")]));
+    let row_of = |name: &str| table.lines().find(|row| row.contains(name)).unwrap();
+    assert!(row_of("Ann").contains("yes") && row_of("Bo").contains("=v7"), "{table}");
+    assert!(table.contains("2 of the 4 games were stored earlier"), "{table}");
 }

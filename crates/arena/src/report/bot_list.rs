@@ -14,6 +14,8 @@ pub(super) struct ListedBot<'a> {
     /// The name that pages show. A bot that goes by its own address, or whose name holds an e-mail address,
     /// gets an alias such as `Bot 1`.
     pub name: String,
+    /// Whether it is Outflank's own engine, under whatever name it was entered.
+    pub is_built_in: bool,
     pub standing: Option<&'a Standing>,
     pub games: Vec<&'a TournamentGame>,
 }
@@ -37,7 +39,8 @@ impl<'a> BotList<'a> {
             } else {
                 printable(key)
             };
-            entries.push(ListedBot { number, key, name, standing: None, games: Vec::new() });
+            let is_built_in = report.built_in.contains(key);
+            entries.push(ListedBot { number, key, name, is_built_in, standing: None, games: Vec::new() });
         }
         for standing in &report.standings {
             entries[places[standing.name.as_str()]].standing = Some(standing);

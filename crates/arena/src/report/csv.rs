@@ -9,7 +9,7 @@ use crate::wire::referee::Fault;
 use crate::wire::tournament::TournamentReport;
 
 const TITLES: &str = "rank name games wins draws losses points elo elo_low elo_high faults p50_ms p99_ms status \
-    cause tiebreak unplayed_wins mean_loss";
+    cause tiebreak unplayed_wins mean_loss built_in version";
 
 /// Writes a row for each bot. The bots that are not ranked come last, with no figures.
 pub fn standings(report: &TournamentReport) -> csv::Result<Vec<u8>> {
@@ -25,7 +25,8 @@ pub fn standings(report: &TournamentReport) -> csv::Result<Vec<u8>> {
         let rating = (bot.elo, bot.elo_low, bot.elo_high);
         let times = (bot.p50_ms, bot.p99_ms);
         let remark = absent.get(&bot.name).map_or(("", String::new()), |fault| ("absent", cause(fault)));
-        let extras = (bot.tiebreak.0, bot.unplayed_wins, bot.mean_loss);
+        let version = bot.version.as_deref().map(never_a_formula);
+        let extras = (bot.tiebreak.0, bot.unplayed_wins, bot.mean_loss, bot.built_in, version);
         writer.serialize((
             bot.rank,
             never_a_formula(&bot.name),
@@ -41,7 +42,7 @@ pub fn standings(report: &TournamentReport) -> csv::Result<Vec<u8>> {
     let excluded = report.excluded.iter().map(|bot| (&bot.name, "excluded", cause(&bot.fault)));
     let withdrawn = report.withdrawn.iter().map(|name| (name, "withdrawn", String::new()));
     for (name, status, cause) in excluded.chain(withdrawn) {
-        writer.serialize(("", never_a_formula(name), [""; 11], status, cause, [""; 3]))?;
+        writer.serialize(("", never_a_formula(name), [""; 11], status, cause, [""; 5]))?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
 }

@@ -6,7 +6,7 @@ use super::terminal::printable;
 use crate::wire::contest::{Format, Pairing};
 use crate::wire::tournament::{PairResult, SprtResult, Standing, TournamentReport, WorstMove};
 
-const STANDINGS_TITLES: [&str; 12] = [
+const STANDINGS_TITLES: [&str; 15] = [
     "#",
     "Name",
     "Elo",
@@ -19,7 +19,12 @@ const STANDINGS_TITLES: [&str; 12] = [
     "p50 ms",
     "p99 ms",
     "Mean loss",
+    "Unplayed wins",
+    "Built in",
+    "Version",
 ];
+/// The columns after this many are shown only where some bot has a value in them.
+const FIXED_COLUMNS: usize = 11;
 /// This many of each bot's worst moves are listed.
 const WORST_MOVES_SHOWN: usize = 3;
 
@@ -37,6 +42,10 @@ pub fn text(report: &TournamentReport, way_back: &str) -> String {
 
     lines.extend(remarks(report, way_back).iter().map(|remark| printable(remark)));
 
+    if report.stored_games > 0 {
+        let (stored, all) = (report.stored_games, report.games.len());
+        lines.push(format!("{stored} of the {all} games were stored earlier, and not played now."));
+    }
     if report.runs > 1 {
         lines.push(format!("{} runs are rated together, and ranked by Elo.", report.runs));
     } else if !report.seed.is_empty() {
@@ -58,7 +67,11 @@ fn remarks(report: &TournamentReport, way_back: &str) -> Vec<String> {
         ));
     }
     for name in &report.withdrawn {
-        remarks.push(format!("{name} has withdrawn; {way_back} would bring it back."));
+        // Where several runs are rated together, a bot's earlier versions are among these.
+        remarks.push(match report.runs {
+            1 => format!("{name} has withdrawn; {way_back} would bring it back."),
+            _ => format!("{name} is not ranked."),
+        });
     }
     for bot in &report.standings {
         if let Some(fault) = &bot.first_fault {
@@ -70,12 +83,10 @@ fn remarks(report: &TournamentReport, way_back: &str) -> Vec<String> {
 
 fn standings_table(standings: &[Standing]) -> String {
     let milliseconds = |time: Option<f64>| time.map(|ms| format!("{ms:.1}")).unwrap_or_default();
-    let is_reviewed = standings.iter().any(|bot| bot.mean_loss.is_some());
-    let columns = STANDINGS_TITLES.len() - usize::from(!is_reviewed);
 
     let mut rows = Vec::new();
     for bot in standings {
-        let row = [
+        rows.push([
             bot.rank.to_string(),
             bot.name.clone(),
             format!("{:+.0}", bot.elo),
@@ -88,10 +99,17 @@ fn standings_table(standings: &[Standing]) -> String {
             milliseconds(bot.p50_ms),
             milliseconds(bot.p99_ms),
             bot.mean_loss.map(|loss| format!("{loss:.3}")).unwrap_or_default(),
-        ];
-        rows.push(row[..columns].to_vec());
+            if bot.unplayed_wins > 0 { bot.unplayed_wins.to_string() } else { String::new() },
+            if bot.built_in { "yes".to_owned() } else { String::new() },
+            bot.version.clone().unwrap_or_default(),
+        ]);
     }
-    table(&STANDINGS_TITLES[..columns], &rows)
+
+    let is_shown = |&column: &usize| column < FIXED_COLUMNS || rows.iter().any(|row| !row[column].is_empty());
+    let columns: Vec<usize> = (0..STANDINGS_TITLES.len()).filter(is_shown).collect();
+    let titles: Vec<_> = columns.iter().map(|&column| STANDINGS_TITLES[column]).collect();
+    let cells = |row: &[String; _]| columns.iter().map(|&column| row[column].clone()).collect();
+    table(&titles, &rows.iter().map(cells).collect::<Vec<_>>())
 }
 
 /// Tabulates each row's points against each column. Both are numbered by their lines, since ranks may be
@@ -150,10 +168,13 @@ fn worst_moves_table(standings: &[Standing]) -> Option<String> {
 }
 
 fn describe_match(pair: &PairResult) -> String {
-    let PairResult { a, b, elo, elo_low, elo_high, distinct_games, pentanomial, .. } = pair;
+    let PairResult { a, b, wins, draws, losses, elo, elo_low, elo_high, distinct_games, pentanomial, .. } =
+        pair;
     let [a, b] = [a, b].map(|name| printable(name));
+    let games = wins + draws + losses;
     format!(
-        "{a} against {b}: {elo:+.0} Elo (95%: {elo_low:+.0} to {elo_high:+.0}), from {distinct_games} distinct games.\n\
+        "{a} against {b}: {elo:+.0} Elo (95%: {elo_low:+.0} to {elo_high:+.0}), from {games} games, \
+         {distinct_games} of them distinct.\n\
          Rounds in which {a} took 0, ½, 1, 1½ and 2 points: {pentanomial:?}."
     )
 }

@@ -12,11 +12,11 @@ use crate::wire::tournament::TournamentGame;
 
 /// A game takes this much without its moves: its entries in the queue, the run and the report, its result and
 /// its seed.
-const GAME_BYTES: usize = 1050;
+const GAME_BYTES: usize = 1125;
 /// A usual move takes this much in the list of moves, in the transcript, and among its bot's times.
 const MOVE_BYTES: usize = 16;
 /// A pair takes this much in the schedule and the queue, and for its tally and its result.
-const PAIR_BYTES: usize = 800;
+const PAIR_BYTES: usize = 1400;
 /// While a stage of a Swiss is paired, each cell of the matrix of costs takes this much.
 const MATCHING_BYTES: usize = 200;
 /// A sequential test usually stops long before its limit, so at most this many games are expected of one.
