@@ -1,14 +1,18 @@
 //! Bots that try to gain time, take it from others, or learn what they should not.
 #![cfg(unix)]
 
+use std::io::Write;
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::bots::{answer_well, raw_url};
 use super::harness::{
-    Process, assert_mentions, column, command, file, input, json_lines, json_of, list, run, scratch, signal,
-    wait_for, words,
+    Process, Server, assert_mentions, column, command, file, input, json_lines, json_of, list, run, scratch,
+    signal, wait_for, words,
 };
 use super::programs::FIRST_LEGAL;
 
@@ -77,6 +81,56 @@ fn no_unruly_program_gains_time_or_costs_an_honest_one_a_game() {
 fn no_unruly_bot_at_a_url_gains_time_or_costs_an_honest_one_a_game() {
     let late = Some("timeout");
     assert_verdicts("url", &[("flood", late), ("trickle", late), ("late", late), ("twice", None)]);
+}
+
+#[tokio::test]
+async fn a_flood_is_cut_off_with_no_second_chance_and_spares_a_bot_on_the_same_host() {
+    let server = Server::start();
+    let floods = Arc::new(AtomicUsize::new(0));
+    let (cut_off, was_cut_off) = mpsc::channel();
+    let (counted, was_cut_off) = (floods.clone(), std::sync::Mutex::new(was_cut_off));
+    let is_waiting = Arc::new(AtomicUsize::new(0));
+    let host = raw_url(move |target, _, stream| {
+        if target.starts_with("/honest") {
+            // Its call lasts through the whole flood.
+            is_waiting.fetch_add(1, Relaxed);
+            return was_cut_off.lock().unwrap().recv().is_ok() && answer_well(target, stream);
+        }
+        wait_for("the honest call", || (is_waiting.load(Relaxed) > 0).then_some(()));
+        counted.fetch_add(1, Relaxed);
+        let noise = "HTTP/1.1 100 Continue\r\n\r\n".repeat(1000);
+        while stream.write_all(noise.as_bytes()).is_ok() {}
+        cut_off.send(()).is_err()
+    });
+
+    let [honest, flooder] = ["honest", "flooder"].map(|path| json!({"url": format!("{host}/{path}")}));
+    let (asked, played) = tokio::join!(
+        server.post("/v1/reversi/ask", json!({"bot": honest, "time_ms": 60_000})),
+        server
+            .post("/v1/reversi/referee", json!({"black": flooder, "white": {"level": 0}, "time_ms": 60_000})),
+    );
+    assert_eq!(json!([asked["move"], played["fault"]["code"]]), json!(["d3", "timeout"]));
+    assert_mentions(&played["fault"]["detail"], "flood");
+    assert_eq!(floods.load(Relaxed), 1);
+}
+
+#[tokio::test]
+async fn a_flood_between_calls_only_closes_its_connection() {
+    let server = Server::start();
+    let (closed, was_closed) = mpsc::channel();
+    let bot = raw_url(move |target, _, stream| {
+        answer_well(target, stream);
+        let noise = "HTTP/1.1 100 Continue\r\n\r\n".repeat(1000);
+        while stream.write_all(noise.as_bytes()).is_ok() {}
+        closed.send(()).is_err()
+    });
+
+    for _ in 0..2 {
+        let asked = server.post("/v1/reversi/ask", json!({"bot": {"url": bot}, "time_ms": 20_000})).await;
+        assert_eq!(asked["move"], "d3");
+        // This is sooner than an idle connection would be closed for its age.
+        was_closed.recv_timeout(Duration::from_secs(12)).unwrap();
+    }
 }
 
 #[test]

@@ -30,6 +30,8 @@ pub struct Pool {
     /// This lane serves built-in bots and reviews.
     background: Lane,
     pub memory: Arc<Allowance>,
+    /// How many bots at URLs may each have a thread of their own.
+    pub(crate) bot_threads: usize,
 }
 
 /// A slot, held for one search or for several in a row. Dropping it stops the one under way.
@@ -51,6 +53,7 @@ impl Pool {
             foreground: Lane::new(slots, spare_tables.clone()),
             background: Lane::new(slots, spare_tables),
             memory: Allowance::new(capacity.request_bytes),
+            bot_threads: capacity.bot_threads,
         }
     }
 

@@ -21,6 +21,12 @@ const WORKER_DESCRIPTORS: usize = 10;
 /// The server keeps a second descriptor for each connection, with which to close it.
 const CONNECTION_DESCRIPTORS: usize = 2;
 
+const MAX_BOT_THREADS: usize = 128;
+/// The memory set aside for the stack and allocator pages of a thread that calls a bot.
+const BOT_THREAD_MEMORY: usize = 512 << 10;
+/// The runtime of such a thread has two descriptors for its events, one to wake it and one for signals.
+const BOT_THREAD_DESCRIPTORS: usize = 4;
+
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
@@ -42,6 +48,8 @@ pub struct Capacity {
     pub request_bytes: usize,
     pub connections: usize,
     pub bot_calls: usize,
+    /// How many bots at URLs may each have a thread of their own.
+    pub bot_threads: usize,
 }
 
 impl Resources {
@@ -59,24 +67,31 @@ impl Resources {
         let descriptors = self.descriptors.saturating_sub(BASE_DESCRIPTORS + workers * WORKER_DESCRIPTORS);
 
         let connections = (memory / 10 / CONNECTION_MEMORY).min(descriptors * 2 / 3 / CONNECTION_DESCRIPTORS);
+        let (bot_calls, bot_threads) = divide_for_bots(memory, descriptors / 3);
         Capacity {
             searches: (memory / 2 / SEARCH_BYTES).max(2),
             request_bytes: (memory / 100 * 35).max(16 * MB),
             connections: connections.max(16),
-            bot_calls: (descriptors / 3).max(1),
+            bot_calls,
+            bot_threads,
         }
     }
 
     /// Divides the resources for a command, which takes no connections and puts no limit on what its user
     /// asks it to hold.
     pub fn for_command(self) -> Capacity {
-        Capacity {
-            request_bytes: usize::MAX / 2,
-            connections: 0,
-            bot_calls: self.descriptors.saturating_sub(BASE_DESCRIPTORS).max(1),
-            ..self.divide(0)
-        }
+        let (bot_calls, bot_threads) =
+            divide_for_bots(self.memory, self.descriptors.saturating_sub(BASE_DESCRIPTORS));
+        Capacity { request_bytes: usize::MAX / 2, connections: 0, bot_calls, bot_threads, ..self.divide(0) }
     }
+}
+
+/// Returns how many connections to bots, and how many threads for them, fit in these descriptors. The threads
+/// take at most half of them, and a small share of `memory`.
+fn divide_for_bots(memory: usize, descriptors: usize) -> (usize, usize) {
+    let fitting = (memory / 25 / BOT_THREAD_MEMORY).min(descriptors / 2 / BOT_THREAD_DESCRIPTORS);
+    let threads = fitting.clamp(1, MAX_BOT_THREADS);
+    (descriptors.saturating_sub(threads * BOT_THREAD_DESCRIPTORS).max(1), threads)
 }
 
 /// Returns the machine's memory, the container's limit, and the lowest limit of the process's control group
@@ -126,10 +141,13 @@ mod tests {
             let capacity = Resources { memory: megabytes * MB, descriptors }.divide(workers);
             let memory = capacity.searches * SEARCH_BYTES
                 + capacity.request_bytes
-                + capacity.connections * CONNECTION_MEMORY;
+                + capacity.connections * CONNECTION_MEMORY
+                + capacity.bot_threads * BOT_THREAD_MEMORY;
             assert!(BASE_MEMORY + workers * WORKER_MEMORY + memory <= megabytes * MB, "{capacity:?}");
 
-            let sockets = capacity.connections * CONNECTION_DESCRIPTORS + capacity.bot_calls;
+            let sockets = capacity.connections * CONNECTION_DESCRIPTORS
+                + capacity.bot_calls
+                + capacity.bot_threads * BOT_THREAD_DESCRIPTORS;
             assert!(BASE_DESCRIPTORS + workers * WORKER_DESCRIPTORS + sockets <= descriptors, "{capacity:?}");
         }
     }

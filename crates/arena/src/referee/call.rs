@@ -2,19 +2,20 @@
 
 use std::error::Error;
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 
-use hyper::body::Incoming;
-use hyper::header::{CONTENT_ENCODING, CONTENT_LENGTH, HeaderValue, RETRY_AFTER, TRANSFER_ENCODING};
-use hyper::{Request, Response, StatusCode};
 use outflank_rules::game::text::quote;
+use reqwest::header::{CONTENT_ENCODING, CONTENT_LENGTH, HeaderValue, RETRY_AFTER, TRANSFER_ENCODING};
+use reqwest::{Client, Request, Response, StatusCode};
 
 use super::blame::{Blame, Failure, Hiccup, is_shortage};
-use super::connection::Connection;
-use super::connections::{Connections, Origin};
-use super::metered::MAX_CALL_BYTES;
-use super::route::{AnyError, Route};
-use super::timing::{Stopwatch, Timing, on_calls_thread};
+use super::bot_thread::Account;
+use super::client::Endpoint;
+use super::connections::{Connection, Connections};
+use super::timing::{Stall, Stopwatch, Timing};
+use super::workload::REVIEW_INTERVAL;
 use crate::wire::Problem;
 use crate::wire::referee::FaultCode;
 
@@ -37,120 +38,125 @@ pub(super) struct Reply {
     pub version: Option<String>,
 }
 
+impl Call {
+    fn failed(timing: Timing, blame: Blame) -> Call {
+        Call { timing, reply: Reply::default(), outcome: Err(blame) }
+    }
+}
+
 /// Calls a bot, and waits at most `allowance` for its reply. A connection that fails before any reply is
 /// tried once more, within the same time.
 pub(super) async fn call(
     connections: &Connections,
-    origin: &Origin,
-    request: impl Fn() -> Result<Request<String>, Problem>,
+    endpoint: &Endpoint,
+    request: impl Fn() -> Request,
     allowance: Duration,
 ) -> Result<Call, Problem> {
-    let mut lease = connections.lease(origin).await?;
-    let try_with = |connection, used| {
-        let attempt = Attempt { route: connections.route(origin), connection, reply: Reply::default() };
-        request().map(|request| on_calls_thread(attempt.make(request, used, allowance)))
+    let mut lease = match connections.lease(endpoint).await {
+        Ok(lease) => lease,
+        Err(error) => {
+            connections.close_idle();
+            return Ok(Call::failed(Timing::default(), Blame::Referee(error.to_string())));
+        }
     };
 
-    let mut call;
-    (call, lease.connection) = try_with(lease.connection.take(), Duration::ZERO)?.await?;
+    let mut call = try_on(&lease.connection, request(), Duration::ZERO, allowance).await?;
     if matches!(call.outcome, Err(Blame::Bot(Failure { code: FaultCode::Unreachable, .. }))) {
-        (call, lease.connection) = try_with(None, call.timing.taken)?.await?;
+        lease.connection.client = connections.clients.make(endpoint);
+        call = try_on(&lease.connection, request(), call.timing.taken, allowance).await?;
     }
 
-    match call.outcome {
+    match &mut call.outcome {
         Ok(()) => connections.keep(lease),
         Err(Blame::Referee(_)) => connections.close_idle(),
+        Err(Blame::Bot(Failure { code: FaultCode::Unreachable, cause, .. }))
+            if connections.clients.has_proxy_for(endpoint) =>
+        {
+            cause.push_str(", and the environment names a proxy");
+        }
         Err(Blame::Bot(_)) => {}
     }
     Ok(call)
 }
 
-/// One try at a call.
-struct Attempt {
-    route: Route,
-    connection: Option<Connection>,
-    reply: Reply,
+/// Makes one try, on the connection's thread. An earlier try may have `used` some of the allowance.
+async fn try_on(
+    Connection { client, thread, .. }: &Connection,
+    request: Request,
+    used: Duration,
+    allowance: Duration,
+) -> Result<Call, Problem> {
+    let attempt = attempt(client.clone(), thread.account.clone(), request, used, allowance);
+    let call = thread.run(attempt).await?.filter(|_| !thread.is_flooded());
+    Ok(call.unwrap_or_else(|| {
+        // On a shared thread the flood may be another bot's, and so counts as a stall of the referee's.
+        let stall = if thread.is_shared.load(Relaxed) { Stall::Long } else { Stall::Negligible };
+        let cause = "No whole reply came before a flood of other data, which was not read to its end";
+        let failure = Failure::new(FaultCode::Timeout, cause.to_owned());
+        Call::failed(Timing { taken: allowance, stall }, Blame::Bot(failure))
+    }))
 }
 
-impl Attempt {
-    /// Makes the try, and hands the connection back. An earlier try may have `used` some of the allowance.
-    async fn make(
-        mut self,
-        request: Request<String>,
-        used: Duration,
-        allowance: Duration,
-    ) -> (Call, Option<Connection>) {
-        let stopwatch = Stopwatch::resume(used);
-        let outcome = stopwatch.within(allowance, self.exchange(request, &stopwatch, allowance)).await;
-        let timing = stopwatch.stop(allowance, outcome.is_some());
-
-        let outcome = outcome.filter(|_| !timing.is_late()).unwrap_or_else(|| Err(self.timeout(allowance)));
-        (Call { timing, reply: self.reply, outcome }, self.connection)
-    }
-
-    async fn exchange(
-        &mut self,
-        request: Request<String>,
-        stopwatch: &Stopwatch,
-        allowance: Duration,
-    ) -> Result<(), Blame> {
-        let Attempt { route, connection, reply } = self;
-        let no_reply = |error| blame_for_no_reply(&error, route);
-        if let Some(kept) = connection
-            && !kept.is_fit().await
-        {
-            *connection = None;
-        }
-        let connection = match connection {
-            Some(kept) => kept,
-            // Opening is boxed, so that the usual call does not carry a handshake's state in its future.
-            None => connection.insert(Box::pin(Connection::open(route)).await.map_err(no_reply)?),
-        };
-
-        let response = connection.send(route, request).await.map_err(no_reply)?;
+async fn attempt(
+    client: Client,
+    account: Arc<Account>,
+    request: Request,
+    used: Duration,
+    allowance: Duration,
+) -> Call {
+    let stopwatch = Stopwatch::resume(used);
+    let mut reply = Reply::default();
+    let exchange = async {
+        let response = client.execute(request).await.map_err(blame_for_no_reply)?;
         if response.status().is_success() {
             let version = response.headers().get(BOT_VERSION);
             reply.version = version.map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned());
-            return read_body(connection, response, &mut reply.body).await.map_err(Blame::Bot);
+            return read_body(response, &mut reply.body).await.map_err(Blame::Bot);
         }
 
         // The status is the fault, whatever becomes of the text that explains it.
         let failure = bad_status(response.status(), response.headers().get(RETRY_AFTER));
         let half_way = (stopwatch.elapsed() + allowance) / 2;
-        stopwatch.within(half_way, read_body(connection, response, &mut reply.body)).await;
+        stopwatch.within(half_way, read_body(response, &mut reply.body)).await;
         Err(Blame::Bot(failure))
+    };
+    let outcome = stopwatch.within(allowance, exchange).await;
+    let mut timing = stopwatch.stop(allowance, outcome.is_some());
+    let outcome = outcome.filter(|_| !timing.is_late());
+
+    // A flood may have ended in a reply since the last review. A quick call has had no time for one.
+    if timing.is_late() || timing.taken > REVIEW_INTERVAL {
+        let workload = account.review();
+        // A bot gets no second chance by keeping its own thread busy across the deadline.
+        if timing.is_late() && workload.explains(timing.taken - allowance) {
+            timing = Timing { taken: allowance, stall: Stall::Negligible };
+        }
     }
 
-    fn timeout(&self, allowance: Duration) -> Blame {
-        let mut cause = format!("No whole reply came within {} ms", allowance.as_millis());
-        if self.connection.as_ref().is_some_and(|connection| connection.meter.is_spent()) {
-            cause += &format!(", nor within the {} KiB that are read for a call", MAX_CALL_BYTES >> 10);
-        }
-        Blame::Bot(Failure::new(FaultCode::Timeout, cause))
-    }
+    let outcome = outcome.unwrap_or_else(|| {
+        let cause = format!("No whole reply came within {} ms", allowance.as_millis());
+        Err(Blame::Bot(Failure::new(FaultCode::Timeout, cause)))
+    });
+    Call { timing, reply, outcome }
 }
 
-fn blame_for_no_reply(error: &AnyError, route: &Route) -> Blame {
-    let cause = root_cause(error.as_ref());
-    if io_causes(error.as_ref()).any(is_shortage) {
+fn blame_for_no_reply(error: reqwest::Error) -> Blame {
+    let is_own = io_causes(&error).any(is_shortage);
+    let is_refused = io_causes(&error).any(|cause| cause.kind() == io::ErrorKind::ConnectionRefused);
+    let cause = root_cause(error);
+    if is_own {
         return Blame::Referee(cause);
     }
 
-    let way = if route.proxy.is_some() { " through the proxy" } else { "" };
-    let is_refused = io_causes(error.as_ref()).any(|cause| cause.kind() == io::ErrorKind::ConnectionRefused);
     let hiccup = Some(if is_refused { Hiccup::PortClosed } else { Hiccup::NoReply });
     Blame::Bot(Failure {
         hiccup,
-        ..Failure::new(FaultCode::Unreachable, format!("The call{way} failed: {cause}"))
+        ..Failure::new(FaultCode::Unreachable, format!("The call failed: {cause}"))
     })
 }
 
 /// Adds to `body` as the reply comes, so that a fault can quote the part that did.
-async fn read_body(
-    connection: &mut Connection,
-    mut response: Response<Incoming>,
-    body: &mut Vec<u8>,
-) -> Result<(), Failure> {
+async fn read_body(mut response: Response, body: &mut Vec<u8>) -> Result<(), Failure> {
     let headers = response.headers();
     if let Some(encoding) = headers.get(CONTENT_ENCODING).and_then(compression) {
         return Err(Failure::bad_reply(format!("its encoding is {encoding}, but `identity` was asked for")));
@@ -158,13 +164,13 @@ async fn read_body(
     let ends_at_close = !headers.contains_key(CONTENT_LENGTH) && !headers.contains_key(TRANSFER_ENCODING);
 
     while body.len() <= MAX_REPLY_BYTES {
-        match connection.next_piece(response.body_mut()).await {
-            Ok(Some(piece)) => body.extend_from_slice(&piece),
+        match response.chunk().await {
+            Ok(Some(chunk)) => body.extend_from_slice(&chunk),
             Ok(None) => return Ok(()),
             // Many servers close TLS with no `close_notify`. A move that is cut short is no legal one.
             Err(error) if ends_at_close && is_end_of_file(&error) => return Ok(()),
             Err(error) => {
-                let cause = format!("The reply broke off: {}", root_cause(&error));
+                let cause = format!("The reply broke off: {}", root_cause(error));
                 return Err(Failure::new(FaultCode::BadReply, cause));
             }
         }
@@ -207,21 +213,21 @@ fn read_retry_after(value: &HeaderValue) -> Option<Duration> {
     }
 }
 
-fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
-    std::iter::successors(Some(error), |&cause| cause.source())
+fn causes(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)> {
+    std::iter::successors(Some(error as &dyn Error), |&cause| cause.source())
 }
 
-fn io_causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a io::Error> {
+fn io_causes(error: &reqwest::Error) -> impl Iterator<Item = &io::Error> {
     causes(error).filter_map(|cause| cause.downcast_ref())
 }
 
-fn is_end_of_file(error: &hyper::Error) -> bool {
+fn is_end_of_file(error: &reqwest::Error) -> bool {
     io_causes(error).any(|cause| cause.kind() == io::ErrorKind::UnexpectedEof)
 }
 
-/// Describes the innermost cause, since the outer ones only say that a request failed.
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    let cause = causes(error).last().map(ToString::to_string).unwrap_or_default();
+/// Describes the innermost cause, since the outer ones only say that a request failed, and to which URL.
+fn root_cause(error: reqwest::Error) -> String {
+    let cause = causes(&error.without_url()).last().map(ToString::to_string).unwrap_or_default();
     // This is how rustls reads the first bytes of a plain HTTP reply.
     if cause.contains("InvalidContentType") {
         return "its server does not speak HTTPS on that port, so try http://".to_owned();

@@ -1,121 +1,167 @@
-//! The referee's connections to bots, of which there are never more than it has descriptors for.
+//! The referee's connections to bots and the threads that serve them, of which there are never more than it
+//! has descriptors for.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock, Weak};
 use std::time::{Duration, Instant};
 
-use hyper::Uri;
-use hyper_util::client::proxy::matcher::Matcher;
 use parking_lot::Mutex;
+use reqwest::Client;
 use tokio::sync::{Semaphore, SemaphorePermit};
-use url::{Host, Position, Url};
 
-use super::address::AddressRule;
-use super::connection::Connection;
-use super::route::{Route, TLS};
+use super::bot_thread::BotThread;
+use super::client::{Clients, Endpoint, TLS};
 use super::timing::calls_thread;
-use crate::wire::Problem;
 
 const IDLE_TIME: Duration = Duration::from_secs(15);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(3);
 
-/// A URL's scheme, host and port. Calls to one origin share their connections.
-pub(super) struct Origin {
-    server: Uri,
-    hash: u64,
-    pub is_loopback: bool,
-}
-
-impl Origin {
-    /// Returns `None` for a host that HTTP cannot name.
-    pub(super) fn of(url: &Url) -> Option<Origin> {
-        let text = format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPort]);
-        let is_loopback = match url.host()? {
-            Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
-            Host::Ipv4(address) => address.is_loopback() || address.is_unspecified(),
-            Host::Ipv6(address) => address.to_canonical().is_loopback(),
-        };
-        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&text);
-        Some(Origin { server: text.parse().ok()?, hash, is_loopback })
-    }
-}
-
-/// A bounded pool of connections.
+/// A bounded pool of connections. reqwest limits idle connections only for each host, so each connection here
+/// is a client of its own, and it is the clients that are counted.
 pub(super) struct Connections {
-    pub rule: AddressRule,
-    /// A server has none, since a proxy would take a call past the address rule.
-    proxies: Option<Matcher>,
+    pub clients: Clients,
     /// Each connection that is in use holds one of these permits.
     permits: Semaphore,
+    max_threads: usize,
+    open: Arc<Mutex<Open>>,
+}
+
+#[derive(Default)]
+struct Open {
     /// The idle connections, with the least recently used first. They never outnumber the free permits.
-    idle: Arc<Mutex<VecDeque<Idle>>>,
+    idle: VecDeque<(Instant, Connection)>,
+    /// The threads, each with the endpoint that it was started for. A thread ends with its last connection.
+    threads: VecDeque<(u64, Weak<BotThread>)>,
 }
 
-struct Idle {
-    origin: u64,
-    since: Instant,
-    connection: Connection,
+pub(super) struct Connection {
+    endpoint: u64,
+    pub client: Client,
+    /// The only thread on which the client may be used.
+    pub thread: Arc<BotThread>,
 }
 
-/// Leave to use one connection.
+/// One connection, in use.
 pub(super) struct Lease<'a> {
-    /// The connection that an earlier call left open, if there is one.
-    pub connection: Option<Connection>,
-    origin: u64,
+    pub connection: Connection,
     _permit: SemaphorePermit<'a>,
 }
 
 impl Connections {
-    pub(super) fn new(rule: AddressRule, proxies: Option<Matcher>, max: usize) -> Connections {
+    pub(super) fn new(clients: Clients, max: usize, max_threads: usize) -> Connections {
         LazyLock::force(&TLS);
-        let idle = Arc::default();
-        calls_thread().spawn(close_unused(Arc::downgrade(&idle)));
-        Connections { rule, proxies, permits: Semaphore::new(max), idle }
+        let open = Arc::default();
+        calls_thread().spawn(close_unused(Arc::downgrade(&open)));
+        Connections { clients, permits: Semaphore::new(max), max_threads, open }
     }
 
-    pub(super) fn route(&self, origin: &Origin) -> Route {
-        // A bot that is being tried out on this machine is out of any proxy's reach.
-        let is_local = origin.is_loopback && origin.server.scheme_str() == Some("http");
-        let proxies = self.proxies.as_ref().filter(|_| !is_local);
-        let proxy = proxies.and_then(|proxies| proxies.intercept(&origin.server));
-        Route { server: origin.server.clone(), rule: self.rule.clone(), proxy }
-    }
+    /// Waits until a connection is free. It is an error if no thread can be started for it.
+    pub(super) async fn lease(&self, endpoint: &Endpoint) -> io::Result<Lease<'_>> {
+        let permit = self.permits.acquire().await.map_err(io::Error::other)?;
 
-    /// Waits until a connection is free.
-    pub(super) async fn lease(&self, origin: &Origin) -> Result<Lease<'_>, Problem> {
-        let permit = self.permits.acquire().await.map_err(|_| Problem::internal())?;
-
-        let mut idle = self.idle.lock();
-        let latest = idle.iter().rposition(|idle| idle.origin == origin.hash);
-        let connection = latest.and_then(|at| idle.remove(at)).map(|idle| idle.connection);
-        if idle.len() > self.permits.available_permits() {
-            idle.pop_front();
+        let mut open = self.open.lock();
+        let is_fit = |idle: &Connection| idle.endpoint == endpoint.id && !idle.thread.is_flooded();
+        let latest = open.idle.iter().rposition(|(_, idle)| is_fit(idle));
+        let kept = latest.and_then(|at| open.idle.remove(at));
+        if open.idle.len() > self.permits.available_permits() {
+            open.idle.pop_front();
         }
-        Ok(Lease { connection, origin: origin.hash, _permit: permit })
+        if let Some((_, connection)) = kept {
+            return Ok(Lease { connection, _permit: permit });
+        }
+
+        let thread = open.thread_for(endpoint.id, self.max_threads)?;
+        drop(open);
+        let connection = Connection { endpoint: endpoint.id, client: self.clients.make(endpoint), thread };
+        Ok(Lease { connection, _permit: permit })
     }
 
     /// Keeps a lease's connection open for the next call. Dropping a lease closes its connection.
     pub(super) fn keep(&self, lease: Lease) {
-        if let Some(connection) = lease.connection.filter(Connection::is_open) {
-            self.idle.lock().push_back(Idle { origin: lease.origin, since: Instant::now(), connection });
-        }
+        self.open.lock().idle.push_back((Instant::now(), lease.connection));
     }
 
     pub(super) fn close_idle(&self) {
-        self.idle.lock().clear();
+        self.open.lock().idle.clear();
     }
 
-    pub(super) fn close_idle_to(&self, origin: &Origin) {
-        self.idle.lock().retain(|idle| idle.origin != origin.hash);
+    pub(super) fn close_idle_to(&self, endpoint: &Endpoint) {
+        self.open.lock().idle.retain(|(_, idle)| idle.endpoint != endpoint.id);
+    }
+}
+
+impl Open {
+    /// Returns the endpoint's thread, and starts it if need be. Where there are `max` already, one that has
+    /// no call under way makes room. Failing that, the endpoint shares another's.
+    fn thread_for(&mut self, endpoint: u64, max: usize) -> io::Result<Arc<BotThread>> {
+        self.idle.retain(|(_, idle)| !idle.thread.is_flooded());
+        self.threads.retain(|(_, thread)| thread.upgrade().is_some_and(|thread| !thread.is_flooded()));
+        let own = self.threads.iter().find(|&&(owner, _)| owner == endpoint);
+        if let Some(thread) = own.and_then(|(_, thread)| thread.upgrade()) {
+            return Ok(thread);
+        }
+
+        if self.threads.len() >= max && !self.end_idle_thread() {
+            // The threads take turns, so that two bots that were cut off together do not meet again.
+            self.threads.rotate_left(1);
+            if let Some(thread) = self.threads.back().and_then(|(_, thread)| thread.upgrade()) {
+                thread.is_shared.store(true, Relaxed);
+                return Ok(thread);
+            }
+        }
+        let thread = Arc::new(BotThread::start()?);
+        self.threads.push_back((endpoint, Arc::downgrade(&thread)));
+        Ok(thread)
+    }
+
+    /// Closes the connections of the least recently used thread that has no call, if there is one.
+    fn end_idle_thread(&mut self) -> bool {
+        let Some((_, unused)) = self.idle.iter().find(|(_, idle)| !idle.thread.is_busy()) else {
+            return false;
+        };
+        let ending = Arc::as_ptr(&unused.thread);
+        self.idle.retain(|(_, idle)| Arc::as_ptr(&idle.thread) != ending);
+        self.threads.retain(|(_, thread)| thread.as_ptr() != ending);
+        true
     }
 }
 
 /// Closes the connections that have been idle for [`IDLE_TIME`], for as long as their pool exists.
-async fn close_unused(idle: Weak<Mutex<VecDeque<Idle>>>) {
+async fn close_unused(open: Weak<Mutex<Open>>) {
     loop {
         tokio::time::sleep(SWEEP_INTERVAL).await;
-        let Some(idle) = idle.upgrade() else { return };
-        idle.lock().retain(|idle| idle.since.elapsed() < IDLE_TIME);
+        let Some(open) = open.upgrade() else { return };
+        open.lock().idle.retain(|(since, _)| since.elapsed() < IDLE_TIME);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::referee::address::AddressRule;
+
+    #[tokio::test]
+    async fn bots_share_a_thread_only_while_every_thread_is_in_use() {
+        let connections =
+            Connections::new(Clients { rule: AddressRule::default(), uses_proxies: false }, 9, 2);
+        let lease = async |path: &str| {
+            let url = format!("http://bot.invalid/{path}").parse().unwrap();
+            connections.lease(&Endpoint::of(&url).unwrap()).await.unwrap()
+        };
+        let thread = |lease: &Lease| Arc::downgrade(&lease.connection.thread);
+        let is_shared = |lease: &Lease| lease.connection.thread.is_shared.load(Relaxed);
+
+        let [first, again, second] = [lease("a").await, lease("a").await, lease("b").await];
+        assert!(thread(&first).ptr_eq(&thread(&again)) && !thread(&first).ptr_eq(&thread(&second)));
+
+        let idle = thread(&second);
+        connections.keep(second);
+        let third = lease("c").await;
+        assert!(idle.upgrade().is_none() && !is_shared(&third) && !is_shared(&first));
+
+        let fourth = lease("d").await;
+        assert!(thread(&fourth).ptr_eq(&thread(&first)) && is_shared(&first));
     }
 }

@@ -79,8 +79,8 @@ impl Tail {
 
 #[cfg(test)]
 mod tests {
-    use hyper::HeaderMap;
     use outflank_rules::game::rng::Rng;
+    use reqwest::header::HeaderMap;
 
     use super::*;
 

@@ -6,15 +6,15 @@ pub mod address;
 mod answer;
 mod blame;
 pub mod bot;
+mod bot_thread;
 mod call;
+mod client;
 pub mod clock;
 mod concealment;
-mod connection;
 mod connections;
 mod error_output;
 pub mod host;
 mod identity;
-mod metered;
 pub mod play;
 pub mod practice;
 mod process;
@@ -25,7 +25,6 @@ pub mod question;
 mod remote;
 #[cfg(target_os = "linux")]
 mod restraint;
-mod route;
 mod seat;
 pub mod secrets;
 pub mod session;
@@ -34,15 +33,16 @@ mod timing;
 pub(crate) mod turn;
 mod version;
 mod warm_up;
+mod workload;
 
 use futures_util::future::try_join_all;
-use hyper_util::client::proxy::matcher::Matcher;
 
 use crate::pool::Pool;
 use crate::wire::Problem;
 use crate::wire::stream::Line;
 use address::AddressRule;
 use bot::Bot;
+use client::Clients;
 use connections::Connections;
 use host::Host;
 
@@ -60,15 +60,15 @@ impl Referee {
     pub fn new(pool: Pool, rule: AddressRule, bot_calls: usize, host: Option<Host>) -> Referee {
         // This starts the thread while the process still has descriptors to spare.
         timing::calls_thread();
-        let proxies = host.is_none().then(Matcher::from_env);
-        Referee { connections: Connections::new(rule, proxies, bot_calls), pool, host }
+        let clients = Clients { rule, uses_proxies: host.is_none() };
+        Referee { connections: Connections::new(clients, bot_calls, pool.bot_threads), pool, host }
     }
 
     /// Refuses bots that the address rule forbids, before any is called.
     pub async fn check_addresses(&self, bots: impl IntoIterator<Item = &Bot>) -> Result<(), Problem> {
         let checks = bots.into_iter().filter_map(|bot| {
             let remote = bot.player.remote()?;
-            Some(self.connections.rule.check(&bot.name, &bot.path, &remote.url))
+            Some(self.connections.clients.rule.check(&bot.name, &bot.path, &remote.url))
         });
         try_join_all(checks).await?;
         Ok(())

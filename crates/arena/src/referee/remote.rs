@@ -4,23 +4,21 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use hyper::header::{
-    ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, CONTENT_TYPE, HOST, HeaderMap, HeaderName, HeaderValue,
-    USER_AGENT,
-};
-use hyper::{Method, Request};
 use outflank_engines::erased::{AnyRecord, GameType};
 use outflank_engines::protocols::fragment::FragmentCodec;
 use outflank_rules::game::text::{quote, tidy};
 use outflank_rules::game::{Cause, Refusal, Side};
 use percent_encoding::percent_decode_str;
+use reqwest::header::{ACCEPT_ENCODING, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::{Method, Request};
 use serde::Deserialize;
-use url::{Position, Url, form_urlencoded};
+use url::{Position, Url};
 
 use super::answer::{Answer, excerpt};
 use super::blame::{Blame, Failure, Hiccup};
 use super::call::{Call, call};
-use super::connections::{Connections, Origin};
+use super::client::Endpoint;
+use super::connections::Connections;
 use super::protocol::ProtocolChoice;
 use super::question::Question;
 use super::secrets::Secrets;
@@ -29,7 +27,6 @@ use crate::wire::bot::BotReply;
 use crate::wire::referee::{BotSpec, FaultCode, Protocol};
 use crate::wire::{ErrorCode, Problem, json};
 
-const AGENT: &str = concat!("outflank/", env!("CARGO_PKG_VERSION"));
 const MAX_URL_BYTES: usize = 16 << 10;
 const MAX_HEADERS: usize = 64;
 /// This limits the names and values of all of a bot's headers together.
@@ -42,9 +39,7 @@ const MAX_ACCOUNT_CHARS: usize = 1000;
 /// A bot that is called over HTTP. Its URL and its headers may hold secrets.
 pub struct Remote {
     pub(super) url: Url,
-    pub(super) origin: Origin,
-    /// The value of the `Host` header.
-    host: HeaderValue,
+    pub(super) endpoint: Endpoint,
     /// The headers that were given, and the `Authorization` header that the URL's credentials become.
     headers: HeaderMap,
     /// The game's codec for the `fragment` protocol, if it has one.
@@ -56,8 +51,7 @@ pub struct Remote {
 impl Remote {
     pub(super) fn new(url: &str, spec: &BotSpec, game_type: GameType) -> Result<Remote, Problem> {
         let url = read_url(url)?;
-        let host = HeaderValue::try_from(&url[Position::BeforeHost..Position::AfterPort]).ok();
-        let Some((origin, host)) = Origin::of(&url).zip(host) else {
+        let Some(endpoint) = Endpoint::of(&url) else {
             return Err(Problem::bad_field("url", "has a host name that cannot be called."));
         };
 
@@ -72,8 +66,7 @@ impl Remote {
         }
         Ok(Remote {
             url,
-            origin,
-            host,
+            endpoint,
             headers,
             codec: game_type.fragment,
             choice,
@@ -114,7 +107,7 @@ impl Remote {
         let board = question.record.board();
         let request = || self.request(question, &board);
         let Call { timing, reply, outcome } =
-            call(connections, &self.origin, request, question.time.allowed).await?;
+            call(connections, &self.endpoint, request, question.time.allowed).await?;
 
         let version = reply.version;
         let reply = json::text(&reply.body).into_owned();
@@ -134,33 +127,27 @@ impl Remote {
     }
 
     /// Builds the HTTP request. A result goes as `json` to any bot, since `fragment` has no place for one.
-    fn request(&self, question: Question, board: &str) -> Result<Request<String>, Problem> {
-        let mut target = self.url[Position::BeforePath..Position::AfterQuery].to_owned();
-        let mut request = Request::new(String::new());
+    fn request(&self, question: Question, board: &str) -> Request {
+        // The credentials go in a header. These two calls fail only for a URL with no host.
+        let mut url = self.url.clone();
+        let _ = (url.set_password(None), url.set_username(""));
         let mut headers = self.headers.clone();
-        headers.entry(HOST).or_insert_with(|| self.host.clone());
-        headers.entry(USER_AGENT).or_insert(const { HeaderValue::from_static(AGENT) });
-        headers.entry(ACCEPT).or_insert(const { HeaderValue::from_static("*/*") });
         headers.entry(ACCEPT_ENCODING).or_insert(const { HeaderValue::from_static("identity") });
 
+        let mut request;
         if let Some(codec) = self.fragment().filter(|_| question.record.outcome().is_none()) {
-            if self.url.query().is_none() {
-                target.push('?');
-            }
-            form_urlencoded::Serializer::for_suffix(&mut target, self.url.path().len() + 1)
+            url.query_pairs_mut()
                 .append_pair("board", board)
                 .append_pair("piece", codec.piece(question.side));
+            request = Request::new(Method::GET, url);
         } else {
             headers.entry(CONTENT_TYPE).or_insert(const { HeaderValue::from_static("application/json") });
-            *request.method_mut() = Method::POST;
-            *request.body_mut() = question.as_json();
+            request = Request::new(Method::POST, url);
+            *request.body_mut() = Some(question.as_json().into());
         }
 
-        *request.uri_mut() = target
-            .try_into()
-            .map_err(|_| Problem::bad_field("url", "has a path or a query that cannot be sent."))?;
         *request.headers_mut() = headers;
-        Ok(request)
+        request
     }
 
     /// Reads the move that a reply names, without checking that it is legal.

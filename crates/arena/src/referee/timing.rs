@@ -1,8 +1,9 @@
 //! Timing a bot, and nothing but the bot.
 //!
-//! Calls to bots run on one thread that only sends and receives. Even that can stall, as when the machine is
-//! overloaded or the process is paused, and a heartbeat on it measures each stall. A [`Stopwatch`] runs on
-//! through a stall, since the bot can think meanwhile. The stall only casts doubt on the time, which the
+//! Calls to bots run on threads that only send and receive. Each bot at a URL has its own, and programs and
+//! look-ups of names share the thread for calls. Even these can stall, as when the machine is overloaded or
+//! the process is paused, and a heartbeat on the thread for calls measures each stall. A [`Stopwatch`] runs
+//! on through a stall, since the bot can think meanwhile. The stall only casts doubt on the time, which the
 //! referee settles by asking again.
 
 use std::ops::RangeInclusive;
@@ -27,7 +28,7 @@ pub(super) const LAST_LOOK: Duration = Duration::from_millis(1);
 const LONG_STALL: RangeInclusive<Duration> = Duration::from_millis(50)..=Duration::from_secs(1);
 /// Each look-up of a name takes a thread. On Windows, so does each pipe of a program.
 const BLOCKING_THREADS: usize = if cfg!(windows) { 4096 } else { 32 };
-const STACK_BYTES: usize = 512 << 10;
+pub(super) const STACK_BYTES: usize = 512 << 10;
 
 static CALLS: LazyLock<Runtime> = LazyLock::new(|| {
     Builder::new_multi_thread()

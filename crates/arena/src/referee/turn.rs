@@ -74,7 +74,7 @@ impl Referee {
     /// to say can be taken for its answer to the next question.
     pub(super) async fn start_afresh(&self, player: &Player) {
         match player {
-            Player::Remote(remote) => self.connections.close_idle_to(&remote.origin),
+            Player::Remote(remote) => self.connections.close_idle_to(&remote.endpoint),
             Player::Program(program) => program.end_process().await,
             Player::Engine { .. } => {}
         }

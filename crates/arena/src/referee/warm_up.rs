@@ -46,7 +46,7 @@ impl Miss {
 
     /// Returns how long after the first call it is worth calling again.
     fn patience(&self, remote: &Remote, warm_up: WarmUp) -> Duration {
-        if self.hiccup == Some(Hiccup::PortClosed) && remote.origin.is_loopback {
+        if self.hiccup == Some(Hiccup::PortClosed) && remote.endpoint.is_loopback {
             warm_up.at_most_by_default(BRIEF_WAIT)
         } else if self.is_asleep() {
             warm_up.longest()
