@@ -47,16 +47,25 @@ interface MoveLine {
   white: string;
 }
 
+/** Every accepted stream begins with this line. `games` is the total to expect. */
+interface StartLine {
+  type: "start";
+  players: string[];
+  games: number;
+  unnamed?: string[];
+  format?: Schemas["Format"];
+}
+
+/** This line settles what becomes of one bot, and of its games so far. */
+interface RulingLine {
+  type: "rerun" | "rerun_end" | "same" | "withdraw" | "admit";
+  name: string;
+}
+
 /** Each line of a tournament's NDJSON stream has one of these shapes. */
 type StreamLine =
-  | {
-      type: "start";
-      players: string[];
-      games: number;
-      unnamed?: string[];
-      stages?: number;
-      opening_list: string | null;
-    }
+  | StartLine
+  | RulingLine
   | { type: "stage"; stage: number; pairings: Schemas["Pairing"][] }
   | { type: "excluded" | "absent"; bot: Schemas["Excluded"] }
   | MoveLine
@@ -64,6 +73,12 @@ type StreamLine =
   | { type: "ping" }
   | { type: "error"; problem: Schemas["Problem"] }
   | { type: "end"; report: TournamentReport };
+
+/** This is a line of a stream, both as it came and parsed. */
+interface ReceivedLine {
+  text: string;
+  line: StreamLine;
+}
 
 /**
  * This maps each legal move to the sequences of spots that enter it. A spot is a clickable place on the

@@ -17,6 +17,7 @@ import {
   press,
   pressInDialog,
   reportOf,
+  runToItsEnd,
   shows,
 } from "./harness.js";
 
@@ -24,12 +25,7 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 const address = "/#arena";
 
 const isLate = ({ board }) => board.replaceAll(".", "").length > 20;
-const namesInStandings = (page) => page.locator(".standings tbody th").allTextContents();
-
-async function runToItsEnd(page) {
-  await press(page, "Start");
-  await shows(page, "#arena-status", "Finished");
-}
+const namesInStandings = (page) => page.locator(".standings tbody th .name").allTextContents();
 
 /** Waits until the standings have `bots` rows, and account for `games` games. */
 const waitForStandings = (page, bots, games) =>
@@ -159,7 +155,7 @@ pageTest("a knockout has its bracket", { address }, async (page) => {
   await runToItsEnd(page);
   await shows(page, ".stage:last-child .ahead", "top");
   assert.deepEqual(await page.locator(".stage h3").allTextContents(), ["Semi-finals", "Final"]);
-  await shows(page, ".stage li", "topbye");
+  await shows(page, ".stage li", "top built-inbye");
 });
 
 pageTest("a bot that never moves is left out at once, with the cause", { address }, async (page, t) => {

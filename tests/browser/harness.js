@@ -87,10 +87,19 @@ export async function fillArenaForm(page, gamesPerPair, ...bots) {
   await page.fill("#arena-time", "60000");
 }
 
+export async function runToItsEnd(page) {
+  await press(page, "Start");
+  await shows(page, "#arena-status", "Finished");
+}
+
 export async function downloaded(page, name) {
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
   return buffer(await download.createReadStream());
 }
+
+export const reportOnPage = async (page) => JSON.parse(await downloaded(page, "Download JSON"));
+
+export const journalOnPage = async (page) => String(await downloaded(page, "Download journal"));
 
 export async function drop(page, name, content) {
   await page.locator("section:not([hidden])").waitFor();

@@ -2,7 +2,16 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { click, downloaded, field, hasPlayed, pageTest, press, shows } from "./harness.js";
+import {
+  addressField,
+  click,
+  hasPlayed,
+  journalOnPage,
+  pageTest,
+  press,
+  reportOnPage,
+  shows,
+} from "./harness.js";
 
 const released = JSON.parse(await readFile(new URL("../stored/88ba862/browser.json", import.meta.url)));
 const { runs, games } = released.database.stores;
@@ -23,14 +32,19 @@ async function fillStorage({ database: { name, version, stores }, sessionStorage
   request.result.close();
 }
 
+/** Goes to a page of the service's origin that runs no script. */
+async function goToBlank(page) {
+  await page.route("/blank", (route) =>
+    route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
+  );
+  await page.goto("/blank");
+}
+
 /** A test that opens a view once the storage is filled. No script of the page runs before that. */
-function upgradeTest(name, view, body) {
+function upgradeTest(name, view, body, storage = released) {
   pageTest(name, { address: "about:blank" }, async (page) => {
-    await page.route("/blank", (route) =>
-      route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
-    );
-    await page.goto("/blank");
-    await page.evaluate(fillStorage, released);
+    await goToBlank(page);
+    await page.evaluate(fillStorage, storage);
     await page.goto(`/#${view}`);
     await body(page);
   });
@@ -41,8 +55,6 @@ async function openKept(page, view, name) {
   if ((await list.getAttribute("open")) === null) await list.locator("summary").click();
   await list.getByRole("button", { name }).click();
 }
-
-const reportOnPage = async (page) => JSON.parse(await downloaded(page, "Download JSON"));
 
 /** Checks that a report has each game that was kept of a tournament, and returns how many those are. */
 function countKeptGames(report, run) {
@@ -57,7 +69,7 @@ function countKeptGames(report, run) {
 /** Opens a kept tournament, and checks its games and standings. */
 async function openTournament(page, run, name) {
   await openKept(page, "arena", name);
-  await page.waitForURL(() => field(page, "tournament") === run.id);
+  await page.waitForURL(() => addressField(page, "tournament") === run.id);
   await page.locator(".standings").waitFor();
 
   const report = await reportOnPage(page);
@@ -109,6 +121,94 @@ upgradeTest("the release's unfinished tournament resumes, and keeps its games", 
   const report = await reportOnPage(page);
   assert.equal(report.games.length, run.total);
   assert.ok(countKeptGames(report, run) < run.total);
+
+  await page.reload();
+  await shows(page, "#arena-count", "8 of 8 games");
+  assert.deepEqual(await reportOnPage(page), report);
+  assert.equal(await countOldGames(page, run), 0);
+});
+
+const unfinished = runs.values.find(({ isFinished }) => !isFinished);
+
+/** Counts a tournament's games in the store in which the release kept them. */
+async function countOldGames(page, run) {
+  const { origins } = await page.context().storageState({ indexedDB: true });
+  const { records } = origins[0].indexedDB[0].stores.find(({ name }) => name === "games");
+  return records.filter((record) => JSON.stringify(record).includes(run.id)).length;
+}
+
+/** Each of these runs in the browser, and breaks every write until the next reload. */
+const INTERRUPTIONS = {
+  "the browser drops it at its end": () => {
+    IDBTransaction.prototype.commit = function () {
+      if (this.mode === "readwrite") this.abort();
+    };
+  },
+  "it fails halfway": () => {
+    const { add } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.add = function (line) {
+      if (line.position === 4) throw new DOMException("Full", "QuotaExceededError");
+      return add.call(this, line);
+    };
+  },
+};
+
+for (const [how, interrupt] of Object.entries(INTERRUPTIONS)) {
+  upgradeTest(`a migration loses nothing if ${how}`, "arena", async (page) => {
+    await openTournament(page, unfinished, /^Reversi.*unfinished/);
+    await page.evaluate(interrupt);
+    await press(page, "Resume");
+    await shows(page, "#storage-problem", "not keeping your work");
+    await shows(page, "#arena-status", "Finished");
+
+    await page.reload();
+    await openTournament(page, unfinished, /^Reversi.*unfinished/);
+    assert.equal(await countOldGames(page, unfinished), 5);
+    await press(page, "Resume");
+    await shows(page, "#arena-status", "Finished");
+    await page.reload();
+    await shows(page, "#arena-count", "8 of 8 games");
+    assert.equal(countKeptGames(await reportOnPage(page), unfinished), 5);
+  });
+}
+
+// In this copy of the release's storage, one bot has withdrawn, and another has changed but keeps its games.
+const withRulings = structuredClone(released);
+const ruledOn = withRulings.database.stores.runs.values.find(({ id }) => id === unfinished.id);
+Object.assign(ruledOn, { withdrawn: ["dee"], same: ["ada"] });
+ruledOn.bots[0].level = 0;
+
+upgradeTest(
+  "the release's rulings stand, and each is written once",
+  "arena",
+  async (page) => {
+    await openKept(page, "arena", /^Reversi.*unfinished/);
+    await shows(page, "#arena-excluded", "dee has withdrawn");
+    await press(page, "Resume");
+    await shows(page, "#arena-status", "Finished");
+
+    const report = await reportOnPage(page);
+    assert.deepEqual([report.withdrawn, report.games.length], [["dee"], 7]);
+    const rulings = (await journalOnPage(page)).match(/"type":"(same|withdraw)","name":"\w+"/g);
+    assert.deepEqual(rulings, ['"type":"withdraw","name":"dee"', '"type":"same","name":"ada"']);
+  },
+  withRulings,
+);
+
+pageTest("a tab of the release is asked to close first", { address: "about:blank" }, async (page) => {
+  const older = await page.context().newPage();
+  await goToBlank(older);
+  await older.evaluate(fillStorage, released);
+  await older.evaluate(
+    () =>
+      new Promise((resolve) => ((window.held = indexedDB.open("outflank", 1)).onsuccess = () => resolve())),
+  );
+
+  await page.goto(`/#arena?tournament=${unfinished.id}`);
+  await shows(page, "#storage-problem", "Close or reload that tab");
+  await older.close();
+  await shows(page, "#arena-count", "5 of 8 games");
+  assert.equal(await page.textContent("#storage-problem"), "");
 });
 
 upgradeTest("the Arena's form is as the release's tab left it", "arena", async (page) => {

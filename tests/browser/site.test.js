@@ -144,3 +144,21 @@ for (const [game, pieces] of Object.entries(PIECES_AT_THE_START)) {
     },
   );
 }
+
+siteTest("a game that has no drawing is shown as its board's text, and still steps", {}, async (page) => {
+  await outflank("match", "a=level:0", "b=level:0", "--opening=f5", "--out", "plain.ndjson");
+  await outflank("report", "plain.ndjson", "--html", "plain");
+  const games = join(folder, "plain", "games");
+  const written = await readFile(join(games, (await readdir(games))[0]), "utf8");
+  await writeFile(join(games, "other.html"), written.replace('data-game="reversi"', 'data-game="other"'));
+
+  await open(page, "plain", "games", "other.html");
+  const lines = () => page.locator("#board text").allTextContents();
+  const wrapped = (middle) => `${".".repeat(24)}${middle}${".".repeat(24)}`.match(/.{1,40}/g);
+  await press(page, "First");
+  assert.deepEqual(await lines(), wrapped("...OX......XO..."));
+  await press(page, "Next");
+  await shows(page, "#status", /^Move 1 of \d+: black, f5/);
+  assert.deepEqual(await lines(), wrapped("...OX......XXX.."));
+  assert.equal(await page.locator("#board circle").count(), 0);
+});

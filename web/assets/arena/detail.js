@@ -13,14 +13,14 @@ const dialog = byId("detail", HTMLDialogElement);
 addEventListener("popstate", () => dialog.close());
 
 /**
- * Has the service convert a tournament's game, given as JSON text, to an event log. Unlike a transcript, the
+ * Has the service convert a tournament's game to an event log. Unlike a transcript, the
  * log includes Go's dead-stone marks and a forfeit.
  * @param {string} gameName
- * @param {string} json
+ * @param {TournamentGame} played
  * @returns {Promise<StateRequest>}
  */
-export async function fetchEventLog(gameName, json) {
-  const [{ events, seed, problem }] = await readGames(new Blob([json]), { game: gameName });
+export async function fetchEventLog(gameName, played) {
+  const [{ events, seed, problem }] = await readGames(new Blob([JSON.stringify(played)]), { game: gameName });
   if (problem) throw new Error(problem.detail);
   return { events, seed };
 }
@@ -29,11 +29,11 @@ export async function fetchEventLog(gameName, json) {
  * Shows a finished game's last position or, for a forfeit, the position in which the bot failed.
  * @param {Catalog} catalog
  * @param {import("./tournament.js").Tournament} tournament
- * @param {import("./tournament.js").SavedGame} played
+ * @param {import("./journal.js").PlayedGame} played
  */
-export async function showGame(catalog, { progress: { game } }, played) {
+export async function showGame(catalog, { run: { game } }, played) {
   const { black, white, result, fault } = played;
-  const log = await fetchEventLog(game, played.json);
+  const log = await fetchEventLog(game, JSON.parse(played.text).game);
   const state = await call(game, "state", log);
   const [picture, fields] = await Promise.all([
     fetchPicture(game, fault ? positionOf(fault) : log),

@@ -2,8 +2,9 @@
 
 import { button, byId, disc, html, span } from "../shared/dom.js";
 import { FAULT_WORDS, describeResult } from "../shared/words.js";
+import { botWithBuild } from "./labels.js";
 
-/** @typedef {import("./tournament.js").SavedGame} SavedGame */
+/** @typedef {import("./journal.js").PlayedGame} PlayedGame */
 
 const GAMES_PER_PAGE = 100;
 
@@ -13,20 +14,30 @@ export class GameList {
   #search = byId("arena-search", HTMLInputElement);
   #showMore = button(() => this.#list(this.#maxListed + GAMES_PER_PAGE), "Show more");
   #maxListed = GAMES_PER_PAGE;
-  /** @type {SavedGame[]} */
+  /** @type {PlayedGame[]} */
   #games = [];
-  /** @type {WeakMap<SavedGame, HTMLElement>} */
+  /** @type {WeakMap<PlayedGame, {number: number, row: HTMLElement}>} */
   #rows = new WeakMap();
+  /** @type {string[]} */
+  #builtIn = [];
 
-  /** @param {(game: SavedGame) => void} onOpen */
+  /** @param {(game: PlayedGame) => void} onOpen */
   constructor(onOpen) {
     this.#onOpen = onOpen;
     this.#onlyFaults.onchange = this.#search.oninput = () => this.#list(GAMES_PER_PAGE);
   }
 
-  /** @param {SavedGame[]} games */
+  /** @param {PlayedGame[]} games */
   show(games) {
     this.#games = games;
+    this.#list(this.#maxListed);
+  }
+
+  /** @param {string[]} names They are the bots to mark as built in. */
+  markBuiltIn(names) {
+    if (JSON.stringify(names) === JSON.stringify(this.#builtIn)) return;
+    this.#builtIn = names;
+    this.#rows = new WeakMap();
     this.#list(this.#maxListed);
   }
 
@@ -34,44 +45,52 @@ export class GameList {
   #list(maxListed) {
     this.#maxListed = maxListed;
     const wanted = this.#search.value.trim().toLowerCase();
+    // A knockout's extra rounds may take the indices of later games. Then, as in a report, all are renumbered.
+    const areDistinct = new Set(this.#games.map(({ index }) => index)).size === this.#games.length;
     const games = this.#games
-      .filter(({ fault }) => fault || !this.#onlyFaults.checked)
-      .filter(({ black, white }) => [black, white].some((name) => name.toLowerCase().includes(wanted)));
+      .map((game, place) => ({ game, number: 1 + (areDistinct ? game.index : place) }))
+      .filter(({ game }) => game.fault || !this.#onlyFaults.checked)
+      .filter(({ game }) => [game.black, game.white].some((name) => name.toLowerCase().includes(wanted)));
 
-    const rows = games.slice(0, maxListed).map((game) => this.#row(game));
+    const rows = games.slice(0, maxListed).map(({ game, number }) => this.#row(game, number));
     if (games.length > rows.length) rows.push(this.#showMore);
     reconcileChildren(byId("arena-list"), rows);
   }
 
   /**
    * Returns a game's row. Rows are cached, so that one with the keyboard's focus survives a refresh.
-   * @param {SavedGame} game
+   * @param {PlayedGame} game
+   * @param {number} number
    */
-  #row(game) {
+  #row(game, number) {
     const cached = this.#rows.get(game);
-    if (cached) return cached;
+    if (cached?.number === number) return cached.row;
 
-    const { index, result, fault } = game;
+    const { result, fault } = game;
     const row = button(
       () => this.#onOpen(game),
-      span("number", `${index + 1}`),
-      playerLabel(game, "black"),
-      playerLabel(game, "white"),
+      span("number", `${number}`),
+      playerLabel(game, "black", this.#builtIn),
+      playerLabel(game, "white", this.#builtIn),
       fault ? span("bad", `Lost by ${FAULT_WORDS[fault.code]}`) : span("note", describeResult(result)),
     );
-    this.#rows.set(game, row);
+    this.#rows.set(game, { number, row });
     return row;
   }
 }
 
 /**
  * Returns the label of one player of a game, in bold if it won.
- * @param {SavedGame} game
+ * @param {PlayedGame} game
  * @param {Side} side
+ * @param {string[]} builtIn
  */
-function playerLabel(game, side) {
-  const tag = game.result.winner === side ? "b" : "span";
-  return span("entrant", disc(side), html(tag, { className: "name" }, game[side]));
+function playerLabel(game, side, builtIn) {
+  const label = botWithBuild(game[side], {
+    built_in: builtIn.includes(game[side]),
+    version: game.versions[side],
+  });
+  return span("entrant", disc(side), game.result.winner === side ? html("b", {}, label) : label);
 }
 
 /**

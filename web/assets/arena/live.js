@@ -93,7 +93,7 @@ export class LiveBoards {
     if (!tile) return;
 
     tile.gameIndex = null;
-    const position = () => fetchEventLog(this.#gameName, JSON.stringify(played));
+    const position = () => fetchEventLog(this.#gameName, played);
     tile.show(this.#gameName, { position, names: played, caption: describeResult(played.result) });
   }
 

@@ -8,7 +8,7 @@ import { FAULT_WORDS } from "../shared/words.js";
 import { showFailedWarmUp, showGame } from "./detail.js";
 import { GameList, reconcileChildren } from "./games.js";
 import { stageColumns } from "./stages.js";
-import { crossTable, standingsTable } from "./standings.js";
+import { crossTable, explainUnplayed, standingsTable } from "./standings.js";
 
 /** @typedef {import("./tournament.js").Tournament} Tournament */
 /** @typedef {"Playing…" | "Stopped" | "Finished"} Status */
@@ -26,7 +26,7 @@ const MAX_CROSS_TABLE_BOTS = 40;
  * This maps each download button's name to the `output` that it asks `/report` for.
  * @type {Record<string, Schemas["ReportOutput"]>}
  */
-const DOWNLOADS = { standings: "csv", games: "export", journal: "journal", report: "report" };
+const DOWNLOADS = { standings: "csv", games: "export", report: "report" };
 
 export class Results {
   #gameList;
@@ -34,8 +34,8 @@ export class Results {
   #downloadProblem = new ProblemBox(byId("arena-download-problem"));
   #gameProblem = new ProblemBox(byId("arena-game-problem"));
   #task = new LatestTask();
-  /** @type {WeakMap<Schemas["Excluded"], HTMLElement>} */
-  #warmUpRows = new WeakMap();
+  /** @type {Map<string, HTMLElement>} */
+  #warmUpRows = new Map();
   /** @type {Tournament | undefined} */
   #tournament;
   /** This counts the changes to the tournament, so that a refresh can be skipped when there are none. */
@@ -50,6 +50,10 @@ export class Results {
       byId(`arena-save-${name}`).onclick = () =>
         this.#downloadProblem.run(() => this.#download(name, output));
     }
+    byId("arena-save-journal").onclick = () => {
+      if (this.#tournament)
+        download(`${this.#tournament.run.game}-journal.ndjson`, this.#tournament.journal.toFile());
+    };
   }
 
   /**
@@ -60,7 +64,10 @@ export class Results {
   show(tournament, status) {
     const signal = this.#task.restart();
     if (tournament !== this.#tournament) {
-      for (const part of ["standings", "cross", "stages", "notices"]) byId(`arena-${part}`).replaceChildren();
+      for (const part of ["standings", "cross", "stages", "excluded", "notices"])
+        byId(`arena-${part}`).replaceChildren();
+      this.#warmUpRows.clear();
+      this.#gameList.markBuiltIn([]);
       for (const problem of [this.#downloadProblem, this.#gameProblem]) problem.clear();
     }
     this.#tournament = tournament;
@@ -68,7 +75,7 @@ export class Results {
     byId("arena-run").hidden = !tournament;
     if (!tournament) return;
 
-    byId("arena-title").textContent = tournament.progress.title;
+    byId("arena-title").textContent = tournament.run.title;
     byId("arena-status").textContent = status;
     byId("arena-live").hidden = status !== "Playing…";
     const toggle = byId("arena-toggle", HTMLButtonElement);
@@ -108,37 +115,34 @@ export class Results {
   }
 
   /** @param {Tournament} tournament */
-  #showGames(tournament) {
-    const { total, isFinished, excluded, absent, withdrawn } = tournament.progress;
-    const { games } = tournament;
+  #showGames({ run, journal }) {
+    const games = journal.listedGames;
     this.#gameList.show(games);
 
-    const played = isFinished ? total : games.length;
-    const scheduled = Math.max(total, played);
+    // The `start` line cannot foresee a knockout's extra rounds, or which bots will be left out.
+    const played = games.length;
+    const scheduled = run.isFinished ? played : Math.max(journal.start?.games ?? 0, played);
     byId("arena-count").textContent = `${played} of ${scheduled} games`;
     Object.assign(byId("arena-progress", HTMLProgressElement), { max: scheduled || 1, value: played });
-
-    reconcileChildren(byId("arena-excluded"), [
-      ...excluded.map((bot) => this.#warmUpRow(tournament, bot, "was left out")),
-      ...absent.map((bot) => this.#warmUpRow(tournament, bot, "is absent, with games still to play")),
-      ...withdrawn.map((name) => note(`${name} has withdrawn.`)),
-    ]);
   }
 
   /**
-   * Returns the row for a bot that failed its warm-up. Rows are cached, so that they keep the keyboard's
-   * focus.
-   * @param {Tournament} tournament
+   * Returns the row for a bot that failed its warm-up or changed its version. Rows are cached, so that they
+   * keep the keyboard's focus.
+   * @param {string} gameName
    * @param {Schemas["Excluded"]} bot
    * @param {string} fate
    */
-  #warmUpRow({ progress }, bot, fate) {
-    const title = `${bot.name} ${fate}`;
-    const open = () => this.#standingsProblem.run(() => showFailedWarmUp(progress.game, title, bot.fault));
+  #warmUpRow(gameName, { name, fault }, fate) {
+    const title = `${name} ${fate}`;
+    // A change of version has no position to show.
+    if (!fault.board) return note(`${title}. ${rewordForPage(fault.detail)}`);
+
+    const key = JSON.stringify([title, fault]);
+    const open = () => this.#standingsProblem.run(() => showFailedWarmUp(gameName, title, fault));
     const row =
-      this.#warmUpRows.get(bot) ??
-      button(open, span("name", title), span("bad", FAULT_WORDS[bot.fault.code]));
-    this.#warmUpRows.set(bot, row);
+      this.#warmUpRows.get(key) ?? button(open, span("name", title), span("bad", FAULT_WORDS[fault.code]));
+    this.#warmUpRows.set(key, row);
     return row;
   }
 
@@ -146,19 +150,22 @@ export class Results {
    * @param {Tournament} tournament
    * @param {AbortSignal} signal
    */
-  async #showStandings(tournament, signal) {
-    const report = await call(
-      tournament.progress.game,
-      "report",
-      tournament.reportRequest("standings"),
-      signal,
-    );
+  async #showStandings({ run, journal }, signal) {
+    if (!journal.start) return;
+    const report = await call(run.game, "report", journal.requestWith({ output: "standings" }), signal);
+    const { standings, excluded, absent = [], withdrawn = [], notices = [], built_in = [] } = report;
     const hasStages = report.format === "swiss" || report.format === "knockout";
-    const hasCrossTable = !hasStages && report.standings.length <= MAX_CROSS_TABLE_BOTS;
+    const hasCrossTable = !hasStages && standings.length <= MAX_CROSS_TABLE_BOTS;
 
-    byId("arena-standings").replaceChildren(standingsTable(report.standings));
+    this.#gameList.markBuiltIn(built_in);
+    byId("arena-standings").replaceChildren(standingsTable(standings), explainUnplayed(standings));
+    reconcileChildren(byId("arena-excluded"), [
+      ...excluded.map((bot) => this.#warmUpRow(run.game, bot, "was left out")),
+      ...absent.map((bot) => this.#warmUpRow(run.game, bot, "is absent, with games still to play")),
+      ...withdrawn.map((name) => note(`${name} has withdrawn.`)),
+    ]);
     byId("arena-notices").replaceChildren(
-      ...tournament.progress.notices.map((notice) => note(rewordForPage(notice))),
+      ...[...new Set([...notices, ...run.notices])].map((notice) => note(rewordForPage(notice))),
     );
     byId("arena-cross-card").hidden = !hasCrossTable;
     byId("arena-cross").replaceChildren(hasCrossTable ? crossTable(report) : "");
@@ -174,11 +181,8 @@ export class Results {
    */
   async #download(name, output) {
     if (!this.#tournament) return;
-    const { game } = this.#tournament.progress;
-    const { extension = "json", content } = await fetchReportFile(
-      game,
-      this.#tournament.reportRequest(output),
-    );
-    download(`${game}-${name}.${extension}`, content);
+    const { run, journal } = this.#tournament;
+    const { extension = "json", content } = await fetchReportFile(run.game, journal.requestWith({ output }));
+    download(`${run.game}-${name}.${extension}`, content);
   }
 }

@@ -1,6 +1,7 @@
 // This module asks the organiser what to do about one bot of a tournament: rerun it, give it a new URL, or
 // withdraw it.
 
+import { ProblemError } from "../shared/api.js";
 import { askInDialog, isConfirmed } from "../shared/dialogs.js";
 import { byId } from "../shared/dom.js";
 import { formatCount } from "../shared/words.js";
@@ -14,11 +15,11 @@ import { formatCount } from "../shared/words.js";
  * @param {number} botIndex
  * @returns {Promise<Decision | null>}
  */
-export async function askToRerun({ progress, games }, bots, botIndex) {
-  const name = progress.players[botIndex];
+export async function askToRerun({ players, journal }, bots, botIndex) {
+  const name = players[botIndex];
   const bot = bots[botIndex];
   const played = formatCount(
-    games.filter(({ black, white }) => black === name || white === name).length,
+    journal.keptGames.filter(({ black, white }) => black === name || white === name).length,
     "game",
   );
 
@@ -28,14 +29,14 @@ export async function askToRerun({ progress, games }, bots, botIndex) {
   byId("rerun-address").hidden = !bot.url;
   byId("rerun-title").textContent = `Rerun ${name}?`;
   byId("rerun-text").textContent =
-    `It has played ${played}. A rerun deletes those and plays them again, as a mended bot needs. ` +
+    `It has played ${played}. A rerun sets those aside and plays them again, as a mended bot needs. ` +
     "If it has only moved, or is back after withdrawing, keep them.";
 
   const answer = await askInDialog(byId("rerun", HTMLDialogElement));
   if (!answer) return null;
   // An unnamed bot is named after its URL, so it is given that name explicitly when the URL changes.
   const moved = bot.url && url.value.trim() !== bot.url ? { ...bot, name, url: url.value.trim() } : bot;
-  return { bots: bots.with(botIndex, moved), ruling: { [answer]: name } };
+  return { bots: bots.with(botIndex, moved), ruling: { action: answer === "same" ? "same" : "rerun", name } };
 }
 
 /**
@@ -45,10 +46,19 @@ export async function askToRerun({ progress, games }, bots, botIndex) {
  * @param {number} botIndex
  * @returns {Promise<Decision | null>}
  */
-export async function askToWithdraw({ progress }, bots, botIndex) {
-  const name = progress.players[botIndex];
+export async function askToWithdraw({ players }, bots, botIndex) {
+  const name = players[botIndex];
   const consequence =
     "It plays no more, and leaves the standings. Its games are kept, and Rerun brings it back.";
   const isSure = await isConfirmed(`Withdraw ${name}?`, consequence, "Withdraw");
-  return isSure ? { bots, ruling: { withdraw: name } } : null;
+  return isSure ? { bots, ruling: { action: "withdraw", name } } : null;
+}
+
+/**
+ * Rewords the refusal of a ruling, so that it speaks of the URL that was typed and not of the request's field.
+ * @param {unknown} error
+ */
+export function rewordRefusal(error) {
+  if (!(error instanceof ProblemError) || !/^bots\[\d+\]\.url$/.test(error.field)) return error;
+  return new Error(`${error.message.replace(error.field, "Its URL")} Nothing has changed.`);
 }

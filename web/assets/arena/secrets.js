@@ -16,7 +16,7 @@ export function withoutSecrets(bot) {
 }
 
 /**
- * Stores a tournament's bots in the tab, and returns the fields of its progress that are safe to save for
+ * Stores a tournament's bots in the tab, and returns the fields of its run that are safe to save for
  * longer.
  * @param {string} id It identifies the tournament.
  * @param {Bot[]} bots
@@ -32,7 +32,7 @@ export function splitOffSecrets(id, bots) {
 
 /**
  * Returns a tournament's bots with their secrets, or null if they have secrets that this tab does not hold.
- * @param {import("./tournament.js").Progress} progress
+ * @param {import("./tournament.js").Run} run
  * @returns {Bot[] | null}
  */
 export const botsWithSecrets = ({ id, bots, secretive }) =>
@@ -41,10 +41,10 @@ export const botsWithSecrets = ({ id, bots, secretive }) =>
 /**
  * Returns a tournament's bots with their secrets restored from a roster, matching them by name and by the
  * public part of the URL. It throws if a bot that had secrets is not in the roster.
- * @param {import("./tournament.js").Progress} progress
+ * @param {import("./tournament.js").Tournament} tournament
  * @param {Bot[]} roster
  */
-export function restoreSecrets({ bots, secretive, players }, roster) {
+export function restoreSecrets({ run: { bots, secretive }, players }, roster) {
   const unused = [...roster];
   return bots.map((bot, index) => {
     if (!secretive.includes(index)) return bot;

@@ -1,6 +1,7 @@
 // This module draws the stages of a Swiss tournament, and the bracket of a knockout.
 
 import { html, span } from "../shared/dom.js";
+import { botWithBuild, buildsIn } from "./labels.js";
 import { pointsBetween } from "./standings.js";
 
 /**
@@ -13,9 +14,14 @@ const KNOCKOUT_STAGES = { 1: "Final", 2: "Semi-finals", 4: "Quarter-finals" };
  * Returns a column for each stage. Pairings stay in the report's order, which is also the bracket's.
  * @param {TournamentReport} report
  */
-export function stageColumns({ format, pairings = [], pairs }) {
+export function stageColumns(report) {
+  const { format, pairings = [], pairs } = report;
+  const buildOf = buildsIn(report);
   const points = pointsBetween(pairs);
   const stages = [...new Set(pairings.map(({ stage }) => stage))];
+  /** @type {(name: string, points: string | number, isAhead: boolean) => HTMLElement} */
+  const playerLabel = (name, points, isAhead) =>
+    span(isAhead ? "seat ahead" : "seat", botWithBuild(name, buildOf(name)), span("", `${points}`));
 
   return stages.map((stage) => {
     const ofStage = pairings.filter((pairing) => pairing.stage === stage);
@@ -33,11 +39,3 @@ export function stageColumns({ format, pairings = [], pairs }) {
     return html("div", { className: "stage" }, html("h3", {}, name), html("ol", {}, ...entries));
   });
 }
-
-/**
- * @param {string} name
- * @param {string | number} points
- * @param {boolean} isAhead
- */
-const playerLabel = (name, points, isAhead) =>
-  span(isAhead ? "seat ahead" : "seat", span("name", name), span("", `${points}`));

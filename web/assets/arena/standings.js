@@ -1,7 +1,8 @@
 // This module draws the standings and the cross-table from the service's report.
 
-import { html, span, svg } from "../shared/dom.js";
+import { html, note, span, svg } from "../shared/dom.js";
 import { formatSigned } from "../shared/words.js";
+import { botWithBuild } from "./labels.js";
 
 /** @typedef {Schemas["PairResult"]} Pair */
 
@@ -27,7 +28,7 @@ function rankedTable(className, headings, standings, cellsOf) {
       "tr",
       {},
       cell(`${standing.rank}`),
-      html("th", { scope: "row" }, standing.name),
+      html("th", { scope: "row" }, botWithBuild(standing.name, standing)),
       ...cellsOf(standing),
     ),
   );
@@ -56,6 +57,24 @@ function errorBar({ elo, elo_low, elo_high }, maxElo) {
   return span("interval", bar, span("note", `${formatSigned(elo_low, 0)} to ${formatSigned(elo_high, 0)}`));
 }
 
+/** @param {Standing} standing */
+function pointsLabel({ points, unplayed_wins }) {
+  const total = html("b", {}, `${points}`);
+  return unplayed_wins ? span("", total, span("unplayed", ` (${unplayed_wins} unplayed)`)) : total;
+}
+
+/**
+ * Returns a note that explains any points that come from no game, or else "".
+ * @param {Standing[]} standings
+ */
+export const explainUnplayed = (standings) =>
+  standings.some(({ unplayed_wins }) => unplayed_wins)
+    ? note(
+        "Unplayed points are for the games of a bye, and for those that an opponent withdrew from. " +
+          "They count in Points, but not in W–D–L or Elo.",
+      )
+    : "";
+
 /**
  * Builds the table of standings. All its error bars share one scale.
  * @param {Standing[]} standings
@@ -64,7 +83,7 @@ export function standingsTable(standings) {
   const maxElo = Math.max(1, ...standings.flatMap(({ elo_low, elo_high }) => [-elo_low, elo_high]));
   /** @type {Record<string, (standing: Standing) => Node | string>} */
   const columns = {
-    Points: ({ points }) => html("b", {}, `${points}`),
+    Points: pointsLabel,
     "Tie-break": ({ tiebreak }) => `${tiebreak}`,
     "W–D–L": ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`,
     Faults: ({ faults }) => span(faults ? "bad" : "", `${faults}`),

@@ -1,72 +1,57 @@
-// This module plays one tournament through the service, and saves it in the browser as it goes, so that a
-// reload loses only the games in progress.
+// This module plays one tournament through the service, and saves its journal in the browser as it grows, so
+// that a reload loses only the games in progress.
 
 import { ProblemError, streamTournament } from "../shared/api.js";
 import { randomId } from "../shared/random.js";
 import { get, getAll, transact } from "../shared/store.js";
 import { formatCount } from "../shared/words.js";
+import { Journal, LINES_PER_BLOCK, entriesFor, entriesOf } from "./journal.js";
+import { isOldRun, migrate } from "./migration.js";
 import { splitOffSecrets } from "./secrets.js";
 
 /**
- * A tournament's progress is everything about it but its games. It is saved as it is in the `runs` store, so
- * its fields cannot be renamed.
- * @typedef {object} ProgressFields
+ * A run is what the page knows of a tournament besides its journal. It is saved as it is in the `runs` store,
+ * so its fields cannot be renamed.
+ * @typedef {object} RunFields
  * @property {string} game It names the game type.
- * @property {Omit<Schemas["TournamentRequest"], "bots">} request It has a seed, so it can be sent again.
- * @property {Bot[]} bots Their secrets are removed; see secrets.js.
+ * @property {Omit<Schemas["TournamentRequest"], "bots">} request It has the format, settings and clock.
+ * @property {Bot[]} bots They are in the order of the journal's `players`, without secrets; see secrets.js.
  * @property {number[]} secretive It holds the indices of the bots that had secrets.
- * @property {string[]} players It holds the bots' names, in the order of `bots`.
- * @property {string[]} [unnamed]
- * @property {number} total It counts the scheduled games, finished or not.
- * @property {boolean} isFinished
- * @property {Schemas["Pairing"][]} pairings
- * @property {Schemas["Excluded"][]} excluded
- * @property {Schemas["Excluded"][]} absent
- * @property {string[]} withdrawn
- * @property {string[]} same It names the bots whose games still count although their URL has changed.
- * @property {string[]} notices They come from the latest report.
+ * @property {boolean} isFinished It says whether the latest stream ended with no game left to play.
+ * @property {string[]} notices They are that stream's, and some of them are in no report of the journal.
+ * @property {string[]} [same] It names the bots that release 0.1.0 was told had only moved. Only the service
+ *   can write that ruling's line, so the next request asks for it.
  *
- * @typedef {SavedEntry & ProgressFields} Progress
+ * @typedef {SavedEntry & RunFields} Run
  */
 
 /**
- * A finished game is saved in the `games` store with the fields that the list of games shows. The whole game
- * stays unparsed in `json`, because thousands of parsed games would slow the page.
- * `run` is the tournament's id.
- * @typedef {Pick<TournamentGame, "black" | "white" | "result" | "fault">
- *   & {run: string, index: number, stage: number, json: string}} SavedGame
+ * An organiser's ruling names one bot, with the action to take: `rerun` plays its games again, `same` keeps
+ * them although its URL or version may have changed, and `withdraw` takes it out.
+ * @typedef {{action: "rerun" | "same" | "withdraw", name: string}} Ruling
  */
 
 /**
- * An organiser's ruling names one bot, under the action to take: `rerun` plays its games again, `same`
- * keeps them although its URL may have changed, and `withdraw` takes it out.
- * @typedef {{rerun?: string, same?: string, withdraw?: string}} Ruling
- */
-
-/**
- * Returns the range of keys that a tournament's games have in the `games` store.
+ * Returns the range of keys that a tournament has in the `lines` store or the `games` store.
  * @param {string} id
+ * @param {number} [from]
  */
-const gameKeysOf = (id) => IDBKeyRange.bound([id, 0], [id, Infinity]);
+const keysOf = (id, from = 0) => IDBKeyRange.bound([id, from], [id, Infinity]);
 
 export class Tournament {
-  /** @type {Map<number, SavedGame>} */
-  #gamesByIndex = new Map();
-  /**
-   * These games have not been written to storage yet.
-   * @type {SavedGame[]}
-   */
-  #unsaved = [];
+  journal = new Journal();
+  /** Storage has this many of the journal's lines. */
+  #savedLength = 0;
 
-  /** @param {Progress} progress */
-  constructor(progress) {
-    this.progress = progress;
+  /** @param {Run} run */
+  constructor(run) {
+    this.run = run;
   }
 
   /**
    * @param {string} title
    * @param {string} gameName
-   * @param {Progress["request"]} request
+   * @param {Run["request"]} request
    */
   static create(title, gameName, request) {
     return new Tournament({
@@ -76,100 +61,112 @@ export class Tournament {
       updated: 0,
       game: gameName,
       request,
-      total: 0,
-      isFinished: false,
       bots: [],
       secretive: [],
-      players: [],
-      pairings: [],
-      excluded: [],
-      absent: [],
-      withdrawn: [],
-      same: [],
+      isFinished: false,
       notices: [],
     });
   }
 
   /**
-   * Returns the saved tournament with this id, or undefined if this browser does not have it.
+   * Returns the saved tournament with this id, or undefined if this browser does not have it. It writes
+   * nothing, since another tab may be playing the tournament.
    * @param {string} id
    */
   static async load(id) {
-    const [progress, games] = await Promise.all([get("runs", id), getAll("games", gameKeysOf(id))]);
-    if (!progress) return undefined;
+    const [saved, oldGames] =
+      (await transact(["runs", "games"], "readonly", (runs, games) => [
+        runs.get(id),
+        games.getAll(keysOf(id)),
+      ])) ?? [];
+    if (!saved) return undefined;
 
-    const tournament = new Tournament(progress);
-    for (const game of games) tournament.#gamesByIndex.set(game.index, game);
+    if (isOldRun(saved)) {
+      const { run, entries } = migrate(saved, oldGames);
+      const tournament = new Tournament(run);
+      tournament.journal.append(entries);
+      return tournament;
+    }
+
+    // The lines are read a block at a time, so that the page stays responsive.
+    const tournament = new Tournament(saved);
+    const { journal } = tournament;
+    let block;
+    do {
+      block = await getAll("lines", keysOf(id, journal.length), LINES_PER_BLOCK);
+      journal.append(block);
+    } while (block.length === LINES_PER_BLOCK);
+    tournament.#savedLength = journal.length;
     return tournament;
   }
 
   /** @param {string} id */
   static delete(id) {
-    return transact(["runs", "games"], "readwrite", (runs, games) => {
+    return transact(["runs", "lines", "games"], "readwrite", (runs, lines, games) => {
       runs.delete(id);
-      games.delete(gameKeysOf(id));
+      lines.delete(keysOf(id));
+      games.delete(keysOf(id));
     });
   }
 
-  /** Reloads the tournament from storage if another tab has played more of it. */
+  /** Returns the bots' names, in the order of the run's `bots`. */
+  get players() {
+    return this.journal.start?.players ?? [];
+  }
+
+  /** Takes in what another tab has done to the tournament. Call it with the lock held, before `play`. */
   async catchUp() {
-    const { id, updated } = this.progress;
-    const isBehind = (await get("runs", id))?.updated > updated;
-    const saved = isBehind && (await Tournament.load(id));
+    const { id, updated } = this.run;
+    const stored = await get("runs", id);
+    // If the tournament has been deleted, it is saved again from its first line.
+    if (!stored) this.#savedLength = 0;
+
+    const saved = stored?.updated > updated && (await Tournament.load(id));
     if (!saved) return;
-    this.progress = saved.progress;
-    this.#gamesByIndex = saved.#gamesByIndex;
-  }
-
-  /** Returns the finished games, in the schedule's order. */
-  get games() {
-    return [...this.#gamesByIndex.values()].sort((a, b) => a.index - b.index);
+    this.run = saved.run;
+    this.journal = saved.journal;
+    this.#savedLength = saved.#savedLength;
   }
 
   /**
-   * Builds the body of a request to `/report` for the games so far.
-   * @param {Schemas["ReportOutput"]} output
-   */
-  reportRequest(output) {
-    const { request, players, unnamed, pairings, excluded, absent, withdrawn } = this.progress;
-    const { seed, format, games_per_pair, stages, opening_list } = request;
-    const contest = { seed, format, games_per_pair, stages, opening_list, players, unnamed, pairings };
-    return bodyWithGames({ output, ...contest, excluded, absent, withdrawn }, "games", this.games);
-  }
-
-  /**
-   * Plays the games that are left, and yields the stream's lines after applying them. Nothing changes unless
-   * the service accepts the request.
+   * Plays the games that are left, and yields the stream's lines once the journal has them. If the service
+   * refuses the request, this throws before it yields, and nothing has changed.
    * @param {Bot[]} bots
-   * @param {Ruling} ruling
+   * @param {Ruling | null} ruling It is sent only this once, since the journal remembers it.
    * @param {AbortSignal} signal
+   * @returns {AsyncGenerator<StreamLine[]>}
    */
   async *play(bots, ruling, signal) {
-    const { game, request, pairings } = this.progress;
-    // A new ruling on a bot replaces any earlier one.
-    const ruledOn = Object.values(ruling);
-    const unaffected = (/** @type {string[]} */ names) => names.filter((name) => !ruledOn.includes(name));
-    const withdraw = unaffected(this.progress.withdrawn).concat(ruling.withdraw ?? []);
-    const same = unaffected(this.progress.same).concat(ruling.same ?? []);
-    const rerun = ruling.rerun ? [ruling.rerun] : [];
-
-    const fields = {
-      ...request,
-      bots,
-      withdraw,
-      same,
-      rerun,
-      pairings: pairings.length ? pairings : null,
-      live: true,
+    const { run, journal } = this;
+    /** @type {Record<Ruling["action"], string[]>} */
+    const rulings = {
+      rerun: [],
+      withdraw: [],
+      same: run.same?.filter((name) => name !== ruling?.name) ?? [],
     };
+    if (ruling) rulings[ruling.action].push(ruling.name);
+    const body = journal.requestWith({ ...run.request, bots, ...rulings, live: true });
+
     let hasEnded = false;
-    for await (const lines of streamTournament(game, bodyWithGames(fields, "finished", this.games), signal)) {
+    let isStorageWorking = true;
+    for await (const received of acceptedStream(run.game, body, signal)) {
+      const lines = received.map(({ line }) => line);
       for (const line of lines) {
-        if (line.type === "start") this.#begin(bots, { withdrawn: withdraw, same }, ruling.rerun);
-        hasEnded ||= line.type === "end";
-        this.#apply(line);
+        if (line.type === "start") {
+          Object.assign(run, splitOffSecrets(run.id, bots), { isFinished: false, notices: [] });
+          delete run.same;
+        } else if (line.type === "end") {
+          Object.assign(run, { isFinished: !line.report.interrupted, notices: line.report.notices ?? [] });
+          hasEnded = true;
+        }
       }
-      if (lines.some(({ type }) => type !== "move" && type !== "ping")) this.#save();
+
+      const entries = entriesOf(received);
+      const former = journal.start;
+      journal.append(entries);
+      keepUnnamed(journal, former);
+      // After a failure, the lines wait for the end, or else every game would write the whole backlog.
+      if (hasEnded || (isStorageWorking && entries.length > 0)) isStorageWorking = await this.#save();
       yield lines;
 
       for (const line of lines) if (line.type === "error") throw new ProblemError(line.problem);
@@ -178,98 +175,75 @@ export class Tournament {
   }
 
   /**
-   * Records that the service has accepted a request to play, and deletes the games of any bot that is rerun.
-   * @param {Bot[]} bots
-   * @param {Pick<Progress, "withdrawn" | "same">} rulings
-   * @param {string} [rerun] It names the bot that is rerun.
+   * Has the service give a bot its warm-up call, as it does before it accepts a ruling, and throws if the bot
+   * fails it. No game is played and the journal is not involved, so a run may go on meanwhile.
+   * @param {Bot} bot
+   * @param {string} name
    */
-  #begin(bots, rulings, rerun) {
-    const { id } = this.progress;
-    this.#update({
-      ...splitOffSecrets(id, bots),
-      ...rulings,
-      isFinished: false,
-      excluded: [],
-      absent: [],
-      notices: [],
+  async tryBot(bot, name) {
+    const { game, request } = this.run;
+    const standIn = { name: name === "A" ? "B" : "A", level: 0 };
+    const match = { bots: [{ ...bot, name }, standIn], rerun: [name], withdraw: [standIn.name] };
+    const body = new Journal().requestWith({ ...request, format: null, stages: null, ...match });
+
+    const controller = new AbortController();
+    await acceptedStream(game, body, controller.signal).next();
+    controller.abort();
+  }
+
+  /**
+   * Saves the run and the lines that storage lacks, and returns whether that worked. It is one transaction,
+   * so the stored journal never has a gap, and the games of release 0.1.0 go only as their lines arrive.
+   */
+  async #save() {
+    const { run, journal } = this;
+    const sizes = `${formatCount(this.players.length, "bot")}, ${formatCount(journal.listedGames.length, "game")}`;
+    run.summary = run.isFinished ? sizes : `${sizes}, unfinished`;
+    run.updated = Math.max(Date.now(), run.updated + 1);
+
+    const from = this.#savedLength;
+    const entries = journal.entriesFrom(from);
+    const key = await transact(["runs", "lines", "games"], "readwrite", (runs, lines, games) => {
+      if (from === 0) games.delete(keysOf(run.id));
+      // Unlike `put`, `add` never overwrites.
+      entries.forEach(({ text, outline }, at) =>
+        lines.add({ run: run.id, position: from + at, text, outline }),
+      );
+      return runs.put(run);
     });
-
-    const discarded = this.games.filter(({ black, white }) => black === rerun || white === rerun);
-    for (const { index } of discarded) this.#gamesByIndex.delete(index);
-    transact(["games"], "readwrite", (games) => discarded.forEach(({ index }) => games.delete([id, index])));
-  }
-
-  /** @param {StreamLine} line */
-  #apply(line) {
-    const { progress } = this;
-    switch (line.type) {
-      case "start": {
-        const { players, games, stages, opening_list } = line;
-        const request = { ...progress.request, stages, opening_list };
-        return this.#update({ players, unnamed: progress.unnamed ?? line.unnamed, total: games, request });
-      }
-      case "stage": {
-        const others = progress.pairings.filter(({ stage }) => stage !== line.stage);
-        return this.#update({ pairings: [...others, ...line.pairings].sort((a, b) => a.stage - b.stage) });
-      }
-      case "excluded":
-      case "absent":
-        return progress[line.type].push(line.bot);
-      case "game":
-        return this.#addGame(line.game);
-      case "end": {
-        const { games, pairings = [], excluded, absent = [], notices = [], interrupted } = line.report;
-        // The report changes saved games only when a bot has moved, by recording its new URL in them.
-        if (progress.same.length > 0) games.forEach((game) => this.#addGame(game));
-        const total = interrupted ? progress.total : games.length;
-        return this.#update({ pairings, excluded, absent, notices, total, isFinished: !interrupted });
-      }
-    }
-  }
-
-  /** @param {TournamentGame} game */
-  #addGame(game) {
-    const { index = 0, stage = 0, black, white, result, fault } = game;
-    const saved = {
-      run: this.progress.id,
-      index,
-      stage,
-      black,
-      white,
-      result,
-      fault,
-      json: JSON.stringify(game),
-    };
-    this.#gamesByIndex.set(index, saved);
-    this.#unsaved.push(saved);
-  }
-
-  /** @param {Partial<Progress>} change */
-  #update(change) {
-    Object.assign(this.progress, change);
-  }
-
-  #save() {
-    const { players, isFinished } = this.progress;
-    const sizes = `${formatCount(players.length, "bot")}, ${formatCount(this.#gamesByIndex.size, "game")}`;
-    this.#update({ summary: isFinished ? sizes : `${sizes}, unfinished`, updated: Date.now() });
-
-    const unsaved = this.#unsaved.splice(0);
-    transact(["runs", "games"], "readwrite", (runs, games) => {
-      runs.put(this.progress);
-      for (const game of unsaved) games.put(game);
-    });
+    if (key !== undefined) this.#savedLength = from + entries.length;
+    return key !== undefined;
   }
 }
 
 /**
- * Builds a JSON body from `fields`, which must not be empty, and a list of games under the key `name`. The
- * games' text is spliced in, so that it need not be parsed again.
- * @param {object} fields
- * @param {string} name
- * @param {SavedGame[]} games
+ * A bot with no name goes by its address, which a published site hides. When such a bot moves, the page has to
+ * send that as its name, so the new `start` line is followed by one that still lists it as unnamed.
+ * @param {Journal} journal
+ * @param {StartLine | undefined} former It is the `start` line that the journal had before.
  */
-export function bodyWithGames(fields, name, games) {
-  const list = games.map(({ json }) => json).join(",");
-  return new Blob([JSON.stringify(fields).slice(0, -1), `,"${name}":[`, list, "]}"]);
+function keepUnnamed(journal, former) {
+  const { start } = journal;
+  if (!start || start === former) return;
+  const unnamed = [...new Set([...(former?.unnamed ?? []), ...(start.unnamed ?? [])])];
+  if (unnamed.length > (start.unnamed?.length ?? 0)) journal.append(entriesFor([{ ...start, unnamed }]));
+}
+
+/**
+ * Yields a tournament's stream from the batch that has its `start` line, which shows that the service has
+ * accepted the request. A stream that has none is a refusal, which is thrown.
+ * @param {string} gameName
+ * @param {Blob} body
+ * @param {AbortSignal} signal
+ */
+async function* acceptedStream(gameName, body, signal) {
+  let isAccepted = false;
+  for await (const received of streamTournament(gameName, body, signal)) {
+    for (const { line } of received) {
+      isAccepted ||= line.type === "start";
+      if (line.type === "error" && !isAccepted) throw new ProblemError(line.problem);
+    }
+    if (isAccepted) yield received;
+  }
+  if (!isAccepted) throw new Error("The server broke off before it began, so nothing has changed.");
 }

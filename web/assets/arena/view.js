@@ -5,7 +5,6 @@ import { isConfirmed } from "../shared/dialogs.js";
 import { byId, html, selectOption } from "../shared/dom.js";
 import { LatestTask } from "../shared/latest.js";
 import { ProblemBox } from "../shared/problems.js";
-import { randomSeed } from "../shared/random.js";
 import { SavedList } from "../shared/saved.js";
 import { GameChooser, findGameType } from "../shared/settings.js";
 import { loadFromTab, saveInTab } from "../shared/tab.js";
@@ -14,7 +13,7 @@ import { LiveBoards } from "./live.js";
 import { lockTournament } from "./lock.js";
 import { Results } from "./results.js";
 import { RosterInput, rewordBotsError } from "./roster.js";
-import { askToRerun, askToWithdraw } from "./rulings.js";
+import { askToRerun, askToWithdraw, rewordRefusal } from "./rulings.js";
 import { botsWithSecrets, restoreSecrets } from "./secrets.js";
 import { Tournament } from "./tournament.js";
 
@@ -38,7 +37,7 @@ export class ArenaView {
   #botProblem = new ProblemBox(byId("arena-bot-problem"));
   #savedList = new SavedList(byId("arena-kept", HTMLDetailsElement), "runs", {
     open: ({ id }) => navigate(addressOf("arena", { tournament: id }), null),
-    remove: ({ id }) => this.#delete(id),
+    remove: ({ id }) => this.#setupProblem.run(() => this.#delete(id)),
   });
   #checkTask = new LatestTask();
   #openTask = new LatestTask();
@@ -83,10 +82,10 @@ export class ArenaView {
   async open(query) {
     const signal = this.#openTask.restart();
     await this.#restoring;
-    const id = query.get("tournament") ?? this.#shown?.progress.id;
+    const id = query.get("tournament") ?? this.#shown?.run.id;
     if (!id) return;
 
-    const inMemory = [this.#playing?.tournament, this.#shown].find((other) => other?.progress.id === id);
+    const inMemory = [this.#playing?.tournament, this.#shown].find((other) => other?.run.id === id);
     const tournament = inMemory ?? (await Tournament.load(id));
     signal.throwIfAborted();
     this.#show(tournament, "replace");
@@ -97,11 +96,11 @@ export class ArenaView {
   async #resumeAfterReload() {
     const id = loadFromTab(PLAYING_KEY);
     const tournament = id && (await Tournament.load(id));
-    const bots = tournament && botsWithSecrets(tournament.progress);
-    if (!bots || tournament.progress.isFinished) return;
+    const bots = tournament && botsWithSecrets(tournament.run);
+    if (!bots || tournament.run.isFinished) return;
 
     this.#shown = tournament;
-    this.#tournamentProblem.run(() => this.#play(tournament, bots, {}));
+    this.#tournamentProblem.run(() => this.#play(tournament, bots, null));
   }
 
   #onInput() {
@@ -140,11 +139,10 @@ export class ArenaView {
         stages: stages.disabled || !stages.value ? null : stages.valueAsNumber,
         games_per_pair: games.valueAsNumber,
         time_ms: time.valueAsNumber,
-        seed: randomSeed(),
       },
     );
 
-    await this.#play(tournament, roster.bots, {}).catch((error) => {
+    await this.#play(tournament, roster.bots, null).catch((error) => {
       const aboutBots = rewordBotsError(error, roster);
       if (!aboutBots) throw error;
       this.#roster.problem.show(aboutBots);
@@ -154,7 +152,7 @@ export class ArenaView {
   async #stopOrResume() {
     const tournament = this.#shown;
     if (tournament && tournament === this.#playing?.tournament) this.#stop();
-    else if (tournament) await this.#play(tournament, await this.#botsOf(tournament), {});
+    else if (tournament) await this.#play(tournament, await this.#botsOf(tournament), null);
   }
 
   /**
@@ -168,8 +166,41 @@ export class ArenaView {
     const decision = await ask(tournament, bots, this.#botMenu.selectedIndex);
     if (!decision) return;
 
-    if (tournament === this.#playing?.tournament) this.#stop();
-    await this.#play(tournament, decision.bots, decision.ruling);
+    // A bot's warm-up call can take a minute, and a second ruling must not overtake this one.
+    const buttons = ["arena-rerun", "arena-withdraw"].map((id) => byId(id, HTMLButtonElement));
+    for (const button of buttons) button.disabled = true;
+    const { action, name } = decision.ruling;
+    byId("arena-bot-status").textContent = action === "withdraw" ? "" : `Calling ${name}…`;
+    try {
+      await this.#carryOut(tournament, bots, decision);
+    } catch (error) {
+      throw rewordRefusal(error);
+    } finally {
+      for (const button of buttons) button.disabled = false;
+      byId("arena-bot-status").textContent = "";
+    }
+  }
+
+  /**
+   * Plays on with a ruling. A journal has one writer at a time, so a run has to stop for it, and the bot is
+   * tried first. If the service refuses the ruling all the same, the run goes on as it was.
+   * @param {Tournament} tournament
+   * @param {Bot[]} formerBots
+   * @param {import("./rulings.js").Decision} decision
+   */
+  async #carryOut(tournament, formerBots, { bots, ruling }) {
+    const isPlaying = () => tournament === this.#playing?.tournament;
+    if (isPlaying() && ruling.action !== "withdraw")
+      await tournament.tryBot(bots[tournament.players.indexOf(ruling.name)], ruling.name);
+    if (!isPlaying()) return this.#play(tournament, bots, ruling);
+
+    this.#stop();
+    try {
+      await this.#play(tournament, bots, ruling);
+    } catch (error) {
+      await this.#tournamentProblem.run(() => this.#play(tournament, formerBots, null));
+      throw error;
+    }
   }
 
   /**
@@ -177,15 +208,20 @@ export class ArenaView {
    * form.
    * @param {Tournament} tournament
    */
-  async #botsOf({ progress }) {
-    return botsWithSecrets(progress) ?? restoreSecrets(progress, (await this.#roster.read())?.bots ?? []);
+  async #botsOf(tournament) {
+    return (
+      botsWithSecrets(tournament.run) ?? restoreSecrets(tournament, (await this.#roster.read())?.bots ?? [])
+    );
   }
 
   /** @param {string} id */
   async #delete(id) {
-    if (id === this.#playing?.tournament.progress.id) this.#stop();
-    if (id === this.#shown?.progress.id) this.#show(undefined, "replace");
-    await Tournament.delete(id);
+    if (id === this.#playing?.tournament.run.id) this.#stop();
+    // A tab that went on appending would leave a journal without its first lines.
+    const controller = new AbortController();
+    await lockTournament(id, controller.signal);
+    if (id === this.#shown?.run.id) this.#show(undefined, "replace");
+    await Tournament.delete(id).finally(() => controller.abort());
   }
 
   #stop() {
@@ -200,7 +236,7 @@ export class ArenaView {
    * service refuses it. Until then, nothing changes.
    * @param {Tournament} tournament
    * @param {Bot[]} bots
-   * @param {import("./tournament.js").Ruling} ruling
+   * @param {import("./tournament.js").Ruling | null} ruling
    */
   async #play(tournament, bots, ruling) {
     const consequence = "It is kept, and you can resume it later.";
@@ -212,9 +248,9 @@ export class ArenaView {
     const controller = new AbortController();
     const stream = tournament.play(bots, ruling, controller.signal);
     try {
-      await lockTournament(tournament.progress.id, controller.signal);
+      await lockTournament(tournament.run.id, controller.signal);
       await tournament.catchUp();
-      // The generator sends its request only now, and its first lines show that the service has accepted it.
+      // The generator sends its request only now, and yields once the service has accepted it.
       await stream.next();
     } catch (error) {
       controller.abort();
@@ -223,7 +259,7 @@ export class ArenaView {
 
     this.#playing?.controller.abort();
     this.#playing = { tournament, controller };
-    saveInTab(PLAYING_KEY, tournament.progress.id);
+    saveInTab(PLAYING_KEY, tournament.run.id);
     this.#tournamentProblem.clear();
     this.#show(tournament, tournament === this.#shown ? "replace" : "push");
     if (!byId("arena").hidden) byId("arena-status").scrollIntoView({ block: "nearest" });
@@ -237,7 +273,7 @@ export class ArenaView {
    * @param {AbortSignal} signal
    */
   async #follow(tournament, stream, signal) {
-    const live = new LiveBoards(tournament.progress.game);
+    const live = new LiveBoards(tournament.run.game);
     try {
       for await (const lines of stream) {
         for (const line of lines) {
@@ -265,14 +301,14 @@ export class ArenaView {
     if (tournament !== this.#shown)
       for (const problem of [this.#tournamentProblem, this.#botProblem]) problem.clear();
     this.#shown = tournament;
-    this.#address.write({ tournament: tournament?.progress.id }, null, how);
+    this.#address.write({ tournament: tournament?.run.id }, null, how);
 
     const isPlaying = tournament && tournament === this.#playing?.tournament;
-    const idleStatus = tournament?.progress.isFinished ? "Finished" : "Stopped";
+    const idleStatus = tournament?.run.isFinished ? "Finished" : "Stopped";
     this.#results.show(tournament, isPlaying ? "Playing…" : idleStatus);
 
     const chosen = this.#botMenu.value;
-    const players = tournament?.progress.players ?? [];
+    const players = tournament?.players ?? [];
     this.#botMenu.replaceChildren(...players.map((name) => new Option(name, name)));
     selectOption(this.#botMenu, chosen);
     this.#savedList.refresh();

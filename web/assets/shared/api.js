@@ -55,7 +55,9 @@ async function send(path, options) {
 
   // A proxy's error page is not JSON.
   const problem = await response.json().catch(() => null);
-  throw new ProblemError(problem?.detail ? problem : { detail: `The server answered with status ${response.status}.` });
+  throw new ProblemError(
+    problem?.detail ? problem : { detail: `The server answered with status ${response.status}.` },
+  );
 }
 
 /**
@@ -139,7 +141,7 @@ export async function fetchPicture(gameName, body, signal, query) {
  * @param {string} gameName
  * @param {Blob} body
  * @param {AbortSignal} signal
- * @returns {AsyncGenerator<StreamLine[]>}
+ * @returns {AsyncGenerator<ReceivedLine[]>}
  */
 export async function* streamTournament(gameName, body, signal) {
   const response = await send(pathOf(gameName, "tournament"), {
@@ -160,6 +162,6 @@ export async function* streamTournament(gameName, body, signal) {
     const lines = chunk.value.split("\n");
     lines[0] = partialLine + lines[0];
     partialLine = lines.pop() ?? "";
-    if (lines.length > 0) yield lines.filter(Boolean).map((line) => JSON.parse(line));
+    if (lines.length > 0) yield lines.filter(Boolean).map((text) => ({ text, line: JSON.parse(text) }));
   }
 }

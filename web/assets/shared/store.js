@@ -5,9 +5,18 @@ import { byId } from "./dom.js";
 
 /**
  * This gives each object store's key path. `plays` holds Play's games, `files` holds Replay's records, `runs`
- * holds Arena's tournaments, and `games` holds those tournaments' finished games.
+ * holds Arena's tournaments, and `lines` holds their journals. `games` holds the games of the tournaments that
+ * release 0.1.0 saved, until they are next played.
  */
-const KEY_PATHS = { plays: "id", files: "id", runs: "id", games: ["run", "index"] };
+const KEY_PATHS = {
+  plays: "id",
+  files: "id",
+  runs: "id",
+  lines: ["run", "position"],
+  games: ["run", "index"],
+};
+/** This goes up whenever a store is added. */
+const VERSION = 2;
 
 /** @typedef {keyof typeof KEY_PATHS} StoreName */
 
@@ -17,10 +26,17 @@ let database;
 /** @returns {Promise<IDBDatabase>} */
 function openDatabase() {
   return new Promise((resolve, reject) => {
-    const request = indexedDB.open("outflank", 1);
+    const request = indexedDB.open("outflank", VERSION);
+    request.onblocked = () => {
+      byId("storage-problem").textContent =
+        "Another tab has an older release of this page open. Close or reload that tab to go on here.";
+    };
     request.onupgradeneeded = () => {
-      for (const [name, keyPath] of Object.entries(KEY_PATHS))
-        request.result.createObjectStore(name, { keyPath });
+      byId("storage-problem").textContent = "";
+      for (const [name, keyPath] of Object.entries(KEY_PATHS)) {
+        if (!request.result.objectStoreNames.contains(name))
+          request.result.createObjectStore(name, { keyPath });
+      }
     };
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
@@ -28,26 +44,33 @@ function openDatabase() {
 }
 
 /**
- * Runs a transaction, and returns the result of the request that `work` returns. It never throws: if storage
- * is full or turned off, it warns the user and returns undefined, and the page works on without it.
+ * Runs a transaction, and returns the result of the request that `work` returns, or those of a list of
+ * requests. It never throws: if storage is full or turned off, it writes nothing, warns the user and returns
+ * undefined, and the page works on without it.
  * @param {StoreName[]} names
  * @param {IDBTransactionMode} mode
- * @param {(...stores: IDBObjectStore[]) => IDBRequest | void} work
+ * @param {(...stores: IDBObjectStore[]) => IDBRequest | IDBRequest[] | void} work
  * @returns {Promise<any>}
  */
 export async function transact(names, mode, work) {
+  /** @type {IDBTransaction | undefined} */
+  let uncommitted;
   try {
     database ??= openDatabase();
     const transaction = (await database).transaction(names, mode);
+    uncommitted = transaction;
     const request = work(...names.map((name) => transaction.objectStore(name)));
     // Without an explicit commit, a reload could come before the automatic one and lose the writes.
     transaction.commit();
+    uncommitted = undefined;
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
     });
-    return request?.result;
+    return Array.isArray(request) ? request.map(({ result }) => result) : request?.result;
   } catch {
+    // If `work` threw, the browser would otherwise commit the part that it had done.
+    uncommitted?.abort();
     byId("storage-problem").textContent =
       "This browser’s storage is full or turned off, so it is not keeping your work. " +
       "Copy a game’s link, or download a tournament, before you leave.";
@@ -58,9 +81,9 @@ export async function transact(names, mode, work) {
 /** @type {(name: StoreName, key: IDBValidKey) => Promise<any>} */
 export const get = (name, key) => transact([name], "readonly", (store) => store.get(key));
 
-/** @type {(name: StoreName, range?: IDBKeyRange) => Promise<any[]>} */
-export const getAll = async (name, range) =>
-  (await transact([name], "readonly", (store) => store.getAll(range))) ?? [];
+/** @type {(name: StoreName, range?: IDBKeyRange, count?: number) => Promise<any[]>} */
+export const getAll = async (name, range, count) =>
+  (await transact([name], "readonly", (store) => store.getAll(range, count))) ?? [];
 
 /** @type {(name: StoreName, value: object) => Promise<unknown>} */
 export const put = (name, value) => transact([name], "readwrite", (store) => store.put(value));
