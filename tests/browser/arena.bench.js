@@ -5,11 +5,13 @@
 import { fillArenaForm, pageTest, press, shows } from "./harness.js";
 
 pageTest("5,000 games of Reversi", { address: "/#arena" }, async (page) => {
-  await page.evaluate(() => {
+  const watchTasks = () => {
     window.longestTask = 0;
     const note = ({ duration }) => (window.longestTask = Math.max(window.longestTask, duration));
     new PerformanceObserver((list) => list.getEntries().forEach(note)).observe({ type: "longtask" });
-  });
+  };
+  await page.evaluate(watchTasks);
+  await page.addInitScript(watchTasks);
   const secondsOf = async (work) => {
     const began = performance.now();
     await work();
@@ -26,4 +28,5 @@ pageTest("5,000 games of Reversi", { address: "/#arena" }, async (page) => {
   const listing = await secondsOf(() => page.reload().then(() => shows(page, "#arena-count", "5000 of")));
   const ranking = await secondsOf(() => page.locator(".standings").waitFor());
   console.log(`A reload has the games in ${listing} s, and the standings ${ranking} s later`);
+  console.log(`Its longest task took ${await page.evaluate(() => window.longestTask)} ms`);
 });

@@ -169,11 +169,12 @@ pageTest("a bot that never moves is left out at once, with the cause", { address
 
 pageTest("a forfeit in backgammon shows the dice", { address }, async (page, t) => {
   await chooseGame(page, "arena", "Backgammon");
+  // The warm-up call comes after some nine rolls and moves, and the bot has to pass it.
   await fillArenaForm(
     page,
     2,
     "level:0",
-    await mockBot(t, (request) => (request.events.length > 5 ? "no" : firstLegal(request))),
+    await mockBot(t, (request) => (request.events.length > 30 ? "no" : firstLegal(request))),
   );
   await runToItsEnd(page);
   await page.locator("#arena-list button").first().click();
@@ -228,7 +229,7 @@ pageTest("a wrong token and a forbidden address are both explained", guarded, as
   await shows(page, "#token-problem", "That token is wrong");
   await page.fill("#token-text", "open-sesame");
   await page.keyboard.press("Enter");
-  await shows(page, "#arena-setup-problem", /Nearby/);
+  await shows(page, "#arena-roster-problem", /Nearby/);
 
   await fillArenaForm(page, 2, "level:0", "level:1");
   await runToItsEnd(page);

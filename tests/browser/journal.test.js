@@ -44,7 +44,7 @@ async function waitForNoForfeits(page) {
   await shows(page, "#arena-status", "Finished");
 }
 
-/** Checks that the page counts, numbers and lists just the games of its report, and returns that report. */
+/** Checks that the page counts and lists just the games of its report, and returns that report. */
 async function assertListsItsReport(page) {
   const report = await reportOnPage(page);
   const { length } = report.games;
@@ -54,9 +54,10 @@ async function assertListsItsReport(page) {
     .evaluateAll((rows) =>
       rows.map((row) => [...row.querySelectorAll(".number, .name")].map((part) => part.textContent)),
     );
+  assert.equal(new Set(listed.map(([number]) => number)).size, length);
   assert.deepEqual(
-    listed,
-    report.games.map(({ index, black, white }) => [`${index + 1}`, black, white]),
+    listed.map(([, ...names]) => names),
+    report.games.map(({ black, white }) => [black, white]),
   );
   return report;
 }
@@ -84,6 +85,8 @@ pageTest("a rerun that needs more rounds of a knockout overwrites nothing", aren
 
   const longer = await journalOnPage(page);
   assert.ok(longer.startsWith(journal));
+  await page.getByText("Your tournaments").click();
+  await shows(page, "#arena-kept", `4 bots, ${after.games.length} games ·`);
   await writeFile(join(folder, "knockout.ndjson"), longer);
   assert.deepEqual(await reportOf("report", "knockout.ndjson"), after);
 });
@@ -114,7 +117,7 @@ async function startHeldRun(page, t, b) {
 pageTest("a rerun with a bad URL does not stop a run", arena, async (page, t) => {
   const release = await startHeldRun(page, t, "level:0");
   await rerun(page, "a", "ftp://127.0.0.1/bot");
-  await shows(page, "#arena-bot-problem", /Its URL.*Nothing has changed/);
+  await shows(page, "#arena-bot-problem", /“a”.*http:.*Nothing has changed/);
   await rerun(page, "a", await mockBot(t, () => "<html>Not a bot</html>"));
   await shows(page, "#arena-bot-problem", "failed its warm-up call");
   assert.equal(await page.textContent("#arena-status"), "Playing…");

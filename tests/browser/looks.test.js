@@ -114,6 +114,16 @@ pageTest("Arena", { address: "/#arena" }, async (page, t) => {
   await page.locator("#arena-list button:has(.bad)").first().click();
   await page.getByRole("dialog").waitFor();
   await assertLooksRight(page, "forfeit");
+
+  await page.keyboard.press("Escape");
+  const version = "0123456789".repeat(10);
+  const versioned = await mockBot(t, ({ legal }) => JSON.stringify({ move: legal[0], version }));
+  await fillArenaForm(page, 2, `Bo=${versioned}`, "level:1", "Ann=elo:300");
+  await page.selectOption("#arena-format", "swiss");
+  await press(page, "Start");
+  await page.locator(".swiss .stage:nth-child(2)").waitFor();
+  await shows(page, "#arena-status", "Finished");
+  await assertLooksRight(page, "byes");
 });
 
 /** Presses Tab until an element has the focus. */

@@ -71,10 +71,10 @@ siteTest(
     assert.deepEqual([report.standings.length, report.games.length], [22, 5 * 22]);
     assert.deepEqual([faultsOf("<b>Mended</b>"), faultsOf("Cheat") > 0], [0, true]);
     assert.deepEqual(report.pairings.slice(0, 11), halfway.pairings.slice(0, 11));
-    assert.deepEqual(
-      await reportOf("report", "games.ndjson", "--html", "site", "--title", "Spring Open"),
-      report,
-    );
+    assert.deepEqual(await reportOf("report", "games.ndjson", "--html", "site", "--title", "Spring Open"), {
+      ...report,
+      stored_games: report.games.length,
+    });
 
     for (const name of await readdir(join(folder, "site"), { recursive: true })) {
       if (name.includes("."))
@@ -158,7 +158,7 @@ siteTest("a game that has no drawing is shown as its board's text, and still ste
   await press(page, "First");
   assert.deepEqual(await lines(), wrapped("...OX......XO..."));
   await press(page, "Next");
-  await shows(page, "#status", /^Move 1 of \d+: black, f5/);
+  await shows(page, "#status", /^Move 1 of \d+: Black, f5/);
   assert.deepEqual(await lines(), wrapped("...OX......XXX.."));
   assert.equal(await page.locator("#board circle").count(), 0);
 });

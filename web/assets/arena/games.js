@@ -45,7 +45,7 @@ export class GameList {
   #list(maxListed) {
     this.#maxListed = maxListed;
     const wanted = this.#search.value.trim().toLowerCase();
-    // A knockout's extra rounds may take the indices of later games. Then, as in a report, all are renumbered.
+    // After a rerun, a knockout's extra rounds may have the indices of later games. All are then renumbered.
     const areDistinct = new Set(this.#games.map(({ index }) => index)).size === this.#games.length;
     const games = this.#games
       .map((game, place) => ({ game, number: 1 + (areDistinct ? game.index : place) }))

@@ -67,6 +67,11 @@ export class Journal {
   /** @type {Set<string>} */
   #withdrawn = new Set();
   /**
+   * This caches `gameCount`, which is needed after every game, until a line that is no game may change it.
+   * @type {number | undefined}
+   */
+  #gameCount;
+  /**
    * This is the latest `start` line. Only an empty journal has none.
    * @type {StartLine | undefined}
    */
@@ -122,11 +127,19 @@ export class Journal {
       .sort((a, b) => a.stage - b.stage || a.index - b.index);
   }
 
+  /** Returns the length of `listedGames`. */
+  get gameCount() {
+    return (this.#gameCount ??= this.listedGames.length);
+  }
+
   /**
    * @param {Entry} entry
    * @param {number} position
    */
   #note({ text, outline }, position) {
+    if (outline.type !== "game") this.#gameCount = undefined;
+    else if (this.#gameCount !== undefined) this.#gameCount += 1;
+
     if (outline.type === "start") this.start = outline;
     if (outline.type === "game") this.#games.push({ ...outline.game, text, position });
     if (outline.type === "rerun") this.#reruns.set(outline.name, position);

@@ -55,10 +55,12 @@ export async function askToWithdraw({ players }, bots, botIndex) {
 }
 
 /**
- * Rewords the refusal of a ruling, so that it speaks of the URL that was typed and not of the request's field.
+ * Rewords the refusal of a URL that was typed for a bot, so that it names the bot and not the request's field.
  * @param {unknown} error
+ * @param {string} name
  */
-export function rewordRefusal(error) {
+export function rewordRefusal(error, name) {
   if (!(error instanceof ProblemError) || !/^bots\[\d+\]\.url$/.test(error.field)) return error;
-  return new Error(`${error.message.replace(error.field, "Its URL")} Nothing has changed.`);
+  const named = error.message.replace(/`bots\[\d+\][^`]*`/g, () => `the bot “${name}”`);
+  return new Error(`${named} Nothing has changed.`);
 }

@@ -197,7 +197,7 @@ export class Tournament {
    */
   async #save() {
     const { run, journal } = this;
-    const sizes = `${formatCount(this.players.length, "bot")}, ${formatCount(journal.listedGames.length, "game")}`;
+    const sizes = `${formatCount(this.players.length, "bot")}, ${formatCount(journal.gameCount, "game")}`;
     run.summary = run.isFinished ? sizes : `${sizes}, unfinished`;
     run.updated = Math.max(Date.now(), run.updated + 1);
 

@@ -174,7 +174,7 @@ export class ArenaView {
     try {
       await this.#carryOut(tournament, bots, decision);
     } catch (error) {
-      throw rewordRefusal(error);
+      throw rewordRefusal(error, name);
     } finally {
       for (const button of buttons) button.disabled = false;
       byId("arena-bot-status").textContent = "";
