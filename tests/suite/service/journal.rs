@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::bots::dead_url;
+use super::bots::{dead_url, fragment_bot, mock};
 use super::harness::{
     Server, assert_exits, assert_mentions, column, file, json_lines, json_of, list, run, scratch, timeless,
     words,
@@ -402,4 +402,16 @@ mod on_unix {
         let roster: String = (0..1000).map(|bot| format!("bot{bot}=level:0\n")).collect();
         assert_eq!(exit_code(&["match", "--bots", &file("thousand.txt", roster)]), 2);
     }
+}
+
+#[tokio::test]
+async fn a_bot_with_no_name_keeps_its_address_private_after_it_moves() {
+    let path = scratch("moved.ndjson");
+    let (old, new) = (mock(fragment_bot).await, mock(fragment_bot).await);
+    let name = old.address().to_string();
+    assert_eq!(play(&path, &format!("{} level:0", old.uri()))["unnamed"], json!([name]));
+
+    let moved = play(&path, &format!("{name}={} level:0 --same {name}", new.uri()));
+    assert_eq!(moved["unnamed"], json!([name]));
+    assert_eq!(json_of(&["report", &path])["unnamed"], json!([name]));
 }

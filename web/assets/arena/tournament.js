@@ -5,7 +5,7 @@ import { ProblemError, streamTournament } from "../shared/api.js";
 import { randomId } from "../shared/random.js";
 import { get, getAll, transact } from "../shared/store.js";
 import { formatCount } from "../shared/words.js";
-import { Journal, LINES_PER_BLOCK, entriesFor, entriesOf } from "./journal.js";
+import { Journal, LINES_PER_BLOCK, entriesOf } from "./journal.js";
 import { isOldRun, migrate } from "./migration.js";
 import { splitOffSecrets } from "./secrets.js";
 
@@ -162,9 +162,7 @@ export class Tournament {
       }
 
       const entries = entriesOf(received);
-      const former = journal.start;
       journal.append(entries);
-      keepUnnamed(journal, former);
       // After a failure, the lines wait for the end, or else every game would write the whole backlog.
       if (hasEnded || (isStorageWorking && entries.length > 0)) isStorageWorking = await this.#save();
       yield lines;
@@ -214,19 +212,6 @@ export class Tournament {
     if (key !== undefined) this.#savedLength = from + entries.length;
     return key !== undefined;
   }
-}
-
-/**
- * A bot with no name goes by its address, which a published site hides. When such a bot moves, the page has to
- * send that as its name, so the new `start` line is followed by one that still lists it as unnamed.
- * @param {Journal} journal
- * @param {StartLine | undefined} former It is the `start` line that the journal had before.
- */
-function keepUnnamed(journal, former) {
-  const { start } = journal;
-  if (!start || start === former) return;
-  const unnamed = [...new Set([...(former?.unnamed ?? []), ...(start.unnamed ?? [])])];
-  if (unnamed.length > (start.unnamed?.length ?? 0)) journal.append(entriesFor([{ ...start, unnamed }]));
 }
 
 /**

@@ -25,6 +25,8 @@ pub struct Plan {
     pub bots: Vec<Bot>,
     /// Each bot's identity, in the order of `bots`.
     pub(super) identities: Vec<Arc<BotIdentity>>,
+    /// The bots whose names are addresses, which are never published.
+    pub(super) unnamed: Vec<Arc<str>>,
     pub(super) settlements: Settlements,
     /// The bots that have withdrawn, by this request or an earlier one.
     pub(super) withdrawn: BTreeSet<String>,
@@ -49,9 +51,7 @@ impl Plan {
     /// Returns the `start` line of a run that will end with this many `games`.
     pub(super) fn start_line(&self, games: usize) -> Start {
         let contest = &self.contest;
-        let names_of = |is_wanted: fn(&Bot) -> bool| {
-            Some(self.bots.iter().filter(|bot| is_wanted(bot)).map(|bot| bot.name.clone()).collect())
-        };
+        let built_in = self.bots.iter().filter(|bot| bot.player.is_built_in());
         Start {
             version: FORMAT_VERSION,
             game: self.game_type.name.to_owned(),
@@ -62,8 +62,8 @@ impl Plan {
             format: Some(contest.format),
             games_per_pair: Some(2 * contest.rounds),
             stages: (contest.format == Format::Swiss).then_some(contest.stages),
-            unnamed: names_of(Bot::is_named_by_address),
-            built_in: names_of(|bot| bot.player.is_built_in()),
+            unnamed: Some(self.unnamed.clone()),
+            built_in: Some(built_in.map(|bot| bot.name.clone()).collect()),
             sprt: self.sprt,
         }
     }

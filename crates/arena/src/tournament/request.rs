@@ -70,9 +70,15 @@ impl Plan {
         let clock = Clock::new(request.clock(), DEFAULT_WARM_UP, limits)?;
         let identify =
             |bot: &Bot| bot.player.identity(&seed, bot.clock(clock)).with_version(bot.version()).into();
+
+        // A bot that has gone by its address can move only by being given that address as its name.
+        let was_unnamed =
+            journal.start.as_ref().and_then(|start| start.unnamed.as_deref()).unwrap_or_default();
+        let unnamed = bots.iter().filter(|bot| bot.is_named_by_address() || was_unnamed.contains(&bot.name));
         Ok(Plan {
             game_type,
             identities: bots.iter().map(identify).collect(),
+            unnamed: unnamed.map(|bot| bot.name.clone()).collect(),
             settlements,
             withdrawn,
             contest,
