@@ -133,7 +133,7 @@ pub(super) fn search_with(
 
 /// The candidates, each with its evaluation noise. That follows from the position and the seed alone.
 fn root_moves(discs: Discs, candidates: &[Move], level: &Level, budget: &Budget) -> Vec<RootMove> {
-    let most_noise = match (budget.goal, budget.variety) {
+    let max_noise = match (budget.goal, budget.variety) {
         (Goal::EveryMove, _) => 0,
         (Goal::BestMove, Some(_)) => level.noise.max(NEAR_EQUAL),
         (Goal::BestMove, None) => level.noise,
@@ -141,7 +141,7 @@ fn root_moves(discs: Discs, candidates: &[Move], level: &Level, budget: &Budget)
     let seed = mix(mix(discs.own) ^ discs.other) ^ mix(budget.variety.unwrap_or(0));
 
     let with_noise = |square: Square| {
-        let noise = mix(seed ^ square.bit()) % (most_noise as u64 + 1);
+        let noise = mix(seed ^ square.bit()) % (max_noise as u64 + 1);
         RootMove { noise: noise as i32, ..RootMove::new(square) }
     };
     candidates.iter().filter_map(|candidate| candidate.square()).map(with_noise).collect()
