@@ -1,6 +1,7 @@
 //! Everything between the engines and the front ends: the referee, tournaments, and the files and JSON
 //! shapes that they read and write. Each module imports only those before it in this list:
-//! `statistics`, [`random`], [`wire`], [`files`], [`pool`], [`referee`], [`tournament`], [`report`].
+//! `statistics`, [`random`], [`wire`], [`files`], [`submission`], [`pool`], [`referee`], [`tournament`],
+//! [`report`].
 
 pub mod files;
 pub mod pool;
@@ -8,5 +9,6 @@ pub mod random;
 pub mod referee;
 pub mod report;
 mod statistics;
+pub mod submission;
 pub mod tournament;
 pub mod wire;

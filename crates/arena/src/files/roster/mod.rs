@@ -4,7 +4,7 @@ mod columns;
 mod contents;
 mod entry;
 mod names;
-mod repeats;
+pub(crate) mod repeats;
 mod sheet;
 #[cfg(test)]
 mod tests;

@@ -81,7 +81,7 @@ fn may_replace(earlier: &Entry, later: &Entry) -> bool {
 
 /// Returns what a reader sees of a name: its compatibility normal form (NFKC), with no invisible characters
 /// and with single spaces.
-fn appearance(name: &str) -> String {
+pub(crate) fn appearance(name: &str) -> String {
     let invisible = CodePointSetData::new::<DefaultIgnorableCodePoint>();
     let visible = clip(name, COMPARED_CHARS).replace(|character| invisible.contains(character), "");
     let normal = ComposingNormalizerBorrowed::new_nfkc().normalize(&visible).replace(BLANK_BRAILLE, " ");

@@ -1,0 +1,53 @@
+//! Unpacks a zip into memory.
+
+use std::io::Cursor;
+
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::tree::Tree;
+use super::{MAX_ENTRIES, Rejection};
+
+/// The signature of each entry in a zip's directory.
+const ENTRY_MARK: &[u8] = b"PK\x01\x02";
+
+/// Adds the files of the zip called `name` to the tree. Litter is never inflated.
+pub(super) fn unpack(name: &str, bytes: &[u8], tree: &mut Tree) -> Result<(), Rejection> {
+    let damaged = || Rejection::DamagedZip(name.to_owned());
+
+    // The library keeps the whole directory in memory, so its size is bounded first.
+    if bytes.windows(ENTRY_MARK.len()).filter(|&window| window == ENTRY_MARK).count() > MAX_ENTRIES {
+        return Err(Rejection::TooManyEntries);
+    }
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| damaged())?;
+    if archive.has_duplicate_names() {
+        return Err(damaged());
+    }
+
+    let mut unread = bytes.len() as u64;
+    for index in 0..archive.len() {
+        let entry = archive.by_index_data(index).map_err(|_| damaged())?;
+        let given = entry.name().map_err(|_| damaged())?;
+        let Some(path) = tree.admit(&given)? else { continue };
+        if given.ends_with(['/', '\\']) {
+            continue;
+        }
+        if entry.is_symlink() {
+            return Err(Rejection::SymbolicLink(path.as_str().to_owned()));
+        }
+        if entry.encrypted() {
+            return Err(Rejection::EncryptedZip(name.to_owned()));
+        }
+        // Entries that share their data could make the work grow as the square of the zip's size.
+        unread = unread.checked_sub(entry.compressed_size()).ok_or_else(damaged)?;
+
+        let contents = archive.by_index(index).map_err(|error| match error {
+            ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_) => {
+                Rejection::UnusualZip(name.to_owned())
+            }
+            _ => damaged(),
+        })?;
+        tree.add(path, contents, |_, _| damaged())?;
+    }
+    Ok(())
+}
