@@ -212,6 +212,9 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let mut tournament =
         Tournament::resume(request, journal.unwrap_or_default(), others, arguments.game, &context.limits)?;
     tournament.limit_to_process()?;
+    if arguments.gate.is_set() {
+        tournament.call_stored_bots();
+    }
     // The engine is readied now, so that its first move is not slowed.
     if tournament.plan.bots.iter().any(|bot| bot.player.is_built_in()) {
         (arguments.game.load_engine)();

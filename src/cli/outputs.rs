@@ -1,14 +1,13 @@
 //! The files that a command writes. Each replaces only what Outflank wrote, and does so whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use outflank_arena::files::whole::{self, resolved};
 use outflank_arena::report::{csv, export};
 use same_file::{Handle, is_same_file};
 
-/// A chain of more symbolic links than this is taken for a loop.
-const MAX_LINKS: usize = 40;
 /// The titles of a CSV fit in this.
 const CSV_START_BYTES: u64 = 4 << 10;
 
@@ -66,38 +65,15 @@ pub(super) fn check<'a>(
     Ok(())
 }
 
-/// Makes what `write` writes the content of the file at `path`. If anything fails, the file is as it was.
-/// A pipe or a device has no content to keep, so it is simply written to.
+/// Writes an output as [`whole::replace`] does. A file that standard output goes to is added to instead, since
+/// the results are printed there too.
 pub(super) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let write_to = |file: &mut dyn Write| {
-        let mut out = BufWriter::new(file);
-        write(&mut out)?;
-        out.flush()
-    };
-    if is_standard_output(path) {
-        return write_to(&mut io::stdout());
+    if !is_standard_output(path) {
+        return whole::replace(path, write);
     }
-    let earlier = fs::metadata(path).ok();
-    if let Some(earlier) = &earlier {
-        // This also refuses a read-only file, which renaming would replace.
-        let mut file = File::options().write(true).open(path)?;
-        if !earlier.is_file() {
-            return write_to(&mut file);
-        }
-    }
-
-    let target = resolved(path)?;
-    let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    // A file that is made this way has the usual permissions, and not those of a private temporary one.
-    let mut draft =
-        tempfile::Builder::new().prefix(".outflank-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(earlier) = earlier {
-        draft.as_file().set_permissions(earlier.permissions())?;
-    }
-    write_to(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    draft.persist(target)?;
-    Ok(())
+    let mut out = BufWriter::new(io::stdout());
+    write(&mut out)?;
+    out.flush()
 }
 
 /// Whether standard output is redirected to the file at `path`, as it may be for `/dev/stdout`.
@@ -112,19 +88,4 @@ fn are_one_file(a: &Path, b: &Path) -> bool {
         return is_same_file(a, b).unwrap_or(false);
     }
     matches!((resolved(a), resolved(b)), (Ok(a), Ok(b)) if a == b)
-}
-
-/// Returns the canonical path of the file that writing to `path` would make or change. Unlike
-/// `canonicalize`, it follows a link to a file that does not exist yet.
-fn resolved(path: &Path) -> io::Result<PathBuf> {
-    let mut path = std::path::absolute(path)?;
-    for _ in 0..MAX_LINKS {
-        let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
-        let folder = folder.canonicalize()?;
-        match fs::read_link(&path) {
-            Ok(target) => path = folder.join(target),
-            Err(_) => return Ok(folder.join(name)),
-        }
-    }
-    Err(io::Error::other("its symbolic links form a loop"))
 }

@@ -21,6 +21,9 @@ pub(super) fn worded(Detail { cause, remedy }: &Detail) -> String {
              match that is given them all, and report its file alone."
         }
         Some(Remedy::Withdraw) => "To leave its games out, name it in `--withdraw`.",
+        Some(Remedy::GoOnInNewJournal) => {
+            "To go on from it, give it to `--finished`, and a new file to `--out`."
+        }
         Some(Remedy::KeepOrBeginAfresh) => {
             "Keep what the stored games had, or begin afresh, with a new `--out` file and no `--finished`."
         }

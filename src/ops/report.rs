@@ -8,7 +8,7 @@ use futures_util::{StreamExt, stream};
 use outflank_arena::files::stored_game;
 use outflank_arena::pool::memory::{Footprint, Reservation};
 use outflank_arena::tournament::journal::Journal;
-use outflank_arena::tournament::records::{StoredResults, Verified};
+use outflank_arena::tournament::records::{GamePlaces, StoredResults, Verified};
 use outflank_arena::wire::contest::Anchor;
 use outflank_arena::wire::engine::{ReviewedMove, Strength};
 use outflank_arena::wire::json::Number;
@@ -30,6 +30,8 @@ pub(crate) struct ReportQuery {
     records: StoredResults,
     game_type: GameType,
     review: Option<Strength>,
+    /// This is set where the report is to tell which of the journal's lines are its games.
+    places: Option<GamePlaces>,
     pub output: Output,
     pub title: Option<String>,
 }
@@ -49,7 +51,9 @@ impl ReportQuery {
 
         let title = request.title.take();
         let same = request.same.take().unwrap_or_default();
-        let journal = Journal::of_request(request)?;
+        let wants_lines = output == Output::Standings && request.journal.is_some();
+        let mut journal = Journal::of_request(request)?;
+        let places = wants_lines.then(|| journal.game_places());
         if output == Output::Journal && !journal.has_seed() {
             return Err(Problem::bad_request("A journal needs the tournament's `seed`.").about("seed"));
         }
@@ -57,6 +61,7 @@ impl ReportQuery {
         let setup = Setup { max_events: Some(limits.events as usize), ..Setup::default() };
         let journals = vec![journal.verify(game_type, &setup)?];
         Ok(ReportQuery {
+            places,
             output,
             title,
             ..ReportQuery::of_journals(journals, game_type, None, &same, level, limits)?
@@ -76,7 +81,7 @@ impl ReportQuery {
         let level = level.map(|level| within("level", level, 1..=10)).transpose()?;
         let records = StoredResults::combine(game_type, journals, anchor, same, limits)?;
         let review = level.map(|level| Strength::Level(level as u8));
-        Ok(ReportQuery { records, game_type, review, output: Output::Report, title: None })
+        Ok(ReportQuery { records, game_type, review, places: None, output: Output::Report, title: None })
     }
 }
 
@@ -95,9 +100,12 @@ pub(crate) async fn report(
     on_reviewed: impl Fn(usize, usize),
 ) -> Result<TournamentReport, Problem> {
     let held = query.footprint();
-    let ReportQuery { records, game_type, review, .. } = query;
+    let ReportQuery { records, game_type, review, places, .. } = query;
     // Rating a large field takes long enough to keep a worker's other connections waiting.
-    let rating = tokio::task::spawn_blocking(move || records.into_report());
+    let rating = tokio::task::spawn_blocking(move || {
+        let report = records.into_report();
+        TournamentReport { game_lines: places.map(|places| places.lines_of(&report.games)), ..report }
+    });
     let mut report = rating.await.map_err(|_| Problem::internal())?;
 
     if let Some(strength) = review {

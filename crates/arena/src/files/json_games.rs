@@ -10,12 +10,13 @@ use outflank_rules::game::header::{Field, Header};
 use outflank_rules::game::text::clip;
 use outflank_rules::game::{Event, Refusal, Seed, Setup, Side};
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::json_values::{JsonValues, Located, line_within};
+use super::json_values::line_within;
 use super::read_game::ReadGame;
+use super::stored::{Entry, Item, Items, Kind, RawEntry};
 use super::stored_game;
 use crate::wire::state::{Players, header_of};
 use crate::wire::tournament::TournamentGame;
@@ -31,26 +32,19 @@ pub(super) enum Extent {
     Opening,
 }
 
-/// The fields that tell what an object is.
+/// What is read of a value that is no part of a journal, before it is known to be a game.
 #[derive(Default, Deserialize)]
 struct Outline<'a> {
-    /// The type of a journal's or a stream's line.
-    r#type: Option<String>,
-    /// The game's name, or in a `game` line the game itself.
+    /// The game's name.
     #[serde(borrow)]
     game: Option<&'a RawValue>,
-    /// A report's list of games, or in a `start` line their number.
+    /// A reply's list of games.
     #[serde(borrow)]
     games: Option<&'a RawValue>,
     #[serde(borrow)]
-    report: Option<&'a RawValue>,
-    #[serde(borrow)]
     state: Option<&'a RawValue>,
-    /// Only an event has an actor.
-    actor: Option<IgnoredAny>,
+    /// An event's kind.
     kind: Option<String>,
-    /// Only a tournament's game has a round.
-    round: Option<u32>,
     /// The players of a refereed game.
     black: Option<String>,
     white: Option<String>,
@@ -88,19 +82,19 @@ pub(super) fn read<'a>(
     extent: Extent,
     setup: &'a Setup,
 ) -> impl Iterator<Item = ReadGame> {
-    let values = JsonValues::of_file(text).peekable();
-    Reader { values, list: None, given_type, run_type: None, streamed: HashSet::new(), extent, setup }
+    let items = Items::of_file(text).peekable();
+    Reader { items, listed: None, given_type, run_type: None, known: HashSet::new(), extent, setup }
 }
 
 struct Reader<'a> {
-    values: Peekable<JsonValues<'a>>,
-    /// The rest of a list of games.
-    list: Option<JsonValues<'a>>,
+    items: Peekable<Items<'a>>,
+    /// The rest of a reply's list of games.
+    listed: Option<Items<'a>>,
     given_type: Option<GameType>,
     /// The type of game in the journal or report that is being read.
     run_type: Option<GameType>,
-    /// The indices of a stream's games so far, which its last line repeats.
-    streamed: HashSet<u32>,
+    /// The fingerprints of the tournaments' games so far, which a later report may list again.
+    known: HashSet<u64>,
     extent: Extent,
     setup: &'a Setup,
 }
@@ -110,13 +104,12 @@ impl Iterator for Reader<'_> {
 
     fn next(&mut self) -> Option<ReadGame> {
         loop {
-            let listed = self.list.as_mut().and_then(Iterator::next);
+            let listed = self.listed.as_mut().and_then(Iterator::next);
             let is_listed = listed.is_some();
-            let (line, value) = listed.or_else(|| self.values.next())?;
+            let (line, item) = listed.or_else(|| self.items.next())?;
 
-            let game = match value {
-                Ok(value) if is_listed => self.read_item(line, value, &Outline::of(value)),
-                Ok(value) => self.read_top_level(line, value, &Outline::of(value)),
+            let game = match item {
+                Ok(item) => self.read_item(line, item, is_listed),
                 Err(refusal) => Some(ReadGame::on_line(self.likely_type(), line, Err(refusal))),
             };
             if game.is_some() {
@@ -131,88 +124,61 @@ impl<'a> Reader<'a> {
         self.run_type.or(self.given_type).unwrap_or(catalog::DEFAULT)
     }
 
-    /// Reads a value at the top level of the file. It returns `None` for one that is no game itself, such as
-    /// a list of games or another line of a journal.
-    fn read_top_level(&mut self, line: usize, value: &'a str, outline: &Outline<'a>) -> Option<ReadGame> {
-        match outline.r#type.as_deref() {
-            Some("game") => {
-                let game = outline.game.map_or(value, RawValue::get);
-                self.read_game(line, game, &Outline::of(game), false)
-            }
-            Some("end") => {
-                let report = outline.report?.get();
-                self.read_reply(line_within(value, line, report), report, &Outline::of(report))
-            }
-            Some("start") => {
-                self.begin_run(outline);
-                None
-            }
-            Some(_) => None,
-            None if outline.actor.is_some() => {
-                let events = self.gather_events(value);
+    /// Returns `None` for an item that is no game itself, such as a report or a ruling, unless it is damaged.
+    fn read_item(&mut self, line: usize, item: Item<'a>, is_listed: bool) -> Option<ReadGame> {
+        match item {
+            Item::Entry(raw) => self.read_entry(line, raw, is_listed),
+            Item::Passing => None,
+            Item::Event(first) if !is_listed => {
+                let events = self.gather_events(first);
                 Some(self.read_log(line, &events, &Header::default()))
             }
-            None => {
-                self.begin_run(outline);
-                self.read_reply(line, value, outline)
+            Item::End(value) | Item::Event(value) | Item::Other(value) => {
+                let outline = Outline::of(value);
+                let list = outline.games.map(RawValue::get).filter(|list| list.starts_with('['));
+                let Some(list) = list.filter(|_| !is_listed) else {
+                    return Some(self.read_game(line, value, &outline));
+                };
+                let is_of_stream = matches!(item, Item::End(_));
+                self.run_type = outline.named_type().or(self.run_type.filter(|_| is_of_stream));
+                self.listed = Some(Items::of_list(list, line_within(value, line, list)));
+                None
             }
         }
     }
 
-    /// Reads an item of a list. The list may also hold a journal's lines, as `jq --slurp` makes it.
-    fn read_item(&mut self, line: usize, value: &'a str, outline: &Outline<'a>) -> Option<ReadGame> {
-        match outline.r#type.as_deref() {
-            Some("start" | "game") => self.read_top_level(line, value, outline),
-            Some(_) => None,
-            None => self.read_game(line, value, outline, true),
-        }
-    }
-
-    fn begin_run(&mut self, outline: &Outline) {
-        self.run_type = outline.named_type();
-        self.streamed.clear();
-    }
-
-    /// Reads a reply as one game. If it is a list of games or holds one, this queues the list and returns
-    /// `None`.
-    fn read_reply(&mut self, line: usize, value: &'a str, outline: &Outline<'a>) -> Option<ReadGame> {
-        let first_item = JsonValues::of_list(value, line).next().and_then(|(_, item)| item.ok());
-        let is_list_of_games = first_item.is_some_and(|item| Outline::of(item).actor.is_none());
-
-        let list = if is_list_of_games { Some(value) } else { outline.games.map(RawValue::get) };
-        let Some(list) = list.filter(|list| list.starts_with('[')) else {
-            return self.read_game(line, value, outline, false);
-        };
-        self.list = Some(JsonValues::of_list(list, line_within(value, line, list)));
-        None
-    }
-
-    /// Reads one game. It returns `None` for a listed game that the stream has had already.
-    fn read_game(
-        &mut self,
-        line: usize,
-        value: &str,
-        outline: &Outline,
-        is_listed: bool,
-    ) -> Option<ReadGame> {
-        let mut header = Header::default();
-        header.set(Field::Player(Side::Black), outline.black.as_deref().unwrap_or_default());
-        header.set(Field::Player(Side::White), outline.white.as_deref().unwrap_or_default());
-        let fault = outline.fault.and_then(|fault| self.parse(fault.get(), "a fault").ok());
-        if outline.round.is_none() {
-            let log = outline.state.map_or(value, RawValue::get);
-            return Some(ReadGame { fault, ..self.read_log(line, log, &header) });
-        }
-
-        let game = self.parse::<TournamentGame>(value, "a tournament's game");
-        if let Ok(game) = &game {
-            if is_listed && self.streamed.contains(&game.index) {
+    /// Reads a part of a tournament. A report's game is passed over if the file has had it already, as a stream
+    /// has had those of its last line.
+    fn read_entry(&mut self, line: usize, raw: RawEntry, is_listed: bool) -> Option<ReadGame> {
+        let parse = || raw.parse().map_err(|problem| Refusal::bad_transcript(problem.detail.cause));
+        let game = match self.check_size(raw.text).and_then(|()| parse()) {
+            Ok(Entry::Game(game)) => game,
+            Ok(Entry::Start(start)) => {
+                self.run_type = catalog::find(&start.game);
                 return None;
             }
-            self.streamed.extend((!is_listed).then_some(game.index));
+            Ok(_) => return None,
+            Err(refusal) => {
+                if matches!(raw.kind, Kind::Start | Kind::LaterStart) {
+                    self.run_type = Outline::of(raw.text).named_type();
+                }
+                return Some(self.finish(line, Err(refusal), &Header::default()));
+            }
+        };
+        if !self.known.insert(game.fingerprint()) && is_listed {
+            return None;
         }
-        let record = game.and_then(|game| self.replay_stored(&game));
-        Some(ReadGame { fault, ..self.finish(line, record, &header) })
+
+        let record = self.replay_stored(&game);
+        Some(ReadGame { fault: game.fault, ..self.finish(line, record, &players(&game.black, &game.white)) })
+    }
+
+    /// Reads a state, a reply that holds one, or an event log.
+    fn read_game(&self, line: usize, value: &str, outline: &Outline) -> ReadGame {
+        let [black, white] = [&outline.black, &outline.white].map(|name| name.as_deref().unwrap_or_default());
+        let fault = outline.fault.and_then(|fault| self.parse(fault.get(), "a fault").ok());
+        let log = outline.state.map_or(value, RawValue::get);
+        ReadGame { fault, ..self.read_log(line, log, &players(black, white)) }
     }
 
     /// Replays a tournament's game. Version 1 of a report does not name the type of game, which is then the
@@ -230,13 +196,10 @@ impl<'a> Reader<'a> {
 
     /// Joins `first` and the events that follow it, up to the next game's `start`, into one JSON list.
     fn gather_events(&mut self, first: &str) -> String {
-        let is_of_same_game = |(_, value): &Located| {
-            let outline = Outline::of(value.as_deref().unwrap_or_default());
-            outline.actor.is_some() && outline.kind.as_deref() != Some("start")
-        };
+        let is_of_same_game = |(_, item): &(usize, Result<Item, Refusal>)| matches!(item, Ok(Item::Event(event)) if Outline::of(event).kind.as_deref() != Some("start"));
 
         let mut list = format!("[{first}");
-        while let Some((_, Ok(event))) = self.values.next_if(is_of_same_game) {
+        while let Some((_, Ok(Item::Event(event)))) = self.items.next_if(is_of_same_game) {
             list.extend([",", event]);
         }
         list + "]"
@@ -282,16 +245,20 @@ impl<'a> Reader<'a> {
         ReadGame::on_line(game_type, line, record).with_header(header)
     }
 
-    /// Parses `value`, which an error calls `what`. Parsed JSON can be a hundred times as large as its text,
-    /// so its size is checked first.
-    fn parse<T: DeserializeOwned>(&self, value: &str, what: &str) -> Result<T, Refusal> {
+    /// Refuses a value that is too large to parse, since parsed JSON can be a hundred times as large as its text.
+    fn check_size(&self, value: &str) -> Result<(), Refusal> {
         let count = |marks: &[u8]| value.bytes().filter(|byte| marks.contains(byte)).count();
         if let Some(max) = self.setup.max_events
             && (count(b"{[") > OBJECTS_PER_EVENT * max || count(b",") > VALUES_PER_EVENT * max)
         {
             return Err(Refusal::too_many_events(max));
         }
+        Ok(())
+    }
 
+    /// Parses `value`, which an error calls `what`.
+    fn parse<T: DeserializeOwned>(&self, value: &str, what: &str) -> Result<T, Refusal> {
+        self.check_size(value)?;
         serde_json::from_str(value).or_else(|_| {
             // Reading it again as a tree makes the error name the field, and not a line that is counted from
             // the value's start.
@@ -302,6 +269,13 @@ impl<'a> Reader<'a> {
             })
         })
     }
+}
+
+fn players(black: &str, white: &str) -> Header {
+    let mut header = Header::default();
+    header.set(Field::Player(Side::Black), black);
+    header.set(Field::Player(Side::White), white);
+    header
 }
 
 /// Tells the type of game from a log. Each game's `start` event has a payload of its own, which no other game

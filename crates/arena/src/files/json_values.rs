@@ -21,10 +21,10 @@ fn skip_comments(text: &str) -> &str {
 }
 
 /// The text of a value, and the line on which it begins; or what is broken there.
-pub(crate) type Located<'a> = (usize, Result<&'a str, Refusal>);
+pub(super) type Located<'a> = (usize, Result<&'a str, Refusal>);
 
 /// Iterates over the values of a text. A broken value does not hide those after it.
-pub(crate) struct JsonValues<'a> {
+pub(super) struct JsonValues<'a> {
     rest: &'a str,
     line: usize,
     /// Whether these are the items of a list, which is known to be sound.
@@ -32,12 +32,12 @@ pub(crate) struct JsonValues<'a> {
 }
 
 impl<'a> JsonValues<'a> {
-    pub(crate) fn of_file(text: &'a str) -> JsonValues<'a> {
+    pub(super) fn of_file(text: &'a str) -> JsonValues<'a> {
         JsonValues { rest: text, line: 1, is_list: false }
     }
 
     /// Iterates over the items of a `list` that begins on this `line`.
-    pub(crate) fn of_list(list: &'a str, line: usize) -> JsonValues<'a> {
+    pub(super) fn of_list(list: &'a str, line: usize) -> JsonValues<'a> {
         let items = list.strip_prefix('[').and_then(|list| list.strip_suffix(']'));
         JsonValues { rest: items.unwrap_or_default(), line, is_list: true }
     }

@@ -1,19 +1,21 @@
-//! Users' files: game records, openings and rosters.
+//! Users' files: reading game records, journals, openings and rosters, and writing a file whole.
 
 pub mod entrant;
 mod game_table;
 mod json_games;
-pub(crate) mod json_values;
+mod json_values;
 pub mod openings;
 pub mod positions;
 pub mod read_game;
 pub mod records;
 pub mod roster;
 pub mod start;
+pub(crate) mod stored;
 pub mod stored_game;
 mod table;
 #[cfg(test)]
 mod tests;
+pub mod whole;
 
 use std::io::{self, Read};
 use std::path::Path;

@@ -9,7 +9,7 @@ use outflank_rules::game::{Refusal, Setup};
 use super::game_table::GameTable;
 use super::json_games::{self, Extent};
 use super::read_game::{ReadGame, read_line, recognise};
-use super::{json_values, table};
+use super::{json_values, stored, table};
 use crate::wire::{Detail, Problem, Remedy};
 
 /// A file's layout is judged from this many of its first characters, and this many of their lines.
@@ -47,7 +47,11 @@ impl RecordFile {
     /// what the file leaves out.
     pub fn open(bytes: Vec<u8>, game_type: Option<GameType>, setup: Setup) -> Result<RecordFile, Problem> {
         table::check_is_no_workbook(&bytes)?;
-        let text = decode(&bytes).into_owned();
+        let mut text = decode(&bytes).into_owned();
+        if json_values::is_json(&text) && std::str::from_utf8(&bytes).is_err() {
+            drop(text);
+            text = stored::text(&bytes);
+        }
         let layout = find_layout(&GameFile { bytes: &bytes, text: &text }, game_type, &setup)?;
         Ok(RecordFile { bytes, text, layout, setup })
     }

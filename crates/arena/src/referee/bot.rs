@@ -13,6 +13,7 @@ use super::remote::Remote;
 use crate::pool::memory::Footprint;
 use crate::wire::engine::Strength;
 use crate::wire::limits::within;
+use crate::wire::names::is_name;
 use crate::wire::referee::{BotSpec, Protocol};
 use crate::wire::{Limits, Problem};
 
@@ -174,7 +175,7 @@ impl Footprint for Bot {
 
 fn check_name(name: &str) -> Result<String, Problem> {
     let name = tidy(name);
-    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
+    if !is_name(name) || name.chars().count() > MAX_NAME_CHARS {
         let rule = format!("must be 1 to {MAX_NAME_CHARS} characters, on one line.");
         return Err(Problem::bad_field("name", rule));
     }

@@ -10,6 +10,7 @@ use crate::wire::conditions::BotIdentity;
 
 /// The hash is cut to 64 bits, which is enough to tell bots apart, since every game stores two of them.
 const HASH_DIGITS: usize = 16;
+const CHECKSUM_DIGITS: usize = 4;
 const MAX_DESCRIPTION_CHARS: usize = 200;
 
 impl Player {
@@ -35,8 +36,12 @@ impl Player {
         let mut parts = vec!["identity", &description];
         parts.extend(private_parts.iter().map(String::as_str));
         let hash = clip(&seed.derive(&parts).to_hex(), HASH_DIGITS).to_owned();
+        // A ladder compares bots across seeds, and whatever protocol they were found to speak.
+        parts[1] = &name;
+        let checksum = clip(&Seed::from([0; 32]).derive(&parts).to_hex(), CHECKSUM_DIGITS).to_owned();
+        let checksum = (!self.is_built_in()).then_some(checksum);
         // No protocol is shown while the warm-up call has yet to find it.
         let bot = if self.is_protocol_open() { name } else { description };
-        BotIdentity { bot, hash, version: None, same_as: None, clock: clock.time_control() }
+        BotIdentity { bot, hash, checksum, version: None, same_as: None, clock: clock.time_control() }
     }
 }

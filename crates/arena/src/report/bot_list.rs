@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::terminal::printable;
+use crate::wire::names::has_email_address;
 use crate::wire::tournament::{Standing, TournamentGame, TournamentReport};
 
 /// One bot, with all that the site shows of it.
@@ -29,6 +30,7 @@ impl<'a> BotList<'a> {
     pub(super) fn of(report: &'a TournamentReport) -> BotList<'a> {
         let places: HashMap<&str, usize> = report.players.iter().map(|name| &**name).zip(0..).collect();
         let unnamed: HashSet<_> = report.unnamed.iter().collect();
+        let built_in: HashSet<_> = report.built_in.iter().collect();
         let mut aliases =
             (1..).map(|number| format!("Bot {number}")).filter(|alias| !places.contains_key(alias.as_str()));
 
@@ -39,7 +41,7 @@ impl<'a> BotList<'a> {
             } else {
                 printable(key)
             };
-            let is_built_in = report.built_in.contains(key);
+            let is_built_in = built_in.contains(key);
             entries.push(ListedBot { number, key, name, is_built_in, standing: None, games: Vec::new() });
         }
         for standing in &report.standings {
@@ -56,14 +58,4 @@ impl<'a> BotList<'a> {
     pub(super) fn get(&self, key: &str) -> &ListedBot<'a> {
         &self.entries[self.places[key]]
     }
-}
-
-/// Whether a name has an e-mail address anywhere in it, as `Ann <ann@example.org>` does and `net@v1.2` does not.
-pub(super) fn has_email_address(name: &str) -> bool {
-    name.split('@').skip(1).any(|after| {
-        let mut words =
-            after.split(|character: char| !character.is_alphanumeric() && !".-".contains(character));
-        let domain = words.next().unwrap_or_default().trim_end_matches(['.', '-']);
-        domain.rsplit_once('.').is_some_and(|(_, top_level)| top_level.starts_with(char::is_alphabetic))
-    })
 }

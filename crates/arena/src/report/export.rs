@@ -6,9 +6,10 @@ use outflank_engines::erased::GameType;
 use outflank_rules::game::header::Field;
 use outflank_rules::game::{Setup, Side};
 
-use super::bot_list::{BotList, has_email_address};
+use super::bot_list::BotList;
 use crate::files::records::RecordFile;
 use crate::files::stored_game;
+use crate::wire::names::has_email_address;
 use crate::wire::tournament::TournamentReport;
 
 /// Writes every game, with its bots' names as the players and `title` as the event. A name that holds an

@@ -92,6 +92,7 @@ impl ReportDraft {
             built_in,
             stored_games: games.len() as u32,
             games,
+            game_lines: None,
             pairings,
             standings,
             pairs,

@@ -14,6 +14,7 @@ use super::state::{Fit, State, inference};
 use super::versions;
 use crate::random::random_seed;
 use crate::wire::limits::within;
+use crate::wire::names::appearance;
 use crate::wire::tournament::{Excluded, TournamentGame};
 use crate::wire::{Limits, Problem};
 
@@ -146,11 +147,13 @@ pub(super) fn draft(
     let mut notices: Vec<String> = parts.iter_mut().flat_map(|part| part.notices.drain(..)).collect();
     notices.extend(earlier.iter().map(versions::Earlier::notice));
     notices.extend(notice_of_groups(&field, &games));
+    notices.extend(notices_of_look_alikes(&field));
 
     // An alias gives away an address if the name does.
     let mut unnamed: Vec<_> = parts.iter().flat_map(|part| part.unnamed.iter().cloned()).collect();
+    let addresses: HashSet<_> = unnamed.iter().collect();
     let aliases: Vec<_> =
-        earlier.iter().filter(|old| unnamed.contains(&old.name)).map(|old| old.alias.clone()).collect();
+        earlier.iter().filter(|old| addresses.contains(&old.name)).map(|old| old.alias.clone()).collect();
     unnamed.extend(aliases);
     // Where a bot has games, they tell whether its latest version is built in.
     let with_games: HashSet<&str> = games.values().flat_map(TournamentGame::names).collect();
@@ -198,6 +201,14 @@ fn join_games(field: &Field, parts: &mut [Part]) -> Result<Games, Problem> {
         }
     }
     Ok(games)
+}
+
+/// Warns of names that look the same. A tournament refuses such a pair, but a ladder's may each have had one.
+fn notices_of_look_alikes(field: &Field) -> impl Iterator<Item = String> {
+    let mut looks = HashSet::new();
+    field.names.iter().filter(move |name| !looks.insert(appearance(name))).map(|name| {
+        format!("Two bots seem to be called {name}. Their names differ in ways that do not show, so they are rated apart.")
+    })
 }
 
 /// Warns if the bots fall into separate groups, since ratings compare only bots that a chain of games

@@ -1,5 +1,7 @@
 //! A report from journals alone, with no bot called.
 
+use std::collections::HashMap;
+
 use outflank_engines::catalog::{self, games};
 use outflank_engines::erased::GameType;
 use outflank_rules::game::text::quote;
@@ -7,18 +9,31 @@ use outflank_rules::game::{Refusal, Setup};
 
 use super::contest::check_anchor;
 use super::draft::ReportDraft;
-use super::journal::{Journal, StoredGame};
+use super::journal::{Journal, Origin, StoredGame};
 use super::state::{Fit, State};
 use super::{footprint, ladder, versions};
 use crate::files::stored_game;
 use crate::pool::memory::Footprint;
 use crate::wire::contest::Anchor;
 use crate::wire::report::ReportRequest;
-use crate::wire::tournament::{TournamentGame, TournamentReport};
+use crate::wire::tournament::{GameLine, TournamentGame, TournamentReport};
 use crate::wire::{Limits, Problem};
 
 /// A journal whose games have all been replayed to their results.
 pub struct Verified(Journal);
+
+/// The place of each game in a request's `journal`, by the game's fingerprint.
+pub struct GamePlaces(HashMap<u64, usize>);
+
+impl GamePlaces {
+    /// Finds the line of each of a report's `games` that came from the journal.
+    pub fn lines_of(&self, games: &[TournamentGame]) -> Vec<GameLine> {
+        let line_of = |game: &TournamentGame| {
+            Some(GameLine { at: *self.0.get(&game.fingerprint())?, index: game.index })
+        };
+        games.iter().filter_map(line_of).collect()
+    }
+}
 
 impl Journal {
     /// Reads all that a request has of a tournament: its `journal`, and then the fields of a report.
@@ -32,6 +47,16 @@ impl Journal {
         let mut journal = Journal::of_field(&lines)?;
         journal.absorb(Journal::of_report(request)?);
         Ok(journal)
+    }
+
+    /// Notes which items of a request's `journal` hold the games that no rerun has set aside.
+    pub fn game_places(&mut self) -> GamePlaces {
+        // Of two copies of a game, the first counts.
+        let listed = self.games().counted.iter().rev().filter_map(|stored| match stored.origin {
+            Origin::Item("journal", at) => Some((stored.game.fingerprint(), at)),
+            _ => None,
+        });
+        GamePlaces(listed.collect())
     }
 
     pub fn has_seed(&self) -> bool {

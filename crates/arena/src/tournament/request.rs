@@ -1,6 +1,6 @@
 //! Checking a tournament request, and making a [`Plan`] of it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use outflank_engines::erased::GameType;
@@ -18,6 +18,7 @@ use crate::referee::clock::{Clock, DEFAULT_WARM_UP};
 use crate::referee::play::check_seed_is_secret;
 use crate::wire::contest::Format;
 use crate::wire::limits::within;
+use crate::wire::names::{appearance, is_name};
 use crate::wire::referee::BotSpec;
 use crate::wire::tournament::{Shard, TournamentRequest};
 use crate::wire::{Limits, Problem};
@@ -46,6 +47,7 @@ impl Plan {
         let seed = seed.unwrap_or_else(random_seed);
 
         let bots = read_bots(&request.bots, game_type, limits)?;
+        check_names(&bots, journal)?;
         let has_dice_from_seed = request.dice_from_seed.unwrap_or(false);
         if has_dice_from_seed {
             check_seed_is_secret(&seed, game_type, &bots)?;
@@ -72,8 +74,8 @@ impl Plan {
             |bot: &Bot| bot.player.identity(&seed, bot.clock(clock)).with_version(bot.version()).into();
 
         // A bot that has gone by its address can move only by being given that address as its name.
-        let was_unnamed =
-            journal.start.as_ref().and_then(|start| start.unnamed.as_deref()).unwrap_or_default();
+        let was_unnamed: HashSet<_> =
+            journal.start.iter().flat_map(|start| start.unnamed.iter().flatten()).collect();
         let unnamed = bots.iter().filter(|bot| bot.is_named_by_address() || was_unnamed.contains(&bot.name));
         Ok(Plan {
             game_type,
@@ -118,6 +120,32 @@ fn read_bots(specs: &[BotSpec], game_type: GameType, limits: &Limits) -> Result<
         return Err(Problem::bad_field("bots", format!("has two that are named {}.", quote(&twin.name))));
     }
     Ok(bots)
+}
+
+/// Refuses a name that the standings could not tell from another, or from a blank. Names that the journal has
+/// already are let be, so that its tournament can go on.
+fn check_names(bots: &[Bot], journal: &Journal) -> Result<(), Problem> {
+    let involved = journal.involved();
+    let listed = journal.start.iter().flat_map(|start| &start.players).map(|name| &**name);
+    let stored: HashSet<&str> = listed.chain(involved.iter().copied()).collect();
+
+    let staying = bots.iter().map(|bot| &*bot.name).filter(|name| stored.contains(name));
+    let mut by_look: HashMap<String, &str> =
+        staying.chain(involved.iter().copied()).map(|name| (appearance(name), name)).collect();
+    for (index, Bot { name, .. }) in bots.iter().enumerate().filter(|(_, bot)| !stored.contains(&*bot.name)) {
+        let look = appearance(name);
+        let cause = if !is_name(name) {
+            format!("{} cannot be a bot's name. Give the bot another.", quote(name))
+        } else if look.is_empty() {
+            "Its name has no visible character.".to_owned()
+        } else if let Some(other) = by_look.insert(look, name) {
+            format!("Its name, {}, looks the same as {}. Rename one of them.", quote(name), quote(other))
+        } else {
+            continue;
+        };
+        return Err(Problem::bad_request(cause).about("name").inside(&format!("bots[{index}]")));
+    }
+    Ok(())
 }
 
 fn check_shard(shard: Shard) -> Result<Shard, Problem> {

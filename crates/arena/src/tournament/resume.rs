@@ -18,6 +18,7 @@ use super::plan::Plan;
 use super::players::{Players, WarmUp, warm_up};
 use super::state::{Fit, State};
 use super::verify;
+use crate::referee::clock::{self, DEFAULT_WARM_UP};
 use crate::wire::conditions::BotIdentity;
 use crate::wire::stream::{Ruling, Start};
 use crate::wire::tournament::{TournamentGame, TournamentRequest};
@@ -31,6 +32,8 @@ pub struct Tournament {
     pub(super) opening: Vec<Entry>,
     /// The bots that have had their warm-up call.
     pub(super) warmed_up: Vec<WarmUp>,
+    /// Whether the bots of the stored games are called even if they have none left to play.
+    pub(super) calls_stored_bots: bool,
 }
 
 impl Tournament {
@@ -79,7 +82,8 @@ impl Tournament {
         verify::stored_games(&plan, &mut journal)?;
 
         let state = State::of(game_type, journal, Fit::Exact, limits)?;
-        let mut tournament = Tournament { plan, state, opening, warmed_up: Vec::new() };
+        let mut tournament =
+            Tournament { plan, state, opening, warmed_up: Vec::new(), calls_stored_bots: false };
         if is_start_new {
             tournament.opening.insert(0, Entry::Start(tournament.start_line()));
         }
@@ -118,6 +122,17 @@ impl Tournament {
     /// unless they have been taken.
     pub fn take_opening_lines(&mut self) -> Vec<Entry> {
         std::mem::take(&mut self.opening)
+    }
+
+    /// Has [`Tournament::accept`] call every bot that has stored games and is not built in, for a caller that takes
+    /// the result as a verdict on the bots as they are now. One that does not answer is then absent.
+    pub fn call_stored_bots(&mut self) {
+        self.calls_stored_bots = true;
+        // With no game left to play, a warm-up call is the only way to hear from a bot.
+        let is_over = self.state.has_verdict() || self.games_to_come() == 0;
+        if is_over && self.plan.clock.warm_up.longest().is_zero() {
+            self.plan.clock.warm_up = clock::WarmUp::Default(DEFAULT_WARM_UP);
+        }
     }
 
     /// Makes the checks that need a call to a bot. A bot that a ruling is about has to answer its warm-up call,
@@ -170,16 +185,19 @@ impl Tournament {
         Ok(self)
     }
 
-    /// Calls each bot that the request rules on, and each whose stored version only a call can confirm.
+    /// Calls each bot that the request rules on, and each whose stored games only a call can confirm.
     async fn warm_up_doubtful_bots(
         &self,
         players: &impl Players,
         lineup: &Lineup,
     ) -> Result<Vec<WarmUp>, Problem> {
         let plan = &self.plan;
+        let vouched_for: BTreeSet<usize> =
+            self.finished().keys().filter(|_| self.calls_stored_bots).flat_map(|key| key.pair).collect();
         let is_doubtful = |&bot: &usize| {
             let stored = &lineup.identity(bot).version;
-            let is_unconfirmed = stored.is_some() && *stored != plan.identities[bot].version;
+            let is_unconfirmed = stored.is_some() && *stored != plan.identities[bot].version
+                || vouched_for.contains(&bot) && !plan.bots[bot].player.is_built_in();
             plan.contest.field.is_playing(bot)
                 && (is_unconfirmed || plan.settlements.of(&plan.bots[bot].name).is_some())
         };

@@ -44,7 +44,7 @@ pub async fn run(
         observer.notify(Line::Start(&tournament.start_line()));
     }
     let need = tournament.memory_need();
-    let Tournament { plan, state, opening, warmed_up } = tournament;
+    let Tournament { plan, state, opening, warmed_up, .. } = tournament;
     opening.into_iter().for_each(|entry| observer.notify(entry.line()));
 
     let mut progress = Progress {

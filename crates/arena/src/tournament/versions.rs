@@ -1,7 +1,7 @@
 //! Telling a bot's versions apart across tournaments, so that two are never rated as one unasked.
 //!
 //! Each tournament's seed salts its hashes, so those cannot be compared. What can is the description of the bot,
-//! such as its strength or its address, and its version.
+//! such as its strength or its address, the checksum of the rest of that address, and its version.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -51,6 +51,7 @@ impl Earlier {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Version {
     description: String,
+    checksum: Option<String>,
     version: Option<String>,
 }
 
@@ -59,13 +60,16 @@ impl Version {
         // A protocol is no part of it, since the description has one only where it was given.
         let description =
             if bot.is_built_in() { &bot.bot } else { bot.bot.split(", ").next().unwrap_or_default() };
-        Version { description: description.to_owned(), version: bot.counts_as().version.map(str::to_owned) }
+        let version = bot.counts_as().version.map(str::to_owned);
+        Version { description: description.to_owned(), checksum: bot.checksum.clone(), version }
     }
 
-    /// A game that has no version is taken on trust.
+    /// A game that has no version or no checksum is taken on trust.
     fn may_be(&self, other: &Version) -> bool {
         let versions = self.version.as_deref().zip(other.version.as_deref());
-        self.description == other.description && versions.is_none_or(|(a, b)| is_same_version(a, b))
+        self.description == other.description
+            && self.checksum.as_ref().zip(other.checksum.as_ref()).is_none_or(|(a, b)| a == b)
+            && versions.is_none_or(|(a, b)| is_same_version(a, b))
     }
 }
 
@@ -88,10 +92,13 @@ pub(super) fn rename_earlier(tournaments: Vec<&mut [TournamentGame]>, field: &Fi
 
     let mut latest: HashMap<Arc<str>, Version> = HashMap::new();
     for (name, bot) in all().flat_map(TournamentGame::identities) {
-        let version = version_of(name, bot);
-        if version.version.is_some() || !latest.get(name).is_some_and(|known| known.may_be(&version)) {
-            latest.insert(name.into(), version);
+        let mut version = version_of(name, bot);
+        // What a game leaves out is still known from the earlier games of the same bot.
+        if let Some(known) = latest.remove(name).filter(|known| known.may_be(&version)) {
+            version.checksum = version.checksum.or(known.checksum);
+            version.version = version.version.or(known.version);
         }
+        latest.insert(name.into(), version);
     }
 
     let mut earlier: Vec<Earlier> = Vec::new();

@@ -27,6 +27,10 @@ pub struct BotIdentity {
     /// A hash of all that makes the bot what it is, its URL's query and its headers included, and of the
     /// tournament's seed.
     pub hash: String,
+    /// A checksum of the URL's query and headers, or of a program's arguments, that is the same in every
+    /// tournament. It has 16 bits, which show a change and are too few to confirm a secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checksum: Option<String>,
     /// The version that the bot reported. A program's ends with a digest of its files.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,

@@ -25,6 +25,8 @@ pub enum Remedy {
     Withdraw,
     /// Go back to what the stored games were played under, or begin a new tournament.
     KeepOrBeginAfresh,
+    /// Take the games of a file that cannot be added to into a new journal.
+    GoOnInNewJournal,
 }
 
 impl Remedy {
@@ -58,6 +60,7 @@ impl fmt::Display for Remedy {
                  tournament that is given them all, and report its games alone."
             }
             Remedy::Withdraw => "To leave its games out, name it in `withdraw`.",
+            Remedy::GoOnInNewJournal => "Send its content as `journal`, and keep the lines of the stream.",
             Remedy::KeepOrBeginAfresh => "Keep what the stored games had, or begin afresh, with no `journal` or `finished` games.",
         })
     }

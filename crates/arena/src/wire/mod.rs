@@ -17,6 +17,7 @@ pub mod json;
 pub mod limits;
 mod macros;
 pub(crate) mod moves;
+pub mod names;
 mod problem;
 pub mod rating;
 pub mod referee;

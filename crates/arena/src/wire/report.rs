@@ -18,7 +18,7 @@ pub enum Output {
     /// The report that `tournament` gives
     #[default]
     Report,
-    /// The report with `games` empty, for a caller that already has them
+    /// The report with `games` empty, for a caller that already has them. With a `journal`, it has `game_lines`
     Standings,
     /// The standings, for a spreadsheet
     Csv,
@@ -79,6 +79,9 @@ pub struct ReportRequest {
     pub sprt: Option<SprtResult>,
     /// Part of a report, and ignored here.
     pub stored_games: Option<u32>,
+    /// Part of a report, and ignored here.
+    #[schema(value_type = Option<serde_json::Value>)]
+    pub game_lines: Option<IgnoredAny>,
     /// Part of a report, and ignored here.
     #[schema(value_type = Option<serde_json::Value>)]
     pub standings: Option<IgnoredAny>,

@@ -1,5 +1,6 @@
 //! Tournaments and their reports.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -145,6 +146,14 @@ impl TournamentGame {
         let Some(conditions) = &mut self.conditions else { return };
         let identity = if *self.black == *name { &mut conditions.black } else { &mut conditions.white };
         *identity = identity.declared_same_as(later).into();
+    }
+
+    /// Returns a hash that is equal for two copies of one game, whatever index and rulings each has been given.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.names(), self.round, &self.game_id, &self.transcript, self.result.winner).hash(&mut hasher);
+        self.identities().for_each(|(_, bot)| bot.hash.hash(&mut hasher));
+        hasher.finish()
     }
 
     /// Whether it has the moves and the result of `other`.
@@ -303,6 +312,9 @@ pub struct TournamentReport {
     pub stored_games: u32,
     /// The games, in order of `index`.
     pub games: Vec<TournamentGame>,
+    /// Where `games` is left empty for the `output` `standings`: which lines of the request's `journal` hold them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game_lines: Option<Vec<GameLine>>,
     /// The pairings of a Swiss or a knockout, by stage. To go on from this report, send them with its
     /// `games`.
     #[schema(required = false)]
@@ -327,6 +339,15 @@ pub struct TournamentReport {
     pub sprt: Option<SprtResult>,
     /// True where games are left to play. To go on, send the `journal`, or send `games` as `finished`.
     pub interrupted: bool,
+}
+
+/// The line of a journal that holds one of a report's games.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct GameLine {
+    /// The line's place in the `journal` list, from 0.
+    pub at: usize,
+    /// The game's `index` in the report, which may differ from the one on its line.
+    pub index: u32,
 }
 
 /// One of the moves with which a bot lost most.

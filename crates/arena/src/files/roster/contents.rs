@@ -1,6 +1,7 @@
 //! What a cell holds, which is the same in every language.
 
 use crate::files::entrant::is_entrant;
+use crate::wire::names::is_email_address;
 use crate::wire::referee::Protocol;
 
 /// Sites whose pages people send in beside their bot, and which never serve one.
@@ -34,7 +35,7 @@ impl Content {
         if is_entrant(cell) {
             return if is_page(cell) { Content::Page } else { Content::Bot };
         }
-        if is_email(cell) {
+        if is_email_address(cell) {
             Content::Email
         } else if is_time(cell) {
             Content::Time
@@ -51,11 +52,6 @@ impl Content {
 fn is_page(cell: &str) -> bool {
     let Ok(url) = url::Url::parse(cell) else { return false };
     url.host_str().is_some_and(|host| PAGE_HOSTS.contains(&host.trim_start_matches("www.")))
-}
-
-fn is_email(cell: &str) -> bool {
-    let Some((user, domain)) = cell.split_once('@') else { return false };
-    !user.is_empty() && domain.contains('.') && !cell.contains([' ', '/'])
 }
 
 /// Whether a cell has a time such as `9:14`, or three numbers as in `2026-10-01` and `1/10/26`.

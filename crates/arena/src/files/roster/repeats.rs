@@ -2,19 +2,12 @@
 
 use std::collections::HashMap;
 
-use icu_normalizer::ComposingNormalizerBorrowed;
-use icu_properties::CodePointSetData;
-use icu_properties::props::DefaultIgnorableCodePoint;
-use outflank_rules::game::text::{clip, quote};
+use outflank_rules::game::text::quote;
 
 use super::entry::Entry;
 use crate::wire::files::{Remark, Roster};
+use crate::wire::names::appearance;
 use crate::wire::{Detail, Remedy};
-
-/// Names are compared by this many characters, which is more than a valid one has.
-const COMPARED_CHARS: usize = 256;
-/// It is drawn as a space, though Unicode does not class it as one.
-const BLANK_BRAILLE: char = '\u{2800}';
 
 /// Keeps one entry for each name. An entrant who sends a form again means to replace the first answer, so the
 /// later entry takes its place in the list. Any other repeat is one of the roster's problems.
@@ -77,13 +70,4 @@ fn may_replace(earlier: &Entry, later: &Entry) -> bool {
     let may_be_same_entrant = later.is_dated || earlier.other_texts == later.other_texts;
     may_be_same_entrant
         && (earlier.bot_cells == later.bot_cells || earlier.is_built_in() && later.is_built_in())
-}
-
-/// Returns what a reader sees of a name: its compatibility normal form (NFKC), with no invisible characters
-/// and with single spaces.
-fn appearance(name: &str) -> String {
-    let invisible = CodePointSetData::new::<DefaultIgnorableCodePoint>();
-    let visible = clip(name, COMPARED_CHARS).replace(|character| invisible.contains(character), "");
-    let normal = ComposingNormalizerBorrowed::new_nfkc().normalize(&visible).replace(BLANK_BRAILLE, " ");
-    normal.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,6 @@
 //! A journal's file, which one run at a time may read and add to.
 
 use std::cell::{Cell, RefCell};
-use std::fmt::Display;
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -11,9 +10,10 @@ use tokio::sync::Notify;
 
 use super::Journal;
 use super::read::{Reader, whole_lines};
-use crate::wire::json;
+use crate::files::whole;
 use crate::wire::stream::Line;
 use crate::wire::tournament::TournamentReport;
+use crate::wire::{Detail, Problem, Remedy, json};
 
 const IN_USE: &str = "another match is writing to it";
 
@@ -60,19 +60,20 @@ impl Repair {
 
 impl JournalFile {
     /// Locks and reads the journal at `path`, which need not exist. Any other kind of file is refused.
-    pub fn open(path: &Path) -> io::Result<(JournalFile, Journal)> {
-        let refuse =
-            |cause: &dyn Display| io::Error::other(format!("cannot write {}: {cause}", path.display()));
-        let (file, bytes) = read_locked(path).map_err(|cause| refuse(&cause))?;
+    pub fn open(path: &Path) -> Result<(JournalFile, Journal), Problem> {
+        let locate = |problem: Problem| problem.within(format_args!("cannot write {}", path.display()));
+        let refuse = |cause: Detail| locate(Problem::bad_request(cause));
+        let (file, bytes) = read_locked(path).map_err(|cause| refuse(cause.to_string().into()))?;
 
         let text = whole_lines(&bytes);
-        let Reader { journal, has_other_form } =
-            Reader::of_text(&text).map_err(|problem| refuse(&problem))?;
+        let Reader { journal, has_other_form } = Reader::of_text(&text).map_err(locate)?;
         if journal.start.is_none() && !text.trim().is_empty() {
-            return Err(refuse(&"it is not a journal, since it has no `start` line"));
+            return Err(refuse("it is not a journal, since it has no `start` line".into()));
         }
+        // Whoever keeps a report or a list means to read it in that form again, so it is not turned into lines.
         if has_other_form {
-            return Err(refuse(&"it is a report or a list, and games are added only to a journal's lines"));
+            let cause = "it is a report or a list, and games are added only to a journal's lines.";
+            return Err(refuse(Detail::with_remedy(cause, Remedy::GoOnInNewJournal)));
         }
 
         let file = JournalFile {
@@ -125,17 +126,13 @@ impl JournalFile {
     fn rescue(&self, report: &TournamentReport) -> io::Result<PathBuf> {
         let mut prefix = self.path.file_stem().unwrap_or_default().to_owned();
         prefix.push("-rescued-");
-        let mut spare =
-            tempfile::Builder::new().prefix(&prefix).suffix(".ndjson").tempfile_in(self.folder()?)?;
+        let folder = std::path::absolute(&self.path)?.with_file_name("");
+        let mut spare = tempfile::Builder::new().prefix(&prefix).suffix(".ndjson").tempfile_in(folder)?;
 
         let mut out = BufWriter::new(&mut spare);
         super::write(report, &mut out)?;
         out.into_inner()?.as_file().sync_all()?;
         Ok(spare.keep()?.1)
-    }
-
-    fn folder(&self) -> io::Result<PathBuf> {
-        Ok(std::path::absolute(&self.path)?.with_file_name(""))
     }
 
     /// Adds `bytes`, if the path still leads to the file as this run left it. A lock does not keep an editor
@@ -167,10 +164,10 @@ impl JournalFile {
 
     /// A kill leaves either the old file or the new one, and the new one is locked before it has the name.
     fn replace(&self, text: &str) -> io::Result<Handle> {
-        let mut spare = tempfile::Builder::new().make_in(self.folder()?, |name| lock(true, name))?;
-        spare.write_all(text.as_bytes())?;
-        spare.as_file().sync_all()?;
-        Handle::from_file(spare.persist(&self.path)?)
+        Handle::from_file(whole::replace_file(&self.path, |new| {
+            try_lock(new)?;
+            new.write_all(text.as_bytes())
+        })?)
     }
 }
 
@@ -198,9 +195,14 @@ fn read_locked(path: &Path) -> io::Result<(Option<Handle>, Vec<u8>)> {
 /// file.
 fn lock(may_create: bool, path: &Path) -> io::Result<File> {
     let file = OpenOptions::new().read(true).write(true).create(may_create).truncate(false).open(path)?;
+    try_lock(&file)?;
+    Ok(file)
+}
+
+fn try_lock(file: &File) -> io::Result<()> {
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(io::Error::other(IN_USE)),
         // Some network file systems have no locks, and a run on one has to do without.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
     }
 }

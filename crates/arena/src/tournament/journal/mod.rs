@@ -4,20 +4,18 @@
 //! stored form of a tournament is [read](Journal::read) as such lines, and [`Journal::apply`] is the one
 //! function that gives a line its meaning.
 
-mod entry;
 mod file;
 mod read;
 mod write;
 
 use std::collections::{BTreeMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 
+pub use crate::files::stored::Entry;
+pub(crate) use crate::files::stored::Origin;
 use crate::wire::conditions::Build;
 use crate::wire::contest::{Anchor, Pairing};
 use crate::wire::stream::{Ruling, Start};
 use crate::wire::tournament::{Excluded, TournamentGame};
-pub use entry::Entry;
-pub(crate) use entry::Origin;
 pub use file::JournalFile;
 pub use write::write;
 
@@ -100,7 +98,7 @@ impl Journal {
                 for name in game.names() {
                     self.bots.get_mut(name).and_then(|word| word.failure.take());
                 }
-                self.known_games.insert(fingerprint(&game));
+                self.known_games.insert(game.fingerprint());
                 self.games.counted.push(StoredGame { game, origin });
             }
             Entry::Excluded(bot) => {
@@ -203,7 +201,7 @@ impl Journal {
         let mut lines: Vec<_> =
             stages.map(|(stage, pairings)| (Entry::Stage { stage, pairings }, Origin::Nowhere)).collect();
 
-        let games = games.into_iter().filter(|stored| !self.known_games.contains(&fingerprint(&stored.game)));
+        let games = games.into_iter().filter(|stored| !self.known_games.contains(&stored.game.fingerprint()));
         lines.extend(games.map(|StoredGame { game, origin }| (Entry::Game(game), origin)));
 
         for (name, word) in other.bots.into_iter().filter(|_| takes == Takes::Everything) {
@@ -246,12 +244,4 @@ fn widen(own: &mut Start, other: Start) {
             own.get_or_insert_default().extend(other);
         }
     }
-}
-
-/// Returns a hash that is equal for two copies of one game, whatever index and rulings each has been given.
-fn fingerprint(game: &TournamentGame) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (game.names(), game.round, &game.game_id, &game.transcript, game.result.winner).hash(&mut hasher);
-    game.identities().for_each(|(_, bot)| bot.hash.hash(&mut hasher));
-    hasher.finish()
 }

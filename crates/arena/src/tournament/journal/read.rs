@@ -1,58 +1,21 @@
-//! The one reader of stored tournaments.
-//!
-//! It takes a journal of any version, a saved stream, a report, a list of games, or a JSON list of lines. It
-//! passes over comments, and over lines of a type that it does not know.
+//! Folding a stored tournament, in any of its forms, into a [`Journal`].
 
 use std::collections::BTreeMap;
 
-use outflank_rules::game::text::{clip, normalise};
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::{Entry, Journal, LINE_START, Origin};
-use crate::files::json_values::JsonValues;
+use crate::files::stored::{self, Item, Items, Kind};
+use crate::wire::Problem;
 use crate::wire::contest::Pairing;
 use crate::wire::report::ReportRequest;
 use crate::wire::stream::{FORMAT_VERSION, Ruling, Start};
-use crate::wire::tournament::{Excluded, TournamentGame};
-use crate::wire::{Problem, json};
+use crate::wire::tournament::TournamentGame;
 
 /// How a journal's first line begins.
 const FILE_START: &str = r#"{"type":"start","#;
 const NOT_OURS: &str = "This is neither a report nor a journal";
-
-/// The fields that tell what an object is.
-#[derive(Deserialize)]
-struct Outline<'a> {
-    /// Only a line has a type.
-    r#type: Option<String>,
-    /// Only a game has a round.
-    round: Option<IgnoredAny>,
-    #[serde(borrow)]
-    version: Option<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-struct GameLine {
-    game: TournamentGame,
-}
-
-#[derive(Deserialize)]
-struct StageLine {
-    stage: u32,
-    pairings: Vec<Pairing>,
-}
-
-#[derive(Deserialize)]
-struct BotLine {
-    bot: Excluded,
-}
-
-#[derive(Deserialize)]
-struct EndLine {
-    report: ReportRequest,
-}
 
 /// A journal as it is being read.
 #[derive(Default)]
@@ -78,7 +41,7 @@ impl Journal {
         }
 
         let mut reader = Reader::default();
-        for (at, (_, item)) in JsonValues::of_list(field.get(), 1).enumerate() {
+        for (at, (_, item)) in Items::of_list(field.get(), 1).enumerate() {
             reader.add(item?, Origin::Item("journal", at))?;
         }
         Ok(reader.journal)
@@ -138,6 +101,10 @@ impl Journal {
     /// Checks an entry that comes from outside, and folds it in.
     fn add(&mut self, entry: Entry, origin: Origin) -> Result<(), Problem> {
         entry.check_labels()?;
+        self.add_checked(entry, origin)
+    }
+
+    fn add_checked(&mut self, entry: Entry, origin: Origin) -> Result<(), Problem> {
         if let Entry::Start(start) = &entry {
             self.check_is_same_tournament(start)?;
         }
@@ -158,61 +125,42 @@ impl Journal {
 impl Reader {
     pub(super) fn of_text(text: &str) -> Result<Reader, Problem> {
         let mut reader = Reader::default();
-        for (line, value) in JsonValues::of_file(text) {
-            let value = value.map_err(|refusal| match reader.journal.start {
+        let mut items = Items::of_file(text);
+        for (line, item) in &mut items {
+            let item = item.map_err(|refusal| match reader.journal.start {
                 Some(_) => Problem::from(refusal),
                 None => Problem::from(refusal).within(NOT_OURS),
             })?;
-            if !value.starts_with('[') {
-                reader.add(value, Origin::Line(line))?;
-                continue;
-            }
-
-            reader.has_other_form = true;
-            for (line, item) in JsonValues::of_list(value, line) {
-                reader.add(item?, Origin::Line(line))?;
-            }
+            reader.add(item, Origin::Line(line))?;
         }
+        reader.has_other_form |= items.has_had_list();
         Ok(reader)
     }
 
-    fn add(&mut self, value: &str, origin: Origin) -> Result<(), Problem> {
-        self.add_value(value, origin).map_err(|problem| origin.locate(problem))
+    fn add(&mut self, item: Item, origin: Origin) -> Result<(), Problem> {
+        self.add_item(item, origin).map_err(|problem| origin.locate(problem))
     }
 
-    fn add_value(&mut self, value: &str, origin: Origin) -> Result<(), Problem> {
-        if !value.starts_with('{') {
-            return Err(Problem::bad_request(format!("{NOT_OURS}: it is not a JSON object.")));
-        }
-        let Outline { r#type, round, version } = parse(value, NOT_OURS)?;
-        self.has_other_form |= r#type.is_none();
-
-        let damaged = "This line is damaged";
-        let entry = match r#type.as_deref() {
-            None if round.is_some() => {
-                self.journal.start.get_or_insert_default();
-                Entry::Game(parse(value, "This game is damaged")?)
-            }
-            None => return self.add_report(parse(value, NOT_OURS)?),
-            Some("start") if version.and_then(|raw| raw.get().parse().ok()) > Some(FORMAT_VERSION) => {
-                return Err(Problem::bad_request("A later release of Outflank wrote this journal."));
-            }
-            Some("start") => Entry::Start(parse(value, damaged)?),
-            Some("game") => Entry::Game(parse::<GameLine>(value, damaged)?.game),
-            Some("stage") => {
-                let StageLine { stage, pairings } = parse(value, damaged)?;
-                Entry::Stage { stage, pairings }
-            }
-            Some("excluded") => Entry::Excluded(parse::<BotLine>(value, damaged)?.bot),
-            Some("absent") => Entry::Absent(parse::<BotLine>(value, damaged)?.bot),
-            Some("rerun" | "rerun_end" | "same" | "withdraw" | "admit") => {
-                Entry::Ruling(parse(value, damaged)?)
+    fn add_item(&mut self, item: Item, origin: Origin) -> Result<(), Problem> {
+        match item {
+            Item::Entry(raw) => {
+                if raw.kind == Kind::BareGame {
+                    self.has_other_form = true;
+                    self.journal.start.get_or_insert_default();
+                }
+                self.journal.add_checked(raw.parse()?, origin)
             }
             // The last line of a saved stream also has the games that its request brought along.
-            Some("end") => return self.add_report(parse::<EndLine>(value, damaged)?.report),
-            Some(_) => return Ok(()),
-        };
-        self.journal.add(entry, origin)
+            Item::End(report) => self.add_report(stored::parse(report, "This line is damaged")?),
+            Item::Passing => Ok(()),
+            Item::Event(value) | Item::Other(value) if value.starts_with('{') => {
+                self.has_other_form = true;
+                self.add_report(stored::parse(value, NOT_OURS)?)
+            }
+            Item::Event(_) | Item::Other(_) => {
+                Err(Problem::bad_request(format!("{NOT_OURS}: it is not a JSON object.")))
+            }
+        }
     }
 
     fn add_report(&mut self, report: ReportRequest) -> Result<(), Problem> {
@@ -226,20 +174,9 @@ impl Reader {
     }
 }
 
-/// Parses a value. An error is `complaint`, followed by the field and the cause, as plain text.
-fn parse<'a, T: Deserialize<'a>>(value: &'a str, complaint: &str) -> Result<T, Problem> {
-    // Tracking the path is slow, so it is done only to explain a failure.
-    serde_json::from_str(value).map_err(|error| {
-        let tracked =
-            serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(value));
-        let cause = tracked.err().map_or_else(|| error.to_string(), |tracked| tracked.to_string());
-        Problem::bad_request(format!("{complaint}: {}.", clip(&cause, 200).escape_debug()))
-    })
-}
-
 /// Returns a file's text, without a torn last line.
 pub(super) fn whole_lines(bytes: &[u8]) -> String {
-    let mut text = normalise(&json::text(bytes)).into_owned();
+    let mut text = stored::text(bytes);
 
     // After a crash, a file system may have filled the end of the file with zeros.
     let last_start = text.trim_end().rfind('\n').map_or(0, |at| at + 1);

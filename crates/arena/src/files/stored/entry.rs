@@ -1,9 +1,10 @@
 //! One line of a journal.
 
-use outflank_rules::game::text::{quote, tidy};
+use outflank_rules::game::text::quote;
 
 use crate::wire::Problem;
 use crate::wire::contest::Pairing;
+use crate::wire::names::is_name;
 use crate::wire::stream::{Line, Ruling, Start};
 use crate::wire::tournament::{Excluded, TournamentGame};
 
@@ -31,7 +32,7 @@ impl Entry {
     }
 
     /// Refuses a name or a version that Outflank would not have written, since tables and files show them.
-    pub(super) fn check_labels(&self) -> Result<(), Problem> {
+    pub(crate) fn check_labels(&self) -> Result<(), Problem> {
         let names: Vec<&str> = match self {
             Entry::Start(start) => start.players.iter().map(|name| &**name).collect(),
             Entry::Stage { pairings, .. } => pairings.iter().flat_map(Pairing::names).collect(),
@@ -39,7 +40,6 @@ impl Entry {
             Entry::Excluded(bot) | Entry::Absent(bot) => vec![&bot.name],
             Entry::Ruling(ruling) => vec![ruling.name()],
         };
-        let is_name = |name: &str| !name.is_empty() && tidy(name) == name && !name.contains(char::is_control);
         if let Some(name) = names.into_iter().find(|name| !is_name(name)) {
             let rule = "a name is one line of text, with no space around it";
             return Err(Problem::bad_request(format!("{} is not a bot's name: {rule}.", quote(name))));
