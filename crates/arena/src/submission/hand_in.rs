@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::export::Exported;
 use super::rejection::{list, shown};
 use super::{disk, hex, kind};
-use crate::files::roster::repeats::appearance;
+use crate::wire::names::appearance;
 
 /// With whatever sets it apart, a name still fits a bot's name and a folder's.
 const MAX_NAME_BYTES: usize = 150;

@@ -4,7 +4,7 @@ mod columns;
 mod contents;
 mod entry;
 mod names;
-pub(crate) mod repeats;
+mod repeats;
 mod sheet;
 #[cfg(test)]
 mod tests;
