@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use outflank_arena::referee::bot::Player;
 use outflank_arena::referee::clock::DEFAULT_LOAD_TIME;
+use outflank_arena::referee::launch::ProgramSpec;
 use outflank_arena::referee::program::{self, Program};
-use outflank_arena::referee::session::ProgramSpec;
 use outflank_arena::wire::referee::ProgramOptions;
 use outflank_engines::erased::GameType;
 
@@ -65,6 +65,7 @@ pub(super) fn run(arguments: Arguments) -> CommandResult {
             ponders: true,
             oversubscribes: true,
             is_trusted: true,
+            ..ProgramOptions::default()
         },
         start_time,
     };

@@ -12,7 +12,7 @@ use crate::ops::{self, Context};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A URL, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
+    /// A URL, dir:SUBMISSION, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
     #[arg(value_name = "BOT")]
     entrant: String,
     /// The game that the bot plays
@@ -31,7 +31,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let mut bot = read_entrant(&arguments.entrant)?;
-    arguments.remote.apply_to_only(&mut bot)?;
+    let Some(_confinement) = arguments.remote.ready_only(&mut bot)? else { return Ok(Outcome::Failure) };
 
     let context = Context::local();
     let candidate = Candidate::new(&bot, "BOT", arguments.clock.into(), arguments.game, &context.limits)?

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Command};
@@ -22,6 +22,7 @@ use outflank_rules::game::settings::{SettingValue, ValueType};
 use outflank_rules::game::text::tidy;
 use outflank_rules::game::{Settings, Setup};
 
+use super::confinement::Confinement;
 use super::program_flags::ProgramFlags;
 
 const MAX_HEADER_FILE_BYTES: u64 = 128 << 10;
@@ -98,10 +99,21 @@ impl RemoteFlags {
         Ok(())
     }
 
-    /// Applies the flags to a command's only bot, which they need not name.
-    pub(super) fn apply_to_only(&self, bot: &mut BotSpec) -> Result<(), &'static str> {
+    /// Applies the flags to a command's only bot, which they need not name, and builds it if it is a submission.
+    /// The bot can play for as long as the result is kept. There is none if it cannot play, which has been explained.
+    pub(super) fn ready_only(&self, bot: &mut BotSpec) -> Result<Option<Confinement<'_>>, Box<dyn Error>> {
         self.apply(bot)?;
-        self.programs.apply_to_only(bot)
+        self.programs.apply_to_only(bot)?;
+        let mut confinement = self.confinement([])?;
+        Ok(confinement.ready(std::slice::from_mut(bot), 1)?.then_some(confinement))
+    }
+
+    /// Returns the means to confine programs, which are kept from the `hidden` files.
+    pub(super) fn confinement(
+        &self,
+        hidden: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<Confinement<'_>, String> {
+        self.programs.confinement(hidden)
     }
 
     /// Refuses a flag that is meant for a program that is not among `bots`.
@@ -110,7 +122,7 @@ impl RemoteFlags {
     }
 }
 
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Debug, clap::Args)]
 pub(super) struct ClockFlags {
     /// Milliseconds for each move [default: 2000, without --clock-ms]
     #[arg(long)]
@@ -121,7 +133,7 @@ pub(super) struct ClockFlags {
     /// Milliseconds added to a side's clock after each move
     #[arg(long)]
     pub increment_ms: Option<u32>,
-    /// Milliseconds in which a sleeping bot has to answer an unscored call; 0 for no such call [default: 90000, or 30000 for a program]
+    /// Milliseconds in which a sleeping bot has to answer an unscored call; 0 for no such call [default: 90000; 30000 for a command, and 10000 for a submission]
     #[arg(long)]
     pub warmup_ms: Option<u32>,
     /// Milliseconds of grace on each move, which a bot is not told of [default: 0]
@@ -163,7 +175,7 @@ impl StrengthFlags {
 /// One bot, and how it is called.
 #[derive(clap::Args)]
 pub(super) struct BotFlags {
-    /// A URL, level:N, time_ms:N, nodes:N, elo:N, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
+    /// A URL, level:N, time_ms:N, nodes:N, elo:N, dir:SUBMISSION, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
     #[arg(value_name = "BOT")]
     entrant: String,
     /// The calls that the bot takes at once
@@ -176,10 +188,10 @@ pub(super) struct BotFlags {
 }
 
 impl BotFlags {
-    pub(super) fn spec(&self) -> Result<BotSpec, String> {
+    /// Returns the bot, unless it is a submission that cannot play. It can for as long as the second part is kept.
+    pub(super) fn ready(&self) -> Result<Option<(BotSpec, Confinement<'_>)>, Box<dyn Error>> {
         let mut bot = BotSpec { concurrency: Some(self.bot_concurrency), ..read_entrant(&self.entrant)? };
-        self.remote.apply_to_only(&mut bot)?;
-        Ok(bot)
+        Ok(self.remote.ready_only(&mut bot)?.map(|confinement| (bot, confinement)))
     }
 }
 

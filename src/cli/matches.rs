@@ -31,7 +31,7 @@ use crate::ops::{self, Context};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// [name=] and a URL, level:N, time_ms:N, nodes:N, elo:N, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
+    /// [name=] and a URL, level:N, time_ms:N, nodes:N, elo:N, dir:SUBMISSION, cmd:COMMAND, gtp:COMMAND or nboard:COMMAND
     #[arg(value_name = "BOT")]
     entrants: Vec<String>,
     #[command(flatten)]
@@ -208,7 +208,10 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let context = Context::local_with(rule);
     let (file, journal) = arguments.out.as_deref().map(JournalFile::open).transpose()?.unzip();
     let others = arguments.other_journals()?;
-    let request = arguments.request(listed)?;
+    let mut request = arguments.request(listed)?;
+    let own_files = arguments.other_files().map(|(_, path)| path).chain(&arguments.csv);
+    let mut confinement = arguments.remote.confinement(own_files.cloned())?;
+    confinement.ready(&mut request.bots, arguments.entrants.len())?;
     let mut tournament =
         Tournament::resume(request, journal.unwrap_or_default(), others, arguments.game, &context.limits)?;
     tournament.limit_to_process()?;

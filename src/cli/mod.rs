@@ -3,9 +3,11 @@
 mod bridge;
 mod check;
 mod command;
+mod confinement;
 mod engine;
 mod flags;
 mod gate;
+mod league;
 mod matches;
 mod outputs;
 mod perft;
@@ -23,13 +25,12 @@ mod solve;
 mod suite;
 #[cfg(test)]
 mod tests;
+mod watch;
 mod wording;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use outflank_arena::report::terminal::printable_lines;
-use outflank_arena::wire::Problem;
 use outflank_arena::wire::batch::Operation;
 
 use self::command::{CommandResult, Outcome, is_broken_pipe, print_line};
@@ -43,6 +44,8 @@ enum Command {
     Serve(http::config::Config),
     /// Play a match or tournament, with ratings
     Match(Box<matches::Arguments>),
+    /// Run a league of handed-in code, from the submissions to the grades
+    League(Box<league::Arguments>),
     /// Make standings, exports and a web site from stored games
     Report(report::Arguments),
     /// Find what is wrong with a bot
@@ -77,6 +80,7 @@ pub fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Serve(config) => serve::run(config),
         Command::Match(arguments) => matches::run(&arguments),
+        Command::League(arguments) => league::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Rate(arguments) => rate::run(&arguments),
@@ -98,11 +102,7 @@ pub fn main() -> ExitCode {
         // Whoever was reading, such as `head`, has seen enough.
         Err(error) if is_broken_pipe(error.as_ref()) => ExitCode::SUCCESS,
         Err(error) => {
-            let message = match error.downcast_ref::<Problem>() {
-                Some(problem) => wording::worded(&problem.detail),
-                None => error.to_string(),
-            };
-            eprintln!("error: {}", printable_lines(&message));
+            eprintln!("error: {}", wording::of_error(error.as_ref()));
             ExitCode::from(2)
         }
     }

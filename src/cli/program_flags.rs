@@ -1,8 +1,14 @@
 //! The flags that say how local programs are run.
 
+use std::path::PathBuf;
+
 use outflank_arena::referee::program::executable_of;
+use outflank_arena::submission::HandIn;
 use outflank_arena::wire::referee::{BotSpec, ProgramOptions};
 use outflank_rules::game::text::{quote, tidy};
+
+use super::confinement::{Confinement, SandboxFlags};
+use super::outputs::cannot_write;
 
 #[derive(clap::Args)]
 pub(super) struct ProgramFlags {
@@ -21,6 +27,11 @@ pub(super) struct ProgramFlags {
     /// Let programs gain privileges, as sudo and snaps do, and signal processes other than their own
     #[arg(long)]
     trust_programs: bool,
+    /// Write each program's standard error to FOLDER/NAME/GAME_ID.log, and none of it to the terminal
+    #[arg(long, value_name = "FOLDER")]
+    logs: Option<PathBuf>,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
 }
 
 impl ProgramFlags {
@@ -46,7 +57,20 @@ impl ProgramFlags {
             ponders: self.ponder,
             oversubscribes: self.oversubscribe,
             is_trusted: self.trust_programs,
+            logs: self.logs.clone(),
+            ..ProgramOptions::default()
         }
+    }
+
+    /// Returns the means to confine programs, which are kept from the `hidden` files and the logs.
+    pub(super) fn confinement(
+        &self,
+        hidden: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<Confinement<'_>, String> {
+        if let Some(logs) = &self.logs {
+            std::fs::create_dir_all(logs).map_err(cannot_write(logs))?;
+        }
+        Ok(self.sandbox.hiding(hidden.into_iter().chain(self.logs.clone())))
     }
 
     pub(super) fn check_names(&self, bots: &[BotSpec]) -> Result<(), String> {
@@ -61,10 +85,12 @@ impl ProgramFlags {
     }
 }
 
-/// Returns a bot's name, if it is a program. One that has been given none goes by its executable.
+/// Returns a bot's name, if it is a program. One that has been given none goes by its executable, or by its
+/// submission's folder or file.
 fn program_name(bot: &BotSpec) -> Option<String> {
-    let command = bot.command.as_ref()?;
-    Some(bot.name.as_deref().map_or_else(|| executable_of(command), |name| tidy(name).to_owned()))
+    let of_submission = || bot.submission.as_deref().map(|path| HandIn::at(path).name);
+    let default = bot.command.as_ref().map(executable_of).or_else(of_submission)?;
+    Some(bot.name.as_deref().map_or(default, |name| tidy(name).to_owned()))
 }
 
 /// Returns the value of `NAME=VALUE`, if that has this `name`. Both may themselves hold `=`.

@@ -37,8 +37,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
+    let Some((bot, _confinement)) = arguments.bot.ready()? else { return Ok(Outcome::Failure) };
     let request = RateRequest {
-        bot: arguments.bot.spec()?,
+        bot,
         clock: arguments.bot.clock.into(),
         settings: arguments.settings.0.clone(),
         seed: arguments.seed.as_deref().map(str::parse).transpose()?,

@@ -1,20 +1,22 @@
-//! The roster of `outflank match`: its flags, and reading it.
+//! The rosters of `outflank match` and `outflank league`: their flags, and reading them.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use outflank_arena::files;
-use outflank_arena::files::roster::ChosenColumns;
+use outflank_arena::files::roster::{ChosenColumns, ClassList};
 use outflank_arena::referee::address::{AddressRule, RosterHosts};
+use outflank_arena::referee::bot::Bot;
 use outflank_arena::report::terminal::printable;
-use outflank_arena::wire::Limits;
-use outflank_arena::wire::files::Remark;
+use outflank_arena::wire::files::{Remark, Roster};
 use outflank_arena::wire::referee::BotSpec;
+use outflank_arena::wire::{Limits, Problem};
 use outflank_engines::erased::GameType;
 
 use super::command::block_on;
 use super::wording::worded;
 use crate::ops::files::{Commands, read_roster};
+use crate::ops::league::Class;
 
 #[derive(clap::Args)]
 pub(super) struct RosterFlags {
@@ -46,21 +48,64 @@ impl RosterFlags {
             read_roster(&files::read(path)?, &columns, commands, game_type, &Limits::COMMAND_LINE, || true)
                 .map_err(|problem| problem.within(path.display()))?;
 
-        let locate = |Remark { line, detail, .. }: &Remark| {
-            printable(&format!("{}: line {line}: {}", path.display(), worded(detail)))
-        };
-        for notice in &roster.notices {
-            eprintln!("notice: {}", locate(notice));
-        }
-
-        let hosts = block_on(RosterHosts::of(&roster));
-        let mut problems = roster.problems;
-        match hosts.rule(&self.allow_bots.clone().unwrap_or_default()) {
-            Ok(rule) if problems.is_empty() => return Ok((roster.bots, rule)),
-            Ok(_) => {}
-            Err(refused) => problems.extend(refused),
-        }
-        problems.sort_by_key(|problem| problem.line);
-        Err(problems.iter().map(locate).collect::<Vec<_>>().join("\n").into())
+        block_on(accept(roster, path, self.allow_bots.as_ref()))
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ClassFlags {
+    /// CSV with a row for each entrant. One with a URL plays there, and the other columns go to the grades
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// The roster's column of names, by its header or its number from 1 [default: by what it holds]
+    #[arg(long, value_name = "COLUMN", requires = "roster")]
+    name_column: Option<String>,
+    /// The roster's column of URLs, by its header or its number from 1
+    #[arg(long, value_name = "COLUMN", requires = "roster")]
+    bot_column: Option<String>,
+    /// Where entrants' URLs may lead, beside public addresses: loopback, private or CIDR ranges, comma-separated
+    #[arg(long, value_name = "RANGES")]
+    pub allow_bots: Option<AddressRule>,
+}
+
+impl ClassFlags {
+    /// Reads the roster, if there is one, as [`RosterFlags::read`] does.
+    pub(super) async fn read(&self, game_type: GameType) -> Result<Class, Box<dyn Error>> {
+        let Some(path) = &self.roster else {
+            return Ok(Class { list: ClassList::default(), bots: Vec::new(), rule: AddressRule::anywhere() });
+        };
+        let columns = ChosenColumns { name: self.name_column.clone(), bot: self.bot_column.clone() };
+        let check = |bot: &BotSpec| match bot.url {
+            Some(_) => Bot::check(bot, game_type, &Limits::COMMAND_LINE).map(drop),
+            None => Err(Problem::bad_request("A league's roster takes only a URL for a bot.")),
+        };
+        let (list, roster) = ClassList::read(&files::read(path)?, &columns, check)
+            .map_err(|problem| problem.within(path.display()))?;
+        let (bots, rule) = accept(roster, path, self.allow_bots.as_ref()).await?;
+        Ok(Class { list, bots, rule })
+    }
+}
+
+/// Prints the notices of the roster at `path`, and holds its URLs to the addresses that are `allowed`.
+async fn accept(
+    roster: Roster,
+    path: &Path,
+    allowed: Option<&AddressRule>,
+) -> Result<(Vec<BotSpec>, AddressRule), Box<dyn Error>> {
+    let locate = |Remark { line, detail, .. }: &Remark| {
+        printable(&format!("{}: line {line}: {}", path.display(), worded(detail)))
+    };
+    for notice in &roster.notices {
+        eprintln!("notice: {}", locate(notice));
+    }
+
+    let hosts = RosterHosts::of(&roster).await;
+    let mut problems = roster.problems;
+    match hosts.rule(&allowed.cloned().unwrap_or_default()) {
+        Ok(rule) if problems.is_empty() => return Ok((roster.bots, rule)),
+        Ok(_) => {}
+        Err(refused) => problems.extend(refused),
+    }
+    problems.sort_by_key(|problem| problem.line);
+    Err(problems.iter().map(locate).collect::<Vec<_>>().join("\n").into())
 }

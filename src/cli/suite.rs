@@ -44,7 +44,8 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         read_entrant(&arguments.judge).unwrap_or_default().strength().check(game_type, &context.limits)?;
     let judge = judge.ok_or("--judge takes level:N, time_ms:N or nodes:N")?;
     let clock = arguments.bot.clock.into();
-    let candidate = Candidate::new(&arguments.bot.spec()?, "BOT", clock, game_type, &context.limits)?;
+    let Some((bot, _confinement)) = arguments.bot.ready()? else { return Ok(Outcome::Failure) };
+    let candidate = Candidate::new(&bot, "BOT", clock, game_type, &context.limits)?;
 
     (game_type.load_engine)();
     let bar = progress::bar(count);

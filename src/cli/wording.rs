@@ -1,6 +1,15 @@
 //! Problems and notices, worded for the command line.
 
-use outflank_arena::wire::{Detail, Remedy};
+use std::error::Error;
+
+use outflank_arena::report::terminal::printable_lines;
+use outflank_arena::wire::{Detail, Problem, Remedy};
+
+/// Words any error for a terminal.
+pub(super) fn of_error(error: &(dyn Error + 'static)) -> String {
+    let problem = error.downcast_ref::<Problem>();
+    printable_lines(&problem.map_or_else(|| error.to_string(), |problem| worded(&problem.detail)))
+}
 
 /// Words a detail for a terminal: the cause, and then its remedy in terms of flags.
 pub(super) fn worded(Detail { cause, remedy }: &Detail) -> String {

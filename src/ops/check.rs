@@ -68,7 +68,18 @@ pub(crate) async fn check(
     Admitted(candidate): Admitted<Candidate>,
 ) -> Result<CheckReport, Problem> {
     let Candidate { game_type, bot, clock, setup } = candidate;
-    let probes = probes_under(game_type, &setup)?;
+    check_bot(context, game_type, &bot, clock, &setup).await
+}
+
+/// Checks a bot whose address has been admitted.
+pub(super) async fn check_bot(
+    context: &Context,
+    game_type: GameType,
+    bot: &Bot,
+    clock: Clock,
+    setup: &Setup,
+) -> Result<CheckReport, Problem> {
+    let probes = probes_under(game_type, setup)?;
     let mut unclear_fault = None;
     if let Some(Probe { record: first, .. }) = probes.first() {
         // The protocol is found even where no time is given to wake the bot.
@@ -76,7 +87,7 @@ pub(crate) async fn check(
         if waking.warm_up.longest().is_zero() && bot.player.is_protocol_open() {
             waking.warm_up = WarmUp::Given(clock.allowance());
         }
-        let fault = context.referee.warm_up(&bot, first.as_ref(), waking).await?;
+        let fault = context.referee.warm_up(bot, first.as_ref(), waking).await?;
         unclear_fault = fault.filter(|_| bot.player.is_protocol_open() && bot.protocol_notice().is_none());
     }
 
@@ -90,8 +101,10 @@ pub(crate) async fn check(
         latency.add(turn.taken, turn.played.as_ref().err().map(|fault| fault.code));
 
         checks.push(match turn.played {
-            Ok(played) => Check { name, ok: true, detail: format!("It played {}.", played.chosen) },
-            Err(fault) => Check { name, ok: false, detail: explain(&bot, &fault, record.dice()) },
+            Ok(played) => {
+                Check { name: name.to_owned(), ok: true, detail: format!("It played {}.", played.chosen) }
+            }
+            Err(fault) => Check { name: name.to_owned(), ok: false, detail: explain(bot, &fault) },
         });
     }
 
@@ -138,8 +151,8 @@ fn probes_under(game_type: GameType, setup: &Setup) -> Result<Vec<Probe>, Refusa
 }
 
 /// Explains a fault by what was sent, what came back, and what was expected.
-fn explain(bot: &Bot, fault: &Fault, dice: Option<[u8; 2]>) -> String {
-    let Fault { side, detail, board, .. } = fault;
+fn explain(bot: &Bot, fault: &Fault) -> String {
+    let Fault { side, detail, board, dice, .. } = fault;
     let legal = fault.legal.join(", ");
     let dice = dice.map(|dice| format!(" and dice {dice:?}")).unwrap_or_default();
 
@@ -177,7 +190,7 @@ impl Latency {
     }
 
     fn into_check(mut self, allowance: Duration) -> Check {
-        let name = "latency";
+        let name = "latency".to_owned();
         self.times.sort();
         let Some(&slowest) = self.times.last() else {
             return Check {

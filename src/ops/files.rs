@@ -119,11 +119,12 @@ pub(crate) fn read_roster(
     is_wanted: impl Fn() -> bool,
 ) -> Result<Roster, Problem> {
     let check = |spec: &BotSpec| {
-        if spec.command.is_some() && commands == Commands::Refused {
+        if spec.is_local() && commands == Commands::Refused {
             let detail = Detail::with_remedy("It names a program.", Remedy::AllowCommands);
             return Err(Problem::bad_request(detail));
         }
-        Bot::check(spec, game_type, limits).map(drop)
+        // A submission is checked once it has been built.
+        if spec.submission.is_some() { Ok(()) } else { Bot::check(spec, game_type, limits).map(drop) }
     };
     roster::read(bytes, columns, check, is_wanted)
 }

@@ -12,6 +12,7 @@ pub(crate) mod catalog;
 pub(crate) mod check;
 pub(crate) mod engine;
 pub(crate) mod files;
+pub(crate) mod league;
 pub(crate) mod perft;
 pub(crate) mod rate;
 pub(crate) mod referee;
@@ -19,6 +20,7 @@ pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod rules;
 pub(crate) mod solve;
+pub(crate) mod submission;
 pub(crate) mod suite;
 pub(crate) mod tournament;
 

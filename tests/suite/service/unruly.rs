@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::bots::{answer_well, raw_url};
+use super::classroom::LATE_OPENING;
 use super::harness::{
     Process, Server, assert_mentions, column, command, file, input, json_lines, json_of, list, run, scratch,
     signal, wait_for, words,
@@ -18,9 +19,6 @@ use super::programs::FIRST_LEGAL;
 
 const CAST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/common/cast.py");
 const LIMIT_MS: &str = "1500";
-/// Each side has a few moves left after this opening.
-const LATE_OPENING: &str =
-    "d3c3c4c5d6e6b5d2f5f6e2e3d1b6c6g6g5d7f2a4h7b4a7h6d8e1b2h8g7h5h4c8a3b3c7f4g3a1c1g4b8f8f1g2h3a2h2e7";
 
 /// Returns the entrant `name`, which runs a shell script.
 pub fn script(name: &str, text: &str) -> String {

@@ -4,12 +4,12 @@ use outflank_rules::game::text::{quote, tidy};
 
 use crate::wire::referee::{BotCommand, BotSpec, Protocol};
 
-/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N`, `nodes:N`, `elo:N`, or a command
-/// after `cmd:`, `gtp:` or `nboard:`. A URL may have its protocol after it.
+/// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N`, `nodes:N`, `elo:N`, a command after
+/// `cmd:`, `gtp:` or `nboard:`, or a submission's path after `dir:`. A URL may have its protocol after it.
 pub fn read_entrant(text: &str) -> Result<BotSpec, String> {
     find_entrant(text).ok_or_else(|| {
         let shown = quote(without_secrets(text));
-        format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N, nodes:N, elo:N, or cmd:, gtp: or nboard: and a command")
+        format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N, nodes:N, elo:N, dir:PATH, or cmd:, gtp: or nboard: and a command")
     })
 }
 
@@ -58,6 +58,7 @@ fn read_address(text: &str) -> Option<BotSpec> {
         "cmd" => bot.command = command("json"),
         "gtp" => bot.command = command("gtp"),
         "nboard" => bot.command = command("nboard"),
+        "dir" => bot.submission = Some(tidy(rest).into()),
         _ => return None,
     }
     Some(bot)

@@ -101,6 +101,31 @@ impl AddressRule {
         AddressRule { only_for: Some(Arc::default()), ..AddressRule::default() }
     }
 
+    /// Returns this rule, with the hosts of the `untrusted` URLs held to `allowed` too. It spares the hosts of the
+    /// user's `own` URLs, so an untrusted one has to be [asked about](AddressRule::refuses) as well.
+    pub fn also_for<'a>(
+        &self,
+        untrusted: impl Iterator<Item = &'a str>,
+        own: impl Iterator<Item = &'a str>,
+        allowed: &AddressRule,
+    ) -> AddressRule {
+        let host = |url: &str| Some(Url::parse(url).ok()?.host_str()?.to_owned());
+        let own: HashSet<String> = own.filter_map(host).collect();
+        let added = untrusted.filter_map(host).filter(|host| !own.contains(host));
+        let only_for =
+            self.only_for.as_ref().map(|hosts| Arc::new(hosts.iter().cloned().chain(added).collect()));
+        AddressRule { only_for, ..allowed.clone() }
+    }
+
+    /// Returns the range that would have to be allowed, if a URL leads to any address that this rule forbids.
+    pub async fn refuses(&self, url: &str) -> Option<String> {
+        let addresses = look_up(&Url::parse(url).ok()?).await;
+        addresses
+            .into_iter()
+            .find(|&address| !self.allows(address))
+            .map(|address| word_that_allows(address).to_string())
+    }
+
     fn applies_to(&self, host: &str) -> bool {
         self.only_for.as_ref().is_none_or(|hosts| hosts.contains(host))
     }

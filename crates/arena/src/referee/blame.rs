@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use outflank_rules::game::{Cause, Refusal};
 
+use crate::sandbox::Limit;
 use crate::wire::referee::FaultCode;
 use crate::wire::{ErrorCode, Problem};
 
@@ -30,6 +31,8 @@ pub struct Failure {
     pub(super) hiccup: Option<Hiccup>,
     /// The HTTP status, where that is what was wrong.
     pub(super) status: Option<u16>,
+    /// The limit that a confined program went over.
+    pub(super) limit: Option<Limit>,
 }
 
 /// A sign that a bot's host is starting it, or is busy.
@@ -45,7 +48,7 @@ pub(super) enum Hiccup {
 
 impl Failure {
     pub(super) fn new(code: FaultCode, cause: String) -> Failure {
-        Failure { code, cause, hiccup: None, status: None }
+        Failure { code, cause, hiccup: None, status: None, limit: None }
     }
 
     pub(super) fn bad_reply(why: impl std::fmt::Display) -> Failure {

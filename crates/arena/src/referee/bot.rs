@@ -211,8 +211,8 @@ mod tests {
     use crate::pool::resources::Resources;
     use crate::referee::Referee;
     use crate::referee::address::AddressRule;
+    use crate::referee::launch::ProgramSpec;
     use crate::referee::play::FinishedGame;
-    use crate::referee::session::ProgramSpec;
     use crate::wire::referee::{ClockSpec, FaultCode};
 
     /// A game of a shell script, as Black, against level 0.

@@ -192,6 +192,7 @@ fn bad_status(status: StatusCode, retry_after: Option<&HeaderValue>) -> Failure 
     // The statuses from 520 are those with which Cloudflare reports that it cannot reach a server.
     let is_from_host = matches!(status.as_u16(), 429 | 502..=504 | 520..=524 | 530);
     Failure {
+        limit: None,
         code: FaultCode::HttpStatus,
         cause: format!("The status is {}, not 200{advice}", status_name(status)),
         hiccup: is_from_host

@@ -5,7 +5,7 @@ use outflank_rules::game::text::clip;
 
 use super::bot::Player;
 use super::clock::Clock;
-use super::session::ProgramSpec;
+use super::launch::ProgramSpec;
 use crate::wire::conditions::BotIdentity;
 
 /// The hash is cut to 64 bits, which is enough to tell bots apart, since every game stores two of them.
@@ -25,6 +25,10 @@ impl Player {
             Player::Remote(remote) => {
                 let address = clip(remote.public_address(), MAX_DESCRIPTION_CHARS).to_owned();
                 (address, Some(remote.choice.first.name()), remote.url_and_headers())
+            }
+            // Its command follows from its files, which its version covers.
+            Player::Program(program) if program.is_handed_in() => {
+                ("submission".to_owned(), Some(program.spec.protocol), program.spec.options.greeting.clone())
             }
             Player::Program(program) => {
                 let ProgramSpec { executable, arguments, protocol, options, .. } = &program.spec;

@@ -7,7 +7,7 @@ use outflank_rules::game::{BySide, Seed, Side, Stop};
 use super::Referee;
 use super::bot::Bot;
 use super::clock::Clock;
-use super::question::new_game_id;
+use super::table::Table;
 use crate::pool::memory::{EVENT_BYTES, Footprint};
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
@@ -66,12 +66,13 @@ impl Referee {
         on_move: impl Fn(&TimedMove, &dyn AnyRecord),
     ) -> Result<FinishedGame, Problem> {
         let mut clocks = bots.map(|bot| bot.clock(clock));
-        let players = bots.map(|bot| bot.player.seat());
+        let table = Table::new();
+        let players = bots.map(|bot| bot.player.seat_at(&table));
         for side in Side::BOTH {
             self.load(&players[side], record.as_ref(), clocks[side].move_time(&clocks[!side])).await?;
         }
 
-        let game_id = new_game_id();
+        let game_id = table.game_id;
         let mut moves = Moves::default();
         let mut fault = None;
         let mut versions = bots.map(Bot::version);
@@ -111,6 +112,8 @@ impl Referee {
 
         let to_tell = Side::BOTH.into_iter().filter(|&side| bots[side].wants_result);
         join_all(to_tell.map(|side| self.tell_result(&players[side], record.as_ref(), side, &game_id))).await;
+        players.black.leave().await;
+        players.white.leave().await;
 
         // A tournament keeps the moves of every game.
         moves.shrink_to_fit();

@@ -1,7 +1,8 @@
 //! A child process that is spoken to a line at a time, and that leaves nothing running.
 
-use std::io;
-use std::process::{Command, ExitStatus, Stdio};
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::process::{ChildStderr, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,12 +11,12 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::mpsc::{self, Receiver, Sender, UnboundedReceiver, UnboundedSender};
 use tokio::time::{sleep, sleep_until, timeout};
 
-use super::concealment::conceal_secrets;
-use super::error_output;
+use super::launch::{Post, ProgramSpec};
 use super::process_group::ProcessGroup;
-use super::secrets::{SECRET_VARIABLES, Secrets};
-use super::session::ProgramSpec;
+use super::secrets::Secrets;
 use super::timing::calls_thread;
+use super::{error_output, log};
+use crate::sandbox::{Alarm, Breach, Limit};
 
 pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
 /// With this many lines unread, the child blocks on its output.
@@ -29,6 +30,8 @@ const MIN_LINE_BYTES: usize = 128;
 const PERIOD: Duration = Duration::from_millis(10);
 /// The time for a child that has closed its output to exit, and for its last errors to arrive.
 const EXIT_TIME: Duration = Duration::from_millis(100);
+/// The time for the log of a child that has ended to be written.
+const LOG_TIME: Duration = Duration::from_secs(5);
 const ERRORS_THREAD_STACK: usize = 128 << 10;
 
 /// What comes of waiting for a line.
@@ -45,7 +48,9 @@ pub(super) enum Received {
 pub(super) struct Ending {
     /// The exit status, or `None` where the process had to be killed.
     pub status: Option<ExitStatus>,
+    /// The end of its standard error, unless that went to a log.
     pub last_errors: String,
+    pub breach: Option<Breach>,
 }
 
 /// A running child. Tasks on the [thread for calls](super::timing) serve its input and output, so that a
@@ -57,37 +62,27 @@ pub(super) struct Process {
     output: Receiver<Received>,
     /// Gives the end of its standard error, once that has closed.
     errors: std::sync::mpsc::Receiver<String>,
+    has_log: bool,
 }
 
 impl Process {
-    pub(super) fn spawn(spec: &ProgramSpec) -> io::Result<Process> {
-        conceal_secrets();
-        let mut command = Command::new(spec.executable_path()?);
-        command.args(&spec.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        for name in SECRET_VARIABLES {
-            command.env_remove(name);
-        }
-        if let Some(folder) = &spec.options.folder {
-            command.current_dir(folder);
-        }
-        let mut group = ProcessGroup::spawn(&mut command, spec.options.is_trusted)?;
-
+    pub(super) fn spawn(spec: &ProgramSpec, post: &Post) -> io::Result<Process> {
+        let mut group = spec.launch(post)?;
         let stdin = group.leader.stdin.take().expect("the pipe was asked for");
         let stdout = group.leader.stdout.take().expect("the pipe was asked for");
         let stderr = group.leader.stderr.take().expect("the pipe was asked for");
         let (input, to_write) = mpsc::unbounded_channel();
         let (received, output) = mpsc::channel(MAX_UNREAD_LINES);
         let (last_errors, errors) = std::sync::mpsc::channel();
-        let process = Process { group, input, output, errors };
+        let process = Process { group, input, output, errors, has_log: post.log.is_some() };
 
         let _on_calls_thread = calls_thread().enter();
         tokio::spawn(write_lines(ChildStdin::from_std(stdin)?, to_write));
         tokio::spawn(read_lines(ChildStdout::from_std(stdout)?, received));
         // This has a thread of its own, since Outflank's standard error may block.
-        let (name, secrets) = (spec.name.clone(), Secrets::of_command());
-        thread::Builder::new().stack_size(ERRORS_THREAD_STACK).spawn(move || {
-            _ = last_errors.send(error_output::pass_on(stderr, &name, &secrets, io::stderr()))
-        })?;
+        let (name, log, alarm) = (spec.name.clone(), post.log.clone(), process.group.alarm());
+        let serve = move || _ = last_errors.send(read_errors(stderr, &name, log, alarm));
+        thread::Builder::new().stack_size(ERRORS_THREAD_STACK).spawn(serve)?;
         Ok(process)
     }
 
@@ -110,11 +105,13 @@ impl Process {
         }
     }
 
-    /// Discards any lines that the child has written without being asked.
-    pub(super) async fn discard_output(&mut self) {
+    /// Discards any lines that the child has written without being asked, after showing each to `note`.
+    pub(super) async fn discard_output(&mut self, mut note: impl FnMut(&str)) {
         for _ in 0..MAX_STALE_LINES {
-            if self.output.try_recv().is_err() {
-                return;
+            match self.output.try_recv() {
+                Ok(Received::Line(line)) => note(&line),
+                Ok(_) => {}
+                Err(_) => return,
             }
             if self.output.is_empty() {
                 // The reader may have been waiting for room.
@@ -138,9 +135,40 @@ impl Process {
     /// Kills the child if it is still running, and reports how it ended.
     pub(super) fn end(mut self) -> Ending {
         let had_exited = self.has_exited();
-        let status = self.group.kill().filter(|_| had_exited);
-        Ending { status, last_errors: self.errors.recv_timeout(EXIT_TIME).unwrap_or_default() }
+        let (status, breach) = self.group.kill();
+        let last_errors = self.errors.recv_timeout(EXIT_TIME).unwrap_or_default();
+        Ending { status: status.filter(|_| had_exited), last_errors, breach }
     }
+}
+
+impl Drop for Process {
+    /// A log is whole by the time that its game is stored.
+    fn drop(&mut self) {
+        if self.has_log {
+            self.group.kill();
+            let _ = self.errors.recv_timeout(LOG_TIME);
+        }
+    }
+}
+
+/// Passes a child's standard error to its `log`, or else to Outflank's own, in which case it returns the end of
+/// it. A confined child, which has an `alarm`, is ended if it writes too much.
+fn read_errors(stderr: ChildStderr, name: &str, log: Option<PathBuf>, alarm: Option<Alarm>) -> String {
+    let mut errors = stderr.take(alarm.as_ref().map_or(u64::MAX, |alarm| alarm.limits().output));
+    let mut last_errors = String::new();
+    match log {
+        Some(path) => {
+            if let Err(cause) = log::keep(&mut errors, &path) {
+                eprintln!(
+                    "notice: A log cannot be written in {}: {cause}",
+                    path.with_file_name("").display()
+                );
+            }
+        }
+        None => last_errors = error_output::pass_on(&mut errors, name, &Secrets::of_command(), io::stderr()),
+    }
+    alarm.filter(|_| errors.limit() == 0).inspect(|alarm| alarm.raise(Limit::Output));
+    last_errors
 }
 
 async fn write_lines(mut stdin: ChildStdin, mut lines: UnboundedReceiver<String>) {

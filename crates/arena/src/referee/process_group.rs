@@ -5,56 +5,83 @@ pub(super) use elsewhere::ProcessGroup;
 #[cfg(unix)]
 pub(super) use unix::ProcessGroup;
 
+use crate::sandbox::{Job, Sandbox};
+
+/// How tightly a program is held.
+#[derive(Clone, Copy)]
+pub(super) enum Hold<'a> {
+    /// It may do all that its user may.
+    Trusted,
+    /// It has its user's files and network, but [cannot bend the clocks](crate::referee::restraint).
+    Restrained,
+    /// It is in the sandbox, on the core with this number.
+    Confined { sandbox: &'a Sandbox, job: Job<'a>, core: usize },
+}
+
 #[cfg(unix)]
 #[allow(unsafe_code, reason = "the standard library has no calls for sessions, or for signalling a group")]
 mod unix {
-    use std::io::{self, Write};
+    use std::io::{self, PipeWriter, Write};
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command, ExitStatus, Stdio};
+    use std::sync::Arc;
 
-    /// This reads the group's id, waits for its input to close, and then kills the group. The system closes
-    /// that pipe even when Outflank is killed.
-    const WATCHDOG: &str = r#"trap '' HUP INT TERM; read -r id || exit; read -r _; kill -s KILL -- "-$id""#;
+    use super::Hold;
+    use crate::sandbox::{Alarm, Breach, Cell};
+
+    /// This reads the group's id, waits for its input to close, and then kills the group and removes any scratch
+    /// folder that it is given. The system closes that pipe even when Outflank is killed.
+    const WATCHDOG: &str = r#"trap '' HUP INT TERM
+        read -r id && { read -r _; kill -s KILL -- "-$id"; }
+        [ -z "$1" ] || { chmod -R u+rwx -- "$1"; rm -rf -- "$1"; }"#;
 
     /// The child leads a session of its own. So it cannot write to the terminal, and a scheduler that shares
     /// the processor among sessions gives it no more for forking.
     pub struct ProcessGroup {
         /// It is not waited for until the group has been killed, so that its id stays the group's.
         pub leader: Child,
-        /// This is `None` once the group has been killed.
-        watchdog: Option<Child>,
+        /// The watchdog and its input. This is `None` once the group has been killed.
+        watchdog: Option<(Child, Arc<PipeWriter>)>,
+        cell: Option<Cell>,
     }
 
     impl ProcessGroup {
-        /// Starts a program. An `is_trusted` one is not [restrained](crate::referee::restraint).
-        pub fn spawn(command: &mut Command, is_trusted: bool) -> io::Result<ProcessGroup> {
-            let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
-            let mut watchdog =
-                shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        pub fn spawn(command: &mut Command, hold: Hold) -> io::Result<ProcessGroup> {
+            let (from_child, to_watchdog) = io::pipe()?;
+            let to_watchdog = Arc::new(to_watchdog);
+            lead_session(command, to_watchdog.clone());
 
-            // SAFETY: `setsid` takes no arguments, and is safe to call between `fork` and `exec`.
-            unsafe {
-                command.pre_exec(|| if libc::setsid() < 0 { Err(io::Error::last_os_error()) } else { Ok(()) })
-            };
-            if !is_trusted {
-                #[cfg(target_os = "linux")]
-                crate::referee::restraint::restrain(command);
+            let mut cell = None;
+            match hold {
+                Hold::Trusted => {}
+                Hold::Restrained => {
+                    #[cfg(target_os = "linux")]
+                    crate::referee::restraint::restrain(command);
+                }
+                Hold::Confined { sandbox, job, core } => cell = Some(sandbox.confine(command, job, core)?),
             }
 
-            let leader = command.spawn().inspect_err(|_| _ = watchdog.wait())?;
-            let id = format!("{}\n", leader.id());
-            let told = watchdog.stdin.as_ref().map_or(Ok(()), |mut input| input.write_all(id.as_bytes()));
-            let group = ProcessGroup { leader, watchdog: Some(watchdog) };
-            told.map(|()| group)
+            let mut shell = Command::new("/bin/sh");
+            shell.args(["-c", WATCHDOG, "watchdog"]).args(cell.as_ref().map(Cell::scratch));
+            shell.env_clear().process_group(0).stdin(from_child).stdout(Stdio::null()).stderr(Stdio::null());
+            let mut watchdog = shell.spawn()?;
+
+            let leader = command.spawn().inspect_err(|_| dismiss(&mut watchdog))?;
+            cell.iter().for_each(|cell| cell.watch(leader.id()));
+            Ok(ProcessGroup { leader, watchdog: Some((watchdog, to_watchdog)), cell })
+        }
+
+        /// Returns the means to end a confined program for going over a limit.
+        pub fn alarm(&self) -> Option<Alarm> {
+            self.cell.as_ref().map(Cell::alarm)
         }
 
         pub fn pause(&self) {
-            self.signal(libc::SIGSTOP);
+            self.cell.as_ref().map_or_else(|| self.signal(libc::SIGSTOP), Cell::pause);
         }
 
         pub fn resume(&self) {
-            self.signal(libc::SIGCONT);
+            self.cell.as_ref().map_or_else(|| self.signal(libc::SIGCONT), Cell::resume);
         }
 
         fn signal(&self, signal: i32) {
@@ -74,16 +101,36 @@ mod unix {
             }
         }
 
-        /// Kills the whole group, and returns how its leader ended.
-        pub fn kill(&mut self) -> Option<ExitStatus> {
+        /// Kills the whole group. Returns how its leader ended, and any limit that it went over.
+        pub fn kill(&mut self) -> (Option<ExitStatus>, Option<Breach>) {
             self.signal(libc::SIGKILL);
-            if let Some(mut watchdog) = self.watchdog.take() {
-                // Either fails only where the watchdog has ended already.
-                let _ = watchdog.kill();
-                let _ = watchdog.wait();
+            self.cell.iter().for_each(Cell::stop_watching);
+            if let Some((mut watchdog, _input)) = self.watchdog.take() {
+                dismiss(&mut watchdog);
             }
-            self.leader.kill().and_then(|()| self.leader.wait()).ok()
+            let status = self.leader.kill().and_then(|()| self.leader.wait()).ok();
+            (status, self.cell.take().and_then(Cell::close))
         }
+    }
+
+    /// Has the child begin a session, and tell the watchdog its id. It does that itself, so that there is no
+    /// moment at which it could outlive Outflank.
+    fn lead_session(command: &mut Command, to_watchdog: Arc<PipeWriter>) {
+        let lead = move || {
+            rustix::process::setsid()?;
+            let mut line = io::Cursor::new([0; 16]);
+            writeln!(line, "{}", std::process::id())?;
+            (&*to_watchdog).write_all(&line.get_ref()[..line.position() as usize])
+        };
+        // SAFETY: between `fork` and `exec`, the closure only makes system calls and formats a number on the
+        // stack. It neither allocates nor locks.
+        unsafe { command.pre_exec(lead) };
+    }
+
+    fn dismiss(watchdog: &mut Child) {
+        // Either fails only where the watchdog has ended already.
+        let _ = watchdog.kill();
+        let _ = watchdog.wait();
     }
 }
 
@@ -93,13 +140,20 @@ mod elsewhere {
     use std::io;
     use std::process::{Child, Command, ExitStatus};
 
+    use super::Hold;
+    use crate::sandbox::{Alarm, Breach};
+
     pub struct ProcessGroup {
         pub leader: Child,
     }
 
     impl ProcessGroup {
-        pub fn spawn(command: &mut Command, _is_trusted: bool) -> io::Result<ProcessGroup> {
+        pub fn spawn(command: &mut Command, _: Hold) -> io::Result<ProcessGroup> {
             Ok(ProcessGroup { leader: command.spawn()? })
+        }
+
+        pub fn alarm(&self) -> Option<Alarm> {
+            None
         }
 
         pub fn pause(&self) {}
@@ -110,8 +164,8 @@ mod elsewhere {
             !matches!(self.leader.try_wait(), Ok(None))
         }
 
-        pub fn kill(&mut self) -> Option<ExitStatus> {
-            self.leader.kill().and_then(|()| self.leader.wait()).ok()
+        pub fn kill(&mut self) -> (Option<ExitStatus>, Option<Breach>) {
+            (self.leader.kill().and_then(|()| self.leader.wait()).ok(), None)
         }
     }
 }

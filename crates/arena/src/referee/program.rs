@@ -12,19 +12,21 @@ use outflank_engines::erased::{BoxedRecord, GameType};
 use outflank_engines::protocols::console::{Greet, send_greeting};
 use outflank_rules::game::text::{quote, tidy};
 use tokio::runtime::Handle;
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use tokio::sync::{Mutex, MutexGuard, OwnedMutexGuard};
 
 use super::answer::Answer;
 use super::blame::{Blame, Failure, is_shortage};
+use super::launch::{Post, ProgramSpec};
 use super::question::Question;
 use super::secrets::Secrets;
-use super::session::{Breakdown, Deadline, ProgramSpec, Session};
+use super::session::{Breakdown, Deadline, Session};
 use super::strays::read_line;
+use super::table::Table;
 use super::timing::{Stopwatch, Timing, calls_thread};
 use super::version::{ReportedVersion, digest_of_files};
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
-use crate::wire::referee::{BotCommand, BotSpec, FaultCode};
+use crate::wire::referee::{BotCommand, BotSpec, FaultCode, Origin};
 
 /// The protocol of a program that reads a bot request on each line, and answers with a line.
 const JSON_LINES: &str = "json";
@@ -46,6 +48,7 @@ fn greeter(game_type: GameType, protocol: &str) -> Greet {
 /// A program that makes one move at a time, and is started again after any failure.
 pub struct Program {
     pub(super) spec: ProgramSpec,
+    post: Post,
     greet: Greet,
     /// A digest of its files, as they were when it was entered.
     pub(super) digest: String,
@@ -55,8 +58,8 @@ pub struct Program {
     /// caller that leaves while it waits for this lock is forgotten.
     session: Arc<Mutex<Option<Session>>>,
     closing: StopFlag,
-    /// Whether it has hung in a warm-up call, and has not answered since.
-    pub(super) hangs_at_start: AtomicBool,
+    /// Whether it has hung in a warm-up call, and has not answered since. All copies share this too.
+    pub(super) hangs_at_start: Arc<AtomicBool>,
     /// The copies of this program that have played a game and wait for another, with the latest last.
     pub(super) idle_copies: parking_lot::Mutex<Vec<Arc<Program>>>,
 }
@@ -91,15 +94,21 @@ impl Drop for RaiseOnDrop {
 
 impl Program {
     fn new(spec: ProgramSpec, greet: Greet) -> Program {
-        let digest = digest_of_files(&spec.executable, &spec.arguments, spec.folder());
+        let digest = match &spec.options.origin {
+            Origin::HandedIn { version } => version.clone(),
+            Origin::Typed | Origin::Unusable { .. } => {
+                digest_of_files(&spec.executable, &spec.arguments, spec.folder())
+            }
+        };
         Program {
             spec,
+            post: Post::default(),
             greet,
             digest,
             version: Arc::default(),
             session: Arc::default(),
             closing: StopFlag::default(),
-            hangs_at_start: false.into(),
+            hangs_at_start: Arc::default(),
             idle_copies: Default::default(),
         }
     }
@@ -132,6 +141,11 @@ impl Program {
             options: bot.program.clone(),
             start_time: Duration::ZERO,
         };
+        if let Some(sandbox) = spec.options.sandbox.as_ref().filter(|_| spec.options.origin == Origin::Typed)
+        {
+            let exposed = spec.own_files().iter().find_map(|path| sandbox.check_may_be_read(path).err());
+            exposed.map_or(Ok(()), |exposed| Err(exposed.to_string()))?;
+        }
         Ok(Arc::new(Program::new(spec, greeter(game_type, protocol))))
     }
 
@@ -140,7 +154,8 @@ impl Program {
         let greet = greeter(game_type, spec.protocol);
         let program = Program::new(spec, greet);
 
-        let mut session = Session::start(&program.spec).map_err(|cause| program.cannot_start(&cause))?;
+        let mut session =
+            Session::start(&program.spec, &program.post).map_err(|cause| program.cannot_start(&cause))?;
         let deadline = program.deadline(Duration::ZERO, Duration::ZERO, StopFlag::default());
         if let Err(failure) = session.greet(greet, &deadline) {
             return Err(session.break_down(failure).failure.cause);
@@ -148,16 +163,17 @@ impl Program {
         Ok(Arc::new(Program { session: Arc::new(Mutex::new(Some(session))), ..program }))
     }
 
-    /// Returns a copy of this program that will start a process of its own.
-    pub(super) fn new_copy(&self) -> Arc<Program> {
+    /// Returns a copy of this program that will start a process of its own, for the game at `table`.
+    pub(super) fn new_copy(&self, table: &Table) -> Arc<Program> {
         Arc::new(Program {
             spec: self.spec.clone(),
+            post: self.spec.post_at(table),
             greet: self.greet,
             digest: self.digest.clone(),
             version: self.version.clone(),
             session: Arc::default(),
             closing: StopFlag::default(),
-            hangs_at_start: false.into(),
+            hangs_at_start: self.hangs_at_start.clone(),
             idle_copies: Default::default(),
         })
     }
@@ -166,6 +182,21 @@ impl Program {
     pub async fn close(&self) {
         self.closing.raise();
         self.session.lock().await.take();
+    }
+
+    /// Whether each game has a process of its own. A confined program carries nothing from one game to the next,
+    /// and a log holds nothing of another game.
+    pub(super) fn is_for_one_game(&self) -> bool {
+        self.spec.options.sandbox.is_some() || self.spec.options.logs.is_some()
+    }
+
+    pub(super) fn is_handed_in(&self) -> bool {
+        self.spec.options.origin != Origin::Typed
+    }
+
+    /// Waits until a confined program has its core to itself.
+    pub(super) async fn occupy_core(&self) -> Option<MutexGuard<'_, ()>> {
+        Some(self.post.core.as_ref().filter(|_| !self.spec.options.oversubscribes)?.occupy().await)
     }
 
     pub(super) fn speaks_json(&self) -> bool {
@@ -180,6 +211,8 @@ impl Program {
     /// Ends the present process, so that nothing that it has thought or written reaches the next question.
     pub(super) async fn end_process(&self) {
         if let Some(session) = self.session.lock().await.take() {
+            // Giving its memory back takes time on its core.
+            let _own_core = self.occupy_core().await;
             let _ = tokio::task::spawn_blocking(move || drop(session)).await;
         }
     }
@@ -204,7 +237,9 @@ impl Program {
             self.hangs_at_start.store(false, Relaxed);
             let said = read_line(&line);
             let comment = said.comment.map(|comment| redact(&comment));
-            let version = said.version.and_then(|version| self.version.note(&version, redact));
+            // A submission's files are all that it has, and it must not get out of its games by a new version.
+            let reported = said.version.filter(|_| !self.is_handed_in());
+            let version = reported.and_then(|version| self.version.note(&version, redact));
             BotReply { comment, version, ..said }
         });
         Ok(Answer { timing: heard.timing, chosen, reply })
@@ -269,7 +304,7 @@ impl Program {
 
             // A program that has no warm-up call to load in starts now, ahead of its next question.
             if idle.is_none() && !self.spec.start_time.is_zero() && !self.closing.is_raised() {
-                *idle = Session::start(&self.spec).ok();
+                *idle = Session::start(&self.spec, &self.post).ok();
             }
             Heard { line, timing, at: Instant::now(), idle }
         });
@@ -285,9 +320,16 @@ impl Program {
         deadline: &Deadline,
     ) -> (Result<String, Blame>, Timing) {
         let spec = &self.spec;
-        idle.take_if(Session::has_ended);
+        // A program may exit after a move. But one that was ended for going over a limit has lost by that.
+        if let Some(ended) = idle.take_if(Session::has_ended) {
+            let Breakdown { failure, .. } =
+                ended.break_down(Failure::new(FaultCode::Unreachable, String::new()));
+            if failure.limit.is_some() {
+                return (Err(Blame::Bot(failure)), Timing::default());
+            }
+        }
         loop {
-            let mut session = match idle.take().map_or_else(|| Session::start(spec), Ok) {
+            let mut session = match idle.take().map_or_else(|| Session::start(spec, &self.post), Ok) {
                 Ok(session) => session,
                 Err(cause) => return (Err(self.blame_for_no_start(&cause)), Timing::default()),
             };
@@ -319,7 +361,10 @@ impl Program {
     }
 
     fn cannot_start(&self, cause: &io::Error) -> String {
-        format!("`{}` cannot be started: {cause}", self.spec.executable)
+        match &self.spec.options.origin {
+            Origin::Unusable { cause } => cause.clone(),
+            _ => format!("`{}` cannot be started: {cause}", self.spec.executable),
+        }
     }
 
     fn blame_for_no_start(&self, cause: &io::Error) -> Blame {

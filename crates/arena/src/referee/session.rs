@@ -1,7 +1,6 @@
 //! One run of a program, from its start to its first failure.
 
 use std::io;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use outflank_engines::engine::StopFlag;
@@ -9,45 +8,16 @@ use outflank_engines::protocols::console::{Console, Greet};
 use outflank_rules::game::text::{quote, tidy};
 
 use super::blame::Failure;
+use super::launch::{Post, ProgramSpec};
 use super::process::{Ending, MAX_LINE_BYTES, Process, Received};
 use super::secrets::Secrets;
+use super::strays::Answers;
 use super::timing::{LAST_LOOK, Stopwatch, calls_thread};
-use crate::wire::referee::{FaultCode, ProgramOptions};
+use crate::sandbox::Limit;
+use crate::wire::referee::FaultCode;
 
 /// How often a wait looks at its flags, and at whether the program has exited.
 const POLL: Duration = Duration::from_millis(5);
-
-/// How to run a program.
-#[derive(Clone)]
-pub struct ProgramSpec {
-    /// The name with which its standard error is labelled.
-    pub name: String,
-    pub executable: String,
-    pub arguments: Vec<String>,
-    /// The protocol that it speaks, which is one of the game's
-    /// [`line_protocols`](super::program::line_protocols).
-    pub protocol: &'static str,
-    pub options: ProgramOptions,
-    /// The time that it may take to load, and so to make its first move.
-    pub start_time: Duration,
-}
-
-impl ProgramSpec {
-    /// Returns the folder in which the program runs, which is empty for Outflank's own.
-    pub(super) fn folder(&self) -> &Path {
-        self.options.folder.as_deref().unwrap_or(Path::new(""))
-    }
-
-    /// Returns the executable in a form that every system looks for in the same place. A relative path starts
-    /// from the program's folder.
-    pub(super) fn executable_path(&self) -> io::Result<PathBuf> {
-        let path = Path::new(&self.executable);
-        match &self.options.folder {
-            Some(folder) if path.components().count() > 1 => std::path::absolute(folder.join(path)),
-            _ => Ok(path.to_owned()),
-        }
-    }
-}
 
 /// When to stop waiting for a program: once its time is up, or once either flag is raised.
 pub(super) struct Deadline {
@@ -72,8 +42,8 @@ pub(super) struct Session {
     first_line: Option<String>,
     /// The last line that was sent with [`Console::set`].
     last_setting: Option<String>,
-    /// The last JSON line that was taken for an answer.
-    pub last_answer: Option<String>,
+    /// What is known of its JSON answers so far.
+    pub answers: Answers,
 }
 
 /// A session that has failed, and has ended.
@@ -84,17 +54,17 @@ pub(super) struct Breakdown {
 }
 
 impl Session {
-    pub(super) fn start(spec: &ProgramSpec) -> io::Result<Session> {
+    pub(super) fn start(spec: &ProgramSpec, post: &Post) -> io::Result<Session> {
         Ok(Session {
             spec: spec.clone(),
-            process: Process::spawn(spec)?,
+            process: Process::spawn(spec, post)?,
             started: Instant::now(),
             is_greeted: false,
             has_spoken: false,
             has_moved: false,
             first_line: None,
             last_setting: None,
-            last_answer: None,
+            answers: Answers::default(),
         })
     }
 
@@ -145,7 +115,7 @@ impl Session {
         // A process that has been started for this question has written nothing yet, except by chance. So its
         // banner is always read, and has the same effect in every run.
         if self.has_moved || !self.spec.start_time.is_zero() {
-            calls_thread().block_on(self.process.discard_output());
+            calls_thread().block_on(self.process.discard_output(|_| {}));
         }
         self.resume();
         let mut conversation = Conversation::new(self, deadline);
@@ -164,7 +134,7 @@ impl Session {
         request: Option<&str>,
     ) -> Result<String, Failure> {
         if let Some(request) = request {
-            self.process.discard_output().await;
+            self.process.discard_output(|line| self.answers.note_unasked(line)).await;
             self.process.send(request);
         }
         self.resume();
@@ -180,7 +150,7 @@ impl Session {
 
     /// Ends the process, and adds to the failure how it ended.
     pub(super) fn break_down(self, failure: Failure) -> Breakdown {
-        let Failure { code, cause, .. } = failure;
+        let Failure { mut code, cause, mut limit, .. } = failure;
         let secrets = Secrets::of_command();
         let mut cause = secrets.hide_in(&cause);
         match &self.first_line {
@@ -197,16 +167,18 @@ impl Session {
             _ => {}
         }
 
-        let Ending { status, last_errors } = self.process.end();
-        if let Some(status) = status {
+        let Ending { status, last_errors, breach } = self.process.end();
+        if let Some(breach) = breach {
+            (code, cause, limit) = (FaultCode::Unreachable, breach.to_string(), Some(breach.limit));
+        } else if let Some(status) = status {
             cause += &format!(" It ended with {status}.");
         }
         if !last_errors.is_empty() {
             cause += &format!(" Its standard error ends: {last_errors}");
         }
 
-        let had_finished = self.has_moved && status.is_some_and(|status| status.success());
-        Breakdown { failure: Failure::new(code, cause), had_finished }
+        let had_finished = self.has_moved && limit.is_none() && status.is_some_and(|status| status.success());
+        Breakdown { failure: Failure { limit, ..Failure::new(code, cause) }, had_finished }
     }
 }
 
@@ -215,16 +187,24 @@ struct Conversation<'a> {
     session: &'a mut Session,
     deadline: &'a Deadline,
     is_late: bool,
+    has_written_too_much: bool,
     has_looked_last: bool,
 }
 
 impl<'a> Conversation<'a> {
     fn new(session: &'a mut Session, deadline: &'a Deadline) -> Conversation<'a> {
-        Conversation { session, deadline, is_late: false, has_looked_last: false }
+        Conversation {
+            session,
+            deadline,
+            is_late: false,
+            has_written_too_much: false,
+            has_looked_last: false,
+        }
     }
 
     fn failure(&self, cause: String) -> Failure {
-        Failure::new(if self.is_late { FaultCode::Timeout } else { FaultCode::Unreachable }, cause)
+        let code = if self.is_late { FaultCode::Timeout } else { FaultCode::Unreachable };
+        Failure { limit: self.has_written_too_much.then_some(Limit::Output), ..Failure::new(code, cause) }
     }
 
     fn is_out_of_time(&self) -> bool {
@@ -264,7 +244,11 @@ impl<'a> Conversation<'a> {
                     return Ok(line);
                 }
                 Received::TooLong => {
-                    return Err(format!("The engine wrote a line longer than {} KiB.", MAX_LINE_BYTES >> 10));
+                    self.has_written_too_much = true;
+                    let kilobytes = MAX_LINE_BYTES >> 10;
+                    return Err(format!(
+                        "The engine wrote a line longer than {kilobytes} KiB, its limit on output."
+                    ));
                 }
                 Received::End => {
                     self.session.process.await_exit().await;

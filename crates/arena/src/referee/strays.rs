@@ -24,6 +24,38 @@ const MAX_STRAY_LINES: usize = 1000;
 /// How long a process that has never answered is given to follow a line that is no move with one that is.
 const FIRST_ANSWER_PATIENCE: Duration = Duration::from_secs(1);
 
+/// What is known of one process's answers.
+#[derive(Default)]
+pub(super) struct Answers {
+    /// The last line that was taken for an answer.
+    last: Option<String>,
+    /// Whether a second copy of that line has come since.
+    is_last_repeated: bool,
+    /// Whether the process has ever written an answer twice.
+    has_repeated: bool,
+}
+
+impl Answers {
+    /// Notes a line that is no answer to any question.
+    pub(super) fn note_unasked(&mut self, line: &str) {
+        if self.last.as_deref() == Some(line) {
+            (self.is_last_repeated, self.has_repeated) = (true, true);
+        }
+    }
+
+    /// Takes `line` for the answer to the question about `record`, unless it is a stray. A process that writes
+    /// its answers twice still owes the copy of its last one, even where that would be legal again.
+    fn accept(&mut self, line: &str, record: &dyn AnyRecord) -> bool {
+        let is_owed_copy = self.has_repeated && !self.is_last_repeated && self.last.as_deref() == Some(line);
+        if is_owed_copy || is_stray(line, self.last.as_deref(), record) {
+            self.note_unasked(line);
+            return false;
+        }
+        (self.last, self.is_last_repeated) = (Some(line.to_owned()), false);
+        true
+    }
+}
+
 impl Program {
     /// Listens on, within the same time, while the program's lines are no answer to `question`. Where no answer
     /// follows, the first of those lines stands as its reply. That line is returned too, for a fault to quote.
@@ -36,11 +68,10 @@ impl Program {
         let mut allowed = question.time.allowed;
         for strays in 0.. {
             let (Ok(line), Some(session)) = (&heard.line, heard.idle.as_mut()) else { break };
-            if !is_stray(line, session.last_answer.as_deref(), question.record) {
-                session.last_answer = Some(line.clone());
+            if session.answers.accept(line, question.record) {
                 return Ok((heard, None));
             }
-            if first_stray.is_none() && session.last_answer.is_none() {
+            if first_stray.is_none() && session.answers.last.is_none() {
                 allowed = allowed.min(heard.timing.taken + FIRST_ANSWER_PATIENCE);
             }
             first_stray.get_or_insert_with(|| line.clone());
@@ -93,6 +124,30 @@ mod tests {
 
     use super::*;
     use crate::referee::practice::{begin, play_at_random};
+
+    #[test]
+    fn a_copy_of_an_answer_is_never_taken_for_the_next_however_late_it_comes() {
+        let mut rng = Rng::new(8);
+        let go = catalog::find("go").unwrap();
+        for writes_twice in [false, true] {
+            let mut record = begin(go, Settings::default(), &"08".parse().unwrap()).unwrap();
+            let mut answers = Answers::default();
+            for turn in 0..60 {
+                // A pass is always legal, so only the habit tells its copy from another pass.
+                let is_pass = turn > 0 && rng.below(3) > 0;
+                let chosen = if is_pass { "pass".to_owned() } else { record.legal()[1].clone() };
+                assert!(answers.accept(&chosen, record.as_ref()), "{chosen} in turn {turn}");
+                record.play_as_player(&chosen).unwrap();
+                play_at_random(record.as_mut(), 1, &mut rng);
+
+                if writes_twice && rng.below(2) == 0 {
+                    answers.note_unasked(&chosen);
+                } else if writes_twice {
+                    assert!(!answers.accept(&chosen, record.as_ref()), "the copy of {chosen} in turn {turn}");
+                }
+            }
+        }
+    }
 
     #[test]
     fn in_any_position_a_move_is_an_answer_and_chatter_is_not() {

@@ -156,6 +156,7 @@ impl Referee {
             Player::Program(program) => {
                 // Programs and built-in engines share the cores. The wait for one is on nobody's clock.
                 let needs_core = !program.spec.options.oversubscribes;
+                let _own_core = program.occupy_core().await;
                 let _core = if needs_core { Some(self.pool.seat_in_turn().await?) } else { None };
                 Box::pin(program.ask(question)).await
             }
@@ -252,6 +253,7 @@ pub(super) fn judge(
         dice: record.dice(),
         legal: record.legal(),
         reply: (!reply.is_empty()).then(|| excerpt(&reply, MAX_QUOTE_CHARS)),
+        limit: failure.limit,
     };
     Ok(Err(Box::new(fault)))
 }

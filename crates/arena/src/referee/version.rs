@@ -1,5 +1,6 @@
 //! A bot's version: the one that it reports, and for a program, a digest of its files.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -37,11 +38,9 @@ impl ReportedVersion {
 /// Returns a short digest of what a command runs: its executable, and each file that its arguments name.
 /// Relative paths start from `folder`. Only the files' contents count, so a copy has the same digest.
 pub(super) fn digest_of_files(executable: &str, arguments: &[String], folder: &Path) -> String {
-    let Some(executable) = find_executable(executable, folder) else { return MISSING.to_owned() };
-    let named = arguments.iter().flat_map(|argument| possible_paths(argument)).map(|path| folder.join(path));
-
+    let Some(files) = files_of_command(executable, arguments, folder) else { return MISSING.to_owned() };
     let mut all = Sha256::new();
-    for path in std::iter::once(executable).chain(named).filter(|path| path.is_file()) {
+    for path in files {
         // A file that can be run but not read is known by its size.
         match digest_of_file(&path) {
             Ok(digest) => all.update(digest),
@@ -49,6 +48,18 @@ pub(super) fn digest_of_files(executable: &str, arguments: &[String], folder: &P
         }
     }
     all.finalize()[..DIGEST_BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Lists a command's executable, and each file that its arguments name. Returns `None` if the executable is not
+/// found.
+pub(super) fn files_of_command(
+    executable: &str,
+    arguments: &[String],
+    folder: &Path,
+) -> Option<Vec<PathBuf>> {
+    let executable = find_executable(executable, folder, std::env::var_os("PATH").as_deref())?;
+    let named = arguments.iter().flat_map(|argument| possible_paths(argument)).map(|path| folder.join(path));
+    Some(std::iter::once(executable).chain(named).filter(|path| path.is_file()).collect())
 }
 
 /// Lists the parts of an argument that may name a file, as in `bot.py`, `--weights=net.bin`, or the
@@ -61,11 +72,15 @@ fn possible_paths(argument: &str) -> Vec<String> {
     paths
 }
 
-/// Finds an executable as the system does: a bare name on `PATH`, and any other from `folder`.
-fn find_executable(executable: &str, folder: &Path) -> Option<PathBuf> {
+/// Finds an executable as the system does: a bare name on the `search_path`, and any other from `folder`.
+pub(super) fn find_executable(
+    executable: &str,
+    folder: &Path,
+    search_path: Option<&OsStr>,
+) -> Option<PathBuf> {
     let mut folders = Vec::new();
     if Path::new(executable).components().count() == 1 {
-        folders.extend(std::env::var_os("PATH").iter().flat_map(std::env::split_paths));
+        folders.extend(search_path.iter().flat_map(std::env::split_paths));
     }
     if folders.is_empty() || cfg!(windows) {
         folders.push(PathBuf::new());

@@ -21,6 +21,8 @@ use crate::wire::referee::{Fault, FaultCode};
 
 /// How long a bot is waited for that is more likely to be missing than asleep.
 const BRIEF_WAIT: Duration = Duration::from_secs(3);
+/// By default a submission has only this long to load, since it holds a core meanwhile, before every game.
+const SUBMISSION_LOAD_TIME: Duration = Duration::from_secs(10);
 /// A host's page has one of these while it starts a bot.
 const WORDS_OF_WAKING: [&str; 7] =
     ["loading", "waking", "starting", "spinning", "warming", "booting", "please wait"];
@@ -71,7 +73,10 @@ impl Referee {
         start: &dyn AnyRecord,
         clock: Clock,
     ) -> Result<Option<Box<Fault>>, Problem> {
-        self.wake(&bot.player.seat(), start, bot.clock(clock).move_time(&clock)).await
+        let player = bot.player.seat();
+        let fault = self.wake(&player, start, bot.clock(clock).move_time(&clock)).await;
+        player.leave().await;
+        fault
     }
 
     /// Lets a program that has no process load one off its clock, which has `time` for a move in `game`. If
@@ -94,6 +99,9 @@ impl Referee {
         let allowed = match player {
             Player::Engine { .. } => Duration::ZERO,
             Player::Remote(_) => time.warm_up.longest(),
+            Player::Program(program) if program.is_handed_in() => {
+                time.warm_up.at_most_by_default(SUBMISSION_LOAD_TIME)
+            }
             Player::Program(_) => time.warm_up.at_most_by_default(DEFAULT_LOAD_TIME),
         };
         if allowed.is_zero() {

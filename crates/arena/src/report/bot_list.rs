@@ -58,4 +58,9 @@ impl<'a> BotList<'a> {
     pub(super) fn get(&self, key: &str) -> &ListedBot<'a> {
         &self.entries[self.places[key]]
     }
+
+    /// Finds a bot that need not be among the report's `players`.
+    pub(super) fn find(&self, key: &str) -> Option<&ListedBot<'a>> {
+        self.places.get(key).map(|&place| &self.entries[place])
+    }
 }

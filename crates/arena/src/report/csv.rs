@@ -11,12 +11,17 @@ use crate::wire::tournament::TournamentReport;
 const TITLES: &str = "rank name games wins draws losses points elo elo_low elo_high faults p50_ms p99_ms status \
     cause tiebreak unplayed_wins mean_loss built_in version";
 
-/// Writes a row for each bot. The bots that are not ranked come last, with no figures.
-pub fn standings(report: &TournamentReport) -> csv::Result<Vec<u8>> {
+/// Begins a file that a spreadsheet opens rightly.
+pub(super) fn writer() -> csv::Writer<Vec<u8>> {
     // The byte-order mark tells Excel that it is UTF-8.
     let start = "\u{feff}".as_bytes().to_vec();
     // Many spreadsheets split at semicolons too, and the writer quotes any field that has its comment mark.
-    let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(start);
+    csv::WriterBuilder::new().comment(Some(b';')).from_writer(start)
+}
+
+/// Writes a row for each bot. The bots that are not ranked come last, with no figures.
+pub fn standings(report: &TournamentReport) -> csv::Result<Vec<u8>> {
+    let mut writer = writer();
     writer.write_record(TITLES.split(' '))?;
 
     let absent: HashMap<_, _> = report.absent.iter().map(|bot| (&bot.name, &bot.fault)).collect();
@@ -53,7 +58,7 @@ fn cause(fault: &Fault) -> String {
 
 /// An entrant chooses its own name, and a spreadsheet would run one that looks like a formula. Some skip
 /// blanks before they look, and some take the full-width signs too.
-fn never_a_formula(text: &str) -> String {
+pub(super) fn never_a_formula(text: &str) -> String {
     let text = printable(text);
     if tidy(&text).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
         format!("'{text}")

@@ -5,6 +5,7 @@ mod bot_list;
 pub mod csv;
 pub mod export;
 pub mod game;
+pub mod grades;
 mod meetings;
 pub mod position;
 pub mod site;

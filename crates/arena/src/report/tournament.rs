@@ -32,7 +32,9 @@ const WORST_MOVES_SHOWN: usize = 3;
 pub fn text(report: &TournamentReport, way_back: &str) -> String {
     let meetings = Meetings::of(report);
     let results = if report.format.has_stages() { stage_tables } else { cross_table };
-    let mut lines = vec![standings_table(&report.standings), results(report, &meetings)];
+    let mut lines = vec![standings_table(&report.standings)];
+    // A league's table would be too wide for any terminal.
+    lines.extend(report.opponents.is_none().then(|| results(report, &meetings)));
     lines.extend(worst_moves_table(&report.standings));
 
     if let [only_pair] = &report.pairs[..] {
@@ -69,6 +71,7 @@ fn remarks(report: &TournamentReport, way_back: &str) -> Vec<String> {
     for name in &report.withdrawn {
         // Where several runs are rated together, a bot's earlier versions are among these.
         remarks.push(match report.runs {
+            1 if report.opponents.is_some() => format!("{name} has withdrawn."),
             1 => format!("{name} has withdrawn; {way_back} would bring it back."),
             _ => format!("{name} is not ranked."),
         });

@@ -9,6 +9,7 @@
 pub(crate) mod bradley_terry;
 pub(crate) mod elo;
 pub(crate) mod evidence;
+pub(crate) mod placing;
 pub(crate) mod posterior;
 #[cfg(test)]
 mod simulations;

@@ -1,6 +1,6 @@
 //! A tournament's field, its format and its games: what pairing and ranking work on.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use outflank_engines::erased::GameType;
@@ -182,6 +182,8 @@ pub(super) struct Contest {
     pub rounds: u32,
     pub stages: u32,
     pub anchor: Option<Anchor>,
+    /// In a league, how many other entrants each version is to meet. A league has no schedule.
+    pub opponents: Option<u32>,
 }
 
 impl Contest {
@@ -194,16 +196,17 @@ impl Contest {
         stages: Option<u32>,
         limits: &Limits,
     ) -> Result<Contest, Problem> {
-        within("games_per_pair", games_per_pair, 2..=limits.games)?;
-        if games_per_pair % 2 == 1 {
-            return Err(Problem::bad_field(
-                "games_per_pair",
-                format!("is {games_per_pair}, but must be even: each opening is played twice."),
-            ));
-        }
-
+        check_games_per_pair(games_per_pair, limits)?;
         let stages = count_stages(format, field.len(), stages)?;
-        let contest = Contest { game_type, field, format, rounds: games_per_pair / 2, stages, anchor: None };
+        let contest = Contest {
+            game_type,
+            field,
+            format,
+            rounds: games_per_pair / 2,
+            stages,
+            anchor: None,
+            opponents: None,
+        };
         let games = 2 * contest.max_rounds() as usize * contest.pairs();
         if games > limits.games as usize {
             return Err(Problem::bad_field(
@@ -216,7 +219,25 @@ impl Contest {
 
     /// Makes one contest of several tournaments, in which any two bots may have met.
     pub(super) fn ladder(game_type: GameType, field: Field, rounds: u32) -> Contest {
-        Contest { game_type, field, format: Format::RoundRobin, rounds, stages: 1, anchor: None }
+        Contest {
+            game_type,
+            field,
+            format: Format::RoundRobin,
+            rounds,
+            stages: 1,
+            anchor: None,
+            opponents: None,
+        }
+    }
+
+    /// Whether it is a league that surely has games left: one of its bots has none yet, or a pair has only some.
+    pub(super) fn is_league_cut_short(&self, games: &Games) -> bool {
+        if self.opponents.is_none() {
+            return false;
+        }
+        let with_games: HashSet<usize> = games.keys().flat_map(|key| key.pair).collect();
+        let has_idle_bot = !games.is_empty() && self.field.playing().any(|bot| !with_games.contains(&bot));
+        has_idle_bot || games.keys().any(|key| !games.contains_key(&key.with_colours_swapped()))
     }
 
     /// Counts the pairs that meet, if every bot plays.
@@ -238,6 +259,15 @@ impl Contest {
     pub(super) fn opening_number(&self, stage: u32, round: u32) -> u32 {
         stage.wrapping_mul(self.max_rounds()).wrapping_add(round)
     }
+}
+
+pub(super) fn check_games_per_pair(games: u32, limits: &Limits) -> Result<(), Problem> {
+    within("games_per_pair", games, 2..=limits.games)?;
+    if games % 2 == 1 {
+        let rule = format!("is {games}, but must be even: each opening is played twice.");
+        return Err(Problem::bad_field("games_per_pair", rule));
+    }
+    Ok(())
 }
 
 /// Returns the number of stages, and checks any that is `asked` for.
@@ -272,4 +302,21 @@ pub(super) fn check_anchor(anchor: Option<Anchor>, field: &Field) -> Result<Opti
         ),
         _ => Ok(anchor),
     }
+}
+
+/// Warns if the bots fall into separate groups, since ratings compare only bots that a chain of games
+/// connects.
+pub(super) fn notice_of_groups(field: &Field, games: &Games) -> Option<String> {
+    let mut group_of: Vec<usize> = (0..field.len()).collect();
+    for key in games.keys() {
+        let [kept, joined] = key.pair.map(|bot| group_of[bot]);
+        if kept != joined {
+            group_of.iter_mut().filter(|group| **group == joined).for_each(|group| *group = kept);
+        }
+    }
+
+    let groups = games.keys().map(|key| group_of[key.pair[0]]).collect::<HashSet<_>>().len();
+    (groups > 1).then(|| {
+        format!("The bots fall into {groups} groups that have no opponent in common. Ratings compare only within a group.")
+    })
 }

@@ -36,7 +36,8 @@ impl ReportDraft {
     pub(super) fn into_report(self) -> TournamentReport {
         let (pairer, games) = (&self.pairer, &self.games);
         let contest = &pairer.contest;
-        let (mut standings, pairs) = standings::compute(pairer, games, Order::of(contest.format, self.runs));
+        let (mut standings, pairs) =
+            standings::compute(pairer, games, Order::of(contest.format, self.runs, contest.opponents));
         let pairings = pairer.pairings(games);
 
         let mut notices = Vec::new();
@@ -86,6 +87,7 @@ impl ReportDraft {
             format: contest.format,
             games_per_pair: 2 * contest.rounds,
             stages: (contest.format == Format::Swiss).then_some(contest.stages),
+            opponents: contest.opponents,
             players: field.names.clone(),
             unnamed: self.unnamed,
             anchor: contest.anchor.clone(),

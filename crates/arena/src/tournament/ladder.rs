@@ -6,7 +6,7 @@ use std::sync::Arc;
 use outflank_engines::erased::GameType;
 
 use super::changes::check_settings;
-use super::contest::{Contest, Field, GameKey, Games, Status};
+use super::contest::{Contest, Field, GameKey, Games, Status, notice_of_groups};
 use super::draft::ReportDraft;
 use super::formats::pairer::Pairer;
 use super::journal::{Failure, Journal};
@@ -208,22 +208,5 @@ fn notices_of_look_alikes(field: &Field) -> impl Iterator<Item = String> {
     let mut looks = HashSet::new();
     field.names.iter().filter(move |name| !looks.insert(appearance(name))).map(|name| {
         format!("Two bots seem to be called {name}. Their names differ in ways that do not show, so they are rated apart.")
-    })
-}
-
-/// Warns if the bots fall into separate groups, since ratings compare only bots that a chain of games
-/// connects.
-fn notice_of_groups(field: &Field, games: &Games) -> Option<String> {
-    let mut group_of: Vec<usize> = (0..field.len()).collect();
-    for key in games.keys() {
-        let [kept, joined] = key.pair.map(|bot| group_of[bot]);
-        if kept != joined {
-            group_of.iter_mut().filter(|group| **group == joined).for_each(|group| *group = kept);
-        }
-    }
-
-    let groups = games.keys().map(|key| group_of[key.pair[0]]).collect::<HashSet<_>>().len();
-    (groups > 1).then(|| {
-        format!("The bots fall into {groups} groups that have no opponent in common. Ratings compare only within a group.")
     })
 }

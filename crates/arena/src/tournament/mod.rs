@@ -15,6 +15,7 @@ mod footprint;
 mod formats;
 pub mod journal;
 mod ladder;
+pub mod league;
 mod lineup;
 #[cfg(test)]
 mod model_test;

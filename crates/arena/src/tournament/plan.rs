@@ -65,6 +65,7 @@ impl Plan {
             unnamed: Some(self.unnamed.clone()),
             built_in: Some(built_in.map(|bot| bot.name.clone()).collect()),
             sprt: self.sprt,
+            ..Start::default()
         }
     }
 
@@ -107,25 +108,43 @@ impl Plan {
         game: FinishedGame,
         identities: BySide<Arc<BotIdentity>>,
     ) -> TournamentGame {
-        let Fixture { index, stage, round, bots, .. } = fixture;
         let conditions = Conditions {
             black: identities.black,
             white: identities.white,
             settings: self.openings.settings_of(game.record.as_ref()),
         };
+        let opening = self.openings.transcript(self.contest.opening_number(fixture.stage, fixture.round));
+        game.into_stored(
+            fixture,
+            fixture.bots.map(|bot| self.bots[bot].name.clone()),
+            opening.clone(),
+            conditions,
+        )
+    }
+}
+
+impl FinishedGame {
+    /// Returns the game as a journal stores it.
+    pub(super) fn into_stored(
+        self,
+        Fixture { index, stage, round, .. }: Fixture,
+        BySide { black, white }: BySide<Arc<str>>,
+        opening: Arc<str>,
+        conditions: Conditions,
+    ) -> TournamentGame {
         TournamentGame {
             index: index as u32,
-            game_id: Some(game.game_id),
+            game_id: Some(self.game_id),
             stage,
             round,
-            opening: self.openings.transcript(self.contest.opening_number(stage, round)).clone(),
-            black: self.bots[bots.black].name.clone(),
-            white: self.bots[bots.white].name.clone(),
-            result: game.result,
-            transcript: game.record.transcript().into_boxed_str().into_string(),
-            seed: game.record.seed().map(Seed::to_hex),
-            fault: game.fault,
-            moves: game.moves,
+            opening,
+            black,
+            white,
+            result: self.result,
+            transcript: self.record.transcript().into_boxed_str().into_string(),
+            seed: self.record.seed().map(Seed::to_hex),
+            fault: self.fault,
+            moves: self.moves,
             conditions: Some(conditions),
         }
     }

@@ -123,7 +123,7 @@ impl StoredResults {
         same: &[String],
         limits: &Limits,
     ) -> Result<StoredResults, Problem> {
-        let anchor = anchor.or_else(|| journals.iter().find_map(|Verified(journal)| journal.anchor.clone()));
+        let anchor = anchor.or_else(|| journals.iter().find_map(|Verified(journal)| journal.stated_anchor()));
 
         let mut tournaments: Vec<Journal> = Vec::new();
         for Verified(journal) in journals {

@@ -215,6 +215,11 @@ fn restore(request: &mut TournamentRequest, start: &Start, game_type: GameType) 
     if start.is_of_other_tournament(&asked) {
         return Err(refuse("The stored games have another game or seed."));
     }
+    if start.opponents.is_some() {
+        return Err(Problem::bad_request(
+            "The stored games are a league's, and only the league can add to them.",
+        ));
+    }
     request.seed = request.seed.take().or_else(|| start.given_seed().map(str::to_owned));
     request.opening_list = request.opening_list.take().or_else(|| start.opening_list.clone());
 

@@ -264,9 +264,7 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
         };
 
         let bot = fixture.bots[fault.side];
-        let may_be_down =
-            matches!(fault.code, FaultCode::Timeout | FaultCode::Unreachable | FaultCode::HttpStatus);
-        (may_be_down && !self.unrecoverable.contains(&bot)).then_some(bot)
+        (fault.code.may_mean_down() && !self.unrecoverable.contains(&bot)).then_some(bot)
     }
 
     /// Stores a game. It counts even if a bot has changed its version during it, or else a bot could undo a loss
@@ -300,9 +298,10 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
     /// Holds a bot to its version. Returns a change in the form of a failed warm-up call.
     fn hold_to_version(&mut self, bot: usize, version: Option<String>) -> Option<Excluded> {
         let changed = self.lineup.hold(bot, version).err()?;
-        let (board, dice, legal, reply) = Default::default();
+        let (board, dice, legal, reply, limit) = Default::default();
         let detail = changed.detail.cause;
-        let fault = Fault { side: Side::Black, code: FaultCode::BadReply, detail, board, dice, legal, reply };
+        let fault =
+            Fault { side: Side::Black, code: FaultCode::BadReply, detail, board, dice, legal, reply, limit };
         Some(Excluded { name: self.plan.bots[bot].name.to_string(), fault })
     }
 

@@ -14,6 +14,7 @@ mod events;
 pub mod files;
 pub mod game;
 pub mod json;
+pub mod league;
 pub mod limits;
 mod macros;
 pub(crate) mod moves;

@@ -92,7 +92,7 @@ impl Moves {
         self.entries.len()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = TimedMove<'_>> {
+    pub fn iter(&self) -> impl Iterator<Item = TimedMove<'_>> {
         let mut texts = self.texts.as_str();
         let mut next_text = move |length: u16| {
             let text;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use outflank_rules::game::{Refusal, Setup, Side, Stop};
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use super::engine::StrengthSpec;
 use super::macros::{request_with_game, request_with_settings, with_clock};
 use super::moves::{Moves, TimedMove};
 use super::state::{GameResult, State};
+use crate::sandbox::{Limit, Sandbox};
 
 /// How a bot is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -86,6 +88,9 @@ pub struct BotSpec {
     /// The local program to run. This is never read from JSON, so no request over HTTP can start a program.
     #[serde(skip)]
     pub command: Option<BotCommand>,
+    /// The submission that is yet to be built into a `command`. This is never read from JSON either.
+    #[serde(skip)]
+    pub submission: Option<PathBuf>,
     /// How that program is run.
     #[serde(skip)]
     pub program: ProgramOptions,
@@ -104,6 +109,23 @@ pub struct ProgramOptions {
     pub oversubscribes: bool,
     /// Whether it may gain privileges, leave its process group and signal other processes.
     pub is_trusted: bool,
+    /// The sandbox in which it is confined.
+    pub sandbox: Option<Arc<Sandbox>>,
+    /// The folder of logs that takes its standard error, in place of Outflank's own.
+    pub logs: Option<PathBuf>,
+    pub origin: Origin,
+}
+
+/// Where a program comes from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Origin {
+    /// The user gave its command.
+    #[default]
+    Typed,
+    /// It is a submission, whose files give it this version.
+    HandedIn { version: String },
+    /// It is a submission that could not be read or built, so every start fails with this cause.
+    Unusable { cause: String },
 }
 
 /// A local program, as the command line or a roster gives it.
@@ -133,6 +155,11 @@ pub struct BotClock {
 }
 
 impl BotSpec {
+    /// Whether it would run code on this machine.
+    pub fn is_local(&self) -> bool {
+        self.command.is_some() || self.submission.is_some()
+    }
+
     pub fn strength(&self) -> StrengthSpec {
         StrengthSpec { level: self.level, time_ms: self.time_ms, nodes: self.nodes, elo: self.elo }
     }
@@ -196,6 +223,11 @@ pub enum FaultCode {
 }
 
 impl FaultCode {
+    /// Whether the bot may have hung, crashed or lost its host.
+    pub(crate) fn may_mean_down(self) -> bool {
+        matches!(self, FaultCode::Timeout | FaultCode::Unreachable | FaultCode::HttpStatus)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             FaultCode::IllegalMove => "illegal_move",
@@ -224,6 +256,10 @@ pub struct Fault {
     pub legal: Vec<String>,
     /// What came back. Beyond 200 characters, its middle is cut out and marked `[...]`.
     pub reply: Option<String>,
+    /// The limit that a confined program went over, where that is what ended it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub limit: Option<Limit>,
 }
 
 impl Fault {
@@ -257,9 +293,9 @@ pub struct GameReport {
 }
 
 /// One thing that a bot was tried on.
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Check {
-    pub name: &'static str,
+    pub name: String,
     pub ok: bool,
     /// What a failed check sent, what came back, and what was expected.
     pub detail: String,

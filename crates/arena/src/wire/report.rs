@@ -69,6 +69,8 @@ pub struct ReportRequest {
     pub games_per_pair: Option<u32>,
     #[schema(minimum = 1)]
     pub stages: Option<u32>,
+    /// Present where the games are a league's, which has no schedule and ranks by Elo.
+    pub opponents: Option<u32>,
     pub pairings: Option<Vec<Pairing>>,
     pub excluded: Option<Vec<Excluded>>,
     pub absent: Option<Vec<Excluded>>,

@@ -7,7 +7,7 @@ use outflank_rules::game::{BySide, Side};
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
-use super::contest::{Format, Pairing};
+use super::contest::{Anchor, Format, Pairing};
 use super::moves::TimedMove;
 use super::tournament::{Excluded, SprtSpec, TournamentGame};
 
@@ -38,6 +38,11 @@ pub struct Start {
     pub built_in: Option<Vec<Arc<str>>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sprt: Option<SprtSpec>,
+    // Only a league has these two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opponents: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<Anchor>,
 }
 
 impl Start {

@@ -297,6 +297,10 @@ pub struct TournamentReport {
     pub games_per_pair: u32,
     /// The number of stages in a Swiss; otherwise null.
     pub stages: Option<u32>,
+    /// Only in a league: how many other entrants each version is to meet. Ranks then go by Elo.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub opponents: Option<u32>,
     /// The bots' names, in the order in which they were entered.
     #[schema(value_type = Vec<String>, required = false)]
     pub players: Vec<Arc<str>>,
@@ -351,7 +355,7 @@ pub struct GameLine {
 }
 
 /// One of the moves with which a bot lost most.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct WorstMove {
     /// The game's `index`.
     pub index: u32,

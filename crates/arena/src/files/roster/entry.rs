@@ -19,6 +19,8 @@ pub(super) struct Entry<'a> {
     /// The name is known even where the row is bad, since a later row with that name may mend it.
     pub name: Option<String>,
     pub bot: Result<BotSpec, Problem>,
+    /// Whether it has anything where a bot's address belongs.
+    pub has_address: bool,
     /// The cells that make up the bot.
     pub bot_cells: Vec<&'a str>,
     /// The words in its row that are no part of the bot.
@@ -41,6 +43,7 @@ impl<'a> Entry<'a> {
             row,
             name,
             bot,
+            has_address: columns.address.is_some_and(|column| row.cell(column).is_some()),
             bot_cells: Vec::new(),
             other_texts: Vec::new(),
             emails: Vec::new(),
@@ -59,7 +62,7 @@ impl<'a> Entry<'a> {
     }
 
     pub(super) fn is_built_in(&self) -> bool {
-        self.bot.as_ref().is_ok_and(|bot| bot.url.is_none() && bot.command.is_none())
+        self.bot.as_ref().is_ok_and(|bot| bot.url.is_none() && !bot.is_local())
     }
 }
 

@@ -1,5 +1,6 @@
 //! A list of bots, as a sign-up form or a spreadsheet exports it, or a person types it.
 
+pub mod class;
 mod columns;
 mod contents;
 mod entry;
@@ -16,6 +17,7 @@ use super::table;
 use crate::wire::Problem;
 use crate::wire::files::{Remark, Roster};
 use crate::wire::referee::BotSpec;
+pub use class::ClassList;
 pub use columns::ChosenColumns;
 use columns::Columns;
 use contents::Content;

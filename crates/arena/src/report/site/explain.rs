@@ -1,5 +1,7 @@
 //! Results and faults in plain words.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use outflank_rules::game::Side;
 use serde::Deserialize;
 
@@ -10,7 +12,19 @@ use crate::wire::tournament::{TournamentGame, TournamentReport};
 
 /// No game has a longer move than this.
 const MAX_MOVE_CHARS: usize = 40;
+/// This ends the year 9999, beyond which no date can be written.
+const LAST_SECOND: u64 = 253_402_300_799;
 const LEGAL_MOVES_SHOWN: usize = 30;
+
+/// Returns the number of a game's page, which counts from 1.
+pub(super) fn game_number(index: u32) -> u64 {
+    u64::from(index) + 1
+}
+
+/// Writes a time that is in seconds since 1970, as in `Thu, 31 Dec 2026 09:00:00 GMT`.
+pub(super) fn time(seconds: u64) -> String {
+    httpdate::fmt_http_date(UNIX_EPOCH + Duration::from_secs(seconds.min(LAST_SECOND)))
+}
 
 pub(super) fn colour(side: Side) -> &'static str {
     match side {
@@ -76,6 +90,9 @@ pub(super) fn fault_in(game: &TournamentGame) -> Option<String> {
 /// Describes a fault. Its `detail` and its `reply` may hold an address, a program's standard error or a key,
 /// so they are not repeated.
 fn fault(fault: &Fault, clock: Option<TimeControl>) -> String {
+    if let Some(limit) = fault.limit {
+        return format!("It went over its limit on {}.", limit.subject());
+    }
     match fault.code {
         FaultCode::IllegalMove => {
             let tried = fault
@@ -91,7 +108,7 @@ fn fault(fault: &Fault, clock: Option<TimeControl>) -> String {
             format!("Its reply did not arrive in time.{}", clock.map(time_allowed).unwrap_or_default())
         }
         FaultCode::Unreachable => {
-            "It could not be reached: it was not running, or it stopped before it replied.".to_owned()
+            "It gave no reply: it had crashed or stopped, or it could not be reached.".to_owned()
         }
         FaultCode::HttpStatus => {
             "It answered with an HTTP status other than success, and no move.".to_owned()
@@ -117,7 +134,7 @@ fn move_in(reply: &str) -> Option<String> {
     (is_move && (1..=MAX_MOVE_CHARS).contains(&text.len())).then(|| text.to_owned())
 }
 
-fn legal_moves(legal: &[String]) -> String {
+pub(super) fn legal_moves(legal: &[String]) -> String {
     match legal.len() {
         0 => String::new(),
         1 => format!("The only legal move was {}.", legal[0]),

@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::bars::Bar;
 use super::{Site, explain};
 use crate::report::bot_list::ListedBot;
 use crate::report::meetings::{Meetings, stage_name, stages_so_far};
@@ -21,6 +22,7 @@ pub(super) struct IndexPage<'a> {
     ranking: String,
     rows: Vec<Row<'a>>,
     is_reviewed: bool,
+    is_league: bool,
     results: Option<Results<'a>>,
     /// The bots that are not ranked, or have games left to play, with the reason.
     absences: Vec<(&'a ListedBot<'a>, String)>,
@@ -29,8 +31,7 @@ pub(super) struct IndexPage<'a> {
 struct Row<'a> {
     bot: &'a ListedBot<'a>,
     standing: &'a Standing,
-    /// The low end, the rating and the high end, in per cent of the error bars' column.
-    bar: [f64; 3],
+    bar: Bar,
 }
 
 enum Results<'a> {
@@ -69,6 +70,7 @@ impl<'a> IndexPage<'a> {
             ranking: describe_ranking(site),
             rows: rows(site),
             is_reviewed: report.standings.iter().any(|bot| bot.mean_loss.is_some()),
+            is_league: report.opponents.is_some(),
             results: results(site),
             absences: site.bots.entries.iter().filter_map(absence).collect(),
         }
@@ -79,6 +81,9 @@ fn describe_format(report: &TournamentReport) -> String {
     let games = report.games_per_pair;
     match report.format {
         _ if report.runs > 1 => format!("{} tournaments, rated together", report.runs),
+        _ if report.opponents.is_some() => {
+            format!("League of the current versions, with {games} games for each pair")
+        }
         Format::RoundRobin => format!("Round robin, with {games} games for each pair"),
         Format::Gauntlet => format!("Gauntlet, with {games} games for each pair"),
         Format::Swiss => format!("Swiss in {} stages of {games} games", report.stages.unwrap_or(1)),
@@ -88,10 +93,13 @@ fn describe_format(report: &TournamentReport) -> String {
 
 fn describe_ranking(Site { report, game_type, .. }: &Site) -> String {
     let tiebreak = tiebreak_name(game_type, report.format);
-    match Order::of(report.format, report.runs) {
+    match Order::of(report.format, report.runs, report.opponents) {
         Order::Points => format!("Ranks go by points, and then by the tie-break ({tiebreak})."),
         Order::Progress => {
             format!("Ranks go by how far each bot got. The tie-break ({tiebreak}) only orders the list.")
+        }
+        Order::Elo if report.opponents.is_some() && report.anchor.is_some() => {
+            "Ranks go by Elo, on the game's own scale, where a random mover is 0.".to_owned()
         }
         Order::Elo => "Ranks go by Elo.".to_owned(),
     }
@@ -99,13 +107,12 @@ fn describe_ranking(Site { report, game_type, .. }: &Site) -> String {
 
 fn rows<'a>(site: &'a Site<'a>) -> Vec<Row<'a>> {
     let standings = &site.report.standings;
-    let lowest = standings.iter().map(|bot| bot.elo_low).fold(f64::INFINITY, f64::min);
-    let highest = standings.iter().map(|bot| bot.elo_high).fold(f64::NEG_INFINITY, f64::max);
-    let per_cent = |elo: f64| (2.0 + 96.0 * (elo - lowest) / (highest - lowest).max(1.0)).round();
-
-    let row = |standing: &'a Standing| {
-        let bar = [standing.elo_low, standing.elo, standing.elo_high].map(per_cent);
-        Row { bot: site.bots.get(&standing.name), standing, bar }
+    let interval = |bot: &Standing| [bot.elo_low, bot.elo, bot.elo_high];
+    let bar = Bar::among(standings.iter().map(interval));
+    let row = |standing: &'a Standing| Row {
+        bot: site.bots.get(&standing.name),
+        standing,
+        bar: bar(interval(standing)),
     };
     standings.iter().map(row).collect()
 }

@@ -2,12 +2,14 @@
 
 mod commands;
 
+use serde::{Deserialize, Serialize};
+
 use super::manifest::{self, Manifest};
 use super::tree::Files;
 use super::{Language, Rejection, kind, source};
 
-/// How a submission becomes a player.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// How a submission becomes a player. A league stores this, so its JSON has to stay readable.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Recipe {
     Program(ProgramRecipe),
     /// A bot at a URL. Its `protocol` is `json` or `fragment`.
@@ -18,7 +20,7 @@ pub enum Recipe {
 }
 
 /// Commands, each of one word or more, to run in a copy of the submission. Only `build` writes there.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProgramRecipe {
     /// Where `bot.toml` gives the commands, this is the language of the runtime that `run` starts, if any. So
     /// with Java, the first word of `run` is always `java`.
@@ -29,7 +31,7 @@ pub struct ProgramRecipe {
 }
 
 /// What a program reads and writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Speaks {
     /// Lines of JSON, as after `cmd:`.
     Json,

@@ -30,6 +30,7 @@ pub(crate) struct Pairer {
 impl Pairer {
     pub(crate) fn new(contest: Contest, seed: Seed, stored: StoredPairings) -> Pairer {
         let schedule = match contest.format {
+            _ if contest.opponents.is_some() => None,
             Format::RoundRobin => Some(Schedule::round_robin(contest.field.len())),
             Format::Gauntlet => Some(Schedule::gauntlet(contest.field.len())),
             Format::Swiss | Format::Knockout => None,

@@ -112,6 +112,13 @@ impl JournalFile {
         self.failed.notified().await;
     }
 
+    /// Returns an error if a line could not be written.
+    pub fn check(&self) -> io::Result<()> {
+        let failure = self.failure.borrow();
+        let cannot_write = |cause| io::Error::other(format!("cannot write {}: {cause}", self.path.display()));
+        failure.as_ref().map_or(Ok(()), |cause| Err(cannot_write(cause)))
+    }
+
     /// Ends the run that gave `report`. If the file lacks any line, all of the report's games are saved in a
     /// new journal beside it, which the error names.
     pub fn close(self, report: &TournamentReport) -> io::Result<()> {

@@ -188,6 +188,11 @@ impl Journal {
         self.bots.get(name)?.failure.as_ref()
     }
 
+    /// Returns the anchor of the report that it was read from, or that of a league.
+    pub(super) fn stated_anchor(&self) -> Option<Anchor> {
+        self.anchor.clone().or_else(|| self.start.as_ref()?.anchor.clone())
+    }
+
     /// Returns the seed, unless it is left out or blank.
     pub(super) fn seed(&self) -> Option<&str> {
         self.start.as_ref()?.given_seed()

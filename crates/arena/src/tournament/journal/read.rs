@@ -63,6 +63,8 @@ impl Journal {
             unnamed: report.unnamed,
             built_in: report.built_in,
             sprt: report.hypotheses,
+            opponents: report.opponents,
+            anchor: None,
         };
         journal.add(Entry::Start(start), Origin::Nowhere).map_err(|problem| problem.about("players"))?;
         journal.add_lists("games", report.games, report.pairings.unwrap_or_default())?;

@@ -21,6 +21,8 @@ pub fn write(report: &TournamentReport, out: &mut impl Write) -> io::Result<()> 
         unnamed: Some(report.unnamed.clone()),
         built_in: Some(report.built_in.clone()),
         sprt: report.hypotheses,
+        opponents: report.opponents,
+        anchor: report.opponents.and(report.anchor.clone()),
     };
     let stages = report.pairings.chunk_by(|a, b| a.stage == b.stage);
     let withdrawals: Vec<_> =

@@ -34,10 +34,10 @@ pub(crate) enum Order {
 }
 
 impl Order {
-    /// `runs` is the number of tournaments that are ranked together.
-    pub(crate) fn of(format: Format, runs: u32) -> Order {
+    /// `runs` is the number of tournaments that are ranked together, and only a league has `opponents`.
+    pub(crate) fn of(format: Format, runs: u32, opponents: Option<u32>) -> Order {
         match format {
-            _ if runs > 1 => Order::Elo,
+            _ if runs > 1 || opponents.is_some() => Order::Elo,
             Format::RoundRobin | Format::Swiss => Order::Points,
             Format::Gauntlet => Order::Elo,
             Format::Knockout => Order::Progress,

@@ -12,7 +12,7 @@ use outflank_engines::erased::GameType;
 use outflank_rules::game::Seed;
 use outflank_rules::game::text::quote;
 
-use super::contest::{Contest, Field, GameKey, Games, Status};
+use super::contest::{Contest, Field, GameKey, Games, Status, notice_of_groups};
 use super::draft::ReportDraft;
 use super::formats::pairer::Pairer;
 use super::formats::pairings::StoredPairings;
@@ -178,6 +178,9 @@ impl State {
         }
         notices.extend(pairer.leave_out_latecomers(&games));
         notices.extend(pairer.notices(&games));
+        if start.opponents.is_some() {
+            notices.extend(notice_of_groups(&pairer.contest.field, &games));
+        }
         if start.format.is_none() && pairer.contest.format.has_stages() {
             notices.push(
                 "The games have stages, and no `format` is given, so they are ranked as a Swiss.".to_owned(),
@@ -204,7 +207,8 @@ impl State {
             versioned: Vec::new(),
             opening_list: start.opening_list,
             withdrawn: journal.withdrawn().map(str::to_owned).collect(),
-            interrupted: !is_decided && !pairer.is_stage_over(&games),
+            interrupted: !is_decided && !pairer.is_stage_over(&games)
+                || pairer.contest.is_league_cut_short(&games),
             hypotheses,
             pairer,
             games,
@@ -218,7 +222,15 @@ impl State {
 
 fn read_contest(game_type: GameType, start: &Start, limits: &Limits) -> Result<Contest, Problem> {
     let field = Field::new(start.players.iter().cloned());
-    within("players", field.len().try_into().unwrap_or(u32::MAX), 2..=limits.bots)?;
+    let count = field.len().try_into().unwrap_or(u32::MAX);
+    if let opponents @ Some(_) = start.opponents {
+        // A league begins with no entrants.
+        within("players", count, 0..=limits.bots)?;
+        let rounds =
+            within("games_per_pair", start.games_per_pair.unwrap_or_default(), 2..=limits.games)? / 2;
+        return Ok(Contest { opponents, ..Contest::ladder(game_type, field, rounds) });
+    }
+    within("players", count, 2..=limits.bots)?;
     let format = start.format.unwrap_or_default();
     Contest::new(game_type, field, format, start.games_per_pair.unwrap_or_default(), start.stages, limits)
 }

@@ -1,0 +1,69 @@
+//! Other systems have no sandbox, so none of these types has a value.
+
+use std::path::Path;
+
+use super::{Breach, Limit, Limits, SandboxOptions, Unavailable};
+
+#[derive(Debug)]
+pub enum Sandbox {}
+
+impl Sandbox {
+    pub fn new(_: SandboxOptions) -> Result<Sandbox, Unavailable> {
+        Err(Unavailable::Lacks("the sandbox needs Linux, so run Outflank's image, which has it".to_owned()))
+    }
+
+    pub(crate) fn check_may_be_read(&self, _: &Path) -> Result<(), Unavailable> {
+        match *self {}
+    }
+
+    pub(crate) fn search_path(&self) -> &std::ffi::OsStr {
+        match *self {}
+    }
+
+    pub(crate) fn confine(
+        &self,
+        _: &mut std::process::Command,
+        _: super::Job,
+        _: usize,
+    ) -> std::io::Result<Cell> {
+        match *self {}
+    }
+}
+
+pub(crate) enum Cell {}
+
+impl Cell {
+    pub(crate) fn scratch(&self) -> &Path {
+        match *self {}
+    }
+
+    pub(crate) fn alarm(&self) -> Alarm {
+        match *self {}
+    }
+
+    pub(crate) fn watch(&self, _: u32) {}
+
+    pub(crate) fn pause(&self) {}
+
+    pub(crate) fn resume(&self) {}
+
+    pub(crate) fn stop_watching(&self) {}
+
+    pub(crate) fn close(self) -> Option<Breach> {
+        match self {}
+    }
+}
+
+pub(crate) enum Alarm {}
+
+impl Alarm {
+    pub(crate) fn limits(&self) -> Limits {
+        match *self {}
+    }
+
+    pub(crate) fn raise(&self, _: Limit) {}
+}
+
+pub(crate) fn usable_cores() -> Vec<usize> {
+    vec![0]
+}
