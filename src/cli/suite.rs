@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use outflank_arena::files::entrant::read_entrant;
-use outflank_arena::files::positions::exercises;
+use outflank_arena::files::positions::{by_game, exercises};
 use outflank_arena::files::records::RecordFile;
 use outflank_arena::report;
 use outflank_engines::erased::GameType;
@@ -63,13 +63,14 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 fn survey(file: &RecordFile) -> Result<(GameType, usize), Box<dyn Error>> {
     let mut game_type: Option<GameType> = None;
     let mut count = 0;
-    for exercise in exercises(file) {
-        let exercise = exercise?;
-        let name = exercise.record.game_type().name;
-        if game_type.get_or_insert(exercise.record.game_type()).name != name {
-            return Err(format!("{} is of {name}, unlike those before it", exercise.place).into());
+    for game in by_game(file) {
+        let game = game?;
+        let (own_type, place) = (game.game_type(), game.place.clone());
+        let positions = game.count_left()?;
+        if positions > 0 && game_type.get_or_insert(own_type).name != own_type.name {
+            return Err(format!("{place} is of {}, unlike those before it", own_type.name).into());
         }
-        count += 1;
+        count += positions;
     }
     Ok((game_type.ok_or("it has no position with a move to choose")?, count))
 }

@@ -70,9 +70,12 @@ pub(super) fn short_json(reply: &impl Serialize) -> Option<HttpResponse> {
     Some(ok(const { HeaderValue::from_static(JSON) }, body.0))
 }
 
-/// The `fragment` protocol has no error status, so the cause goes in a header.
+/// The `fragment` protocol has no error status, so the cause goes in a header, as a version does.
 pub(super) fn fragment(reply: FragmentReply) -> HttpResponse {
     let mut response = ok(const { HeaderValue::from_static("text/plain") }, reply.board);
+    if let Some(version) = reply.version.and_then(|version| version.try_into().ok()) {
+        response.headers_mut().insert(HeaderName::from_static("bot-version"), version);
+    }
     if let Some(cause) = reply.error {
         let cause = cause.try_into().unwrap_or(HeaderValue::from_static("the request cannot be read"));
         response.headers_mut().insert(HeaderName::from_static("outflank-error"), cause);

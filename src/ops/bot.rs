@@ -37,23 +37,24 @@ pub(super) struct FragmentTurn<'a> {
 impl<'a> FragmentRequest<'a> {
     /// Reads the position. Where there is no move to make, the `Err` is the whole reply to send.
     pub(super) fn check(self) -> Result<(FragmentTurn<'a>, Box<dyn AnyPosition>), FragmentReply> {
-        let (board, side) = self
-            .codec
-            .read_request(self.board, self.piece)
-            .map_err(|BadFragment { board, cause }| FragmentReply { board, error: Some(cause) })?;
+        let (board, side) =
+            self.codec.read_request(self.board, self.piece).map_err(|BadFragment { board, cause }| {
+                FragmentReply { board, error: Some(cause), version: None }
+            })?;
 
         match self.game_type.rules.position(board, side) {
             Ok(position) if position.turn() == Some(side) => {
                 Ok((FragmentTurn { codec: self.codec, board, side }, position))
             }
-            _ => Err(FragmentReply { board: board.to_owned(), error: None }),
+            _ => Err(FragmentReply { board: board.to_owned(), error: None, version: None }),
         }
     }
 }
 
 impl FragmentTurn<'_> {
     pub(super) fn reply(&self, chosen: &str) -> FragmentReply {
-        FragmentReply { board: self.codec.write_reply(self.board, self.side, chosen), error: None }
+        let board = self.codec.write_reply(self.board, self.side, chosen);
+        FragmentReply { board, error: None, version: None }
     }
 }
 

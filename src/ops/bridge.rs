@@ -30,12 +30,14 @@ pub(crate) async fn fragment_move(
 ) -> Result<FragmentReply, Problem> {
     let turn = match request.check() {
         Ok((turn, _)) => turn,
-        Err(reply) => return Ok(reply),
+        Err(reply) => return Ok(FragmentReply { version: bridge.player.version(None), ..reply }),
     };
 
     let record = bridge.game_type.rules.start(&Setup::from_board(turn.board, turn.side))?;
     let time = TimeLeft::for_move(bridge.default_time);
-    Ok(turn.reply(&relay(context, bridge, record.as_ref(), &new_game_id(), time).await?.chosen))
+    let BotReply { chosen, version, .. } =
+        relay(context, bridge, record.as_ref(), &new_game_id(), time).await?;
+    Ok(FragmentReply { version, ..turn.reply(&chosen) })
 }
 
 /// Answers a `json` request with the player's move. A request that only tells a game's result is passed on,

@@ -142,6 +142,43 @@ async fn a_csv_or_an_export_replaces_its_own_kind_and_nothing_else() {
     }
 }
 
+#[test]
+fn an_sgf_export_is_the_users_once_they_have_added_to_it() {
+    for settings in ["--scoring area", "--scoring territory", "--scoring area --handicap 2", "--komi 375"] {
+        let folder = Folder::with_match(&format!("level:0 level:0 --game go --size 9 {settings}"));
+        folder.assert_writes("--export", "games.sgf");
+        let export = folder.read("games.sgf");
+
+        folder.put("games.sgf", export.replace(env!("CARGO_PKG_VERSION"), "0.1.0"));
+        folder.assert_writes("--export", "games.sgf");
+        assert_eq!(folder.read("games.sgf"), export);
+
+        for edited in [
+            export.replacen("PB[", "GC[The final]PB[", 1),
+            export.replacen("\n;", "\n;C[Brilliant]", 1),
+            export.replacen(")\n", "(;B[aa])(;B[bb]))\n", 1),
+            format!("{export}(;FF[4]GM[1]SZ[9];B[ee])\n"),
+            format!("{export}Checked by Ann\n"),
+        ] {
+            folder.put("games.sgf", edited);
+            folder.assert_refuses("--export", "games.sgf");
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_site_tells_the_mistake_that_a_bot_made_in_its_own_protocol() {
+    let bot = mock(|request: &wiremock::Request| match request.method.as_str() {
+        "GET" => wiremock::ResponseTemplate::new(501),
+        _ => says("d4"),
+    })
+    .await;
+    let folder = Folder::with_match(&format!("level:0 level:1 Ann={} --time-ms 20000", bot.uri()));
+    folder.assert_writes("--html", "site");
+    let page = folder.read("site/bots/3.html");
+    assert!(page.contains("d4") && !page.contains("HTTP"), "{page}");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_write_that_fails_leaves_the_earlier_output_whole() {

@@ -7,10 +7,18 @@ use crate::wire::referee::{BotCommand, BotSpec, Protocol};
 /// Reads `[name=]ADDRESS`, where an address is a URL, `level:N`, `time_ms:N`, `nodes:N`, `elo:N`, or a command
 /// after `cmd:`, `gtp:` or `nboard:`. A URL may have its protocol after it.
 pub fn read_entrant(text: &str) -> Result<BotSpec, String> {
-    find_entrant(text).ok_or_else(|| {
-        let shown = quote(without_secrets(text));
-        format!("{shown} is not a bot: write [name=]http://…, level:N, time_ms:N, nodes:N, elo:N, or cmd:, gtp: or nboard: and a command")
-    })
+    let shown = || quote(without_secrets(text));
+    let bot = find_entrant(text).ok_or_else(|| {
+        format!("{} is not a bot: write [name=]http://…, level:N, time_ms:N, nodes:N, elo:N, or cmd:, gtp: or nboard: and a command", shown())
+    })?;
+    // A mistyped protocol would otherwise become a part of the URL.
+    if bot.url.as_ref().is_some_and(|url| url.contains(char::is_whitespace)) {
+        return Err(format!(
+            "{} has a space after its URL, which only the protocol `fragment` or `json` may follow: write a space in a URL as %20",
+            shown()
+        ));
+    }
+    Ok(bot)
 }
 
 pub(super) fn is_entrant(text: &str) -> bool {

@@ -6,6 +6,7 @@ use outflank_rules::game::header::Field;
 use outflank_rules::game::rng::Rng;
 use outflank_rules::game::{Seed, Settings, Setup, Side};
 
+use super::positions::{by_game, exercises};
 use super::records::RecordFile;
 use crate::wire::json;
 use crate::wire::state::State;
@@ -145,4 +146,64 @@ fn a_transcript_reads_back_with_no_board_or_settings_beside_it() {
             assert_eq!(essence(copy.as_ref()), essence(record.as_ref()), "{transcript}");
         }
     }
+}
+
+#[test]
+fn a_suite_has_each_position_that_taking_back_moves_leads_to() {
+    let mut rng = Rng::new(18);
+    for game_type in GAMES.map(|game| catalog::find(game).unwrap()) {
+        for _ in 0..12 {
+            let mut record = random_game(game_type, &mut rng);
+            if record.turn().is_some() {
+                record.play_text(None, pick(&["resign", "timeout"], &mut rng)).unwrap();
+            }
+            // An export has no seed, so its dice are known only from its moves.
+            let text = match rng.below(2) {
+                0 => record.export().into_bytes(),
+                _ => json::line(&State::of(record)),
+            };
+            let file = RecordFile::open(text, None, Setup::default()).unwrap();
+
+            let whole = file.games().next().unwrap().record.unwrap();
+            if whole.outcome().is_none() && whole.move_count() == 0 {
+                continue;
+            }
+            let earlier = std::iter::successors(whole.undone(1).ok(), |later| later.undone(1).ok());
+            let has_choice = |record: &BoxedRecord| {
+                record.require_mover().is_ok() && record.phase() != "marking" && record.legal().len() > 1
+            };
+            let question = |record: BoxedRecord| (record.board(), record.dice(), record.into_events());
+            let mut expected: Vec<_> = earlier.filter(has_choice).map(question).collect();
+            expected.reverse();
+
+            let found: Vec<_> = exercises(&file).map(|exercise| question(exercise.unwrap().record)).collect();
+            assert!(found == expected, "{} for {}: {}", found.len(), expected.len(), file.text());
+            assert_eq!(by_game(&file).next().unwrap().unwrap().count_left().unwrap(), expected.len());
+        }
+    }
+}
+
+/// Taking back one move at a time needs many minutes and gigabytes for these.
+#[test]
+fn a_suite_reads_long_games_in_linear_time_and_refuses_longer_ones() {
+    let game = |moves: usize| {
+        let go = catalog::find("go").unwrap();
+        let mut record = go.rules.start(&Setup::default()).unwrap();
+        let mut rng = Rng::new(19);
+        while record.move_count() < moves {
+            let stones: Vec<_> = record.legal().into_iter().filter(|text| text != "pass").collect();
+            let chosen = if stones.is_empty() { "pass" } else { &stones[rng.below(stones.len())] };
+            record.play_text(None, chosen).unwrap();
+        }
+        record.play_text(None, "timeout").unwrap();
+        record.export()
+    };
+    let open = |text: String| RecordFile::open(text.into_bytes(), None, Setup::default()).unwrap();
+
+    let (file, began) = (open(game(4000).repeat(4)), std::time::Instant::now());
+    let count: usize = by_game(&file).map(|game| game.unwrap().count_left().unwrap()).sum();
+    assert!(count > 15_000 && began.elapsed().as_secs() < 30, "{count} in {:?}", began.elapsed());
+
+    let refusal = exercises(&open(game(4001))).next().unwrap().err().unwrap();
+    assert!(refusal.detail.contains("Game 1") && refusal.detail.contains("4001 moves"), "{refusal}");
 }

@@ -7,10 +7,14 @@ use outflank_rules::game::header::Field;
 use outflank_rules::game::{Setup, Side};
 
 use super::bot_list::BotList;
+use crate::files::read_game::ReadGame;
 use crate::files::records::RecordFile;
 use crate::files::stored_game;
 use crate::wire::names::has_email_address;
 use crate::wire::tournament::TournamentReport;
+
+/// How an SGF export's `AP` property begins. The release's version follows.
+const SGF_APPLICATION: &str = "AP[Outflank:";
 
 /// Writes every game, with its bots' names as the players and `title` as the event. A name that holds an
 /// e-mail address gives way to the bot's alias on the site.
@@ -34,16 +38,31 @@ pub fn write(
     Ok(())
 }
 
-/// Whether a file is one that [`write`] wrote. SGF names the program that wrote it. The other formats do not,
-/// so such a file must be just what its own games are exported as, with no remark or game of anyone else's.
+/// Whether a file is one that [`write`] wrote. It must be just what its own games are exported as, with no
+/// remark, variation or game of anyone else's.
 pub fn is_export(file: Vec<u8>) -> bool {
     let Ok(text) = String::from_utf8(file.clone()) else { return false };
-    if text.lines().next().is_some_and(|root| root.starts_with("(;") && root.contains("AP[Outflank:")) {
-        return true;
-    }
-
     let Ok(file) = RecordFile::open(file, None, Setup::default()) else { return false };
-    let rest =
-        file.games().try_fold(text.as_str(), |rest, game| rest.strip_prefix(&game.record.ok()?.export()));
-    rest == Some("")
+
+    let mut lines = text.split_inclusive('\n');
+    let is_next = |game: ReadGame| {
+        let Ok(record) = game.record else { return false };
+        let exported = record.export();
+        exported.split_inclusive('\n').all(|own| lines.next().is_some_and(|line| is_same_line(line, own)))
+    };
+    file.games().all(is_next) && lines.next().is_none()
+}
+
+/// SGF's root node cannot be compared as text. It names the release that wrote it, and since the marks of dead
+/// stones are not kept, a game that was counted reads back as an open one, whose result is written elsewhere in it.
+fn is_same_line(line: &str, own: &str) -> bool {
+    /// Splits a root node at each closing bracket, and leaves out what may differ.
+    fn properties(root: &str) -> Vec<&str> {
+        let without_release =
+            |part| if str::starts_with(part, SGF_APPLICATION) { SGF_APPLICATION } else { part };
+        let mut parts: Vec<_> = root.split(']').map(without_release).collect();
+        parts.sort_unstable();
+        parts
+    }
+    line == own || own.starts_with("(;") && properties(line) == properties(own)
 }

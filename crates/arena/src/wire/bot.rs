@@ -178,4 +178,6 @@ pub struct FragmentReply {
     pub board: String,
     /// Why the request was refused.
     pub error: Option<String>,
+    /// The bot's version, which is sent in the header `Bot-Version`.
+    pub version: Option<String>,
 }

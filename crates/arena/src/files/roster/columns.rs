@@ -61,18 +61,34 @@ impl Columns {
     }
 
     /// Finds the columns of one row of a list typed by hand. The name is its first cell of text, or else a
-    /// number, or an e-mail address that stands in for one.
-    pub(super) fn of_row(row: &Row) -> Columns {
+    /// number, or an e-mail address that stands in for one. Any other text is meant as a protocol if it stands
+    /// where another row of the `sheet` has one.
+    pub(super) fn of_row(row: &Row, sheet: &Sheet) -> Columns {
         let holding = |contents: &[Content]| {
             row.filled().find(|(_, cell)| contents.contains(&Content::of(cell))).map(|(column, _)| column)
         };
         let name = holding(&[Content::Text]).or_else(|| holding(&[Content::Number, Content::Email]));
+        let address = holding(&[Content::Bot, Content::Page]);
+        let is_among_protocols = |&(column, cell): &(usize, &str)| {
+            sheet.columns[column].count(Content::Protocol) > 0
+                && Some(column) != name
+                && Content::of(cell) == Content::Text
+        };
+        let mistyped = || row.filled().find(is_among_protocols).map(|(column, _)| column);
         Columns {
-            address: holding(&[Content::Bot, Content::Page]),
+            address,
             name: name.into_iter().collect(),
-            protocol: holding(&[Content::Protocol]),
+            protocol: holding(&[Content::Protocol]).or_else(mistyped),
             ..Columns::default()
         }
+    }
+
+    /// Whether a `row` with these columns has no protocol, and a text after its address that is no part of the bot.
+    pub(super) fn has_unused_text(&self, row: &Row) -> bool {
+        let Some(address) = self.address.filter(|_| self.protocol.is_none()) else { return false };
+        row.filled().any(|(column, cell)| {
+            column > address && !self.uses(column) && Content::of(cell) == Content::Text
+        })
     }
 
     /// Finds the columns of a bot's optional fields. Their titles are the fields' own names, so they are not

@@ -42,11 +42,21 @@ pub fn read(
             return Ok(Roster { problems: vec![Remark::new(sheet.first_line(), detail)], ..roster });
         }
     };
-    let entries = sheet.rows.iter().take_while(|_| is_wanted()).map(|row| match &columns {
-        Some(columns) => Entry::read(row, columns),
-        None => Entry::read(row, &Columns::of_row(row)),
+    let mut first_unused = None;
+    let entries = sheet.rows.iter().take_while(|_| is_wanted()).map(|row| {
+        let columns = match &columns {
+            Some(columns) => columns,
+            None => &Columns::of_row(row, &sheet),
+        };
+        // With no header to say what a column is, a word after the address may be a mistyped protocol.
+        if sheet.header.is_none() && first_unused.is_none() && columns.has_unused_text(row) {
+            first_unused = Some(row.line);
+        }
+        Entry::read(row, columns)
     });
     let entries = repeats::one_for_each_name(entries, &mut roster);
+    let unused = "The text after the bot's address is not used, since it is no protocol: those are `fragment` and `json`.";
+    roster.notices.extend(first_unused.map(|line| Remark::new(line, unused)));
 
     let mut first_unnamed = None;
     for Entry { row, mut bot, .. } in entries.into_iter().take_while(|_| is_wanted()) {

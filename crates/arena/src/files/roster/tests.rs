@@ -150,6 +150,28 @@ fn a_bots_other_fields_have_columns_too() {
 }
 
 #[test]
+fn a_mistyped_protocol_is_never_passed_over_in_silence() {
+    for text in [
+        "Ann,http://a/,json\nBo,http://b/,jsno",
+        "Ann,json,http://a/\nBo,gtp,http://b/",
+        "Ann=http://a/ json\nBo=http://b/ jsno",
+        "Ann,http://a/\nBo,http://b/?key=secret jsno",
+    ] {
+        let roster = read_text(text);
+        assert_says(&roster.problems, 2, &["protocol", "json"]);
+        assert!(roster.lines == [1] && !format!("{:?}", roster.problems).contains("secret"), "{text}");
+    }
+
+    // With no row to go by, the word may as well be the entrant's language or town.
+    let doubtful = read_text("Ann,http://a/\nBo,http://b/,jsno");
+    assert_eq!(entrants(&doubtful).len(), 2);
+    assert_says(&doubtful.notices, 2, &["not used", "protocol"]);
+
+    let sound = read_text("Ann,Lee,http://a/,json\nhttp://b/,Bo\nCy,Ray,level:1");
+    assert_eq!((entrants(&sound).len(), &sound.notices[..]), (3, &[][..]));
+}
+
+#[test]
 fn only_a_fields_own_name_makes_a_column_a_clock() {
     let read = |title: &str| read_text(&format!("Name,URL,{title}\nAnn,http://a/,90000\nBo,http://b/,50"));
     for title in ["Typical response time (ms)", "Time (ms)", "Wall clock ms", "Your increment_ms?"] {
