@@ -14,6 +14,8 @@ pub(crate) struct Posterior {
     log_likelihoods: Vec<f64>,
     /// The rounds against each opponent, by its rating.
     evidence: HashMap<u32, Evidence>,
+    /// The opponent against which each game that was played out first came, by the game's fingerprint.
+    first_opponents: HashMap<u64, u32>,
 }
 
 /// A median, with its 95% credible interval.
@@ -29,12 +31,21 @@ impl Posterior {
         Posterior {
             log_likelihoods: vec![0.0; top_of_scale as usize + 2 * BEYOND_THE_SCALE as usize + 1],
             evidence: HashMap::new(),
+            first_opponents: HashMap::new(),
         }
     }
 
     /// Adds a round against one opponent, as [`Evidence::add_round`] takes it. If it shows that the two repeat
     /// their games, the earlier rounds against that opponent lose weight too.
+    ///
+    /// The opponent's rating changes a little with almost every round, and its play need not. So two opponents
+    /// that have played the very same game are taken for one, or else no repeat would ever be seen.
     pub(crate) fn add_round(&mut self, opponent: u32, opening: u64, games: &[Observation]) {
+        let played_out = || games.iter().filter(|game| !game.is_forfeit).map(|game| game.fingerprint);
+        let opponent =
+            played_out().find_map(|game| self.first_opponents.get(&game).copied()).unwrap_or(opponent);
+        played_out().for_each(|game| _ = self.first_opponents.entry(game).or_insert(opponent));
+
         let evidence = self.evidence.entry(opponent).or_default();
         let before = evidence.sample();
         evidence.add_round(opening, games);

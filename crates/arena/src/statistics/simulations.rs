@@ -3,12 +3,15 @@
 //! Each match draws its openings afresh, so the true lead is the mean over all the openings that might have
 //! been drawn. Run the tests with `--nocapture` to see their counts.
 
+use std::collections::HashMap;
+
 use outflank_rules::game::Side;
 use outflank_rules::game::rng::Rng;
 
 use super::bradley_terry::joint_ratings;
 use super::elo::{ELO_PER_LOG_ODDS, EloEstimate, Sample, expected_score};
 use super::evidence::{Evidence, Observation};
+use super::posterior::Posterior;
 use super::sprt::Sprt;
 
 const OPENINGS: [usize; 4] = [1, 2, 5, 20];
@@ -222,6 +225,41 @@ fn joint_intervals_cover_about_95_percent_from_few_openings() {
         });
         println!("joint, {}: {counts:?} of 1000", habits.name);
         assert!(counts.iter().all(|&count| count >= 925) && counts[3] <= 980, "{}: {counts:?}", habits.name);
+    }
+}
+
+/// Rates a bot as `outflank rate` does, and says whether the interval holds its true rating. Opponents within one
+/// band of ratings share their usual lines, as engines do that differ only in how often they err.
+fn rating_is_covered(habits: Habits, openings: usize, rng: &mut Rng) -> bool {
+    const TOP: u32 = 600;
+    const BAND: u32 = 100;
+
+    let truth = 100 + rng.below(400) as i32;
+    let mut posterior = Posterior::new(TOP);
+    let mut usual = HashMap::new();
+    for opening in (0..openings).cycle().take(20) {
+        let opponent = posterior.interval().best_opponent(TOP);
+        let score = expected_score(f64::from(truth) - f64::from(opponent));
+        let games = [0, 1].map(|colour| {
+            let new = new_game(Side::BOTH[colour], score, rng);
+            let usual = *usual.entry((opening, colour, opponent / BAND)).or_insert(new);
+            if rng.unit() < habits.usual[colour] { usual } else { new_game(new.side, score, rng) }
+        });
+        posterior.add_round(opponent, opening as u64, &games);
+    }
+    let interval = posterior.interval();
+    (interval.low..=interval.high).contains(&truth)
+}
+
+#[test]
+fn a_single_bots_interval_covers_about_95_percent_from_few_openings() {
+    let mut rng = Rng::new(9);
+    for habits in HABITS.into_iter().filter(|habits| habits.forfeits == 0.0) {
+        let counts = [1, 2, 5]
+            .map(|openings| (0..100).filter(|_| rating_is_covered(habits, openings, &mut rng)).count());
+        println!("rate, {}: {counts:?} of 100", habits.name);
+        // Of 300, 95% is 285, with a standard deviation of 3.8.
+        assert!((273..=297).contains(&counts.iter().sum::<usize>()), "{}: {counts:?}", habits.name);
     }
 }
 
