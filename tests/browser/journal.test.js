@@ -91,6 +91,21 @@ pageTest("a rerun that needs more rounds of a knockout overwrites nothing", aren
   assert.deepEqual(await reportOf("report", "knockout.ndjson"), after);
 });
 
+pageTest("the games that are listed are those that the service counts", arena, async (page) => {
+  // The stream has each game twice. No ruling says so, and the service counts it once.
+  await page.route("**/tournament", async (route) => {
+    const response = await route.fetch();
+    const body = (await response.text()).replace(/^\{"type":"game".*\n/gm, "$&$&");
+    await route.fulfill({ response, body });
+  });
+  await fillArenaForm(page, 2, "a=level:0", "b=level:1");
+  await runToItsEnd(page);
+  assert.equal((await journalOnPage(page)).match(/"type":"game"/g).length, 4);
+  assert.equal((await assertListsItsReport(page)).games.length, 2);
+  await page.reload();
+  await assertListsItsReport(page);
+});
+
 pageTest("a rerun with a mistyped URL changes nothing", arena, async (page, t) => {
   await fillArenaForm(page, 2, `a=${await mockBot(t, firstLegal)}`, "b=level:0");
   await runToItsEnd(page);

@@ -45,7 +45,7 @@ export class GameList {
   #list(maxListed) {
     this.#maxListed = maxListed;
     const wanted = this.#search.value.trim().toLowerCase();
-    // After a rerun, a knockout's extra rounds may have the indices of later games. All are then renumbered.
+    // A game that has just ended may have the index of another, until the service has numbered them afresh.
     const areDistinct = new Set(this.#games.map(({ index }) => index)).size === this.#games.length;
     const games = this.#games
       .map((game, place) => ({ game, number: 1 + (areDistinct ? game.index : place) }))

@@ -57,20 +57,19 @@ export class Journal {
   #entries = [];
   /** @type {Blob[]} */
   #blocks = [];
-  /** @type {PlayedGame[]} */
-  #games = [];
   /**
-   * This maps a bot's name to the position of its latest `rerun` line.
-   * @type {Map<string, number>}
+   * This holds every game, by its line's position.
+   * @type {Map<number, PlayedGame>}
    */
-  #reruns = new Map();
-  /** @type {Set<string>} */
-  #withdrawn = new Set();
+  #games = new Map();
   /**
-   * This caches `gameCount`, which is needed after every game, until a line that is no game may change it.
-   * @type {number | undefined}
+   * These are the games that the service counted in the first `#rankedLength` lines, and then all later ones.
+   * @type {PlayedGame[]}
    */
-  #gameCount;
+  #counted = [];
+  #rankedLength = 0;
+  /** This is the position of the latest ruling. Only the service knows what one does to the games above it. */
+  #lastRuling = -1;
   /**
    * This is the latest `start` line. Only an empty journal has none.
    * @type {StartLine | undefined}
@@ -109,27 +108,30 @@ export class Journal {
     return new Blob(this.#entries.map(({ text }) => `${text}\n`));
   }
 
-  /** Returns the games that no rerun has set aside. */
-  get keptGames() {
-    return this.#games.filter(({ black, white, position }) =>
-      [black, white].every((name) => position > (this.#reruns.get(name) ?? -1)),
-    );
-  }
-
   /**
-   * Returns the games to list, in the schedule's order. They are a report's `games`, which would be too slow
-   * to fetch after every game. In a Swiss or a knockout, those include the games of a bot that has withdrawn.
+   * Takes in which games the service has counted.
+   * @param {number} length The service was sent this many lines.
+   * @param {Schemas["CountedGame"][]} gameLines
    */
-  get listedGames() {
-    const hasStages = this.start?.format === "swiss" || this.start?.format === "knockout";
-    return this.keptGames
-      .filter(({ black, white }) => hasStages || !(this.#withdrawn.has(black) || this.#withdrawn.has(white)))
-      .sort((a, b) => a.stage - b.stage || a.index - b.index);
+  noteRanking(length, gameLines) {
+    if (length < this.#rankedLength) return;
+    const counted = gameLines.flatMap(({ at, index }) => {
+      const game = this.#games.get(at);
+      return game ? [Object.assign(game, { index })] : [];
+    });
+    this.#counted = counted.concat(this.#counted.filter(({ position }) => position >= length));
+    this.#rankedLength = length;
   }
 
-  /** Returns the length of `listedGames`. */
+  /** Returns the number of games that count, or undefined until the service has seen the latest ruling. */
   get gameCount() {
-    return (this.#gameCount ??= this.listedGames.length);
+    return this.#lastRuling < this.#rankedLength ? this.#counted.length : undefined;
+  }
+
+  /** Returns those games, in the schedule's order. */
+  get listedGames() {
+    if (this.gameCount === undefined) return undefined;
+    return this.#counted.toSorted((a, b) => a.stage - b.stage || a.index - b.index);
   }
 
   /**
@@ -137,14 +139,15 @@ export class Journal {
    * @param {number} position
    */
   #note({ text, outline }, position) {
-    if (outline.type !== "game") this.#gameCount = undefined;
-    else if (this.#gameCount !== undefined) this.#gameCount += 1;
-
-    if (outline.type === "start") this.start = outline;
-    if (outline.type === "game") this.#games.push({ ...outline.game, text, position });
-    if (outline.type === "rerun") this.#reruns.set(outline.name, position);
-    if (outline.type === "withdraw") this.#withdrawn.add(outline.name);
-    if (outline.type === "rerun" || outline.type === "same") this.#withdrawn.delete(outline.name);
+    if (outline.type === "start") {
+      this.start = outline;
+    } else if (outline.type === "game") {
+      const game = { ...outline.game, text, position };
+      this.#games.set(position, game);
+      this.#counted.push(game);
+    } else if (outline.type !== "other") {
+      this.#lastRuling = position;
+    }
   }
 
   /** Returns the lines that are in no block yet, as the next items of a JSON list. */

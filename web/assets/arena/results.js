@@ -67,6 +67,7 @@ export class Results {
       for (const part of ["standings", "cross", "stages", "excluded", "notices"])
         byId(`arena-${part}`).replaceChildren();
       this.#warmUpRows.clear();
+      this.#gameList.show([]);
       this.#gameList.markBuiltIn([]);
       for (const problem of [this.#downloadProblem, this.#gameProblem]) problem.clear();
     }
@@ -117,6 +118,10 @@ export class Results {
   /** @param {Tournament} tournament */
   #showGames({ run, journal }) {
     const games = journal.listedGames;
+    if (!games) {
+      byId("arena-count").textContent = "Counting the games…";
+      return;
+    }
     this.#gameList.show(games);
 
     // The `start` line cannot foresee a knockout's extra rounds, or which bots will be left out.
@@ -150,14 +155,18 @@ export class Results {
    * @param {Tournament} tournament
    * @param {AbortSignal} signal
    */
-  async #showStandings({ run, journal }, signal) {
+  async #showStandings(tournament, signal) {
+    const { run, journal } = tournament;
     if (!journal.start) return;
+    const { length } = journal;
     const report = await call(run.game, "report", journal.requestWith({ output: "standings" }), signal);
     const { standings, excluded, absent = [], withdrawn = [], notices = [], built_in = [] } = report;
     const hasStages = report.format === "swiss" || report.format === "knockout";
     const hasCrossTable = !hasStages && standings.length <= MAX_CROSS_TABLE_BOTS;
 
+    journal.noteRanking(length, report.game_lines ?? []);
     this.#gameList.markBuiltIn(built_in);
+    this.#showGames(tournament);
     byId("arena-standings").replaceChildren(standingsTable(standings), explainUnplayed(standings));
     reconcileChildren(byId("arena-excluded"), [
       ...excluded.map((bot) => this.#warmUpRow(run.game, bot, "was left out")),

@@ -18,10 +18,8 @@ import { formatCount } from "../shared/words.js";
 export async function askToRerun({ players, journal }, bots, botIndex) {
   const name = players[botIndex];
   const bot = bots[botIndex];
-  const played = formatCount(
-    journal.keptGames.filter(({ black, white }) => black === name || white === name).length,
-    "game",
-  );
+  const count = journal.listedGames?.filter(({ black, white }) => black === name || white === name).length;
+  const games = count ? `its ${formatCount(count, "game")}` : "any games that it has";
 
   const url = byId("rerun-url", HTMLInputElement);
   url.value = bot.url ?? "";
@@ -29,7 +27,7 @@ export async function askToRerun({ players, journal }, bots, botIndex) {
   byId("rerun-address").hidden = !bot.url;
   byId("rerun-title").textContent = `Rerun ${name}?`;
   byId("rerun-text").textContent =
-    `It has played ${played}. A rerun sets those aside and plays them again, as a mended bot needs. ` +
+    `A rerun sets aside ${games} and plays them again, as a mended bot needs. ` +
     "If it has only moved, or is back after withdrawing, keep them.";
 
   const answer = await askInDialog(byId("rerun", HTMLDialogElement));

@@ -149,6 +149,8 @@ export class Tournament {
 
     let hasEnded = false;
     let isStorageWorking = true;
+    /** @type {number | undefined} */
+    let finalCount;
     for await (const received of acceptedStream(run.game, body, signal)) {
       const lines = received.map(({ line }) => line);
       for (const line of lines) {
@@ -157,6 +159,7 @@ export class Tournament {
           delete run.same;
         } else if (line.type === "end") {
           Object.assign(run, { isFinished: !line.report.interrupted, notices: line.report.notices ?? [] });
+          finalCount = line.report.games.length;
           hasEnded = true;
         }
       }
@@ -164,7 +167,8 @@ export class Tournament {
       const entries = entriesOf(received);
       journal.append(entries);
       // After a failure, the lines wait for the end, or else every game would write the whole backlog.
-      if (hasEnded || (isStorageWorking && entries.length > 0)) isStorageWorking = await this.#save();
+      if (hasEnded || (isStorageWorking && entries.length > 0))
+        isStorageWorking = await this.#save(finalCount ?? journal.gameCount);
       yield lines;
 
       for (const line of lines) if (line.type === "error") throw new ProblemError(line.problem);
@@ -192,10 +196,12 @@ export class Tournament {
   /**
    * Saves the run and the lines that storage lacks, and returns whether that worked. It is one transaction,
    * so the stored journal never has a gap, and the games of release 0.1.0 go only as their lines arrive.
+   * @param {number | undefined} gameCount It is the number of games that count, if the service has told it.
    */
-  async #save() {
+  async #save(gameCount) {
     const { run, journal } = this;
-    const sizes = `${formatCount(this.players.length, "bot")}, ${formatCount(journal.gameCount, "game")}`;
+    const bots = formatCount(this.players.length, "bot");
+    const sizes = gameCount === undefined ? bots : `${bots}, ${formatCount(gameCount, "game")}`;
     run.summary = run.isFinished ? sizes : `${sizes}, unfinished`;
     run.updated = Math.max(Date.now(), run.updated + 1);
 

@@ -16,7 +16,7 @@ use crate::files::stored_game;
 use crate::pool::memory::Footprint;
 use crate::wire::contest::Anchor;
 use crate::wire::report::ReportRequest;
-use crate::wire::tournament::{GameLine, TournamentGame, TournamentReport};
+use crate::wire::tournament::{CountedGame, TournamentGame, TournamentReport};
 use crate::wire::{Limits, Problem};
 
 /// A journal whose games have all been replayed to their results.
@@ -27,9 +27,9 @@ pub struct GamePlaces(HashMap<u64, usize>);
 
 impl GamePlaces {
     /// Finds the line of each of a report's `games` that came from the journal.
-    pub fn lines_of(&self, games: &[TournamentGame]) -> Vec<GameLine> {
+    pub fn lines_of(&self, games: &[TournamentGame]) -> Vec<CountedGame> {
         let line_of = |game: &TournamentGame| {
-            Some(GameLine { at: *self.0.get(&game.fingerprint())?, index: game.index })
+            Some(CountedGame { at: *self.0.get(&game.fingerprint())?, index: game.index })
         };
         games.iter().filter_map(line_of).collect()
     }

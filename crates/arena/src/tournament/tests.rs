@@ -2,13 +2,16 @@
 
 use std::collections::HashSet;
 
+use outflank_engines::catalog;
 use outflank_rules::game::rng::Rng;
 
+use super::Tournament;
 use super::formats::schedule::Schedule;
 use super::sequential_test::SequentialTest;
 use crate::statistics::bradley_terry::joint_ratings;
 use crate::statistics::elo::{EloEstimate, Sample, expected_score};
 use crate::wire::tournament::{SprtSpec, Verdict};
+use crate::wire::{Limits, json};
 
 fn game_by_game(wins: u32, draws: u32, losses: u32) -> Sample {
     let mut sample = Sample::default();
@@ -141,4 +144,12 @@ fn the_sequential_test_keeps_its_error_rates() {
             assert!(errors <= 125, "{errors} of 2000 for {elo0} to {elo1}, at {truth}");
         }
     }
+}
+
+#[test]
+fn by_default_the_warm_up_outlasts_a_free_host_that_takes_a_minute_to_wake() {
+    let request = br#"{"bots": [{"url": "https://bot.invalid/"}, {"level": 0}]}"#;
+    let request = json::read(request).unwrap();
+    let tournament = Tournament::new(request, catalog::DEFAULT, &Limits::COMMAND_LINE).unwrap();
+    assert!(tournament.plan.clock.warm_up.longest().as_secs() > 60);
 }

@@ -314,7 +314,7 @@ pub struct TournamentReport {
     pub games: Vec<TournamentGame>,
     /// Where `games` is left empty for the `output` `standings`: which lines of the request's `journal` hold them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub game_lines: Option<Vec<GameLine>>,
+    pub game_lines: Option<Vec<CountedGame>>,
     /// The pairings of a Swiss or a knockout, by stage. To go on from this report, send them with its
     /// `games`.
     #[schema(required = false)]
@@ -343,7 +343,7 @@ pub struct TournamentReport {
 
 /// The line of a journal that holds one of a report's games.
 #[derive(Debug, Serialize, ToSchema)]
-pub struct GameLine {
+pub struct CountedGame {
     /// The line's place in the `journal` list, from 0.
     pub at: usize,
     /// The game's `index` in the report, which may differ from the one on its line.

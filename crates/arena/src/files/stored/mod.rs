@@ -166,7 +166,7 @@ impl<'a> Items<'a> {
 
     /// Iterates over the items of a `list` that begins on this `line`.
     pub(crate) fn of_list(list: &'a str, line: usize) -> Items<'a> {
-        Items { values: JsonValues::of_list(list, line), list: None }
+        Items { values: JsonValues::of_file(""), list: Some(JsonValues::of_list(list, line)) }
     }
 
     /// Whether any of the items so far came out of a list.
