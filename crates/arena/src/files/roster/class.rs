@@ -66,7 +66,7 @@ impl ClassList {
 
         let entries = sheet.rows.iter().map(|row| match &shared {
             Some(columns) => Entry::read(row, columns),
-            None => Entry::read(row, &Columns::of_row(row)),
+            None => Entry::read(row, &Columns::of_row(row, &sheet)),
         });
         for Entry { row, name, bot, has_address, .. } in repeats::one_for_each_name(entries, &mut roster) {
             let cells =
