@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use rustix::process::{Pid, getpgid};
+use rustix::process::Pid;
 
 use crate::sandbox::Unavailable;
 
@@ -26,12 +26,19 @@ pub(super) fn check_is_measurable() -> Result<(), Unavailable> {
 pub(super) fn members(groups: impl IntoIterator<Item = Pid>) -> HashMap<Pid, Vec<Process>> {
     let mut members: HashMap<_, _> = groups.into_iter().map(|group| (group, Vec::new())).collect();
     for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
-        let id = entry.file_name().to_str().and_then(|name| Pid::from_raw(name.parse().ok()?));
-        if let Some(group) = id.and_then(|id| members.get_mut(&getpgid(Some(id)).ok()?)) {
+        let id = entry.file_name().to_str().and_then(|name| name.parse().ok());
+        if let Some(group) = id.and_then(|id| members.get_mut(&group_of(id)?)) {
             group.push(Process::read(entry.path()));
         }
     }
     members
+}
+
+/// Returns the group of a process. One that has ended has none, and nor has a thread of the kernel's.
+#[allow(unsafe_code, reason = "rustix's own call takes it that every process has a group")]
+fn group_of(id: libc::pid_t) -> Option<Pid> {
+    // SAFETY: `getpgid` takes only an integer.
+    Pid::from_raw(unsafe { libc::getpgid(id) }.max(0))
 }
 
 /// One process. If it has just ended, it uses nothing.

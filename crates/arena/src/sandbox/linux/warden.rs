@@ -51,7 +51,11 @@ pub(super) fn start() -> io::Result<()> {
         set_child_subreaper(Some(getpid()))?;
         let is_to_suspend = Arc::new(AtomicBool::new(false));
         signal_hook::flag::register(libc::SIGTSTP, is_to_suspend.clone())?;
-        std::thread::Builder::new().name("warden".to_owned()).spawn(move || keep_watch(&is_to_suspend))?;
+        std::thread::Builder::new().name("warden".to_owned()).spawn(move || {
+            // No program may run on unwatched. Each ends when Outflank does.
+            let _panic = std::panic::catch_unwind(|| keep_watch(&is_to_suspend));
+            std::process::abort();
+        })?;
         *has_started = true;
     }
     Ok(())
