@@ -1,5 +1,5 @@
-//! Undoes what packing, editors and uploads do to a program, so that it builds as its author meant and has one
-//! digest.
+//! Undoes what packing, editors and uploads do to a program, so that it builds as its author meant and has
+//! one digest.
 
 use std::collections::BTreeSet;
 
@@ -10,11 +10,14 @@ use super::tree::{self, Files, Tree};
 use super::{Language, MAX_NESTED_ZIPS, Rejection, archive, kind, manifest};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+/// Guessing an encoding is slow, so code beyond this much in all is left for its compiler to refuse.
+const MAX_GUESSED_BYTES: usize = 1 << 20;
 
 pub(super) fn clean(files: Files) -> Result<Files, Rejection> {
     let mut files = unwrap(files)?;
+    let mut guessable = MAX_GUESSED_BYTES;
     for (path, bytes) in &mut files {
-        mend_text(path, bytes);
+        mend_text(path, bytes, &mut guessable);
     }
     name_lone_file(&mut files);
     // An author who gives the commands relies on the files' own names.
@@ -25,17 +28,22 @@ pub(super) fn clean(files: Files) -> Result<Files, Rejection> {
     Ok(files)
 }
 
-/// Takes away the folders and zips around the program. Prose that lies outside them is left behind.
+/// Takes away the folders and zips around the program. Prose that lies outside them is left behind, and
+/// any other file there is put beside the program.
 fn unwrap(mut files: Files) -> Result<Files, Rejection> {
     let mut zips = 0;
     loop {
         let loose: Vec<&String> = files.keys().filter(|path| !path.contains('/')).collect();
-        if loose.iter().any(|path| kind::is_code(path)) {
+        // A project's imports depend on its folders.
+        if loose
+            .iter()
+            .any(|path| kind::is_code(path) || kind::is_one_of(path, "go.mod Cargo.toml package.json"))
+        {
             return Ok(files);
         }
         let folders: BTreeSet<&str> = files.keys().filter_map(|path| Some(path.split_once('/')?.0)).collect();
         let loose_zips: Vec<&String> = loose.iter().copied().filter(|path| kind::is_zip(path)).collect();
-        let has_manifest = || files.keys().any(|path| kind::is_one_of(kind::file_name(path), kind::MANIFEST));
+        let holds_bot = || files.keys().any(|path| kind::is_main_file(kind::file_name(path)));
 
         let inner = match (&Vec::from_iter(folders)[..], &loose_zips[..]) {
             ([], &[zip]) if zips == MAX_NESTED_ZIPS => return Err(Rejection::TooManyZips(zip.clone())),
@@ -51,7 +59,7 @@ fn unwrap(mut files: Files) -> Result<Files, Rejection> {
                 }
                 tree.finish()?
             }
-            ([_], _) if loose.iter().all(|path| kind::is_prose(path)) || has_manifest() => {
+            ([_], _) if loose.iter().all(|path| kind::is_prose(path)) || holds_bot() => {
                 let inside = |(path, bytes): (String, _)| Some((path.split_once('/')?.1.to_owned(), bytes));
                 let (inner, beside): (Files, Files) =
                     files.into_iter().partition(|(path, _)| path.contains('/'));
@@ -71,7 +79,7 @@ fn unwrap(mut files: Files) -> Result<Files, Rejection> {
 }
 
 /// Makes code UTF-8, with no byte-order mark and with Unix's line ends. Data is left as it is.
-fn mend_text(path: &str, bytes: &mut Vec<u8>) {
+fn mend_text(path: &str, bytes: &mut Vec<u8>, guessable: &mut usize) {
     let language = Language::of(path);
     let is_text = language.is_some()
         || kind::is_header(path)
@@ -92,7 +100,8 @@ fn mend_text(path: &str, bytes: &mut Vec<u8>) {
         Some(_) => true,
         None => kind::has_extension(path, "toml"),
     };
-    if is_utf_16 || str::from_utf8(bytes).is_err() && needs_utf_8() {
+    if bytes.len() <= *guessable && (is_utf_16 || str::from_utf8(bytes).is_err() && needs_utf_8()) {
+        *guessable -= bytes.len();
         *bytes = decode(bytes).into_owned().into_bytes();
     }
     if bytes.starts_with(BYTE_ORDER_MARK) {
@@ -124,7 +133,8 @@ fn name_for_tools(files: &mut Files) {
         let (stem, extension) = kind::split(path);
         let stem = match Language::of(path)? {
             Language::Java => JavaFile::read(bytes).public_type.unwrap_or(stem).to_owned(),
-            // These compilers hand a file's bare name on to other programs, even if they are given `./` first.
+            // These compilers hand a file's bare name on to other programs, even if they are given `./`
+            // first.
             Language::C | Language::Cpp | Language::Go if stem.starts_with(['-', '@']) => {
                 format!("file{stem}")
             }

@@ -32,7 +32,8 @@ pub(super) fn name_of(path: &Path) -> String {
     text_of(path.file_name().unwrap_or(path.as_os_str()))
 }
 
-/// A name that is not UTF-8 comes from a zip that Windows made, and is decoded as any text of unknown origin is.
+/// A name that is not UTF-8 comes from a zip that Windows made, and is decoded as any text of unknown origin
+/// is.
 fn text_of(name: &OsStr) -> String {
     composed(&name.to_str().map_or_else(|| decode(name.as_encoded_bytes()), Into::into))
 }

@@ -75,8 +75,8 @@ impl Exported {
         })
     }
 
-    /// Returns the name that the student gave the file, as far as its name alone tells. Canvas adds `-1`, `-2`
-    /// and so on to a name that it has seen before, but data may have such a name of its own.
+    /// Returns the name that the student gave the file, as far as its name alone tells. Canvas adds `-1`,
+    /// `-2` and so on to a name that it has seen before, but data may have such a name of its own.
     pub fn own_name(&self) -> String {
         let is_program = |name: &String| {
             let is_for_build = kind::is_one_of(name, "Makefile go.mod package.json Cargo.toml");

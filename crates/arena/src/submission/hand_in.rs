@@ -119,8 +119,8 @@ pub fn hand_ins(folder: &Path) -> io::Result<(Vec<HandIn>, Vec<String>)> {
     Ok((hand_ins, notes))
 }
 
-/// Whether a loose file is the organiser's own, or is still being downloaded. Any other is somebody's attempt,
-/// and its author should hear what is wrong with it.
+/// Whether a loose file is the organiser's own, or is still being downloaded. Any other is somebody's
+/// attempt, and its author should hear what is wrong with it.
 fn is_no_entry(name: &str) -> bool {
     const EXTENSIONS: &str =
         "txt csv tsv xls xlsx ods json ndjson html log png jpg jpeg part crdownload tmp bak";
@@ -167,8 +167,8 @@ fn note_rivals(paths: &mut Vec<PathBuf>, notes: &mut Vec<String>) {
     }
 }
 
-/// Names each owner. Where several would have one name, only an entry that is called exactly that keeps it, so
-/// that no student's name passes to another who hands in later.
+/// Names each owner. Where several would have one name, only an entry that is called exactly that keeps it,
+/// so that no student's name passes to another who hands in later.
 fn name_apart(owners: BTreeMap<Owner, Vec<PathBuf>>, notes: &mut Vec<String>) -> Vec<HandIn> {
     let mut by_name: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for (owner, paths) in owners {

@@ -6,7 +6,7 @@ use outflank_rules::game::text::{clip, tidy};
 use toml::de::{DeTable, DeValue};
 
 use super::rejection::{printable, shown};
-use super::tree::Files;
+use super::tree::{Files, composed};
 use super::{MAX_MANIFEST_BYTES, Rejection, Speaks, kind};
 use crate::wire::referee::Protocol;
 
@@ -45,7 +45,8 @@ pub(super) fn read(files: &Files) -> Result<Manifest, Rejection> {
         return Err(Rejection::Manifest { line: None, cause });
     }
 
-    let text = String::from_utf8_lossy(bytes);
+    // Files' names are in NFC, and a command that is pasted from a web page may have no-break spaces.
+    let text = composed(&String::from_utf8_lossy(bytes)).replace('\u{a0}', " ");
     parse(&text, files).map_err(|(span, cause)| {
         let line_of =
             |span: Range<usize>| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;

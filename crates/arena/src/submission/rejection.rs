@@ -58,7 +58,11 @@ pub enum Rejection {
 
 impl Rejection {
     pub(super) fn unreadable(path: &str, error: &io::Error) -> Rejection {
-        Rejection::Unreadable { path: path.to_owned(), cause: error.kind().to_string() }
+        let cause = match error.kind() {
+            io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+            kind => kind.to_string(),
+        };
+        Rejection::Unreadable { path: path.to_owned(), cause }
     }
 }
 
@@ -74,7 +78,7 @@ impl fmt::Display for Rejection {
                 format!("The submission has no files, apart from hidden ones. {HAND_IN_CODE}")
             }
             Rejection::Unreadable { path, cause } => {
-                format!("{} cannot be read: {cause}. Check that it is there, and may be read.", shown(path))
+                format!("{} cannot be read: {cause}. Check its name and its permissions.", shown(path))
             }
             Rejection::Rivals(paths) => {
                 format!("{} differ, but have one entrant's name. Remove or rename all but one.", list(paths))
@@ -102,7 +106,8 @@ impl fmt::Display for Rejection {
             }
             Rejection::TooManyFiles => format!("The submission has more than {MAX_FILES} files. {LEAVE_OUT}"),
             Rejection::TooManyEntries => format!(
-                "The submission has more than {MAX_ENTRIES} files and folders, counting hidden ones. {LEAVE_OUT}"
+                "The submission has more than {MAX_ENTRIES} files and folders, counting hidden ones. \
+                 {LEAVE_OUT}"
             ),
             Rejection::TooDeep(path) => {
                 format!("The path {} has more than {MAX_DEPTH} parts. Use fewer folders.", shown(path))

@@ -2,6 +2,9 @@
 
 use super::{Language, kind};
 
+/// A Java file is read no further than this many types, which bounds the memory that it takes.
+const MAX_JAVA_TYPES: usize = 1_000;
+
 /// The words and marks of code in a language with C's syntax, without its comments and literals.
 struct Tokens<'a>(&'a [u8]);
 
@@ -109,7 +112,9 @@ impl JavaFile<'_> {
         let (mut depth, mut is_public, mut last) = (0_usize, false, ["", ""]);
 
         let mut tokens = Tokens(bytes);
-        while let Some(token) = tokens.next() {
+        while file.types.len() + open.len() < MAX_JAVA_TYPES
+            && let Some(token) = tokens.next()
+        {
             match (last, token) {
                 (_, "package") if depth == 0 => {
                     let parts =

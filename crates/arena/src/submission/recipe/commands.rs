@@ -1,6 +1,6 @@
 //! Each language's usual commands. Every path in them begins with `./`, so none can be taken for an option.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{ProgramRecipe, Source, Speaks};
 use crate::submission::source::{self, JavaFile};
@@ -82,11 +82,11 @@ fn java(main: Source, sources: &[Source], files: &Files) -> (Vec<String>, Vec<St
     let main_file = JavaFile::read(main.bytes);
     let class = main_file.main_type.as_deref().or(main_file.public_type).unwrap_or("Bot");
     let class = format!("{}{class}", main_file.package);
-    let mut declared = HashSet::new();
+    let mut declared: HashMap<String, HashSet<&str>> = HashMap::new();
     let paths = [(main.path, main_file)].into_iter().chain(others).filter_map(|(path, file)| {
-        let names = || file.types.iter().map(|&name| (file.package.clone(), name));
-        let is_new = !names().any(|name| declared.contains(&name));
-        declared.extend(names().filter(|_| is_new));
+        let in_package = declared.entry(file.package).or_default();
+        let is_new = !file.types.iter().any(|name| in_package.contains(name));
+        in_package.extend(file.types.into_iter().filter(|_| is_new));
         is_new.then_some(path)
     });
 
@@ -114,7 +114,8 @@ fn rust_edition(files: &Files) -> &'static str {
     if edition == Some("2024") { "2024" } else { "2021" }
 }
 
-/// Names the package's files, which works with or without a `go.mod`, and leaves out other programs beside it.
+/// Names the package's files, which works with or without a `go.mod`, and leaves out other programs beside
+/// it.
 fn go(main: Source, sources: &[Source], files: &Files) -> Vec<String> {
     let start = format!("go build -p 1 -buildvcs=false -o {BUILT}");
     let folder = kind::folder(main.path);

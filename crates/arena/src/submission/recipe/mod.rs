@@ -101,8 +101,8 @@ fn runtime_of(run: &[String]) -> Option<Language> {
     }
 }
 
-/// Tries each sign of a main file, the surest first. Source comes before a compiled `bot`, which is often left
-/// over from an older build.
+/// Tries each sign of a main file, the surest first. Source comes before a compiled `bot`, which is often
+/// left over from an older build.
 fn detect(files: &Files) -> Result<ProgramRecipe, Rejection> {
     let own = files.iter().filter(|(path, _)| !path.split('/').any(|part| part == "node_modules"));
     let sources: Vec<Source> =
