@@ -6,6 +6,7 @@ SHELL := bash
 
 TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 TOOLS := $(TARGET_DIR)/tools
+STARTERS := crates/arena/starters
 export PATH := $(TOOLS)/bin:$(PATH)
 
 # The checks of a running service use the debug build, unless OUTFLANK names another binary.
@@ -16,7 +17,7 @@ endif
 override OUTFLANK := $(abspath $(OUTFLANK))
 export OUTFLANK
 
-.PHONY: help build test format lint lint-rust lint-scripts links browser clients examples records install-check
+.PHONY: help build test format lint lint-rust lint-scripts lint-starters links browser clients examples records install-check
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
@@ -30,9 +31,10 @@ test: ## Run every crate's tests
 format: $(TOOLS)/linters ## Format the Rust and Python code
 	cargo fmt --all
 	rustfmt --edition 2024 fuzz/parsers.rs
-	ruff format scripts examples tests
+	rustfmt --edition 2021 $(STARTERS)/bot.rs
+	ruff format scripts examples tests $(STARTERS)
 
-lint: lint-scripts lint-rust ## Run both of the next two
+lint: lint-scripts lint-starters lint-rust ## Run all of the next three
 
 lint-rust: ## Check the Rust code's format, lints and docs, and which crates depend on which
 	@cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
@@ -49,8 +51,12 @@ lint-scripts: $(TOOLS)/linters ## Check the shell and Python scripts
 	@source scripts/common/service.sh && need shellcheck shellcheck
 	shellcheck --external-sources .ci/{run,browser,clients,examples} fuzz/run scripts/*/*.sh
 	ruff check .
-	ruff format --check scripts examples tests
+	ruff format --check scripts examples tests $(STARTERS)
 	mypy
+	mypy $(STARTERS)/bot.py
+
+lint-starters: ## Check the compiled starters of `outflank new`; lint-scripts and browser check the other two
+	scripts/checks/starters.sh
 
 links: $(TOOLS)/linters ## Check the relative links and anchors of every Markdown file, offline
 	lychee --offline --include-fragments --no-progress --extensions md .

@@ -6,6 +6,7 @@ use std::time::Duration;
 use outflank_arena::files::records::RecordFile;
 use outflank_arena::files::roster::ChosenColumns;
 use outflank_arena::referee::address::AddressRule;
+use outflank_arena::submission::Submission;
 use outflank_arena::tournament::journal::Journal;
 use outflank_arena::tournament::records::StoredResults;
 use outflank_arena::wire::state::{PlayRequest, State};
@@ -35,6 +36,7 @@ pub fn run(target: &str, input: &[u8]) {
         ("files", _) => user_file(input),
         ("replies", _) => reply(&text()),
         ("commands", _) => commands(&text()),
+        ("submissions", _) => submission(input),
         _ => panic!("there is no target {target}"),
     }
 }
@@ -91,6 +93,16 @@ fn user_file(file: &[u8]) {
     let _ranges = str::from_utf8(file).map(str::parse::<AddressRule>);
     if let Ok(records) = RecordFile::open(file.to_vec(), None, Setup::default()) {
         records.games().for_each(drop);
+    }
+}
+
+/// Reads the input as each kind of file that can be handed in alone.
+fn submission(file: &[u8]) {
+    for name in ["ada.zip", "ada.toml", "ada.py", "ada.js", "ada.java", "ada.cpp", "ada.go", "ada"] {
+        let recipe = Submission::from_file(name, file.to_vec()).and_then(|submission| submission.recipe());
+        if let Err(rejection) = recipe {
+            assert!(!rejection.to_string().contains(char::is_control), "{rejection:?}");
+        }
     }
 }
 

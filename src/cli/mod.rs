@@ -7,6 +7,7 @@ mod engine;
 mod flags;
 mod gate;
 mod matches;
+mod new;
 mod outputs;
 mod perft;
 mod positions;
@@ -45,6 +46,8 @@ enum Command {
     Match(Box<matches::Arguments>),
     /// Make standings, exports and a web site from stored games
     Report(report::Arguments),
+    /// Write a starter bot, to improve and hand in
+    New(new::Arguments),
     /// Find what is wrong with a bot
     Check(check::Arguments),
     /// Find a bot's rating, by games against the engine
@@ -78,6 +81,7 @@ pub fn main() -> ExitCode {
         Command::Serve(config) => serve::run(config),
         Command::Match(arguments) => matches::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
+        Command::New(arguments) => new::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Rate(arguments) => rate::run(&arguments),
         Command::Suite(arguments) => suite::run(&arguments),

@@ -19,6 +19,6 @@ export default [
     },
   },
   { files: ["crates/arena/templates/*.js"], languageOptions: { sourceType: "script" } },
-  { files: ["examples/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["examples/*.mjs", "crates/arena/starters/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -30,6 +30,7 @@ mod rosters;
 mod routes;
 mod scale;
 mod standards;
+mod starters;
 mod tournament;
 mod undo;
 mod unruly;

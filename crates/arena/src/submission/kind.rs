@@ -75,6 +75,11 @@ pub(super) fn is_code(path: &str) -> bool {
     Language::of(path).is_some() || is_one_of(file_name(path), "bot bot.toml")
 }
 
+/// Whether a file of this name, at the top of a submission, is the bot or says where that is.
+pub fn is_main_file(name: &str) -> bool {
+    is_code(name) && is_one_of(split(name).0, "bot")
+}
+
 pub(super) fn is_script(bytes: &[u8]) -> bool {
     bytes.starts_with(b"#!")
 }

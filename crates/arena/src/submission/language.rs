@@ -39,6 +39,20 @@ impl Language {
         }
     }
 
+    /// Returns the language that has this name, extension or usual alias, in any letter case.
+    pub fn named(name: &str) -> Option<Language> {
+        let aliases = |language| match language {
+            Language::Python => "python python3",
+            Language::JavaScript => "javascript node nodejs node.js",
+            Language::Rust => "rust",
+            Language::Go => "golang",
+            Language::Java | Language::C | Language::Cpp => language.name(),
+        };
+        Language::ALL.into_iter().find(|&language| {
+            kind::is_one_of(name, aliases(language)) || kind::is_one_of(name, language.extensions())
+        })
+    }
+
     /// Returns the programs that must be on `PATH` to build and run a bot in it.
     pub fn tools(self) -> &'static [&'static str] {
         match self {

@@ -1,8 +1,8 @@
 //! Code that entrants hand in: whose it is, what it holds, and the commands that build and run it.
 //!
-//! [`hand_ins`] lists a league's folder. [`Submission::read`] takes one entrant's files into memory, within the
-//! limits below, and cleans them so that the same work has the same digest however it was packed. Nothing here
-//! starts a process, and nothing is written but by [`Submission::copy_to`].
+//! [`hand_ins`] lists a league's folder. [`Submission::read`] takes one entrant's files into memory, within
+//! the limits below, and cleans them so that the same work has the same digest however it was packed. Nothing
+//! here starts a process, and nothing is written but by [`Submission::copy_to`].
 
 mod archive;
 mod clean;
@@ -15,6 +15,9 @@ mod manifest;
 mod recipe;
 mod rejection;
 mod source;
+mod starter;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::fs::{self, File};
@@ -24,9 +27,11 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 pub use self::hand_in::{HandIn, hand_ins};
+pub use self::kind::is_main_file;
 pub use self::language::Language;
 pub use self::recipe::{ProgramRecipe, Recipe, Speaks};
 pub use self::rejection::Rejection;
+pub use self::starter::Starter;
 use self::tree::{Files, Tree};
 
 /// The most bytes that a submission's files may hold together, and that a zip may hold before it is unpacked.
@@ -57,7 +62,8 @@ impl Submission {
             return Submission::of(export::read(&hand_in.paths)?);
         }
 
-        // A zip often lies beside the folder that it was unpacked into. Anything else is for a person to settle.
+        // A zip often lies beside the folder that it was unpacked into. Anything else is for a person to
+        // settle.
         let mut found: Option<Submission> = None;
         for path in &hand_in.paths {
             let mut tree = Tree::default();
