@@ -9,6 +9,7 @@ mod flags;
 mod gate;
 mod league;
 mod matches;
+mod new;
 mod outputs;
 mod perft;
 mod positions;
@@ -48,6 +49,8 @@ enum Command {
     League(Box<league::Arguments>),
     /// Make standings, exports and a web site from stored games
     Report(report::Arguments),
+    /// Write a starter bot, to improve and hand in
+    New(new::Arguments),
     /// Find what is wrong with a bot
     Check(check::Arguments),
     /// Find a bot's rating, by games against the engine
@@ -82,6 +85,7 @@ pub fn main() -> ExitCode {
         Command::Match(arguments) => matches::run(&arguments),
         Command::League(arguments) => league::run(&arguments),
         Command::Report(arguments) => report::run(&arguments),
+        Command::New(arguments) => new::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Rate(arguments) => rate::run(&arguments),
         Command::Suite(arguments) => suite::run(&arguments),

@@ -35,6 +35,7 @@ mod routes;
 mod sandbox;
 mod scale;
 mod standards;
+mod starters;
 mod stored_forms;
 mod tournament;
 mod undo;
