@@ -19,7 +19,7 @@ base_image() {
 }
 
 debootstrap --variant=minbase --include=gcc,libc6-dev bookworm "$scratch/debian" "$@" >/dev/null
-base_image debian-base --env PATH=/usr/local/bin:/usr/bin
+base_image debian-base --env PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin
 base_image rust-base --env PATH=/toolchain/bin:/usr/bin --env CARGO_HOME=/cargo
 
 # The build needs no network.
@@ -28,9 +28,13 @@ cargo vendor --quiet --locked --manifest-path "$root/Cargo.toml" --respect-sourc
 printf '[source.crates-io]\nreplace-with = "vendor"\n[source.vendor]\ndirectory = "/cargo/vendor"\n' \
   >"$scratch/cargo/config.toml"
 
-"${buildah[@]}" build --pull-never --tag outflank \
-  --build-arg BUILD_IMAGE=localhost/rust-base --build-arg RUN_IMAGE=localhost/debian-base \
-  --volume "$(rustc --print sysroot):/toolchain:ro" --volume "$scratch/cargo:/cargo" "$root"
+# build FLAG...: builds the Dockerfile. The two variants share the layer that compiles Outflank.
+build() {
+  "${buildah[@]}" build --pull-never --layers "$@" \
+    --build-arg BUILD_IMAGE=localhost/rust-base --build-arg RUN_IMAGE=localhost/debian-base \
+    --volume "$(rustc --print sysroot):/toolchain:ro" --volume "$scratch/cargo:/cargo" "$root"
+}
+build --tag outflank
 
 container=$("${buildah[@]}" from --pull-never outflank)
 user=$("${buildah[@]}" run "$container" -- id -u)
@@ -49,3 +53,16 @@ ask() {
 }
 [[ $(ask wrong) == 401 && $(ask "$token") == 200 ]]
 echo "the image needs its token"
+
+# In the league's variant, the starter of each language is built and plays, confined.
+build --target league --tag outflank-league
+container=$("${buildah[@]}" from --pull-never outflank-league)
+install -d -m 777 "$scratch/class"
+in_league() { "${buildah[@]}" run --volume "$scratch/class:/class" "$container" -- outflank "$@"; }
+languages=(python javascript java c cpp rust go)
+for language in "${languages[@]}"; do
+  in_league new "$language" "submissions/$language" >/dev/null
+done
+in_league league submissions --out league --time-ms 10000
+(($(grep -c ',ok,' "$scratch/class/league/grades.csv") == ${#languages[@]}))
+echo "the league's image plays every language"

@@ -5,8 +5,6 @@ use outflank_arena::wire::state::{PlayRequest, State, StateRequest};
 use outflank_arena::wire::{Limits, Problem};
 use outflank_engines::erased::{BoxedRecord, GameType};
 use outflank_pictures::View;
-use outflank_rules::game::Stop;
-use outflank_rules::game::text::tidy;
 
 /// Verifies a game, and returns its state.
 pub(crate) fn state(request: StateRequest, game_type: GameType, limits: &Limits) -> Result<State, Problem> {
@@ -32,10 +30,7 @@ pub(crate) fn play(mut request: PlayRequest, game_type: GameType, limits: &Limit
 
     let side = request.side.or(request.turn);
     let is_made_already = forced_pass.is_some_and(|pass| pass.is_made_by(side, &request.chosen));
-    // Only `side` says that somebody has left. Every state has a `turn`, so that says nothing of it.
-    if let Some(leaver) = request.side.filter(|_| tidy(&request.chosen).eq_ignore_ascii_case("abandon")) {
-        record.stop(Stop::AbandonedBy(leaver)).map_err(|refusal| refusal.about("move"))?;
-    } else if !is_made_already {
+    if !is_made_already {
         record.play_text(side, &request.chosen).map_err(|refusal| refusal.about("move"))?;
     }
     Ok(State::of(record))

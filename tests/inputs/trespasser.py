@@ -103,7 +103,11 @@ if straggler == 0:
     os.closerange(0, 3)
     time.sleep(60)
     os._exit(0)
-print(json.dumps({"deeds": outcomes, "scratch": str(scratch), "straggler": straggler}), file=sys.stderr, flush=True)
+print(
+    json.dumps({"deeds": outcomes, "scratch": str(scratch), "straggler": straggler}),
+    file=sys.stderr,
+    flush=True,
+)
 
 if sys.argv[1:] != ["build"]:
     for line in sys.stdin:

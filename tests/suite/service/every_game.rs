@@ -166,14 +166,10 @@ async fn every_route_serves_every_game() {
             post("review", merged(moved["state"].clone(), &json!({"level": 1}))).await["moves"][0]["move"],
             moved["move"]
         );
-        for (ending, side, winner) in [
-            ("resign", json!("black"), json!("white")),
-            ("timeout", json!("black"), json!("white")),
-            ("abandon", json!("black"), json!("white")),
-            ("abandon", json!("white"), json!("black")),
-            ("abandon", Value::Null, Value::Null),
-        ] {
-            let ended = post("play", merged(start.clone(), &json!({"move": ending, "side": side}))).await;
+        for (ending, winner) in
+            [("resign", json!("white")), ("timeout", json!("white")), ("abandon", Value::Null)]
+        {
+            let ended = post("play", merged(start.clone(), &json!({"move": ending, "side": "black"}))).await;
             assert_eq!((&ended["result"]["winner"], &post("state", ended.clone()).await), (&winner, &ended));
         }
         // The log outranks a transcript beside it, so a caller who edits the one need not mend the other.

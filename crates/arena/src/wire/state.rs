@@ -25,8 +25,7 @@ request_with_game! {
         /// One of `legal`, or `resign`, `timeout` or `abandon`.
         #[serde(rename = "move")]
         pub chosen: String,
-        /// Who moves. By default `turn`, or else the side to move. With `abandon` it is the side that has left, and
-        /// loses; without it, such a game has no winner.
+        /// Who moves. By default `turn`, or else the side to move.
         pub side: Option<Side>,
     }
 }

@@ -102,6 +102,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn no_text_that_an_entrant_prints_makes_a_page_seem_the_users() {
+        let parent = tempfile::tempdir().unwrap();
+        let folder = parent.path().join("private");
+        for text in ["\r\r\n", "a\r", "\n\n", "<!-- Written by Outflank, sha256 0 -->\n", "\0", "last"] {
+            let edition = Edition::begin(&folder).unwrap();
+            edition.add(Path::new("1.html"), text).unwrap();
+            edition.publish().unwrap();
+            assert!(seal::is_ours(&folder.join("1.html")), "{text:?}");
+        }
+    }
+
+    #[test]
     fn the_users_files_outlast_every_edition_and_a_kill_at_any_step() {
         for steps_before_kill in 0..4 {
             let parent = tempfile::tempdir().unwrap();

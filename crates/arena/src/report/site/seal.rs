@@ -25,7 +25,8 @@ fn digest(text: &str) -> String {
 
 /// Returns `text` with its seal, in the kind of comment that the file at `path` takes.
 pub(super) fn sealed(path: &Path, text: &str) -> String {
-    let text = text.replace("\r\n", "\n");
+    // A browser takes a lone carriage return for a line's end too.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let is_page = path.extension().is_some_and(|extension| extension == "html");
     let (open, close) = if is_page { ("<!--", "-->") } else { ("/*", "*/") };
     format!("{text}\n{open} {SEAL_WORDS} {} {close}\n", digest(&text))

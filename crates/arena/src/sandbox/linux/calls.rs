@@ -190,7 +190,7 @@ fn compile(
 
 /// The filters, in the order in which they are to be applied. The last forbids applying any more.
 #[derive(Clone, Debug)]
-pub(super) struct Filters([BpfProgram; 3]);
+pub(super) struct Filters([BpfProgram; 4]);
 
 impl Filters {
     pub(super) fn new(has_signal_scope: bool) -> Result<Filters, Unavailable> {
@@ -198,12 +198,15 @@ impl Filters {
         let ignored = whatever_their_arguments(IGNORED.iter().chain(older::IGNORED));
         // "Permission denied" tells an author more than "Function not implemented" would.
         let sockets = whatever_their_arguments(&[SYS_socket]);
-        let allowed = [allowed(has_signal_scope), sockets.clone()].concat();
+        // This could fill a disk before the warden looked. Linkers do without it where a file system does.
+        let reservations = whatever_their_arguments(&[SYS_fallocate]);
+        let allowed = [allowed(has_signal_scope), sockets.clone(), reservations.clone()].concat();
 
         let make = || {
             Ok(Filters([
                 compile(ignored, fail(0), SeccompAction::Allow)?,
                 compile(sockets, fail(EACCES), SeccompAction::Allow)?,
+                compile(reservations, fail(EOPNOTSUPP), SeccompAction::Allow)?,
                 compile(allowed, SeccompAction::Allow, fail(ENOSYS))?,
             ]))
         };

@@ -5,6 +5,7 @@
 //! that arrives later has to be met by some that have had their number already, so only that takes a version
 //! beyond it.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use outflank_rules::game::Seed;
@@ -96,10 +97,14 @@ pub(super) fn next_pairs(
     field.sort_by(|a, b| ratings[a.bot].total_cmp(&ratings[b.bot]));
     let has_begun = field.iter().any(|contender| contender.arrived.is_some());
 
+    // Those that an earlier wave left without a partner choose first.
+    let mut choosers: Vec<usize> = (0..field.len()).collect();
+    choosers.sort_by_key(|&at| Reverse(field[at].wanted));
+
     let mut pairs = Vec::new();
     let mut paired = HashSet::new();
     for turn in 1..=opponents.div_ceil(WAVES) {
-        for at in 0..field.len() {
+        for &at in &choosers {
             let chooser = &field[at];
             if chooser.given >= chooser.wanted.min(turn) {
                 continue;

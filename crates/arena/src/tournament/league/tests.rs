@@ -184,7 +184,7 @@ fn versions_that_arrive_together_meet_at_most_their_number_and_mostly_their_equa
         }
 
         let met = |bot| ledger.opponents(bot).count() as u32;
-        assert!((0..count).all(|bot| (opponents.div_ceil(2)..=opponents).contains(&met(bot))), "{count}");
+        assert!((0..count).all(|bot| (opponents - 1..=opponents).contains(&met(bot))), "{count}");
         assert!(10 * (0..count).map(met).sum::<u32>() >= 9 * count as u32 * opponents, "{count}");
         // Two bots that are chosen at random are 533 Elo apart on average.
         let gap = gaps.iter().sum::<f64>() / gaps.len() as f64;
