@@ -92,7 +92,7 @@ impl Played {
     }
 
     fn standings(&self) -> Vec<Standing> {
-        standings::compute(&self.pairer, &self.games, Order::of(self.pairer.contest.format, 1)).0
+        standings::compute(&self.pairer, &self.games, Order::of(self.pairer.contest.format, 1, None)).0
     }
 
     fn outcome(&self) -> serde_json::Value {
