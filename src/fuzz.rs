@@ -145,7 +145,7 @@ fn reply(text: &str) {
 fn commands(text: &str) {
     let text = text.replace(char::is_control, "\n").replace("loadsgf", "_").replace("final_", "_");
     let options =
-        EngineOptions { strength: Some(Strength::BASELINE), threads: 1, variety: None, book: false };
+        EngineOptions { strength: Some(Strength::BASELINE), threads: 1, ..EngineOptions::default() };
     for game_type in games() {
         for protocol in (game_type.protocols)() {
             (protocol.serve)(&mut text.as_bytes(), &mut std::io::sink(), options)

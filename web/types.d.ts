@@ -9,6 +9,7 @@ type Fault = Schemas["Fault"];
 type FileGame = Schemas["FileGame"];
 type GameInfo = Schemas["GameInfo"];
 type GameResult = Schemas["GameResult"];
+type Review = Schemas["Review"];
 type ReviewedMove = Schemas["ReviewedMove"];
 type Side = Schemas["Side"];
 type Standing = Schemas["Standing"];

@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use outflank_arena::random::random_seed;
 use outflank_engines::erased::GameType;
 use outflank_engines::protocols::console::EngineOptions;
+use outflank_rules::go::rule_set::RuleSet;
 
 use super::command::{CommandResult, Outcome};
 use super::flags::{StrengthFlags, default_game, parse_game};
@@ -29,6 +30,20 @@ pub(super) struct Arguments {
     /// Turn the opening book off
     #[arg(long)]
     no_book: bool,
+    /// Give up a hopeless game, in GTP
+    #[arg(long)]
+    resign: bool,
+    /// Go's rules where the controller names none: japanese, chinese, aga or new_zealand [default: area counting]
+    #[arg(long, value_parser = parse_rules)]
+    rules: Option<RuleSet>,
+    /// Capture Go's dead stones before passing, for a controller that counts every stone as alive [default: under
+    /// area counting]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    capture_dead: Option<bool>,
+}
+
+fn parse_rules(name: &str) -> Result<RuleSet, &'static str> {
+    RuleSet::read(name).ok_or("the rules are japanese, chinese, aga and new_zealand")
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
@@ -45,6 +60,9 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
         threads: arguments.threads.get(),
         variety: Some(seed.number("variety")),
         book: !arguments.no_book,
+        resigns: arguments.resign,
+        rules: arguments.rules,
+        captures_dead: arguments.capture_dead,
     };
 
     (game.load_engine)();

@@ -41,7 +41,12 @@ pub(super) fn run(arguments: &Arguments, operation: Operation) -> CommandResult 
 
     let query = |game: ReadGame| -> Result<EngineQuery, Problem> {
         let strength = arguments.strength.check(game.game_type)?;
-        Ok(EngineQuery { game: last_position(game.record?), strength, book: !arguments.no_book })
+        Ok(EngineQuery {
+            game: last_position(game.record?),
+            strength,
+            book: !arguments.no_book,
+            recorded_result: None,
+        })
     };
     let queries = (1..).zip(file.games()).map(|(number, game)| (game.place(number), query(game)));
 

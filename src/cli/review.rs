@@ -44,7 +44,12 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let context = Context::local();
     let &Arguments { level, time_ms, nodes, .. } = arguments;
     let strength = StrengthSpec { level, time_ms, nodes, elo: None }.check(game_type, &context.limits)?;
-    let query = EngineQuery { game: LoadedGame { record, forced_pass: None }, strength, book: true };
+    let query = EngineQuery {
+        game: LoadedGame { record, forced_pass: None },
+        strength,
+        book: true,
+        recorded_result: None,
+    };
 
     (game_type.load_engine)();
     let mut memory = context.pool().empty_reservation();

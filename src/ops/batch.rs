@@ -98,7 +98,7 @@ impl Batch {
         let began = Instant::now();
         let mut position: BatchPosition = json::read(text.get().as_bytes())?;
         let game = position.take_game()?.load(self.game_type, &self.limits)?;
-        let query = EngineQuery { game, strength: self.strength, book: self.book };
+        let query = EngineQuery { game, strength: self.strength, book: self.book, recorded_result: None };
         answer(&query, self.operation, search, began)
     }
 }

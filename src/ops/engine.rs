@@ -20,6 +20,8 @@ pub(crate) struct EngineQuery {
     /// Without a strength, the operation uses its own default.
     pub strength: Option<Strength>,
     pub book: bool,
+    /// The result that the game's file gave, where the request has it beside the moves.
+    pub recorded_result: Option<String>,
 }
 
 impl EngineQuery {
@@ -30,7 +32,8 @@ impl EngineQuery {
     ) -> Result<Self, Problem> {
         let strength = request.strength().check(game_type, limits)?;
         let game = request.take_game()?.load(game_type, limits)?;
-        Ok(EngineQuery { game, strength, book: request.book.unwrap_or(true) })
+        let recorded_result = request.recorded_result.and_then(|text| serde_json::from_str(text.get()).ok());
+        Ok(EngineQuery { game, strength, book: request.book.unwrap_or(true), recorded_result })
     }
 
     /// Returns the search that answers the query. There is none for a side that can only pass, because the

@@ -236,3 +236,46 @@ fn a_line_with_no_end_is_refused_before_it_fills_the_memory() {
         assert!(ended.status.code() == Some(2) && errors.contains("more than 1 MiB"), "{errors}");
     }
 }
+
+/// Black has all of a 9x9 board but for one white stone, which is dead.
+fn board_with_a_dead_stone() -> String {
+    let walls = (1..=9).flat_map(|row| ["b", "e", "h"].map(|column| format!("play b {column}{row}\n")));
+    format!("boardsize 9\n{}play w c5\nplay w pass\n", walls.collect::<String>())
+}
+
+#[test]
+fn under_area_counting_dead_stones_are_captured_before_a_pass() {
+    let passes_at_once = |flags: &str| {
+        let output = output_for(&words(flags, &[]), &(board_with_a_dead_stone() + "genmove b\n"));
+        output.trim_end().ends_with("= pass")
+    };
+    assert!(!passes_at_once("engine --game go --level 7"));
+    assert!(!passes_at_once("engine --game go --level 7 --rules japanese --capture-dead"));
+    assert!(passes_at_once("engine --game go --level 7 --rules japanese"));
+    assert!(passes_at_once("engine --game go --level 7 --capture-dead=false"));
+}
+
+#[test]
+fn a_hopeless_game_is_given_up_only_when_that_is_asked_for() {
+    let script = board_with_a_dead_stone() + &"genmove w\n".repeat(4);
+    for (flags, resigns) in
+        [("engine --game go --level 6", false), ("engine --game go --level 6 --resign", true)]
+    {
+        assert_eq!(output_for(&words(flags, &[]), &script).contains("= resign"), resigns);
+    }
+}
+
+#[test]
+fn any_komi_is_taken_and_only_a_square_board() {
+    assert_gtp(
+        "engine --game go",
+        "boardsize 19 13 => ? unacceptable size
+         boardsize 9 9 => =
+         komi 3.75 => =
+         clear_board => =
+         final_score => = W+3.75
+         komi -0.1 => =
+         final_score => = B+0.1
+         komi nan => ? unacceptable komi",
+    );
+}

@@ -30,6 +30,7 @@ mod programs;
 mod referee;
 mod reports;
 mod resuming;
+mod reviews;
 mod rosters;
 mod routes;
 mod sandbox;

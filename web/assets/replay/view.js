@@ -150,7 +150,7 @@ export class ReplayView {
     byId("replay-about").textContent = [caption.event, caption.date].filter(Boolean).join(" · ");
     byId("replay-note").textContent = rewordForPage(caption.note ?? "");
     byId("replay-reviewed").hidden = plies.length === 0;
-    this.#review.show(state);
+    this.#review.show(state, caption.result);
 
     this.#shown = {
       gameType: findGameType(this.#catalog, state.game),

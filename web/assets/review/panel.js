@@ -35,6 +35,8 @@ export class ReviewPanel {
   #task = new LatestTask();
   /** @type {State | undefined} */
   #state;
+  /** @type {string | null | undefined} */
+  #recordedResult;
   /** @type {Graph | undefined} */
   #graph;
 
@@ -54,11 +56,13 @@ export class ReviewPanel {
   /**
    * Clears the panel, and starts a quick review of the game if one is given.
    * @param {State | undefined} state
+   * @param {string | null} [recordedResult] The review checks its own count against this.
    */
-  show(state) {
+  show(state, recordedResult) {
     this.#task.abort();
     this.#problem.clear();
     this.#state = state;
+    this.#recordedResult = recordedResult;
     this.#showMoves([]);
     this.#part("verdict").textContent = "";
     this.#requestReview(QUICK_MS);
@@ -78,16 +82,16 @@ export class ReviewPanel {
   #requestReview(wantedMs) {
     const state = this.#state;
     if (!state || pliesOf(state).length === 0) return;
-    const request = { ...requestFor(state), time_ms: Math.min(wantedMs, this.#limits.think_ms) };
+    const request = { ...requestFor(state), recorded_result: this.#recordedResult, time_ms: Math.min(wantedMs, this.#limits.think_ms) };
     const verdict = this.#part("verdict");
 
     this.#problem.runWithRetry(async () => {
       const signal = this.#task.restart();
       verdict.textContent = "The engine is looking at every move…";
       try {
-        this.#showMoves((await call(state.game, "review", request, signal)).moves);
-        const found = this.marked.length > 0 ? "The costliest mistakes:" : "No clear mistake changed them.";
-        verdict.textContent = `The dark part is Black’s chances. ${found}`;
+        const review = await call(state.game, "review", request, signal);
+        this.#showMoves(review.moves);
+        verdict.textContent = `The dark part is Black’s chances. ${describeFindings(review, this.marked)}`;
       } catch (error) {
         if (!signal.aborted) verdict.textContent = "";
         throw error;
@@ -119,6 +123,21 @@ export class ReviewPanel {
 }
 
 /**
+ * Says what the review found of the whole game, and leads up to the list of `marked` mistakes.
+ * @param {Review} review
+ * @param {ReviewedMove[]} marked
+ */
+function describeFindings({ disagreement, turning }, marked) {
+  if (disagreement) return disagreement;
+  const list = marked.length > 0 ? "The costliest mistakes:" : "";
+  if (!turning) return list || "The engine found no clear mistake.";
+
+  const { side, first_ply: first, last_ply: last, before, after } = turning;
+  const fall = `${capitalise(side)}’s chances fell from ${formatPercent(before)} to ${formatPercent(after)}`;
+  return `No single move clearly lost it. The game turned from move ${first + 1} to move ${last + 1}, over which ${fall}. ${list}`;
+}
+
+/**
  * Returns the mistakes to mark for one side, with the costliest first.
  * @param {ReviewedMove[]} moves
  * @param {Side} side
@@ -134,7 +153,7 @@ function costliestMistakes(moves, side) {
  * Describes the mover's chances after a move, and compares the move with the engine's choice.
  * @param {ReviewedMove} reviewed
  */
-export function describeReviewed({ side, best, score, loss, exact, mistake, points, ...chances }) {
+export function describeReviewed({ side, move, best, score, loss, exact, mistake, points, ...chances }) {
   const { win_probability: after, win_probability_loss: lost } = chances;
   const measure =
     points === undefined ? describeScore(score, exact) : `about ${formatSigned(points, 1)} points`;
@@ -142,7 +161,6 @@ export function describeReviewed({ side, best, score, loss, exact, mistake, poin
 
   if (mistake && lost > 0) return `${assessment}; ${best} was better, at ${formatPercent(after + lost)}.`;
   if (mistake) return `${assessment}; ${best} was better, though the outcome is the same.`;
-  return loss > 0
-    ? `${assessment}; ${best} may be a little better.`
-    : `${assessment}. It is the engine’s choice too.`;
+  if (best === move) return `${assessment}. The engine found nothing better.`;
+  return `${assessment}. The engine would ${loss > 0 ? "rather " : ""}have played ${best}.`;
 }

@@ -6,7 +6,7 @@ use outflank_rules::game::{Outcome, Side};
 
 use super::table::table;
 use super::terminal::printable;
-use crate::wire::engine::{Review, ReviewedMove};
+use crate::wire::engine::{Review, ReviewedMove, Turning};
 use crate::wire::referee::CheckReport;
 
 /// How many of each side's mistakes a review points out.
@@ -45,6 +45,10 @@ fn describe_outcome(outcome: &Outcome) -> String {
 pub fn review(review: &Review, score_unit: &str) -> String {
     let rows: Vec<_> = review.moves.iter().map(review_row).collect();
     let mut lines = vec![table(&["Move", "Side", "Played", "Score", "Chances", "Best", "Loss", ""], &rows)];
+    if let Some(disagreement) = &review.disagreement {
+        lines.push(disagreement.clone());
+        return lines.join("\n");
+    }
 
     for side in Side::BOTH {
         let turns = review.moves.iter().filter(|turn| turn.side == side);
@@ -58,7 +62,16 @@ pub fn review(review: &Review, score_unit: &str) -> String {
         });
         lines.extend(mistakes.into_iter().take(WORST_MOVES).map(describe_mistake));
     }
+    lines.extend(review.turning.as_ref().map(describe_turning));
     lines.join("\n")
+}
+
+fn describe_turning(Turning { side, first_ply, last_ply, before, after }: &Turning) -> String {
+    let ([first, last], [before, after]) = ([first_ply + 1, last_ply + 1], [before.0, after.0].map(percent));
+    format!(
+        "No single move clearly lost it. The game turned from move {first} to move {last}, over which {side}'s \
+         chances fell from {before} to {after}."
+    )
 }
 
 fn describe_mistake(turn: &ReviewedMove) -> String {
@@ -91,7 +104,7 @@ fn review_row(turn: &ReviewedMove) -> Vec<String> {
         turn.played.clone(),
         format!("{:+.2}", turn.score.0),
         percent(turn.win_probability.0),
-        if_not_best(turn.best.clone()),
+        if turn.best == turn.played { String::new() } else { turn.best.clone() },
         if_not_best(format!("{:.2}", turn.loss.0)),
         remarks.into_iter().flatten().collect::<Vec<_>>().join(", "),
     ]

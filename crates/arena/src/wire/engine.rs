@@ -117,7 +117,7 @@ pub struct ReviewedMove {
     /// The move that was played.
     #[serde(rename = "move")]
     pub played: String,
-    /// The engine's choice; the move played, where that is as good.
+    /// The engine's choice; the move played, where that is as good. In Go it is always the engine's choice.
     pub best: String,
     /// The score of the move played, from the mover's side.
     #[schema(value_type = f64)]
@@ -132,7 +132,7 @@ pub struct ReviewedMove {
     /// is decided.
     #[schema(value_type = f64)]
     pub win_probability_loss: Number,
-    /// Whether the loss is beyond the engine's own noise.
+    /// Whether the loss is beyond the engine's own noise. It is never true in a review that has a `disagreement`.
     pub mistake: bool,
     /// In Go, the mover's expected margin after the move played, komi included.
     #[schema(value_type = Option<f64>, nullable = false)]
@@ -147,4 +147,30 @@ pub struct ReviewedMove {
 pub struct Review {
     /// The game's moves, in the order of play.
     pub moves: Vec<ReviewedMove>,
+    /// In Go, a sentence that is present where the engine's count of the last position disagrees with the game's
+    /// result. Its scores are then in doubt, so no move is called a mistake.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub disagreement: Option<String>,
+    /// The stretch in which the game turned, where the side that lost it made no clear mistake that mattered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub turning: Option<Turning>,
+}
+
+/// The moves over which one side's chances fell for good.
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+pub struct Turning {
+    /// The side whose chances fell.
+    pub side: Side,
+    /// The number of the stretch's first move, from 0.
+    pub first_ply: usize,
+    /// The number of its last move.
+    pub last_ply: usize,
+    /// That side's expected result before the stretch.
+    #[schema(value_type = f64)]
+    pub before: Number,
+    /// Its expected result after the stretch.
+    #[schema(value_type = f64)]
+    pub after: Number,
 }

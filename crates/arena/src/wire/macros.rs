@@ -57,7 +57,7 @@ macro_rules! request_with_settings {
 macro_rules! request_with_game {
     ($(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* }) => {
         $crate::wire::macros::request_with_game! {
-            @ignoring game status phase legal counts men kings bar off proposed_score result recorded_result result_mismatch;
+            @ignoring game status phase legal counts men kings bar off proposed_score result result_mismatch;
             $(#[$($attribute)*])* struct $name { $($fields)* }
         }
     };
@@ -88,6 +88,9 @@ macro_rules! request_with_game {
                 pub event: Option<String>,
                 /// The date, in any form, which the state keeps.
                 pub date: Option<String>,
+                /// The result as the game's file wrote it. Only `/review` reads it, to check its own count.
+                #[schema(value_type = Option<serde_json::Value>)]
+                pub recorded_result: Option<Box<serde_json::value::RawValue>>,
                 $(
                     /// Part of a state, and ignored here.
                     #[schema(value_type = Option<serde_json::Value>)]

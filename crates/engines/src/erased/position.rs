@@ -17,6 +17,8 @@ pub trait AnyPosition: Send + Sync {
 
     fn turn(&self) -> Option<Side>;
 
+    fn phase(&self) -> &'static str;
+
     /// Returns the legal move that each text names, spelled as the list of legal moves spells it.
     fn legal_spellings(&self, texts: &[String]) -> Vec<Option<String>>;
 
@@ -51,6 +53,10 @@ impl<G: Engine> Position<G> {
 impl<G: Engine> AnyPosition for Position<G> {
     fn board(&self) -> String {
         self.0.board()
+    }
+
+    fn phase(&self) -> &'static str {
+        self.0.phase()
     }
 
     fn turn(&self) -> Option<Side> {

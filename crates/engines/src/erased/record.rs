@@ -276,6 +276,7 @@ pub trait Presentation {
     fn standalone_transcript(&self) -> String;
     fn export(&self) -> String;
     fn result_mismatch(&self) -> Option<String>;
+    fn verdict(&self, recorded: Option<&str>) -> Option<files::Verdict>;
     fn diagram(&self) -> String;
     fn picture(&self, view: &View) -> Result<String, Refusal>;
 
@@ -301,6 +302,10 @@ impl<G: Playable> Presentation for Record<G> {
 
     fn result_mismatch(&self) -> Option<String> {
         files::result_mismatch(self)
+    }
+
+    fn verdict(&self, recorded: Option<&str>) -> Option<files::Verdict> {
+        files::verdict(self, recorded)
     }
 
     fn diagram(&self) -> String {

@@ -171,7 +171,8 @@ impl Plan {
             &Plan::Compare(place) => {
                 let visits = tree.root_moves()[place].visits;
                 let is_behind = tree.root_moves().iter().any(|node| node.visits > visits + 1);
-                (visits == 0 || is_behind).then_some(place)
+                // The first visit is the search's own, or a short search would only ever choose this move.
+                (visit > 0 && (visits == 0 || is_behind)).then_some(place)
             }
         }
     }

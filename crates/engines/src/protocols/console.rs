@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use outflank_rules::game::{Game, Record, Refusal};
+use outflank_rules::go::rule_set::RuleSet;
 
 use crate::clock::TimeLeft;
 use crate::strength::Strength;
@@ -52,13 +53,19 @@ pub struct Controller<G: Game> {
 }
 
 /// How Outflank plays as an engine.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct EngineOptions {
     /// The strength to play at, or `None` to let the controller's clock or depth decide.
     pub strength: Option<Strength>,
     pub threads: usize,
     pub variety: Option<u64>,
     pub book: bool,
+    /// Whether it gives up a hopeless game.
+    pub resigns: bool,
+    /// Go's rules, until the controller names others.
+    pub rules: Option<RuleSet>,
+    /// Whether it captures Go's dead stones before it passes. By default it does under area counting.
+    pub captures_dead: Option<bool>,
 }
 
 /// Reads a controller's lines. The protocols are in ASCII, so bytes that are not UTF-8, as in a player's

@@ -81,6 +81,32 @@ pub trait GameFiles: Game {
     fn contradicts(&self, _outcome: &Outcome, _recorded: &str) -> bool {
         false
     }
+
+    /// Reads what a `recorded` result says of the last position, in a game whose engine has to estimate that.
+    /// A win on time, for example, says nothing of it.
+    fn verdict_in(_recorded: &str) -> Option<Verdict> {
+        None
+    }
+}
+
+/// What a game's result says of its last position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    /// The position was counted, and Black leads by this much.
+    Counted { black_lead: f64 },
+    /// This side thought itself beaten.
+    Resigned(Side),
+}
+
+/// Returns the verdict of the `recorded` result, or else that of the game's own ending.
+pub fn verdict<G: GameFiles>(record: &Record<G>, recorded: Option<&str>) -> Option<Verdict> {
+    recorded.or(record.recorded_result()).and_then(G::verdict_in).or_else(|| match record.outcome()? {
+        Outcome { score: Some(score), .. } => {
+            Some(Verdict::Counted { black_lead: score.black - score.white })
+        }
+        Outcome { winner: Some(winner), reason: "resign", .. } => Some(Verdict::Resigned(!*winner)),
+        _ => None,
+    })
 }
 
 /// Returns a sentence with both results, where a game's moves end it and contradict its recorded result.

@@ -1,7 +1,7 @@
 //! Files of Go games: SGF, and lists of moves.
 
 use super::{Go, move_list, sgf};
-use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles};
+use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles, Verdict};
 use crate::game::sgf::{Trees, first_tree};
 use crate::game::{Outcome, Record, Setup, Side};
 
@@ -38,11 +38,30 @@ impl GameFiles for Go {
     fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
         match recorded.split_once('+').map(|(winner, _)| winner.parse::<Side>()) {
             Some(Ok(winner)) => outcome.winner != Some(winner),
-            _ => {
-                outcome.winner.is_some() && ["0", "draw", "jigo"].contains(&recorded.to_lowercase().as_str())
-            }
+            _ => outcome.winner.is_some() && is_draw(recorded),
         }
     }
+
+    fn verdict_in(recorded: &str) -> Option<Verdict> {
+        if is_draw(recorded) {
+            return Some(Verdict::Counted { black_lead: 0.0 });
+        }
+        let (winner, margin) = recorded.split_once('+')?;
+        let (winner, margin) = (winner.parse::<Side>().ok()?, margin.trim());
+        if ["r", "resign"].contains(&margin.to_lowercase().as_str()) {
+            return Some(Verdict::Resigned(!winner));
+        }
+        let points = margin
+            .replace(',', ".")
+            .parse::<f64>()
+            .ok()
+            .filter(|points| points.is_finite() && *points > 0.0)?;
+        Some(Verdict::Counted { black_lead: if winner == Side::Black { points } else { -points } })
+    }
+}
+
+fn is_draw(recorded: &str) -> bool {
+    ["0", "draw", "jigo"].contains(&recorded.to_lowercase().as_str())
 }
 
 #[cfg(test)]
@@ -57,6 +76,15 @@ mod tests {
             .map(|game| (game.line.unwrap(), game.record.err().map(|refusal| refusal.code)));
         let expected = [(1, None), (2, Some("bad_transcript")), (3, Some("point_taken")), (5, None)];
         assert_eq!(games.collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn only_a_count_or_a_resignation_tells_of_the_board() {
+        for (recorded, black_lead) in [("B+13.5", 13.5), ("W+0,5", -0.5), ("Jigo", 0.0)] {
+            assert_eq!(Go::verdict_in(recorded), Some(Verdict::Counted { black_lead }));
+        }
+        assert_eq!(Go::verdict_in("B+Resign"), Some(Verdict::Resigned(Side::White)));
+        assert_eq!(["B+T", "W+F", "B+", "Void", "B+inf", "W+-3"].map(Go::verdict_in), [None; 6]);
     }
 
     #[test]

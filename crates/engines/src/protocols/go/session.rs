@@ -6,6 +6,7 @@ use outflank_rules::go::rule_set::RuleSet;
 use outflank_rules::go::{Counting, Go, Move, Point};
 
 use crate::go::{counting, stones_in_seki};
+use crate::protocols::console::EngineOptions;
 use crate::protocols::gtp::engine::{Arguments, GtpSession, Response, succeed_if, syntax_error};
 
 const MAX_FIXED_HANDICAP: usize = 9;
@@ -17,6 +18,8 @@ pub(super) struct GoSession {
     moves: Vec<(Side, Move)>,
     /// The moves, with the passes and disputes that they imply.
     record: Record<Go>,
+    /// How much more the controller's komi is than the game's, which is a multiple of a half.
+    komi_remainder: f64,
 }
 
 impl Default for GoSession {
@@ -44,18 +47,22 @@ impl GoSession {
             Ok::<_, Refusal>(record)
         };
         let record = under("positional").or_else(|_| under("simple"))?;
-        Ok(GoSession { setup, rules, moves, record })
+        Ok(GoSession { setup, rules, moves, record, komi_remainder: 0.0 })
     }
 
     /// Replaces the game, and returns whether the new one is legal. If it is not, nothing changes.
     fn become_game(&mut self, setup: Setup, moves: Vec<(Side, Move)>) -> bool {
-        GoSession::replay(setup, self.rules, moves).map(|session| *self = session).is_ok()
+        let komi_remainder = self.komi_remainder;
+        GoSession::replay(setup, self.rules, moves)
+            .map(|session| *self = GoSession { komi_remainder, ..session })
+            .is_ok()
     }
 
     fn set_rules(&mut self, name: &str) -> Response {
         let rules = RuleSet::read(name).ok_or("unknown rules")?;
         let session = GoSession::replay(self.setup.clone(), Some(rules), self.moves.clone());
-        *self = session.map_err(|_| "unacceptable komi")?;
+        *self =
+            GoSession { komi_remainder: self.komi_remainder, ..session.map_err(|_| "unacceptable komi")? };
         Ok(String::new())
     }
 
@@ -92,7 +99,9 @@ impl GoSession {
         succeed_if(
             self.become_game(setup_at(first, first.turn().unwrap_or(Side::Black)), moves),
             "cannot load file",
-        )
+        )?;
+        self.komi_remainder = 0.0;
+        Ok(String::new())
     }
 
     /// The present board, counted with the engine's marks.
@@ -139,6 +148,11 @@ impl GtpSession for GoSession {
         "kgs-genmove_cleanup",
     ];
 
+    fn under(options: EngineOptions) -> GoSession {
+        GoSession::replay(GoSession::default().setup, options.rules, Vec::new())
+            .expect("any rules fit a new game")
+    }
+
     fn set_size(&mut self, size: u8) -> bool {
         let settings = Settings { size: Some(size), ..self.setup.settings.clone() };
         self.become_game(Setup { settings, ..Setup::default() }, Vec::new())
@@ -149,9 +163,15 @@ impl GtpSession for GoSession {
     }
 
     fn set_komi(&mut self, komi: f64) -> bool {
+        // Boards are counted in whole points, so every fraction gives the same winner as a half does.
+        let in_halves = if komi.fract() == 0.0 { komi } else { komi.floor() + 0.5 };
         let mut setup = self.setup.clone();
-        setup.settings.komi = Some(komi);
-        self.become_game(setup, self.moves.clone())
+        setup.settings.komi = Some(in_halves);
+        let is_accepted = self.become_game(setup, self.moves.clone());
+        if is_accepted {
+            self.komi_remainder = komi - in_halves;
+        }
+        is_accepted
     }
 
     fn play(&mut self, side: Side, vertex: &str) -> Response {
@@ -182,6 +202,10 @@ impl GtpSession for GoSession {
         Some(record.game().clone())
     }
 
+    fn may_count_dead_stones_as_alive(&self) -> bool {
+        self.record.game().counting() == Counting::Area
+    }
+
     fn position_for_cleanup(&self, side: Side) -> Option<Go> {
         self.position_for(side).map(Go::without_marking)
     }
@@ -191,7 +215,8 @@ impl GtpSession for GoSession {
         let captures = self.record.game().counts().map(f64::from);
         let prisoners =
             if score.counting == Counting::Territory { captures.black - captures.white } else { 0.0 };
-        Ok(score.lead(Side::Black) + prisoners)
+        // Rounding keeps the errors of binary fractions out of the score.
+        Ok(((score.lead(Side::Black) + prisoners - self.komi_remainder) * 1e6).round() / 1e6)
     }
 
     fn run(&mut self, command: &str, arguments: &Arguments) -> Response {

@@ -15,9 +15,11 @@ pub(super) struct Period {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Clock {
     /// The time that remains. With no stones, it is main time.
-    pub left: Period,
+    left: Period,
     /// The period that follows main time. With no stones, there is no byo-yomi.
     byo_yomi: Period,
+    /// Whether the byo-yomi is Japanese, in which each move has a whole period.
+    is_japanese: bool,
 }
 
 impl Clock {
@@ -27,7 +29,21 @@ impl Clock {
         let is_limited = if has_period { byo_yomi.stones > 0 } else { !main_time.is_zero() };
         let byo_yomi = if has_period { byo_yomi } else { Period::default() };
         let left = if main_time.is_zero() { byo_yomi } else { Period { time: main_time, stones: 0 } };
-        is_limited.then_some(Clock { left, byo_yomi })
+        is_limited.then_some(Clock { left, byo_yomi, is_japanese: false })
+    }
+
+    /// Makes a clock with Japanese byo-yomi. The engine never uses a period up, so their number does not matter.
+    pub(super) fn japanese(main_time: Duration, period: Duration) -> Option<Clock> {
+        Clock::new(main_time, Period { time: period, stones: 1 })
+            .map(|clock| Clock { is_japanese: true, ..clock })
+    }
+
+    /// Takes in a `time_left` command. In Japanese byo-yomi, its number counts the periods that are left.
+    pub(super) fn set_left(&mut self, left: Period) {
+        self.left = match left.stones {
+            1.. if self.is_japanese => Period { time: left.time.min(self.byo_yomi.time), stones: 1 },
+            _ => left,
+        };
     }
 
     /// What the next move may take, with about `moves_left` to make.
@@ -67,6 +83,15 @@ mod tests {
     fn some_settings_mean_no_limit() {
         assert_eq!(Clock::new(Duration::from_secs(60), period(1, 0)), None);
         assert_eq!(Clock::new(Duration::ZERO, period(0, 0)), None);
+    }
+
+    #[test]
+    fn a_move_has_one_whole_period_however_many_are_left() {
+        let mut clock = Clock::japanese(Duration::from_secs(60), Duration::from_secs(3)).unwrap();
+        for periods in 1..=5 {
+            clock.set_left(period(3, periods));
+            assert_eq!(clock.share(100), Duration::from_secs(3));
+        }
     }
 
     #[test]

@@ -16,6 +16,11 @@ use crate::protocols::thinking::think;
 /// The text of a success, or of a failure.
 pub(crate) type Response = Result<String, String>;
 
+/// A game is hopeless where the mover's chances, and any margin, have been below these for this many moves in a row.
+const HOPELESS_CHANCES: f64 = 0.02;
+const HOPELESS_POINTS: f64 = -15.0;
+const HOPELESS_MOVES: u32 = 3;
+
 const COMMANDS: [&str; 18] = [
     "protocol_version",
     "name",
@@ -44,6 +49,11 @@ pub(crate) trait GtpSession: Default {
     /// The commands that this game adds to those of every game.
     const OWN_COMMANDS: &[&str];
 
+    /// Begins a session, with any of the `options` that are about this game.
+    fn under(_options: EngineOptions) -> Self {
+        Self::default()
+    }
+
     /// Clears the board. Returns whether the game has that size.
     fn set_size(&mut self, size: u8) -> bool;
     fn clear(&mut self);
@@ -56,8 +66,11 @@ pub(crate) trait GtpSession: Default {
     fn game(&self) -> &Self::Game;
     /// The position with `side` to move, unless it can only pass.
     fn position_for(&self, side: Side) -> Option<Self::Game>;
-    /// Returns the position for `kgs-genmove_cleanup`, in which `side` has to capture the dead stones. It is
-    /// called only where that command is among [`GtpSession::OWN_COMMANDS`].
+    /// Whether the controller may count the board as it stands, with no stones removed.
+    fn may_count_dead_stones_as_alive(&self) -> bool {
+        false
+    }
+    /// Returns the position in which `side` has to capture the dead stones before it passes.
     fn position_for_cleanup(&self, side: Side) -> Option<Self::Game> {
         self.position_for(side)
     }
@@ -100,8 +113,9 @@ pub(crate) fn serve<T: GtpSession>(
     output: &mut (dyn Write + Send),
     options: EngineOptions,
 ) -> io::Result<()> {
+    let (clocks, hopeless_moves) = Default::default();
     let mut engine =
-        Server { session: T::default(), options, time_settings: None, clocks: BySide::default() };
+        Server { session: T::under(options), options, time_settings: None, clocks, hopeless_moves };
     for line in console::lines(input) {
         let line: String =
             line?.chars().filter(|&character| character == '\t' || !character.is_control()).collect();
@@ -131,6 +145,8 @@ struct Server<T> {
     /// The clock with which each side begins a game.
     time_settings: Option<Clock>,
     clocks: BySide<Option<Clock>>,
+    /// For how many moves in a row each side's game has seemed hopeless.
+    hopeless_moves: BySide<u32>,
 }
 
 impl<T: GtpSession> Server<T> {
@@ -144,18 +160,25 @@ impl<T: GtpSession> Server<T> {
             "list_commands" => Ok(known.collect::<Vec<_>>().join("\n")),
             "quit" => Ok(String::new()),
             "boardsize" => {
-                let size = u8::try_from(arguments.get::<u32>(0)?);
+                let lines = arguments.get::<u32>(0)?;
+                // Some controllers give the height too.
+                succeed_if(arguments.0.len() == 1 || arguments.get::<u32>(1)? == lines, "unacceptable size")?;
+                let size = u8::try_from(lines);
                 succeed_if(size.is_ok_and(|size| self.session.set_size(size)), "unacceptable size")
             }
             "clear_board" => {
                 self.session.clear();
+                self.hopeless_moves = BySide::default();
                 self.set_time(self.time_settings)
             }
             "komi" => succeed_if(self.session.set_komi(arguments.get(0)?), "unacceptable komi"),
             "play" => self.session.play(arguments.get(0)?, &arguments.get::<String>(1)?),
             "genmove" => {
                 let side = arguments.get(0)?;
-                let chosen = self.choose(self.session.position_for(side));
+                let chosen = self.choose(self.position_to_play(side));
+                if self.options.resigns && self.hopeless_moves[side] >= HOPELESS_MOVES {
+                    return Ok("resign".to_owned());
+                }
                 self.session.play(side, &chosen).map(|_| chosen)
             }
             "kgs-genmove_cleanup" if T::OWN_COMMANDS.contains(&command) => {
@@ -164,18 +187,26 @@ impl<T: GtpSession> Server<T> {
                 let chosen = self.choose(Some(game));
                 self.session.play(side, &chosen).map(|_| chosen)
             }
-            "reg_genmove" => Ok(self.choose(self.session.position_for(arguments.get(0)?))),
+            "reg_genmove" => Ok(self.choose(self.position_to_play(arguments.get(0)?))),
             "undo" => succeed_if(self.session.undo(), "cannot undo"),
             "time_settings" => self.set_time(Clock::new(arguments.seconds(0)?, arguments.period(1)?)),
             "kgs-time_settings" => self.set_time(kgs_clock(arguments)?),
             "time_left" => {
                 let left = arguments.period(1)?;
-                self.clocks[arguments.get::<Side>(0)?].get_or_insert_default().left = left;
+                self.clocks[arguments.get::<Side>(0)?].get_or_insert_default().set_left(left);
                 Ok(String::new())
             }
             "final_score" => self.session.final_lead().map(write_score),
             "showboard" => Ok(format!("\n{}", self.session.game().diagram())),
             _ => self.session.run(command, arguments),
+        }
+    }
+
+    fn position_to_play(&self, side: Side) -> Option<T::Game> {
+        if self.options.captures_dead.unwrap_or_else(|| self.session.may_count_dead_stones_as_alive()) {
+            self.session.position_for_cleanup(side)
+        } else {
+            self.session.position_for(side)
         }
     }
 
@@ -195,17 +226,23 @@ impl<T: GtpSession> Server<T> {
         if let Some(clock) = clock {
             clock.charge(began.elapsed());
         }
-        write_vertex(&ranking.moves[0].chosen)
+
+        let best = &ranking.moves[0];
+        let is_hopeless = best.win_probability.is_some_and(|chances| chances < HOPELESS_CHANCES)
+            && best.points.is_none_or(|points| points < HOPELESS_POINTS);
+        if let Some(side) = game.turn() {
+            self.hopeless_moves[side] = if is_hopeless { self.hopeless_moves[side] + 1 } else { 0 };
+        }
+        write_vertex(&best.chosen)
     }
 }
 
-/// Reads the arguments of `kgs-time_settings`. One period of Japanese byo-yomi is a Canadian period of a
-/// single stone.
+/// Reads the arguments of `kgs-time_settings`.
 fn kgs_clock(arguments: &Arguments) -> Result<Option<Clock>, String> {
     let byo_yomi = match arguments.0.first().copied() {
         Some("none") => return Ok(None),
         Some("absolute") => Period::default(),
-        Some("byoyomi") => Period { time: arguments.seconds(2)?, stones: 1 },
+        Some("byoyomi") => return Ok(Clock::japanese(arguments.seconds(1)?, arguments.seconds(2)?)),
         Some("canadian") => arguments.period(2)?,
         _ => return Err(syntax_error()),
     };

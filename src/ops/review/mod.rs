@@ -1,5 +1,7 @@
 //! Scoring every move of a game against the best one.
 
+mod findings;
+
 use std::time::{Duration, Instant};
 
 use outflank_arena::pool::memory::{Footprint, Reservation};
@@ -45,8 +47,12 @@ pub(crate) async fn review(
     };
 
     // The review goes backwards, because searches near the end finish early and leave their time to the rest.
+    let decisions = query.game.record.decisions();
+    let playing_phase = decisions.first().map(|decision| decision.position.phase());
+    let last_in_play =
+        decisions.iter().rposition(|decision| Some(decision.position.phase()) == playing_phase);
     let mut moves = Vec::new();
-    for (ply, decision) in query.game.record.decisions().into_iter().enumerate().rev() {
+    for (ply, decision) in decisions.into_iter().enumerate().rev() {
         let strength = if let Strength::Time(time) = whole {
             // The time that is left is shared evenly among this move and those before it.
             Strength::Time(time.mul_f64(SEARCH_SHARE).saturating_sub(arrived.elapsed()) / (ply as u32 + 1))
@@ -62,7 +68,15 @@ pub(crate) async fn review(
     }
 
     moves.reverse();
-    Ok(Review { moves })
+    let verdict = query.game.record.verdict(query.recorded_result.as_deref());
+    let last_move = moves.iter().find(|reviewed| Some(reviewed.ply) == last_in_play);
+    let disagreement =
+        verdict.zip(last_move).and_then(|(verdict, last)| findings::disagreement(verdict, last));
+    if disagreement.is_some() {
+        moves.iter_mut().for_each(|reviewed| reviewed.mistake = false);
+    }
+    let turning = findings::turning(&moves).filter(|_| disagreement.is_none());
+    Ok(Review { moves, disagreement, turning })
 }
 
 /// Returns the time that a server gives to a series of searches, such as a review or a batch.
@@ -105,7 +119,8 @@ pub(super) async fn review_move(
         ply,
         side,
         board,
-        best: if loss.0 > 0.0 { best.chosen.clone() } else { played.clone() },
+        // Go's search never scores a move above its own choice, so there an equal score does not show a tie.
+        best: if loss.0 > 0.0 || own.points.is_some() { best.chosen.clone() } else { played.clone() },
         played,
         score: Number(own.score),
         loss,
