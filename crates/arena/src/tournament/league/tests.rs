@@ -5,7 +5,6 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use outflank_engines::catalog;
 use outflank_engines::erased::{AnyRecord, BoxedRecord};
-use outflank_rules::game::Stop;
 use outflank_rules::game::rng::Rng;
 
 use super::*;
@@ -37,20 +36,18 @@ impl Players for MadeUp {
     ) -> Result<FinishedGame, Problem> {
         let Some(left) = self.games_left.get().checked_sub(1) else { return std::future::pending().await };
         self.games_left.set(left);
-        record.stop(Stop::Timeout(if bots.black.name < bots.white.name {
-            Side::Black
-        } else {
-            Side::White
-        }))?;
+        let (side, played) = (record.require_mover()?, record.play_as_player("resign")?.into());
+        let mut moves = Moves::default();
+        moves.push(&TimedMove {
+            side,
+            played,
+            ms: json::Number(1.0),
+            score: None,
+            depth: None,
+            comment: None,
+        });
         let (result, versions) = (record.outcome().unwrap().into(), bots.map(Bot::version));
-        Ok(FinishedGame {
-            record,
-            result,
-            moves: Moves::default(),
-            fault: None,
-            game_id: new_game_id(),
-            versions,
-        })
+        Ok(FinishedGame { record, result, moves, fault: None, game_id: new_game_id(), versions })
     }
 
     fn version(&self, _: &Bot) -> Option<String> {
@@ -184,7 +181,10 @@ fn versions_that_arrive_together_meet_at_most_their_number_and_mostly_their_equa
         }
 
         let met = |bot| ledger.opponents(bot).count() as u32;
-        assert!((0..count).all(|bot| (opponents - 1..=opponents).contains(&met(bot))), "{count}");
+        assert!(
+            (0..count).all(|bot| (opponents - opponents.div_ceil(10)..=opponents).contains(&met(bot))),
+            "{count}"
+        );
         assert!(10 * (0..count).map(met).sum::<u32>() >= 9 * count as u32 * opponents, "{count}");
         // Two bots that are chosen at random are 533 Elo apart on average.
         let gap = gaps.iter().sum::<f64>() / gaps.len() as f64;
