@@ -5,10 +5,13 @@ use std::sync::LazyLock;
 
 use reqwest::Client;
 use reqwest::dns::{Name, Resolve, Resolving};
+use reqwest::header::{ACCEPT_ENCODING, HeaderValue, USER_AGENT};
 use url::{Host, Position, Url};
 
 use super::address::AddressRule;
 use super::timing::calls_thread;
+
+const AGENT: &str = concat!("outflank/", env!("CARGO_PKG_VERSION"));
 
 /// This trusts the system's certificate authorities and also Mozilla's, so that a bare container works too.
 pub(super) static TLS: LazyLock<rustls::ClientConfig> = LazyLock::new(|| {
@@ -74,15 +77,19 @@ impl Clients {
         let resolver =
             Resolver { rule: self.rule.clone(), only_for: has_proxy.then(|| endpoint.host.clone()) };
         let builder = if has_proxy { Client::builder() } else { Client::builder().no_proxy() };
+        // reqwest copies these several times for each call, which for static text costs nothing.
+        let headers = [(USER_AGENT, AGENT), (ACCEPT_ENCODING, "identity")];
+        let headers = headers.map(|(name, value)| (name, HeaderValue::from_static(value)));
         // A redirect would take the call past the address rule.
         builder
             .redirect(reqwest::redirect::Policy::none())
             .dns_resolver(resolver)
             .tls_backend_preconfigured(TLS.clone())
-            .retry(reqwest::retry::never())
+            // Unless the count is zero too, reqwest keeps a copy of each request.
+            .retry(reqwest::retry::never().max_retries_per_request(0))
             .pool_max_idle_per_host(1)
             .pool_idle_timeout(None)
-            .user_agent(concat!("outflank/", env!("CARGO_PKG_VERSION")))
+            .default_headers(headers.into_iter().collect())
             .http1_title_case_headers()
             .build()
             .expect("the client's settings are valid")

@@ -9,7 +9,7 @@ use outflank_engines::protocols::fragment::FragmentCodec;
 use outflank_rules::game::text::{quote, tidy};
 use outflank_rules::game::{Cause, Refusal, Side};
 use percent_encoding::percent_decode_str;
-use reqwest::header::{ACCEPT_ENCODING, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Method, Request};
 use serde::Deserialize;
 use url::{Position, Url};
@@ -132,7 +132,6 @@ impl Remote {
         let mut url = self.url.clone();
         let _ = (url.set_password(None), url.set_username(""));
         let mut headers = self.headers.clone();
-        headers.entry(ACCEPT_ENCODING).or_insert(const { HeaderValue::from_static("identity") });
 
         let mut request;
         if let Some(codec) = self.fragment().filter(|_| question.record.outcome().is_none()) {
