@@ -86,8 +86,8 @@ async fn try_on(
     used: Duration,
     allowance: Duration,
 ) -> Result<Call, Problem> {
-    let attempt = attempt(client.clone(), thread.account.clone(), request, used, allowance);
-    let call = thread.run(attempt).await?.filter(|_| !thread.is_flooded());
+    let running = thread.run(attempt(client.clone(), thread.account.clone(), request, used, allowance));
+    let call = running.await?.filter(|_| !thread.is_flooded());
     Ok(call.unwrap_or_else(|| {
         // On a shared thread the flood may be another bot's, and so counts as a stall of the referee's.
         let stall = if thread.is_shared.load(Relaxed) { Stall::Long } else { Stall::Negligible };

@@ -13,6 +13,7 @@ pub mod clock;
 mod concealment;
 mod connections;
 mod error_output;
+mod handover;
 pub mod host;
 mod identity;
 pub mod play;
