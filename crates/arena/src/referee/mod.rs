@@ -14,6 +14,7 @@ mod concealment;
 mod connections;
 mod error_output;
 pub mod handed_in;
+mod handover;
 pub mod host;
 mod identity;
 pub mod launch;
