@@ -58,8 +58,8 @@ pub struct Program {
     /// caller that leaves while it waits for this lock is forgotten.
     session: Arc<Mutex<Option<Session>>>,
     closing: StopFlag,
-    /// Whether it has hung in a warm-up call, and has not answered since. All copies share this too.
-    pub(super) hangs_at_start: Arc<AtomicBool>,
+    /// Whether it has hung in a warm-up call, and has not answered since.
+    pub(super) hangs_at_start: AtomicBool,
     /// The copies of this program that have played a game and wait for another, with the latest last.
     pub(super) idle_copies: parking_lot::Mutex<Vec<Arc<Program>>>,
 }
@@ -108,7 +108,7 @@ impl Program {
             version: Arc::default(),
             session: Arc::default(),
             closing: StopFlag::default(),
-            hangs_at_start: Arc::default(),
+            hangs_at_start: false.into(),
             idle_copies: Default::default(),
         }
     }
@@ -173,7 +173,7 @@ impl Program {
             version: self.version.clone(),
             session: Arc::default(),
             closing: StopFlag::default(),
-            hangs_at_start: self.hangs_at_start.clone(),
+            hangs_at_start: false.into(),
             idle_copies: Default::default(),
         })
     }

@@ -32,9 +32,9 @@ pub struct ClassRow {
 }
 
 /// Returns what two spellings of one person's name have in common. A folder's name is often in another letter case
-/// than the roster's, or has underscores for its spaces.
+/// than the roster's, or is joined up: Canvas makes `lovelaceada` of `Lovelace, Ada`.
 pub fn key(name: &str) -> String {
-    appearance(&name.replace('_', " ")).to_lowercase()
+    appearance(name).replace([' ', '_', ',', '-', '\'', '’'], "").to_lowercase()
 }
 
 impl ClassList {
