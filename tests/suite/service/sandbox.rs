@@ -142,7 +142,7 @@ fn a_fault_says_which_limit_a_program_went_over() {
         }
         // This one stays within all of them, with the memory that it shares with its children.
         let modest = "kept = b'x' * (MEMORY // 2)\n[os.fork() or time.sleep(60) for _ in range(3)]\n\
-                      open(scratch + '/file', 'wb').truncate(20 << 20)\ntime.sleep(0.2)\n\
+                      open(scratch + '/file', 'wb').truncate(20 << 20)\ntime.sleep(0.2)\nopen('/proc/self/status').read()\n\
                       for line in sys.stdin: print(json.loads(line)['legal'][0], flush=True)";
         room.write("modest.py", python(64, modest));
 
@@ -197,6 +197,14 @@ fn a_limit_that_is_passed_in_a_game_loses_that_game() {
 
     assert_eq!(room.run("report games --html site").code, 0);
     assert!(room.read("site/games/1.html").contains("It went over its limit on memory."));
+}
+
+#[test]
+fn a_crash_near_the_limit_on_memory_says_so() {
+    let room = Classroom::new();
+    room.write("heap.py", python(64, "kept = b'x' * (MEMORY * 5 // 8)\ntime.sleep(2)\nsys.exit(1)"));
+    let report = room.run("match level:0 level:1 dir:heap.py --memory-mb 64 --warmup-ms 50000 --json").json();
+    assert_mentions(&report["excluded"][0]["fault"]["detail"], "its limit on memory is 64 MB");
 }
 
 #[test]

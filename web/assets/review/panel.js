@@ -82,7 +82,11 @@ export class ReviewPanel {
   #requestReview(wantedMs) {
     const state = this.#state;
     if (!state || pliesOf(state).length === 0) return;
-    const request = { ...requestFor(state), recorded_result: this.#recordedResult, time_ms: Math.min(wantedMs, this.#limits.think_ms) };
+    const request = {
+      ...requestFor(state),
+      recorded_result: this.#recordedResult,
+      time_ms: Math.min(wantedMs, this.#limits.think_ms),
+    };
     const verdict = this.#part("verdict");
 
     this.#problem.runWithRetry(async () => {

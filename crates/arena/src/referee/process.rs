@@ -51,6 +51,8 @@ pub(super) struct Ending {
     /// The end of its standard error, unless that went to a log.
     pub last_errors: String,
     pub breach: Option<Breach>,
+    /// A sentence on its memory, if it came near its limit on that.
+    pub remark: Option<String>,
 }
 
 /// A running child. Tasks on the [thread for calls](super::timing) serve its input and output, so that a
@@ -135,9 +137,10 @@ impl Process {
     /// Kills the child if it is still running, and reports how it ended.
     pub(super) fn end(mut self) -> Ending {
         let had_exited = self.has_exited();
+        let remark = self.group.alarm().and_then(|alarm| alarm.remark_on_memory());
         let (status, breach) = self.group.kill();
         let last_errors = self.errors.recv_timeout(EXIT_TIME).unwrap_or_default();
-        Ending { status: status.filter(|_| had_exited), last_errors, breach }
+        Ending { status: status.filter(|_| had_exited), last_errors, breach, remark }
     }
 }
 

@@ -167,11 +167,12 @@ impl Session {
             _ => {}
         }
 
-        let Ending { status, last_errors, breach } = self.process.end();
+        let Ending { status, last_errors, breach, remark } = self.process.end();
         if let Some(breach) = breach {
             (code, cause, limit) = (FaultCode::Unreachable, breach.to_string(), Some(breach.limit));
         } else if let Some(status) = status {
             cause += &format!(" It ended with {status}.");
+            cause.extend(remark.map(|remark| format!(" {remark}")));
         }
         if !last_errors.is_empty() {
             cause += &format!(" Its standard error ends: {last_errors}");

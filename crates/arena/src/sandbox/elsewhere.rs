@@ -61,6 +61,10 @@ impl Alarm {
         match *self {}
     }
 
+    pub(crate) fn peak_memory(&self) -> u64 {
+        match *self {}
+    }
+
     pub(crate) fn raise(&self, _: Limit) {}
 }
 

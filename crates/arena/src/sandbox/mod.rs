@@ -101,6 +101,15 @@ impl Limits {
     }
 }
 
+impl Alarm {
+    /// Returns a sentence if the program has used most of its memory. A runtime with a heap of a fixed size, as Java's
+    /// is, gives up by itself before it reaches the limit.
+    pub(crate) fn remark_on_memory(&self) -> Option<String> {
+        let (used, max) = (self.peak_memory() / MB, self.limits().memory / MB);
+        (2 * used > max).then(|| format!("It had used {used} MB, and its limit on memory is {max} MB."))
+    }
+}
+
 /// A limit on a confined program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]

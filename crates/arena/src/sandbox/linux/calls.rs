@@ -198,15 +198,18 @@ impl Filters {
         let ignored = whatever_their_arguments(IGNORED.iter().chain(older::IGNORED));
         // "Permission denied" tells an author more than "Function not implemented" would.
         let sockets = whatever_their_arguments(&[SYS_socket]);
-        // This could fill a disk before the warden looked. Linkers do without it where a file system does.
-        let reservations = whatever_their_arguments(&[SYS_fallocate]);
-        let allowed = [allowed(has_signal_scope), sockets.clone(), reservations.clone()].concat();
+        // Reserving space could fill a disk before the warden looked, and Landlock does not guard extended
+        // attributes. Tools do without both where a file system does.
+        let unsupported =
+            [SYS_fallocate, SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr];
+        let unsupported = whatever_their_arguments(&unsupported);
+        let allowed = [allowed(has_signal_scope), sockets.clone(), unsupported.clone()].concat();
 
         let make = || {
             Ok(Filters([
                 compile(ignored, fail(0), SeccompAction::Allow)?,
                 compile(sockets, fail(EACCES), SeccompAction::Allow)?,
-                compile(reservations, fail(EOPNOTSUPP), SeccompAction::Allow)?,
+                compile(unsupported, fail(EOPNOTSUPP), SeccompAction::Allow)?,
                 compile(allowed, SeccompAction::Allow, fail(ENOSYS))?,
             ]))
         };

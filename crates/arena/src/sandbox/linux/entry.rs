@@ -1,11 +1,12 @@
 //! The steps by which a new process gives up its rights, between `fork` and `exec`.
-#![allow(unsafe_code, reason = "the steps run in `pre_exec`, and two of them are bare system calls")]
+#![allow(unsafe_code, reason = "the steps run in `pre_exec`, and some of them are bare system calls")]
 
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
+use landlock::AccessFs;
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, CpuSet};
@@ -15,6 +16,15 @@ use super::calls::Filters;
 const MAX_OPEN_FILES: u64 = 256;
 /// The descriptors below this one are the standard streams.
 const FIRST_OTHER_DESCRIPTOR: libc::c_uint = 3;
+
+const RULE_PATH_BENEATH: libc::c_int = 1;
+
+/// This is the kernel's `landlock_path_beneath_attr`.
+#[repr(C, packed)]
+struct PathBeneath {
+    allowed_access: u64,
+    parent_fd: libc::c_int,
+}
 
 /// All that the steps need, made beforehand.
 pub(super) struct Entry {
@@ -54,6 +64,7 @@ impl Entry {
             CapabilitySets { effective: none, permitted: none, inheritable: none },
         )?;
 
+        self.allow_own_proc()?;
         // SAFETY: both calls take only integers. The first closes nothing before `exec`.
         let has_failed = unsafe {
             let all = libc::c_uint::MAX;
@@ -68,6 +79,25 @@ impl Entry {
             seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
         }
         Ok(())
+    }
+
+    /// Lets the process read what `/proc` says of itself, as Node.js does for `process.memoryUsage()`. That folder
+    /// exists only now.
+    fn allow_own_proc(&self) -> io::Result<()> {
+        let folder = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+        let allowed_access = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
+        let rule = PathBeneath { allowed_access, parent_fd: folder.as_raw_fd() };
+        // SAFETY: the pointer is to a live value of the layout that this kind of rule has, and is only read through.
+        let outcome = unsafe {
+            libc::syscall(
+                libc::SYS_landlock_add_rule,
+                self.ruleset.as_raw_fd(),
+                RULE_PATH_BENEATH,
+                &raw const rule,
+                0,
+            )
+        };
+        if outcome == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 }
 

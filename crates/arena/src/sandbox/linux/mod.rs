@@ -11,10 +11,12 @@ mod usage;
 mod warden;
 
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use rustix::process::{Pid, WaitOptions};
 use rustix::thread::CpuSet;
@@ -101,7 +103,7 @@ impl Sandbox {
         let ruleset = self.landlock.ruleset(self.shared_paths().chain(own), &writable)?;
         Entry { ruleset, filters: self.filters.clone(), core, max_file_bytes: limits.scratch }
             .attach(command);
-        Ok(Cell { inmate: Arc::new(Inmate::new(limits, writable)), scratch })
+        Ok(Cell { inmate: Arc::new(Inmate::new(limits, writable)), scratch, own_proc: OnceLock::new() })
     }
 }
 
@@ -122,6 +124,9 @@ pub(crate) fn usable_cores() -> Vec<usize> {
 pub(crate) struct Cell {
     inmate: Arc<Inmate>,
     scratch: Scratch,
+    /// The program's folder in `/proc`. Unless it is held open, the kernel may make it anew, and Landlock's rule
+    /// is for the old one.
+    own_proc: OnceLock<io::Result<File>>,
 }
 
 impl Cell {
@@ -135,6 +140,7 @@ impl Cell {
 
     /// Begins to hold the process group of `leader` to its limits.
     pub(crate) fn watch(&self, leader: u32) {
+        self.own_proc.get_or_init(|| File::open(format!("/proc/{leader}")));
         if let Some(group) = Pid::from_raw(leader.cast_signed()) {
             warden::admit(&self.inmate, group);
         }
@@ -171,6 +177,11 @@ pub(crate) struct Alarm(Arc<Inmate>);
 impl Alarm {
     pub(crate) fn limits(&self) -> Limits {
         self.0.limits
+    }
+
+    /// Returns the most memory that the program has been seen to use.
+    pub(crate) fn peak_memory(&self) -> u64 {
+        self.0.peak_memory.load(Relaxed)
     }
 
     pub(crate) fn raise(&self, limit: Limit) {

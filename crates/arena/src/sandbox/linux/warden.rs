@@ -5,8 +5,8 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -27,6 +27,8 @@ static INMATES: Mutex<Vec<Arc<Inmate>>> = Mutex::new(Vec::new());
 /// A confined process group.
 pub(super) struct Inmate {
     pub limits: Limits,
+    /// The most memory that any one of its processes has been seen to use.
+    pub peak_memory: AtomicU64,
     /// The folders to which it may write.
     folders: Vec<PathBuf>,
     group: OnceLock<Pid>,
@@ -116,7 +118,7 @@ impl Inmate {
             next_measure_of_files: Instant::now(),
             breach: None,
         };
-        Inmate { limits, folders, group: OnceLock::new(), state: Mutex::new(state) }
+        Inmate { limits, peak_memory: 0.into(), folders, group: OnceLock::new(), state: Mutex::new(state) }
     }
 
     pub(super) fn group(&self) -> Option<Pid> {
@@ -162,6 +164,7 @@ impl Inmate {
         if processes.len() as u64 > self.limits.processes || total(|one| one.threads) > self.limits.threads {
             return Some(Limit::Processes);
         }
+        processes.iter().for_each(|one| _ = self.peak_memory.fetch_max(one.memory, Relaxed));
         if total(|one| one.memory) > self.limits.memory
             && (processes.len() == 1 || total(Process::share_of_memory) > self.limits.memory)
         {
