@@ -200,6 +200,29 @@ fn a_limit_that_is_passed_in_a_game_loses_that_game() {
 }
 
 #[test]
+fn a_program_is_asked_again_if_its_core_was_taken_but_not_if_it_slept() {
+    // The bot is late for its first move, unless an earlier process has left a log.
+    let bot = |wait: &str| {
+        let first = "if count == 1 and not again:";
+        let mark = "again = os.path.exists(os.environ['MARK'])";
+        let answer = "print(json.loads(line)['legal'][0], flush=True)";
+        python(0, &format!("{mark}\nfor count, line in enumerate(sys.stdin):\n  {first} {wait}\n  {answer}"))
+    };
+    // Time in which it has no core looks the same to the warden as this pause before its work.
+    let starved = "print(file=sys.stderr); time.sleep(0.5); exec('while True: pass')";
+    for (wait, faults) in [(starved, 0), ("print(file=sys.stderr); time.sleep(60)", 1)] {
+        let room = Classroom::new();
+        room.write("late.py", bot(wait));
+        let line =
+            format!("match level:0 dir:late.py --time-ms 1500 --logs logs --json --opening {LATE_OPENING}");
+        let mark = format!("MARK={}", room.path("logs/late").display());
+        let report = end(room.command(&line).args(["--env", &mark])).json();
+        let late = list(&report["standings"]).iter().find(|bot| bot["name"] == "late").unwrap();
+        assert_eq!(late["faults"], faults, "{wait}");
+    }
+}
+
+#[test]
 fn a_crash_near_the_limit_on_memory_says_so() {
     let room = Classroom::new();
     room.write("heap.py", python(64, "kept = b'x' * (MEMORY * 5 // 8)\ntime.sleep(2)\nsys.exit(1)"));

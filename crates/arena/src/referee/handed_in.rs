@@ -78,11 +78,11 @@ pub async fn build(recipe: &ProgramRecipe, folder: &Path, sandbox: Option<&Sandb
     // The command holds the pipe open, and the reader has to see its end.
     drop(command);
 
-    let alarm = group.alarm();
+    let monitor = group.monitor();
     let collecting = tokio::task::spawn_blocking(move || {
-        let mut reader = reader.take(alarm.as_ref().map_or(u64::MAX, |alarm| alarm.limits().output));
+        let mut reader = reader.take(monitor.as_ref().map_or(u64::MAX, |monitor| monitor.limits().output));
         let output = log::collect(&mut reader);
-        alarm.filter(|_| reader.limit() == 0).inspect(|alarm| alarm.raise(Limit::Output));
+        monitor.filter(|_| reader.limit() == 0).inspect(|monitor| monitor.end_for(Limit::Output));
         output
     });
 

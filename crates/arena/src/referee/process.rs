@@ -16,7 +16,7 @@ use super::process_group::ProcessGroup;
 use super::secrets::Secrets;
 use super::timing::calls_thread;
 use super::{error_output, log};
-use crate::sandbox::{Alarm, Breach, Limit};
+use crate::sandbox::{Breach, Limit, Monitor};
 
 pub(super) const MAX_LINE_BYTES: usize = 64 << 10;
 /// With this many lines unread, the child blocks on its output.
@@ -82,8 +82,8 @@ impl Process {
         tokio::spawn(write_lines(ChildStdin::from_std(stdin)?, to_write));
         tokio::spawn(read_lines(ChildStdout::from_std(stdout)?, received));
         // This has a thread of its own, since Outflank's standard error may block.
-        let (name, log, alarm) = (spec.name.clone(), post.log.clone(), process.group.alarm());
-        let serve = move || _ = last_errors.send(read_errors(stderr, &name, log, alarm));
+        let (name, log, monitor) = (spec.name.clone(), post.log.clone(), process.group.monitor());
+        let serve = move || _ = last_errors.send(read_errors(stderr, &name, log, monitor));
         thread::Builder::new().stack_size(ERRORS_THREAD_STACK).spawn(serve)?;
         Ok(process)
     }
@@ -137,7 +137,7 @@ impl Process {
     /// Kills the child if it is still running, and reports how it ended.
     pub(super) fn end(mut self) -> Ending {
         let had_exited = self.has_exited();
-        let remark = self.group.alarm().and_then(|alarm| alarm.remark_on_memory());
+        let remark = self.group.monitor().and_then(|monitor| monitor.remark_on_memory());
         let (status, breach) = self.group.kill();
         let last_errors = self.errors.recv_timeout(EXIT_TIME).unwrap_or_default();
         Ending { status: status.filter(|_| had_exited), last_errors, breach, remark }
@@ -155,9 +155,9 @@ impl Drop for Process {
 }
 
 /// Passes a child's standard error to its `log`, or else to Outflank's own, in which case it returns the end of
-/// it. A confined child, which has an `alarm`, is ended if it writes too much.
-fn read_errors(stderr: ChildStderr, name: &str, log: Option<PathBuf>, alarm: Option<Alarm>) -> String {
-    let mut errors = stderr.take(alarm.as_ref().map_or(u64::MAX, |alarm| alarm.limits().output));
+/// it. A confined child, which has a `monitor`, is ended if it writes too much.
+fn read_errors(stderr: ChildStderr, name: &str, log: Option<PathBuf>, monitor: Option<Monitor>) -> String {
+    let mut errors = stderr.take(monitor.as_ref().map_or(u64::MAX, |monitor| monitor.limits().output));
     let mut last_errors = String::new();
     match log {
         Some(path) => {
@@ -170,7 +170,7 @@ fn read_errors(stderr: ChildStderr, name: &str, log: Option<PathBuf>, alarm: Opt
         }
         None => last_errors = error_output::pass_on(&mut errors, name, &Secrets::of_command(), io::stderr()),
     }
-    alarm.filter(|_| errors.limit() == 0).inspect(|alarm| alarm.raise(Limit::Output));
+    monitor.filter(|_| errors.limit() == 0).inspect(|monitor| monitor.end_for(Limit::Output));
     last_errors
 }
 

@@ -27,7 +27,7 @@ mod unix {
     use std::sync::Arc;
 
     use super::Hold;
-    use crate::sandbox::{Alarm, Breach, Cell};
+    use crate::sandbox::{Breach, Cell, Monitor};
 
     /// This reads the group's id, waits for its input to close, and then kills the group and removes any scratch
     /// folder that it is given. The system closes that pipe even when Outflank is killed.
@@ -71,9 +71,9 @@ mod unix {
             Ok(ProcessGroup { leader, watchdog: Some((watchdog, to_watchdog)), cell })
         }
 
-        /// Returns the means to end a confined program for going over a limit.
-        pub fn alarm(&self) -> Option<Alarm> {
-            self.cell.as_ref().map(Cell::alarm)
+        /// Returns the monitor of a confined program.
+        pub fn monitor(&self) -> Option<Monitor> {
+            self.cell.as_ref().map(Cell::monitor)
         }
 
         pub fn pause(&self) {
@@ -141,7 +141,7 @@ mod elsewhere {
     use std::process::{Child, Command, ExitStatus};
 
     use super::Hold;
-    use crate::sandbox::{Alarm, Breach};
+    use crate::sandbox::{Breach, Monitor};
 
     pub struct ProcessGroup {
         pub leader: Child,
@@ -152,7 +152,7 @@ mod elsewhere {
             Ok(ProcessGroup { leader: command.spawn()? })
         }
 
-        pub fn alarm(&self) -> Option<Alarm> {
+        pub fn monitor(&self) -> Option<Monitor> {
             None
         }
 

@@ -22,7 +22,7 @@ use super::secrets::Secrets;
 use super::session::{Breakdown, Deadline, Session};
 use super::strays::read_line;
 use super::table::Table;
-use super::timing::{Stopwatch, Timing, calls_thread};
+use super::timing::{Stall, Stopwatch, Timing, calls_thread};
 use super::version::{ReportedVersion, digest_of_files};
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
@@ -383,7 +383,11 @@ fn end_turn(
     stopwatch: &Stopwatch,
     limit: Duration,
 ) -> (Result<String, Failure>, Timing) {
-    let timing = stopwatch.stop(limit, answered.is_ok());
+    let mut timing = stopwatch.stop(limit, answered.is_ok());
+    // It is then asked again, as after a stall. Feigning this gains nothing, since a new process knows nothing.
+    if answered.as_ref().is_err_and(|failure| failure.code == FaultCode::Timeout) && session.is_starved() {
+        timing.stall = Stall::Long;
+    }
     session.pause();
     if timing.is_late() {
         return (

@@ -86,6 +86,11 @@ impl Session {
         if self.has_moved { allowed } else { self.spec.start_time.max(allowed) }
     }
 
+    /// Whether it is confined, and has been kept from its core for much of this turn.
+    pub(super) fn is_starved(&self) -> bool {
+        self.process.group.monitor().is_some_and(|monitor| monitor.is_starved())
+    }
+
     /// Whether it has exited since its last move.
     pub(super) fn has_ended(&mut self) -> bool {
         self.has_moved && self.process.has_exited()

@@ -37,7 +37,7 @@ impl Cell {
         match *self {}
     }
 
-    pub(crate) fn alarm(&self) -> Alarm {
+    pub(crate) fn monitor(&self) -> Monitor {
         match *self {}
     }
 
@@ -54,9 +54,9 @@ impl Cell {
     }
 }
 
-pub(crate) enum Alarm {}
+pub(crate) enum Monitor {}
 
-impl Alarm {
+impl Monitor {
     pub(crate) fn limits(&self) -> Limits {
         match *self {}
     }
@@ -65,7 +65,11 @@ impl Alarm {
         match *self {}
     }
 
-    pub(crate) fn raise(&self, _: Limit) {}
+    pub(crate) fn is_starved(&self) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn end_for(&self, _: Limit) {}
 }
 
 pub(crate) fn usable_cores() -> Vec<usize> {

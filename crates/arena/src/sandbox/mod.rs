@@ -22,7 +22,7 @@ use elsewhere as system;
 #[cfg(target_os = "linux")]
 use linux as system;
 pub use system::Sandbox;
-pub(crate) use system::{Alarm, Cell, usable_cores};
+pub(crate) use system::{Cell, Monitor, usable_cores};
 
 const MB: u64 = 1 << 20;
 pub const DEFAULT_MEMORY_MB: u32 = 512;
@@ -101,7 +101,7 @@ impl Limits {
     }
 }
 
-impl Alarm {
+impl Monitor {
     /// Returns a sentence if the program has used most of its memory. A runtime with a heap of a fixed size, as Java's
     /// is, gives up by itself before it reaches the limit.
     pub(crate) fn remark_on_memory(&self) -> Option<String> {

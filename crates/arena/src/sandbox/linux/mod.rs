@@ -134,8 +134,8 @@ impl Cell {
         self.scratch.path()
     }
 
-    pub(crate) fn alarm(&self) -> Alarm {
-        Alarm(self.inmate.clone())
+    pub(crate) fn monitor(&self) -> Monitor {
+        Monitor(self.inmate.clone())
     }
 
     /// Begins to hold the process group of `leader` to its limits.
@@ -171,12 +171,16 @@ impl Cell {
     }
 }
 
-/// Ends a confined program for going over a limit that the warden cannot see.
-pub(crate) struct Alarm(Arc<Inmate>);
+/// Tells what the warden knows of a confined program, and ends it for going over a limit that the warden cannot see.
+pub(crate) struct Monitor(Arc<Inmate>);
 
-impl Alarm {
+impl Monitor {
     pub(crate) fn limits(&self) -> Limits {
         self.0.limits
+    }
+
+    pub(crate) fn is_starved(&self) -> bool {
+        self.0.is_starved()
     }
 
     /// Returns the most memory that the program has been seen to use.
@@ -184,7 +188,7 @@ impl Alarm {
         self.0.peak_memory.load(Relaxed)
     }
 
-    pub(crate) fn raise(&self, limit: Limit) {
+    pub(crate) fn end_for(&self, limit: Limit) {
         self.0.end_for(limit);
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rustix::process::Pid;
 
@@ -39,6 +40,24 @@ pub(super) fn members(groups: impl IntoIterator<Item = Pid>) -> HashMap<Pid, Vec
 fn group_of(id: libc::pid_t) -> Option<Pid> {
     // SAFETY: `getpgid` takes only an integer.
     Pid::from_raw(unsafe { libc::getpgid(id) }.max(0))
+}
+
+/// Returns the processor time that a process has had, on all of its threads.
+#[allow(unsafe_code, reason = "only libc can read another process's clock")]
+pub(super) fn processor_time(process: Pid) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec::default());
+    // SAFETY: each call writes only to the live value that it is given.
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(process.as_raw_pid(), &raw mut clock) == 0
+            && libc::clock_gettime(clock, &raw mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// Whether any thread of a process is running, or is waiting only for a core.
+pub(super) fn is_runnable(process: Pid) -> bool {
+    let mut threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    threads.any(|thread| read_text(&thread.path().join("status")).contains("\nState:\tR"))
 }
 
 /// One process. If it has just ended, it uses nothing.

@@ -21,6 +21,8 @@ use crate::sandbox::{Breach, Limit, Limits};
 const ROUND: Duration = Duration::from_millis(20);
 /// After measuring a program's files, the warden leaves them for this many times as long as that took.
 const REST_AFTER_FILES: u32 = 20;
+/// A program that is at work should have at least this share of its core.
+const FAIR_SHARE: f64 = 0.8;
 
 static INMATES: Mutex<Vec<Arc<Inmate>>> = Mutex::new(Vec::new());
 
@@ -41,6 +43,8 @@ struct State {
     is_running: bool,
     /// Whether it has run since it was last measured.
     has_run: bool,
+    /// When its turn began, and the processor time that its first process had had by then.
+    turn_began: Option<(Instant, Duration)>,
     next_measure_of_files: Instant,
     breach: Option<Limit>,
 }
@@ -115,6 +119,7 @@ impl Inmate {
             is_watched: false,
             is_running: true,
             has_run: true,
+            turn_began: None,
             next_measure_of_files: Instant::now(),
             breach: None,
         };
@@ -136,7 +141,23 @@ impl Inmate {
         let mut state = self.state.lock();
         state.is_running = is_running;
         state.has_run = true;
+        if is_running {
+            state.turn_began = self.group().and_then(usage::processor_time).map(|had| (Instant::now(), had));
+        }
         self.signal(&state, if is_running { Signal::CONT } else { Signal::STOP });
+    }
+
+    /// Whether the program is at work, and yet has had much less than a core in this turn. Something else has
+    /// then taken the core, such as the user's other work or a virtual machine's host. A program with several
+    /// processes may have taken it from itself.
+    pub(super) fn is_starved(&self) -> bool {
+        let Some((leader, (began, had))) = self.group().zip(self.state.lock().turn_began) else {
+            return false;
+        };
+        let fair_share = began.elapsed().mul_f64(FAIR_SHARE);
+        usage::processor_time(leader).is_some_and(|has| has.saturating_sub(had) < fair_share)
+            && usage::is_runnable(leader)
+            && usage::members([leader])[&leader].len() == 1
     }
 
     fn take_has_run(&self) -> bool {
