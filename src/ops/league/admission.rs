@@ -170,7 +170,7 @@ impl Admission<'_> {
 
         spec.name = Some(name.to_owned());
         spec.program.logs = Some(if is_for_checks { self.folder.check_logs() } else { self.folder.logs() });
-        Ok(Bot::check(&spec, *game_type, &Limits::COMMAND_LINE)
+        Ok(Bot::check(&spec, game_type, &Limits::COMMAND_LINE)
             .map_err(|problem| problem.detail.cause.clone()))
     }
 

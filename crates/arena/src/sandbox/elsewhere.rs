@@ -9,7 +9,9 @@ pub enum Sandbox {}
 
 impl Sandbox {
     pub fn new(_: SandboxOptions) -> Result<Sandbox, Unavailable> {
-        Err(Unavailable::Lacks("the sandbox needs Linux, so run Outflank's image, which has it".to_owned()))
+        Err(Unavailable::Lacks(
+            "the sandbox needs 64-bit Linux, so run Outflank's image for leagues".to_owned(),
+        ))
     }
 
     pub(crate) fn check_may_be_read(&self, _: &Path) -> Result<(), Unavailable> {

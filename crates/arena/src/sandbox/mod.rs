@@ -4,11 +4,14 @@
 //! Three things hold a program. Landlock says which files it may open, and seccomp which system calls it may
 //! make; both are set before it starts, and bind all that it starts. A warden thread measures what it uses, and
 //! ends it at a [limit](Limits).
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has a sandbox"))]
 
-#[cfg(not(target_os = "linux"))]
-mod elsewhere;
-#[cfg(target_os = "linux")]
-mod linux;
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+#[path = "elsewhere.rs"]
+mod system;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[path = "linux/mod.rs"]
+mod system;
 
 use std::ffi::OsString;
 use std::fmt;
@@ -17,10 +20,6 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-#[cfg(not(target_os = "linux"))]
-use elsewhere as system;
-#[cfg(target_os = "linux")]
-use linux as system;
 pub use system::Sandbox;
 pub(crate) use system::{Cell, Monitor, usable_cores};
 

@@ -183,7 +183,7 @@ fn compile(
 
     let mut rules = BTreeMap::new();
     for (call, cases) in calls {
-        rules.insert(call as i64, cases.into_iter().map(rule).collect::<Result<_, _>>()?);
+        rules.insert(call, cases.into_iter().map(rule).collect::<Result<_, _>>()?);
     }
     SeccompFilter::new(rules, otherwise, on_match, std::env::consts::ARCH.try_into()?)?.try_into()
 }
