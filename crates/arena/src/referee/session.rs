@@ -38,6 +38,8 @@ pub(super) struct Session {
     is_greeted: bool,
     has_spoken: bool,
     has_moved: bool,
+    /// Whether it was starved when this turn's time ran out.
+    was_starved: bool,
     /// The first line that it wrote, unless that was blank.
     first_line: Option<String>,
     /// The last line that was sent with [`Console::set`].
@@ -62,6 +64,7 @@ impl Session {
             is_greeted: false,
             has_spoken: false,
             has_moved: false,
+            was_starved: false,
             first_line: None,
             last_setting: None,
             answers: Answers::default(),
@@ -75,7 +78,8 @@ impl Session {
         }
     }
 
-    fn resume(&self) {
+    fn resume(&mut self) {
+        self.was_starved = false;
         if !self.spec.options.ponders {
             self.process.group.resume();
         }
@@ -88,7 +92,7 @@ impl Session {
 
     /// Whether it is confined, and has been kept from its core for much of this turn.
     pub(super) fn is_starved(&self) -> bool {
-        self.process.group.monitor().is_some_and(|monitor| monitor.is_starved())
+        self.was_starved || self.process.group.monitor().is_some_and(|monitor| monitor.is_starved())
     }
 
     /// Whether it has exited since its last move.
@@ -231,9 +235,11 @@ impl<'a> Conversation<'a> {
         if !self.is_out_of_time() {
             return Some(POLL.min(limit.saturating_sub(stopwatch.elapsed())));
         }
-        // A reply may have come while the referee stalled.
-        let is_last_look =
-            stopwatch.has_overslept(limit) && !std::mem::replace(&mut self.has_looked_last, true);
+        // A reply may have come while the referee stalled. And a confined program that has just finished must not be
+        // taken for one that sleeps.
+        let is_in_doubt = stopwatch.has_overslept(limit) || self.session.spec.options.sandbox.is_some();
+        let is_last_look = is_in_doubt && !std::mem::replace(&mut self.has_looked_last, true);
+        self.session.was_starved |= is_last_look && self.session.is_starved();
         is_last_look.then_some(LAST_LOOK)
     }
 

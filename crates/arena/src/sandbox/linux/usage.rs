@@ -54,10 +54,11 @@ pub(super) fn processor_time(process: Pid) -> Option<Duration> {
     is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-/// Whether any thread of a process is running, or is waiting only for a core.
-pub(super) fn is_runnable(process: Pid) -> bool {
+/// Whether any thread of a process is running, or is waiting only for a core or for the disk.
+pub(super) fn is_at_work(process: Pid) -> bool {
     let mut threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    threads.any(|thread| read_text(&thread.path().join("status")).contains("\nState:\tR"))
+    let is_busy = |status: String| ["\nState:\tR", "\nState:\tD"].iter().any(|state| status.contains(state));
+    threads.any(|thread| is_busy(read_text(&thread.path().join("status"))))
 }
 
 /// One process. If it has just ended, it uses nothing.

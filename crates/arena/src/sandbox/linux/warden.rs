@@ -156,7 +156,7 @@ impl Inmate {
         };
         let fair_share = began.elapsed().mul_f64(FAIR_SHARE);
         usage::processor_time(leader).is_some_and(|has| has.saturating_sub(had) < fair_share)
-            && usage::is_runnable(leader)
+            && usage::is_at_work(leader)
             && usage::members([leader])[&leader].len() == 1
     }
 
