@@ -65,7 +65,7 @@ def main() -> None:
     parser.add_argument("--entrants", type=int, nargs="+", default=[40], help="the size of each class")
     parser.add_argument("--languages", nargs="+", default=["python", "javascript", "java", "c"])
     parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--time-ms", type=int, default=100)
+    parser.add_argument("--time-ms", type=int, default=40)
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
