@@ -8,6 +8,7 @@ mod checkpoint;
 mod duel;
 mod go;
 mod reversi;
+mod spsa;
 
 use std::process::ExitCode;
 

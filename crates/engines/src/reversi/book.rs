@@ -4,15 +4,16 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use outflank_rules::reversi::bits::{Discs, reflect};
-use outflank_rules::reversi::square::Square;
+use outflank_rules::reversi::square::{Square, Squares};
 
 use super::iteration::Iteration;
 use super::root::RootMove;
 
-/// Each position was searched at least this deep.
+/// Each move was searched at least this deep, unless it is a blunder.
 pub const BOOK_DEPTH: u32 = 22;
 
 /// By canonical position: its moves and their scores.
+#[derive(Default)]
 pub struct Book(pub HashMap<Discs, Vec<(Square, i32)>>);
 
 impl Book {
@@ -47,5 +48,15 @@ impl Book {
             Some(RootMove { score, iteration: Iteration::Midgame(BOOK_DEPTH), ..*root })
         };
         moves.iter().map(scored).collect()
+    }
+
+    /// The best play that the book knows after `first`, beginning with it.
+    pub(super) fn line(&self, mut discs: Discs, first: Square) -> Vec<Square> {
+        let next = |&square: &Square| {
+            discs = discs.played(square);
+            let moves: Vec<_> = Squares(discs.legal()).map(RootMove::new).collect();
+            Some(self.score(discs, &moves)?.iter().min_by_key(|root| -root.score)?.square)
+        };
+        std::iter::successors(Some(first), next).collect()
     }
 }

@@ -10,10 +10,11 @@ use outflank_rules::reversi::square::{Square, Squares};
 
 use super::iteration::Iteration;
 use super::kernels::Kernel;
-use super::midgame::{Prediction, Stage};
+use super::midgame::Stage;
 use super::move_list::{Candidate, MoveList, pop_best};
 use super::node::Node;
 use super::probcut::endgame_probe_depth;
+use super::pruning::{Margins, Prediction};
 use super::score::{DISC, INFINITY, NO_SCORE};
 use super::searcher::{Searched, Searcher};
 use super::shallow::stability_bound;
@@ -24,16 +25,8 @@ const SHARING_FROM: u32 = 13;
 /// The fewest empty squares at which a node is worth the table and the evaluation.
 const DEEP_EXACT_FROM: u32 = 12;
 const DEEP_SELECTIVE_FROM: u32 = 10;
-/// From this many empty squares, moves are valued by a shallow search. It gains a ply for each
-/// `EMPTIES_PER_ORDERING_PLY` more.
-const ORDERING_SEARCH_FROM: u32 = 16;
-const EMPTIES_PER_ORDERING_PLY: u32 = 3;
-/// What each reply that a move leaves takes from its priority. A corner counts twice.
-const SOLVER_REPLY_PENALTY: i32 = 5 * DISC / 2;
-/// A move is sure to cut off when it beats `alpha` by a disc for each empty square, and this many.
-const SURE_LEAD: i32 = 4;
-/// A move this far below `alpha` is sure to fail, so its exact value does not matter.
-const SURE_DEFICIT: i32 = 12 * DISC;
+/// The further confidence at which the static evaluation cuts a line with no probe.
+const EXTRA_CONFIDENCE_UNPROBED: i32 = 7;
 
 impl<K: Kernel> Searcher<'_, K> {
     /// A bound on the final disc difference that shows whether it is above `alpha`. `moves` is the
@@ -144,21 +137,19 @@ impl<K: Kernel> Searcher<'_, K> {
         // Final scores are even, so the question is which side of this odd number they fall.
         let boundary = alpha | 1;
 
+        let confidence = i32::from(confidence);
+        let probe = deviation.probe * confidence / 10;
+        let margins = Margins {
+            probe,
+            unprobed: deviation.static_eval * (confidence + EXTRA_CONFIDENCE_UNPROBED) / 10,
+            lean: (probe / 2 - deviation.static_eval / 2).max(0),
+        };
         let score = boundary * DISC;
-        Ok(
-            match self.probcut(
-                node,
-                endgame_probe_depth(empties),
-                deviation,
-                confidence.into(),
-                score,
-                score,
-            )? {
-                Prediction::FailsHigh => Some(boundary + 1),
-                Prediction::FailsLow => Some(boundary - 1),
-                Prediction::Unsure => None,
-            },
-        )
+        Ok(match self.probcut(node, endgame_probe_depth(empties), margins, score, score)? {
+            Prediction::FailsHigh => Some(boundary + 1),
+            Prediction::FailsLow => Some(boundary - 1),
+            Prediction::Unsure => None,
+        })
     }
 
     /// Enhanced transposition cut-off: a move whose position the table already shows good enough.
@@ -189,7 +180,7 @@ impl<K: Kernel> Searcher<'_, K> {
         for square in Squares(moves) {
             let mut candidate = Candidate::new(self.kernel, discs, square);
             let replies = candidate.replies.count_ones() + (candidate.replies & CORNERS).count_ones();
-            candidate.priority = -(replies as i32) * SOLVER_REPLY_PENALTY;
+            candidate.priority = -(replies as i32) * self.tuning.solver_reply_penalty;
             list.push(candidate);
         }
     }
@@ -200,10 +191,11 @@ impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     fn list_by_value(&mut self, node: &Node, moves: u64, alpha: i32, list: &mut MoveList) -> Searched<()> {
         let empties = node.discs.empty_count();
-        let floor = (alpha * DISC - SURE_DEFICIT).max(-INFINITY);
-        let ceiling = (alpha + empties as i32 + SURE_LEAD) * DISC;
-        let depth = match empties.checked_sub(ORDERING_SEARCH_FROM) {
-            Some(more) if node.static_eval > floor => 1 + more / EMPTIES_PER_ORDERING_PLY,
+        let tuning = &self.tuning;
+        let floor = (alpha * DISC - tuning.sure_deficit).max(-INFINITY);
+        let ceiling = (alpha + empties as i32) * DISC + tuning.sure_lead;
+        let depth = match empties.checked_sub(tuning.ordering_search_from as u32) {
+            Some(more) if node.static_eval > floor => 1 + more * tuning.ordering_depth_per_empty as u32 / 100,
             _ => 0,
         };
 

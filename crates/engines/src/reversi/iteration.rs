@@ -29,7 +29,7 @@ impl Iteration {
 const HAND_OVER: u32 = 6;
 /// The selective iterations: the fewest empty squares at which each is made, and its confidence.
 /// One that is less confident than the first would be worse than the midgame answer before it.
-const SELECTIVE: [(u32, u8); 4] = [(17, 12), (20, 17), (25, 22), (30, 27)];
+const SELECTIVE: [(u32, u8); 3] = [(14, 18), (17, 23), (22, 28)];
 /// Where no selective iteration is worth making, the proof is so quick that the midgame ends sooner.
 const QUICK_HAND_OVER: u32 = 10;
 
@@ -46,6 +46,11 @@ pub struct Limits {
 
 impl Limits {
     pub const NONE: Limits = Limits { depth: 60, solves_from: 64, nodes: u64::MAX };
+
+    /// A midgame search alone.
+    pub fn to_depth(depth: u32) -> Limits {
+        Limits { depth, solves_from: 0, ..Limits::NONE }
+    }
 
     /// Each iteration costs a small part of the next, and leaves it good moves and a good guess.
     pub fn iterations(self, empties: u32) -> Vec<Iteration> {

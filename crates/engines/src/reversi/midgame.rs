@@ -5,30 +5,17 @@ use outflank_compute::compiled_for;
 use outflank_rules::reversi::bits::{CORNERS, NEXT_TO_CORNERS};
 use outflank_rules::reversi::square::{Square, Squares};
 
+use super::blend::Blend;
 use super::kernels::Kernel;
 use super::move_list::{MoveList, first_preferring, pop_best};
 use super::node::Node;
-use super::probcut::{Deviation, midgame_probe_depth};
+use super::pruning::{Prediction, STATIC_CUT_DEPTH};
 use super::score::{DISC, INFINITY};
 use super::searcher::{Searched, Searcher};
 use super::table::{Entry, Key};
 
 /// From this depth, threads keep out of each other's nodes.
 const SHARING_DEPTH: u32 = 5;
-/// From this depth, moves are ordered by a shallow search.
-const ORDERING_SEARCH_DEPTH: u32 = 9;
-/// Up to this depth, ProbCut goes by the static evaluation alone.
-const STATIC_CUT_DEPTH: u32 = 3;
-/// A line is cut when it is this many tenths of a standard deviation from mattering.
-const CONFIDENCE: i32 = 14;
-/// The further confidence at which the static evaluation cuts a deeper line, with no probe.
-const EXTRA_CONFIDENCE_UNPROBED: i32 = 7;
-/// What each reply that a move leaves takes from its priority.
-const REPLY_PENALTY: i32 = DISC / 2;
-/// How far below `alpha` a move is hopeless, so that its exact place in the order does not matter.
-const HOPELESS: i32 = 8 * DISC;
-/// Late move reductions: from each depth, a move that follows so many others loses a further ply.
-const REDUCTIONS: [(u32, u32); 2] = [(4, 2), (7, 4)];
 
 /// The moves of a node come in stages, so that a cut-off spares the work of the later ones.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,13 +31,6 @@ impl Stage {
     pub(super) const ALL: [Stage; 3] = [Stage::HashMove, Stage::Others, Stage::Deferred];
 }
 
-/// ProbCut's verdict on a deep search.
-pub(super) enum Prediction {
-    FailsHigh,
-    FailsLow,
-    Unsure,
-}
-
 impl<K: Kernel> Searcher<'_, K> {
     /// The value of `node` at `depth`, or a bound on it outside the window `alpha..beta`.
     #[inline(always)]
@@ -58,26 +38,49 @@ impl<K: Kernel> Searcher<'_, K> {
         if depth == 0 {
             return Ok(node.static_eval);
         }
+        let empties = node.discs.empty_count();
         if beta - alpha == 1 && depth <= STATIC_CUT_DEPTH {
-            let margin = self.static_margin(node.discs.empty_count(), depth);
-            if node.static_eval - margin >= beta {
-                return Ok(node.static_eval - margin);
-            } else if node.static_eval + margin <= alpha {
-                return Ok(node.static_eval + margin);
+            let (low, high) = self.likely_range(node.static_eval, empties, node.moves, depth);
+            if low >= beta {
+                return Ok(low);
+            } else if high <= alpha {
+                return Ok(high);
             }
         }
 
         match (node.moves, depth) {
+            _ if empties <= self.tuning.solved_from as u32 => Ok(self.solved(node, alpha, beta)),
             (0, _) => compiled_for!(self.kernel, self.midgame_pass(node, depth, alpha, beta)),
             (_, 1) => Ok(compiled_for!(self.kernel, self.frontier(node, beta))),
             _ => compiled_for!(self.kernel, self.interior(node, depth, alpha, beta)),
         }
     }
 
-    /// How far a search to `depth` is likely to stay from the static evaluation.
+    /// So near the end, the final score costs no more than a search of a ply or two would. This closes
+    /// in on it with null windows, until it is known or lies outside `alpha..beta`.
+    fn solved(&mut self, node: &Node, alpha: i32, beta: i32) -> i32 {
+        let (mut lower, mut upper) = (-64, 64);
+        let mut score = node.static_eval.clamp(alpha, beta - 1).div_euclid(DISC);
+        loop {
+            let threshold = score.clamp(lower, upper - 1);
+            score = self.shallow(node.discs, node.moves, threshold);
+            (lower, upper) = if score > threshold { (score, upper) } else { (lower, score) };
+            if lower >= upper || lower * DISC >= beta || upper * DISC <= alpha {
+                return score * DISC;
+            }
+        }
+    }
+
     #[inline(always)]
-    fn static_margin(&self, empties: u32, depth: u32) -> i32 {
-        self.model.deviations.midgame(empties, depth).static_eval * CONFIDENCE / 10
+    fn blend(&self, node: &Node, depth: u32) -> Blend {
+        let weight = match depth {
+            1 => self.tuning.blend_1,
+            2 => self.tuning.blend_2,
+            3 => self.tuning.blend_3,
+            4 => self.tuning.blend_4,
+            _ => self.tuning.blend_deeper,
+        };
+        Blend::new(node.static_eval, weight)
     }
 
     #[inline(always)]
@@ -91,14 +94,16 @@ impl<K: Kernel> Searcher<'_, K> {
     /// squares that give corners away last.
     #[inline(always)]
     fn frontier(&mut self, node: &Node, beta: i32) -> i32 {
+        let blend = self.blend(node, 1);
+        let enough = blend.needed_for(beta);
         let mut best = -INFINITY;
         let mut untried = node.moves;
-        while untried != 0 && best < beta {
+        while untried != 0 && best < enough {
             let square = first_preferring(untried, [CORNERS, !NEXT_TO_CORNERS]);
             untried ^= square.bit();
             best = best.max(-i32::from(self.evaluated(node, square).static_eval));
         }
-        best
+        blend.with(best)
     }
 
     #[inline(always)]
@@ -112,8 +117,7 @@ impl<K: Kernel> Searcher<'_, K> {
         }
 
         if beta - alpha == 1 && depth > STATIC_CUT_DEPTH {
-            let deviation = self.model.deviations.midgame(node.discs.empty_count(), depth);
-            match self.probcut(node, midgame_probe_depth(depth), deviation, CONFIDENCE, alpha, beta)? {
+            match self.predict(node, entry, depth, beta)? {
                 Prediction::FailsHigh => return Ok(beta),
                 Prediction::FailsLow => return Ok(alpha),
                 // The probe may have left a best move.
@@ -122,7 +126,10 @@ impl<K: Kernel> Searcher<'_, K> {
         }
 
         let remembered = entry.and_then(|entry| entry.best).map_or(0, Square::bit) & node.moves;
-        let (best, best_square) = self.search_moves(node, remembered, depth, alpha, beta)?;
+        let blend = self.blend(node, depth);
+        let (floor, ceiling) = (blend.needed_for(alpha + 1) - 1, blend.needed_for(beta));
+        let (searched, best_square) = self.search_moves(node, remembered, depth, floor, ceiling)?;
+        let best = blend.with(searched);
         let entry = Entry::new(best, alpha, beta, depth as u8, best_square);
         self.table.store(key, entry, self.nodes - nodes_before);
         Ok(best)
@@ -140,8 +147,7 @@ impl<K: Kernel> Searcher<'_, K> {
     ) -> Searched<(i32, Square)> {
         let busy = self.shared.busy.as_ref().filter(|_| depth >= SHARING_DEPTH);
         let (mut best, mut best_square) = (-INFINITY, Square::first_of(node.moves));
-        let mut searched = 0;
-        let mut deferred = 0;
+        let (mut searched, mut deferred) = (0, 0);
         let mut list = MoveList::new();
 
         for stage in Stage::ALL {
@@ -153,34 +159,42 @@ impl<K: Kernel> Searcher<'_, K> {
             if let Some(cut_off) = self.list_moves(node, moves, depth, beta, &mut list) {
                 return Ok(cut_off);
             }
-            if depth >= ORDERING_SEARCH_DEPTH && moves.count_ones() > 1 {
-                self.order_by_search(node, (depth - 5) / 3, alpha, &mut list)?;
-            }
 
             while let Some(candidate) = pop_best(&mut list) {
                 let child = node.child(&candidate);
-                let may_defer = stage == Stage::Others && searched > 0;
+                let may_defer = stage == Stage::Others && searched != 0;
                 if may_defer && busy.is_some_and(|busy| busy.contains(Key::of(child.discs))) {
                     deferred |= candidate.square.bit();
                     continue;
                 }
 
                 let _mark = busy.and_then(|busy| busy.mark(Key::of(child.discs)));
-                let score = self.search_child(&child, depth, searched, alpha.max(best), beta)?;
-                searched += 1;
+                let alpha = alpha.max(best);
+                let score = if searched == 0 {
+                    let runner_up = child.static_eval + self.tuning.singular_lead;
+                    let is_singular = stage == Stage::Others
+                        && list.iter().all(|other| i32::from(other.static_eval) > runner_up);
+                    -self.midgame(&child, depth - 1 + u32::from(is_singular), -beta, -alpha)?
+                } else {
+                    let reduction = self.reduction(node, &candidate, depth, alpha);
+                    self.search_late_move(&child, depth - 1, reduction, alpha, beta)?
+                };
                 if score > best {
                     (best, best_square) = (score, candidate.square);
                 }
                 if best >= beta {
+                    self.history.record(node.discs, depth, best_square, searched);
                     return Ok((best, best_square));
                 }
+                searched |= candidate.square.bit();
             }
         }
         Ok((best, best_square))
     }
 
-    /// Evaluates `moves` into `list`, favouring good positions that leave few replies to refute. It
-    /// stops at a move that ProbCut would accept unsearched, and returns that cut-off.
+    /// Evaluates `moves` into `list`, favouring good positions that leave few replies to refute, and
+    /// squares with a good history. It stops at a move that ProbCut would accept unsearched, and
+    /// returns that cut-off.
     #[inline(always)]
     fn list_moves(
         &mut self,
@@ -190,100 +204,49 @@ impl<K: Kernel> Searcher<'_, K> {
         beta: i32,
         list: &mut MoveList,
     ) -> Option<(i32, Square)> {
-        let margin = if depth - 1 <= STATIC_CUT_DEPTH {
-            self.static_margin(node.discs.empty_count() - 1, depth - 1)
-        } else {
-            2 * INFINITY
-        };
-
+        let empties = node.discs.empty_count() - 1;
         for square in Squares(moves) {
             let mut candidate = self.evaluated(node, square);
             let score = -i32::from(candidate.static_eval);
-            if score - margin >= beta {
-                return Some((score - margin, square));
+            if score >= beta && depth - 1 <= STATIC_CUT_DEPTH {
+                let (_, high) = self.likely_range(-score, empties, candidate.replies, depth - 1);
+                if -high >= beta {
+                    return Some((-high, square));
+                }
             }
 
             if depth > 2 {
                 self.table.prefetch(Key::of(node.discs.after(square, candidate.flips)));
             }
-            candidate.priority = score - candidate.replies.count_ones() as i32 * REPLY_PENALTY;
+            candidate.priority = score - candidate.replies.count_ones() as i32 * self.tuning.reply_penalty
+                + self.history.weighted(node.discs, square, self.tuning.priority_by_history);
             list.push(candidate);
         }
         None
     }
 
-    /// Searches the move that comes after `searched` others. The first gets the full window. The
-    /// rest are expected to fail low, so they get a null window, and late ones less depth, until
-    /// they prove better.
+    /// Searches a move after the first, to `depth` beyond it. It is expected to fail low, so it gets a
+    /// null window and less depth, until it proves better.
     #[inline(always)]
-    fn search_child(
+    fn search_late_move(
         &mut self,
         child: &Node,
         depth: u32,
-        searched: u32,
+        reduction: u32,
         alpha: i32,
         beta: i32,
     ) -> Searched<i32> {
-        if searched > 0 {
-            let applies = |&&(from_depth, after): &&(u32, u32)| depth >= from_depth && searched >= after;
-            let reduction = REDUCTIONS.iter().filter(applies).count() as u32;
-            if reduction > 0 {
-                let score = -self.midgame(child, depth - 1 - reduction, -alpha - 1, -alpha)?;
-                if score <= alpha {
-                    return Ok(score);
-                }
-            }
-
-            let score = -self.midgame(child, depth - 1, -alpha - 1, -alpha)?;
-            if score <= alpha || score >= beta {
+        if reduction > 0 {
+            let score = -self.midgame(child, depth - reduction, -alpha - 1, -alpha)?;
+            if score <= alpha {
                 return Ok(score);
             }
         }
-        Ok(-self.midgame(child, depth - 1, -beta, -alpha)?)
-    }
 
-    /// Replaces the static evaluation in each move's priority by a search to `depth`.
-    #[inline(always)]
-    fn order_by_search(&mut self, node: &Node, depth: u32, alpha: i32, list: &mut MoveList) -> Searched<()> {
-        let floor = (alpha - HOPELESS).max(-INFINITY);
-        for candidate in list.as_mut_slice() {
-            let searched = self.midgame(&node.child(candidate), depth, -INFINITY, -floor)?;
-            candidate.priority += i32::from(candidate.static_eval) - searched;
+        let score = -self.midgame(child, depth, -alpha - 1, -alpha)?;
+        if score <= alpha || score >= beta {
+            return Ok(score);
         }
-        Ok(())
-    }
-
-    /// ProbCut. A deep search's score is about normally distributed around a shallow one's. So if a
-    /// probe to `depth` lies `confidence` tenths of a standard deviation outside the window, the
-    /// deep search very likely does too.
-    #[inline(always)]
-    pub(super) fn probcut(
-        &mut self,
-        node: &Node,
-        depth: u32,
-        deviation: Deviation,
-        confidence: i32,
-        alpha: i32,
-        beta: i32,
-    ) -> Searched<Prediction> {
-        let margin = deviation.probe * confidence / 10;
-        let unprobed_margin = deviation.static_eval * (confidence + EXTRA_CONFIDENCE_UNPROBED) / 10;
-        // A probe is worth its cost only on the side to which the static evaluation leans.
-        let lean = (margin / 2 - deviation.static_eval / 2).max(0);
-
-        let high = beta + margin;
-        if node.static_eval >= beta + lean && high < 63 * DISC {
-            let fails_high = node.static_eval >= beta + unprobed_margin
-                || self.midgame(node, depth, high - 1, high)? >= high;
-            return Ok(if fails_high { Prediction::FailsHigh } else { Prediction::Unsure });
-        }
-
-        let low = alpha - margin;
-        if node.static_eval <= alpha - lean && low > -63 * DISC {
-            let fails_low = node.static_eval <= alpha - unprobed_margin
-                || self.midgame(node, depth, low, low + 1)? <= low;
-            return Ok(if fails_low { Prediction::FailsLow } else { Prediction::Unsure });
-        }
-        Ok(Prediction::Unsure)
+        Ok(-self.midgame(child, depth, -beta, -alpha)?)
     }
 }

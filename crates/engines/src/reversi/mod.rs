@@ -2,12 +2,15 @@
 //!
 //! `player` takes a request, and `search` deepens iteratively from the `root`. An iteration is a
 //! `midgame` search that ends in the evaluation (`patterns`, `network`), or a search to the end of
-//! the game: `endgame`, then `shallow`, then `last`. Both kinds prune by `probcut`.
+//! the game: `endgame`, then `shallow`, then `last`. Both kinds prune by `probcut`'s statistics, and
+//! `tuning` has their constants.
 
 mod abdada;
+mod blend;
 pub mod book;
 mod endgame;
 mod endgame_cache;
+mod history;
 pub mod iteration;
 pub mod kernels;
 mod last;
@@ -22,6 +25,7 @@ pub mod perft;
 mod player;
 pub mod probcut;
 pub mod problem;
+mod pruning;
 pub mod root;
 pub mod score;
 pub mod search;
@@ -31,3 +35,4 @@ pub mod solver;
 pub mod table;
 #[cfg(test)]
 mod tests;
+pub mod tuning;

@@ -26,7 +26,7 @@ pub const HIDDEN: usize = DENSE_OUTPUTS;
 pub const STAGES: usize = 8;
 
 // The integers that stand for 1 in each layer.
-pub const EMBEDDING_ONE: i32 = 64;
+pub const EMBEDDING_ONE: i32 = 128;
 pub const POOLED_ONE: i32 = EMBEDDING_ONE * EMBEDDING_ONE / VIEWS as i32;
 pub const WEIGHT_ONE: i32 = 1024;
 pub const HIDDEN_ONE: i32 = WEIGHT_ONE;

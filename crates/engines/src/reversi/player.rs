@@ -114,7 +114,7 @@ pub(super) fn search_with(
         && level.uses_book
         && let Some(scored) = Book::embedded().score(discs, &moves)
     {
-        return book_result(scored, budget.goal);
+        return book_result(discs, scored, budget.goal);
     }
 
     let is_light = matches!(budget.effort, Effort::Level(..=TOP_LIGHT_LEVEL));
@@ -126,8 +126,8 @@ pub(super) fn search_with(
         } else {
             table.forget()
         }
-        let model = Model::embedded();
-        Search { set, model, table, budget, limits: level.limits, wants_lines: true }.run(discs, moves)
+        let search = Search::new(Model::embedded(), table, budget, level.limits);
+        Search { set, wants_lines: true, ..search }.run(discs, moves)
     })
 }
 
@@ -147,11 +147,11 @@ fn root_moves(discs: Discs, candidates: &[Move], level: &Level, budget: &Budget)
     candidates.iter().filter_map(|candidate| candidate.square()).map(with_noise).collect()
 }
 
-fn book_result(mut moves: Vec<RootMove>, goal: Goal) -> SearchResult {
+fn book_result(discs: Discs, mut moves: Vec<RootMove>, goal: Goal) -> SearchResult {
     moves.sort_by_key(|root| Reverse(root.score + root.noise));
     if goal == Goal::BestMove {
         moves.truncate(1);
     }
-    let lines = moves.iter().map(|root| vec![root.square]).collect();
+    let lines = moves.iter().map(|root| Book::embedded().line(discs, root.square)).collect();
     SearchResult { moves, lines, iteration: Iteration::Midgame(BOOK_DEPTH), nodes: 0 }
 }

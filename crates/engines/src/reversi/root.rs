@@ -11,9 +11,6 @@ use super::searcher::{Searched, Searcher};
 use super::table::Key;
 use crate::engine::Goal;
 
-/// Half the width of the first aspiration window.
-const ASPIRATION: i32 = 3 * DISC / 2;
-
 /// A move at the root, and the latest score found for it.
 #[derive(Clone, Copy, Debug)]
 pub struct RootMove {
@@ -106,7 +103,7 @@ impl<K: Kernel> Searcher<'_, K> {
 
     /// Widens a window around `guess` until the value falls inside it.
     fn aspiration_search(&mut self, discs: Discs, depth: u32, guess: i32) -> Searched<i32> {
-        let mut width = if depth < 4 { 2 * INFINITY } else { ASPIRATION };
+        let mut width = if depth < 4 { 2 * INFINITY } else { self.tuning.aspiration };
         let (mut alpha, mut beta) = (guess - width, guess + width);
         loop {
             let score = self.start_midgame(discs, depth, alpha.max(-INFINITY), beta.min(INFINITY))?;

@@ -32,7 +32,11 @@ pub struct Search<'a> {
     pub limits: Limits,
     /// Whether to work out the principal variation of each move reported.
     pub wants_lines: bool,
+    /// A further reason to stop, which is asked as often as the clock is.
+    pub interrupt: Option<Interrupt<'a>>,
 }
+
+pub type Interrupt<'a> = &'a (dyn Fn() -> bool + Sync);
 
 pub struct SearchResult {
     /// The best move alone, or every move and best first, as the goal says.
@@ -44,7 +48,13 @@ pub struct SearchResult {
     pub nodes: u64,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    /// A search on the best instruction set, that works out no lines.
+    pub fn new(model: &'a Model, table: &'a Table, budget: &'a Budget, limits: Limits) -> Self {
+        let set = InstructionSet::best();
+        Search { set, model, table, budget, limits, wants_lines: false, interrupt: None }
+    }
+
     /// Searches `moves`, which are legal and at least one.
     pub fn run(&self, discs: Discs, moves: Vec<RootMove>) -> SearchResult {
         self.run_observed(discs, moves, &mut |_, _, _| {})
@@ -61,6 +71,7 @@ impl Search<'_> {
             model: self.model,
             table: self.table,
             budget: self.budget,
+            interrupt: self.interrupt,
             node_limit: self.limits.nodes,
             iteration_is_done: AtomicBool::new(false),
             busy: (self.threads() > 1).then(BusyPositions::new),

@@ -5,9 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::abdada::BusyPositions;
 use super::endgame_cache::EndgameCache;
+use super::history::History;
 use super::kernels::Kernel;
 use super::model::Model;
+use super::search::Interrupt;
 use super::table::Table;
+use super::tuning::Tuning;
 use crate::engine::Budget;
 
 /// The nodes between two looks at the clock.
@@ -24,6 +27,7 @@ pub(super) struct Shared<'a> {
     pub model: &'a Model,
     pub table: &'a Table,
     pub budget: &'a Budget,
+    pub interrupt: Option<Interrupt<'a>>,
     /// The most nodes for each thread.
     pub node_limit: u64,
     /// Raised by the first thread to finish an iteration, to call the others back.
@@ -32,12 +36,16 @@ pub(super) struct Shared<'a> {
     pub busy: Option<BusyPositions>,
 }
 
-/// One thread of a search. Its methods are in `root`, `node`, `midgame`, `endgame`, `shallow` and `last`.
+/// One thread of a search. Its methods are in `root`, `node`, `midgame`, `pruning`, `endgame`,
+/// `shallow` and `last`.
 pub(super) struct Searcher<'a, K> {
     pub kernel: K,
     pub shared: &'a Shared<'a>,
     pub model: &'a Model,
     pub table: &'a Table,
+    /// A copy of the model's, which is one load nearer.
+    pub tuning: Tuning,
+    pub history: History,
     pub endgame_cache: EndgameCache,
     /// Every position that was searched, or evaluated to order a move.
     pub nodes: u64,
@@ -53,6 +61,8 @@ impl<'a, K: Kernel> Searcher<'a, K> {
             model: shared.model,
             table: shared.table,
             endgame_cache: EndgameCache::new(empties),
+            tuning: shared.model.tuning,
+            history: History::new(),
             nodes: 0,
             next_poll: POLL_INTERVAL.min(shared.node_limit),
         }
@@ -67,8 +77,9 @@ impl<'a, K: Kernel> Searcher<'a, K> {
 
     #[cold]
     fn poll(&mut self) -> Searched<()> {
-        let Shared { node_limit, iteration_is_done, budget, .. } = self.shared;
-        if self.nodes >= *node_limit || iteration_is_done.load(Relaxed) || budget.is_spent() {
+        let Shared { node_limit, iteration_is_done, budget, interrupt, .. } = self.shared;
+        let is_spent = || budget.is_spent() || interrupt.is_some_and(|interrupt| interrupt());
+        if self.nodes >= *node_limit || iteration_is_done.load(Relaxed) || is_spent() {
             return Err(Stopped);
         }
         self.next_poll = (self.nodes + POLL_INTERVAL).min(*node_limit);

@@ -49,7 +49,7 @@ impl Solver {
             (legal, _) => {
                 self.table.forget();
                 let Solver { set, model, ref table, ref budget } = *self;
-                let search = Search { set, model, table, budget, limits: Limits::NONE, wants_lines: false };
+                let search = Search { set, ..Search::new(model, table, budget, Limits::NONE) };
                 let result = search.run(discs, Squares(legal).map(RootMove::new).collect());
 
                 let best = result.moves[0];

@@ -7,6 +7,7 @@ use outflank_compute::weights::{self, Reader, Writer};
 use outflank_engines::reversi::network::Network;
 use outflank_engines::reversi::score::DISC;
 use outflank_rules::game::rng::Rng;
+use outflank_rules::reversi::bits::Discs;
 
 use super::learner::Learner;
 use super::player::{self, static_eval};
@@ -22,6 +23,8 @@ const WARM_UP: f32 = 0.02;
 /// Outside these counts of empty squares, a quarter of the samples is enough: the openings repeat,
 /// and the last moves are solved.
 const FULLY_SAMPLED: RangeInclusive<u32> = 7..=48;
+/// So it is of positions that the first weights score beyond this, since they decide no games.
+const LOPSIDED: i32 = 24 * DISC;
 /// The ranges of empty squares for which the error is reported.
 const BANDS: [RangeInclusive<u32>; 5] = [7..=12, 13..=17, 18..=22, 23..=30, 31..=48];
 
@@ -88,14 +91,19 @@ pub(super) fn run(options: &Options) -> Outcome {
         None => training.split_off(training.len() / 100 * 99),
     };
     let mut rng = Rng::new(options.seed);
-    training
-        .retain(|&Sample { discs, .. }| FULLY_SAMPLED.contains(&discs.empty_count()) || rng.below(4) == 0);
-    eprintln!("{} positions", training.len());
-
     let learner = match &options.from {
         Some(path) => Learner::from_weights(&player::read_weights(path)?),
         None => Learner::random(&mut rng),
     };
+
+    // A label is never a reason to drop a sample, as that would bias what is learned.
+    let network = Network::new(learner.quantised());
+    let matters = |discs: Discs| {
+        FULLY_SAMPLED.contains(&discs.empty_count()) && static_eval(&network, discs).abs() < LOPSIDED
+    };
+    training.retain(|sample| rng.below(4) == 0 || matters(sample.discs));
+    eprintln!("{} positions", training.len());
+
     report("before", &learner, &held_out);
     let learner = train(learner, &mut training, options, &mut rng)?;
     report("after", &learner, &held_out);

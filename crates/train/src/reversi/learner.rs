@@ -25,9 +25,9 @@ use crate::adam::{Adam, Parameters};
 
 const ADAM: Adam = Adam { beta1: 0.9, beta2: 0.995, epsilon: 1e-5, weight_decay: 0.0, initial_variance: 1.0 };
 /// An embedding's rate, as a multiple of Adam's.
-const EMBEDDING_RATE: f32 = 100.0;
+const EMBEDDING_RATE: f32 = 40.0;
 /// Each step also pulls an embedding towards zero, so that a rare pattern does not learn noise.
-const EMBEDDING_DECAY: f32 = 0.002;
+const EMBEDDING_DECAY: f32 = 0.001;
 /// AdaGrad's sums start here, and each step keeps this share, so that common patterns go on learning.
 const INITIAL_SQUARES: f32 = 0.3;
 const SQUARES_KEPT: f32 = 0.9999;

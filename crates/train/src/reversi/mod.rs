@@ -1,6 +1,7 @@
 //! Reversi's trainers.
 
 mod book;
+mod contestant;
 mod duel;
 mod endings;
 mod fit;
@@ -8,10 +9,12 @@ mod learner;
 mod openings;
 mod player;
 mod probcut;
+mod problems;
 mod samples;
 mod selfplay;
 #[cfg(test)]
 mod tests;
+mod tune;
 
 use std::path::PathBuf;
 
@@ -27,8 +30,22 @@ pub(super) enum Command {
     Selfplay(selfplay::Options),
     /// Fits the network to the games in some folders. With none, it writes the weights that it began from.
     Fit(fit::Options),
-    /// Plays two weights files against each other, with the same nodes for each move.
+    /// Plays two weights files, or two settings of the search, against each other with equal work.
     Duel(duel::Options),
+    /// Tunes the search's constants together by SPSA, and prints them.
+    Tune(tune::Options),
+    /// Prints midgame positions with deep scores for their moves, which `tune` and `quiz` read.
+    Problems {
+        #[arg(long)]
+        count: usize,
+        /// The nodes for each move that may be the best.
+        #[arg(long, default_value_t = 100_000)]
+        nodes: u64,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
+    /// Marks some settings of the search on a file of problems.
+    Quiz(problems::QuizOptions),
     /// Prints ProbCut's error model for the embedded weights.
     Probcut {
         #[arg(long, default_value_t = 900)]
@@ -37,10 +54,12 @@ pub(super) enum Command {
         seed: u64,
     },
     /// Grows a book file to this many positions, saving as it goes.
-    Book {
-        file: PathBuf,
-        #[arg(long)]
-        positions: usize,
+    Book(book::Options),
+    /// Prints how many of some games are still in a book after each number of moves.
+    Coverage {
+        book: PathBuf,
+        #[arg(required = true)]
+        games: Vec<PathBuf>,
     },
     /// Prints a list of level openings.
     Openings {
@@ -63,11 +82,17 @@ pub(super) fn run(command: Command) -> Outcome {
     match command {
         Command::Selfplay(options) => selfplay::run(&options)?,
         Command::Fit(options) => fit::run(&options)?,
-        Command::Duel(options) => duel::run(&options)?,
+        Command::Duel(options) => duel::print(&duel::run(&options)?, &options),
+        Command::Tune(options) => println!("{}", tune::run(&options)?),
+        Command::Problems { count, nodes, seed } => {
+            print!("{}", book::text(&problems::make(&mut embedded(), count, nodes, seed)));
+        }
+        Command::Quiz(options) => problems::quiz(&options)?,
         Command::Probcut { positions, seed } => {
             println!("{}", serde_json::to_string(&probcut::fit(&mut embedded(), positions, seed))?);
         }
-        Command::Book { file, positions } => book::grow_file(&file, positions, &mut embedded())?,
+        Command::Book(options) => book::grow_file(&options, &mut embedded())?,
+        Command::Coverage { book, games } => book::print_coverage(&book, &games)?,
         Command::Openings { historic, count, seed } => {
             let start = if historic { Discs::default() } else { Discs::OTHELLO };
             println!("{}", openings::generate(&mut embedded(), start, count, seed).join("\n"));

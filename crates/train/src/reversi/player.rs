@@ -10,11 +10,16 @@ use outflank_engines::reversi::model::Model;
 use outflank_engines::reversi::network::{Network, Weights};
 use outflank_engines::reversi::patterns::{Features, Inputs};
 use outflank_engines::reversi::root::RootMove;
+use outflank_engines::reversi::score::DISC;
 use outflank_engines::reversi::search::{Search, SearchResult};
 use outflank_engines::reversi::table::Table;
 use outflank_rules::game::rng::Rng;
 use outflank_rules::reversi::bits::Discs;
 use outflank_rules::reversi::square::{Square, Squares};
+
+/// A position is level when a search to `LEVEL_DEPTH` scores it within this of even.
+const LEVEL: i32 = 4 * DISC;
+const LEVEL_DEPTH: u32 = 5;
 
 pub(super) struct Player<'a> {
     pub model: &'a Model,
@@ -24,12 +29,16 @@ pub(super) struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub(super) fn new(model: &'a Model, table_megabytes: usize) -> Self {
-        Player { model, table: Table::new(table_megabytes), budget: Budget::new(Effort::Level(1)) }
+        Player { model, table: Table::new(table_megabytes), budget: Player::budget() }
+    }
+
+    /// A budget that leaves the limits alone to end a search.
+    pub(super) fn budget() -> Budget {
+        Budget::new(Effort::Level(1))
     }
 
     pub(super) fn prepare(&self, limits: Limits) -> Search<'_> {
-        let Player { model, table, budget } = self;
-        Search { set: InstructionSet::best(), model, table, budget, limits, wants_lines: false }
+        Search::new(self.model, &self.table, &self.budget, limits)
     }
 
     /// Searches a position in which the mover has a move.
@@ -50,6 +59,17 @@ impl<'a> Player<'a> {
             discs = next_to_move(discs.played(square)).unwrap_or_default();
         }
         discs
+    }
+
+    /// As `sample_position`, but one that a quick search finds to be about even.
+    pub(super) fn level_position(&mut self, empties: u32, rng: &mut Rng) -> Discs {
+        loop {
+            self.table.age();
+            let discs = self.sample_position(empties, rng);
+            if self.best(discs, LEVEL_DEPTH, 0).score.abs() <= LEVEL {
+                return discs;
+            }
+        }
     }
 }
 
