@@ -9,15 +9,14 @@ use outflank_rules::reversi::square::Square;
 use super::kernels::{Kernel, count_last_flips};
 use super::score::NO_SCORE;
 use super::searcher::Searcher;
+use super::shallow::neighbourhood;
 
 /// By square: it and its neighbours. A move needs one of the other side's discs there.
 static NEIGHBOURS: [u64; 64] = {
     let mut neighbours = [0; 64];
     let mut square = 0;
     while square < 64 {
-        let bit = 1u64 << square;
-        let row = bit | (bit << 1 & 0xfefe_fefe_fefe_fefe) | (bit >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
-        neighbours[square] = row | row << 8 | row >> 8;
+        neighbours[square] = neighbourhood(1 << square);
         square += 1;
     }
     neighbours

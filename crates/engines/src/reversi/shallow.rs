@@ -15,6 +15,8 @@ use super::searcher::Searcher;
 
 /// From this many empty squares, sorting the moves saves more than it costs.
 const SORTED_FROM: u32 = 6;
+/// The squares that touch a corner diagonally.
+const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 
 /// The quadrant that holds a square.
 #[inline(always)]
@@ -45,16 +47,25 @@ pub(super) fn stability_bound(discs: Discs, alpha: i32, empties: u32) -> Option<
     Some(bound_from(stable_discs(discs.passed()))).filter(|&bound| bound <= alpha)
 }
 
-/// Fastest first: a move that leaves few replies is the cheapest to search, and often the best.
-/// Parity and the kind of square settle close cases. The weights were tuned to the fewest nodes.
+/// The squares that touch one of `set`, and `set` itself.
 #[inline(always)]
-fn priority(candidate: &Candidate, odd: u64, remembered: Option<Square>) -> i32 {
-    let Candidate { square, replies, .. } = *candidate;
+pub(super) const fn neighbourhood(set: u64) -> u64 {
+    let row = set | (set << 1 & 0xfefe_fefe_fefe_fefe) | (set >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
+    row | row << 8 | row >> 8
+}
+
+/// Fastest first: a move that leaves few replies is the cheapest to search, and often the best. So is
+/// one that flips few discs beside the `empty` squares, since those open replies later. Parity and
+/// the kind of square settle close cases. The weights were tuned to the fewest nodes.
+#[inline(always)]
+fn priority(candidate: &Candidate, empty: u64, odd: u64, remembered: Option<Square>) -> i32 {
+    let Candidate { square, flips, replies, .. } = *candidate;
     let is_in = |set: u64| (set >> square.index() & 1) as i32;
 
     let mobility = (replies.count_ones() + (replies & CORNERS).count_ones()) as i32;
-    let place = 8 * is_in(odd) + 10 * is_in(CORNERS) - 4 * is_in(NEXT_TO_CORNERS);
-    place - 16 * mobility + 200 * i32::from(remembered == Some(square))
+    let exposed = (flips & neighbourhood(empty ^ square.bit())).count_ones() as i32;
+    let place = 8 * is_in(odd) + 9 * is_in(CORNERS) - 6 * is_in(X_SQUARES);
+    place - 16 * mobility - 3 * exposed + 200 * i32::from(remembered == Some(square))
 }
 
 impl<K: Kernel> Searcher<'_, K> {
@@ -130,7 +141,10 @@ impl<K: Kernel> Searcher<'_, K> {
         let mut list = MoveList::new();
         for square in Squares(moves) {
             let candidate = Candidate::new(self.kernel, discs, square);
-            list.push(Candidate { priority: priority(&candidate, odd, known.best), ..candidate });
+            list.push(Candidate {
+                priority: priority(&candidate, discs.empty(), odd, known.best),
+                ..candidate
+            });
         }
 
         let mut best = NO_SCORE;
