@@ -26,5 +26,5 @@ play 20 "${seed}20" 1 2000 6 20
 play 22 "${seed}22" 1 400 6 22
 
 [[ -e new.bin ]] || "$trainer" reversi fit 14 16 18 20 22 --from "$embedded" --held-out held-out \
-  --rate 0.0007 --epochs 2 --checkpoint fit.checkpoint --out new.bin
-"$trainer" reversi duel new.bin "$embedded" --rounds 1000 --nodes 8000
+  --rate 0.0006 --epochs 1 --checkpoint fit.checkpoint --out new.bin
+"$trainer" reversi duel new.bin "$embedded" --rounds 5000 --nodes 8000 --sprt 10

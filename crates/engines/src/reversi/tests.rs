@@ -9,12 +9,16 @@ use outflank_rules::reversi::Move;
 use outflank_rules::reversi::bits::{CENTRE, Discs};
 use outflank_rules::reversi::square::Squares;
 
-use super::iteration::Iteration;
+use super::iteration::{Iteration, Limits};
 use super::model::Model;
 use super::patterns::{Features, Inputs};
 use super::player::search_with;
+use super::root::RootMove;
 use super::score::DISC;
+use super::search::Search;
 use super::solver::Solver;
+use super::table::Table;
+use super::tuning::Tuning;
 use crate::engine::{Budget, Effort, Goal};
 
 fn minimax(discs: Discs) -> i32 {
@@ -106,6 +110,47 @@ fn deeper_endings_get_the_plain_score_on_every_instruction_set_and_thread_count(
 }
 
 #[test]
+fn a_proof_is_right_whatever_the_constants() {
+    let mut rng = Rng::new(9);
+    let mut model = Model::new(Model::embedded_weights());
+    let mut table = Table::new(1);
+    let budget = Budget::new(Effort::Level(10));
+    for case in 0..40 {
+        for constant in Tuning::CONSTANTS {
+            let value = *(constant.field)(&mut { Tuning::BEST });
+            assert!(constant.range.contains(&value), "{} is out of its range", constant.name);
+            let values = [*constant.range.start(), value, *constant.range.end()];
+            *(constant.field)(&mut model.tuning) = values[rng.below(3)];
+        }
+
+        let discs = random_position(11 + case % 4, &mut rng);
+        table.forget();
+        let search = Search::new(&model, &table, &budget, Limits::NONE);
+        let best = search.run(discs, Squares(discs.legal()).map(RootMove::new).collect()).moves[0];
+        let expected = (Iteration::Exact, plain_search(discs, -65, 65) * DISC);
+        assert_eq!((best.iteration, best.score), expected, "{discs:?} {:?}", model.tuning);
+    }
+}
+
+#[test]
+fn a_book_move_comes_with_the_line_that_its_score_was_backed_up_from() {
+    let from_book = |discs| {
+        let result =
+            search_with(InstructionSet::best(), discs, &legal_moves(discs), &Budget::new(Effort::Level(9)));
+        assert_eq!(result.nodes, 0, "{discs:?} is not in the book");
+        (result.moves[0].score, result.lines[0].clone())
+    };
+    for mut discs in [Discs::OTHELLO, Discs::default()] {
+        let (mut score, line) = from_book(discs);
+        assert!(line.len() >= 6, "{line:?}");
+        for (ply, &square) in line.iter().enumerate() {
+            assert_eq!(from_book(discs), (score, line[ply..].to_vec()));
+            (discs, score) = (discs.played(square), -score);
+        }
+    }
+}
+
+#[test]
 fn a_search_that_is_cut_short_claims_no_false_proof() {
     let mut rng = Rng::new(3);
     let mut solver = Solver::new(InstructionSet::best(), 1, 4);
@@ -157,7 +202,7 @@ fn the_search_visits_the_pinned_number_of_nodes() {
         let budget = Budget::new(Effort::Level(level));
         search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).nodes
     });
-    assert_eq!(searches, [425, 6033, 67_809, 5_199_478]);
+    assert_eq!(searches, [348, 1694, 30_915, 5_746_737]);
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn read_games(paths: &[PathBuf]) -> Result<Vec<Vec<Discs>>, String> {
             games.push(positions.take(LONGEST_GAME_LINE + 1).collect());
         }
         if games.len() == before {
-            eprintln!("{} has no games", path.display());
+            return Err(format!("{}: no game in it could be read", path.display()));
         }
     }
     Ok(games)

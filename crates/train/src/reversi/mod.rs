@@ -35,15 +35,7 @@ pub(super) enum Command {
     /// Tunes the search's constants together by SPSA, and prints them.
     Tune(tune::Options),
     /// Prints midgame positions with deep scores for their moves, which `tune` and `quiz` read.
-    Problems {
-        #[arg(long)]
-        count: usize,
-        /// The nodes for each move that may be the best.
-        #[arg(long, default_value_t = 100_000)]
-        nodes: u64,
-        #[arg(long, default_value_t = 1)]
-        seed: u64,
-    },
+    Problems(problems::Options),
     /// Marks some settings of the search on a file of problems.
     Quiz(problems::QuizOptions),
     /// Prints ProbCut's error model for the embedded weights.
@@ -84,9 +76,7 @@ pub(super) fn run(command: Command) -> Outcome {
         Command::Fit(options) => fit::run(&options)?,
         Command::Duel(options) => duel::print(&duel::run(&options)?, &options),
         Command::Tune(options) => println!("{}", tune::run(&options)?),
-        Command::Problems { count, nodes, seed } => {
-            print!("{}", book::text(&problems::make(&mut embedded(), count, nodes, seed)));
-        }
+        Command::Problems(options) => print!("{}", book::text(&problems::make(&mut embedded(), &options)?)),
         Command::Quiz(options) => problems::quiz(&options)?,
         Command::Probcut { positions, seed } => {
             println!("{}", serde_json::to_string(&probcut::fit(&mut embedded(), positions, seed))?);

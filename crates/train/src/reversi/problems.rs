@@ -19,9 +19,6 @@ use outflank_rules::reversi::square::Square;
 use super::contestant::{Contestant, Work, cpu_time, parse_tuning};
 use super::player::Player;
 
-/// Games are decided between these counts of empty squares.
-const FEWEST_EMPTIES: u32 = 20;
-const MOST_EMPTIES: u32 = 44;
 /// The moves that a search to `SCREENING_DEPTH` puts within this of the best are searched deeply.
 const CONTENDING: i32 = 4 * DISC;
 const SCREENING_DEPTH: u32 = 6;
@@ -43,9 +40,9 @@ pub(super) struct Problem {
 
 pub(super) struct Marks {
     /// The discs by which the chosen move is worse than the best.
-    loss: f64,
+    pub loss: f64,
     /// The Huber loss of the score, in discs.
-    error: f64,
+    pub error: f64,
     time: Duration,
 }
 
@@ -83,19 +80,37 @@ impl Problem {
     }
 }
 
-/// Makes `count` problems, in the form of a book. Each contending move gets about so many `nodes`.
-pub(super) fn make(player: &mut Player, count: usize, nodes: u64, seed: u64) -> Book {
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[arg(long)]
+    pub count: usize,
+    /// The nodes for each move that may be the best.
+    #[arg(long, default_value_t = 100_000)]
+    pub nodes: u64,
+    /// The fewest empty squares. Most games are decided between the two defaults.
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(10..=52))]
+    pub from_empties: u32,
+    #[arg(long, default_value_t = 44, value_parser = clap::value_parser!(u32).range(10..=52))]
+    pub to_empties: u32,
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+}
+
+/// Makes problems, in the form of a book.
+pub(super) fn make(player: &mut Player, options: &Options) -> Result<Book, &'static str> {
+    let &Options { count, nodes, from_empties, to_empties, seed } = options;
+    let span = to_empties.checked_sub(from_empties).ok_or("--to-empties is below --from-empties")?;
     let mut rng = Rng::new(seed);
     let mut problems = Book::default();
     while problems.0.len() < count {
-        let empties = FEWEST_EMPTIES + rng.below((MOST_EMPTIES - FEWEST_EMPTIES + 1) as usize) as u32;
+        let empties = from_empties + rng.below(span as usize + 1) as u32;
         let discs = player.level_position(empties, &mut rng);
 
         player.budget.goal = Goal::EveryMove;
         let screened = player.search(discs, Limits::to_depth(SCREENING_DEPTH)).moves;
         let contenders = screened.partition_point(|root| root.score >= screened[0].score - CONTENDING);
         if contenders > 1 {
-            let limits = Limits { nodes: nodes * contenders as u64, ..Limits::NONE };
+            let limits = Limits { nodes: nodes.saturating_mul(contenders as u64), ..Limits::NONE };
             let deep = player.prepare(limits).run(discs, screened[..contenders].to_vec()).moves;
             // The others stay as far behind the best as they were.
             let shift = deep[0].score - screened[0].score;
@@ -108,12 +123,13 @@ pub(super) fn make(player: &mut Player, count: usize, nodes: u64, seed: u64) -> 
         }
         player.budget.goal = Goal::BestMove;
     }
-    problems
+    Ok(problems)
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<Problem>, String> {
     let text = std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    let book = Book::read(&text).filter(|book| !book.0.is_empty());
+    let has_moves = |discs: &Discs| discs.own & discs.other == 0 && discs.legal() != 0;
+    let book = Book::read(&text).filter(|book| !book.0.is_empty() && book.0.keys().all(has_moves));
     let book = book.ok_or(format!("{}: not a file of problems", path.display()))?;
     let mut problems: Vec<_> = book.0.into_iter().map(|(discs, moves)| Problem { discs, moves }).collect();
     problems.sort_by_key(|problem| problem.discs);
