@@ -19,6 +19,8 @@ use super::score::DISC;
 
 /// The network's name in its weights file.
 const NAME: &str = "reversi";
+/// The name says the unit, so that weights in another unit are refused, not misread.
+const EMBEDDINGS_TENSOR: &str = "embeddings_in_128ths";
 
 pub const WIDTH: usize = 32;
 pub const HIDDEN: usize = DENSE_OUTPUTS;
@@ -53,7 +55,7 @@ impl Weights {
     pub fn read(file: &[u8]) -> Result<Weights, Error> {
         Reader::read_file(file, NAME, |file| {
             Ok(Weights {
-                embeddings: file.tensor("embeddings", EMBEDDINGS)?,
+                embeddings: file.tensor(EMBEDDINGS_TENSOR, EMBEDDINGS)?,
                 hidden_weights: file.tensor("hidden.weights", STAGES)?,
                 hidden_biases: file.tensor("hidden.biases", STAGES)?,
                 output_weights: file.tensor("output.weights", STAGES)?,
@@ -64,7 +66,7 @@ impl Weights {
 
     pub fn to_file(&self, provenance: &str) -> Vec<u8> {
         let mut file = outflank_compute::weights::Writer::new(NAME, provenance);
-        file.tensor("embeddings", &self.embeddings);
+        file.tensor(EMBEDDINGS_TENSOR, &self.embeddings);
         file.tensor("hidden.weights", &self.hidden_weights);
         file.tensor("hidden.biases", &self.hidden_biases);
         file.tensor("output.weights", &self.output_weights);
