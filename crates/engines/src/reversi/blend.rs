@@ -3,11 +3,14 @@
 //! The network's errors in a position and in those that follow are partly independent, so a weighted
 //! mean of the two is closer to the truth than either. The mean rises with the search's score, so a
 //! window on it is a window on that score too, and alpha-beta prunes as it did.
+//!
+//! A forced wipe-out is a fact and not an estimate, so nothing is mixed into it.
 
-use super::score::INFINITY;
+use super::score::{DISC, INFINITY};
 
 /// The weights add up to this.
 const WHOLE: i32 = 64;
+const WIPE_OUT: i32 = 64 * DISC;
 
 #[derive(Clone, Copy)]
 pub(super) struct Blend {
@@ -19,19 +22,25 @@ impl Blend {
     /// `weight` is the evaluation's, in 64ths, and less than the whole.
     #[inline(always)]
     pub(super) fn new(static_eval: i32, weight: i32) -> Blend {
-        Blend { static_eval, search_weight: WHOLE - weight }
+        Blend { static_eval: static_eval.clamp(-WIPE_OUT, WIPE_OUT), search_weight: WHOLE - weight }
     }
 
     #[inline(always)]
     pub(super) fn with(self, searched: i32) -> i32 {
+        if searched.abs() >= WIPE_OUT {
+            return searched;
+        }
         self.static_eval + ((searched - self.static_eval) * self.search_weight).div_euclid(WHOLE)
     }
 
     /// The lowest score with which a search brings the blend up to `target`.
     #[inline(always)]
     pub(super) fn needed_for(self, target: i32) -> i32 {
+        if target <= -WIPE_OUT || target > WIPE_OUT {
+            return target.clamp(1 - INFINITY, INFINITY);
+        }
         let needed = self.static_eval - ((self.static_eval - target) * WHOLE).div_euclid(self.search_weight);
-        needed.clamp(1 - INFINITY, INFINITY)
+        needed.clamp(1 - WIPE_OUT, WIPE_OUT)
     }
 }
 
@@ -47,6 +56,7 @@ mod tests {
         for case in 0..20_000 {
             let mut score = || rng.below(2 * INFINITY as usize - 1) as i32 + 1 - INFINITY;
             let (blend, target) = (Blend::new(score(), case % WHOLE), score());
+            assert_eq!([blend.with(-WIPE_OUT), blend.with(WIPE_OUT)], [-WIPE_OUT, WIPE_OUT]);
             let needed = blend.needed_for(target);
             for searched in [score(), needed - 1, needed].into_iter().filter(|score| score.abs() < INFINITY) {
                 assert_eq!(blend.with(searched) >= target, searched >= needed, "{searched} for {target}");
