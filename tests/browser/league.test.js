@@ -13,7 +13,9 @@ const checkout = new URL("../..", import.meta.url);
 async function assertLooksRight(page) {
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), page.url());
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  // Axe would fetch the style sheets again, which a browser forbids for a page that is opened as a file.
+  const options = { resultTypes: ["violations"], preload: false };
+  const { violations } = await page.evaluate((options) => window.axe.run(options), options);
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
   assert.deepEqual(serious, [], page.url());
 }
@@ -33,7 +35,7 @@ pageTest(
     await assertLooksRight(page);
 
     await open("private", "hog", "index.html");
-    await shows(page, ".fault", "It went over its limit on memory, which is 512 MB.");
+    await shows(page, ".fault", "It went over its limit on memory, which is 512 MB (json protocol).");
     assert.ok((await page.locator(".fault svg").first().locator("circle").count()) > 4);
     await assertLooksRight(page);
 
