@@ -38,12 +38,14 @@ def main() -> None:
     parser.add_argument("--games", default="400")
     parser.add_argument("--protocol", default="nboard", help="what the peer speaks")
     parser.add_argument("--send", action="append", default=[], help="a line for the peer at its start")
+    parser.add_argument("--book", action="store_true", help="let the engine use its opening book")
     parser.add_argument("peer", nargs="+", help="the peer's command")
     options = parser.parse_args()
 
     bridge_flags = ["--game", options.game, "--protocol", options.protocol]
     bridge_flags += [f"--send={line}" for line in options.send]
-    flags = ["--no-book", "--games", options.games, "--time-ms", str(PEER_TIME_MS), *match_flags(options)]
+    flags = ["--games", options.games, "--time-ms", str(PEER_TIME_MS), *match_flags(options)]
+    flags += [] if options.book else ["--no-book"]
 
     with outflank.listening("bridge", *bridge_flags, "--", *options.peer) as bridge:
         start_up = start_up_cpu_seconds(bridge)

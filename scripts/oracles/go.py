@@ -7,13 +7,13 @@ every position of each is then compared. It exits with 1 at the first difference
 """
 
 import random
-import subprocess
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from scripts.common import outflank
 from scripts.common.cli import parser_for
-from scripts.common.process import Lines, running
+from scripts.common.gtp import Engine
+from scripts.common.process import running
 
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 SIDES = ("black", "white")
@@ -30,34 +30,15 @@ class Position(NamedTuple):
     captures: list[int]
 
 
-class Peer:
-    """The peer is a GTP engine."""
-
-    def __init__(self, process: subprocess.Popen[str]) -> None:
-        assert process.stdin and process.stdout
-        self.commands = process.stdin
-        self.replies = Lines(process.stdout, "The engine")
-
-    def ask(self, command: str) -> list[str]:
-        """Returns the words of the reply, which ends at an empty line."""
-        print(command, file=self.commands, flush=True)
-        words: list[str] = []
-        while line := self.replies.read():
-            words += line.split()
-
-        if words[:1] != ["="]:
-            raise SystemExit(f"The engine answered `{command}` with `{' '.join(words)}`.")
-        return words[1:]
-
-    def position(self, turn: str) -> Position:
-        return Position(
-            legal=set(self.ask(f"all_legal {turn}")),
-            stones=[set(self.ask(f"list_stones {side}")) for side in SIDES],
-            captures=[int(self.ask(f"captures {side}")[0]) for side in SIDES],
-        )
+def position_of(peer: Engine, turn: str) -> Position:
+    return Position(
+        legal=set(peer.ask(f"all_legal {turn}")),
+        stones=[set(peer.ask(f"list_stones {side}")) for side in SIDES],
+        captures=[int(peer.ask(f"captures {side}")[0]) for side in SIDES],
+    )
 
 
-def random_game(peer: Peer, size: int, rng: random.Random) -> Iterator[tuple[list[str], Position]]:
+def random_game(peer: Engine, size: int, rng: random.Random) -> Iterator[tuple[list[str], Position]]:
     """Gives each position of a game, with the moves that led to it. Eyes get filled, so captures abound."""
     peer.ask(f"boardsize {size}")
     peer.ask("clear_board")
@@ -65,7 +46,7 @@ def random_game(peer: Peer, size: int, rng: random.Random) -> Iterator[tuple[lis
     moves: list[str] = []
     while len(moves) < 3 * size * size // 2:
         turn = SIDES[len(moves) % 2]
-        position = peer.position(turn)
+        position = position_of(peer, turn)
         yield moves, position
 
         passes = not position.legal or rng.random() < PASS_CHANCE
@@ -97,7 +78,7 @@ def main() -> None:
     positions = 0
     captured = 0
     with outflank.listening("serve", "--log", "off") as server, running(options.command) as process:
-        peer = Peer(process)
+        peer = Engine(process)
         for game in range(options.games):
             size = SIZES[game % len(SIZES)]
             for moves, theirs in random_game(peer, size, rng):

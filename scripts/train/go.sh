@@ -1,32 +1,23 @@
 #!/usr/bin/env bash
 # Trains one more generation of Go's network, from the embedded weights, in a folder of your choice.
 # It leaves new.bin there, and plays it against the embedded weights. Run it again to resume.
-# GAMES is a folder of SGF files.
+# GAMES is a folder of SGF files. Those of the folder EXCEPT, if one is given, are not learned from.
 set -euo pipefail
 
-usage='usage: scripts/train/go.sh FOLDER GAMES SEED'
+usage='usage: scripts/train/go.sh FOLDER GAMES SEED [EXCEPT]'
 trainer=${TRAINER:-target/release/outflank-train}
 embedded=crates/engines/src/go/network.bin
 folder=${1:?$usage}
 games=${2:?$usage}
 seed=${3:?$usage}
 
-# once NAME ARGUMENT...: runs a command of the trainer, unless an earlier run finished it.
-once() {
-  [[ -e $folder/$1.done ]] || "$trainer" go "${@:2}" --out "$folder" --seed "$seed"
-  touch "$folder/$1.done"
-}
+[[ -e $folder/records.done ]] || "$trainer" go records "$games" --out "$folder" ${4:+--except "$4"}
+touch "$folder/records.done"
 
-once records records "$games" --one-in 3
-once 9 selfplay --weights $embedded --size 9 --games 7000 --searched 0.1 --kept 0.3
-once 13 selfplay --weights $embedded --size 13 --games 800 --searched 0.03 --kept 0.2
-once 19 selfplay --weights $embedded --size 19 --games 1500 --searched 0 --kept 0.12
-
-own=$folder/selfplay-$seed
-"$trainer" go fit \
-  "$folder/records-19.samples=0.92" "$own-9.samples=0.04" "$own-19.samples=0.033" "$own-13.samples=0.007" \
-  --held-back "$folder/held-back-19.samples" --from $embedded --out "$folder/new.bin" \
-  --steps 100000 --rate 0.0015 --seed "$seed" --checkpoint "$folder/fit.checkpoint"
+"$trainer" go fit records:19=0.55 records:9=0.015 selfplay:19:0=0.22 selfplay:13:0=0.02 \
+  selfplay:9:24=0.17 selfplay:7:24=0.0125 selfplay:11:24=0.0125 \
+  --records "$folder" --from $embedded --out "$folder/new.bin" \
+  --steps "${STEPS:-50000}" --rate 0.0012 --seed "$seed" --checkpoint "$folder/fit.checkpoint"
 for size in 9 19; do
-  "$trainer" go duel "$folder/new.bin" $embedded --size $size --rounds 50
+  "$trainer" go duel "$folder/new.bin" --size $size --rounds 50
 done

@@ -135,7 +135,7 @@ pub(crate) async fn batch(
     while let Some(turn) = turns.next().await {
         let (answered, taken) = turn?;
         for (index, result) in answered {
-            bytes += listed_moves(&result) * MOVE_BYTES;
+            bytes += listed_moves(&result) * MOVE_BYTES + listed_points(&result) * size_of::<f64>();
             results[index] = Some(result);
         }
         memory.grow_to(bytes).await?;
@@ -212,4 +212,13 @@ fn listed_moves(result: &BatchResult) -> usize {
         BatchResult::Analysis(analysis) => analysis.moves.iter().map(|scored| 2 + scored.pv.len()).sum(),
         BatchResult::Problem { problem } => problem.legal.as_ref().map_or(0, Vec::len),
     }
+}
+
+fn listed_points(result: &BatchResult) -> usize {
+    let ownership = match result {
+        BatchResult::Move(reply) => &reply.ownership,
+        BatchResult::Analysis(analysis) => &analysis.ownership,
+        BatchResult::Problem { .. } => &None,
+    };
+    ownership.as_ref().map_or(0, Vec::len)
 }

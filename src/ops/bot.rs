@@ -9,6 +9,7 @@ use outflank_arena::wire::engine::{Strength, StrengthSpec};
 use outflank_arena::wire::game::LoadedGame;
 use outflank_arena::wire::limits::within;
 use outflank_arena::wire::{Limits, Problem};
+use outflank_engines::clock::Allowance;
 use outflank_engines::engine::Ranking;
 use outflank_engines::erased::{AnyPosition, GameType};
 use outflank_engines::protocols::fragment::{BadFragment, FragmentCodec};
@@ -82,8 +83,8 @@ pub(crate) struct JsonTurn {
     legal: Vec<String>,
     /// Outflank's own spelling of each entry of `legal`, or `None` where the rules do not allow that move.
     spellings: Vec<Option<String>>,
-    /// The time that this move should take, if the referee gives a time.
-    time: Option<Duration>,
+    /// The time that this move may take, if the referee gives a time.
+    time: Option<Allowance>,
 }
 
 impl JsonTurn {
@@ -93,7 +94,7 @@ impl JsonTurn {
         limits: &Limits,
     ) -> Result<JsonTurn, Problem> {
         let game = request.load_game(game_type, limits)?;
-        let time = request.time().map(|time| time.share(game.record.moves_left()));
+        let time = request.time().map(|time| game.record.position().allowance(time));
 
         let legal = request.legal.unwrap_or_default();
         within("legal.length", legal.len() as u32, 0..=MAX_LEGAL_MOVES)
@@ -159,11 +160,14 @@ async fn rank_in_time(
     arrived: Instant,
 ) -> Result<Ranking<String>, Problem> {
     let rank = |strength| context.pool().answer(turn.job(strength), arrived);
-    let Some(usable) = turn.time.map(thinking_time) else { return rank(strength).await };
+    let Some(allowed) = turn.time.map(|time| time.map(thinking_time)) else { return rank(strength).await };
+    let usable = allowed.usual.unwrap_or(allowed.most);
 
     match strength {
         Strength::BASELINE => rank(strength).await,
-        Strength::Time(time) => rank(Strength::Time(time.min(usable))).await,
+        Strength::Time(time) => {
+            context.pool().answer(turn.job(strength).timed(allowed.within(time)), arrived).await
+        }
         // Fixed work that is too slow for the referee's clock gives way to what time is left.
         _ => match tokio::time::timeout_at((arrived + usable * 3 / 4).into(), rank(strength)).await {
             Ok(ranking) => ranking,

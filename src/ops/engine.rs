@@ -69,10 +69,13 @@ impl EngineQuery {
             side,
             score: has_score.then_some(Number(best.score)),
             win_probability: best.win_probability.map(Number),
+            points: best.points.map(Number),
+            visits: best.visits.map(|visits| visits.count),
             exact: best.exact,
             depth: ranking.depth,
             nodes: ranking.nodes,
             pv: if self.game.forced_pass.is_some() { Vec::new() } else { best.line },
+            ownership: ranking.ownership.map(numbers),
             state: None,
             elapsed_ms: Number::millis(arrived.elapsed()),
         })
@@ -129,8 +132,15 @@ pub(super) fn analysis(ranking: Option<Ranking<String>>) -> Analysis {
         chosen: ranked.chosen,
         score: Number(ranked.score),
         win_probability: Number(ranked.win_probability.unwrap_or(0.5)),
+        points: ranked.points.map(Number),
+        visits: ranked.visits.map(|visits| visits.count),
         exact: ranked.exact,
         pv: ranked.line,
     };
-    Analysis { moves: ranking.into_iter().flat_map(|ranking| ranking.moves).map(scored).collect() }
+    let (moves, ownership) = ranking.map(|ranking| (ranking.moves, ranking.ownership)).unwrap_or_default();
+    Analysis { moves: moves.into_iter().map(scored).collect(), ownership: ownership.map(numbers) }
+}
+
+fn numbers(values: Vec<f64>) -> Vec<Number> {
+    values.into_iter().map(Number).collect()
 }

@@ -133,19 +133,12 @@ impl Engine for Nim {
     fn search(&self, candidates: &[u8], _budget: &Budget) -> Ranking<u8> {
         let rank = |&taken: &u8| {
             let wins = u32::from(self.heap - taken).is_multiple_of(u32::from(self.reach) + 1);
-            Ranked {
-                chosen: taken,
-                score: if wins { 1.0 } else { -1.0 },
-                points: None,
-                win_probability: None,
-                exact: true,
-                line: vec![taken],
-            }
+            Ranked { exact: true, ..Ranked::new(vec![taken], if wins { 1.0 } else { -1.0 }) }
         };
 
         let mut moves: Vec<_> = candidates.iter().map(rank).collect();
         moves.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Ranking { moves, depth: 1, nodes: candidates.len() as u64, noise: 0.0 }
+        Ranking { moves, depth: 1, nodes: candidates.len() as u64, noise: 0.0, ownership: None }
     }
 }
 

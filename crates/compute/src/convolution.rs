@@ -1,57 +1,72 @@
-//! A 3x3 convolution from 32 channels of bytes to 32 sums, written once for every instruction set.
+//! A 3x3 convolution from channels of bytes to as many sums, written once for every instruction set.
 //!
-//! It is a dense layer on each point's window. A tile of points in a row is worked together, so that weights,
-//! once loaded, serve them all.
+//! It is a dense layer on each point's window. A tile of points is worked together, so that weights, once
+//! loaded, serve them all.
 
 use bytemuck::must_cast;
 
 use crate::Simd;
-use crate::layers::{ByteRow, DENSE_OUTPUTS};
 
-pub const CHANNELS: usize = DENSE_OUTPUTS;
-/// The step from a place in an image to the one below it. It fits 19 points and a column of padding.
-const STRIDE: usize = 20;
-const ROWS_PER_TAP: usize = CHANNELS / 4;
+pub const CHANNELS: usize = 48;
+/// The vectors that hold a 32-bit number for each channel.
+pub const VECTORS: usize = CHANNELS / 16;
+/// The groups of four channels in one row of a window.
+const FOURS: usize = 3 * CHANNELS / 4;
 
-/// The weights: the window's nine taps row by row, and for each of them a row for each four channels.
-pub type Kernel = [ByteRow; 9 * ROWS_PER_TAP];
+/// The weights: the window's nine taps row by row, then the input channels in fours, then the output channel,
+/// and then those four inputs.
+pub type Kernel = [[[i8; 4]; CHANNELS]; 3 * FOURS];
 
-pub struct Layer<'a> {
-    pub kernel: &'a Kernel,
-    pub biases: &'a [i32; CHANNELS],
-    /// The bits that are rounded off each sum, which is then clamped to 16.
-    pub shift: u32,
-}
-
-/// A square of 7 to 19 lines, with a border of zeros. Every channel must be below 128.
+/// A square of points, with a border of zeros. Every channel must be below 128.
 pub struct Image {
-    lines: usize,
+    /// The step from a place to the one below it. One column of zeros serves both sides.
+    stride: usize,
     places: Vec<[u8; CHANNELS]>,
+    /// For each point, row by row: the place at the top left of its window.
+    corners: Vec<usize>,
 }
 
 impl Image {
     pub fn new(lines: usize) -> Image {
-        assert!((7..STRIDE).contains(&lines));
-        Image { lines, places: vec![[0; CHANNELS]; (lines + 2) * STRIDE + 1] }
+        let stride = lines + 1;
+        let corners = (0..lines).flat_map(|row| row * stride..row * stride + lines).collect();
+        Image { stride, places: vec![[0; CHANNELS]; (lines + 2) * stride + 1], corners }
+    }
+
+    /// The channels of a point. Points are numbered row by row.
+    #[inline(always)]
+    pub fn point_mut(&mut self, point: usize) -> &mut [u8; CHANNELS] {
+        &mut self.places[self.corners[point] + self.stride + 1]
     }
 
     /// The points, a row at a time.
     #[inline(always)]
     pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [[u8; CHANNELS]]> {
-        self.places[STRIDE + 1..].chunks_mut(STRIDE).take(self.lines).map(|row| &mut row[..self.lines])
+        let lines = self.stride - 1;
+        self.places[self.stride + 1..].chunks_mut(self.stride).take(lines).map(move |row| &mut row[..lines])
+    }
+
+    #[inline(always)]
+    fn window_row(&self, point: usize, row: usize) -> &[[u8; 4]; FOURS] {
+        let places = &self.places[self.corners[point] + row * self.stride..];
+        places.as_flattened().as_chunks().0.first_chunk().expect("the border holds every window")
     }
 }
 
-/// Fills in the outputs of every point of `image`, row by row.
+/// Fills in the sums of every point of `image`, which has at least three lines.
 #[inline(always)]
-pub fn convolve<S: Simd>(simd: S, image: &Image, layer: &Layer, outputs: &mut [[i16; CHANNELS]]) {
-    // A point's sums take two vectors, and must stay in registers. Within that, a tile is as wide as divides a
-    // row with little left over.
-    match image.lines {
-        _ if S::REGISTERS < 32 => convolve_in_tiles::<S, 2>(simd, image, layer, outputs),
-        9 => convolve_in_tiles::<S, 9>(simd, image, layer, outputs),
-        19 => convolve_in_tiles::<S, 10>(simd, image, layer, outputs),
-        _ => convolve_in_tiles::<S, 7>(simd, image, layer, outputs),
+pub fn convolve<S: Simd>(
+    simd: S,
+    image: &Image,
+    kernel: &Kernel,
+    biases: &[i32; CHANNELS],
+    sums: &mut [[i32; CHANNELS]],
+) {
+    // A tile's sums must stay in registers.
+    if S::REGISTERS >= 32 {
+        convolve_in_tiles::<S, 9>(simd, image, kernel, biases, sums);
+    } else {
+        convolve_in_tiles::<S, 2>(simd, image, kernel, biases, sums);
     }
 }
 
@@ -59,44 +74,34 @@ pub fn convolve<S: Simd>(simd: S, image: &Image, layer: &Layer, outputs: &mut [[
 fn convolve_in_tiles<S: Simd, const POINTS: usize>(
     simd: S,
     image: &Image,
-    layer: &Layer,
-    outputs: &mut [[i16; CHANNELS]],
+    kernel: &Kernel,
+    biases: &[i32; CHANNELS],
+    sums: &mut [[i32; CHANNELS]],
 ) {
-    let half = simd.splat_i32(1 << layer.shift >> 1);
-    for (row, outputs) in outputs.chunks_exact_mut(image.lines).enumerate() {
-        for column in (0..image.lines).step_by(POINTS) {
-            // A row's last tile overlaps the one before it, rather than be short.
-            let column = column.min(image.lines - POINTS);
-            let sums = tile_sums::<S, POINTS>(simd, &image.places[row * STRIDE + column..], layer);
+    for first in (0..sums.len()).step_by(POINTS) {
+        // The last tile overlaps the one before it, rather than be short.
+        let first = first.min(sums.len() - POINTS);
+        let mut tile: [[S::Vector; VECTORS]; POINTS] = [must_cast(*biases); POINTS];
 
-            for (output, [low, high]) in outputs[column..].iter_mut().zip(sums) {
-                let low = simd.shift_right_i32(simd.add_i32(low, half), layer.shift);
-                let high = simd.shift_right_i32(simd.add_i32(high, half), layer.shift);
-                simd.store(output, simd.pack_i32_to_i16(low, high));
+        for (row, weights) in kernel.as_chunks::<FOURS>().0.iter().enumerate() {
+            let mut windows = [&[[0; 4]; FOURS]; POINTS];
+            for (point, window) in windows.iter_mut().enumerate() {
+                *window = image.window_row(first + point, row);
+            }
+            for (four, &weights) in weights.iter().enumerate() {
+                let weights: [S::Vector; VECTORS] = must_cast(weights);
+                for point in 0..POINTS {
+                    let inputs = simd.splat_i32(must_cast(windows[point][four]));
+                    for vector in 0..VECTORS {
+                        tile[point][vector] =
+                            simd.add_dot_fours(tile[point][vector], inputs, weights[vector]);
+                    }
+                }
             }
         }
-    }
-}
 
-/// `places` begins at the top left corner of the first point's window.
-#[inline(always)]
-fn tile_sums<S: Simd, const POINTS: usize>(
-    simd: S,
-    places: &[[u8; CHANNELS]],
-    layer: &Layer,
-) -> [[S::Vector; 2]; POINTS] {
-    let mut sums: [[S::Vector; 2]; POINTS] = [must_cast(*layer.biases); POINTS];
-    for (tap, rows) in layer.kernel.as_chunks::<ROWS_PER_TAP>().0.iter().enumerate() {
-        let tapped: &[_; POINTS] =
-            places[tap / 3 * STRIDE + tap % 3..].first_chunk().expect("the border holds every window");
-        for (four, &row) in rows.iter().enumerate() {
-            let weights: [S::Vector; 2] = must_cast(row);
-            for point in 0..POINTS {
-                let inputs = simd.splat_i32(must_cast(tapped[point].as_chunks::<4>().0[four]));
-                sums[point][0] = simd.add_dot_fours(sums[point][0], inputs, weights[0]);
-                sums[point][1] = simd.add_dot_fours(sums[point][1], inputs, weights[1]);
-            }
+        for (sums, vectors) in sums[first..first + POINTS].iter_mut().zip(tile) {
+            *sums = must_cast(vectors);
         }
     }
-    sums
 }

@@ -21,6 +21,33 @@ pub struct GameClocks {
     pub increment: Duration,
 }
 
+/// The time that the engine gives itself for one move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Allowance {
+    /// What the move may take at most.
+    pub most: Duration,
+    /// What it should take as a rule, where a clock keeps whatever is saved. The search then takes less for an
+    /// obvious move, and more for an unsettled one.
+    pub usual: Option<Duration>,
+}
+
+impl Allowance {
+    /// A time that is lost if it is not used.
+    pub fn fixed(time: Duration) -> Allowance {
+        Allowance { most: time, usual: None }
+    }
+
+    /// Changes both times alike, as to leave a margin.
+    pub fn map(self, change: impl Fn(Duration) -> Duration) -> Allowance {
+        Allowance { most: change(self.most), usual: self.usual.map(change) }
+    }
+
+    /// The same, with no more than `limit` for the move. A limit below the usual time leaves no need to save any.
+    pub fn within(self, limit: Duration) -> Allowance {
+        Allowance { most: self.most.min(limit), usual: self.usual.filter(|&usual| usual < limit) }
+    }
+}
+
 impl TimeLeft {
     /// Makes the time for a game that has no clocks, only a limit on each move.
     pub fn for_move(time: Duration) -> TimeLeft {

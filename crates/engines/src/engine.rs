@@ -1,14 +1,17 @@
 //! What an engine is asked, and what it answers.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use outflank_rules::game::Game;
 use outflank_rules::game::refereed::Refereed;
 use outflank_rules::game::rng::{hash_text, mix};
+use parking_lot::Mutex;
 
 use crate::calibration::Calibration;
+use crate::clock::{Allowance, TimeLeft};
 pub use crate::scale::TOP_LEVEL;
 
 /// Up to this level, a search takes some milliseconds and a megabyte or two.
@@ -51,11 +54,29 @@ impl StopFlag {
     }
 }
 
+/// What one search of a game leaves for the next, such as its tree. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Memory(Arc<Mutex<Option<Box<dyn Any + Send>>>>);
+
+impl Memory {
+    pub(crate) fn keep<T: Any + Send>(&self, kept: T) {
+        *self.0.lock() = Some(Box::new(kept));
+    }
+
+    pub(crate) fn take<T: Any>(&self) -> Option<T> {
+        self.0.lock().take()?.downcast().ok().map(|kept| *kept)
+    }
+}
+
 /// The limits and options of one search.
 #[derive(Clone, Debug)]
 pub struct Budget {
     pub effort: Effort,
+    /// In a timed search, [what the move should take as a rule](Allowance::usual).
+    pub usual_time: Option<Duration>,
     pub goal: Goal,
+    /// Whether to go on after the best move is clear, for somebody who is watching the search.
+    pub is_open_ended: bool,
     /// The most threads to use, at least 1.
     pub threads: usize,
     /// A seed that varies the choice among near-equal moves.
@@ -63,9 +84,11 @@ pub struct Budget {
     /// Whether an opening book may answer.
     pub book: bool,
     /// The notation of a move that will be compared with the best. An engine that spreads its work unevenly
-    /// gives this move as much work as the best one.
+    /// gives this move as much work as the best one, and may leave out the moves that get none.
     pub focus: Option<String>,
     pub stop: StopFlag,
+    /// Where a timed search may find the work of the one before it, and leave its own.
+    pub memory: Option<Memory>,
 }
 
 impl Budget {
@@ -73,12 +96,15 @@ impl Budget {
     pub fn new(effort: Effort) -> Budget {
         Budget {
             effort,
+            usual_time: None,
             goal: Goal::BestMove,
+            is_open_ended: false,
             threads: 1,
             variety: None,
             book: true,
             focus: None,
             stop: StopFlag::default(),
+            memory: None,
         }
     }
 
@@ -96,12 +122,30 @@ pub struct Ranked<M> {
     pub score: f64,
     /// The mover's expected margin, in a game whose score is not one.
     pub points: Option<f64>,
+    /// The move's part in a search that shares its work out unevenly.
+    pub visits: Option<Visits>,
     /// The mover's expected result. An engine leaves it `None`, and `choice::rank` fills it in.
     pub win_probability: Option<f64>,
     /// Whether the score is proven.
     pub exact: bool,
     /// The play that is expected, beginning with `chosen`.
     pub line: Vec<M>,
+}
+
+/// How much of a tree search went to one move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Visits {
+    pub count: u32,
+    /// The share that it was expected to deserve, before the search.
+    pub prior: f32,
+}
+
+impl<M: Clone> Ranked<M> {
+    /// Makes the first move of `line`, with a score that is not proven.
+    pub fn new(line: Vec<M>, score: f64) -> Ranked<M> {
+        let chosen = line[0].clone();
+        Ranked { chosen, score, points: None, visits: None, win_probability: None, exact: false, line }
+    }
 }
 
 /// What a search found.
@@ -114,14 +158,20 @@ pub struct Ranking<M> {
     /// How far behind the best move an equally good move may seem by chance. It is measured in `points` where
     /// moves have them, and otherwise in `score`.
     pub noise: f64,
+    /// In a game of territory, who is expected to hold each point: from 1 for Black to -1 for White.
+    pub ownership: Option<Vec<f64>>,
 }
 
 impl<M: Clone> Ranking<M> {
     /// Makes the ranking of a move that was chosen without a search.
     pub fn unscored(chosen: M) -> Ranking<M> {
-        let line = vec![chosen.clone()];
-        let ranked = Ranked { chosen, score: 0.0, points: None, win_probability: None, exact: false, line };
-        Ranking { moves: vec![ranked], depth: 0, nodes: 0, noise: 0.0 }
+        Ranking {
+            moves: vec![Ranked::new(vec![chosen], 0.0)],
+            depth: 0,
+            nodes: 0,
+            noise: 0.0,
+            ownership: None,
+        }
     }
 
     /// Whether one of the moves is behind the best by more than chance explains.
@@ -140,6 +190,11 @@ pub trait Engine: Refereed {
 
     /// Ranks `candidates`, which are some or all of the legal moves, and at least one.
     fn search(&self, candidates: &[Self::Move], budget: &Budget) -> Ranking<Self::Move>;
+
+    /// Budgets the time that the mover has left.
+    fn allowance(&self, time: TimeLeft) -> Allowance {
+        Allowance::fixed(time.share(self.moves_left()))
+    }
 
     /// Level 0's choice, as an index into `candidates`. It takes no time.
     fn baseline(&self, candidates: &[Self::Move]) -> usize {

@@ -15,3 +15,4 @@ pub mod protocols;
 pub mod reversi;
 pub mod scale;
 pub mod strength;
+pub mod tuning;

@@ -9,6 +9,7 @@ mod duel;
 mod go;
 mod reversi;
 mod spsa;
+mod tuning;
 
 use std::process::ExitCode;
 
@@ -23,7 +24,7 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 enum Command {
     /// Reversi's data.
     #[command(subcommand)]
-    Reversi(reversi::Command),
+    Reversi(Box<reversi::Command>),
     /// Checkers's data.
     #[command(subcommand)]
     Checkers(checkers::Command),
@@ -39,7 +40,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome: Outcome = match Command::parse() {
-        Command::Reversi(command) => reversi::run(command),
+        Command::Reversi(command) => reversi::run(*command),
         Command::Checkers(command) => checkers::run(command),
         Command::Backgammon(command) => backgammon::run(command),
         Command::Go(command) => go::run(command),

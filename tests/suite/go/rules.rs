@@ -24,8 +24,9 @@ fn the_defaults_follow_the_handicap() {
 #[test]
 fn a_bad_setting_is_named() {
     type Spoil = fn(&mut Settings);
-    let cases: [(&str, Spoil); 6] = [
-        ("`size`", |settings| settings.size = Some(10)),
+    let cases: [(&str, Spoil); 7] = [
+        ("`size`", |settings| settings.size = Some(4)),
+        ("`size`", |settings| settings.size = Some(20)),
         ("`handicap`", |settings| settings.handicap = Some(6)),
         ("`komi`", |settings| settings.komi = Some(6.25)),
         ("`komi`", |settings| settings.komi = Some(f64::NAN)),

@@ -78,12 +78,21 @@ async fn every_reply_still_holds_what_was_recorded() {
     let (usual, guarded) = (Server::start(), Server::with(GUARDED_FLAGS));
 
     let mut lost = Vec::new();
-    for (index, exchange) in exchanges().iter().enumerate() {
+    for (index, mut exchange) in exchanges().into_iter().enumerate() {
+        if exchange["body"] == json!({"size": 10}) {
+            // Go has gained this size, so the refusal is asked of one that it still lacks.
+            exchange["body"]["size"] = 20.into();
+        }
+        let exchange = &exchange;
         let mut reply = send(if exchange["guarded"] == true { &guarded } else { &usual }, exchange).await;
         if exchange["request"] == "GET /v1/games" {
             // The catalog may gain games.
             let released = list(&exchange["reply"]["body"]["games"]).len();
             reply["body"]["games"].as_array_mut().unwrap().truncate(released);
+            // Go's menu of sizes has gained entries at its end.
+            let sizes = "/body/games/3/controls/0/choices";
+            let released = list(exchange["reply"].pointer(sizes).unwrap()).len();
+            reply.pointer_mut(sizes).unwrap().as_array_mut().unwrap().truncate(released);
         }
         if exchange["body"]["output"] == "csv" && reply["status"] == 200 {
             // The standings may gain columns at the end.

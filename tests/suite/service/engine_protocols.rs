@@ -39,7 +39,7 @@ fn gtp_has_the_framing_and_the_errors_of_its_specification() {
         "known_command undo => = true
          known_command fly => = false
          3 fly => ?3 unknown command
-         boardsize 7 => ? unacceptable size
+         boardsize 4 => ? unacceptable size
          boardsize nine => ? syntax error
          boardsize 9 => =
          undo => ? cannot undo

@@ -16,6 +16,7 @@ mod entrants;
 mod every_game;
 mod evidence;
 mod files;
+mod go_analysis;
 pub(crate) mod harness;
 mod hosting;
 mod identities;

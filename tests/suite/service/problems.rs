@@ -23,7 +23,7 @@ async fn a_problem_gives_its_field_and_its_line() {
         ("reversi/state", json!({"transcript": "f5 d6\n\na1"}), "transcript", Some(3)),
         ("checkers/state", json!({"transcript": "11-15\n11-15"}), "transcript", Some(2)),
         ("go/state", json!({"transcript": "(;SZ[9]\n;B[aa]\n;W[aa])"}), "transcript", Some(3)),
-        ("go/state", json!({"transcript": "(;\nSZ[10])"}), "transcript", Some(2)),
+        ("go/state", json!({"transcript": "(;\nSZ[20])"}), "transcript", Some(2)),
         ("backgammon/state", json!({"transcript": "\n1. white 31: 8/5 6/4"}), "transcript", Some(2)),
         ("reversi/state", json!({"board": "XO", "turn": "black"}), "board", None),
         ("reversi/state", json!({"transcript": "f5", "turn": "black"}), "turn", None),

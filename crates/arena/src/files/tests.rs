@@ -40,7 +40,7 @@ fn random_settings(game: &str, rng: &mut Rng) -> Settings {
     match game {
         "reversi" => Settings { variant: word(&["othello", "historic"], rng), ..Settings::default() },
         "go" => Settings {
-            size: Some(pick(&[9, 9, 13, 19], rng)),
+            size: Some(pick(&[9, 9, 13, 19, 11, 15], rng)),
             komi: Some(pick(&[6.5, 0.0, -3.5, 50.0, 375.0, 750.0, 3.5, -1000.0], rng)),
             handicap: Some(pick(&[0, 0, 2, 4], rng)),
             scoring: word(&["territory", "area"], rng),

@@ -1,5 +1,8 @@
 //! One search, as a caller asks for it.
 
+use std::time::Duration;
+
+use outflank_engines::clock::Allowance;
 use outflank_engines::engine::{Budget, Effort, Goal, Ranking, StopFlag};
 use outflank_engines::erased::{AnyPosition, AnyRecord};
 
@@ -12,6 +15,8 @@ pub struct Job {
     /// The moves to choose among; empty for all.
     pub only: Vec<String>,
     pub strength: Strength,
+    /// What a timed search should take as a rule, where a game's clock keeps whatever it saves.
+    pub usual_time: Option<Duration>,
     pub goal: Goal,
     /// Varies the choice among near-equal moves.
     pub variety: Option<u64>,
@@ -27,6 +32,7 @@ impl Job {
             position,
             only: Vec::new(),
             strength,
+            usual_time: None,
             goal: Goal::BestMove,
             variety: None,
             book: true,
@@ -46,6 +52,11 @@ impl Job {
         Job { variety, ..Job::new(record.position(), strength) }
     }
 
+    /// Returns this job as a search of no more than the `allowed` time.
+    pub fn timed(self, allowed: Allowance) -> Job {
+        Job { strength: Strength::Time(allowed.most), usual_time: allowed.usual, ..self }
+    }
+
     /// Returns level 0's move, if that is what the job asks for. It needs no search and has no score.
     pub(super) fn baseline(&self) -> Option<Ranking<String>> {
         if self.strength != Strength::BASELINE || self.goal != Goal::BestMove {
@@ -58,13 +69,14 @@ impl Job {
     /// Searches on the calling thread.
     pub(super) fn search(self, effort: Effort, threads: usize, stop: StopFlag) -> Ranking<String> {
         let budget = Budget {
-            effort,
+            usual_time: self.usual_time,
             goal: self.goal,
             threads,
             variety: self.variety,
             book: self.book,
             focus: self.focus,
             stop,
+            ..Budget::new(effort)
         };
         self.position.search(&self.only, self.strength, &budget)
     }

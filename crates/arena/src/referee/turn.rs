@@ -161,10 +161,10 @@ impl Referee {
                 Box::pin(program.ask(question)).await
             }
             &Player::Engine { strength, book } => {
-                let strength = within_clock(strength, question);
+                let job = within_clock(Job { book, ..Job::in_game(question.record, strength) }, question);
+                let strength = job.strength;
                 let began = Instant::now();
-                let mut ranking =
-                    self.pool.play(Job { book, ..Job::in_game(question.record, strength) }).await?;
+                let mut ranking = self.pool.play(job).await?;
                 let chosen = Ok(BotReply::bare(ranking.moves.swap_remove(0).chosen));
                 // Any time beyond its own was spent waiting for a core.
                 let max = if let Strength::Time(time) = strength { time } else { Duration::MAX };
@@ -175,17 +175,17 @@ impl Referee {
     }
 }
 
-/// Returns the strength at which the built-in engine answers `question`, so that it has no more time than
+/// Returns the job with which the built-in engine answers `question`, so that it has no more time than
 /// any other player. Fixed work that a fast machine does in time is left as it is, since it can be repeated.
-fn within_clock(strength: Strength, question: Question) -> Strength {
+fn within_clock(job: Job, question: Question) -> Job {
     let Question { record, time: MoveTime { told, .. }, .. } = question;
-    let share = || told.share(record.moves_left()).max(Duration::from_millis(1));
+    let allowed = job.position.allowance(told).map(|time| time.max(Duration::from_millis(1)));
     let nodes_in_time =
         || NODES_LEEWAY * told.for_move.as_millis() * u128::from(record.game_type().nodes_per_ms);
-    match strength {
-        Strength::Time(time) => Strength::Time(time.min(share())),
-        Strength::Nodes(nodes) if u128::from(nodes) > nodes_in_time() => Strength::Time(share()),
-        fixed_work => fixed_work,
+    match job.strength {
+        Strength::Time(time) => job.timed(allowed.within(time)),
+        Strength::Nodes(nodes) if u128::from(nodes) > nodes_in_time() => job.timed(allowed),
+        _ => job,
     }
 }
 

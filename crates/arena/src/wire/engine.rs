@@ -64,6 +64,14 @@ pub struct MoveReply {
     /// The mover's expected result, from 0 to 1, a draw counting half. Null where `score` is.
     #[schema(value_type = Option<f64>)]
     pub win_probability: Option<Number>,
+    /// In Go, the mover's expected margin after the move, komi included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>, nullable = false)]
+    pub points: Option<Number>,
+    /// In Go, how many of the search's visits went to the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub visits: Option<u32>,
     /// True only where the score is proven.
     pub exact: bool,
     /// The plies searched.
@@ -72,6 +80,10 @@ pub struct MoveReply {
     pub nodes: u64,
     /// The play that is expected, beginning with the move.
     pub pv: Vec<String>,
+    /// In Go, who is expected to hold each point at the end, in the board's order: from 1 for Black to -1 for White.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<f64>>, nullable = false)]
+    pub ownership: Option<Vec<Number>>,
     /// The time from the request to this answer.
     #[schema(value_type = f64)]
     pub elapsed_ms: Number,
@@ -93,6 +105,14 @@ pub struct ScoredMove {
     /// The mover's expected result after it, from 0 to 1, a draw counting half.
     #[schema(value_type = f64)]
     pub win_probability: Number,
+    /// In Go, the mover's expected margin after the move, komi included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>, nullable = false)]
+    pub points: Option<Number>,
+    /// In Go, how many of the search's visits went to the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub visits: Option<u32>,
     /// True only where the score is proven.
     pub exact: bool,
     /// The play that is expected, beginning with the move.
@@ -104,6 +124,10 @@ pub struct ScoredMove {
 pub struct Analysis {
     /// The legal moves, with the best first.
     pub moves: Vec<ScoredMove>,
+    /// In Go, who is expected to hold each point at the end, in the board's order: from 1 for Black to -1 for White.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<f64>>, nullable = false)]
+    pub ownership: Option<Vec<Number>>,
 }
 
 /// One move of a game, against the best one.

@@ -90,6 +90,7 @@ pub fn search_with(
         depth,
         nodes: evaluator.evaluations,
         noise: NOISE_EQUITY,
+        ownership: None,
     }
 }
 
@@ -106,6 +107,7 @@ impl Candidate {
             // Adding zero turns a negative zero into a plain one.
             score: (f64::from(self.equity) * 1e6).round() / 1e6 + 0.0,
             points: None,
+            visits: None,
             win_probability: None,
             exact: is_over(self.position),
             line: vec![self.turn],

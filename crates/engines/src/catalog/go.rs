@@ -34,13 +34,21 @@ impl Playable for Go {
 }
 
 fn openings(settings: &Settings) -> Openings {
-    match settings.size {
-        // White moves first after a handicap, and the lists are for even games.
-        _ if settings.handicap.is_some_and(|stones| stones >= 2) => Openings::BARE_START,
-        Some(9) => Openings { name: "go-9-v1", lines: include_str!("../go/openings/9.txt") },
-        Some(13) => Openings { name: "go-13-v1", lines: include_str!("../go/openings/13.txt") },
-        _ => Openings { name: "go-19-v1", lines: include_str!("../go/openings/19.txt") },
+    macro_rules! by_size {
+        ($($size:literal)+) => {
+            match settings.size.unwrap_or(19) {
+                // White moves first after a handicap, and the lists are for even games.
+                _ if settings.handicap.is_some_and(|stones| stones >= 2) => Openings::BARE_START,
+                $($size => Openings {
+                    name: concat!("go-", $size, "-v1"),
+                    lines: include_str!(concat!("../go/openings/", $size, ".txt")),
+                },)+
+                // Four stones would all but decide a game on a smaller board.
+                _ => Openings::BARE_START,
+            }
+        };
     }
+    by_size!(8 9 10 11 12 13 14 15 16 17 18 19)
 }
 
 fn probes() -> Vec<Probe> {
@@ -71,7 +79,7 @@ mod tests {
 
     #[test]
     fn every_opening_is_legal() {
-        for size in [9, 13, 19] {
+        for size in 8..=19 {
             let setup =
                 Setup { settings: Settings { size: Some(size), ..Settings::default() }, ..Setup::default() };
             let lines = openings(&setup.settings).lines.lines();

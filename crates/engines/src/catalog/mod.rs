@@ -55,7 +55,7 @@ pub fn settings() -> &'static [Setting] {
     &SETTINGS
 }
 
-/// What a setting means in each game that has it, such as `Go: 9, 13 or 19`.
+/// What a setting means in each game that has it, such as `Go: from 5 to 19`.
 pub fn describe_setting(name: &str) -> String {
     let meanings = games().iter().filter_map(|game| {
         let setting = game.settings.iter().find(|setting| setting.name == name)?;

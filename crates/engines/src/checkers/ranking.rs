@@ -99,6 +99,7 @@ pub fn search_with(
         depth,
         nodes,
         noise: NOISE_MEN,
+        ownership: None,
     }
 }
 
@@ -110,6 +111,7 @@ fn report(game: &Checkers, &ScoredLine { action, score, exact, ref line }: &Scor
         chosen: Move::of(action, game.mover),
         score: f64::from(score) / f64::from(MAN),
         points: None,
+        visits: None,
         win_probability: None,
         exact,
         line: line.iter().zip(movers).map(|(&action, mover)| Move::of(action, mover)).collect(),

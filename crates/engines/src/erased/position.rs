@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use outflank_rules::game::Side;
 
 use crate::choice;
+use crate::clock::{Allowance, TimeLeft};
 use crate::engine::{Budget, Engine, Ranked, Ranking};
 use crate::strength::Strength;
 
@@ -25,6 +26,9 @@ pub trait AnyPosition: Send + Sync {
     fn legal_spelling(&self, text: &str) -> Option<String> {
         self.legal_spellings(&[text.to_owned()]).pop().flatten()
     }
+
+    /// The time that the engine gives itself for this move.
+    fn allowance(&self, time: TimeLeft) -> Allowance;
 
     /// Level 0's move. The position must have a legal move.
     fn baseline(&self, only: &[String]) -> String;
@@ -69,15 +73,19 @@ impl<G: Engine> AnyPosition for Position<G> {
         found.iter().map(|legal| legal.as_ref().map(ToString::to_string)).collect()
     }
 
+    fn allowance(&self, time: TimeLeft) -> Allowance {
+        self.0.allowance(time)
+    }
+
     fn baseline(&self, only: &[String]) -> String {
         let candidates = self.candidates(only);
         candidates[self.0.baseline(&candidates)].to_string()
     }
 
     fn search(&self, only: &[String], strength: Strength, budget: &Budget) -> Ranking<String> {
-        let Ranking { moves, depth, nodes, noise } =
+        let Ranking { moves, depth, nodes, noise, ownership } =
             choice::rank(strength, &self.0, &self.candidates(only), budget);
-        Ranking { moves: moves.iter().map(in_notation).collect(), depth, nodes, noise }
+        Ranking { moves: moves.iter().map(in_notation).collect(), depth, nodes, noise, ownership }
     }
 }
 
@@ -86,6 +94,7 @@ fn in_notation(ranked: &Ranked<impl ToString>) -> Ranked<String> {
         chosen: ranked.chosen.to_string(),
         score: ranked.score,
         points: ranked.points,
+        visits: ranked.visits,
         win_probability: ranked.win_probability,
         exact: ranked.exact,
         line: ranked.line.iter().map(ToString::to_string).collect(),

@@ -5,7 +5,8 @@
 //! only where it finds a real gain.
 
 use outflank_rules::game::{BySide, Side};
-use outflank_rules::go::bits::Cells;
+use outflank_rules::go::board::Board;
+use outflank_rules::go::cells::Cells;
 use outflank_rules::go::{Counting, Go};
 
 use super::goban::{Goban, PASS};
@@ -39,7 +40,7 @@ pub(super) struct Endgame {
 impl Endgame {
     /// Describes a board on which nothing is territory yet. `moves` are the cells on which the mover may
     /// play.
-    pub(super) fn far_off<const W: usize>(game: &Go, goban: &Goban<W>, moves: &[usize]) -> Endgame {
+    pub(super) fn far_off(game: &Go, goban: &Goban, moves: &[usize]) -> Endgame {
         Endgame {
             counting: game.counting(),
             territory: BySide::default(),
@@ -50,21 +51,11 @@ impl Endgame {
     }
 
     /// `moves` are the cells on which the side to move may play.
-    pub(super) fn new<const W: usize>(
-        game: &Go,
-        goban: &Goban<W>,
-        ownership: &Ownership<W>,
-        moves: &[usize],
-    ) -> Endgame {
+    pub(super) fn new(game: &Go, goban: &Goban, ownership: &Ownership, moves: &[usize]) -> Endgame {
         let board = &game.board;
         let mover = goban.turn;
 
-        let mut dead = ownership.dead(board);
-        if !game.will_mark_dead_stones() {
-            // The other side's dead stones count until they are captured.
-            dead = dead & board.stones[mover];
-        }
-
+        let dead = ownership.dead(board);
         let cleared = board.without(dead);
         // A few stones that are alone on the board, such as a handicap, surround it only in name.
         let is_alone = |side: Side| cleared.stones[!side].is_empty();
@@ -85,8 +76,11 @@ impl Endgame {
         let is_doubtful = |&cell: &usize| ownership.of(mover, cell).abs() < CERTAIN;
         let doubtful: Cells = board.size.cells().iter().filter(is_doubtful).collect();
 
-        let closed = territory.black | territory.white | ownership.seki_liberties(board);
-        let open = sound_moves(goban, moves) - closed;
+        let sound = sound_moves(goban, moves);
+        let mut open = sound - territory.black - territory.white;
+        if !game.will_mark_dead_stones() {
+            open |= capturing_moves(board, dead & board.stones[!mover], sound);
+        }
         let is_late = open.len() as usize <= board.size.area() / 8;
 
         Endgame {
@@ -103,7 +97,7 @@ impl Endgame {
         self.open.is_empty()
     }
 
-    pub(super) fn penalty<const W: usize>(&self, goban: &Goban<W>, cell: usize) -> f32 {
+    pub(super) fn penalty(&self, goban: &Goban, cell: usize) -> f32 {
         let is_in = |side: Side| self.territory[side].contains(cell);
         match cell {
             PASS if self.is_over() => 0.0,
@@ -123,7 +117,14 @@ impl Endgame {
 }
 
 /// The moves that throw no stones away, and fill no eye.
-fn sound_moves<const W: usize>(goban: &Goban<W>, moves: &[usize]) -> Cells {
+fn sound_moves(goban: &Goban, moves: &[usize]) -> Cells {
     let is_sound = |&cell: &usize| !goban.is_self_atari(goban.turn, cell) && !goban.fills_eye(cell);
     moves.iter().copied().filter(is_sound).collect()
+}
+
+/// The `sound` moves that lead to the capture of `dead` stones, which count until they are off the board. Where
+/// none of their liberties can be filled yet, those are the other points of the space around them.
+fn capturing_moves(board: &Board, dead: Cells, sound: Cells) -> Cells {
+    let on_liberties = board.liberties(dead) & sound;
+    if on_liberties.is_empty() { board.flood(dead, dead | board.vacant()) & sound } else { on_liberties }
 }

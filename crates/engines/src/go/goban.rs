@@ -2,10 +2,12 @@
 //! pattern incrementally, and knows the simple ko rule only.
 
 use std::ops::{Index, IndexMut};
+use std::sync::OnceLock;
 
-use outflank_rules::game::Side;
+use outflank_rules::game::{BySide, Side};
 use outflank_rules::go::Go;
-use outflank_rules::go::bits::Bits;
+use outflank_rules::go::board::Board;
+use outflank_rules::go::cells::Cells;
 use outflank_rules::go::point::Size;
 
 use super::pattern::{self, Pattern};
@@ -13,50 +15,72 @@ use super::pattern::{self, Pattern};
 /// A corner of the border, which stands for a pass, and for "no cell".
 pub(super) const PASS: usize = 0;
 
-/// A value for each cell. `W` is a power of two, so that masking an index replaces a bounds check.
-#[derive(Clone, Copy)]
-pub(super) struct Grid<T, const W: usize>([[T; 64]; W]);
+/// More than the cells of the largest board. It is a power of two, so masking an index replaces a bounds check.
+const GRID_CELLS: usize = 512;
 
-impl<T: Copy, const W: usize> Grid<T, W> {
+/// A value for each cell.
+#[derive(Clone, Copy)]
+pub(super) struct Grid<T>([T; GRID_CELLS]);
+
+impl<T: Copy> Grid<T> {
     pub(super) fn filled(value: T) -> Self {
-        Grid([[value; 64]; W])
+        Grid([value; GRID_CELLS])
+    }
+
+    pub(super) fn map<U>(&self, change: impl FnMut(T) -> U) -> Grid<U> {
+        Grid(self.0.map(change))
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &T> {
+        self.0.iter()
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut()
+    }
+
+    /// The values on a board's points, row by row from the top left.
+    pub(super) fn by_point(&self, size: Size) -> Vec<T> {
+        size.cells().iter().map(|cell| self[cell]).collect()
     }
 }
 
-impl<T, const W: usize> Index<usize> for Grid<T, W> {
+impl<T> Index<usize> for Grid<T> {
     type Output = T;
 
     fn index(&self, cell: usize) -> &T {
-        &self.0.as_flattened()[cell % (64 * W)]
+        &self.0[cell % GRID_CELLS]
     }
 }
 
-impl<T, const W: usize> IndexMut<usize> for Grid<T, W> {
+impl<T> IndexMut<usize> for Grid<T> {
     fn index_mut(&mut self, cell: usize) -> &mut T {
-        &mut self.0.as_flattened_mut()[cell % (64 * W)]
+        &mut self.0[cell % GRID_CELLS]
     }
 }
 
-/// A position whose cells fit in `W` words: 2 for 9x9, 4 for 13x13 and 8 for 19x19.
+/// A position.
 ///
 /// One stone of each chain, its head, holds the chain's size and liberties. Cells without a stone have the head
 /// [`PASS`], whose liberty count is 0.
 #[derive(Clone)]
 // Every playout copies it, which is much slower between addresses that are not aligned alike.
 #[repr(align(64))]
-pub(super) struct Goban<const W: usize> {
-    content: Grid<u8, W>,
-    pattern: Grid<Pattern, W>,
-    head: Grid<u16, W>,
+pub(super) struct Goban {
+    pub size: Size,
+    adjacent: &'static Grid<Cells>,
+    content: Grid<u8>,
+    pattern: Grid<Pattern>,
+    head: Grid<u16>,
     /// Links the stones of a chain in a ring.
-    next_stone: Grid<u16, W>,
-    stone_count: Grid<u16, W>,
-    liberty_count: Grid<u16, W>,
-    liberties: Grid<Bits<W>, W>,
-    vacant: Bits<W>,
+    next_stone: Grid<u16>,
+    stone_count: Grid<u16>,
+    liberty_count: Grid<u16>,
+    liberties: Grid<Cells>,
+    vacant: Cells,
     /// The vacant cells again, in no order, and each one's place in that list.
-    vacancies: Grid<u16, W>,
-    vacancy_index: Grid<u16, W>,
+    vacancies: Grid<u16>,
+    vacancy_index: Grid<u16>,
     vacancy_count: usize,
     ko: usize,
     pub turn: Side,
@@ -65,65 +89,63 @@ pub(super) struct Goban<const W: usize> {
     /// The head of a chain that the last move captured.
     pub last_capture: usize,
     /// The heads of each side's chains that have been in atari. Some have since escaped or been captured.
-    pub atari_candidates: [Bits<W>; 2],
+    pub atari_candidates: [Cells; 2],
 }
 
-impl<const W: usize> Goban<W> {
-    pub(super) const SIZE: Size = match W {
-        2 => Size::Nine,
-        4 => Size::Thirteen,
-        _ => Size::Nineteen,
-    };
-    const STRIDE: usize = Self::SIZE.stride();
-    /// The neighbours of each cell, as a set.
-    const ADJACENT: &Grid<Bits<W>, W> = &{
-        let mut sets = [[Bits::NONE; 64]; W];
-        let mut cell = Self::STRIDE;
-        while cell + Self::STRIDE < 64 * W {
-            let [north, east, south, west] = Self::neighbours(cell);
-            sets[cell / 64][cell % 64] = Bits::only(north).with(east).with(south).with(west);
-            cell += 1;
-        }
-        Grid(sets)
-    };
-
+impl Goban {
     pub(super) fn new(game: &Go, turn: Side) -> Self {
+        let mut goban = Goban::with_stones(&game.board, turn);
+        goban.ko = game.ko.unwrap_or(PASS);
+        goban.recent = game.recent.map(|cell| cell.unwrap_or(PASS));
+        goban
+    }
+
+    /// A position that has no past.
+    pub(super) fn with_stones(board: &Board, turn: Side) -> Self {
         let mut goban = Goban {
+            size: board.size,
+            adjacent: adjacent_cells(board.size),
             content: Grid::filled(pattern::BORDER),
             pattern: Grid::filled(Pattern::ALL_BORDER),
             head: Grid::filled(0),
             next_stone: Grid::filled(0),
             stone_count: Grid::filled(0),
             liberty_count: Grid::filled(0),
-            liberties: Grid::filled(Bits::NONE),
-            vacant: Bits::NONE,
+            liberties: Grid::filled(Cells::NONE),
+            vacant: Cells::NONE,
             vacancies: Grid::filled(0),
             vacancy_index: Grid::filled(0),
             vacancy_count: 0,
-            ko: game.ko.unwrap_or(PASS),
+            ko: PASS,
             turn,
-            recent: game.recent.map(|cell| cell.unwrap_or(PASS)),
+            recent: [PASS; 4],
             last_capture: PASS,
-            atari_candidates: [Bits::NONE; 2],
+            atari_candidates: [Cells::NONE; 2],
         };
 
-        Self::SIZE.cells().iter().for_each(|cell| goban.vacate(cell));
+        board.size.cells().iter().for_each(|cell| goban.vacate(cell));
         for side in Side::BOTH {
-            for cell in game.board.stones[side].iter() {
+            for cell in board.stones[side].iter() {
                 goban.put_stone(side, cell);
             }
         }
         goban
     }
 
+    pub(super) fn board(&self) -> Board {
+        let stones = self.size.cells() - self.vacant;
+        let black: Cells = stones.iter().filter(|&cell| self.holds(Side::Black, cell)).collect();
+        Board { size: self.size, stones: BySide { black, white: stones - black } }
+    }
+
     /// North, east, south and west.
-    pub(super) const fn neighbours(cell: usize) -> [usize; 4] {
-        [cell - Self::STRIDE, cell + 1, cell + Self::STRIDE, cell - 1]
+    pub(super) fn neighbours(&self, cell: usize) -> [usize; 4] {
+        neighbours(self.size, cell)
     }
 
     /// The neighbours, then the diagonals clockwise from north-east: the order of a [`Pattern`].
-    pub(super) fn surroundings(cell: usize) -> [usize; 8] {
-        let [north, east, south, west] = Self::neighbours(cell);
+    pub(super) fn surroundings(&self, cell: usize) -> [usize; 8] {
+        let [north, east, south, west] = self.neighbours(cell);
         [north, east, south, west, north + 1, south + 1, south - 1, north - 1]
     }
 
@@ -131,8 +153,8 @@ impl<const W: usize> Goban<W> {
         self.content[cell] == pattern::VACANT
     }
 
-    pub(super) fn vacant_neighbours(&self, cell: usize) -> Bits<W> {
-        Self::ADJACENT[cell] & self.vacant
+    pub(super) fn vacant_neighbours(&self, cell: usize) -> Cells {
+        self.adjacent[cell] & self.vacant
     }
 
     pub(super) fn holds(&self, side: Side, cell: usize) -> bool {
@@ -151,7 +173,7 @@ impl<const W: usize> Goban<W> {
         self.liberty_count[self.head(cell)]
     }
 
-    pub(super) fn liberties(&self, cell: usize) -> Bits<W> {
+    pub(super) fn liberties(&self, cell: usize) -> Cells {
         self.liberties[self.head(cell)]
     }
 
@@ -172,7 +194,7 @@ impl<const W: usize> Goban<W> {
     }
 
     pub(super) fn vacancies(&self) -> &[u16] {
-        &self.vacancies.0.as_flattened()[..self.vacancy_count]
+        &self.vacancies.0[..self.vacancy_count]
     }
 
     pub(super) fn is_ko(&self, cell: usize) -> bool {
@@ -187,7 +209,7 @@ impl<const W: usize> Goban<W> {
             self.holds(if in_atari { !self.turn } else { self.turn }, next)
         };
         self.pattern[cell].vacant_neighbours() > 0
-            || cell != self.ko && Self::neighbours(cell).into_iter().any(gives_liberty)
+            || cell != self.ko && self.neighbours(cell).into_iter().any(gives_liberty)
     }
 
     /// Makes a legal move, which may be [`PASS`], without checking it.
@@ -215,7 +237,7 @@ impl<const W: usize> Goban<W> {
 
         let mut head = cell;
         for direction in self.pattern[cell].directions_to(side) {
-            let other = self.head(Self::neighbours(cell)[direction]);
+            let other = self.head(self.neighbours(cell)[direction]);
             if other != head {
                 head = self.join(head, other);
             }
@@ -229,7 +251,7 @@ impl<const W: usize> Goban<W> {
         // been captured has the head `PASS`.
         let mut captured = 0;
         for direction in self.pattern[cell].directions_to(!side) {
-            let enemy = self.head(Self::neighbours(cell)[direction]);
+            let enemy = self.head(self.neighbours(cell)[direction]);
             self.liberty_count[enemy] -= u16::from(self.liberties[enemy].contains(cell));
             self.liberties[enemy].remove(cell);
             match self.liberty_count[enemy] {
@@ -266,7 +288,7 @@ impl<const W: usize> Goban<W> {
         for _ in 0..self.stone_count[head] {
             self.vacate(stone);
             for direction in self.pattern[stone].directions_to(captor) {
-                let freed = self.head(Self::neighbours(stone)[direction]);
+                let freed = self.head(self.neighbours(stone)[direction]);
                 self.liberty_count[freed] += u16::from(!self.liberties[freed].contains(stone));
                 self.liberties[freed].insert(stone);
             }
@@ -300,9 +322,26 @@ impl<const W: usize> Goban<W> {
     fn set_content(&mut self, cell: usize, content: u8) {
         let change = self.content[cell] ^ content;
         self.content[cell] = content;
-        for (direction, other) in Self::surroundings(cell).into_iter().enumerate() {
+        for (direction, other) in self.surroundings(cell).into_iter().enumerate() {
             // Opposite directions are two apart, among the neighbours and among the diagonals.
             self.pattern[other].toggle(direction ^ 2, change);
         }
     }
+}
+
+fn neighbours(size: Size, cell: usize) -> [usize; 4] {
+    [cell - size.stride(), cell + 1, cell + size.stride(), cell - 1]
+}
+
+/// The neighbours of each cell, as a set.
+fn adjacent_cells(size: Size) -> &'static Grid<Cells> {
+    const SIZES: usize = Size::LARGEST.lines() + 1;
+    static BY_LINES: [OnceLock<Box<Grid<Cells>>>; SIZES] = [const { OnceLock::new() }; SIZES];
+    BY_LINES[size.lines()].get_or_init(|| {
+        let mut sets = Box::new(Grid::filled(Cells::NONE));
+        for cell in size.cells().iter() {
+            sets[cell] = neighbours(size, cell).into_iter().collect();
+        }
+        sets
+    })
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::temperature::Temperature;
-use crate::engine::{Budget, Effort};
+use crate::engine::{Budget, Effort, Goal};
 
 /// What a level does.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ const LEVELS: [Level; 10] = [
 ];
 /// The visits of a level that draws its moves, where it has to search: to pass, or to score every move.
 const FEW_VISITS: u32 = 8;
-/// Utilities are summed in `f32`, which keeps enough of each up to here.
+/// A mean in `f32` takes in enough of each visit up to here.
 const MAX_VISITS: u32 = 1 << 20;
 
 /// The limits of a search.
@@ -58,11 +58,6 @@ impl<'a> Limits<'a> {
         done == 0 || 12 * done as u32 <= self.max_visits && self.has_time_for(12.0)
     }
 
-    /// Whether the estimate of ownership, which comes before the tree search, needs more than `done`.
-    pub(super) fn wants_ownership_playout(&self, done: u32) -> bool {
-        done < 3 || done < (self.max_visits / 8).clamp(32, 128) && self.has_time_for(3.0)
-    }
-
     /// Whether the time that is left is this many times the time that has gone.
     pub(super) fn has_time_for(&self, times: f32) -> bool {
         !self.budget.stop.is_raised() && self.time_left() > self.started.elapsed().mul_f32(times)
@@ -82,7 +77,10 @@ impl<'a> Limits<'a> {
         let pace = if done == 0 { self.started.elapsed() } else { since.elapsed() / done };
         let by_time = self.time_left().div_duration_f32(pace.max(Duration::from_micros(1)));
         // Each other thread has a visit under way.
-        by_count.min((by_time as u32).saturating_sub(self.budget.threads as u32 - 1))
+        let under_way = self.budget.threads as u32 - 1;
+        // A score for every move may take one more evaluation when the search is over.
+        let afterwards = u32::from(self.budget.goal == Goal::EveryMove && self.budget.focus.is_none());
+        by_count.min((by_time as u32).saturating_sub(under_way + afterwards))
     }
 
     fn time_left(&self) -> Duration {

@@ -2,21 +2,27 @@
 
 use outflank_rules::game::Side;
 use outflank_rules::game::rng::Rng;
-use outflank_rules::go::bits::Cells;
+use outflank_rules::go::cells::Cells;
 use outflank_rules::go::confirmation::{Marks, Proposal};
 use outflank_rules::go::position::Stage;
 use outflank_rules::go::{Counting, Go, Move};
 
+use super::evaluation::Evaluation;
 use super::goban::Goban;
 use super::limits::Limits;
+use super::network::{EMBEDDED, Network};
 use super::ownership::Ownership;
-use super::playout::play_out;
-use super::value::{Value, as_points, as_score, lead_correction};
+use super::playout::Playouts;
+use super::value::{Reckoning, Value, as_points, as_score};
 use crate::engine::{Budget, Effort, Ranked, Ranking};
 
 /// The playouts behind a judgement, at every level, and the fewest when time is up.
-const PLAYOUTS: u32 = 1000;
+const PLAYOUTS: u32 = 400;
 const MIN_PLAYOUTS: u32 = 4;
+/// Their weight in the ownership map, beside the network's.
+const PLAYOUT_SHARE: f32 = 0.5;
+/// The symmetries under which the network sees the board, with each side to move.
+const VIEWS: usize = 4;
 /// An ownership of a chain's points that leaves no room for another opinion.
 const CLEAR: f32 = 0.5;
 /// An ownership of a chain by the other side above which no rescue is tried.
@@ -33,30 +39,33 @@ struct Judgement {
     in_seki: Cells,
     /// The stones whose status is beyond doubt.
     clear: Cells,
-    /// The value for the side to move, if play went on.
+    ownership: Ownership,
+    /// The value for the side to move.
     value: Value,
     playouts: u32,
 }
 
 impl Judgement {
-    fn new<const W: usize>(game: &Go, turn: Side, proposal: &Proposal, budget: &Budget) -> Judgement {
+    fn new(game: &Go, turn: Side, proposal: &Proposal, network: &Network, budget: &Budget) -> Judgement {
         let board = &game.board;
-        let goban = Goban::<W>::new(game, turn);
-        let correction = lead_correction(game, turn, std::iter::empty(), false);
+        let goban = Goban::new(game, turn);
         let limits = Limits::new(budget);
+        let views = || (0..VIEWS).take_while(|&done| done == 0 || limits.has_time_for(6.0));
+        let evaluation = Evaluation::new(network, &goban, views());
+
+        // Either side may have the next move, if the marks are disputed.
+        let mut ownership = evaluation.ownership.clone();
+        ownership.blend(&Evaluation::new(network, &Goban::new(game, !turn), views()).ownership, 0.5);
+
         let mut rng = Rng::new(board.hash());
-        let mut ownership = Ownership::new();
-        let mut playouts = 0;
-        let mut values = Value::default();
-        while playouts < MIN_PLAYOUTS || playouts < PLAYOUTS && limits.has_time_for(0.5) {
-            let black_lead = ownership.add_playout(&goban, &mut rng) as f32;
-            let area_lead = if turn == Side::Black { black_lead } else { -black_lead };
-            values = values + Value::certain(area_lead - correction, board.size.area());
-            playouts += 1;
+        let mut playouts = Playouts::none();
+        while playouts.count() < MIN_PLAYOUTS || playouts.count() < PLAYOUTS && limits.has_time_for(0.5) {
+            playouts.add_by_turns(&goban, &mut rng);
         }
+        ownership.blend(&playouts.ownership(), PLAYOUT_SHARE);
 
         let mostly_captured = ownership.dead(board) - proposal.alive;
-        let beside_seki_liberties = board.border(ownership.seki_liberties(board));
+        let beside_seki_liberties = board.border(playouts.seki_liberties(board));
         let mut unsettled = Cells::NONE;
         let mut in_seki = Cells::NONE;
         let mut clear = Cells::NONE;
@@ -78,7 +87,16 @@ impl Judgement {
             Counting::Territory => Marks::with_seki_eyes(board, dead, in_seki),
             Counting::Area => Marks { dead, seki: Cells::NONE },
         };
-        Judgement { marks, in_seki, clear, value: values * (1.0 / playouts as f32), playouts }
+
+        // A board with open borders would be played on, rather than counted as it stands.
+        let score = game.count(&marks);
+        let area = board.size.area();
+        let value = if score.dame as usize <= area / 10 {
+            Value::certain(score.lead(turn) as f32, area)
+        } else {
+            Value::expected(Reckoning::new(game, turn).lead(evaluation.area_lead), evaluation.spread, area)
+        };
+        Judgement { marks, in_seki, clear, ownership, value, playouts: playouts.count() }
     }
 
     /// A proposal is wrong where it has a clear chain wrong, in either side's favour, where it
@@ -116,7 +134,7 @@ impl Judgement {
 
 /// Whether a chain is in atari, and would live if its owner moved first. The players stopped too
 /// soon, and it is not dead until it has been captured.
-fn can_be_saved<const W: usize>(stopped: &Goban<W>, owner: Side, chain: Cells, budget: &Budget) -> bool {
+fn can_be_saved(stopped: &Goban, owner: Side, chain: Cells, budget: &Budget) -> bool {
     let Some(stone) = chain.first().filter(|&stone| stopped.liberty_count(stone) == 1) else { return false };
     let mut start = stopped.clone();
     start.turn = owner;
@@ -124,34 +142,36 @@ fn can_be_saved<const W: usize>(stopped: &Goban<W>, owner: Side, chain: Cells, b
 
     let mut rng = Rng::new(stone as u64);
     rescues.iter().filter(|&cell| start.is_legal(cell)).any(|cell| {
-        let mut ownership = Ownership::new();
-        while ownership.playouts() < RESCUE_PLAYOUTS {
+        let mut playouts = Playouts::none();
+        while playouts.count() < RESCUE_PLAYOUTS {
             if budget.is_spent() {
                 return false;
             }
             let mut goban = start.clone();
             goban.play_unchecked(cell);
-            play_out(&mut goban, &mut rng);
-            ownership.add(&goban);
+            playouts.add(goban, &mut rng);
         }
-        ownership.mean(owner, chain) > 0.0
+        playouts.ownership().mean(owner, chain) > 0.0
     })
 }
 
-pub(super) fn stones_in_seki<const W: usize>(game: &Go) -> Cells {
+/// The stones in seki on a stopped board. The engine's marks do not show them, since a seki may have no eye
+/// to mark.
+pub(crate) fn stones_in_seki(game: &Go) -> Cells {
     let proposal = Proposal::new(Side::Black, &game.board);
-    Judgement::new::<W>(game, Side::Black, &proposal, &Budget::new(Effort::Level(1))).in_seki
+    Judgement::new(game, Side::Black, &proposal, &EMBEDDED, &Budget::new(Effort::Level(1))).in_seki
 }
 
 /// Ranks legal moves of the confirmation phase.
-pub(super) fn rank<const W: usize>(
+pub(super) fn rank(
     game: &Go,
     turn: Side,
     proposal: &Proposal,
     candidates: &[Move],
+    network: &Network,
     budget: &Budget,
 ) -> Ranking<Move> {
-    let judgement = Judgement::new::<W>(game, turn, proposal, budget);
+    let judgement = Judgement::new(game, turn, proposal, network, budget);
     let wanted = match game.stage {
         Stage::Answering(_) if judgement.accepts(game, proposal) => Move::Accept,
         Stage::Answering(_) => Move::Dispute,
@@ -162,16 +182,11 @@ pub(super) fn rank<const W: usize>(
         let is_right_mark = matches!(chosen, Move::Mark(point)
             if game.terms.size.cell(point).is_ok_and(|cell| judgement.marks.dead.contains(cell)));
         let cost = if chosen == wanted || is_right_mark { 0.0 } else { SECOND_CHOICE_COST };
-        Ranked {
-            chosen,
-            score: as_score(judgement.value.score - cost),
-            points: Some(as_points(judgement.value.lead)),
-            win_probability: None,
-            exact: false,
-            line: vec![chosen],
-        }
+        let score = as_score(judgement.value.score - cost);
+        Ranked { points: Some(as_points(judgement.value.lead)), ..Ranked::new(vec![chosen], score) }
     };
     let mut moves: Vec<_> = candidates.iter().map(ranked).collect();
     moves.sort_by(|a, b| b.score.total_cmp(&a.score).then((b.chosen == wanted).cmp(&(a.chosen == wanted))));
-    Ranking { moves, depth: 0, nodes: u64::from(judgement.playouts), noise: 0.0 }
+    let ownership = judgement.ownership.by_point(game.terms.size).into_iter().map(as_score).collect();
+    Ranking { moves, depth: 0, nodes: u64::from(judgement.playouts), noise: 0.0, ownership: Some(ownership) }
 }

@@ -1,39 +1,22 @@
 //! The engine: Monte Carlo tree search guided by a network.
 
-/// Evaluates `$work` with the constant `$words` set for a game's board. The engine is compiled for each
-/// size, where that is the number of words in a set of cells.
-macro_rules! for_size {
-    ($game:expr, $words:ident => $work:expr) => {
-        match $game.terms.size {
-            outflank_rules::go::point::Size::Nine => {
-                const $words: usize = 2;
-                $work
-            }
-            outflank_rules::go::point::Size::Thirteen => {
-                const $words: usize = 4;
-                $work
-            }
-            outflank_rules::go::point::Size::Nineteen => {
-                const $words: usize = 8;
-                $work
-            }
-        }
-    };
-}
-
 mod choice;
 pub mod counting;
 mod endgame;
 mod evaluation;
 mod goban;
+mod gumbel;
 pub mod labels;
 mod limits;
 mod marking;
 pub mod network;
 mod ownership;
 mod pattern;
+mod plan;
 pub mod planes;
 mod playout;
+pub mod pooling;
+mod ranking;
 mod root;
 mod search;
 mod tactics;
@@ -41,25 +24,29 @@ mod temperature;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub mod tuning;
 mod value;
 pub mod weights;
 
 use std::sync::LazyLock;
 
-use outflank_rules::go::bits::Cells;
 use outflank_rules::go::position::Stage;
 use outflank_rules::go::{Go, Move};
 
+use self::choice::Choice;
+pub(crate) use self::marking::stones_in_seki;
 use self::network::Network;
+use self::tuning::Tuning;
 use crate::calibration::Calibration;
 use crate::engine::{Budget, Engine, Ranked, Ranking, hashed_choice};
+use crate::tuning::Tunable;
 
 impl Engine for Go {
     /// A node is a visit to the tree, and those of the full board are the slowest.
     const NODES_PER_MS: u32 = 1;
 
     fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
-        rank_with(&network::EMBEDDED, self, candidates, budget)
+        Player::embedded().rank(self, candidates, budget)
     }
 
     /// It never marks or disputes.
@@ -71,9 +58,7 @@ impl Engine for Go {
     /// Even a random mover marks dead stones honestly.
     fn quick_scores(&self, candidates: &[Move], budget: &Budget) -> Option<Vec<f32>> {
         let Stage::Playing { turn, .. } = self.stage else { return None };
-        Some(
-            for_size!(self, W => choice::quick_scores::<W>(self, turn, candidates, &network::EMBEDDED, budget)),
-        )
+        Some(Choice { game: self, turn, candidates, player: Player::embedded() }.quick_scores(budget))
     }
 
     /// A score is nearly wins less losses, whose inverse tanh is half the log-odds.
@@ -93,18 +78,30 @@ impl Engine for Go {
     }
 }
 
-/// The stones in seki on a stopped board. The engine's marks do not show them, since a seki may have no eye
-/// to mark.
-pub(crate) fn stones_in_seki(game: &Go) -> Cells {
-    for_size!(game, W => marking::stones_in_seki::<W>(game))
+/// The engine, with any weights and any constants.
+#[derive(Clone, Copy)]
+pub struct Player<'a> {
+    pub network: &'a Network,
+    pub tuning: Tuning,
 }
 
-/// [`Engine::search`], with any weights.
-pub fn rank_with(network: &Network, game: &Go, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
-    for_size!(game, W => match &game.stage {
-        Stage::Playing { turn, .. } => choice::rank::<W>(game, *turn, candidates, network, budget),
-        Stage::Proposing(proposal) => marking::rank::<W>(game, proposal.proposer, proposal, candidates, budget),
-        Stage::Answering(proposal) => marking::rank::<W>(game, !proposal.proposer, proposal, candidates, budget),
-        Stage::Scored(..) => unreachable!("a finished game has no candidates"),
-    })
+impl<'a> Player<'a> {
+    pub fn new(network: &'a Network) -> Player<'a> {
+        Player { network, tuning: Tuning::BEST }
+    }
+
+    fn embedded() -> Player<'static> {
+        Player::new(&network::EMBEDDED)
+    }
+
+    /// As [`Engine::search`].
+    pub fn rank(self, game: &Go, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
+        let mark = |turn, proposal| marking::rank(game, turn, proposal, candidates, self.network, budget);
+        match &game.stage {
+            &Stage::Playing { turn, .. } => Choice { game, turn, candidates, player: self }.rank(budget),
+            Stage::Proposing(proposal) => mark(proposal.proposer, proposal),
+            Stage::Answering(proposal) => mark(!proposal.proposer, proposal),
+            Stage::Scored(..) => unreachable!("a finished game has no candidates"),
+        }
+    }
 }

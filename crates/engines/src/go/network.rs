@@ -3,15 +3,20 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use bytemuck::must_cast;
-use outflank_compute::convolution::{CHANNELS, Image, Layer, convolve};
+use outflank_compute::convolution::{CHANNELS, Image, convolve};
 use outflank_compute::{InstructionSet, Simd, compiled_for, math, weights, with_simd};
 
 use super::planes::Planes;
-use super::weights::{HEAD_OUTPUTS, LAYERS, MIN_VARIANCE, ONE, SHIFTS, Weights};
+use super::pooling::{FIRST_POOLED, POOLED, Pooling, chain_leaders};
+use super::weights::{
+    HEAD_OUTPUTS, LAYERS, MIN_VARIANCE, ONE, OWNERSHIP, POINTS_PER_SCORE, POLICY, SCORE, SHIFTS, SPREAD,
+    Weights,
+};
 
 /// The trunk has this many more bits after the point than an activation: as many as every kernel has.
 const TRUNK_BITS: u32 = *SHIFTS.start() as u32;
+/// Where the clipped ReLU stops, at the trunk's precision.
+const CEILING: i32 = 127 << TRUNK_BITS;
 /// A weight of 1.0 in the head.
 const HEAD_ONE: f32 = 2048.0;
 
@@ -29,97 +34,153 @@ pub struct Network {
 pub struct Prediction {
     /// The logarithm of each move's odds.
     pub policy_logits: Vec<f32>,
-    /// From 1 for a point that will be the mover's to -1 for the other side's. The sum is the lead in area.
+    /// From 1 for a point that will be the mover's to -1 for the other side's.
     pub ownership: Vec<f32>,
+    /// The expected lead in area, without komi.
+    pub area_lead: f32,
     /// How unsure that lead is: the scale of a logistic distribution, in points.
     pub spread: f32,
 }
 
 impl Network {
     pub fn read(file: &[u8]) -> Result<Network, weights::Error> {
-        let weights = Weights::read(file)?;
+        Weights::read(file).map(Network::new)
+    }
+
+    pub fn new(weights: Weights) -> Network {
         let head = from_fn(|output| weights.head[output].map(|weight| (weight * HEAD_ONE).round() as i16));
-        Ok(Network { weights, head })
+        Network { weights, head }
     }
 
     /// `planes` has an entry for each point of a square board.
     pub fn predict(&self, set: InstructionSet, planes: &[Planes]) -> Prediction {
-        with_simd!(set, |simd| compiled_for!(simd, self.read_head(simd, &self.trunk(simd, planes))))
+        with_simd!(set, |simd| compiled_for!(simd, self.read_head(&self.trunk(simd, planes))))
     }
 
     #[inline(always)]
-    fn trunk<S: Simd>(&self, simd: S, planes: &[Planes]) -> Vec<[i16; CHANNELS]> {
+    fn trunk<S: Simd>(&self, simd: S, planes: &[Planes]) -> Vec<[i32; CHANNELS]> {
         let lines = planes.len().isqrt();
         let mut image = Image::new(lines);
-        for (channels, &bits) in image.rows_mut().flatten().zip(planes) {
-            *channels = from_fn(|plane| (bits >> plane & 1) as u8 * ONE);
+        for (point, &bits) in planes.iter().enumerate() {
+            for (plane, channel) in image.point_mut(point).iter_mut().enumerate() {
+                *channel = (bits >> plane & 1) as u8 * ONE;
+            }
         }
 
         let Weights { kernels, biases, shifts, .. } = &self.weights;
+        let leaders = chain_leaders(planes);
         let mut trunk = vec![[0; CHANNELS]; planes.len()];
-        let mut outputs = trunk.clone();
-        for index in 0..LAYERS {
-            let shift = u32::from(shifts[index]) - TRUNK_BITS;
-            let layer = Layer { kernel: &kernels[index], biases: &biases[index], shift };
-            convolve(simd, &image, &layer, &mut outputs);
+        let mut sums = trunk.clone();
+        for layer in 0..LAYERS {
+            convolve(simd, &image, &kernels[layer], &biases[layer], &mut sums);
 
-            // The stem, and the second layer of each block, add to the trunk, which the next layer reads.
-            if index % 2 == 0 {
-                for (trunk, output) in trunk.iter_mut().zip(&outputs) {
-                    simd.store(trunk, simd.add_i16(simd.load(trunk), simd.load(output)));
+            let shift = u32::from(shifts[layer]) - TRUNK_BITS;
+            let rows = trunk.chunks_mut(lines).zip(sums.chunks(lines));
+            for (channels, (trunk, sums)) in image.rows_mut().zip(rows) {
+                let outputs = channels.as_flattened_mut().iter_mut().zip(sums.as_flattened());
+                // The stem, and the second layer of each block, add to the trunk, which the next layer reads.
+                if layer.is_multiple_of(2) {
+                    for ((channel, &sum), trunk) in outputs.zip(trunk.as_flattened_mut()) {
+                        *trunk += rounded_off(sum, shift);
+                        *channel = activation(*trunk);
+                    }
+                } else {
+                    for (channel, &sum) in outputs {
+                        *channel = activation(rounded_off(sum, shift));
+                    }
                 }
             }
-            let next_inputs = if index % 2 == 0 { &trunk } else { &outputs };
-            for (row, inputs) in image.rows_mut().zip(next_inputs.chunks(lines)) {
-                for (channels, input) in row.iter_mut().zip(inputs) {
-                    *channels = activation(simd, input);
-                }
+
+            match Pooling::after(layer) {
+                Some(Pooling::BoardMean) => pool_means(&mut image, planes.len()),
+                Some(pooling) => pool_maxima(&mut image, pooling, &leaders),
+                None => {}
             }
         }
         trunk
     }
 
     #[inline(always)]
-    fn read_head<S: Simd>(&self, simd: S, trunk: &[[i16; CHANNELS]]) -> Prediction {
+    fn read_head(&self, trunk: &[[i32; CHANNELS]]) -> Prediction {
         const PRODUCT_ONE: f32 = ((ONE as u32) << TRUNK_BITS) as f32 * HEAD_ONE;
 
-        let head_biases: [f32; HEAD_OUTPUTS] = from_fn(|output| self.weights.head_biases[output]);
         let mut policy_logits = Vec::with_capacity(trunk.len());
         let mut ownership = Vec::with_capacity(trunk.len());
+        let mut score = 0.0;
         let mut variance = MIN_VARIANCE;
         for channels in trunk {
-            let activations = clipped_relu(simd, channels);
-            let mut outputs = head_biases;
-            for (output, weights) in outputs.iter_mut().zip(&self.head) {
-                *output += simd.sum_i32(simd.dot_pairs(activations, simd.load(weights))) as f32 / PRODUCT_ONE;
+            let mut outputs = [0.0; HEAD_OUTPUTS];
+            for output in [POLICY, OWNERSHIP, SCORE, SPREAD] {
+                let mut sum = 0_i32;
+                for (channel, &weight) in channels.iter().zip(&self.head[output]) {
+                    sum = sum.wrapping_add((*channel).clamp(0, CEILING) * i32::from(weight));
+                }
+                outputs[output] = self.weights.head_biases[output] + sum as f32 / PRODUCT_ONE;
             }
 
-            let [policy, owner, spread] = outputs;
-            policy_logits.push(policy);
-            ownership.push(owner);
-            variance += spread * spread;
+            policy_logits.push(outputs[POLICY]);
+            ownership.push(outputs[OWNERSHIP]);
+            score += outputs[SCORE];
+            variance += outputs[SPREAD] * outputs[SPREAD];
         }
 
         for owner in &mut ownership {
             *owner = math::tanh(*owner);
         }
-        Prediction { policy_logits, ownership, spread: f32::sqrt(variance) }
+        let area_lead = ownership.iter().sum::<f32>() + POINTS_PER_SCORE * score;
+        Prediction { policy_logits, ownership, area_lead, spread: variance.sqrt() }
     }
 }
 
-/// At the trunk's precision.
+/// Drops the lowest `bits` of a number, rounding to the nearest.
 #[inline(always)]
-fn clipped_relu<S: Simd>(simd: S, channels: &[i16; CHANNELS]) -> S::Vector {
-    simd.min_i16(simd.max_i16(simd.load(channels), simd.zero()), simd.splat_i16(127 << TRUNK_BITS))
+fn rounded_off(number: i32, bits: u32) -> i32 {
+    (number + (1 << bits >> 1)) >> bits
 }
 
-/// The clipped ReLU, rounded to the nearest byte.
+/// The clipped ReLU of a number at the trunk's precision, rounded to the nearest byte.
 #[inline(always)]
-fn activation<S: Simd>(simd: S, channels: &[i16; CHANNELS]) -> [u8; CHANNELS] {
-    let half = simd.splat_i16(1 << (TRUNK_BITS - 1));
-    let rounded = simd.shift_right_i16(simd.add_i16(clipped_relu(simd, channels), half), TRUNK_BITS);
-    let [bytes, _]: [[u8; CHANNELS]; 2] = must_cast(simd.pack_i16_to_u8(rounded, rounded));
-    bytes
+fn activation(number: i32) -> u8 {
+    rounded_off(number.clamp(0, CEILING), TRUNK_BITS) as u8
+}
+
+#[inline(always)]
+fn pool_maxima(image: &mut Image, pooling: Pooling, leaders: &[usize]) {
+    let mut maxima = vec![[0; POOLED]; leaders.len()];
+    for point in 0..leaders.len() {
+        let group = &mut maxima[pooling.group_of(point, leaders)];
+        for (maximum, &channel) in group.iter_mut().zip(&image.point_mut(point)[FIRST_POOLED..]) {
+            *maximum = channel.max(*maximum);
+        }
+    }
+    for point in 0..leaders.len() {
+        image.point_mut(point)[FIRST_POOLED..].copy_from_slice(&maxima[pooling.group_of(point, leaders)]);
+    }
+}
+
+/// Rounding a mean to a byte would give every point the same error, and the lead would add them all up. So
+/// each point passes its remainder on to the next.
+#[inline(always)]
+fn pool_means(image: &mut Image, area: usize) {
+    const FRACTION_BITS: u32 = 8;
+
+    let mut totals = [0_u32; POOLED];
+    for point in 0..area {
+        for (total, &channel) in totals.iter_mut().zip(&image.point_mut(point)[FIRST_POOLED..]) {
+            *total += u32::from(channel);
+        }
+    }
+
+    let means = totals.map(|total| (total << FRACTION_BITS) / area as u32);
+    let mut owed = [1 << FRACTION_BITS >> 1; POOLED];
+    for point in 0..area {
+        let channels = &mut image.point_mut(point)[FIRST_POOLED..];
+        for ((channel, owed), mean) in channels.iter_mut().zip(&mut owed).zip(means) {
+            *owed += mean;
+            *channel = (*owed >> FRACTION_BITS) as u8;
+            *owed %= 1 << FRACTION_BITS;
+        }
+    }
 }
 
 #[cfg(test)]
@@ -132,8 +193,8 @@ mod tests {
     #[test]
     fn every_instruction_set_gives_the_same_numbers() {
         let mut rng = Rng::new(1);
-        for size in Size::ALL {
-            let sparse_bits = |_| (rng.next_u64() & rng.next_u64() & rng.next_u64()) as Planes;
+        for size in [5, 8, 19].into_iter().filter_map(Size::with_lines) {
+            let sparse_bits = |_| rng.next_u64() & rng.next_u64() & rng.next_u64();
             let planes: Vec<Planes> = (0..size.area()).map(sparse_bits).collect();
             let portable = EMBEDDED.predict(InstructionSet::Portable, &planes);
             for set in InstructionSet::all_paths() {
@@ -143,7 +204,7 @@ mod tests {
     }
 
     #[test]
-    fn the_weights_take_under_a_megabyte() {
-        assert!(include_bytes!("network.bin").len() < 1_000_000);
+    fn the_weights_take_under_three_megabytes() {
+        assert!(include_bytes!("network.bin").len() < 3_000_000);
     }
 }

@@ -1,12 +1,13 @@
-//! The network's input: 32 binary feature planes, from the view of the side to move.
+//! The network's input: 48 binary feature planes, from the view of the side to move.
 
-use outflank_rules::go::bits::Bits;
+use outflank_rules::game::BySide;
+use outflank_rules::go::cells::Cells;
 use outflank_rules::go::point::Size;
 
 use super::goban::{Goban, PASS};
 
 /// The features of one point, a bit for each plane.
-pub type Planes = u32;
+pub type Planes = u64;
 
 // The planes' numbers. A name that ends in `S` is the first of a run.
 /// Set everywhere, so that the padding around the board can be told from an empty point.
@@ -28,33 +29,57 @@ const STARTS_LADDER: u32 = 23;
 const RUNS_INTO_LADDER: u32 = 24;
 /// The first to the fourth line.
 const LINES: u32 = 25;
-const NINE_BY_NINE: u32 = 29;
-const THIRTEEN_BY_THIRTEEN: u32 = 30;
+/// Set everywhere on a board of up to 10 lines, and on one of 11 to 15.
+const SMALL_BOARD: u32 = 29;
+const MEDIUM_BOARD: u32 = 30;
+/// That a stone's chain has at least 5 stones, at least 12, and no other.
 const LONG_CHAIN: u32 = 31;
+const VERY_LONG_CHAIN: u32 = 32;
+const LONE_STONE: u32 = 33;
+/// That a stone's chain has 5 liberties, and that it has 6 or 7.
+const MORE_LIBERTIES: u32 = 34;
+/// That the mover's stone here would have 4 liberties, and 5 or 6; and the same for the other side's.
+const OWN_ROOMY_MOVES: u32 = 36;
+const OTHER_ROOMY_MOVES: u32 = 38;
+/// That the mover's stone here would capture, and that it would capture at least three stones.
+const CAPTURES: u32 = 40;
+/// That a point is an eye of the mover, and of the other side.
+const EYES: u32 = 42;
+/// That a point is in a small empty region which the mover encloses, and in one which the other side does.
+const EYE_SPACES: u32 = 44;
+/// That a stone's chain touches one of its side's eyes or eye spaces, and that it touches two.
+const CHAIN_EYES: u32 = 46;
 
+/// The planes of a stone of the mover, and of the other side.
+pub(super) const STONES: Planes = 1 << OWN_STONES | 1 << OTHER_STONES;
 /// The planes that forbid a move: either side's stone, a ko, and a suicide.
-pub const ILLEGAL: Planes = 1 << OWN_STONES | 1 << OTHER_STONES | 1 << KO | 1 << OWN_MOVES;
+pub const ILLEGAL: Planes = STONES | 1 << KO | 1 << OWN_MOVES;
 /// The planes that a board without its moves lacks.
 pub const HISTORY: Planes = 0b1111 << RECENT_MOVES;
 
-/// The stones of a long chain.
-const LONG: u16 = 5;
+/// The most points in an eye space.
+const MAX_EYE_SPACE: u32 = 8;
 
 /// The planes of every point, row by row from the top left.
-pub(super) fn describe<const W: usize>(goban: &Goban<W>) -> Vec<Planes> {
-    let size = Goban::<W>::SIZE;
+pub(super) fn describe(goban: &Goban) -> Vec<Planes> {
+    let size = goban.size;
     let ladders = Ladders::read(goban);
-    let everywhere = match size {
-        Size::Nine => 1 << ON_BOARD | 1 << NINE_BY_NINE,
-        Size::Thirteen => 1 << ON_BOARD | 1 << THIRTEEN_BY_THIRTEEN,
-        Size::Nineteen => 1 << ON_BOARD,
-    };
+    let eyes = Eyes::find(goban);
+    let everywhere = 1 << ON_BOARD
+        | plane_if(size.lines() <= 10, SMALL_BOARD)
+        | plane_if((11..=15).contains(&size.lines()), MEDIUM_BOARD);
 
     let mut points = Vec::with_capacity(size.area());
-    for cell in size.cells().iter() {
-        let contents =
-            if goban.is_vacant(cell) { vacancy(goban, &ladders, cell) } else { stone(goban, &ladders, cell) };
-        points.push(everywhere | line(size, cell) | contents);
+    for row in 0..size.lines() {
+        for column in 0..size.lines() {
+            let cell = size.cell_at(column, row);
+            let contents = if goban.is_vacant(cell) {
+                vacancy(goban, &ladders, cell)
+            } else {
+                stone(goban, &ladders, cell)
+            };
+            points.push(everywhere | line(size, column, row) | contents | eyes.planes(goban, cell));
+        }
     }
 
     for (age, &cell) in (0..).zip(&goban.recent).filter(|&(_, &cell)| cell != PASS) {
@@ -67,26 +92,31 @@ fn plane_if(condition: bool, plane: u32) -> Planes {
     Planes::from(condition) << plane
 }
 
-fn line(size: Size, cell: usize) -> Planes {
-    let (column, row) = size.coordinates(cell);
+fn line(size: Size, column: usize, row: usize) -> Planes {
     let last = size.lines() - 1;
     let from_edge = column.min(row).min(last - column).min(last - row) as u32;
     if from_edge < 4 { 1 << (LINES + from_edge) } else { 0 }
 }
 
-fn stone<const W: usize>(goban: &Goban<W>, ladders: &Ladders<W>, cell: usize) -> Planes {
+fn stone(goban: &Goban, ladders: &Ladders, cell: usize) -> Planes {
     let first = if goban.holds(goban.turn, cell) { OWN_STONES } else { OTHER_STONES };
     let liberties = match goban.liberty_count(cell) {
         few @ 1..=3 => 1 << (first + u32::from(few)),
-        more => plane_if(more == 4, FOUR_LIBERTIES),
+        4 => 1 << FOUR_LIBERTIES,
+        5 => 1 << MORE_LIBERTIES,
+        more => plane_if(more <= 7, MORE_LIBERTIES + 1),
     };
+    let stones = goban.stone_count(cell);
     1 << first
         | liberties
         | plane_if(ladders.prey.contains(goban.head(cell)), LADDER_PREY)
-        | plane_if(goban.stone_count(cell) >= LONG, LONG_CHAIN)
+        | plane_if(stones == 1, LONE_STONE)
+        | plane_if(stones >= 5, LONG_CHAIN)
+        | plane_if(stones >= 12, VERY_LONG_CHAIN)
 }
 
-fn vacancy<const W: usize>(goban: &Goban<W>, ladders: &Ladders<W>, cell: usize) -> Planes {
+fn vacancy(goban: &Goban, ladders: &Ladders, cell: usize) -> Planes {
+    // Most of an open board is far from any stone, and has nothing to say.
     if goban.pattern(cell).vacant_neighbours() == 4 {
         return 0;
     }
@@ -96,29 +126,69 @@ fn vacancy<const W: usize>(goban: &Goban<W>, ladders: &Ladders<W>, cell: usize) 
 
     let own = goban.liberties_after(goban.turn, cell).len();
     let other = goban.liberties_after(!goban.turn, cell).len();
+    let roomy =
+        |liberties, first| plane_if(liberties == 4, first) | plane_if(matches!(liberties, 5 | 6), first + 1);
+    let captured = goban.touching(!goban.turn, cell).filter(|&enemy| goban.liberty_count(enemy) == 1);
+    let largest_capture = captured.map(|enemy| goban.stone_count(enemy)).max().unwrap_or(0);
     let runs_into_ladder = own == 2 && !goban.pattern(cell).is_on_edge() && goban.runs_into_ladder(cell);
     plane_if(own <= 3, OWN_MOVES + own.min(3))
         | plane_if(other <= 3, OTHER_MOVES + other.clamp(1, 3) - 1)
+        | roomy(own, OWN_ROOMY_MOVES)
+        | roomy(other, OTHER_ROOMY_MOVES)
+        | plane_if(largest_capture >= 1, CAPTURES)
+        | plane_if(largest_capture >= 3, CAPTURES + 1)
+        | plane_if(goban.pattern(cell).is_eye_of(goban.turn), EYES)
+        | plane_if(goban.pattern(cell).is_eye_of(!goban.turn), EYES + 1)
         | plane_if(ladders.starts.contains(cell), STARTS_LADDER)
         | plane_if(runs_into_ladder, RUNS_INTO_LADDER)
 }
 
-/// The ladders that work.
-struct Ladders<const W: usize> {
-    /// The heads of the chains that can be caught, of both sides.
-    prey: Bits<W>,
-    /// The mover's ataris that catch one.
-    starts: Bits<W>,
+/// The small regions that one side encloses. A false eye of one point is not among them.
+struct Eyes {
+    spaces: BySide<Cells>,
+    /// The heads of the chains that touch at least one of them, and at least two.
+    chains: [Cells; 2],
 }
 
-impl<const W: usize> Ladders<W> {
-    fn read(goban: &Goban<W>) -> Ladders<W> {
+impl Eyes {
+    fn find(goban: &Goban) -> Eyes {
+        let board = goban.board();
+        let mut eyes = Eyes { spaces: BySide::default(), chains: [Cells::NONE; 2] };
+        for region in board.components(board.vacant()).filter(|region| region.len() <= MAX_EYE_SPACE) {
+            let Some(side) = board.encloser(region) else { continue };
+            if region.has_several() || region.iter().all(|cell| goban.pattern(cell).is_eye_of(side)) {
+                let heads: Cells = board.border(region).iter().map(|stone| goban.head(stone)).collect();
+                eyes.spaces[side] |= region;
+                eyes.chains = [eyes.chains[0] | heads, eyes.chains[1] | eyes.chains[0] & heads];
+            }
+        }
+        eyes
+    }
+
+    fn planes(&self, goban: &Goban, cell: usize) -> Planes {
+        plane_if(self.spaces[goban.turn].contains(cell), EYE_SPACES)
+            | plane_if(self.spaces[!goban.turn].contains(cell), EYE_SPACES + 1)
+            | plane_if(self.chains[0].contains(goban.head(cell)), CHAIN_EYES)
+            | plane_if(self.chains[1].contains(goban.head(cell)), CHAIN_EYES + 1)
+    }
+}
+
+/// The ladders that work.
+struct Ladders {
+    /// The heads of the chains that can be caught, of both sides.
+    prey: Cells,
+    /// The mover's ataris that catch one.
+    starts: Cells,
+}
+
+impl Ladders {
+    fn read(goban: &Goban) -> Ladders {
         let mut after_pass = goban.clone();
         after_pass.play_unchecked(PASS);
 
-        let mut ladders = Ladders { prey: Bits::NONE, starts: Bits::NONE };
+        let mut ladders = Ladders { prey: Cells::NONE, starts: Cells::NONE };
         let is_head_of_prey = |&cell: &usize| goban.head(cell) == cell && goban.liberty_count(cell) == 2;
-        for head in Goban::<W>::SIZE.cells().iter().filter(is_head_of_prey) {
+        for head in goban.size.cells().iter().filter(is_head_of_prey) {
             let is_own = goban.holds(goban.turn, head);
             let hunter = if is_own { &after_pass } else { goban };
             for atari in goban.liberties(head).iter().filter(|&atari| hunter.ladder_catches(head, atari)) {

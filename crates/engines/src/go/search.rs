@@ -1,88 +1,149 @@
 //! Monte Carlo tree search, guided by the network. Several threads may grow one tree.
 
+use outflank_rules::game::BySide;
 use outflank_rules::game::rng::Rng;
-use outflank_rules::game::{BySide, Side};
-use outflank_rules::go::board::Board;
 use outflank_rules::go::confirmation::Marks;
 use outflank_rules::go::position::Stage;
 use outflank_rules::go::{Counting, Go, Score};
 use parking_lot::{Mutex, MutexGuard};
 
+use super::Player;
 use super::evaluation::{Evaluation, SYMMETRIES};
 use super::goban::{Goban, PASS};
-use super::network::Network;
 use super::ownership::Ownership;
 use super::root::Root;
 use super::tree::{Node, PASS_PRIOR, Tree};
-use super::value::{Utility, Value, lead_correction};
+use super::tuning::from_hundredths;
+use super::value::{Reckoning, Utility, Value};
 
 /// Below the root, only this many of the likeliest moves are kept.
 pub(super) const MAX_CHILDREN: usize = 24;
-/// The weight of a playout in a position's value on 9x9, beside the network's. On the larger boards, a
-/// playout's noise costs more than its knowledge gains.
-const PLAYOUT_SHARE: f32 = 0.4;
-/// The playouts that stand in for the confirmation phase, once two passes have stopped play.
-const COUNTING_PLAYOUTS: usize = 2;
 
 /// A search of one position.
-pub(super) struct Search<'a, const W: usize> {
+pub(super) struct Search<'a> {
     game: &'a Go,
-    network: &'a Network,
-    goban: Goban<W>,
-    utility: Utility,
-    /// The scale of the network's doubt about the lead at the root.
-    pub spread: f32,
-    /// Whether every position of the tree offers a pass.
-    is_late: bool,
+    player: Player<'a>,
+    pub root: Root,
+    /// The utility for the root's mover.
+    pub utility: Utility,
     /// It is locked only to walk it, which is far quicker than an evaluation.
-    tree: Mutex<Tree>,
+    findings: Mutex<Findings>,
 }
 
-impl<'a, const W: usize> Search<'a, W> {
-    pub(super) fn new(game: &'a Go, network: &'a Network, root: Root<W>, max_nodes: usize) -> Self {
-        let size = Goban::<W>::SIZE;
-        let utility = Utility::around(root.value, size.lines());
-        let tree = Tree::new(root.moves, utility.of(root.value), root.value, max_nodes);
-        Search {
-            game,
-            network,
-            goban: root.goban,
-            utility,
-            spread: root.spread,
-            is_late: root.is_late,
-            tree: Mutex::new(tree),
+/// What the visits have found.
+pub(super) struct Findings {
+    pub tree: Tree,
+    /// The mean over the positions that were evaluated, and their number.
+    pub ownership: Ownership,
+    evaluations: u32,
+}
+
+/// A finished search, which the next one of the same game may go on from.
+pub(super) struct KeptSearch {
+    goban: Goban,
+    reckoning: Reckoning,
+    will_mark_dead_stones: bool,
+    findings: Findings,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(game: &'a Go, player: Player<'a>, root: Root, max_nodes: usize) -> Self {
+        let utility = Utility::around(root.value(), root.goban.size.lines(), &player.tuning);
+        let tree = Tree::new(root.moves.clone(), root.value(), max_nodes);
+        let findings = Findings { tree, ownership: root.evaluation.ownership.clone(), evaluations: 1 };
+        Search { game, player, root, utility, findings: Mutex::new(findings) }
+    }
+
+    /// Goes on from an earlier search, if this position is its root or follows it by a move or two.
+    pub(super) fn resume(&mut self, kept: KeptSearch) {
+        let [last, before_last, ..] = self.root.goban.recent;
+        let lines: [&[usize]; 3] = [&[], &[last], &[before_last, last]];
+        let Some(line) = lines.into_iter().find(|line| self.follows(&kept, line)) else { return };
+
+        let findings = self.findings.get_mut();
+        findings.tree.inherit(kept.findings.tree, line);
+        if line.is_empty() {
+            (findings.ownership, findings.evaluations) = (kept.findings.ownership, kept.findings.evaluations);
         }
     }
 
-    pub(super) fn tree(&self) -> MutexGuard<'_, Tree> {
-        self.tree.lock()
+    /// Whether `line` leads from the kept search's root to this one, under the same terms.
+    fn follows(&self, kept: &KeptSearch, line: &[usize]) -> bool {
+        let mut goban = kept.goban.clone();
+        let mut reckoning = kept.reckoning;
+        for &cell in line {
+            if cell != PASS && !(goban.is_vacant(cell) && goban.is_legal(cell)) {
+                return false;
+            }
+            goban.play_unchecked(cell);
+            reckoning = reckoning.after(cell);
+        }
+        let here = &self.root.goban;
+        (goban.board(), goban.turn, goban.recent) == (here.board(), here.turn, here.recent)
+            && reckoning == self.root.reckoning
+            && kept.will_mark_dead_stones == self.game.will_mark_dead_stones()
+    }
+
+    pub(super) fn keep(self) -> KeptSearch {
+        KeptSearch {
+            goban: self.root.goban,
+            reckoning: self.root.reckoning,
+            will_mark_dead_stones: self.game.will_mark_dead_stones(),
+            findings: self.findings.into_inner(),
+        }
+    }
+
+    pub(super) fn findings(&self) -> MutexGuard<'_, Findings> {
+        self.findings.lock()
     }
 
     /// One visit: selection, evaluation, expansion and backpropagation. It begins with the root's move at
     /// the `forced` place, if there is one. Returns the length of its line.
     pub(super) fn visit(&self, forced: Option<usize>, rng: &mut Rng) -> usize {
-        let mut tree = self.tree();
-        let path = tree.select_path(forced);
-        let line: Vec<usize> = path.iter().map(|&node| tree.cell(node)).collect();
-        drop(tree);
+        let mut findings = self.findings();
+        let path = findings.tree.select_path(forced, self.utility, &self.player.tuning);
+        let line: Vec<usize> = path.iter().map(|&node| findings.tree.cell(node)).collect();
+        drop(findings);
 
-        let mut goban = self.goban.clone();
-        line.iter().for_each(|&cell| goban.play_unchecked(cell));
+        let (goban, reckoning) = self.after(&line);
         let has_stopped = self.stops_play(&line);
-        let are_stones = line.iter().map(|&cell| cell != PASS);
-        let correction = lead_correction(self.game, self.goban.turn, are_stones, has_stopped);
+        if has_stopped && !self.game.will_mark_dead_stones() {
+            let value =
+                Value::certain(reckoning.final_lead(area_lead_as_it_stands(&goban)), goban.size.area());
+            self.findings().tree.backpropagate(&path, value);
+            return line.len();
+        }
 
-        let (value, children) = if has_stopped {
-            (self.count(&goban, correction, rng), Vec::new())
-        } else {
-            let evaluation = Evaluation::new(self.network, &goban, [rng.below(SYMMETRIES)].into_iter());
-            (self.estimate(&goban, &evaluation, correction, rng), self.children(&goban, &evaluation))
-        };
+        // Where play has stopped, either side may dispute the marks, so the value is that of playing on.
+        let lead = if has_stopped { Reckoning::final_lead } else { Reckoning::lead };
+        let (evaluation, value) = self.evaluate(&goban, |area_lead| lead(reckoning, area_lead), rng);
+        let children = if has_stopped { Vec::new() } else { self.children(&goban, &evaluation) };
 
-        let mut tree = self.tree();
-        tree.expand(path[path.len() - 1], children);
-        tree.backpropagate(&path, self.utility.of(value), value);
+        let findings = &mut *self.findings();
+        findings.tree.expand(path[path.len() - 1], children);
+        findings.tree.backpropagate(&path, value);
+        findings.evaluations += 1;
+        findings.ownership.blend(&evaluation.ownership, 1.0 / findings.evaluations as f32);
         line.len()
+    }
+
+    /// The network's value for the root's mover, were it to let the other side move first.
+    pub(super) fn value_without_moving(&self, rng: &mut Rng) -> Value {
+        let (goban, reckoning) = self.after(&[PASS]);
+        -self.evaluate(&goban, |area_lead| reckoning.lead(area_lead), rng).1
+    }
+
+    fn after(&self, line: &[usize]) -> (Goban, Reckoning) {
+        let mut goban = self.root.goban.clone();
+        line.iter().for_each(|&cell| goban.play_unchecked(cell));
+        (goban, line.iter().fold(self.root.reckoning, |reckoning, &cell| reckoning.after(cell)))
+    }
+
+    /// The network's opinion, and the value that it gives the side to move. `lead` reckons that side's lead.
+    fn evaluate(&self, goban: &Goban, lead: impl Fn(f32) -> f32, rng: &mut Rng) -> (Evaluation, Value) {
+        let evaluation = Evaluation::new(self.player.network, goban, [rng.below(SYMMETRIES)]);
+        let value = Value::expected(lead(evaluation.area_lead), evaluation.spread, goban.size.area());
+        (evaluation, value)
     }
 
     /// Whether a line from the root ends in a second pass.
@@ -93,74 +154,30 @@ impl<'a, const W: usize> Search<'a, W> {
         }
     }
 
-    /// A value of `side`'s, as the root's mover sees it.
-    fn for_root(&self, side: Side, value: f32) -> f32 {
-        if side == self.goban.turn { value } else { -value }
-    }
-
-    fn playout(&self, goban: &Goban<W>, correction: f32, rng: &mut Rng) -> Value {
-        let area_lead = self.for_root(Side::Black, Ownership::new().add_playout(goban, rng) as f32);
-        Value::certain(area_lead - correction, Goban::<W>::SIZE.area())
-    }
-
-    /// The value of a position in which play goes on. On 9x9 the network's is blended with a playout's, which
-    /// is noisy but errs in other ways.
-    fn estimate(
-        &self,
-        goban: &Goban<W>,
-        evaluation: &Evaluation<W>,
-        correction: f32,
-        rng: &mut Rng,
-    ) -> Value {
-        let lead = self.for_root(goban.turn, evaluation.area_lead) - correction;
-        let predicted = Value::expected(lead, evaluation.spread, Goban::<W>::SIZE.area());
-        if Goban::<W>::SIZE.lines() > 9 {
-            return predicted;
-        }
-        predicted * (1.0 - PLAYOUT_SHARE) + self.playout(goban, correction, rng) * PLAYOUT_SHARE
-    }
-
-    /// The value of a position in which play has stopped.
-    fn count(&self, goban: &Goban<W>, correction: f32, rng: &mut Rng) -> Value {
-        if !self.game.will_mark_dead_stones() {
-            let area_lead = self.for_root(Side::Black, area_lead_as_it_stands(goban));
-            return Value::certain(area_lead - correction, Goban::<W>::SIZE.area());
-        }
-
-        // The sides take turns to begin, so that a threat against either shows.
-        let mut start = goban.clone();
-        let mut sum = Value::default();
-        for _ in 0..COUNTING_PLAYOUTS {
-            sum = sum + self.playout(&start, correction, rng);
-            start.play_unchecked(PASS);
-        }
-        sum * (1.0 / COUNTING_PLAYOUTS as f32)
-    }
-
-    fn children(&self, goban: &Goban<W>, evaluation: &Evaluation<W>) -> Vec<Node> {
+    fn children(&self, goban: &Goban, evaluation: &Evaluation) -> Vec<Node> {
         let vacancies = goban.vacancies().iter().map(|&cell| usize::from(cell));
         let mut cells: Vec<_> =
             vacancies.filter(|&cell| goban.is_legal(cell) && !goban.fills_eye(cell)).collect();
         let logits = &evaluation.policy_logits;
-        cells.sort_unstable_by(|&a, &b| logits[b].total_cmp(&logits[a]).then(a.cmp(&b)));
-        cells.truncate(MAX_CHILDREN);
+        let likeliest_first = |&a: &usize, &b: &usize| logits[b].total_cmp(&logits[a]).then(a.cmp(&b));
+        if cells.len() > MAX_CHILDREN {
+            cells.select_nth_unstable_by(MAX_CHILDREN, likeliest_first);
+            cells.truncate(MAX_CHILDREN);
+        }
+        cells.sort_unstable_by(likeliest_first);
 
-        let priors = evaluation.policy(&cells);
+        let priors = evaluation.policy(&cells, from_hundredths(self.player.tuning.policy_sharpness));
         let mut children: Vec<_> =
             cells.iter().zip(priors).map(|(&cell, prior)| Node::new(cell, prior)).collect();
-        if self.is_late || children.len() < MAX_CHILDREN / 2 {
+        if self.root.endgame.is_late || children.len() < MAX_CHILDREN / 2 {
             children.push(Node::new(PASS, PASS_PRIOR));
         }
         children
     }
 }
 
-/// Black's, with every stone taken for alive.
-fn area_lead_as_it_stands<const W: usize>(goban: &Goban<W>) -> f32 {
-    let size = Goban::<W>::SIZE;
-    let stones =
-        BySide::from_fn(|side| size.cells().iter().filter(|&cell| goban.holds(side, cell)).collect());
-    let score =
-        Score::new(Counting::Area, &Board { size, stones }, &Marks::default(), BySide::default(), 0.0);
-    score.lead(Side::Black) as f32
+/// The mover's lead in area, with every stone taken for alive.
+fn area_lead_as_it_stands(goban: &Goban) -> f32 {
+    let score = Score::new(Counting::Area, &goban.board(), &Marks::default(), BySide::default(), 0.0);
+    score.lead(goban.turn) as f32
 }

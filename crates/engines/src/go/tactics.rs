@@ -3,32 +3,32 @@
 use std::hint::select_unpredictable;
 
 use outflank_rules::game::Side;
-use outflank_rules::go::bits::Bits;
+use outflank_rules::go::cells::Cells;
 
 use super::goban::{Goban, PASS};
 
 /// The most points in an eye space that one move can reduce to a single eye.
 const MAX_NAKADE_POINTS: usize = 6;
 
-impl<const W: usize> Goban<W> {
+impl Goban {
     /// The neighbours of a cell that hold a stone of this side.
     pub(super) fn touching(&self, side: Side, cell: usize) -> impl Iterator<Item = usize> {
-        self.pattern(cell).directions_to(side).map(move |direction| Self::neighbours(cell)[direction])
+        self.pattern(cell).directions_to(side).map(move |direction| self.neighbours(cell)[direction])
     }
 
     /// The liberties that a stone of `side` on a vacant cell would have. Of the stones that it
     /// captures, only those next to it are counted.
-    pub(super) fn liberties_after(&self, side: Side, cell: usize) -> Bits<W> {
+    pub(super) fn liberties_after(&self, side: Side, cell: usize) -> Cells {
         let captured = self.touching(!side, cell).filter(|&enemy| self.liberty_count(enemy) == 1);
-        captured.fold(self.joined_liberties(side, cell), Bits::with)
+        captured.fold(self.joined_liberties(side, cell), Cells::with)
     }
 
     /// The same, leaving captures aside.
     #[inline(always)]
-    pub(super) fn joined_liberties(&self, side: Side, cell: usize) -> Bits<W> {
+    pub(super) fn joined_liberties(&self, side: Side, cell: usize) -> Cells {
         let mut liberties = self.vacant_neighbours(cell);
         // `PASS` has no liberties, and stands in for a neighbour of another kind, which spares a branch.
-        for next in Self::neighbours(cell) {
+        for next in self.neighbours(cell) {
             liberties |= self.liberties(select_unpredictable(self.holds(side, next), next, PASS));
         }
         liberties.remove(cell);
@@ -69,7 +69,7 @@ impl<const W: usize> Goban<W> {
     /// Whether a self-atari by the side to move gives up stones in a shape that leaves one eye.
     /// Any other sacrifice of several stones would only break a seki.
     pub(super) fn is_killing_sacrifice(&self, cell: usize) -> bool {
-        let mut stones = Bits::only(cell);
+        let mut stones = Cells::only(cell);
         for friend in self.touching(self.turn, cell) {
             if usize::from(self.stone_count(friend)) >= MAX_NAKADE_POINTS {
                 return false;
@@ -82,17 +82,17 @@ impl<const W: usize> Goban<W> {
                 && !self.liberties(enemy).iter().any(|liberty| self.pattern(liberty).is_eye_of(!self.turn))
         };
         let mut enemies = stones.iter().flat_map(|stone| self.touching(!self.turn, stone));
-        enemies.all(is_short_of_liberties_and_eyes) && Self::centre_of_nakade(stones).is_some()
+        enemies.all(is_short_of_liberties_and_eyes) && self.centre_of_nakade(stones).is_some()
     }
 
     /// The point that makes one eye or two of the empty region around a cell, if it has one.
     pub(super) fn vital_point(&self, cell: usize) -> Option<usize> {
-        let mut region = Bits::<W>::only(cell);
+        let mut region = Cells::only(cell);
         let mut unvisited = region;
         let mut size = 1;
         while let Some(point) = unvisited.first() {
             unvisited.remove(point);
-            for next in Self::neighbours(point) {
+            for next in self.neighbours(point) {
                 if self.is_vacant(next) && !region.contains(next) {
                     region.insert(next);
                     unvisited.insert(next);
@@ -103,13 +103,13 @@ impl<const W: usize> Goban<W> {
                 return None;
             }
         }
-        if size < 3 { None } else { Self::centre_of_nakade(region) }
+        if size < 3 { None } else { self.centre_of_nakade(region) }
     }
 
     /// The best connected point of a connected set, if the set is a killing shape: up to three
     /// points, a square, a pyramid, a bulky or crossed five, or a rabbity six.
-    fn centre_of_nakade(cells: Bits<W>) -> Option<usize> {
-        let links = |cell| Self::neighbours(cell).into_iter().filter(|&next| cells.contains(next)).count();
+    fn centre_of_nakade(&self, cells: Cells) -> Option<usize> {
+        let links = |cell| self.neighbours(cell).into_iter().filter(|&next| cells.contains(next)).count();
         let centre = cells.iter().max_by_key(|&cell| links(cell))?;
 
         // In a killing shape the centre touches every other point, but for the far corner of a square. A
@@ -121,7 +121,7 @@ impl<const W: usize> Goban<W> {
 
     /// Whether the side to move, by giving atari on `atari`, catches the chain on `prey` in a ladder.
     pub(super) fn ladder_catches(&self, prey: usize, atari: usize) -> bool {
-        self.is_ladder_step(prey, atari) && Self::follow_ladder(vec![(self.clone(), atari)], prey)
+        self.is_ladder_step(prey, atari) && self.follow_ladder(prey, atari)
     }
 
     /// Whether a legal move by the side to move, which leaves it two liberties, runs into a ladder.
@@ -134,15 +134,16 @@ impl<const W: usize> Goban<W> {
 
     /// Whether an atari on a chain with two liberties is safe, and leaves it no plain way out.
     fn is_ladder_step(&self, prey: usize, atari: usize) -> bool {
-        let way_out = (self.liberties(prey) - Bits::only(atari)).first().unwrap_or(atari);
-        (self.liberties_after(!self.turn, way_out) - Bits::only(atari)).len() < 3
+        let way_out = (self.liberties(prey) - Cells::only(atari)).first().unwrap_or(atari);
+        (self.liberties_after(!self.turn, way_out) - Cells::only(atari)).len() < 3
             && self.is_legal(atari)
             && !self.is_self_atari(self.turn, atari)
     }
 
     /// Reads each line of ataris, depth first. The prey always extends, and is free once it can capture.
-    fn follow_ladder(mut lines: Vec<(Self, usize)>, prey: usize) -> bool {
-        for _ in 0..4 * Self::SIZE.lines() {
+    fn follow_ladder(&self, prey: usize, first_atari: usize) -> bool {
+        let mut lines = vec![(self.clone(), first_atari)];
+        for _ in 0..4 * self.size.lines() {
             let Some((goban, atari)) = lines.last_mut() else { break };
             goban.play_unchecked(*atari);
 
@@ -156,8 +157,8 @@ impl<const W: usize> Goban<W> {
             }
             goban.play_unchecked(way_out);
 
-            let ataris = if goban.liberty_count(prey) == 2 { goban.liberties(prey) } else { Bits::NONE };
-            let steps: Bits<W> = ataris.iter().filter(|&next| goban.is_ladder_step(prey, next)).collect();
+            let ataris = if goban.liberty_count(prey) == 2 { goban.liberties(prey) } else { Cells::NONE };
+            let steps: Cells = ataris.iter().filter(|&next| goban.is_ladder_step(prey, next)).collect();
             let mut steps = steps.iter();
             let Some(step) = steps.next() else {
                 lines.pop();

@@ -12,9 +12,12 @@ pub struct Temperature {
 impl Temperature {
     /// The place of one of `priors`, unless there are none.
     pub(super) fn draw(self, priors: &[f32], rng: &mut Rng) -> Option<usize> {
-        let highest = priors.iter().copied().reduce(f32::max)?;
-        let odds: Vec<f32> = priors.iter().map(|prior| self.power(prior / highest)).collect();
-        Some(rng.weighted(&odds))
+        (!priors.is_empty()).then(|| rng.weighted(&self.odds(priors)))
+    }
+
+    pub(super) fn odds(self, priors: &[f32]) -> Vec<f32> {
+        let highest = priors.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        priors.iter().map(|prior| self.power(prior / highest)).collect()
     }
 
     /// Square roots and products are the same on every machine, where `powf` is not.

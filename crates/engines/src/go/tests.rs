@@ -1,13 +1,15 @@
 //! The engine's board against the rules, and its judgement in positions with one right answer.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use outflank_rules::game::rng::Rng;
-use outflank_rules::game::{Record, Settings, Setup, Side};
+use outflank_rules::game::rules::Rules;
+use outflank_rules::game::{Game, Record, Settings, Setup, Side};
+use outflank_rules::go::point::Size;
 use outflank_rules::go::{Counting, Go, Move};
 
 use super::goban::{Goban, PASS};
-use crate::engine::{Budget, Effort, Engine, Goal};
+use crate::engine::{Budget, Effort, Engine, Goal, Memory, Ranking};
 
 /// Black leads by 1.5 once the stone on B5 is taken off, and nothing is left to play.
 const FINISHED: &str = "
@@ -50,14 +52,13 @@ fn finish(mut record: Record<Go>, engine: Side, reply: impl Fn(&[Move]) -> Move)
     record
 }
 
-fn agrees_with_the_rules<const W: usize>(games: u64) {
-    let size = Goban::<W>::SIZE;
+fn agrees_with_the_rules(size: Size, games: u64) {
     let settings =
         Settings { size: Some(size.lines() as u8), ko: Some("simple".into()), ..Settings::default() };
     for mut rng in (0..games).map(Rng::new) {
         let mut record =
             Record::<Go>::start(&Setup { settings: settings.clone(), ..Setup::default() }).unwrap();
-        let mut goban = Goban::<W>::new(record.game(), Side::Black);
+        let mut goban = Goban::new(record.game(), Side::Black);
         for _ in 0..2 * size.area() {
             let board = record.game().board;
             for (side, chain) in board.chains() {
@@ -82,9 +83,7 @@ fn agrees_with_the_rules<const W: usize>(games: u64) {
 
 #[test]
 fn the_fast_board_agrees_with_the_rules() {
-    agrees_with_the_rules::<2>(30);
-    agrees_with_the_rules::<4>(3);
-    agrees_with_the_rules::<8>(1);
+    Size::all().for_each(|size| agrees_with_the_rules(size, if size.lines() <= 9 { 10 } else { 1 }));
 }
 
 #[test]
@@ -92,8 +91,8 @@ fn a_ladder_works_until_a_stone_is_in_its_way() {
     let catches = |breaker: &str| {
         let text = format!("(;SZ[9]AB[bg][ch][dh]{breaker}AW[cg])");
         let record = Record::<Go>::from_transcript(&text, &Setup::default()).unwrap();
-        let cell = |point: &str| Goban::<2>::SIZE.cell(point.parse().unwrap()).unwrap();
-        Goban::<2>::new(record.game(), Side::Black).ladder_catches(cell("C3"), cell("C4"))
+        let cell = |point: &str| record.game().terms.size.cell(point.parse().unwrap()).unwrap();
+        Goban::new(record.game(), Side::Black).ladder_catches(cell("C3"), cell("C4"))
     };
     assert!(catches(""));
     assert!(!catches("AW[gc][hc]"));
@@ -265,5 +264,91 @@ fn a_level_is_the_same_everywhere() {
     let record = game(&".".repeat(81), Side::Black, "E5 C3");
     let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(7)));
     let best = &ranking.moves[0];
-    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("C6".to_owned(), -0.01, 98));
+    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("C5".to_owned(), -0.091, 73));
+}
+
+#[test]
+fn a_move_that_had_no_visit_scores_no_better_than_not_moving() {
+    let record = game(&".".repeat(361), Side::Black, "Q16 D4");
+    let budget = Budget { goal: Goal::EveryMove, ..Budget::new(Effort::Level(7)) };
+    let ranking = record.game().search(&record.legal(), &budget);
+    let best = ranking.moves[0].points.unwrap();
+    for name in ["A1", "pass"] {
+        let ranked = ranking.moves.iter().find(|ranked| ranked.chosen.to_string() == name).unwrap();
+        assert_eq!(ranked.visits.unwrap().count, 0, "{name}");
+        assert!(ranked.points.unwrap() < best - 5.0, "{name}: {ranked:?}, and the best has {best}");
+    }
+}
+
+#[test]
+fn the_ownership_is_blacks_in_the_boards_order_whoever_moves() {
+    for turn in Side::BOTH {
+        let record = game(FINISHED, turn, "");
+        let ownership =
+            record.game().search(&record.legal(), &Budget::new(Effort::Level(6))).ownership.unwrap();
+        let [top_left, top_right, dead_stone] = [0, 8, 4 * 9 + 1].map(|point| ownership[point]);
+        assert!(top_left > 0.8 && top_right < -0.8 && dead_stone > 0.5, "{turn}: {ownership:?}");
+    }
+}
+
+#[test]
+fn it_plays_a_whole_game_on_a_board_of_any_size() {
+    for size in [5, 6, 8, 10] {
+        let settings = Settings { size: Some(size), ..Settings::default() };
+        let record = Record::<Go>::start(&Setup { settings, ..Setup::default() }).unwrap();
+        let first_listed = |legal: &[Move]| legal[0];
+        let winner = finish(record, Side::White, first_listed).outcome().unwrap().winner;
+        assert_eq!(winner, Some(Side::White), "{size}");
+    }
+}
+
+/// Searches until the tree has at least so many visits, and keeps it in `memory`.
+fn search_kept(record: &Record<Go>, memory: &Memory, visits: u64) -> Ranking<Move> {
+    loop {
+        let time = if visits == 0 { Duration::ZERO } else { Duration::from_millis(20) };
+        let budget = Budget::new(Effort::Until(Instant::now() + time));
+        let budget = Budget { memory: Some(memory.clone()), is_open_ended: true, ..budget };
+        let ranking = record.game().search(&record.legal(), &budget);
+        if ranking.nodes >= visits {
+            return ranking;
+        }
+    }
+}
+
+#[test]
+fn a_kept_tree_serves_the_position_that_follows_and_no_other() {
+    let inherited_visits = |moves: usize, komi: f64| {
+        let memory = Memory::default();
+        let line =
+            search_kept(&by_area(&".".repeat(81), Side::Black, "E5"), &memory, 300).moves.swap_remove(0).line;
+        let played: Vec<String> = line[..moves].iter().map(Move::to_string).collect();
+        let settings =
+            Settings { scoring: Some("area".into()), komi: Some(komi), size: Some(9), ..Settings::default() };
+        let setup = Setup { settings, ..Setup::default() };
+        let later = Record::from_transcript(&format!("E5 {}", played.join(" ")), &setup).unwrap();
+        search_kept(&later, &memory, 0).nodes
+    };
+    assert!(inherited_visits(0, 0.5) >= 300);
+    assert!(inherited_visits(1, 0.5) > 10 && inherited_visits(2, 0.5) > 1);
+    assert_eq!([inherited_visits(0, 7.5), inherited_visits(2, 7.5)], [1, 1]);
+}
+
+/// The other side never plays, so every stone that is left was thrown in and is dead.
+#[test]
+fn where_every_stone_counts_it_clears_its_territory_before_it_passes() {
+    let mut rng = Rng::new(1);
+    for _ in 0..5 {
+        let mut board: Vec<u8> = FINISHED.bytes().filter(|point| !point.is_ascii_whitespace()).collect();
+        for _ in 0..2 {
+            board[9 * (3 + rng.below(3)) + rng.below(3)] = b'O';
+        }
+        let mut game =
+            by_area(str::from_utf8(&board).unwrap(), Side::Black, "").game().clone().without_marking();
+        while let Some(turn) = game.turn() {
+            let search = || game.search(&game.legal(), &Budget::new(Effort::Level(6))).moves[0].chosen;
+            let chosen = if turn == Side::Black { search() } else { Move::Pass };
+            game.play(turn, &chosen, &mut Vec::new()).unwrap();
+        }
+        assert!(game.score().unwrap().area.black >= 45, "{}", game.board());
+    }
 }

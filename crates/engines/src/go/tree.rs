@@ -3,32 +3,28 @@
 use std::ops::Range;
 
 use super::goban::PASS;
-use super::value::Value;
+use super::tuning::{Tuning, from_hundredths};
+use super::value::{Utility, Value};
 
-/// The weight of the PUCT term: a bonus for likely moves that have had few visits.
-const EXPLORATION: f32 = 1.2;
-/// First-play urgency: a move with no visits is taken to be this much worse than its parent, once all the
-/// likely moves have been tried.
-const FIRST_PLAY_REDUCTION: f32 = 0.25;
 /// What a visit counts for until its evaluation is back, which sends other threads down other lines.
 const VIRTUAL_LOSS: f32 = 1.0;
 /// The prior of a pass, late in the game. The network knows only stones.
 pub(super) const PASS_PRIOR: f32 = 0.1;
 
-/// A move, and the position after it. Its sums are for the side that makes the move.
+/// A move, and the position after it. Its value is for the side that makes the move.
 #[derive(Clone, Debug)]
 pub(super) struct Node {
-    pub cell: u16,
-    child_count: u8,
-    /// The visits whose evaluations are under way.
-    pending: u8,
+    cell: u16,
+    child_count: u16,
     first_child: u32,
     pub prior: f32,
     /// How much better than the others the move must prove before it is preferred.
     pub penalty: f32,
     pub visits: u32,
-    utility_sum: f32,
-    value_sum: Value,
+    /// The visits whose evaluations are under way.
+    pending: u32,
+    /// The mean over its visits.
+    pub value: Value,
 }
 
 impl Node {
@@ -36,13 +32,12 @@ impl Node {
         Node {
             cell: cell as u16,
             child_count: 0,
-            pending: 0,
             first_child: 0,
             prior,
             penalty: 0.0,
             visits: 0,
-            utility_sum: 0.0,
-            value_sum: Value::default(),
+            pending: 0,
+            value: Value::default(),
         }
     }
 
@@ -50,13 +45,8 @@ impl Node {
         usize::from(self.cell)
     }
 
-    /// The mean, or 0 before the first visit.
-    pub(super) fn utility(&self) -> f32 {
-        self.utility_sum / self.visits.max(1) as f32
-    }
-
-    pub(super) fn value(&self) -> Value {
-        self.value_sum * (1.0 / self.visits.max(1) as f32)
+    fn children(&self) -> Range<usize> {
+        self.first_child as usize..self.first_child as usize + usize::from(self.child_count)
     }
 }
 
@@ -65,100 +55,139 @@ impl Node {
 pub(super) struct Tree {
     nodes: Vec<Node>,
     capacity: usize,
-    /// The root may have more children than a node can count.
-    root_moves: usize,
 }
 
 impl Tree {
     const ROOT: usize = 0;
 
-    /// `utility` and `value` are the root's own evaluation, for its side to move.
-    pub(super) fn new(moves: Vec<Node>, utility: f32, value: Value, capacity: usize) -> Tree {
-        let root_moves = moves.len();
-        let mut nodes = Vec::with_capacity(capacity.max(1 + root_moves));
-        nodes.push(Node { visits: 1, utility_sum: -utility, value_sum: -value, ..Node::new(PASS, 1.0) });
-        nodes.extend(moves);
-        Tree { nodes, capacity, root_moves }
+    /// `value` is the root's own evaluation, for its side to move.
+    pub(super) fn new(moves: Vec<Node>, value: Value, capacity: usize) -> Tree {
+        let capacity = capacity.max(1 + moves.len());
+        let mut tree = Tree { nodes: Vec::with_capacity(capacity), capacity };
+        tree.nodes.push(Node { visits: 1, value: -value, ..Node::new(PASS, 1.0) });
+        tree.expand(Tree::ROOT, moves);
+        tree
+    }
+
+    /// Takes over what an `earlier` tree knows of this one's moves. `line` leads from that root to this one.
+    pub(super) fn inherit(&mut self, earlier: Tree, line: &[usize]) {
+        let cells = |tree: &Tree| tree.root_moves().iter().map(Node::cell).collect::<Vec<_>>();
+        if line.is_empty() && cells(self) == cells(&earlier) {
+            *self = earlier;
+            return;
+        }
+        let Some(old_root) = line.iter().try_fold(Tree::ROOT, |node, &cell| earlier.child(node, cell)) else {
+            return;
+        };
+
+        // Each pair is a node of this tree, and the one of the earlier tree whose subtree it is to have.
+        let counterpart = |new: usize| Some((new, earlier.child(old_root, self.nodes[new].cell())?));
+        let mut uncopied: Vec<_> = self.nodes[Tree::ROOT].children().filter_map(counterpart).collect();
+        for &(new, old) in &uncopied {
+            let Node { visits, value, .. } = earlier.nodes[old];
+            (self.nodes[new].visits, self.nodes[new].value) = (visits, value);
+            self.credit(Tree::ROOT, -value, visits);
+        }
+        while let Some((new, old)) = uncopied.pop() {
+            let old_children = earlier.nodes[old].children();
+            let childless = |node: &Node| Node { child_count: 0, ..node.clone() };
+            self.expand(new, earlier.nodes[old_children.clone()].iter().map(childless).collect());
+            let pairs = self.nodes[new].children().zip(old_children);
+            uncopied.extend(pairs.filter(|&(_, old)| earlier.nodes[old].child_count > 0));
+        }
+    }
+
+    fn child(&self, parent: usize, cell: usize) -> Option<usize> {
+        self.nodes[parent].children().find(|&child| self.nodes[child].cell() == cell)
     }
 
     pub(super) fn root_moves(&self) -> &[Node] {
-        &self.nodes[self.children(Tree::ROOT)]
+        &self.nodes[self.nodes[Tree::ROOT].children()]
+    }
+
+    /// The visits of all of the root's moves.
+    pub(super) fn visits(&self) -> u32 {
+        self.nodes[Tree::ROOT].visits - 1
     }
 
     /// Returns the mean value for the side to move at the root.
     pub(super) fn value(&self) -> Value {
-        -self.nodes[Tree::ROOT].value()
+        -self.nodes[Tree::ROOT].value
     }
 
     pub(super) fn cell(&self, node: usize) -> usize {
         self.nodes[node].cell()
     }
 
-    fn children(&self, parent: usize) -> Range<usize> {
-        if parent == Tree::ROOT {
-            return 1..1 + self.root_moves;
-        }
-        let Node { first_child, child_count, .. } = self.nodes[parent];
-        first_child as usize..first_child as usize + usize::from(child_count)
-    }
-
     /// The nodes from a move of the root down to a leaf, each with one more visit pending. `forced` is the
-    /// place of that move among the root's.
-    pub(super) fn select_path(&mut self, forced: Option<usize>) -> Vec<usize> {
+    /// place of that move among the root's, and `utility` is that of the root's mover.
+    pub(super) fn select_path(
+        &mut self,
+        forced: Option<usize>,
+        mut utility: Utility,
+        tuning: &Tuning,
+    ) -> Vec<usize> {
         let mut path = Vec::new();
-        let mut next = forced.map(|place| 1 + place).or_else(|| self.select_child(Tree::ROOT));
+        let mut next =
+            forced.map(|place| 1 + place).or_else(|| self.select_child(Tree::ROOT, utility, tuning));
         while let Some(node) = next {
             path.push(node);
             self.nodes[node].pending += 1;
-            next = self.select_child(node);
+            utility = utility.for_other_side();
+            next = self.select_child(node, utility, tuning);
         }
         path
     }
 
-    /// PUCT: the child with the best mean utility, after a bonus that follows its prior.
-    fn select_child(&self, parent: usize) -> Option<usize> {
-        let children = &self.nodes[self.children(parent)];
+    /// PUCT: the child with the best utility for its mover, after a bonus that follows its prior.
+    fn select_child(&self, parent: usize, utility: Utility, tuning: &Tuning) -> Option<usize> {
+        let parent = &self.nodes[parent];
+        let children = &self.nodes[parent.children()];
         let tried: f32 = children.iter().filter(|child| child.visits > 0).map(|child| child.prior).sum();
-        let untried_utility = -self.nodes[parent].utility() - FIRST_PLAY_REDUCTION * tried.sqrt();
-        let exploration = EXPLORATION * (self.nodes[parent].visits as f32).sqrt();
+        let untried_utility =
+            utility.of(-parent.value) - from_hundredths(tuning.first_play_reduction) * tried.sqrt();
+        let exploration = from_hundredths(tuning.exploration) * (parent.visits as f32).sqrt();
 
         let urgency = |child: &Node| {
-            let pending = f32::from(child.pending);
-            let trials = child.visits as f32 + pending;
-            let utility = if child.visits == 0 { untried_utility } else { child.utility() };
-            let virtual_loss = VIRTUAL_LOSS * pending / (1.0 + trials);
-            utility - virtual_loss - child.penalty + exploration * child.prior / (1.0 + trials)
+            let trials = (child.visits + child.pending) as f32;
+            let mean = if child.visits == 0 { untried_utility } else { utility.of(child.value) };
+            let bonus = exploration * child.prior - VIRTUAL_LOSS * child.pending as f32;
+            mean - child.penalty + bonus / (1.0 + trials)
         };
         let best = children.iter().map(urgency).enumerate().max_by(|(_, a), (_, b)| a.total_cmp(b));
-        best.map(|(place, _)| self.children(parent).start + place)
+        best.map(|(place, _)| parent.children().start + place)
     }
 
-    /// Gives a leaf up to 255 children, unless the tree is full or another thread was first.
+    /// Gives a leaf its children, unless the tree is full or another thread was first.
     pub(super) fn expand(&mut self, leaf: usize, children: Vec<Node>) {
         if self.nodes[leaf].child_count == 0 && self.nodes.len() + children.len() <= self.capacity {
             self.nodes[leaf].first_child = self.nodes.len() as u32;
-            self.nodes[leaf].child_count = children.len() as u8;
+            self.nodes[leaf].child_count = children.len() as u16;
             self.nodes.extend(children);
         }
     }
 
-    /// Credits an evaluation, given for the side to move at the root, to a path from `select_path`.
-    pub(super) fn backpropagate(&mut self, path: &[usize], utility: f32, value: Value) {
-        let mut sign = -1.0;
-        for &index in [Tree::ROOT].iter().chain(path) {
-            let node = &mut self.nodes[index];
-            node.pending -= u8::from(index != Tree::ROOT);
-            node.visits += 1;
-            node.utility_sum += sign * utility;
-            node.value_sum = node.value_sum + value * sign;
-            sign = -sign;
+    /// Credits an evaluation, given for the side to move at the leaf, to a path from `select_path`.
+    pub(super) fn backpropagate(&mut self, path: &[usize], mut value: Value) {
+        for &node in path.iter().rev() {
+            value = -value;
+            self.nodes[node].pending -= 1;
+            self.credit(node, value, 1);
         }
+        self.credit(Tree::ROOT, -value, 1);
+    }
+
+    /// Adds some visits with this mean to a node.
+    fn credit(&mut self, node: usize, value: Value, visits: u32) {
+        let node = &mut self.nodes[node];
+        node.visits += visits;
+        node.value = node.value + (value + -node.value) * (visits as f32 / node.visits as f32);
     }
 
     /// The cells of the most visited line of play, beginning with the root's move at `place`.
     pub(super) fn principal_variation(&self, place: usize) -> impl Iterator<Item = usize> {
         let most_visited_child = |&parent: &usize| {
-            let visited = self.children(parent).filter(|&child| self.nodes[child].visits > 0);
+            let visited = self.nodes[parent].children().filter(|&child| self.nodes[child].visits > 0);
             visited.max_by_key(|&child| self.nodes[child].visits)
         };
         std::iter::successors(Some(1 + place), most_visited_child).map(|node| self.cell(node))

@@ -6,6 +6,10 @@ use outflank_compute::math;
 use outflank_rules::game::Side;
 use outflank_rules::go::{Counting, Go};
 
+use super::goban::PASS;
+use super::ownership::for_side;
+use super::tuning::{Tuning, from_hundredths};
+
 /// The part of a score that depends on the margin, so that points show even in a decided game.
 const MARGIN_SHARE: f32 = 0.12;
 
@@ -75,44 +79,65 @@ pub(super) struct Utility {
 }
 
 impl Utility {
-    pub(super) fn around(root: Value, lines: usize) -> Utility {
+    /// The utility for the side whose value at the root is `root`.
+    pub(super) fn around(root: Value, lines: usize, tuning: &Tuning) -> Utility {
+        let decidedness = root.score * root.score;
         Utility {
             expected_lead: root.lead,
-            points_weight: 0.3 + 0.9 * root.score * root.score,
+            points_weight: from_hundredths(tuning.points_weight)
+                + from_hundredths(tuning.decided_points_weight) * decidedness,
             points_scale: lines as f32,
         }
     }
 
-    /// Returns the utility of a value for the side to move at the root.
+    pub(super) fn for_other_side(self) -> Utility {
+        Utility { expected_lead: -self.expected_lead, ..self }
+    }
+
     pub(super) fn of(&self, value: Value) -> f32 {
         value.score + self.points_weight * soft_sign(value.lead - self.expected_lead, self.points_scale)
     }
 }
 
-/// What to take from `turn`'s lead in area to get its lead in `game`, after further moves that begin with
-/// `turn`'s. For each of them, `are_stones` says whether it was a stone.
+/// How a lead in area, which is what the network predicts, becomes the lead in a game.
 ///
-/// Territory less stones lost is area less stones played. While play goes on, the side to move may or may
-/// not come to play one stone more than the other, which is counted as half a stone.
-pub(super) fn lead_correction(
-    game: &Go,
-    turn: Side,
-    are_stones: impl Iterator<Item = bool>,
-    has_stopped: bool,
-) -> f32 {
-    let komi = if turn == Side::Black { game.komi() } else { -game.komi() } as f32;
-    if game.counting() == Counting::Area {
-        return komi;
+/// Territory less stones lost is area less stones played.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Reckoning {
+    /// What the side to move has to make up: the komi and, by territory, the extra stones that it has played.
+    owed: f32,
+    counting: Counting,
+}
+
+impl Reckoning {
+    pub(super) fn new(game: &Go, turn: Side) -> Reckoning {
+        let counting = game.counting();
+        let played = |side| (game.board.stones[side].len() + game.captures[!side]) as f32;
+        let stones = if counting == Counting::Territory { played(turn) - played(!turn) } else { 0.0 };
+        Reckoning { owed: for_side(turn, game.komi() as f32) + stones, counting }
     }
 
-    let played = |side| (game.board.stones[side].len() + game.captures[!side]) as f32;
-    let mut correction = komi + played(turn) - played(!turn);
-    let mut stone = 1.0;
-    for is_stone in are_stones {
-        correction += if is_stone { stone } else { 0.0 };
-        stone = -stone;
+    /// The reckoning of a game in which this lead in area is a tie.
+    pub(super) fn level_at(area_lead: f32) -> Reckoning {
+        Reckoning { owed: area_lead, counting: Counting::Area }
     }
-    if has_stopped { correction } else { correction + stone / 2.0 }
+
+    /// The other side's reckoning, after the mover has played on `cell` or passed.
+    pub(super) fn after(self, cell: usize) -> Reckoning {
+        let costs_a_point = cell != PASS && self.counting == Counting::Territory;
+        Reckoning { owed: -self.owed - f32::from(costs_a_point), ..self }
+    }
+
+    /// The mover's lead on a board that is being counted.
+    pub(super) fn final_lead(self, area_lead: f32) -> f32 {
+        area_lead - self.owed
+    }
+
+    /// The mover's lead while play goes on. It may or may not come to play one stone more than the other
+    /// side, which is counted as half a stone.
+    pub(super) fn lead(self, area_lead: f32) -> f32 {
+        self.final_lead(area_lead) - if self.counting == Counting::Territory { 0.5 } else { 0.0 }
+    }
 }
 
 /// Rounds a lead to a tenth of a point.

@@ -7,17 +7,32 @@ use outflank_compute::convolution::{CHANNELS, Kernel};
 use outflank_compute::weights::{Error, Reader};
 
 const NAME: &str = "go network";
-const BLOCKS: usize = 6;
+const BLOCKS: usize = 8;
 /// The 3x3 convolutions: a stem, and two for each pre-activation residual block.
 pub const LAYERS: usize = 1 + 2 * BLOCKS;
-/// What the head says of a point: its policy, its ownership, and its part in the spread of the lead.
-pub const HEAD_OUTPUTS: usize = 3;
+
+// What the head says of each point.
+/// The logarithm of the odds of a move there.
+pub const POLICY: usize = 0;
+/// Half the logarithm of the odds that the mover will own it.
+pub const OWNERSHIP: usize = 1;
+/// What it adds to the lead, beyond its ownership.
+pub const SCORE: usize = 2;
+/// The square root of what it adds to the variance of the lead. That and the lead give the chance of a win.
+pub const SPREAD: usize = 3;
+/// The logarithm of the odds that the other side's reply is there. Only training uses it, to learn more
+/// from each position.
+pub const REPLY: usize = 4;
+pub const HEAD_OUTPUTS: usize = 5;
+
+/// The points of the lead that a [`SCORE`] of 1 stands for.
+pub const POINTS_PER_SCORE: f32 = 0.125;
+/// Added to the variance of the lead, so that the spread is never near 0.
+pub const MIN_VARIANCE: f32 = 0.1;
 /// An activation of 1.0. The clipped ReLU stops at 127.
 pub const ONE: u8 = 32;
 /// The bits after the point that a layer's kernel may have.
-pub const SHIFTS: RangeInclusive<u8> = 3..=12;
-/// Added to the variance of the lead, so that the spread is never 0.
-pub const MIN_VARIANCE: f32 = 0.01;
+pub const SHIFTS: RangeInclusive<u8> = 4..=12;
 
 pub struct Weights {
     /// A layer's weight of 1.0 is `1 << shift`.

@@ -1,11 +1,13 @@
 //! Protocols of one line at a time, in which Outflank asks an outside engine, or is the engine itself.
 
 use std::io::{self, BufRead, Read, Write};
+use std::time::Instant;
 
 use outflank_rules::game::{Game, Record, Refusal};
 use outflank_rules::go::rule_set::RuleSet;
 
 use crate::clock::TimeLeft;
+use crate::engine::{Budget, Effort, Goal, StopFlag};
 use crate::strength::Strength;
 
 /// No command comes near this length, not even one that holds a whole game.
@@ -66,6 +68,21 @@ pub struct EngineOptions {
     pub rules: Option<RuleSet>,
     /// Whether it captures Go's dead stones before it passes. By default it does under area counting.
     pub captures_dead: Option<bool>,
+}
+
+impl EngineOptions {
+    /// The budget of a search under these options, which has no time yet.
+    pub(super) fn budget(self, goal: Goal, stop: &StopFlag) -> Budget {
+        let EngineOptions { threads, variety, book, .. } = self;
+        Budget {
+            goal,
+            threads,
+            variety,
+            book,
+            stop: stop.clone(),
+            ..Budget::new(Effort::Until(Instant::now()))
+        }
+    }
 }
 
 /// Reads a controller's lines. The protocols are in ASCII, so bytes that are not UTF-8, as in a player's

@@ -9,7 +9,7 @@ use outflank_rules::reversi::square::Square;
 use super::kernels::{Kernel, count_last_flips};
 use super::score::NO_SCORE;
 use super::searcher::Searcher;
-use super::shallow::neighbourhood;
+use super::shallow::{neighbourhood, stability_bound};
 
 /// By square: it and its neighbours. A move needs one of the other side's discs there.
 static NEIGHBOURS: [u64; 64] = {
@@ -91,6 +91,9 @@ impl<K: Kernel> Searcher<'_, K> {
     /// the last move in a region tends to keep its discs.
     #[inline(always)]
     pub(super) fn last_four(&mut self, discs: Discs, alpha: i32, odd: u64) -> i32 {
+        if let Some(bound) = stability_bound(discs, alpha, 4) {
+            return bound;
+        }
         let (mut first, mut second) = (discs.empty() & odd, discs.empty() & !odd);
         let mut next = || {
             let set = if first != 0 { first } else { second };

@@ -171,10 +171,7 @@ impl<K: Kernel> Searcher<'_, K> {
                 let _mark = busy.and_then(|busy| busy.mark(Key::of(child.discs)));
                 let alpha = alpha.max(best);
                 let score = if searched == 0 {
-                    let runner_up = child.static_eval + self.tuning.singular_lead;
-                    let is_singular = stage == Stage::Others
-                        && list.iter().all(|other| i32::from(other.static_eval) > runner_up);
-                    -self.midgame(&child, depth - 1 + u32::from(is_singular), -beta, -alpha)?
+                    -self.midgame(&child, depth - 1, -beta, -alpha)?
                 } else {
                     let reduction = self.reduction(node, &candidate, depth, alpha);
                     self.search_late_move(&child, depth - 1, reduction, alpha, beta)?

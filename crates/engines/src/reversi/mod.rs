@@ -20,6 +20,7 @@ pub mod model;
 mod move_list;
 pub mod network;
 mod node;
+pub mod pace;
 pub mod patterns;
 pub mod perft;
 mod player;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::network::{Network, Weights};
 use super::probcut::{Deviations, ErrorModel};
 use super::tuning::Tuning;
+use crate::tuning::Tunable;
 
 pub struct Model {
     pub network: Network,

@@ -14,11 +14,13 @@ use super::book::{BOOK_DEPTH, Book};
 use super::iteration::Iteration;
 use super::levels::{Level, baseline_rank};
 use super::model::Model;
+use super::pace;
 use super::root::RootMove;
 use super::score::DISC;
 use super::search::{Search, SearchResult};
 use super::table::Table;
 use crate::calibration::Calibration;
+use crate::clock::{Allowance, TimeLeft};
 use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LIGHT_LEVEL};
 
 /// Moves within this of the best are near-equal, and a seed chooses among them.
@@ -65,6 +67,7 @@ impl Engine for Reversi {
             // Adding zero turns −0 into 0.
             score: (f64::from(root.score) * 100.0 / f64::from(DISC)).round() / 100.0 + 0.0,
             points: None,
+            visits: None,
             win_probability: None,
             exact: root.iteration == Iteration::Exact,
             line: line.into_iter().map(Move::Place).collect(),
@@ -79,7 +82,12 @@ impl Engine for Reversi {
             depth,
             nodes: result.nodes,
             noise: NOISE_DISCS,
+            ownership: None,
         }
+    }
+
+    fn allowance(&self, time: TimeLeft) -> Allowance {
+        pace::allowance(time, self.discs().empty_count(), &Model::embedded().tuning)
     }
 
     fn baseline(&self, candidates: &[Move]) -> usize {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use outflank_compute::{InstructionSet, with_simd};
 use outflank_rules::reversi::bits::Discs;
@@ -13,6 +13,7 @@ use super::abdada::BusyPositions;
 use super::iteration::{Iteration, Limits};
 use super::kernels::Kernel;
 use super::model::Model;
+use super::pace::Pace;
 use super::root::RootMove;
 use super::searcher::{Searched, Searcher, Shared, Stopped};
 use super::table::Table;
@@ -92,7 +93,8 @@ impl<'a> Search<'a> {
         mut moves: Vec<RootMove>,
         observer: &mut dyn FnMut(Iteration, RootMove, u64),
     ) -> SearchResult {
-        let last_start = self.last_start();
+        let began = Instant::now();
+        let mut pace = Pace::default();
         let empties = discs.empty_count();
         let mut searchers: Vec<_> =
             (0..self.threads()).map(|_| Searcher::new(kernel, shared, empties)).collect();
@@ -111,8 +113,9 @@ impl<'a> Search<'a> {
             if self.budget.goal == Goal::EveryMove || iteration == Iteration::Midgame(1) {
                 moves[1..].sort_by_key(|root| Reverse(root.score));
             }
-            if matches!(iteration, Iteration::Midgame(_))
-                && last_start.is_some_and(|last| Instant::now() > last)
+            if let Effort::Until(deadline) = self.budget.effort
+                && began.elapsed()
+                    > self.last_start(deadline.duration_since(began), &mut pace, iteration, &moves)
             {
                 break;
             }
@@ -129,10 +132,21 @@ impl<'a> Search<'a> {
         SearchResult { moves, lines, iteration: finished, nodes: nodes_of(&searchers) }
     }
 
-    fn last_start(&self) -> Option<Instant> {
-        let Effort::Until(deadline) = self.budget.effort else { return None };
-        let now = Instant::now();
-        Some(now + deadline.saturating_duration_since(now).mul_f32(LAST_START))
+    /// How much of its `time` a search may have used and still go on, once it has `finished` an iteration.
+    fn last_start(
+        &self,
+        time: Duration,
+        pace: &mut Pace,
+        finished: Iteration,
+        moves: &[RootMove],
+    ) -> Duration {
+        let in_time = if matches!(finished, Iteration::Midgame(_)) { time.mul_f32(LAST_START) } else { time };
+        match self.budget.usual_time {
+            None => in_time,
+            // A forced move needs only a score.
+            Some(usual) if moves.len() == 1 => usual / 50,
+            Some(usual) => in_time.min(pace.last_start(finished, moves[0], usual, &self.model.tuning)),
+        }
     }
 }
 

@@ -20,6 +20,7 @@ use super::solver::Solver;
 use super::table::Table;
 use super::tuning::Tuning;
 use crate::engine::{Budget, Effort, Goal};
+use crate::tuning::Tunable;
 
 fn minimax(discs: Discs) -> i32 {
     match Squares(discs.legal()).map(|square| -minimax(discs.played(square))).max() {
@@ -202,7 +203,7 @@ fn the_search_visits_the_pinned_number_of_nodes() {
         let budget = Budget::new(Effort::Level(level));
         search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).nodes
     });
-    assert_eq!(searches, [348, 1694, 30_915, 5_746_737]);
+    assert_eq!(searches, [335, 1560, 42_284, 2_813_715]);
 }
 
 #[test]

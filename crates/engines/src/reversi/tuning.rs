@@ -1,36 +1,6 @@
-//! The search's constants, gathered so that the trainer can vary them.
+//! The search's constants. Scores are in [`DISC`](super::score::DISC)s.
 
-/// What a tuner needs to know of one constant.
-pub struct Constant {
-    pub name: &'static str,
-    /// A change that is large enough to tell in a match.
-    pub step: i32,
-    /// The search is sound for any value in this range.
-    pub range: std::ops::RangeInclusive<i32>,
-    pub field: fn(&mut Tuning) -> &mut i32,
-}
-
-macro_rules! tuning {
-    ($($(#[$doc:meta])* $name:ident = $value:expr, step $step:literal, in $range:expr;)+) => {
-        /// Scores are in [`DISC`](super::score::DISC)s.
-        #[derive(Clone, Copy, Debug, PartialEq)]
-        pub struct Tuning {
-            $($(#[$doc])* pub(super) $name: i32,)+
-        }
-
-        impl Tuning {
-            /// The values with which the engine plays.
-            pub const BEST: Tuning = Tuning { $($name: $value,)+ };
-
-            pub const CONSTANTS: &[Constant] = &[$(Constant {
-                name: stringify!($name),
-                step: $step,
-                range: $range,
-                field: |tuning| &mut tuning.$name,
-            },)+];
-        }
-    };
-}
+use crate::tuning::tuning;
 
 tuning! {
     /// The weight of a node's own evaluation in its score at depth 1, in 64ths.
@@ -42,32 +12,30 @@ tuning! {
 
     /// The margin by which the evaluation alone cuts a search to depth 1, in hundredths of a standard
     /// deviation. The other confidences have that unit too.
-    static_confidence_1 = 84, step 35, in 10..=500;
-    static_confidence_2 = 131, step 30, in 10..=500;
-    static_confidence_3 = 163, step 30, in 10..=500;
+    static_confidence_1 = 92, step 35, in 10..=500;
+    static_confidence_2 = 142, step 30, in 10..=500;
+    static_confidence_3 = 176, step 30, in 10..=500;
     /// What each move fewer than usual adds to those margins, in 1024ths.
     margin_per_missing_move = 54, step 40, in 0..=160;
     /// How far above the evaluation the middle of those margins lies.
     static_bias = 33, step 80, in -512..=512;
 
     /// The margin by which a probe cuts a deeper search, and what each further ply adds to it.
-    probe_confidence = 136, step 20, in 50..=500;
-    confidence_per_ply = 5, step 5, in -5..=20;
+    probe_confidence = 176, step 20, in 50..=500;
+    confidence_per_ply = 9, step 5, in -5..=20;
     /// How far above a probe's score the middle of its margins lies.
     probe_bias = 103, step 60, in -512..=512;
     /// The share of that margin that the evaluation must reach for a probe to be made, in hundredths.
     lean = 47, step 30, in 0..=200;
     /// The margin by which the evaluation cuts a deeper search with no probe.
-    unprobed_confidence = 285, step 45, in 50..=800;
+    unprobed_confidence = 308, step 45, in 50..=800;
     /// The margin by which a shallower table entry does.
-    entry_confidence = 102, step 40, in 10..=800;
+    entry_confidence = 136, step 40, in 10..=800;
 
     /// What each reply that a move leaves takes from its priority.
     reply_penalty = 57, step 35, in 0..=512;
     /// The most that its history adds.
     priority_by_history = 145, step 120, in 0..=1024;
-    /// A move whose evaluation leads all the others' by this much gains a ply.
-    singular_lead = 665, step 150, in 128..=16384;
 
     /// A late move's reduction, in hundredths of a ply, and the terms that change it.
     reduction = 40, step 40, in -300..=300;
@@ -91,4 +59,14 @@ tuning! {
     ordering_search_from = 16, step 1, in 12..=24;
     /// The depth that each further empty square adds to that search, in hundredths of a ply.
     ordering_depth_per_empty = 34, step 12, in 0..=100;
+
+    /// The empty squares that a player with a second on its clock is expected to solve.
+    solved_in_a_second = 19, step 2, in -40..=30;
+    /// The moves that the clock is spread over beyond those before that, in tenths.
+    spare_moves = 20, step 8, in 10..=100;
+    /// The most that a move may take, in hundredths of its usual time.
+    longest_move = 300, step 70, in 100..=600;
+    /// How much of that usual time may have gone when an iteration begins, and what doubt adds, in hundredths.
+    settled_time = 55, step 15, in 10..=200;
+    time_for_doubt = 90, step 40, in 0..=400;
 }

@@ -105,7 +105,7 @@ impl fmt::Display for SettingValue {
 pub struct Settings {
     /// Reversi: `historic` or `othello`.
     pub variant: Option<String>,
-    /// Go: 9, 13 or 19.
+    /// Go: from 5 to 19.
     pub size: Option<u8>,
     /// Go: the points that White is given.
     pub komi: Option<f64>,

@@ -1,7 +1,7 @@
 //! Benson's test for unconditional life.
 
-use super::bits::Cells;
 use super::board::Board;
+use super::cells::Cells;
 use crate::game::Side;
 
 /// The stones of both colours that cannot be captured even if their owner always passes.

@@ -1,6 +1,6 @@
 //! Stones on a board: chains, captures and board text.
 
-use super::bits::Cells;
+use super::cells::Cells;
 use super::point::Size;
 use crate::game::rng::mix;
 use crate::game::text::{is_blank, quote};
@@ -23,8 +23,8 @@ impl Board {
         let text = text.replace('…', "...");
         let characters = || text.chars().filter(|&character| !is_blank(character));
         let count = characters().count();
-        let size = Size::ALL.into_iter().find(|size| size.area() == count).ok_or_else(|| {
-            Refusal::bad_board(format!("A board has 81, 169 or 361 points, but this one has {count}."))
+        let size = Size::with_area(count).ok_or_else(|| {
+            Refusal::bad_board(format!("A board is a square of 5 to 19 lines, with 81 points on 9x9 and 361 on 19x19, but this one has {count}."))
         })?;
 
         let mut board = Board::empty(size);

@@ -1,7 +1,7 @@
 //! The proposal that one player makes once play has stopped.
 
-use super::bits::Cells;
 use super::board::Board;
+use super::cells::Cells;
 use super::{Move, Point, benson, illegal};
 use crate::game::{Refusal, Side};
 

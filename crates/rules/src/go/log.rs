@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::bits::Cells;
 use super::board::Board;
+use super::cells::Cells;
 use super::point::Size;
 use super::rule_set::RuleSet;
 use super::terms::{Terms, first_turn};

@@ -1,4 +1,4 @@
-//! Go on 9x9, 13x13 and 19x19, with territory or area scoring and a confirmation phase.
+//! Go on any square board from 5x5 to 19x19, with territory or area scoring and a confirmation phase.
 //!
 //! Two passes stop play. Whoever passed first marks the dead chains and says `done`, and the other
 //! side says `accept`, which scores the game, or `dispute`, which resumes it.
@@ -21,9 +21,9 @@
 
 mod benson;
 #[doc(hidden)]
-pub mod bits;
-#[doc(hidden)]
 pub mod board;
+#[doc(hidden)]
+pub mod cells;
 #[doc(hidden)]
 pub mod confirmation;
 mod files;

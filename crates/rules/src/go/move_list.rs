@@ -9,10 +9,10 @@ use crate::game::files::Fit;
 use crate::game::text::{is_blank, is_comment, tidy};
 use crate::game::{Game, Place, Record, Refusal, Setup, Side};
 
-/// A list that fits an 8x8 board is more likely to be Reversi.
+/// An 8x8 board, or a list that fits one, is more likely to be Reversi.
 pub(super) fn recognise(text: &str) -> Fit {
-    if leading_board(text).is_some() {
-        return Fit::Certain;
+    if let Some(board) = leading_board(text) {
+        return if board.len() == 8 * 8 { Fit::No } else { Fit::Certain };
     }
 
     let words = entries(text, 1).map(|(_, entry)| entry);
@@ -53,8 +53,7 @@ fn leading_board(text: &str) -> Option<&str> {
 }
 
 fn is_board(word: &str) -> bool {
-    Size::ALL.iter().any(|size| size.area() == word.len())
-        && word.bytes().all(|byte| b"XOxo.".contains(&byte))
+    Size::with_area(word.len()).is_some() && word.bytes().all(|byte| b"XOxo.".contains(&byte))
 }
 
 /// The `given` setup, on the list's own board if it has one.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use super::bits::Cells;
+use super::cells::Cells;
 use super::illegal;
 use crate::game::Refusal;
 use crate::game::text::{quote, tidy};
@@ -69,27 +69,31 @@ pub(super) fn off_board(point: impl fmt::Display) -> Refusal {
     Refusal::new(illegal::OFF_BOARD, format!("{point} is off the board."))
 }
 
-/// The size of a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Size {
-    Nine,
-    Thirteen,
-    Nineteen,
+/// The size of a square board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Size {
+    lines: u8,
 }
 
 impl Size {
-    pub const ALL: [Size; 3] = [Size::Nine, Size::Thirteen, Size::Nineteen];
+    pub const SMALLEST: Size = Size { lines: 5 };
+    pub const LARGEST: Size = Size { lines: 19 };
 
-    pub(crate) fn with_lines(lines: usize) -> Option<Size> {
-        Size::ALL.into_iter().find(|size| size.lines() == lines)
+    /// Every size, from the smallest.
+    pub fn all() -> impl Iterator<Item = Size> {
+        (Size::SMALLEST.lines..=Size::LARGEST.lines).map(|lines| Size { lines })
+    }
+
+    pub fn with_lines(lines: usize) -> Option<Size> {
+        Size::all().find(|size| size.lines() == lines)
+    }
+
+    pub fn with_area(points: usize) -> Option<Size> {
+        Size::all().find(|size| size.area() == points)
     }
 
     pub const fn lines(self) -> usize {
-        match self {
-            Size::Nine => 9,
-            Size::Thirteen => 13,
-            Size::Nineteen => 19,
-        }
+        self.lines as usize
     }
 
     pub const fn area(self) -> usize {
@@ -117,15 +121,18 @@ impl Size {
         row * self.lines() + column
     }
 
+    /// The cell with this [`index`](Size::index).
+    pub fn cell_at_index(self, index: usize) -> usize {
+        self.cell_at(index % self.lines(), index / self.lines())
+    }
+
     /// Every cell that is on the board.
     pub fn cells(self) -> Cells {
-        static CELLS: LazyLock<[Cells; 3]> = LazyLock::new(|| {
-            Size::ALL.map(|size| {
-                let cell = |index| size.cell_at(index % size.lines(), index / size.lines());
-                (0..size.area()).map(cell).collect()
-            })
+        static CELLS: LazyLock<Vec<Cells>> = LazyLock::new(|| {
+            let cells_of = |size: Size| (0..size.area()).map(|index| size.cell_at_index(index)).collect();
+            Size::all().map(cells_of).collect()
         });
-        CELLS[self as usize]
+        CELLS[usize::from(self.lines - Size::SMALLEST.lines)]
     }
 
     pub fn cell(self, point: Point) -> Result<usize, Refusal> {
@@ -148,13 +155,22 @@ impl Size {
         cell.filter(|&cell| self.cells().contains(cell)).ok_or_else(|| off_board(format!("Point {number}")))
     }
 
+    /// A board needs a centre point for a fifth stone, and room on its sides for more.
     pub fn max_handicap(self) -> u8 {
-        if self == Size::Nineteen { 9 } else { 5 }
+        match self.lines {
+            15 | 17 | 19 => 9,
+            9 | 11 | 13 => 5,
+            _ => 4,
+        }
     }
 
     /// The stones of a handicap that this size allows, in the order in which they are placed.
     pub fn handicap_cells(self, handicap: u8) -> Vec<usize> {
-        let near = if self == Size::Nine { 2 } else { 3 };
+        let near = match self.lines {
+            ..7 => 1,
+            7..13 => 2,
+            _ => 3,
+        };
         let middle = self.lines() / 2;
         let far = self.lines() - 1 - near;
         let corners = [(far, near), (near, far), (far, far), (near, near)];

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::bits::Cells;
 use super::board::Board;
+use super::cells::Cells;
 use super::confirmation::{Marks, Proposal};
 use super::terms::{Ko, Terms};
 use super::{Counting, Move, Point, Score, benson, illegal};
@@ -61,7 +61,7 @@ impl Go {
         }
     }
 
-    /// The number of lines each way: 9, 13 or 19.
+    /// The number of lines each way, from 5 to 19.
     pub fn size(&self) -> u8 {
         self.terms.size.lines() as u8
     }

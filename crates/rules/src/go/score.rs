@@ -1,7 +1,7 @@
 //! Counting a finished board.
 
-use super::bits::Cells;
 use super::board::Board;
+use super::cells::Cells;
 use super::confirmation::Marks;
 use crate::game::{BySide, Side};
 

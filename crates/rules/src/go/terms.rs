@@ -9,10 +9,23 @@ use crate::game::text::{quote, tidy};
 use crate::game::{Refusal, Settings, Side};
 
 pub(super) const SETTINGS: &[Setting] = &[
-    Setting::new("size", "Size", "9, 13 or 19", ValueType::Count).with_choices(&[
+    // The usual sizes come first.
+    Setting::new("size", "Size", "from 5 to 19", ValueType::Count).with_choices(&[
         ("9", "9×9"),
         ("13", "13×13"),
         ("19", "19×19"),
+        ("5", "5×5"),
+        ("6", "6×6"),
+        ("7", "7×7"),
+        ("8", "8×8"),
+        ("10", "10×10"),
+        ("11", "11×11"),
+        ("12", "12×12"),
+        ("14", "14×14"),
+        ("15", "15×15"),
+        ("16", "16×16"),
+        ("17", "17×17"),
+        ("18", "18×18"),
     ]),
     Setting::new("komi", "Komi", "a multiple of 0.5", ValueType::Number { step: 0.5 }).told_to_bots(),
     Setting::new("handicap", "Handicap", "Black's handicap stones", ValueType::Count),
@@ -84,7 +97,7 @@ impl Terms {
     pub(super) fn new(settings: &Settings, board: Option<&Board>) -> Result<Terms, Refusal> {
         let lines = settings.size.map(usize::from).or(board.map(|board| board.size.lines())).unwrap_or(19);
         let size = Size::with_lines(lines).ok_or_else(|| {
-            Refusal::bad_request(format!("`size` is {lines}: it must be 9, 13 or 19.")).about("size")
+            Refusal::bad_request(format!("`size` is {lines}: it must be from 5 to 19.")).about("size")
         })?;
         if let Some(actual) = board.map(|board| board.size.lines()).filter(|&actual| actual != lines) {
             return Err(

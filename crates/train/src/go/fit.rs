@@ -1,34 +1,37 @@
-//! Fits the network to files of positions.
+//! Fits the network to recorded games, and to those that it plays as it learns.
 
-use std::error::Error;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use outflank_engines::go::planes::HISTORY;
+use outflank_engines::go::network::Network;
 use outflank_rules::game::rng::Rng;
 
 use super::backprop::BATCH_POINTS;
+use super::labelled::{self, LabelledGame};
 use super::learner::Learner;
 use super::loss::Losses;
 use super::model::Model;
-use super::samples::{Reader, SYMMETRIES, Sample, under_symmetry};
+use super::records::{TRAINING_FILE, VALIDATION_FILE};
+use super::sample::Sample;
+use super::source::{Recipe, Source};
 use super::start::load_network;
 use crate::Outcome;
 use crate::checkpoint::{Checkpoint, write_whole};
 
 const WARM_UP_STEPS: f32 = 200.0;
-const STEPS_PER_CHECKPOINT: u32 = 1000;
-/// A board that a request gives has no history, so this share of the positions is learned without theirs.
-const WITHOUT_HISTORY: f64 = 0.05;
+const STEPS_PER_CHECKPOINT: u32 = 2000;
+/// How long the weights that play the new games may lag behind those that are learning.
+const STEPS_PER_PLAYER: u32 = 50;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Files of positions, each with its share of the steps.
-    #[arg(required = true, value_name = "FILE=SHARE", value_parser = source)]
-    sources: Vec<Source>,
-    /// A file of other positions, on which the result is measured.
-    #[arg(long)]
-    held_back: PathBuf,
+    /// Where the positions come from, each with its share of the steps: `records:19=0.6` for the recorded
+    /// games on 19x19, or `selfplay:9:24=0.2` for games on 9x9 with 24 visits a move.
+    #[arg(required = true, value_name = "SOURCE=SHARE")]
+    sources: Vec<Recipe>,
+    /// The folder that `records` has written.
+    #[arg(long, value_name = "FOLDER")]
+    records: PathBuf,
     /// The file for the weights. It is rewritten at each checkpoint.
     #[arg(long)]
     out: PathBuf,
@@ -39,7 +42,7 @@ pub(crate) struct Options {
     #[arg(long)]
     steps: u32,
     /// The first learning rate, which falls evenly to 0.
-    #[arg(long, default_value_t = 0.002)]
+    #[arg(long, default_value_t = 0.0012)]
     rate: f32,
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -47,88 +50,87 @@ pub(crate) struct Options {
     checkpoint: Checkpoint,
 }
 
-#[derive(Clone)]
-struct Source {
-    path: PathBuf,
-    share: f32,
+impl Options {
+    fn describe(&self) -> String {
+        let sources: Vec<String> = self.sources.iter().map(Recipe::to_string).collect();
+        format!("{} steps from rate {}, seed {}, on {}", self.steps, self.rate, self.seed, sources.join(" "))
+    }
 }
 
-fn source(text: &str) -> Result<Source, &'static str> {
-    let expected = "expected a file and a share above 0, such as records-19.samples=0.9";
-    let (path, share) = text.rsplit_once('=').ok_or(expected)?;
-    let share = share.parse().ok().filter(|share: &f32| share.is_finite() && *share > 0.0).ok_or(expected)?;
-    Ok(Source { path: path.into(), share })
-}
-
+/// A checkpoint does not hold the positions in hand, so a run that is resumed goes on with new ones.
 pub(super) fn fit(options: &Options) -> Outcome {
-    let mut held_back = Reader::open(&options.held_back)?;
-    let files = options.sources.iter().map(|source| Reader::open(&source.path));
-    let mut files = files.collect::<Result<Vec<_>, _>>()?;
-    let shares: Vec<f32> = options.sources.iter().map(|source| source.share).collect();
+    let games = labelled::read(&options.records.join(TRAINING_FILE))?;
+    let validation = Validation::new(&labelled::read(&options.records.join(VALIDATION_FILE))?);
+    let sources = options.sources.iter().map(|&recipe| Source::new(recipe, &games));
+    let mut sources = sources.collect::<Result<Vec<_>, _>>()?;
+    let shares: Vec<f32> = options.sources.iter().map(|recipe| recipe.share).collect();
 
     let mut rng = Rng::new(options.seed);
     let (model, provenance) = match &options.from {
         Some(path) => {
             let weights = &load_network(Some(path))?.weights;
-            (
-                Model::from_weights(weights),
-                format!("{}; then {}", weights.provenance, describe(options, &files)),
-            )
+            (Model::from_weights(weights), format!("{}; then {}", weights.provenance, options.describe()))
         }
-        None => (Model::random(&mut rng), describe(options, &files)),
+        None => (Model::random(&mut rng), options.describe()),
     };
     let mut learner = Learner::new(model);
     options.checkpoint.resume(&provenance, &mut learner, &mut rng)?;
+    validation.report(&mut learner);
 
     let started = Instant::now();
-    let mut losses = Losses::default();
+    let player_of = |learner: &Learner| Network::new(learner.model.to_weights(provenance.clone()));
+    let mut player = player_of(&learner);
+    let mut losses = vec![Losses::default(); sources.len()];
     while learner.steps < options.steps {
-        let batch = draw_batch(&mut files[rng.weighted(&shares)], &mut rng)?;
+        let steps_left = options.steps - learner.steps;
+        let drawn = rng.weighted(&shares);
+        let batch = sources[drawn].batch(&player, steps_left, &mut rng)?;
         let warmth = ((learner.steps + 1) as f32 / WARM_UP_STEPS).min(1.0);
-        let left = 1.0 - learner.steps as f32 / options.steps as f32;
-        losses += learner.learn(&batch, options.rate * warmth * left);
+        losses[drawn] +=
+            learner.learn(&batch, options.rate * warmth * steps_left as f32 / options.steps as f32);
 
+        if learner.steps.is_multiple_of(STEPS_PER_PLAYER) {
+            player = player_of(&learner);
+        }
         if learner.steps.is_multiple_of(STEPS_PER_CHECKPOINT) || learner.steps == options.steps {
-            println!("{} steps, {} s: {losses}", learner.steps, started.elapsed().as_secs());
-            losses = Losses::default();
-            write_whole(&options.out, &learner.model.to_weights(provenance.clone()).to_file())?;
+            let seconds = started.elapsed().as_secs();
+            println!("{} steps, {seconds} s, {} dead channels", learner.steps, learner.dead_channels());
+            for (recipe, losses) in options.sources.iter().zip(&mut losses) {
+                println!("  {recipe}: {}", std::mem::take(losses));
+            }
+            validation.report(&mut learner);
+            write_whole(&options.out, &player_of(&learner).weights.to_file())?;
             options.checkpoint.save(&provenance, &learner, &mut rng)?;
         }
     }
-
-    println!("held back: {}", measure(&mut learner, &mut held_back)?);
     Ok(())
 }
 
-fn describe(options: &Options, files: &[Reader]) -> String {
-    let Options { steps, rate, seed, sources, .. } = options;
-    let source = |(source, file): (&Source, &Reader)| {
-        let name = source.path.file_name().unwrap_or_default().display();
-        format!("{name} ({} positions) x {}", file.positions, source.share)
-    };
-    let sources: Vec<String> = sources.iter().zip(files).map(source).collect();
-    format!("{steps} steps from rate {rate}, seed {seed}, on {}", sources.join(", "))
+/// Fixed positions from games on 19x19 that are not learned from.
+struct Validation {
+    anywhere: Vec<Sample>,
+    /// The last positions of the counted games.
+    last: Vec<Sample>,
 }
 
-/// Random positions, each under a random symmetry.
-fn draw_batch(file: &mut Reader, rng: &mut Rng) -> Result<Vec<Sample>, String> {
-    let mut batch = Vec::new();
-    for _ in 0..BATCH_POINTS / file.area() {
-        let mut sample = under_symmetry(&file.read(rng.below(file.positions))?, rng.below(SYMMETRIES));
-        if rng.unit() < WITHOUT_HISTORY {
-            sample.iter_mut().for_each(|point| point.planes &= !HISTORY);
+impl Validation {
+    fn new(games: &[LabelledGame]) -> Validation {
+        let mut rng = Rng::new(0);
+        let mut validation = Validation { anywhere: Vec::new(), last: Vec::new() };
+        for game in games.iter().filter(|game| game.lines == 19 && !game.moves.is_empty()) {
+            let ownership = game.confirmed_ownership();
+            let sample = |moves| game.sample(moves, ownership.as_deref());
+            validation.anywhere.extend([(); 2].map(|()| sample(rng.below(game.moves.len()))));
+            validation.last.extend(ownership.is_some().then(|| sample(game.moves.len())));
         }
-        batch.push(sample);
+        validation
     }
-    Ok(batch)
-}
 
-fn measure(learner: &mut Learner, file: &mut Reader) -> Result<Losses, Box<dyn Error>> {
-    let mut losses = Losses::default();
-    let indices: Vec<usize> = (0..file.positions).collect();
-    for indices in indices.chunks(BATCH_POINTS / file.area()) {
-        let batch: Vec<Sample> = indices.iter().map(|&index| file.read(index)).collect::<Result<_, _>>()?;
-        losses += learner.measure(&batch);
+    fn report(&self, learner: &mut Learner) {
+        for (name, samples) in [("validation", &self.anywhere), ("its last positions", &self.last)] {
+            let mut losses = Losses::default();
+            samples.chunks(BATCH_POINTS / 361).for_each(|batch| losses += learner.measure(batch));
+            println!("  {name}: {losses}");
+        }
     }
-    Ok(losses)
 }

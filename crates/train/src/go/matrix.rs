@@ -1,19 +1,22 @@
 //! Products of matrices that have a column for each channel.
 
 use bytemuck::{Zeroable, must_cast};
-use outflank_compute::convolution::CHANNELS;
+use outflank_compute::convolution::{CHANNELS, VECTORS};
 use outflank_compute::{Simd, prefetch};
 
 /// A row of such a matrix.
 pub(super) type Channels = [f32; CHANNELS];
 
 /// `Channels`, held in registers.
-pub(super) type Vectors<S> = [<S as Simd>::Vector; 2];
+pub(super) type Vectors<S> = [<S as Simd>::Vector; VECTORS];
 
 /// `sums + factor * row`.
 #[inline(always)]
-pub(super) fn add_scaled<S: Simd>(simd: S, sums: Vectors<S>, factor: f32, row: Vectors<S>) -> Vectors<S> {
-    [simd.add_scaled_f32(sums[0], factor, row[0]), simd.add_scaled_f32(sums[1], factor, row[1])]
+pub(super) fn add_scaled<S: Simd>(simd: S, mut sums: Vectors<S>, factor: f32, row: Vectors<S>) -> Vectors<S> {
+    for vector in 0..VECTORS {
+        sums[vector] = simd.add_scaled_f32(sums[vector], factor, row[vector]);
+    }
+    sums
 }
 
 /// Adds `factor * row` to `sums`.
@@ -22,12 +25,23 @@ pub(super) fn accumulate<S: Simd>(simd: S, sums: &mut Channels, factor: f32, row
     *sums = must_cast(add_scaled(simd, must_cast(*sums), factor, must_cast(row)));
 }
 
-/// Starts to fetch both cache lines of a row, if there is such a row.
+/// It sums in lanes, since the compiler may not reorder one running sum into vectors.
+#[inline(always)]
+pub(super) fn dot(a: &Channels, b: &Channels) -> f32 {
+    let mut lanes = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        for lane in 0..8 {
+            lanes[lane] += a[lane] * b[lane];
+        }
+    }
+    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
+}
+
+/// Starts to fetch the cache lines of a row, if there is such a row.
 #[inline(always)]
 pub(super) fn prefetch_row(rows: &[Channels], index: usize) {
     if let Some(row) = rows.get(index) {
-        prefetch(&row[0]);
-        prefetch(&row[CHANNELS / 2]);
+        row.as_chunks::<16>().0.iter().for_each(prefetch);
     }
 }
 

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use outflank_compute::AlignedVec;
 use outflank_compute::convolution::CHANNELS;
-use outflank_engines::go::weights::{HEAD_OUTPUTS, LAYERS, ONE, SHIFTS, Weights};
+use outflank_engines::go::weights::{HEAD_OUTPUTS, LAYERS, ONE, POLICY, SHIFTS, SPREAD, Weights};
 use outflank_rules::game::rng::Rng;
 
 use super::matrix::Channels;
@@ -30,8 +30,9 @@ impl Model {
             let ends_block = layer > 0 && layer % 2 == 0;
             if ends_block { Kernel::zeroed() } else { from_fn(|_| from_fn(|_| row(deviation))) }
         });
-        let head = AlignedVec::from_fn(HEAD_OUTPUTS, |output| row([0.2, 0.01, 0.02][output]));
-        let head_biases = AlignedVec::from_fn(HEAD_OUTPUTS, |output| [0.0, 0.0, 0.8][output]);
+        let head = AlignedVec::from_fn(HEAD_OUTPUTS, |output| row(if output == POLICY { 0.2 } else { 0.01 }));
+        let head_biases =
+            AlignedVec::from_fn(HEAD_OUTPUTS, |output| if output == SPREAD { 0.8 } else { 0.0 });
         Model {
             kernels,
             biases: Parameters::new(AlignedVec::zeroed(LAYERS), ADAM),

@@ -1,147 +1,172 @@
-//! Turns a folder of SGF files into positions to learn from.
+//! Turns a folder of SGF files into games to learn from, and sets some aside for measuring.
 
 use std::collections::HashSet;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
 
-use outflank_engines::go::labels;
-use outflank_rules::encoding::decode;
-use outflank_rules::game::files::{GameFile, GameFiles};
-use outflank_rules::game::rng::{Rng, mix};
-use outflank_rules::game::{Record, Setup};
+use outflank_engines::go::labels::{self, for_side};
+use outflank_engines::go::network::Network;
+use outflank_rules::game::files::Verdict;
+use outflank_rules::game::rng::Rng;
+use outflank_rules::game::{Game, Record, Settings, Setup, Side};
 use outflank_rules::go::{Go, Move};
 
-use super::samples::{Position, Writer};
+use super::archive::{self, ArchivedGame};
+use super::finish;
+use super::labelled::LabelledGame;
+use super::sample::Ending;
+use super::start::load_network;
 use crate::Outcome;
 
-/// One game in so many is held back for measuring.
-const HELD_BACK_ONE_IN: u64 = 50;
-/// A shorter record is a fragment, whose end says little about who owns what.
-const MIN_STONES: usize = 20;
-/// A record ends before the board is full, so playouts say who owns each point.
-const OWNERSHIP_PLAYOUTS: u32 = 8;
+/// Of so many games, one is held back for the figures that are reported, and one for watching a run.
+const ONE_IN: u64 = 50;
+/// A side that resigns is taken to be more than this far behind.
+const RESIGNED_BEYOND: f32 = 2.0;
+
+pub(super) const TRAINING_FILE: &str = "training.ndjson";
+pub(super) const VALIDATION_FILE: &str = "validation.ndjson";
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// A folder of SGF files, which is read with its subfolders.
     games: PathBuf,
-    /// The folder for `records-SIZE.samples` and `held-back-SIZE.samples`.
+    /// The folder for the games to learn from. Those that are set aside are copied to `held-back` and
+    /// `validation` in it.
     #[arg(long)]
     out: PathBuf,
-    /// One position in so many is taken from a 19x19 game. The smaller boards give them all.
-    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
-    one_in: u32,
-    /// Chooses the positions. The games that are held back do not depend on it.
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+    /// A folder of games that must not be learned from.
+    #[arg(long, value_name = "FOLDER")]
+    except: Option<PathBuf>,
+    /// The weights that judge the last positions, in place of the embedded ones.
+    #[arg(long)]
+    weights: Option<PathBuf>,
 }
 
 pub(super) fn extract(options: &Options) -> Outcome {
-    let mut training = Writer::new(&options.out, "records")?;
-    let mut held_back = Writer::new(&options.out, "held-back")?;
+    let network = load_network(options.weights.as_deref())?;
     let mut seen = HashSet::new();
-    let mut unreadable = 0;
+    for game in options.except.as_deref().map(archive::read).transpose()?.into_iter().flatten() {
+        seen.insert(game?.identity);
+    }
 
-    for path in sgf_files(&options.games)? {
-        // Only the moves are used, and they are ASCII in any encoding.
-        let text = decode(&std::fs::read(&path)?).into_owned();
-        let first_game = Go::read_file(&GameFile::from_text(&text), &Setup::default()).next();
-        let Some(record) = first_game.and_then(|game| game.record.ok()) else {
-            unreadable += 1;
+    let set_aside = ["held-back", "validation"].map(|name| options.out.join(name));
+    set_aside.iter().try_for_each(fs::create_dir_all)?;
+    let mut training = BufWriter::new(File::create(options.out.join(TRAINING_FILE))?);
+    let mut validation = BufWriter::new(File::create(options.out.join(VALIDATION_FILE))?);
+
+    let (mut games, mut counted, mut confirmed) = (0, 0, 0);
+    for game in archive::read(&options.games)? {
+        let game = game?;
+        if !seen.insert(game.identity) {
             continue;
+        }
+        let lot = (game.identity % ONE_IN) as usize;
+        if let Some(folder) = set_aside.get(lot) {
+            fs::copy(&game.path, folder.join(format!("{:016x}.sgf", game.identity)))?;
+        }
+        let file = match lot {
+            0 => continue,
+            1 => &mut validation,
+            _ => &mut training,
         };
 
-        let Some(identity) = identity(&record).filter(|&identity| seen.insert(identity)) else { continue };
-        let writer = if identity.is_multiple_of(HELD_BACK_ONE_IN) { &mut held_back } else { &mut training };
-        add_game(&record, options.one_in, &mut Rng::new(identity ^ mix(options.seed)), writer)?;
+        let Some(labelled) = label(&game, network) else { continue };
+        writeln!(file, "{}", serde_json::to_string(&labelled)?)?;
+        games += 1;
+        counted += u32::from(matches!(labelled.ending, Ending::Exactly(_)));
+        confirmed += u32::from(labelled.owners.is_some());
     }
 
     training.flush()?;
-    held_back.flush()?;
+    validation.flush()?;
     println!(
-        "{} games: {} positions to learn from, and {} held back; {unreadable} files could not be read",
-        seen.len(),
-        training.positions,
-        held_back.positions
+        "{games} games, of which {counted} were counted; the owners that were found explain {confirmed} margins"
     );
     Ok(())
 }
 
-/// Lists the SGF files in a folder and its subfolders, in order of their paths.
-fn sgf_files(folder: &Path) -> Result<Vec<PathBuf>, String> {
-    let name_folder = |error: io::Error| format!("{}: {error}", folder.display());
-    let mut files = Vec::new();
-    for entry in std::fs::read_dir(folder).map_err(name_folder)? {
-        let path = entry.map_err(name_folder)?.path();
-        if path.is_dir() {
-            files.extend(sgf_files(&path)?);
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf")) {
-            files.push(path);
+/// Returns `None` for a game that was neither counted nor resigned.
+fn label(game: &ArchivedGame, network: &Network) -> Option<LabelledGame> {
+    let record = up_to_last_stone(&game.record)?;
+    let turn = record.turn()?;
+    let area_lead = |black_lead| labels::area_lead(record.game(), turn, black_lead);
+    let (ending, owners) = match game.verdict? {
+        Verdict::Counted { black_lead } => {
+            let owners = finish::explain(&record, black_lead, network, &mut Rng::new(game.identity));
+            (Ending::Exactly(area_lead(black_lead as f32)), owners)
         }
-    }
-    files.sort();
-    Ok(files)
-}
-
-/// A hash that the copies of a game share, even where one is turned, mirrored or cut short: it takes each
-/// early stone's distances from the edges. `None` for a fragment.
-fn identity(record: &Record<Go>) -> Option<u64> {
-    let last_line = record.game().size() - 1;
-    let points = record.plies().iter().filter_map(|ply| ply.played.point());
-    let points: Vec<_> = points.take(3 * MIN_STONES).collect();
-
-    let mut hash = u64::from(last_line);
-    for point in &points {
-        let [across, up] = [point.column(), point.row()].map(|line| u64::from(line.min(last_line - line)));
-        hash = mix(hash ^ across.min(up) << 8 ^ across.max(up));
-    }
-    (points.len() >= MIN_STONES).then_some(hash)
-}
-
-fn add_game(record: &Record<Go>, one_in: u32, rng: &mut Rng, writer: &mut Writer) -> io::Result<()> {
-    let Some(last) = record.plies().iter().rfind(|ply| matches!(ply.played, Move::Play(_))) else {
-        return Ok(());
+        Verdict::Resigned(loser) => {
+            let beyond = if loser == Side::White { Ending::Above } else { Ending::Below };
+            (beyond(area_lead(for_side(!loser, RESIGNED_BEYOND))), None)
+        }
     };
-    let ownership = labels::final_ownership(record.game(), !last.side, OWNERSHIP_PLAYOUTS, rng);
 
-    for (game, ply) in record.history() {
-        let is_taken = game.size() < 19 || rng.below(one_in as usize) == 0;
-        if let Some(index) = labels::index(&game, ply.played).filter(|_| is_taken) {
-            let mut position = Position::new(&game, ply.side);
-            position.teach(index, 1.0);
-            writer.add(&position, &ownership)?;
-        }
+    let first = record.first_position();
+    let size = first.terms.size;
+    Some(LabelledGame {
+        lines: size.lines(),
+        setup: Side::BOTH.map(|side| first.board.stones[side].iter().map(|cell| size.index(cell)).collect()),
+        black_begins: first.turn()? == Side::Black,
+        moves: record.plies().iter().map(|ply| Some(labels::index(first, ply.played)? as u16)).collect(),
+        ending,
+        owners,
+    })
+}
+
+/// The game without its closing passes. Returns `None` where play stopped before its last stone.
+pub(super) fn up_to_last_stone(record: &Record<Go>) -> Option<Record<Go>> {
+    let plies = record.plies();
+    let length = plies.iter().rposition(|ply| matches!(ply.played, Move::Play(_)))? + 1;
+    if length == plies.len() {
+        return (record.game().phase() == "play" && record.game().disputes() == 0).then(|| record.clone());
     }
-    Ok(())
+    let first = record.first_position();
+    let settings = Settings { handicap: None, ..first.settings() };
+    let mut shorter =
+        Record::<Go>::start(&Setup { settings, ..Setup::from_board(first.board(), first.turn()?) }).ok()?;
+    plies[..length].iter().try_for_each(|ply| shorter.play(ply.side, ply.played)).ok()?;
+    (shorter.game().disputes() == 0).then_some(shorter)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::go::labelled;
 
-    /// Two walls, which give Black the left of the board.
-    fn walls(black: char, white: char) -> String {
+    /// Two walls, which give Black 26 points on the left of the board, and White 117 on the right.
+    fn walls(black: char, white: char, result: &str) -> String {
         let rows = ('a'..='m').map(|row| format!(";B[{black}{row}];W[{white}{row}]"));
-        format!("(;SZ[13]{})", rows.collect::<String>())
+        format!("(;SZ[13]KM[0.5]RE[{result}]{})", rows.collect::<String>())
+    }
+
+    fn labelled_from(files: &[String]) -> Vec<LabelledGame> {
+        let folder = tempfile::tempdir().unwrap();
+        for (number, text) in files.iter().enumerate() {
+            fs::write(folder.path().join(format!("{number}.SGF")), text).unwrap();
+        }
+        let out = folder.path().join("out");
+        extract(&Options { games: folder.path().to_owned(), out: out.clone(), except: None, weights: None })
+            .unwrap();
+        labelled::read(&out.join(TRAINING_FILE)).unwrap()
     }
 
     #[test]
-    fn a_game_teaches_its_moves_once_however_it_is_mirrored() {
-        let folder = tempfile::tempdir().unwrap();
-        let files = [("a.sgf", walls('c', 'd')), ("b.SGF", walls('k', 'j')), ("c.sgf", "(;B[".to_owned())];
-        for (name, text) in files {
-            std::fs::write(folder.path().join(name), text).unwrap();
-        }
-        let out = folder.path().join("out");
-        extract(&Options { games: folder.path().to_owned(), out: out.clone(), one_in: 8, seed: 1 }).unwrap();
+    fn a_game_teaches_once_however_it_is_mirrored() {
+        let games = labelled_from(&[walls('c', 'd', "W+91.5"), walls('k', 'j', "W+91.5"), "(;B[".to_owned()]);
+        let [game] = &games[..] else { panic!("{} games", games.len()) };
+        assert_eq!((game.moves.len(), game.moves[1], game.ending), (26, Some(3), Ending::Exactly(-90.5)));
+        assert_eq!(game.owners.as_ref().unwrap()[..5], [1, 1, 1, -1, -1]);
+    }
 
-        const AREA: usize = 13 * 13;
-        let samples = std::fs::read(out.join("records-13.samples")).unwrap();
-        let positions: Vec<_> = samples.chunks(6 * AREA).collect();
-        assert_eq!(positions.len(), 26);
+    #[test]
+    fn owners_are_kept_only_where_they_explain_the_margin() {
+        assert_eq!(labelled_from(&[walls('c', 'd', "B+3.5")])[0].owners, None);
+    }
 
-        let (policy, ownership) = positions[1][4 * AREA..].split_at(AREA);
-        assert_eq!(policy.iter().position(|&weight| weight == 255), Some(3));
-        assert!(ownership[3].cast_signed() > 0, "White moves, and its wall lives");
+    #[test]
+    fn a_resigned_game_bounds_the_lead_and_a_void_one_teaches_nothing() {
+        assert_eq!(labelled_from(&[walls('c', 'd', "W+R")])[0].ending, Ending::Below(-1.0));
+        assert!(labelled_from(&[walls('c', 'd', "Void")]).is_empty());
     }
 }

@@ -1,129 +1,123 @@
 //! Games of the network against itself, which teach it who will own each point and what a search prefers.
 //!
-//! Most moves are the network's own, which makes games cheap. A few are searched, and only those teach
-//! moves. Each game begins with careless play, so that the network meets the bad moves and the lopsided
-//! positions that a search or a review asks it about; ownership is learned from the careful play after it.
+//! Each game begins with careless play, so that the network meets the bad moves and the lopsided positions that
+//! a search or a review asks it about. It learns from the careful play after that. A position's labels blend
+//! the network's opinions of the positions that followed, and in the end the count (TD(λ)).
 
-use std::path::PathBuf;
-
-use outflank_engines::go::labels::{self, Temperature};
+use outflank_engines::go::labels::{self, Expectation, Manner, Study, Temperature, for_side};
 use outflank_engines::go::network::Network;
-use outflank_rules::game::rng::{Rng, mix};
-use outflank_rules::game::{Game, Record, Settings, Setup, Side};
+use outflank_rules::game::rng::Rng;
+use outflank_rules::game::{Record, Refusal, Settings, Setup, Side};
+use outflank_rules::go::point::Size;
 use outflank_rules::go::{Go, Move};
 
-use super::samples::{Position, Writer};
-use super::start::load_network;
-use crate::Outcome;
+use super::finish;
+use super::sample::{Ending, Sample, only, ownership_for};
 
-const CARELESS: Temperature = Temperature { eighths: 7 };
-const CAREFUL: Temperature = Temperature { eighths: 24 };
-/// Any move that fills no eye.
-const RANDOM: Temperature = Temperature { eighths: 0 };
-/// The moves between two tests of whether a game is over, which take playouts.
-const MOVES_PER_END_TEST: usize = 6;
-const OWNERSHIP_PLAYOUTS: u32 = 16;
+const CAREFUL: Manner = Manner::Drawn(Temperature { eighths: 20 });
+/// A move that strays is plausible, but seldom the best.
+const STRAYING: Manner = Manner::Drawn(Temperature { eighths: 5 });
+/// The share of the moves that stray, in a game that is not searched.
+const STRAYING_SHARE: f64 = 0.04;
 
-#[derive(clap::Args)]
-pub(crate) struct Options {
-    /// The folder for `selfplay-SEED-SIZE.samples`.
-    #[arg(long)]
-    out: PathBuf,
-    /// The weights that play, in place of the embedded ones.
-    #[arg(long)]
-    weights: Option<PathBuf>,
-    #[arg(long, default_value_t = 9)]
-    size: u8,
-    #[arg(long)]
-    games: u64,
-    /// The share of the careful moves that are searched.
-    #[arg(long, default_value_t = 0.1)]
-    searched: f64,
-    /// The visits of each search.
-    #[arg(long, default_value_t = 100)]
-    visits: u64,
-    /// The share of the other careful positions that are kept, to teach ownership alone.
-    #[arg(long, default_value_t = 0.1)]
-    kept: f64,
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+struct Step {
+    turn: Side,
+    study: Study,
+    /// Whether its move was as good as the player could find, so that what followed says something of it.
+    is_careful: bool,
 }
 
-pub(super) fn play(options: &Options) -> Outcome {
-    let network = load_network(options.weights.as_deref())?;
-    let mut writer = Writer::new(&options.out, &format!("selfplay-{}", options.seed))?;
-    for number in 0..options.games {
-        let mut rng = Rng::new(mix(mix(options.seed) ^ number));
-        let mut record = start(options.size, &mut rng)?;
-        play_carelessly(&mut record, network, &mut rng)?;
-        let positions = play_carefully(&mut record, network, options, &mut rng)?;
-
-        let turn = record.turn().unwrap_or(Side::Black);
-        let ownership = labels::final_ownership(record.game(), turn, OWNERSHIP_PLAYOUTS, &mut rng);
-        for position in &positions {
-            writer.add(position, &ownership)?;
-        }
-    }
-
-    writer.flush()?;
-    println!("{} games: {} positions", options.games, writer.positions);
-    Ok(())
-}
-
-/// One game in five has a handicap.
-fn start(size: u8, rng: &mut Rng) -> Result<Record<Go>, Box<dyn std::error::Error>> {
-    let handicaps = if size == 19 { 8 } else { 4 };
-    let handicap = (rng.below(5) == 0).then(|| 2 + rng.below(handicaps) as u8);
-    let settings =
-        Settings { size: Some(size), handicap, scoring: Some("area".into()), ..Settings::default() };
-    Ok(Record::start(&Setup { settings, ..Setup::default() })?)
-}
-
-/// Up to half of a game, and mostly much less. The last move is often a random one.
-fn play_carelessly(record: &mut Record<Go>, network: &Network, rng: &mut Rng) -> Outcome {
-    let area = usize::from(record.game().size()).pow(2);
-    let moves = 1 + (0.6 * area as f64 * rng.unit() * rng.unit()) as usize;
-    for left in (0..moves).rev() {
-        let is_random = rng.below(if left == 0 { 3 } else { 50 }) == 0;
-        let temperature = if is_random { RANDOM } else { CARELESS };
-        let Some(turn) = record.turn() else { break };
-        let Some(stone) = labels::drawn_move(record.game(), turn, network, temperature, rng) else { break };
-        record.play(turn, stone)?;
-    }
-    Ok(())
-}
-
-/// Plays until nothing is open, and returns the positions to learn from.
-fn play_carefully(
-    record: &mut Record<Go>,
+/// Plays a game, and returns its positions. With no `visits`, the moves are drawn by their priors, and the
+/// positions teach no policy.
+pub(super) fn play(
+    size: Size,
+    visits: u32,
     network: &Network,
-    options: &Options,
     rng: &mut Rng,
-) -> Result<Vec<Position>, Box<dyn std::error::Error>> {
-    let area = usize::from(record.game().size()).pow(2);
-    let mut positions = Vec::new();
-    for ply in record.plies().len()..2 * area {
-        let game = record.game();
-        let Some(turn) = game.turn() else { break };
-        if ply >= area / 2 && ply % MOVES_PER_END_TEST == 0 && labels::is_settled(game, turn, rng) {
-            break;
-        }
+) -> Result<Vec<Sample>, Refusal> {
+    let mut record = start(size, rng)?;
+    play_carelessly(&mut record, network, rng)?;
 
-        let chosen = if rng.unit() < options.searched {
-            let (best, shares) = labels::searched_move(game, turn, network, options.visits, rng.next_u64());
-            let mut position = Position::new(game, turn);
-            shares.into_iter().enumerate().for_each(|(index, share)| position.teach(index, share));
-            positions.push(position);
-            Some(best)
-        } else {
-            // The first position is always kept: it shows what the last careless move did.
-            if positions.is_empty() || rng.unit() < options.kept {
-                positions.push(Position::new(game, turn));
-            }
-            labels::drawn_move(game, turn, network, CAREFUL, rng)
+    let mut steps = Vec::new();
+    loop {
+        let turn = record.require_turn()?;
+        let is_careful = visits > 0 || rng.unit() >= STRAYING_SHARE;
+        let manner = match visits {
+            0 if is_careful => CAREFUL,
+            0 => STRAYING,
+            _ => Manner::Searched(visits),
         };
-        let Some(stone @ Move::Play(_)) = chosen else { break };
+        let study = labels::study(record.game(), turn, network, manner, rng);
+        let stone = study.stone.filter(|_| record.plies().len() < 2 * size.area());
+        steps.push(Step { turn, study, is_careful: is_careful || stone.is_none() });
+        match stone {
+            Some(stone) => record.play(turn, stone)?,
+            None => return Ok(label(steps, record.game(), turn, network, rng)),
+        };
+    }
+}
+
+/// One game in eight has a handicap.
+fn start(size: Size, rng: &mut Rng) -> Result<Record<Go>, Refusal> {
+    let handicap = (rng.below(8) == 0).then(|| 2 + rng.below(usize::from(size.max_handicap()) - 1) as u8);
+    let settings = Settings {
+        size: Some(size.lines() as u8),
+        handicap,
+        scoring: Some("area".into()),
+        ..Settings::default()
+    };
+    Record::start(&Setup { settings, ..Setup::default() })
+}
+
+/// Mostly a few natural moves. One game in eight plays much of its length as a beginner would.
+fn play_carelessly(record: &mut Record<Go>, network: &Network, rng: &mut Rng) -> Result<(), Refusal> {
+    let area = record.game().terms.size.area() as f64;
+    let is_beginner = rng.below(8) == 0;
+    let (moves, eighths) = if is_beginner {
+        (area * rng.unit(), 1 + rng.below(4) as u8)
+    } else {
+        (0.3 * area * rng.unit().powi(2), 7)
+    };
+    for _ in 0..=moves as usize {
+        let turn = record.require_turn()?;
+        let manner = Manner::Drawn(Temperature { eighths });
+        let Some(stone) = labels::study(record.game(), turn, network, manner, rng).stone else { break };
         record.play(turn, stone)?;
     }
-    Ok(positions)
+    Ok(())
+}
+
+/// Carries the count back through the steps, last first. `turn` is to move in the last position, `end`.
+fn label(steps: Vec<Step>, end: &Go, turn: Side, network: &Network, rng: &mut Rng) -> Vec<Sample> {
+    let size = end.terms.size;
+    let [dead, ..] = labels::dead_stones(end, turn, network, rng);
+    let ownership: Vec<f32> = finish::owners(&end.board, dead).into_iter().map(f32::from).collect();
+    let final_lead: f32 = ownership.iter().sum();
+    // A label looks about as many moves ahead as the board has lines.
+    let own_share = 1.0 / size.lines() as f32;
+
+    let mut samples = Vec::new();
+    let mut ahead = Expectation { ownership, area_lead: final_lead };
+    let mut reply: Option<Move> = None;
+    for Step { turn, study, is_careful } in steps.into_iter().rev() {
+        if is_careful {
+            let searched_reply = reply.filter(|_| study.policy.is_some());
+            samples.push(Sample {
+                planes: study.planes,
+                reply: searched_reply.and_then(|reply| Some(only(labels::index(end, reply)?, size.area()))),
+                policy: study.policy,
+                ownership: Some(ownership_for(turn, &ahead.ownership)),
+                area_lead: Some(for_side(turn, ahead.area_lead)),
+                ending: Ending::Exactly(final_lead).for_side(turn),
+            });
+        }
+
+        let share = if is_careful { own_share } else { 1.0 };
+        ahead.area_lead += share * (study.expectation.area_lead - ahead.area_lead);
+        for (label, own) in ahead.ownership.iter_mut().zip(study.expectation.ownership) {
+            *label += share * (own - *label);
+        }
+        reply = study.stone;
+    }
+    samples
 }

@@ -1,35 +1,45 @@
 //! The trainer against the engine's own forward pass, and against finite differences.
 
 use outflank_compute::InstructionSet;
-use outflank_engines::go::labels;
+use outflank_engines::go::labels::{self, Replay};
 use outflank_engines::go::network::EMBEDDED;
 use outflank_engines::go::planes::ILLEGAL;
-use outflank_engines::go::weights::LAYERS;
-use outflank_rules::game::Game;
+use outflank_engines::go::weights::{
+    LAYERS, MIN_VARIANCE, OWNERSHIP, POINTS_PER_SCORE, POLICY, SCORE, SPREAD,
+};
+use outflank_rules::game::Side;
 use outflank_rules::game::rng::Rng;
+use outflank_rules::go::point::Size;
 
 use super::learner::Learner;
-use super::loss::{OWNERSHIP, POLICY, SPREAD};
+use super::loss::Outputs;
 use super::model::Model;
-use super::samples::{Point, Sample};
+use super::sample::{Ending, Sample, only};
+use super::selfplay;
 use super::start::new_game;
 
 /// A position of random stones, whose first legal point is the move to learn, and whose upper half is the mover's.
-fn random_sample(size: u8, rng: &mut Rng) -> Sample {
+fn random_sample(size: u8, ending: Ending, rng: &mut Rng) -> Sample {
     let mut record = new_game(size).unwrap();
-    for _ in 0..2 * size {
+    let mut replay = Replay::new(&record.game().board, Side::Black);
+    for _ in 0..4 * size {
         let legal = record.legal();
-        record.play(record.turn().unwrap(), legal[rng.below(legal.len() - 1)]).unwrap();
+        let stone = legal[rng.below(legal.len() - 1)];
+        record.play(replay.turn(), stone).unwrap();
+        replay.play(labels::index(record.game(), stone));
     }
 
-    let planes = labels::planes(record.game(), record.game().turn().unwrap());
-    let target = planes.iter().position(|planes| planes & ILLEGAL == 0);
-    let point = |index: usize| Point {
-        planes: planes[index],
-        policy: u8::from(Some(index) == target),
-        ownership: if 2 * index < planes.len() { 1.0 } else { -1.0 },
-    };
-    (0..planes.len()).map(point).collect()
+    let planes = replay.planes();
+    let area = planes.len();
+    let target = planes.iter().position(|planes| planes & ILLEGAL == 0).unwrap();
+    Sample {
+        planes,
+        policy: Some(only(target, area)),
+        reply: Some(only(area - 1, area)),
+        ownership: Some((0..area).map(|point| if 2 * point < area { 1.0 } else { -1.0 }).collect()),
+        area_lead: None,
+        ending,
+    }
 }
 
 fn embedded_learner() -> Learner {
@@ -55,10 +65,9 @@ fn relative_error(found: impl Iterator<Item = f32>, expected: &[f32]) -> f32 {
 #[test]
 fn the_two_forward_passes_agree() {
     let mut learner = embedded_learner();
-    for size in [9, 13, 19] {
-        let sample = random_sample(size, &mut Rng::new(size.into()));
-        let planes: Vec<_> = sample.iter().map(|point| point.planes).collect();
-        let predicted = EMBEDDED.predict(InstructionSet::best(), &planes);
+    for size in [6, 9, 19] {
+        let sample = random_sample(size, Ending::Exactly(0.0), &mut Rng::new(size.into()));
+        let predicted = EMBEDDED.predict(InstructionSet::best(), &sample.planes);
         learner.measure(&[sample]);
 
         let outputs = &learner.passes.outputs;
@@ -68,7 +77,11 @@ fn the_two_forward_passes_agree() {
             relative_error(outputs.iter().map(|outputs| outputs[OWNERSHIP].tanh()), &predicted.ownership);
         assert!(policy_error < 0.1 && ownership_error < 0.1, "{size}: {policy_error}, {ownership_error}");
 
-        let spread = outputs.iter().map(|outputs| outputs[SPREAD].powi(2)).sum::<f32>().sqrt();
+        let lead_at = |outputs: &Outputs| outputs[OWNERSHIP].tanh() + POINTS_PER_SCORE * outputs[SCORE];
+        let lead: f32 = outputs.iter().map(lead_at).sum();
+        assert!((lead - predicted.area_lead).abs() < 1.0, "{lead} against {}", predicted.area_lead);
+        let spread =
+            (MIN_VARIANCE + outputs.iter().map(|outputs| outputs[SPREAD].powi(2)).sum::<f32>()).sqrt();
         assert!((spread / predicted.spread - 1.0).abs() < 0.05, "{spread} against {}", predicted.spread);
     }
 }
@@ -79,7 +92,9 @@ fn the_two_forward_passes_agree() {
 fn the_gradients_are_the_slopes_of_the_loss() {
     const NUDGE: f32 = 0.002;
 
-    let batch = [random_sample(9, &mut Rng::new(1))];
+    let mut rng = Rng::new(1);
+    let endings = [Ending::Exactly(3.0), Ending::Above(3.0), Ending::Below(-3.0)];
+    let batch = endings.map(|ending| random_sample(9, ending, &mut rng));
     let mut learner = embedded_learner();
     learner.measure(&batch);
     learner.find_gradients();
@@ -91,7 +106,7 @@ fn the_gradients_are_the_slopes_of_the_loss() {
         let [below, above] = [-NUDGE, NUDGE].map(|step| {
             learner.model.biases.values[layer] =
                 std::array::from_fn(|at| biases[at] + step * gradient[at] / length);
-            learner.measure(&batch).total()
+            learner.measure(&batch).total() / batch.len() as f32
         });
         learner.model.biases.values[layer] = biases;
 
@@ -103,7 +118,7 @@ fn the_gradients_are_the_slopes_of_the_loss() {
 #[test]
 fn a_new_network_learns_a_few_positions() {
     let mut rng = Rng::new(2);
-    let batch = [(); 2].map(|()| random_sample(9, &mut rng));
+    let batch = [(); 2].map(|()| random_sample(9, Ending::Exactly(1.0), &mut rng));
     let mut learner = Learner::new(Model::random(&mut rng));
 
     let first = learner.measure(&batch).total();
@@ -112,4 +127,35 @@ fn a_new_network_learns_a_few_positions() {
     }
     let last = learner.measure(&batch).total();
     assert!(last < first / 2.0, "from {first} to {last}");
+}
+
+#[test]
+fn a_dead_channel_is_counted_and_its_bias_raised() {
+    let mut rng = Rng::new(3);
+    let batch = [random_sample(9, Ending::Exactly(1.0), &mut rng)];
+    let mut learner = Learner::new(Model::random(&mut rng));
+    learner.model.biases.values[1][0] = -4.0;
+
+    for _ in 0..20 {
+        learner.learn(&batch, 0.002);
+    }
+    assert!(learner.passes.activity(1)[0] == 0.0 && learner.dead_channels() > 0);
+    assert!(learner.model.biases.values[1][0] > -3.99);
+}
+
+#[test]
+fn a_game_of_self_play_labels_each_position_for_its_mover() {
+    let size = Size::with_lines(7).unwrap();
+    for visits in [0, 8] {
+        let samples = selfplay::play(size, visits, &EMBEDDED, &mut Rng::new(4)).unwrap();
+        // The last position comes first, and its labels are the count itself.
+        let Sample { ownership: Some(ownership), area_lead: Some(lead), ending, .. } = &samples[0] else {
+            panic!("a position has no labels");
+        };
+        assert_eq!((ownership.iter().sum::<f32>(), *ending), (*lead, Ending::Exactly(*lead)));
+        assert_eq!(samples[1].policy.is_some(), visits > 0);
+        if visits > 0 {
+            assert_eq!(samples[1].ending, Ending::Exactly(-lead));
+        }
+    }
 }

@@ -4,11 +4,11 @@
 //! the notation of Lavin and Gray (2015). That takes 49 products where the plain sum takes 225. Tiles of 5
 //! cover 9, 13 and 19 lines with little left over.
 
-use bytemuck::{Zeroable, must_cast};
-use outflank_compute::convolution::CHANNELS;
+use bytemuck::Zeroable;
+use outflank_compute::convolution::{CHANNELS, VECTORS};
 use outflank_compute::{AlignedVec, Simd};
 
-use super::matrix::{Channels, Vectors, accumulate, add_scaled, multiply, prefetch_row};
+use super::matrix::{Channels, accumulate, multiply, prefetch_row};
 
 const TILE: usize = 5;
 const WINDOW: usize = TILE + 2;
@@ -141,21 +141,24 @@ fn transform<'a, S: Simd, const FROM: usize, const TO: usize>(
     halfway: &mut Transformed,
     result: &mut [[Channels; TO]; TO],
 ) {
-    let mut line = [Vectors::<S>::zeroed(); FROM];
-    for (row, halfway) in halfway.iter_mut().enumerate().take(FROM) {
-        for (column, entry) in line.iter_mut().enumerate() {
-            *entry = must_cast(*square(row, column));
+    // One vector of channels at a time leaves registers for a whole line and its image.
+    for vector in 0..VECTORS {
+        let mut line = [simd.zero(); FROM];
+        for (row, halfway) in halfway.iter_mut().enumerate().take(FROM) {
+            for (column, entry) in line.iter_mut().enumerate() {
+                *entry = simd.load(&square(row, column).as_chunks::<16>().0[vector]);
+            }
+            for (halfway, &entry) in halfway.iter_mut().zip(&apply(simd, matrix, &line)) {
+                simd.store(&mut halfway.as_chunks_mut::<16>().0[vector], entry);
+            }
         }
-        for (halfway, &entry) in halfway.iter_mut().zip(&apply(simd, matrix, &line)) {
-            *halfway = must_cast(entry);
-        }
-    }
-    for column in 0..TO {
-        for (entry, halfway) in line.iter_mut().zip(&*halfway) {
-            *entry = must_cast(halfway[column]);
-        }
-        for (result, &entry) in result.iter_mut().zip(&apply(simd, matrix, &line)) {
-            result[column] = must_cast(entry);
+        for column in 0..TO {
+            for (entry, halfway) in line.iter_mut().zip(&*halfway) {
+                *entry = simd.load(&halfway[column].as_chunks::<16>().0[vector]);
+            }
+            for (result, &entry) in result.iter_mut().zip(&apply(simd, matrix, &line)) {
+                simd.store(&mut result[column].as_chunks_mut::<16>().0[vector], entry);
+            }
         }
     }
 }
@@ -165,13 +168,13 @@ fn transform<'a, S: Simd, const FROM: usize, const TO: usize>(
 fn apply<S: Simd, const FROM: usize, const TO: usize>(
     simd: S,
     matrix: &[[f32; FROM]; TO],
-    line: &[Vectors<S>; FROM],
-) -> [Vectors<S>; TO] {
-    let mut sums = [Vectors::<S>::zeroed(); TO];
+    line: &[S::Vector; FROM],
+) -> [S::Vector; TO] {
+    let mut sums = [simd.zero(); TO];
     for to in 0..TO {
         for from in 0..FROM {
             if matrix[to][from] != 0.0 {
-                sums[to] = add_scaled(simd, sums[to], matrix[to][from], line[from]);
+                sums[to] = simd.add_scaled_f32(sums[to], matrix[to][from], line[from]);
             }
         }
     }

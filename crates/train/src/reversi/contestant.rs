@@ -1,14 +1,17 @@
 //! The engine as one side of an experiment: its weights, its constants, and its work for a move.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use outflank_engines::clock::{Allowance, GameClocks, TimeLeft};
 use outflank_engines::reversi::iteration::Limits;
 use outflank_engines::reversi::model::Model;
+use outflank_engines::reversi::pace::{self, Pace};
 use outflank_engines::reversi::root::RootMove;
 use outflank_engines::reversi::search::Search;
 use outflank_engines::reversi::table::Table;
-use outflank_engines::reversi::tuning::{Constant, Tuning};
+use outflank_engines::reversi::tuning::Tuning;
 use outflank_rules::reversi::bits::Discs;
 use outflank_rules::reversi::square::Square;
 
@@ -16,7 +19,7 @@ use super::player::{self, Player, root_moves};
 
 const TABLE_MEGABYTES: usize = 4;
 
-/// The work for each move. Neither kind depends on what else the machine is doing.
+/// The work for each move. No kind depends on what else the machine is doing.
 #[derive(clap::Args, Clone, Copy)]
 pub(crate) struct Work {
     /// The nodes for each move. The result is repeatable, but takes no account of what a node costs.
@@ -25,12 +28,17 @@ pub(crate) struct Work {
     /// The thread's CPU time for each move, in place of nodes.
     #[arg(long, value_name = "MICROSECONDS", conflicts_with = "nodes")]
     pub cpu_us: Option<u64>,
+    /// The thread's CPU time for each side's whole game, in place of nodes.
+    #[arg(long, value_name = "MILLISECONDS", conflicts_with_all = ["nodes", "cpu_us"])]
+    pub clock_ms: Option<u64>,
 }
 
 pub(super) struct Contestant {
     pub model: Model,
     table: Table,
     work: Work,
+    /// What is left of the time for the game, if it has a clock.
+    clock: Option<Duration>,
 }
 
 impl Contestant {
@@ -39,24 +47,49 @@ impl Contestant {
         let weights = weights.map_or_else(|| Ok(Model::embedded_weights()), player::read_weights)?;
         let mut model = Model::new(weights);
         model.tuning = tuning;
-        Ok(Contestant { model, table: Table::new(TABLE_MEGABYTES), work })
+        Ok(Contestant { model, table: Table::new(TABLE_MEGABYTES), work, clock: None })
     }
 
-    /// Drops what earlier searches found.
+    /// Drops what earlier searches found, and winds up the clock.
     pub(super) fn forget(&mut self) {
         self.table.forget();
+        self.clock = self.work.clock_ms.map(Duration::from_millis);
     }
 
     /// The best move in a position where the mover has one.
     pub(super) fn search(&mut self, discs: Discs) -> RootMove {
         self.table.age();
-        let deadline = self.work.cpu_us.map(|micros| cpu_time() + Duration::from_micros(micros));
-        let is_late = || deadline.is_some_and(|deadline| cpu_time() >= deadline);
-        let nodes = if deadline.is_some() { u64::MAX } else { self.work.nodes };
+        let allowance = self.allowance(discs);
+        let began = cpu_time();
+        let is_settled = AtomicBool::new(false);
+        let is_late =
+            || is_settled.load(Relaxed) || allowance.is_some_and(|time| cpu_time() - began >= time.most);
+        let nodes = if allowance.is_some() { u64::MAX } else { self.work.nodes };
+
+        // The engine paces itself by elapsed time, so this does the same by CPU time.
+        let mut pace = Pace::default();
+        let mut observe = |iteration, best, _| {
+            if let Some(usual) = allowance.and_then(|time| time.usual) {
+                let last_start = pace.last_start(iteration, best, usual, &self.model.tuning);
+                is_settled.store(cpu_time() - began > last_start, Relaxed);
+            }
+        };
 
         let budget = Player::budget();
         let search = Search::new(&self.model, &self.table, &budget, Limits { nodes, ..Limits::NONE });
-        Search { interrupt: Some(&is_late), ..search }.run(discs, root_moves(discs)).moves[0]
+        let search = Search { interrupt: Some(&is_late), ..search };
+        let best = search.run_observed(discs, root_moves(discs), &mut observe).moves[0];
+        self.clock = self.clock.map(|left| left.saturating_sub(cpu_time() - began));
+        best
+    }
+
+    fn allowance(&self, discs: Discs) -> Option<Allowance> {
+        let Some(own) = self.clock else {
+            return self.work.cpu_us.map(Duration::from_micros).map(Allowance::fixed);
+        };
+        let clocks = GameClocks { own, opponent: None, increment: Duration::ZERO };
+        let time = TimeLeft { for_move: own, clocks: Some(clocks) };
+        Some(pace::allowance(time, discs.empty_count(), &self.model.tuning))
     }
 
     fn choose(&mut self, discs: Discs) -> Square {
@@ -85,28 +118,6 @@ fn play<'a>(mut discs: Discs, mut mover: &'a mut Contestant, mut waiter: &'a mut
 /// The share of a round's points that its disc differences earn, from 0 to 1.
 pub(super) fn share_of_points(differences: [i32; 2]) -> f64 {
     f64::from(2 + differences[0].signum() + differences[1].signum()) / 4.0
-}
-
-pub(super) fn constant_named(name: &str) -> Result<&'static Constant, String> {
-    Tuning::CONSTANTS.iter().find(|constant| constant.name == name).ok_or_else(|| {
-        let names: Vec<_> = Tuning::CONSTANTS.iter().map(|constant| constant.name).collect();
-        format!("`{name}` is not one of the search's constants, which are {}", names.join(", "))
-    })
-}
-
-/// Reads changes to the engine's constants, such as `aspiration=200,reply_penalty=80`.
-pub(super) fn parse_tuning(text: &str) -> Result<Tuning, String> {
-    let mut tuning = Tuning::BEST;
-    for change in text.split(',').filter(|change| !change.is_empty()) {
-        let (name, value) = change.split_once('=').ok_or(format!("`{change}` is not NAME=VALUE"))?;
-        let Constant { range, field, .. } = constant_named(name)?;
-        *field(&mut tuning) = (value.parse().ok().filter(|value| range.contains(value))).ok_or(format!(
-            "`{name}` must be a whole number from {} to {}",
-            range.start(),
-            range.end()
-        ))?;
-    }
-    Ok(tuning)
 }
 
 /// The CPU time that this thread has used.

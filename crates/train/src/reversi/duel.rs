@@ -6,9 +6,10 @@ use outflank_engines::reversi::model::Model;
 use outflank_engines::reversi::tuning::Tuning;
 use outflank_rules::game::rng::Rng;
 
-use super::contestant::{Contestant, Work, parse_tuning, play_round, share_of_points};
+use super::contestant::{Contestant, Work, play_round, share_of_points};
 use super::player::Player;
 use crate::duel::Duel;
+use crate::tuning::parse_tuning;
 
 const ROUNDS_PER_REPORT: usize = 200;
 
@@ -19,10 +20,10 @@ pub(crate) struct Options {
     /// The second side's weights [default: the embedded ones].
     pub second: Option<PathBuf>,
     /// Changes to the first side's constants.
-    #[arg(long, value_name = "NAME=VALUE,...", default_value = "", value_parser = parse_tuning)]
+    #[arg(long, value_name = "NAME=VALUE,...", default_value = "", value_parser = parse_tuning::<Tuning>)]
     pub first_with: Tuning,
     /// Changes to the second side's constants.
-    #[arg(long, value_name = "NAME=VALUE,...", default_value = "", value_parser = parse_tuning)]
+    #[arg(long, value_name = "NAME=VALUE,...", default_value = "", value_parser = parse_tuning::<Tuning>)]
     pub second_with: Tuning,
     /// The most openings to play, each with both colours.
     #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u32).range(2..))]

@@ -12,12 +12,14 @@ use outflank_engines::reversi::iteration::Limits;
 use outflank_engines::reversi::root::RootMove;
 use outflank_engines::reversi::score::DISC;
 use outflank_engines::reversi::tuning::Tuning;
+use outflank_engines::tuning::Tunable;
 use outflank_rules::game::rng::Rng;
 use outflank_rules::reversi::bits::{Discs, reflect};
 use outflank_rules::reversi::square::Square;
 
-use super::contestant::{Contestant, Work, cpu_time, parse_tuning};
+use super::contestant::{Contestant, Work, cpu_time};
 use super::player::Player;
+use crate::tuning::parse_tuning;
 
 /// The moves that a search to `SCREENING_DEPTH` puts within this of the best are searched deeply.
 const CONTENDING: i32 = 4 * DISC;

@@ -6,15 +6,17 @@ use outflank_engines::reversi::model::Model;
 use outflank_engines::reversi::network::Network;
 use outflank_engines::reversi::score::DISC;
 use outflank_engines::reversi::tuning::Tuning;
+use outflank_engines::tuning::Tunable;
 use outflank_rules::game::rng::Rng;
 use outflank_rules::reversi::bits::Discs;
 
-use super::contestant::{Contestant, Work, parse_tuning};
+use super::contestant::{Contestant, Work};
 use super::learner::Learner;
 use super::player::{Player, random_move, read_weights, static_eval};
 use super::samples::{self, Sample};
 use super::{book, duel, fit, problems, selfplay, tune};
 use crate::checkpoint::Checkpoint;
+use crate::tuning::{Tuner, parse_tuning};
 
 const EMBEDDED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../engines/src/reversi/data/weights.bin");
 const SOLVE: u32 = 8;
@@ -123,7 +125,7 @@ fn duel_between(first: &str, second: &str, rounds: u32, work: Work) -> crate::du
 
 #[test]
 fn a_duel_is_even_between_equals_and_shows_a_worse_setting() {
-    let work = Work { nodes: 600, cpu_us: None };
+    let work = Work { nodes: 600, cpu_us: None, clock_ms: None };
     assert_eq!(duel_between("", "", 4, work).score(), 0.5);
 
     let duel = duel_between("", RECKLESS, 400, work);
@@ -132,7 +134,7 @@ fn a_duel_is_even_between_equals_and_shows_a_worse_setting() {
 
 #[test]
 fn cpu_time_ends_a_search_that_has_no_other_limit() {
-    let duel = duel_between("", "", 2, Work { nodes: u64::MAX, cpu_us: Some(100) });
+    let duel = duel_between("", "", 2, Work { nodes: u64::MAX, cpu_us: Some(100), clock_ms: None });
     assert!(duel.to_string().ends_with("over 4 games"), "{duel}");
 }
 
@@ -143,7 +145,7 @@ fn a_setting_must_name_a_constant_and_keep_to_its_range() {
     for (text, cause) in
         [("speed=1", "`speed` is not"), ("lean", "NAME=VALUE"), ("blend_1=64", "from 0 to 48")]
     {
-        assert!(parse_tuning(text).unwrap_err().contains(cause), "{text}");
+        assert!(parse_tuning::<Tuning>(text).unwrap_err().contains(cause), "{text}");
     }
 }
 
@@ -157,7 +159,8 @@ fn more_nodes_get_better_marks_on_problems() {
 
     let problems = problems::read(&path).unwrap();
     let [quick, slow] = [50, 3000].map(|nodes| {
-        let mut contestant = Contestant::new(None, Tuning::BEST, Work { nodes, cpu_us: None }).unwrap();
+        let mut contestant =
+            Contestant::new(None, Tuning::BEST, Work { nodes, cpu_us: None, clock_ms: None }).unwrap();
         let marks = problems.iter().map(|problem| problem.reflected(5).put_to(&mut contestant));
         marks.fold([0.0; 2], |[loss, error], marks| [loss + marks.loss, error + marks.error])
     });
@@ -167,17 +170,19 @@ fn more_nodes_get_better_marks_on_problems() {
 #[test]
 fn tuning_by_games_gives_a_new_setting_of_the_named_constant() {
     let options = tune::Options {
-        constants: Tuning::CONSTANTS.iter().filter(|constant| constant.name == "static_bias").collect(),
-        from: parse_tuning("static_bias=450").unwrap(),
+        tuner: Tuner {
+            constants: Tuning::CONSTANTS.iter().filter(|constant| constant.name == "static_bias").collect(),
+            from: parse_tuning("static_bias=450").unwrap(),
+            trials: 6,
+            rate: 0.2,
+        },
         problems: None,
-        trials: 6,
-        rate: 0.2,
         openings: duel::Openings { empties: 30, seed: 1 },
-        work: Work { nodes: 400, cpu_us: None },
+        work: Work { nodes: 400, cpu_us: None, clock_ms: None },
     };
     let tuned = tune::run(&options).unwrap();
     assert!(tuned.starts_with("static_bias=") && !tuned.contains(','), "{tuned}");
-    assert_ne!(parse_tuning(&tuned).unwrap(), options.from);
+    assert_ne!(parse_tuning(&tuned), Ok(options.tuner.from));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use outflank_rules::game::refereed::Refereed;
 use outflank_rules::game::text::quote;
 use outflank_rules::game::{Record, Side};
-use outflank_rules::go::bits::Cells;
+use outflank_rules::go::cells::Cells;
 use outflank_rules::go::confirmation::{Marks, Proposal};
 use outflank_rules::go::position::Stage;
 use outflank_rules::go::{Counting, Go, Move};
@@ -12,10 +12,10 @@ use super::session::GoSession;
 use crate::clock::TimeLeft;
 use crate::protocols::console::{Console, Controller, LineProtocol};
 use crate::protocols::gtp::controller::{greet, gtp, tell_time, try_gtp};
-use crate::protocols::gtp::engine;
+use crate::protocols::gtp::server;
 
 pub(crate) const GTP: Controller<Go> = Controller {
-    protocol: LineProtocol { name: "gtp", greet, serve: engine::serve::<GoSession> },
+    protocol: LineProtocol { name: "gtp", greet, serve: server::serve::<GoSession> },
     check: |_| Ok(()),
     ask,
 };

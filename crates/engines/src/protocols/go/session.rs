@@ -9,7 +9,8 @@ use crate::go::{counting, stones_in_seki};
 use crate::protocols::console::EngineOptions;
 use crate::protocols::gtp::engine::{Arguments, GtpSession, Response, succeed_if, syntax_error};
 
-const MAX_FIXED_HANDICAP: usize = 9;
+/// GTP has no fixed handicap on a smaller board.
+const SMALLEST_HANDICAP_BOARD: u8 = 7;
 
 pub(super) struct GoSession {
     setup: Setup,
@@ -81,7 +82,10 @@ impl GoSession {
     }
 
     fn place_handicap(&mut self, count: usize) -> Response {
-        succeed_if((2..=MAX_FIXED_HANDICAP).contains(&count), "invalid number of stones")?;
+        succeed_if(
+            (2..=most_handicap(self.record.game().size())).contains(&count),
+            "invalid number of stones",
+        )?;
         let stones = fixed_handicap(self.record.game().size(), count);
         self.set_handicap(&stones).map(|_| vertices(&stones))
     }
@@ -146,6 +150,14 @@ impl GtpSession for GoSession {
         "loadsgf",
         "kgs-rules",
         "kgs-genmove_cleanup",
+        "lz-analyze",
+        "lz-genmove_analyze",
+        "kata-analyze",
+        "kata-genmove_analyze",
+        "gogui-analyze_commands",
+        "outflank-ownership",
+        "outflank-win_rates",
+        "outflank-best_line",
     ];
 
     fn under(options: EngineOptions) -> GoSession {
@@ -220,10 +232,12 @@ impl GtpSession for GoSession {
     }
 
     fn run(&mut self, command: &str, arguments: &Arguments) -> Response {
+        let size = self.record.game().size();
         match command {
+            "fixed_handicap" if size < SMALLEST_HANDICAP_BOARD => Err("invalid number of stones".to_owned()),
             "fixed_handicap" => self.place_handicap(arguments.get(0)?),
             // An engine may place fewer free stones than it is asked for.
-            "place_free_handicap" => self.place_handicap(MAX_FIXED_HANDICAP.min(arguments.get(0)?)),
+            "place_free_handicap" => self.place_handicap(most_handicap(size).min(arguments.get(0)?)),
             "set_free_handicap" => {
                 let stones: Result<Vec<Point>, _> = arguments.0.iter().map(|word| word.parse()).collect();
                 self.set_handicap(&stones.map_err(|_| "bad vertex list")?)
@@ -273,10 +287,19 @@ fn setup_at(game: &Go, turn: Side) -> Setup {
     }
 }
 
+/// Only a board with a centre point, and room around it, has places for more than the four corners' stones.
+fn most_handicap(size: u8) -> usize {
+    if size > SMALLEST_HANDICAP_BOARD && size % 2 == 1 { 9 } else { 4 }
+}
+
 /// Returns the handicap stones where GTP places them. Its third stone is not the one that Outflank's
 /// `handicap` setting places.
 fn fixed_handicap(size: u8, count: usize) -> Vec<Point> {
-    let near = if size < 13 { 2 } else { 3 };
+    let near = match size {
+        ..SMALLEST_HANDICAP_BOARD => 1,
+        SMALLEST_HANDICAP_BOARD..13 => 2,
+        _ => 3,
+    };
     let middle = size / 2;
     let far = size - 1 - near;
 

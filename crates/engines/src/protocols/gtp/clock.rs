@@ -46,14 +46,14 @@ impl Clock {
         };
     }
 
-    /// What the next move may take, with about `moves_left` to make.
-    pub(super) fn share(&self, moves_left: u32) -> Duration {
+    /// The time that the mover has. A period is shared evenly among its stones.
+    pub(super) fn time_left(&self) -> TimeLeft {
         if self.left.stones > 0 {
-            return self.left.time / self.left.stones;
+            return TimeLeft::for_move(self.left.time / self.left.stones);
         }
         let in_byo_yomi = self.byo_yomi.time.checked_div(self.byo_yomi.stones).unwrap_or_default();
         let clocks = GameClocks { own: self.left.time, opponent: None, increment: in_byo_yomi };
-        TimeLeft { for_move: Duration::MAX, clocks: Some(clocks) }.share(moves_left)
+        TimeLeft { for_move: Duration::MAX, clocks: Some(clocks) }
     }
 
     /// Takes a move's time off the clock, since some controllers never send `time_left`.
@@ -90,7 +90,7 @@ mod tests {
         let mut clock = Clock::japanese(Duration::from_secs(60), Duration::from_secs(3)).unwrap();
         for periods in 1..=5 {
             clock.set_left(period(3, periods));
-            assert_eq!(clock.share(100), Duration::from_secs(3));
+            assert_eq!(clock.time_left().share(100), Duration::from_secs(3));
         }
     }
 
@@ -99,7 +99,7 @@ mod tests {
         for (main_time, byo_yomi) in [(60, period(0, 0)), (5, period(10, 3)), (0, period(1, 4))] {
             let mut clock = Clock::new(Duration::from_secs(main_time), byo_yomi).unwrap();
             for moves_left in (0..100).rev() {
-                let share = clock.share(moves_left);
+                let share = clock.time_left().share(moves_left);
                 assert!(share > Duration::from_millis(100), "{clock:?}");
                 clock.charge(share);
                 assert!(!clock.left.time.is_zero(), "{clock:?}");

@@ -12,10 +12,10 @@ use super::session::ReversiSession;
 use crate::clock::TimeLeft;
 use crate::protocols::console::{Console, Controller, LineProtocol, send_greeting};
 use crate::protocols::gtp::controller::{greet, gtp, tell_time, try_gtp};
-use crate::protocols::gtp::engine;
+use crate::protocols::gtp::server;
 
 pub(crate) const GTP: Controller<Reversi> = Controller {
-    protocol: LineProtocol { name: "gtp", greet, serve: engine::serve::<ReversiSession> },
+    protocol: LineProtocol { name: "gtp", greet, serve: server::serve::<ReversiSession> },
     check,
     ask: ask_gtp,
 };

@@ -5,13 +5,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use outflank_rules::game::refereed::Refereed;
 use outflank_rules::game::{BySide, Game, Record, Refusal, Setup, Side};
 use outflank_rules::reversi::{Move, Reversi};
 
 use super::session::{ReversiSession, Turn};
 use crate::clock::{GameClocks, TimeLeft};
-use crate::engine::{Goal, Ranked, Ranking, StopFlag};
+use crate::engine::{Engine as _, Goal, Ranked, Ranking, StopFlag};
 use crate::protocols::console::{self, EngineOptions};
 use crate::protocols::gtp::engine::write_vertex;
 use crate::protocols::thinking::think;
@@ -117,9 +116,9 @@ impl Clocks {
         })
     }
 
-    fn share(&self, side: Side, moves_left: u32) -> Duration {
+    fn time_left(&self, side: Side) -> TimeLeft {
         let clocks = GameClocks { own: self.left[side], opponent: None, increment: self.increment };
-        TimeLeft { for_move: clocks.own, clocks: Some(clocks) }.share(moves_left)
+        TimeLeft { for_move: clocks.own, clocks: Some(clocks) }
     }
 }
 
@@ -195,8 +194,10 @@ impl Engine<'_> {
             return writeln!(self.output, "=== PA");
         }
 
-        let allowed = self.clocks.as_ref().map(|clocks| clocks.share(turn.side, turn.game.moves_left()));
-        let Ranking { moves, nodes, .. } = think(self.options(), &turn.game, Goal::BestMove, allowed, stop);
+        let allowed = self.clocks.as_ref().map(|clocks| turn.game.allowance(clocks.time_left(turn.side)));
+        let options = self.options();
+        let Ranking { moves, nodes, .. } =
+            think(options.strength, &turn.game, allowed, options.budget(Goal::BestMove, stop));
         let seconds = began.elapsed().as_secs_f64();
         writeln!(self.output, "nodestats {nodes} {seconds:.3}")?;
         writeln!(self.output, "=== {}/{:.2}/{seconds:.3}", notation(&[moves[0].chosen]), moves[0].score)
@@ -232,7 +233,7 @@ impl Engine<'_> {
 /// Ranks the moves of a turn. A side with no move has a pass, which is worth what follows it.
 fn rank(options: EngineOptions, Turn { game, side }: &Turn, goal: Goal, stop: &StopFlag) -> Ranking<Move> {
     if game.turn() == Some(*side) {
-        return think(options, game, goal, None, stop);
+        return think(options.strength, game, None, options.budget(goal, stop));
     }
 
     let mut ranking = Ranking::unscored(Move::Pass);
@@ -241,7 +242,7 @@ fn rank(options: EngineOptions, Turn { game, side }: &Turn, goal: Goal, stop: &S
         pass.score = score[*side] - score[!*side];
         pass.exact = true;
     } else {
-        let after = think(options, game, Goal::BestMove, None, stop);
+        let after = think(options.strength, game, None, options.budget(Goal::BestMove, stop));
         let Ranked { score, exact, .. } = after.moves[0];
         pass.score = 0.0 - score;
         pass.exact = exact;

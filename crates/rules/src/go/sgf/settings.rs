@@ -31,7 +31,7 @@ pub(super) struct FileSettings {
 impl FileSettings {
     pub(super) fn read(game: &MainLine) -> Result<FileSettings, Refusal> {
         let mut file = FileSettings {
-            size: game.find("SZ").map_or(Ok(Size::Nineteen), read_size)?,
+            size: game.find("SZ").map_or(Ok(Size::LARGEST), read_size)?,
             komi: None,
             handicap: read_handicap(game)?,
             rule_set: game.find("RU").and_then(|rules| RuleSet::read(&rules.text())),
@@ -89,7 +89,7 @@ impl FileSettings {
 fn read_size(property: &Property) -> Result<Size, Refusal> {
     let text = property.text();
     let is_named = |size: &Size| [size.lines().to_string(), format!("{0}:{0}", size.lines())].contains(&text);
-    Size::ALL.into_iter().find(is_named).ok_or_else(|| property.refuse("is not 9, 13 or 19"))
+    Size::all().find(is_named).ok_or_else(|| property.refuse("is not a square board of 5 to 19 lines"))
 }
 
 fn read_handicap(game: &MainLine) -> Result<Option<u8>, Refusal> {

@@ -7,62 +7,60 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use crate::game::rng::mix;
 
-/// A set of cells below 64 × `WORDS`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bits<const WORDS: usize>([u64; WORDS]);
+/// Enough for the cells of the largest board.
+const WORDS: usize = 7;
 
 /// A set of cells on a board of any size.
-pub type Cells = Bits<7>;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cells([u64; WORDS]);
 
-impl<const WORDS: usize> Bits<WORDS> {
-    pub const NONE: Self = Bits([0; WORDS]);
+impl Cells {
+    pub const NONE: Self = Cells([0; WORDS]);
 
+    #[inline]
     pub const fn only(cell: usize) -> Self {
         Self::NONE.with(cell)
     }
 
     /// Returns this set with `cell` added.
+    #[inline]
     pub const fn with(mut self, cell: usize) -> Self {
-        if WORDS == 2 {
-            // A set of two words stays in registers, as long as neither is picked by a variable.
-            let bit = 1_u128 << (cell % 128);
-            self.0[0] |= bit as u64;
-            self.0[1] |= (bit >> 64) as u64;
-        } else {
-            self.0[cell / 64 % WORDS] |= 1 << (cell % 64);
-        }
+        self.insert(cell);
         self
     }
 
+    #[inline]
     pub fn contains(&self, cell: usize) -> bool {
-        self.0[cell / 64 % WORDS] >> (cell % 64) & 1 == 1
+        self.0.get(cell / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1)
     }
 
-    pub fn insert(&mut self, cell: usize) {
-        *self = self.with(cell);
+    #[inline]
+    pub const fn insert(&mut self, cell: usize) {
+        self.0[cell / 64] |= 1 << (cell % 64);
     }
 
+    #[inline]
     pub fn remove(&mut self, cell: usize) {
-        if WORDS == 2 {
-            *self = *self - Self::only(cell);
-        } else {
-            self.0[cell / 64 % WORDS] &= !(1 << (cell % 64));
-        }
+        self.0[cell / 64] &= !(1 << (cell % 64));
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
+    #[inline]
     pub fn meets(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
 
+    #[inline]
     pub fn len(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
     /// Whether there are two cells or more, which is quicker to tell than their number.
+    #[inline]
     pub fn has_several(&self) -> bool {
         let occupied_words = self.0.iter().filter(|&&word| word != 0).count();
         let beyond_lowest_bits = self.0.iter().fold(0, |rest, word| rest | word & word.wrapping_sub(1));
@@ -70,6 +68,7 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     /// The lowest cell.
+    #[inline]
     pub fn first(&self) -> Option<usize> {
         // A mask of the words that are not empty finds the first of them without a branch.
         let occupied = (0..WORDS).fold(0_u32, |mask, index| mask | u32::from(self.0[index] != 0) << index);
@@ -78,6 +77,7 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     /// The cells, lowest first.
+    #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || self.first().inspect(|&cell| self.remove(cell)))
     }
@@ -89,7 +89,7 @@ impl<const WORDS: usize> Bits<WORDS> {
     /// These cells and their neighbours, those on the border included: a shift each way, with the carries
     /// between words.
     pub(crate) fn dilate(self, stride: usize) -> Self {
-        Bits(std::array::from_fn(|index| {
+        Cells(std::array::from_fn(|index| {
             let word = self.0[index];
             let below = if index > 0 { self.0[index - 1] } else { 0 };
             let above = self.0.get(index + 1).copied().unwrap_or(0);
@@ -103,48 +103,47 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().fold(hash, |hash, &word| mix(hash ^ word))
     }
 
+    #[inline]
     fn combine(self, other: Self, words: impl Fn(u64, u64) -> u64) -> Self {
-        Bits(std::array::from_fn(|index| words(self.0[index], other.0[index])))
+        Cells(std::array::from_fn(|index| words(self.0[index], other.0[index])))
     }
 }
 
-impl<const WORDS: usize> Default for Bits<WORDS> {
-    fn default() -> Self {
-        Self::NONE
-    }
-}
-
-impl<const WORDS: usize> BitOr for Bits<WORDS> {
+impl BitOr for Cells {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         self.combine(other, |a, b| a | b)
     }
 }
 
-impl<const WORDS: usize> BitOrAssign for Bits<WORDS> {
+impl BitOrAssign for Cells {
+    #[inline]
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
     }
 }
 
-impl<const WORDS: usize> BitAnd for Bits<WORDS> {
+impl BitAnd for Cells {
     type Output = Self;
 
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         self.combine(other, |a, b| a & b)
     }
 }
 
-impl<const WORDS: usize> Sub for Bits<WORDS> {
+impl Sub for Cells {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self.combine(other, |a, b| a & !b)
     }
 }
 
-impl<const WORDS: usize> FromIterator<usize> for Bits<WORDS> {
+impl FromIterator<usize> for Cells {
     fn from_iter<I: IntoIterator<Item = usize>>(cells: I) -> Self {
         let mut set = Self::NONE;
         cells.into_iter().for_each(|cell| set.insert(cell));
@@ -153,7 +152,7 @@ impl<const WORDS: usize> FromIterator<usize> for Bits<WORDS> {
 }
 
 /// The union of some sets.
-impl<const WORDS: usize> FromIterator<Bits<WORDS>> for Bits<WORDS> {
+impl FromIterator<Cells> for Cells {
     fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
         sets.into_iter().fold(Self::NONE, BitOr::bitor)
     }

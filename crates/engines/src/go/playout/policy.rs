@@ -2,17 +2,17 @@
 //! moves, most of them local answers to the last one.
 
 use outflank_rules::game::rng::Rng;
-use outflank_rules::go::bits::Bits;
+use outflank_rules::go::cells::Cells;
 
-use super::goban::{Goban, PASS};
-use super::pattern::{PATTERNS, PatternTable};
+use crate::go::goban::{Goban, PASS};
+use crate::go::pattern::{PATTERNS, PatternTable};
 
 /// Plays until both sides pass.
-pub(super) fn play_out<const W: usize>(goban: &mut Goban<W>, rng: &mut Rng) {
+pub(super) fn play_out(goban: &mut Goban, rng: &mut Rng) {
     let patterns = &*PATTERNS;
     let mut passes = 0;
     // The limit ends the long cycles that simple ko allows.
-    for _ in 0..3 * Goban::<W>::SIZE.area() {
+    for _ in 0..3 * goban.size.area() {
         let cell = Policy { goban, patterns, rng }.choose();
         goban.play_unchecked(cell);
         passes = if cell == PASS { passes + 1 } else { 0 };
@@ -23,13 +23,13 @@ pub(super) fn play_out<const W: usize>(goban: &mut Goban<W>, rng: &mut Rng) {
 }
 
 /// The choice of one move.
-struct Policy<'a, const W: usize> {
-    goban: &'a mut Goban<W>,
+struct Policy<'a> {
+    goban: &'a mut Goban,
     patterns: &'a PatternTable,
     rng: &'a mut Rng,
 }
 
-impl<const W: usize> Policy<'_, W> {
+impl Policy<'_> {
     /// The first rule that has a move gives it. Each is skipped now and then, so that no fault of a
     /// rule decides every playout.
     fn choose(&mut self) -> usize {
@@ -69,7 +69,7 @@ impl<const W: usize> Policy<'_, W> {
 
     /// One of some vacant cells that is safe.
     #[inline(always)]
-    fn pick(&mut self, mut cells: Bits<W>) -> Option<usize> {
+    fn pick(&mut self, mut cells: Cells) -> Option<usize> {
         while !cells.is_empty() {
             let skipped = if cells.has_several() { self.rng.below(cells.len() as usize) } else { 0 };
             let cell = cells.iter().nth(skipped)?;
@@ -89,12 +89,12 @@ impl<const W: usize> Policy<'_, W> {
     }
 
     /// Moves that capture the last stone, or save a chain that it put in atari.
-    fn atari_answers(&self, last: usize) -> Bits<W> {
+    fn atari_answers(&self, last: usize) -> Cells {
         let goban = &*self.goban;
         let mover = goban.turn;
-        let mut answers = if goban.liberty_count(last) == 1 { goban.liberties(last) } else { Bits::NONE };
+        let mut answers = if goban.liberty_count(last) == 1 { goban.liberties(last) } else { Cells::NONE };
         for chain in goban.touching(mover, last).filter(|&stone| goban.liberty_count(stone) == 1) {
-            let captures: Bits<W> = goban.counter_captures(mover, chain).collect();
+            let captures: Cells = goban.counter_captures(mover, chain).collect();
             let way_out = goban.liberty(chain);
             answers |= captures;
             if captures.is_empty() && !goban.is_futile_crawl(way_out) {
@@ -106,10 +106,10 @@ impl<const W: usize> Policy<'_, W> {
 
     /// Where a chain with two liberties, at or next to the last stone, would gain more: the place
     /// to attack it or to defend it.
-    fn liberty_fights(&self, last: usize) -> Bits<W> {
+    fn liberty_fights(&self, last: usize) -> Cells {
         let goban = &*self.goban;
         let mover = goban.turn;
-        let mut cells = Bits::NONE;
+        let mut cells = Cells::NONE;
         let mut consider = |owner, chain| {
             if goban.liberty_count(chain) == 2 {
                 for cell in goban.liberties(chain).iter() {
@@ -131,7 +131,7 @@ impl<const W: usize> Policy<'_, W> {
         // Listed without a branch: a cell is always written, and counted only if it qualifies.
         let mut cells = [PASS; 8];
         let mut count = 0;
-        for cell in Goban::<W>::surroundings(around) {
+        for cell in self.goban.surroundings(around) {
             cells[count % 8] = cell;
             let is_urgent = self.patterns.is_urgent(self.goban.pattern(cell), self.goban.turn);
             count += usize::from(self.goban.is_vacant(cell) & is_urgent);
@@ -156,7 +156,7 @@ impl<const W: usize> Policy<'_, W> {
     /// Also drops the candidates that are no longer in atari.
     fn capture_anywhere(&mut self) -> Option<usize> {
         let enemy = !self.goban.turn;
-        let mut captures = Bits::NONE;
+        let mut captures = Cells::NONE;
         for head in self.goban.atari_candidates[enemy as usize].iter() {
             if self.goban.holds(enemy, head) && self.goban.liberty_count(head) == 1 {
                 captures |= self.goban.liberties(head);
@@ -181,7 +181,7 @@ impl<const W: usize> Policy<'_, W> {
 
 /// The move on a vacant cell, the approach move that it needs first, or nothing.
 #[inline(always)]
-fn sensible<const W: usize>(goban: &Goban<W>, cell: usize, rng: &mut Rng) -> Option<usize> {
+fn sensible(goban: &Goban, cell: usize, rng: &mut Rng) -> Option<usize> {
     let mover = goban.turn;
     if goban.pattern(cell).vacant_neighbours() >= 2 {
         return Some(cell);
