@@ -33,7 +33,7 @@ async fn a_problem_gives_its_field_and_its_line() {
         ("reversi/play", json!({"move": "a1"}), "move", None),
         ("reversi/move", json!({"level": 11}), "level", None),
         ("reversi/move", json!({"level": "high"}), "level", Some(1)),
-        ("go/state", json!({"size": 10}), "size", None),
+        ("go/state", json!({"size": 20}), "size", None),
         ("reversi/referee", json!({"black": level, "white": {"level": 99}}), "white.level", None),
         ("reversi/tournament", json!({"bots": [level]}), "bots", None),
         ("reversi/tournament", json!({"bots": [level, level, {"url": "ftp://a"}]}), "bots[2].url", None),
