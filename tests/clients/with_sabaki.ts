@@ -60,7 +60,9 @@ try {
   assert.ok((await ask("list_commands")).split("\n").includes("kata-analyze"));
   await ask("boardsize 7");
   await watchAnAnalysis();
-  console.log(`Sabaki's library: the longest move took ${(await playAGame()).toFixed(2)} s of ${PERIOD_SECONDS} s`);
+  console.log(
+    `Sabaki's library: the longest move took ${(await playAGame()).toFixed(2)} s of ${PERIOD_SECONDS} s`,
+  );
 } finally {
   await engine.stop(3000);
 }
