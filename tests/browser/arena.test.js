@@ -5,6 +5,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
   SERVICE,
+  brokenBot,
   chooseGame,
   downloaded,
   drop,
@@ -169,13 +170,7 @@ pageTest("a bot that never moves is left out at once, with the cause", { address
 
 pageTest("a forfeit in backgammon shows the dice", { address }, async (page, t) => {
   await chooseGame(page, "arena", "Backgammon");
-  // The warm-up call comes after some nine rolls and moves, and the bot has to pass it.
-  await fillArenaForm(
-    page,
-    2,
-    "level:0",
-    await mockBot(t, (request) => (request.events.length > 30 ? "no" : firstLegal(request))),
-  );
+  await fillArenaForm(page, 2, "level:0", await brokenBot(t));
   await runToItsEnd(page);
   await page.locator("#arena-list button").first().click();
   await shows(page, "#detail dd", /^\d and \d$/);

@@ -134,6 +134,19 @@ export async function mockBot(t, reply) {
 
 export const firstLegal = ({ legal }) => JSON.stringify({ move: legal[0] });
 
+/**
+ * Serves a bot that passes its warm-up call, which is a game of one move, and forfeits every other game at
+ * its second move. A later move would not do, since some games are over within twenty.
+ */
+export function brokenBot(t) {
+  const begun = new Set();
+  return mockBot(t, (request) => {
+    if (begun.has(request.game_id)) return "no";
+    begun.add(request.game_id);
+    return firstLegal(request);
+  });
+}
+
 /** Serves a bot that answers `freeCalls` calls, and then holds back its replies until `release` is called. */
 export async function heldBot(t, freeCalls) {
   let release;

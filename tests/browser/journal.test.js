@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
+  brokenBot,
   fillArenaForm,
   firstLegal,
   folder,
@@ -20,9 +21,6 @@ import {
 } from "./harness.js";
 
 const arena = { address: "/#arena", refusals: [400, 422] };
-
-/** Serves a bot that passes its warm-up call, and forfeits every game. */
-const brokenBot = (t) => mockBot(t, (request) => (request.events.length > 30 ? "no" : firstLegal(request)));
 
 /** Asks for a rerun by pressing Enter in the URL's field. */
 async function rerun(page, name, url) {

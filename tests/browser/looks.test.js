@@ -6,10 +6,10 @@ import { join } from "node:path";
 import axe from "axe-core";
 import {
   ZERO_SEED,
+  brokenBot,
   click,
   drop,
   fillArenaForm,
-  firstLegal,
   heldBot,
   mockBot,
   pageTest,
@@ -85,7 +85,7 @@ pageTest("Replay", { address: "/#replay" }, async (page) => {
 
 pageTest("Arena", { address: "/#arena" }, async (page, t) => {
   const { url, release } = await heldBot(t, 45);
-  const broken = await mockBot(t, (request) => (request.events.length > 20 ? "no" : firstLegal(request)));
+  const broken = await brokenBot(t);
   const mute = await mockBot(t, () => "no");
   await fillArenaForm(
     page,
