@@ -11,6 +11,7 @@ type GameInfo = Schemas["GameInfo"];
 type GameResult = Schemas["GameResult"];
 type Review = Schemas["Review"];
 type ReviewedMove = Schemas["ReviewedMove"];
+type ScoredMove = Schemas["ScoredMove"];
 type Side = Schemas["Side"];
 type Standing = Schemas["Standing"];
 type State = Schemas["State"];
@@ -28,10 +29,17 @@ interface Replies {
   state: State;
   play: State;
   move: Schemas["MoveReply"];
+  analyse: Schemas["Analysis"];
   ask: Schemas["AskReply"];
   review: Schemas["Review"];
   check: Schemas["CheckReport"];
   report: TournamentReport;
+}
+
+/** This maps each of the engine's routes that can stream to what it sends before its reply. */
+interface Findings {
+  analyse: Schemas["Analysis"];
+  review: ReviewedMove;
 }
 
 /**

@@ -4,7 +4,7 @@
 
 GNU Backgammon plays itself at 2-ply, cubeless, and each unforced move of those games is put to every
 player and to its own 0-ply. A move's loss is its 2-ply equity below the best that was looked at: the
-judge's own candidates, and that move.
+judge's own candidates, and that move. With --away, the games are played and judged at that score of a match.
 """
 
 import json
@@ -29,6 +29,13 @@ FILTER_MOVES = 8
 FILTER_EQUITY = 0.16
 Z_95 = 1.96
 
+# In a match, these are the points that the side on roll needs, and those that the other does.
+Away = tuple[int, int] | None
+
+
+def for_other_side(away: Away) -> Away:
+    return away and (away[1], away[0])
+
 
 class Judge:
     """The judge is GNU Backgammon. Its answers are kept in `cache`, so that a second run costs little."""
@@ -44,16 +51,22 @@ class Judge:
         print(json.dumps([function, *position, *more]), file=self.questions, flush=True)
         return json.loads(self.answers.read())
 
-    def ask_cached(self, function: str, position: Position, argument: object) -> Any:
-        key = json.dumps([function, *position, argument])
+    def ask_cached(self, function: str, position: Position, *arguments: object) -> Any:
+        key = json.dumps([function, *position, *arguments])
         if key not in self.known:
-            self.known[key] = self.ask(function, position, argument)
+            self.known[key] = self.ask(function, position, *arguments)
             print(json.dumps([key, self.known[key]]), file=self.cache, flush=True)
         return self.known[key]
 
-    def equity(self, reached: Position) -> float:
-        """Returns the equity of the side that has just moved."""
-        return -float(self.ask_cached("equity", reached, PLIES))
+    def equity(self, reached: Position, away: Away, plies: int = PLIES) -> float:
+        """Returns the equity of the side that has just moved, and that `away` names first."""
+        return -float(self.ask_cached("equity", reached, plies, for_other_side(away)))
+
+    def moves(self, position: Position, dice: Dice, away: Away) -> list[tuple[str, float]]:
+        """Lists every move and its equity at 0-ply, best first."""
+        moves = [move for move, _ in self.ask_cached("moves", position, dice)]
+        valued = [(move, self.equity(position.after(move), away, plies=0)) for move in moves]
+        return sorted(valued, key=lambda entry: -entry[1])
 
     def evaluations_a_second(self, positions: list[Position]) -> float:
         counts, seconds = zip(*(self.ask("speed", position) for position in positions), strict=True)
@@ -85,32 +98,46 @@ class Decision(NamedTuple):
     game: int
     position: Position
     dice: Dice
+    away: Away
     zero_ply_move: str
     best_equity: float
 
     def loss(self, judge: Judge, move: str) -> float:
-        return max(0.0, self.best_equity - judge.equity(self.position.after(move)))
+        return max(0.0, self.best_equity - judge.equity(self.position.after(move), self.away))
+
+    def request(self) -> dict[str, Any]:
+        request = self.position.request(self.dice)
+        if self.away:
+            length = max(self.away)
+            request["match"] = {
+                "length": length,
+                "white": length - self.away[0],
+                "black": length - self.away[1],
+            }
+        return request
 
 
-def self_play(judge: Judge, rng: random.Random, game: int) -> Iterator[Decision]:
+def self_play(judge: Judge, rng: random.Random, game: int, away: Away) -> Iterator[Decision]:
     position = START
     # The opening roll is never a double.
     first, second = rng.sample(range(1, 7), 2)
     dice = (first, second)
 
     while not position.is_over():
-        moves = judge.ask_cached("moves", position, dice)
+        moves = judge.moves(position, dice, away)
         if len(moves) > 1:
             zero_ply_move, top_equity = moves[0]
             candidates = [
                 move for move, equity in moves[:FILTER_MOVES] if equity >= top_equity - FILTER_EQUITY
             ]
-            best = max(map(position.after, candidates), key=judge.equity)
-            yield Decision(game, position, dice, zero_ply_move, judge.equity(best))
+            equities = {reached: judge.equity(reached, away) for reached in map(position.after, candidates)}
+            best = max(equities, key=equities.__getitem__)
+            yield Decision(game, position, dice, away, zero_ply_move, equities[best])
             position = best
         else:
             position = position.after(moves[0][0] if moves else "")
         dice = (rng.randint(1, 6), rng.randint(1, 6))
+        away = for_other_side(away)
 
 
 def with_interval(sample: list[Decision], values: list[float]) -> str:
@@ -126,7 +153,7 @@ def with_interval(sample: list[Decision], values: list[float]) -> str:
 
 def ask_outflank(server: outflank.Server, player: str, sample: list[Decision]) -> list[Any]:
     field, value = player.split("=")
-    requests = (decision.position.request(decision.dice) | {field: int(value)} for decision in sample)
+    requests = (decision.request() | {field: int(value)} for decision in sample)
     return [server.post("/v1/backgammon/move", request) for request in requests]
 
 
@@ -149,6 +176,7 @@ def main() -> None:
     parser.add_argument(
         "--moves", type=int, default=2000, help="whole games are played until there are so many"
     )
+    parser.add_argument("--away", type=int, nargs=2, help="the points that each side needs in a match")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cache", type=Path, default=Path(os.devnull), help="a file for the judge's answers")
     options = parser.parse_args()
@@ -162,7 +190,9 @@ def main() -> None:
         sample: list[Decision] = []
         games = 0
         while len(sample) < options.moves or games < 2:
-            sample += self_play(judge, rng, games)
+            sample += self_play(
+                judge, rng, games, for_other_side(options.away) if games % 2 else options.away
+            )
             games += 1
         print(f"{len(sample)} unforced moves from {games} games")
 

@@ -1,7 +1,7 @@
 """Runs inside GNU Backgammon, for backgammon_judge.py, and answers its questions a line at a time.
 
-A question is a JSON list: a function's name, the two sides' checkers, and any further argument.
-Every answer is for cubeless money play.
+A question is a JSON list: a function's name, the two sides' checkers, and any further arguments.
+Every answer is for cubeless play.
 """
 
 import json
@@ -32,13 +32,24 @@ MAX_MOVES = 5000
 Board = tuple[tuple[int, ...], tuple[int, ...]]
 
 
-def equity(board: Board, plies: int, prune: bool = True) -> float:
-    """Returns the equity of the side on roll."""
+def cube_info(away: list[int] | None) -> Any:
+    """Describes a money game, or a match in which the side on roll and the other need so many points."""
+    if not away:
+        return gnubg.cubeinfo()
+    length = max(away)
+    cube, centred, on_roll, crawford, standard_rules = 1, -1, 1, 0, 0
+    return gnubg.cubeinfo(
+        cube, centred, on_roll, length, (length - away[1], length - away[0]), crawford, standard_rules
+    )
+
+
+def equity(board: Board, plies: int, away: list[int] | None = None, prune: bool = True) -> float:
+    """Returns the equity of the side on roll. In a match, a plain win counts 1 and a plain loss -1."""
     cubeful = 0
     deterministic = 1
     noise = 0.0
     context = gnubg.evalcontext(cubeful, plies, deterministic, int(prune), noise)
-    return float(gnubg.evaluate(board, gnubg.cubeinfo(), context)[-1])
+    return float(gnubg.evaluate(board, cube_info(away), context)[-1])
 
 
 def moves(board: Board, dice: tuple[int, ...]) -> list[tuple[str, float]]:

@@ -1,6 +1,7 @@
-"""Two replicas behind deploy/nginx.conf play a match as one bot. One is killed halfway. It needs nginx."""
+"""Checks deploy/nginx.conf in nginx: its cache, its log, and a match in which one of two replicas is killed."""
 
 import os
+import re
 import signal
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
+from urllib.request import Request
 
 from scripts.common import outflank
 from scripts.common.cli import parser_for
@@ -74,10 +76,43 @@ def keeps_queries_out_of_its_log() -> bool:
     return is_kept_out
 
 
+def caches_only_fixed_work() -> bool:
+    """Asks each question three times, and counts the requests that reach Outflank."""
+
+    def calls(server: outflank.Server) -> int:
+        metrics = outflank.DIRECT.open(f"{server.url}/metrics", timeout=REPLY_SECONDS).read().decode()
+        counts = re.findall(
+            r'^outflank_requests_total{.*route="(?:move|analyse)".*} (\d+)', metrics, re.MULTILINE
+        )
+        return sum(map(int, counts))
+
+    stream = {"Accept": "application/x-ndjson"}
+    questions = [
+        ("reversi/move?transcript=f5&level=8", {}, 1),
+        ("reversi/analyse?transcript=f5&nodes=9000&top=2", {}, 1),
+        ("reversi/analyse?transcript=f5&nodes=9000&top=2", stream, 3),
+        ("reversi/move?transcript=f5&time_ms=10", {}, 3),
+        ("reversi/analyse?transcript=f5", {}, 3),
+        ("backgammon/move?level=7", {}, 3),
+    ]
+    is_right = True
+    with outflank.listening("serve", "--log", "off") as server, nginx(balancer_config(server)) as url:
+        for address, headers, expected in questions:
+            before = calls(server)
+            for _ in range(3):
+                outflank.DIRECT.open(
+                    Request(f"{url}/v1/{address}", headers=headers), timeout=REPLY_SECONDS
+                ).read()
+            reached = calls(server) - before
+            print(f"{address}{', streamed' if headers else ''}: {reached} of 3 reached Outflank")
+            is_right &= reached == expected
+    return is_right
+
+
 def main() -> int:
     parser_for(__doc__).parse_args()
     results = [survives(protocol) for protocol in ("fragment", "json")]
-    return 0 if all(results) and keeps_queries_out_of_its_log() else 1
+    return 0 if all(results) and caches_only_fixed_work() and keeps_queries_out_of_its_log() else 1
 
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ def nginx(config: str, stderr: IO[str] | None = None) -> Iterator[str]:
         port = probe.getsockname()[1]
 
     with tempfile.TemporaryDirectory() as folder:
+        # Where nginx starts as root, its workers are another user, and have to reach their cache.
+        Path(folder).chmod(0o755)
         Path(folder, "nginx.conf").write_text(config.replace("listen 8080", f"listen 127.0.0.1:{port}"))
         command = ["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off; pid pid;"]
 

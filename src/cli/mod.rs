@@ -1,5 +1,6 @@
 //! The command-line front end: each command reads its flags and files, calls one operation, and prints the reply.
 
+mod analyse;
 mod bridge;
 mod check;
 mod command;
@@ -32,7 +33,7 @@ mod wording;
 use std::process::ExitCode;
 
 use clap::Parser;
-use outflank_arena::wire::batch::Operation;
+use outflank_engines::engine::Goal;
 
 use self::command::{CommandResult, Outcome, is_broken_pipe, print_line};
 use crate::http;
@@ -65,9 +66,9 @@ enum Command {
     Replay(replay::Arguments),
     /// Get the engine's move in each position of a file
     Move(positions::Arguments),
-    /// Score every legal move in each position of a file
+    /// Score the moves in each position of a file, or label every position of its games
     #[command(alias = "analyze")]
-    Analyse(positions::Arguments),
+    Analyse(analyse::Arguments),
     /// Find where a game was lost
     Review(review::Arguments),
     /// Solve the Reversi positions of an OBF file
@@ -90,8 +91,8 @@ pub fn main() -> ExitCode {
         Command::Rate(arguments) => rate::run(&arguments),
         Command::Suite(arguments) => suite::run(&arguments),
         Command::Engine(arguments) => engine::run(&arguments),
-        Command::Move(arguments) => positions::run(&arguments, Operation::Move),
-        Command::Analyse(arguments) => positions::run(&arguments, Operation::Analyse),
+        Command::Move(arguments) => positions::run(&arguments, Goal::BestMove),
+        Command::Analyse(arguments) => analyse::run(&arguments),
         Command::Bridge(arguments) => bridge::run(arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),

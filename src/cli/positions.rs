@@ -1,14 +1,17 @@
-//! `outflank move` and `outflank analyse` ask the engine about each position of a file.
+//! `outflank move` and `outflank analyse` ask the engine about the last position of each game in a file.
 
+use std::error::Error;
 use std::path::PathBuf;
 use std::pin::pin;
 
 use futures_util::StreamExt;
 use outflank_arena::files::positions::last_position;
 use outflank_arena::files::read_game::ReadGame;
+use outflank_arena::files::records::RecordFile;
 use outflank_arena::report;
 use outflank_arena::wire::Problem;
-use outflank_arena::wire::batch::{BatchResult, Operation};
+use outflank_arena::wire::batch::BatchResult;
+use outflank_engines::engine::Goal;
 
 use super::command::{CommandResult, Outcome, block_on, print_reply};
 use super::flags::{RecordFlags, StrengthFlags};
@@ -22,10 +25,10 @@ pub(super) struct Arguments {
     /// Boards or games, in any file that `replay` reads. Each gets 100 ms, unless a flag says otherwise
     file: PathBuf,
     #[command(flatten)]
-    strength: StrengthFlags,
+    pub strength: StrengthFlags,
     /// Turn the opening book off
     #[arg(long)]
-    no_book: bool,
+    pub no_book: bool,
     /// Print a line for each position, as /batch has it
     #[arg(long)]
     json: bool,
@@ -33,32 +36,30 @@ pub(super) struct Arguments {
     records: RecordFlags,
 }
 
-pub(super) fn run(arguments: &Arguments, operation: Operation) -> CommandResult {
-    let file = arguments.records.open(&arguments.file)?;
-    let first = file.games().next().ok_or_else(|| format!("{} holds no game", arguments.file.display()))?;
-    arguments.strength.check(first.game_type)?;
-    (first.game_type.load_engine)();
+impl Arguments {
+    /// Opens the file, and readies the engine for its first game.
+    pub(super) fn open(&self) -> Result<RecordFile, Box<dyn Error>> {
+        let file = self.records.open(&self.file)?;
+        let first = file.games().next().ok_or_else(|| format!("{} holds no game", self.file.display()))?;
+        self.strength.check(first.game_type)?;
+        (first.game_type.load_engine)();
+        Ok(file)
+    }
+}
 
+pub(super) fn run(arguments: &Arguments, goal: Goal) -> CommandResult {
+    let file = arguments.open()?;
     let query = |game: ReadGame| -> Result<EngineQuery, Problem> {
         let strength = arguments.strength.check(game.game_type)?;
-        Ok(EngineQuery {
-            game: last_position(game.record?),
-            strength,
-            book: !arguments.no_book,
-            recorded_result: None,
-        })
+        Ok(EngineQuery::about(last_position(game.record?), goal, strength, !arguments.no_book))
     };
     let queries = (1..).zip(file.games()).map(|(number, game)| (game.place(number), query(game)));
 
     let context = Context::local();
-    let bar = progress::bar(0);
-    // Counting the games reads the whole file, which is only worth doing for a bar that shows.
-    if !bar.is_hidden() {
-        bar.set_length(file.games().count() as u64);
-    }
+    let bar = progress::of_games(&file);
     block_on(async {
         let mut is_all_answered = true;
-        let mut results = pin!(ops::batch::each(&context, operation, queries));
+        let mut results = pin!(ops::batch::each(&context, queries));
         while let Some((place, mut result)) = results.next().await {
             if let BatchResult::Problem { problem } = &mut result {
                 is_all_answered = false;

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use outflank_arena::files::records::RecordFile;
 use outflank_arena::report::terminal::printable;
 use outflank_arena::tournament::Games;
 use outflank_arena::wire::stream::Start;
@@ -24,6 +25,16 @@ pub(super) struct Progress {
 pub(super) fn bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
     ProgressBar::new(length as u64).with_style(style)
+}
+
+/// Makes a progress bar for the games of a file.
+pub(super) fn of_games(file: &RecordFile) -> ProgressBar {
+    let bar = bar(0);
+    // Counting the games reads the whole file, which is only worth doing for a bar that shows.
+    if !bar.is_hidden() {
+        bar.set_length(file.games().count() as u64);
+    }
+    bar
 }
 
 impl Progress {

@@ -7,6 +7,7 @@ use std::time::Instant;
 use outflank_arena::report;
 use outflank_arena::wire::engine::StrengthSpec;
 use outflank_arena::wire::game::LoadedGame;
+use outflank_engines::engine::Goal;
 use outflank_engines::erased::BoxedRecord;
 
 use super::command::{CommandResult, Outcome, block_on, print_reply};
@@ -44,16 +45,11 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let context = Context::local();
     let &Arguments { level, time_ms, nodes, .. } = arguments;
     let strength = StrengthSpec { level, time_ms, nodes, elo: None }.check(game_type, &context.limits)?;
-    let query = EngineQuery {
-        game: LoadedGame { record, forced_pass: None },
-        strength,
-        book: true,
-        recorded_result: None,
-    };
+    let query = EngineQuery::about(LoadedGame { record, forced_pass: None }, Goal::BestMove, strength, true);
 
     (game_type.load_engine)();
     let mut memory = context.pool().empty_reservation();
-    let review = block_on(ops::review::review(&context, query, &mut memory, Instant::now()))?;
+    let review = block_on(ops::review::review(&context, query, |_| {}, &mut memory, Instant::now()))?;
 
     print_reply(&review, arguments.json, |review| report::game::review(review, game_type.score_unit))?;
     Ok(Outcome::Success)

@@ -5,6 +5,7 @@
 mod access;
 mod body;
 pub(crate) mod bridge;
+mod caching;
 mod call;
 pub(crate) mod config;
 mod connections;

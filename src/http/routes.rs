@@ -41,8 +41,8 @@ macro_rules! endpoint {
 pub(super) static ROUTES: &[Route] = &[
     Route::new("bot", "/bot/{game}", Open, &[endpoint!(GET bot::get_bot), endpoint!(POST bot::post_bot)]).quiet(),
 
-    Route::new("move",    "/v1/{game}/move",    Open, &[endpoint!(POST engine::best_move)]),
-    Route::new("analyse", "/v1/{game}/analyse", Open, &[endpoint!(POST engine::analyse)]),
+    Route::new("move",    "/v1/{game}/move",    Open, &[endpoint!(POST engine::best_move), endpoint!(GET engine::look_up_move)]),
+    Route::new("analyse", "/v1/{game}/analyse", Open, &[endpoint!(POST engine::analyse), endpoint!(GET engine::look_up_analysis)]),
     Route::new("review",  "/v1/{game}/review",  Open, &[endpoint!(POST engine::review)]),
     Route::new("batch",   "/v1/{game}/batch",   Open, &[endpoint!(POST engine::batch)]),
     Route::new("state",   "/v1/{game}/state",   Open, &[endpoint!(POST rules::state)]),

@@ -10,7 +10,7 @@ use futures_util::{Stream, StreamExt, stream};
 use outflank_arena::pool::Job;
 use outflank_arena::pool::memory::{EVENT_BYTES, Footprint, Reservation};
 use outflank_arena::wire::batch::{BatchPosition, BatchReply, BatchRequest, BatchResult, Operation};
-use outflank_arena::wire::engine::Strength;
+use outflank_arena::wire::engine::{Strength, analysis_goal, check_no_top};
 use outflank_arena::wire::{Limits, Problem, json};
 use outflank_engines::engine::{Goal, Ranking};
 use outflank_engines::erased::GameType;
@@ -26,12 +26,14 @@ const TURN: Duration = Duration::from_millis(10);
 const RESULT_BYTES: usize = 400;
 /// The memory that is reserved for each move that a result lists.
 const MOVE_BYTES: usize = 64;
+/// More of a file's positions are begun than there are slots, so that one slow position leaves no core idle.
+pub(super) const BEGUN_PER_SLOT: usize = 8;
 
 /// A [`BatchRequest`] whose options have been checked. Each position is parsed only when its turn comes, so a
 /// bad one spoils no other.
 pub(crate) struct Batch {
     positions: Vec<Box<RawValue>>,
-    operation: Operation,
+    goal: Goal,
     strength: Option<Strength>,
     book: bool,
     game_type: GameType,
@@ -61,7 +63,10 @@ impl Batch {
 
         Ok(Batch {
             positions: request.positions,
-            operation: request.operation.unwrap_or_default(),
+            goal: match request.operation.unwrap_or_default() {
+                Operation::Move => check_no_top(request.top).map(|()| Goal::BestMove)?,
+                Operation::Analyse => analysis_goal(request.top)?,
+            },
             strength,
             book: request.book.unwrap_or(true),
             game_type,
@@ -98,8 +103,7 @@ impl Batch {
         let began = Instant::now();
         let mut position: BatchPosition = json::read(text.get().as_bytes())?;
         let game = position.take_game()?.load(self.game_type, &self.limits)?;
-        let query = EngineQuery { game, strength: self.strength, book: self.book, recorded_result: None };
-        answer(&query, self.operation, search, began)
+        answer(&EngineQuery::about(game, self.goal, self.strength, self.book), search, began)
     }
 }
 
@@ -176,40 +180,37 @@ async fn take_turn(
 /// Answers a file's queries on all search slots, and yields each result with its label, in the file's order.
 pub(crate) fn each<'a, T: 'a>(
     context: &'a Context,
-    operation: Operation,
     queries: impl Iterator<Item = (T, Result<EngineQuery, Problem>)> + 'a,
 ) -> impl Stream<Item = (T, BatchResult)> + 'a {
     let ask = move |query: Result<EngineQuery, Problem>| async move {
         let query = query?;
         let seat = context.pool().seat_in_turn().await?;
         let began = Instant::now();
-        seat.work(move |search| answer(&query, operation, search, began)).await?
+        seat.work(move |search| answer(&query, search, began)).await?
     };
     let labelled = queries.map(move |(label, query)| async move {
         (label, ask(query).await.unwrap_or_else(|problem| BatchResult::Problem { problem }))
     });
-    // More queries are begun than there are slots, so that one slow position leaves no core idle.
-    stream::iter(labelled).buffered(8 * context.pool().slots())
+    stream::iter(labelled).buffered(BEGUN_PER_SLOT * context.pool().slots())
 }
 
 /// Answers one query on a search slot. The time that the result reports runs from `began`.
 fn answer(
     query: &EngineQuery,
-    operation: Operation,
     search: &dyn Fn(Job) -> Ranking<String>,
     began: Instant,
 ) -> Result<BatchResult, Problem> {
-    let rank = |goal| query.job(goal).map(|job| job.map(search));
-    Ok(match operation {
-        Operation::Move => BatchResult::Move(query.move_reply(rank(Goal::BestMove)?, began)?.into()),
-        Operation::Analyse => BatchResult::Analysis(analysis(rank(Goal::EveryMove)?)),
+    let ranking = query.job()?.map(search);
+    Ok(match query.goal {
+        Goal::BestMove => BatchResult::Move(query.move_reply(ranking, began)?.into()),
+        Goal::Top(_) => BatchResult::Analysis(analysis(ranking, query.game.record.match_score(), began)),
     })
 }
 
 fn listed_moves(result: &BatchResult) -> usize {
     match result {
         BatchResult::Move(reply) => reply.pv.len(),
-        BatchResult::Analysis(analysis) => analysis.moves.iter().map(|scored| 2 + scored.pv.len()).sum(),
+        BatchResult::Analysis(analysis) => analysis.moves.iter().map(|scored| 4 + scored.pv.len()).sum(),
         BatchResult::Problem { problem } => problem.legal.as_ref().map_or(0, Vec::len),
     }
 }

@@ -12,6 +12,7 @@ pub(crate) mod catalog;
 pub(crate) mod check;
 pub(crate) mod engine;
 pub(crate) mod files;
+pub(crate) mod label;
 pub(crate) mod league;
 pub(crate) mod perft;
 pub(crate) mod rate;

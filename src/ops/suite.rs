@@ -129,7 +129,7 @@ async fn judged(
     played: Option<String>,
     judge: Strength,
 ) -> Result<(String, f64), Problem> {
-    let job = Job { goal: Goal::EveryMove, focus: played.clone(), ..Job::new(record.position(), judge) };
+    let job = Job { goal: Goal::EVERY_MOVE, focus: played.clone(), ..Job::new(record.position(), judge) };
     let moves = context.pool().seat_in_turn().await?.search(job).await?.moves;
     let own = moves
         .iter()

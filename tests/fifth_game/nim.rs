@@ -2,7 +2,7 @@
 //!
 //! It is the shortest example of all that a game has to supply.
 
-use outflank_engines::engine::{Budget, Engine, Ranked, Ranking};
+use outflank_engines::engine::{Budget, Engine, Ranked, Ranking, Watcher};
 use outflank_engines::erased::{CatalogEntry, GameType, Playable, Probe};
 use outflank_pictures::{Drawable, Picture};
 use outflank_rules::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles};
@@ -130,7 +130,7 @@ impl Rules<u8> for Nim {
 
 impl Engine for Nim {
     /// A move wins if it leaves a multiple of `reach + 1`, since any reply can be made up to that again.
-    fn search(&self, candidates: &[u8], _budget: &Budget) -> Ranking<u8> {
+    fn search_watched(&self, candidates: &[u8], _budget: &Budget, _watcher: Watcher<u8>) -> Ranking<u8> {
         let rank = |&taken: &u8| {
             let wins = u32::from(self.heap - taken).is_multiple_of(u32::from(self.reach) + 1);
             Ranked { exact: true, ..Ranked::new(vec![taken], if wins { 1.0 } else { -1.0 }) }

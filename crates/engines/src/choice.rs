@@ -4,7 +4,7 @@ use outflank_compute::math;
 use outflank_rules::game::rng::{Rng, hash_text, mix};
 
 use crate::calibration::WinModel;
-use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LEVEL};
+use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LEVEL, Watcher};
 use crate::scale::Rung;
 use crate::strength::Strength;
 
@@ -14,16 +14,27 @@ pub(crate) fn rank<G: Engine>(
     game: &G,
     candidates: &[G::Move],
     budget: &Budget,
+    watcher: Watcher<G::Move>,
 ) -> Ranking<G::Move> {
-    let mut ranking = match strength {
-        Strength::Elo(player) if budget.goal == Goal::BestMove => {
+    let finish = |ranking| finished(game, ranking, budget);
+    match (strength, watcher) {
+        (Strength::Elo(player), _) if budget.goal == Goal::BestMove => {
             let mut rng = rng_for(game, candidates, budget);
             let rung = if rng.unit() < player.share { player.stronger } else { player.weaker };
-            choose_as(rung, game, candidates, budget)
+            finish(choose_as(rung, game, candidates, budget))
         }
-        _ => game.search(candidates, budget),
-    };
+        (_, Some(watcher)) => {
+            finish(game.search_watched(candidates, budget, Some(&|so_far| watcher(finish(so_far)))))
+        }
+        (_, None) => finish(game.search(candidates, budget)),
+    }
+}
 
+/// Cuts a ranking to the moves that were asked for, and gives each its win probability.
+fn finished<G: Engine>(game: &G, mut ranking: Ranking<G::Move>, budget: &Budget) -> Ranking<G::Move> {
+    if let Goal::Top(count) = budget.goal {
+        ranking.moves.truncate(count.get());
+    }
     let model = G::calibration().win_model(match budget.effort {
         Effort::Level(level) => level,
         Effort::Until(_) | Effort::Nodes(_) => TOP_LEVEL,

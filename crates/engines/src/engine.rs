@@ -1,6 +1,7 @@
 //! What an engine is asked, and what it answers.
 
 use std::any::Any;
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
@@ -34,11 +35,29 @@ pub enum Effort {
 /// What a search must find out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
-    /// The best move and its score. Other moves may be left out of the ranking.
+    /// A move to play, and its score. A weak level may choose a poor one on purpose. Other moves may be left
+    /// out of the ranking.
     BestMove,
-    /// A score for every candidate.
-    EveryMove,
+    /// A score for each of the best so many candidates.
+    Top(NonZeroUsize),
 }
+
+impl Goal {
+    /// A score for every candidate.
+    pub const EVERY_MOVE: Goal = Goal::Top(NonZeroUsize::MAX);
+
+    /// How many of so many `candidates` need a score.
+    pub fn scored(self, candidates: usize) -> usize {
+        match self {
+            Goal::BestMove => 1,
+            Goal::Top(count) => candidates.min(count.get()),
+        }
+    }
+}
+
+/// Somebody who is shown what a search has found so far, each time that it goes on to look deeper. That happens
+/// a hundred times at most, and changes nothing of what it finds.
+pub type Watcher<'a, M> = Option<&'a (dyn Fn(Ranking<M>) + Sync)>;
 
 /// A flag that is raised to end a search when nobody waits for it any more. Clones share the flag.
 #[derive(Clone, Debug, Default)]
@@ -124,6 +143,8 @@ pub struct Ranked<M> {
     pub points: Option<f64>,
     /// The move's part in a search that shares its work out unevenly.
     pub visits: Option<Visits>,
+    /// How the game may end, where it can be won by more than one margin.
+    pub endings: Option<Endings>,
     /// The mover's expected result. An engine leaves it `None`, and `choice::rank` fills it in.
     pub win_probability: Option<f64>,
     /// Whether the score is proven.
@@ -140,11 +161,37 @@ pub struct Visits {
     pub prior: f32,
 }
 
+/// The mover's chances of each ending. A backgammon counts as a gammon too, and a gammon as a win or a loss.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Endings {
+    pub win: f64,
+    pub win_gammon: f64,
+    pub win_backgammon: f64,
+    pub lose_gammon: f64,
+    pub lose_backgammon: f64,
+    /// The chance of winning the match, where the game is one of a match.
+    pub win_match: Option<f64>,
+}
+
 impl<M: Clone> Ranked<M> {
+    /// The mover's chance of winning the match, where the game is one of a match.
+    pub fn match_win_probability(&self) -> Option<f64> {
+        self.endings?.win_match
+    }
+
     /// Makes the first move of `line`, with a score that is not proven.
     pub fn new(line: Vec<M>, score: f64) -> Ranked<M> {
         let chosen = line[0].clone();
-        Ranked { chosen, score, points: None, visits: None, win_probability: None, exact: false, line }
+        Ranked {
+            chosen,
+            score,
+            points: None,
+            visits: None,
+            endings: None,
+            win_probability: None,
+            exact: false,
+            line,
+        }
     }
 }
 
@@ -189,7 +236,17 @@ pub trait Engine: Refereed {
     const NODES_PER_MS: u32 = 1000;
 
     /// Ranks `candidates`, which are some or all of the legal moves, and at least one.
-    fn search(&self, candidates: &[Self::Move], budget: &Budget) -> Ranking<Self::Move>;
+    fn search_watched(
+        &self,
+        candidates: &[Self::Move],
+        budget: &Budget,
+        watcher: Watcher<Self::Move>,
+    ) -> Ranking<Self::Move>;
+
+    /// Ranks `candidates` with nobody watching.
+    fn search(&self, candidates: &[Self::Move], budget: &Budget) -> Ranking<Self::Move> {
+        self.search_watched(candidates, budget, None)
+    }
 
     /// Budgets the time that the mover has left.
     fn allowance(&self, time: TimeLeft) -> Allowance {
@@ -204,7 +261,7 @@ pub trait Engine: Refereed {
     /// Scores each candidate cheaply, so that a weak player can draw its move by the scores. Returns `None`
     /// where the move must not be left to chance.
     fn quick_scores(&self, candidates: &[Self::Move], budget: &Budget) -> Option<Vec<f32>> {
-        let ranking = self.search(candidates, &Budget { goal: Goal::EveryMove, ..budget.clone() });
+        let ranking = self.search(candidates, &Budget { goal: Goal::EVERY_MOVE, ..budget.clone() });
         let score = |chosen: &Self::Move| {
             Some(ranking.moves.iter().find(|ranked| ranked.chosen == *chosen)?.score as f32)
         };

@@ -16,3 +16,6 @@ pub mod reversi;
 pub mod scale;
 pub mod strength;
 pub mod tuning;
+
+/// This changes with any change to the engines' code or weights.
+pub const DIGEST: &str = env!("ENGINES_DIGEST");

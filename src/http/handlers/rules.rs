@@ -42,7 +42,7 @@ pub(crate) async fn play(mut call: Call) -> Reply {
     ),
     responses((status = 200, description = "The picture.", body = String, content_type = "image/svg+xml")))]
 pub(crate) async fn get_board(mut call: Call) -> Reply {
-    let request = request::query(call.query(), &["dice", "events", "undo"])?;
+    let request = request::query(call.query(), &["dice", "events", "match", "undo"])?;
     let picture = ops::rules::picture(request, &View::NextMove, call.game_type, call.limits())?;
     call.hold(&picture).await?;
     call.reply_with_svg(picture)

@@ -83,6 +83,9 @@ const ERRORS_OF_CALLING_BOTS: &[(ErrorCode, &str)] = &[
     (ErrorCode::UnsupportedMediaType, "The content type is not `application/json`."),
 ];
 
+/// The fields that name a game in a query, besides its settings, `board`, `turn` and `transcript`.
+const REST_OF_GAME: &[&str] = &["start_board", "start_turn", "events", "seed", "dice"];
+
 fn build() -> Value {
     let mut api = Api::openapi();
     for part in ROUTES.iter().flat_map(|route| route.endpoints).filter_map(|endpoint| endpoint.spec) {
@@ -96,8 +99,11 @@ fn build() -> Value {
     });
     complete_schemas(&mut spec["components"]["schemas"]);
 
-    let picture_query = picture_query(&spec["components"]["schemas"]["StateRequest"]["properties"]);
-    parameters(&mut spec["paths"]["/v1/{game}/board.svg"]["get"]).extend(picture_query);
+    let fields = spec["components"]["schemas"]["EngineRequest"]["properties"].clone();
+    parameters(&mut spec["paths"]["/v1/{game}/board.svg"]["get"])
+        .extend(query_of(&fields, REST_OF_GAME).chain(settings_query()));
+    add_engine_query(&mut spec["paths"]["/v1/{game}/move"]["get"], &fields, &[]);
+    add_engine_query(&mut spec["paths"]["/v1/{game}/analyse"]["get"], &fields, &["top"]);
     parameters(&mut spec["paths"]["/v1/games/read"]["post"]).extend(settings_query());
     spec["paths"]["/bot/{game}"]["get"]["responses"]["200"]["headers"] =
         header("Outflank-Error", "string", "Why `board` or `piece` was refused.");
@@ -215,7 +221,7 @@ fn header(name: &str, json_type: &str, description: &str) -> Value {
 fn add_example(name: &str, field: &mut Value) {
     let example = match name {
         // The fields that a request ignores have no type.
-        _ if field.get("type").is_none() => return,
+        _ if field.get("type").is_none() || field.get("examples").is_some() => return,
         "board" | "start_board" => json!(START),
         "transcript" | "opening" => json!("f5d6c3"),
         "openings" => json!(["f5d6c3", "f5f6e6"]),
@@ -233,16 +239,25 @@ fn add_example(name: &str, field: &mut Value) {
     field["examples"] = json!([example]);
 }
 
-/// Lists the fields of a body that a picture's query may have as well, beyond those that its handler lists.
-fn picture_query(body_fields: &Value) -> Vec<Value> {
-    let mut parameters = Vec::new();
-    for name in ["start_board", "start_turn", "events", "seed", "dice"] {
+/// Makes query parameters of some of a body's `fields`. A list or an object is given as JSON text.
+fn query_of(fields: &Value, names: &[&str]) -> impl Iterator<Item = Value> {
+    names.iter().map(|&name| {
         // An optional reference has its description inside the `oneOf`.
-        let field = body_fields[name].pointer("/oneOf/0").unwrap_or(&body_fields[name]);
-        parameters.push(query_parameter(name, "string", &field["description"]));
-    }
-    parameters.extend(settings_query());
-    parameters
+        let field = fields[name].pointer("/oneOf/0").unwrap_or(&fields[name]);
+        let plain_type = field["type"][0].as_str().filter(|&json_type| json_type != "array");
+        query_parameter(name, plain_type.unwrap_or("string"), &field["description"])
+    })
+}
+
+/// Completes the `GET` form of one of the engine's routes, which has its `own` fields beside those of all.
+fn add_engine_query(operation: &mut Value, fields: &Value, own: &[&str]) {
+    let strength = ["level", "time_ms", "nodes", "elo", "book"];
+    let names = [&["board", "turn", "transcript"], &strength[..], own, REST_OF_GAME, &["match"]].concat();
+    parameters(operation).extend(query_of(fields, &names).chain(settings_query()));
+
+    let responses = &mut operation["responses"];
+    responses["200"]["headers"] = header("ETag", "string", "For fixed work. It changes with the engine.");
+    responses["304"] = json!({"description": "The reply that has the tag in `If-None-Match` still holds."});
 }
 
 fn settings_query() -> impl Iterator<Item = Value> {

@@ -19,6 +19,8 @@ pub(super) fn add_to(schemas: &mut Value) {
     }
     schemas["StartLine"] = line("start", field("string", "The game's name."));
     schemas["GameLine"] = line("game", reference("TournamentGame"));
+    schemas["AnalysisLine"] = finding_line(schemas, "analyse", "analysis", "Analysis", "Analysis");
+    schemas["ReviewLine"] = finding_line(schemas, "review", "move", "ReviewedMove", "Review");
     schemas["BatchResult"] = batch_result(schemas);
     schemas["BatchReply"]["properties"]["results"]["items"] = reference("BatchResult");
     schemas["FragmentForm"] = fragment_form();
@@ -30,6 +32,7 @@ pub(super) fn add_to(schemas: &mut Value) {
     });
     let payload = &mut schemas["Event"]["properties"]["payload"];
     payload["properties"] = payload_fields().into();
+    payload["properties"]["match"] = reference("MatchScore");
     payload["description"] =
         "The facts that go with this kind of event. Each game's page lists its events.".into();
 }
@@ -87,6 +90,26 @@ fn line(line_type: &str, game: Value) -> Value {
     })
 }
 
+/// Describes the lines of an engine's stream as one flat object. Those of `line_type` have the fields of the
+/// schema `finding`.
+fn finding_line(schemas: &Value, route: &str, line_type: &str, finding: &str, report: &str) -> Value {
+    let mut properties = schemas[finding]["properties"].clone();
+    properties["type"] = field(
+        "string",
+        &format!(
+            "`{line_type}`, which has the fields of `{finding}`; `ping`; and last `end`, which has the `report`, or else `error`, which has the `problem`."
+        ),
+    );
+    properties["report"] = reference(report);
+    properties["problem"] = reference("Problem");
+    json!({
+        "type": "object",
+        "description": format!("A line of what `{route}` sends for `Accept: application/x-ndjson`."),
+        "required": ["type"],
+        "properties": properties,
+    })
+}
+
 /// Describes a batch's results as one flat object, since generators mishandle unions.
 fn batch_result(schemas: &Value) -> Value {
     let mut properties = schemas["MoveReply"]["properties"].as_object().cloned().unwrap_or_default();
@@ -95,7 +118,7 @@ fn batch_result(schemas: &Value) -> Value {
     properties.insert("problem".to_owned(), reference("Problem"));
     json!({
         "type": "object",
-        "description": "What `/move` returns, without `state`; or `moves`, as `/analyse` does; or else the `problem` with this position.",
+        "description": "What `/move` returns, without `state`; or what `/analyse` returns; or else the `problem` with this position.",
         "properties": properties,
     })
 }

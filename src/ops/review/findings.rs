@@ -84,10 +84,12 @@ mod tests {
     fn reviewed(ply: usize, black_chances: f64, black_lead: f64) -> ReviewedMove {
         let side = Side::BOTH[ply % 2];
         let is_black = side == Side::Black;
-        let (board, played, best, score, loss, win_probability_loss) = Default::default();
+        let (board, played, best, pv, score, loss, win_probability_loss) = Default::default();
         ReviewedMove {
             win_probability: Number(if is_black { black_chances } else { 1.0 - black_chances }),
             points: Some(Number(if is_black { black_lead } else { -black_lead })),
+            probabilities: None,
+            match_win_probability: None,
             mistake: false,
             exact: false,
             ply,
@@ -95,6 +97,7 @@ mod tests {
             board,
             played,
             best,
+            pv,
             score,
             loss,
             win_probability_loss,

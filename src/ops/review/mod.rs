@@ -2,6 +2,7 @@
 
 mod findings;
 
+use std::slice;
 use std::time::{Duration, Instant};
 
 use outflank_arena::pool::memory::{Footprint, Reservation};
@@ -24,10 +25,12 @@ const SERIES_OVERRUN: u32 = 5;
 /// boards of a long game of Go.
 pub(super) const DECISION_BYTES: usize = 12 << 10;
 
-/// Finds what each move of a game lost. A time in the query covers the whole review, and runs from `arrived`.
+/// Finds what each move of a game lost, and shows each to `watcher` as it is judged. A time in the query covers
+/// the whole review, and runs from `arrived`.
 pub(crate) async fn review(
     context: &Context,
     query: EngineQuery,
+    watcher: impl Fn(&ReviewedMove),
     memory: &mut Reservation,
     arrived: Instant,
 ) -> Result<Review, Problem> {
@@ -46,16 +49,15 @@ pub(crate) async fn review(
         Strength::Level(_) | Strength::Nodes(_) | Strength::Elo(_) => None,
     };
 
-    // The review goes backwards, because searches near the end finish early and leave their time to the rest.
-    let decisions = query.game.record.decisions();
-    let playing_phase = decisions.first().map(|decision| decision.position.phase());
-    let last_in_play =
-        decisions.iter().rposition(|decision| Some(decision.position.phase()) == playing_phase);
+    let verdict = query.game.record.verdict(query.recorded_result.as_deref());
+    let mut disagreement = None;
     let mut moves = Vec::new();
-    for (ply, decision) in decisions.into_iter().enumerate().rev() {
+    let mut waiting = in_order_of_review(query.game.record.decisions());
+    while let Some((ply, decision)) = waiting.pop() {
         let strength = if let Strength::Time(time) = whole {
-            // The time that is left is shared evenly among this move and those before it.
-            Strength::Time(time.mul_f64(SEARCH_SHARE).saturating_sub(arrived.elapsed()) / (ply as u32 + 1))
+            // The time that is left is shared evenly among this move and those that wait.
+            let left = time.mul_f64(SEARCH_SHARE).saturating_sub(arrived.elapsed());
+            Strength::Time(left / (waiting.len() as u32 + 1))
         } else {
             check_overrun(context, arrived.elapsed(), "use a lower `level`, fewer `nodes`, or `time_ms`")?;
             whole
@@ -64,19 +66,35 @@ pub(crate) async fn review(
             Some(seat) => seat,
             None => &context.pool().seat_in_turn().await?,
         };
-        moves.extend(review_move(seat, ply, decision, strength, query.book).await?);
+        let Some(mut reviewed) = review_move(seat, ply, decision, strength, query.book).await? else {
+            continue;
+        };
+
+        if moves.is_empty() {
+            disagreement = verdict.and_then(|verdict| findings::disagreement(verdict, &reviewed));
+        }
+        reviewed.mistake &= disagreement.is_none();
+        watcher(&reviewed);
+        moves.push(reviewed);
     }
 
-    moves.reverse();
-    let verdict = query.game.record.verdict(query.recorded_result.as_deref());
-    let last_move = moves.iter().find(|reviewed| Some(reviewed.ply) == last_in_play);
-    let disagreement =
-        verdict.zip(last_move).and_then(|(verdict, last)| findings::disagreement(verdict, last));
-    if disagreement.is_some() {
-        moves.iter_mut().for_each(|reviewed| reviewed.mistake = false);
-    }
+    moves.sort_by_key(|reviewed| reviewed.ply);
     let turning = findings::turning(&moves).filter(|_| disagreement.is_none());
-    Ok(Review { moves, disagreement, turning })
+    Ok(Review { moves, match_score: query.game.record.match_score(), disagreement, turning })
+}
+
+/// Numbers a game's moves, and stacks them so that the first to review is on top.
+///
+/// That is the last move of play, before any marking of dead stones, since it shows whether the engine's scores can
+/// be trusted. The review then goes backwards, because searches near the end finish early and leave their time
+/// to the rest.
+fn in_order_of_review(decisions: Vec<Decision>) -> Vec<(usize, Decision)> {
+    let mut stack: Vec<_> = decisions.into_iter().enumerate().collect();
+    if let Some(last_in_play) = stack.iter().rposition(|(_, decision)| decision.position.phase() != "marking")
+    {
+        stack[last_in_play..].rotate_left(1);
+    }
+    stack
 }
 
 /// Returns the time that a server gives to a series of searches, such as a review or a batch.
@@ -107,26 +125,31 @@ pub(super) async fn review_move(
     let board = position.board();
 
     let job =
-        Job { goal: Goal::EveryMove, book, focus: Some(listed.clone()), ..Job::new(position, strength) };
+        Job { goal: Goal::EVERY_MOVE, book, focus: Some(listed.clone()), ..Job::new(position, strength) };
     let ranking = seat.search(job).await?;
     let best = &ranking.moves[0];
     let own = ranking.moves.iter().find(|ranked| ranked.chosen == listed).ok_or_else(Problem::internal)?;
     let loss = Number::rounded((best.score - own.score).max(0.0), 4);
     let [best_chances, own_chances] = [best, own].map(|ranked| ranked.win_probability.unwrap_or(0.5));
     let chances_lost = if loss.0 > 0.0 { (best_chances - own_chances).max(0.0) } else { 0.0 };
+    // Go's search never scores a move above its own choice, so there an equal score does not show a tie.
+    let is_as_good = loss.0 == 0.0 && own.points.is_none();
 
     Ok(Some(ReviewedMove {
         ply,
         side,
         board,
-        // Go's search never scores a move above its own choice, so there an equal score does not show a tie.
-        best: if loss.0 > 0.0 || own.points.is_some() { best.chosen.clone() } else { played.clone() },
+        best: if is_as_good { played.clone() } else { best.chosen.clone() },
+        // The line begins with the move as it was played, which in backgammon may not be as it is listed.
+        pv: if is_as_good { [slice::from_ref(&played), &own.line[1..]].concat() } else { best.line.clone() },
         played,
         score: Number(own.score),
         loss,
         win_probability: Number(own_chances),
         win_probability_loss: Number::rounded(chances_lost, 3),
         mistake: loss.0 > 0.0 && ranking.is_mistake(own),
+        probabilities: own.endings.map(Into::into),
+        match_win_probability: own.match_win_probability().map(Number),
         points: own.points.map(Number),
         // The best move is proven only where no other could turn out better.
         exact: ranking.moves.iter().all(|ranked| ranked.exact),

@@ -83,6 +83,10 @@ async fn every_reply_still_holds_what_was_recorded() {
             // Go has gained this size, so the refusal is asked of one that it still lacks.
             exchange["body"]["size"] = 20.into();
         }
+        if exchange["request"] == "GET /v1/reversi/move" {
+            // That route has gained a GET form, so the refusal is asked of one that still lacks it.
+            exchange["request"] = "GET /v1/reversi/play".into();
+        }
         let exchange = &exchange;
         let mut reply = send(if exchange["guarded"] == true { &guarded } else { &usual }, exchange).await;
         if exchange["request"] == "GET /v1/games" {

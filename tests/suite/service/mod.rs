@@ -1,5 +1,6 @@
 //! The real binary, serving on port 0, with mocks on loopback for remote bots.
 
+mod analysis;
 mod authors;
 mod batch;
 mod blame;
@@ -21,7 +22,9 @@ pub(crate) mod harness;
 mod hosting;
 mod identities;
 mod journal;
+mod labelling;
 mod league;
+mod match_play;
 mod nodes;
 mod operation;
 mod outputs;

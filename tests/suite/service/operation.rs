@@ -93,7 +93,7 @@ async fn a_body_that_would_swell_in_memory_is_refused() {
     // Marks inside a text are not values, and real games fit.
     let comment = "\",[".repeat(20_000);
     server.post("/v1/go/state", json!({"transcript": format!("(;C[{comment}];B[dd])")})).await;
-    let mut request = json!({"bots": bots, "seed": "01", "games_per_pair": 60});
+    let mut request = json!({"bots": bots, "seed": "01", "games_per_pair": 40});
     request["finished"] = server.post("/v1/reversi/tournament", request.clone()).await["games"].take();
     assert!(request.to_string().len() > 100_000);
     server.post("/v1/reversi/tournament", request).await;

@@ -18,6 +18,7 @@ async fn a_finished_state_has_the_documented_shape_and_shows_its_seed() {
     let expected = json!({
         "game": "reversi", "variant": "othello", "status": "finished", "phase": "play", "turn": null, "board": null, "legal": [],
         "counts": {"black": 13, "white": 0}, "transcript": WIPE_OUT, "events": null, "seed": "ab", "result": result,
+        "opening": "Perpendicular",
     });
     assert_eq!(state, expected);
     assert_eq!(

@@ -6,7 +6,7 @@ import { LatestTask } from "../shared/latest.js";
 import { blockPointer } from "../shared/taps.js";
 import { capitalise } from "../shared/words.js";
 import { Cursor, DIRECTIONS } from "./cursor.js";
-import { centreOf, crosshair, dot, legMarks, outline } from "./marks.js";
+import { centreOf, crosshair, dot, legMarks, numberMarks, outline } from "./marks.js";
 import { MovePicker, legsOf } from "./picking.js";
 import { showPicture } from "./picture.js";
 
@@ -31,6 +31,13 @@ const MAX_MOVE_BUTTONS = 3;
 
 /** A seki mark gives a whole region up, so a click makes one only when the user has asked to. */
 const isSekiMark = (/** @type {string} */ move) => move.startsWith("seki ");
+
+/**
+ * Returns where a move ends, by its notation, which is a spot or a path such as `11-15` or `15x22`. The service
+ * lists the spots only of those moves that can be made now.
+ * @param {string} move
+ */
+const lastSpotOf = (move) => move.split(/[-x]/).at(-1) ?? "";
 
 export class Board {
   #container;
@@ -57,7 +64,10 @@ export class Board {
    */
   #handlers;
   #picker = new MovePicker({});
-  /** @type {import("./picking.js").Leg[]} */
+  /**
+   * This is the line of play that is marked on the board.
+   * @type {string[]}
+   */
   #hint = [];
   /**
    * A first tap has aimed at this spot, and a second would play it.
@@ -112,14 +122,19 @@ export class Board {
   }
 
   /**
-   * Marks a legal move on the board, and discards any partly entered move. Any other string clears the hint.
-   * @param {string} move
+   * Marks a legal move on the board, and numbers the moves that are expected after it. An empty line clears the
+   * hint.
+   * @param {string[]} line
    */
-  showHint(move) {
-    const { clicks = {}, clicks_in_pairs } = this.#picture ?? {};
-    this.#hint = legsOf(clicks[move]?.[0] ?? [], clicks_in_pairs);
+  showHint(line) {
+    if (`${line}` === `${this.#hint}`) return;
+    this.#hint = line;
+    this.#drawOverlay();
+  }
+
+  /** Discards any partly entered move. */
+  cancelMove() {
     if (this.#picker.isMidMove) this.#startMove();
-    else this.#redraw();
   }
 
   /** Lists each legal move with its sequences of spots. The list is empty while the board is read-only. */
@@ -256,12 +271,22 @@ export class Board {
     );
     this.#overlay.replaceChildren(
       ...targetMarks,
-      ...legMarks(this.#hint, this.#box, "hint"),
+      ...this.#hintMarks(),
       ...legMarks(enteredLegs, this.#box, "picked"),
     );
     if (selected) this.#overlay.append(outline(this.#box(selected), "picked"));
     if (this.#aimed) this.#overlay.append(...crosshair(this.#box(this.#aimed)));
     if (cursor) this.#overlay.append(outline(this.#box(cursor), "cursor"));
+  }
+
+  #hintMarks() {
+    const { clicks = {}, clicks_in_pairs } = this.#picture ?? {};
+    const [first, ...later] = this.#hint;
+    const legs = legsOf(clicks[first]?.[0] ?? [], clicks_in_pairs);
+    return [
+      ...legMarks(legs, this.#box, "hint"),
+      ...numberMarks(later.map((move) => this.#boxes.get(lastSpotOf(move)))),
+    ];
   }
 
   /** Presents the targets to a screen reader as buttons, with the focus on the one under the cursor. */

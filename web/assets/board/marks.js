@@ -6,6 +6,8 @@ import { svg } from "../shared/dom.js";
 
 const OUTLINE_INSET = 2;
 const ARROWHEAD_LENGTH = 18;
+/** This is a fraction of the spot's width. */
+const NUMBER_RADIUS = 0.3;
 
 /** @param {Box} box */
 export const centreOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
@@ -64,6 +66,21 @@ export function legMarks(legs, boxOf, className) {
   return legs.map(([from, to]) =>
     from ? arrow(boxOf(from), boxOf(to), className) : outline(boxOf(to), className),
   );
+}
+
+/**
+ * Returns a numbered mark for each move of a line after its first. A move with no box, such as a pass, gets none,
+ * and nor does one on a spot that has a number already.
+ * @param {(Box | undefined)[]} boxes
+ */
+export function numberMarks(boxes) {
+  return boxes.flatMap((box, index) => {
+    if (!box || boxes.indexOf(box) < index) return [];
+    const { x, y } = centreOf(box);
+    const circle = svg("circle", { cx: x, cy: y, r: box.width * NUMBER_RADIUS });
+    const number = svg("text", { x, y, "font-size": 1.5 * box.width * NUMBER_RADIUS }, `${index + 2}`);
+    return [svg("g", { class: "later" }, circle, number)];
+  });
 }
 
 /**

@@ -1,6 +1,7 @@
 // This is the Play view, in which the user plays a game against an opponent.
 
 import { Board } from "../board/board.js";
+import { describeOpinion, shownLine, watchOpinion } from "../review/opinion.js";
 import { ReviewPanel } from "../review/panel.js";
 import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { call, fetchPicture } from "../shared/api.js";
@@ -15,7 +16,7 @@ import { randomId } from "../shared/random.js";
 import { SavedList } from "../shared/saved.js";
 import { GameChooser, findGameType, settingsOf, withoutDefaults } from "../shared/settings.js";
 import { get, put, remove } from "../shared/store.js";
-import { describeResult, describeScore, formatCount, formatPercent } from "../shared/words.js";
+import { describeResult, describeSetting, formatCount } from "../shared/words.js";
 import { Opponent } from "./opponent.js";
 import { remarkOn, statusOf } from "./prompts.js";
 
@@ -26,7 +27,6 @@ import { remarkOn, statusOf } from "./prompts.js";
 
 /** The opponent takes at least this long, so that the user sees each position. */
 const MIN_REPLY_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 600;
-const HINT_MS = 400;
 
 export class PlayView {
   #catalog;
@@ -263,6 +263,7 @@ export class PlayView {
   #showPanels(state) {
     const gameType = findGameType(this.#catalog, state.game);
     showPlayers(byId("play-players"), gameType, state, this.#opponent.playerNames);
+    byId("play-setting").textContent = describeSetting(state);
     byId("play-status").textContent = statusOf(state, this.#opponent);
     byId("play-remark").textContent = remarkOn(gameType, state, this.#isUsersTurn);
     byId("play-review", HTMLAnchorElement).href = this.#replayAddress();
@@ -276,7 +277,8 @@ export class PlayView {
     this.#state = undefined;
     this.#board.clear();
     this.#review.show(undefined);
-    for (const part of ["players", "status", "remark", "moves"]) byId(`play-${part}`).replaceChildren();
+    for (const part of ["players", "setting", "status", "remark", "moves"])
+      byId(`play-${part}`).replaceChildren();
     byId("play-ending").hidden = true;
     this.#enableButtons();
   }
@@ -315,14 +317,12 @@ export class PlayView {
 
   async #hint() {
     if (!this.#state) return;
-    const time_ms = Math.min(HINT_MS, this.#catalog.limits.think_ms);
-    const request = { ...requestFor(this.#state), time_ms };
-    const reply = await call(this.#state.game, "move", request, this.#hintTask.restart());
-
-    const score = describeScore(reply.score ?? 0, reply.exact);
-    const chances = formatPercent(reply.win_probability ?? 0.5);
-    this.#board.showHint(reply.move);
-    byId("play-remark").textContent = `Try ${reply.move}: your chances are ${chances} (${score}).`;
+    this.#board.cancelMove();
+    const show = (/** @type {ScoredMove} */ best, /** @type {number} */ depth) => {
+      this.#board.showHint(shownLine(best.pv));
+      byId("play-remark").textContent = `Try ${best.move}: your ${describeOpinion(best, depth)}`;
+    };
+    await watchOpinion(this.#state, this.#catalog.limits, show, this.#hintTask.restart());
   }
 
   get #plies() {

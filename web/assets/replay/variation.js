@@ -1,17 +1,16 @@
 // This module shows a variation, in which the user moves for both sides from a position of a record, and the
 // engine gives its opinion of each new position.
 
-import { call, fetchPicture } from "../shared/api.js";
+import { describeOpinion, shownLine, watchOpinion } from "../review/opinion.js";
+import { fetchPicture } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { pliesOf, requestFor } from "../shared/log.js";
-import { capitalise, describeResult, formatPercent } from "../shared/words.js";
-
-const OPINION_MS = 300;
+import { capitalise, describeResult } from "../shared/words.js";
 
 /**
  * @typedef {object} VariationView
  * @property {import("../board/board.js").Board} board
- * @property {number} maxThinkMs
+ * @property {Catalog["limits"]} limits
  * @property {(move: string) => void} onMove
  */
 
@@ -22,7 +21,7 @@ const OPINION_MS = 300;
  * @param {VariationView} scene
  * @param {AbortSignal} signal
  */
-export async function showVariation(state, branch, { board, maxThinkMs, onMove }, signal) {
+export async function showVariation(state, branch, { board, limits, onMove }, signal) {
   const { game, turn, dice, result } = state;
   const request = requestFor(state);
   const picture = await fetchPicture(game, request, signal);
@@ -42,8 +41,10 @@ export async function showVariation(state, branch, { board, maxThinkMs, onMove }
   byId("replay-remark").textContent = line;
   if (!turn) return;
 
-  const opinion = await call(game, "move", { ...request, time_ms: Math.min(OPINION_MS, maxThinkMs) }, signal);
-  const chances = `${capitalise(turn)}’s chances are ${formatPercent(opinion.win_probability ?? 0.5)}`;
-  board.showHint(opinion.move);
-  byId("replay-remark").textContent = `${line} ${chances}, with ${opinion.move}.`;
+  const showOpinion = (/** @type {ScoredMove} */ best, /** @type {number} */ depth) => {
+    board.showHint(shownLine(best.pv));
+    const opinion = `With ${best.move}, ${capitalise(turn)}’s ${describeOpinion(best, depth)}`;
+    byId("replay-remark").textContent = `${line} ${opinion}`;
+  };
+  await watchOpinion(state, limits, showOpinion, signal);
 }

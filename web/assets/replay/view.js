@@ -1,6 +1,7 @@
 // This is the Replay view, in which the user steps through a game with the engine's review of it.
 
 import { Board } from "../board/board.js";
+import { shownLine } from "../review/opinion.js";
 import { ReviewPanel, describeReviewed } from "../review/panel.js";
 import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { call, fetchPicture } from "../shared/api.js";
@@ -11,7 +12,7 @@ import { pliesOf, requestBefore, requestFor, withDice } from "../shared/log.js";
 import { plyLabel, scrollToEntry, showPlayers } from "../shared/panels.js";
 import { ProblemBox, rewordForPage } from "../shared/problems.js";
 import { findGameType } from "../shared/settings.js";
-import { describePly, describeResult, explainScore } from "../shared/words.js";
+import { describePly, describeResult, describeSetting, explainScore } from "../shared/words.js";
 import { captionOfFileGame, captionOfLink } from "./caption.js";
 import { RecordOpener } from "./opener.js";
 import { showVariation } from "./variation.js";
@@ -280,6 +281,7 @@ export class ReplayView {
   #showPlayers({ gameType, caption }, position) {
     const names = { black: caption.black || "Black", white: caption.white || "White" };
     showPlayers(byId("replay-players"), gameType, position, names);
+    byId("replay-setting").textContent = describeSetting(position);
     byId("replay-play", HTMLButtonElement).disabled = !position.turn;
     byId("replay-try", HTMLButtonElement).disabled = !position.turn && !this.#variation;
     byId("replay-try").ariaPressed = `${Boolean(this.#variation)}`;
@@ -287,7 +289,7 @@ export class ReplayView {
 
   #showBetterMove() {
     const reviewed = this.#review.moves.get(this.#plyCount - 1);
-    this.#board.showHint(reviewed?.mistake ? reviewed.best : "");
+    this.#board.showHint(reviewed?.mistake ? shownLine(reviewed.pv) : []);
   }
 
   /**
@@ -352,8 +354,8 @@ export class ReplayView {
       this.#showPlayers(shown, state);
       const onMove = (/** @type {string} */ move) =>
         this.#updateVariation((signal) => call(state.game, "play", { ...requestFor(state), move }, signal));
-      const maxThinkMs = this.#catalog.limits.think_ms;
-      await showVariation(state, this.#plyCount, { board: this.#board, maxThinkMs, onMove }, signal);
+      const { limits } = this.#catalog;
+      await showVariation(state, this.#plyCount, { board: this.#board, limits, onMove }, signal);
     });
   }
 

@@ -1,12 +1,13 @@
 // This module shows the engine's review of a game: a graph, and the mistakes that cost each side the most.
 
-import { call } from "../shared/api.js";
+import { watch } from "../shared/api.js";
 import { button, byId, disc, span } from "../shared/dom.js";
 import { LatestTask } from "../shared/latest.js";
 import { pliesOf, requestFor } from "../shared/log.js";
 import { ProblemBox } from "../shared/problems.js";
-import { capitalise, describeScore, formatPercent, formatSigned } from "../shared/words.js";
+import { capitalise, formatPercent } from "../shared/words.js";
 import { Graph } from "./graph.js";
+import { describeEndings, describeLine, describeValue } from "./opinion.js";
 
 const QUICK_MS = 2000;
 const DEEP_MS = 20_000;
@@ -81,7 +82,8 @@ export class ReviewPanel {
   /** @param {number} wantedMs */
   #requestReview(wantedMs) {
     const state = this.#state;
-    if (!state || pliesOf(state).length === 0) return;
+    const plyCount = state ? pliesOf(state).length : 0;
+    if (!state || plyCount === 0) return;
     const request = {
       ...requestFor(state),
       recorded_result: this.#recordedResult,
@@ -92,8 +94,11 @@ export class ReviewPanel {
     this.#problem.runWithRetry(async () => {
       const signal = this.#task.restart();
       verdict.textContent = "The engine is looking at every move…";
+      let judged = 0;
+      const count = () =>
+        (verdict.textContent = `The engine is looking at every move: ${++judged} of ${plyCount}…`);
       try {
-        const review = await call(state.game, "review", request, signal);
+        const review = await watch(state.game, "review", request, count, signal);
         this.#showMoves(review.moves);
         verdict.textContent = `The dark part is Black’s chances. ${describeFindings(review, this.marked)}`;
       } catch (error) {
@@ -157,14 +162,19 @@ function costliestMistakes(moves, side) {
  * Describes the mover's chances after a move, and compares the move with the engine's choice.
  * @param {ReviewedMove} reviewed
  */
-export function describeReviewed({ side, move, best, score, loss, exact, mistake, points, ...chances }) {
-  const { win_probability: after, win_probability_loss: lost } = chances;
-  const measure =
-    points === undefined ? describeScore(score, exact) : `about ${formatSigned(points, 1)} points`;
-  const assessment = `${capitalise(side)}’s chances are ${formatPercent(after)} (${measure})`;
+export function describeReviewed(reviewed) {
+  const { side, win_probability: after } = reviewed;
+  const assessment = `${capitalise(side)}’s chances are ${formatPercent(after)} (${describeValue(reviewed)})`;
+  return assessment + compareWithBest(reviewed) + describeEndings(reviewed);
+}
 
-  if (mistake && lost > 0) return `${assessment}; ${best} was better, at ${formatPercent(after + lost)}.`;
-  if (mistake) return `${assessment}; ${best} was better, though the outcome is the same.`;
-  if (best === move) return `${assessment}. The engine found nothing better.`;
-  return `${assessment}. The engine would ${loss > 0 ? "rather " : ""}have played ${best}.`;
+/** @param {ReviewedMove} reviewed */
+function compareWithBest({ move, best, pv, loss, mistake, win_probability, win_probability_loss: lost }) {
+  if (mistake) {
+    const extent =
+      lost > 0 ? `at ${formatPercent(win_probability + lost)}` : "though the outcome is the same";
+    return `; ${best} was better, ${extent}.${describeLine(pv)}`;
+  }
+  if (best === move) return ". The engine found nothing better.";
+  return `. The engine would ${loss > 0 ? "rather " : ""}have played ${best}.`;
 }

@@ -136,6 +136,27 @@ export async function fetchPicture(gameName, body, signal, query) {
 }
 
 /**
+ * Posts to one of the engine's routes, and returns its reply. Meanwhile it hands over each line of the stream.
+ * @template {keyof Findings} Route
+ * @param {string} gameName
+ * @param {Route} route
+ * @param {object} body
+ * @param {(finding: Findings[Route]) => void} onFinding
+ * @param {AbortSignal} signal
+ * @returns {Promise<Replies[Route]>}
+ */
+export async function watch(gameName, route, body, onFinding, signal) {
+  for await (const lines of streamOf(pathOf(gameName, route), body, signal)) {
+    for (const line of lines.map((text) => JSON.parse(text))) {
+      if (line.type === "end") return line.report;
+      if (line.type === "error") throw new ProblemError(line.problem);
+      if (line.type !== "ping") onFinding(line);
+    }
+  }
+  throw new Error("The connection to the server was lost.");
+}
+
+/**
  * Runs a tournament, and yields the lines of its NDJSON stream in batches as they arrive. Aborting `signal`
  * stops the tournament.
  * @param {string} gameName
@@ -144,11 +165,19 @@ export async function fetchPicture(gameName, body, signal, query) {
  * @returns {AsyncGenerator<ReceivedLine[]>}
  */
 export async function* streamTournament(gameName, body, signal) {
-  const response = await send(pathOf(gameName, "tournament"), {
-    body,
-    signal,
-    accept: "application/x-ndjson",
-  });
+  for await (const lines of streamOf(pathOf(gameName, "tournament"), body, signal)) {
+    yield lines.map((text) => ({ text, line: JSON.parse(text) }));
+  }
+}
+
+/**
+ * Yields the lines of an NDJSON reply in batches, as they arrive.
+ * @param {string} path
+ * @param {object} body
+ * @param {AbortSignal} signal
+ */
+async function* streamOf(path, body, signal) {
+  const response = await send(path, { body, signal, accept: "application/x-ndjson" });
   if (!response.body) return;
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
 
@@ -162,6 +191,6 @@ export async function* streamTournament(gameName, body, signal) {
     const lines = chunk.value.split("\n");
     lines[0] = partialLine + lines[0];
     partialLine = lines.pop() ?? "";
-    if (lines.length > 0) yield lines.filter(Boolean).map((text) => ({ text, line: JSON.parse(text) }));
+    if (lines.length > 0) yield lines.filter(Boolean);
   }
 }

@@ -68,12 +68,14 @@ export const FAULT_WORDS = {
 export const describeFault = (name, { code, detail }) => `${name} lost by ${FAULT_WORDS[code]}. ${detail}`;
 
 /**
- * Describes an engine's score, such as “exactly +4” or “about −0.25”.
- * @param {number} score
- * @param {boolean} exact
+ * Says what is known of a game beside its board: the name of its opening, or the score of its match.
+ * @param {State} state
  */
-export function describeScore(score, exact) {
-  return `${exact ? "exactly" : "about"} ${formatSigned(score)}`;
+export function describeSetting({ opening, match }) {
+  if (opening) return `Opening: ${opening}`;
+  if (!match) return "";
+  const cube = match.crawford ? "the Crawford game" : `cube at ${match.cube}`;
+  return `Match to ${match.length}: Black ${match.black}, White ${match.white}, ${cube}`;
 }
 
 /** @type {Record<string, string>} */

@@ -23,7 +23,11 @@ pub struct Job {
     pub book: bool,
     /// A move that will be compared with the best.
     pub focus: Option<String>,
+    pub watcher: Option<JobWatcher>,
 }
+
+/// It is shown what a search has found so far, on the search's own thread.
+pub type JobWatcher = Box<dyn Fn(Ranking<String>) + Send + Sync>;
 
 impl Job {
     /// Asks for the best move in a position.
@@ -37,6 +41,7 @@ impl Job {
             variety: None,
             book: true,
             focus: None,
+            watcher: None,
         }
     }
 
@@ -78,6 +83,11 @@ impl Job {
             stop,
             ..Budget::new(effort)
         };
-        self.position.search(&self.only, self.strength, &budget)
+        self.position.search(
+            &self.only,
+            self.strength,
+            &budget,
+            self.watcher.as_deref().map(|watcher| watcher as _),
+        )
     }
 }

@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 
 use crate::wire::Problem;
 use crate::wire::engine::Strength;
-pub use job::Job;
+pub use job::{Job, JobWatcher};
 use lane::{Lane, Slot, Ticket, Urgency};
 use memory::{Allowance, Reservation};
 use resources::Capacity;

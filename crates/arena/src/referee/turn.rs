@@ -17,6 +17,7 @@ use crate::pool::Job;
 use crate::wire::Problem;
 use crate::wire::bot::BotReply;
 use crate::wire::engine::Strength;
+use crate::wire::json::Number;
 use crate::wire::referee::{Fault, FaultCode};
 
 /// How much of a reply a fault quotes.
@@ -165,7 +166,12 @@ impl Referee {
                 let strength = job.strength;
                 let began = Instant::now();
                 let mut ranking = self.pool.play(job).await?;
-                let chosen = Ok(BotReply::bare(ranking.moves.swap_remove(0).chosen));
+                let best = ranking.moves.swap_remove(0);
+                let chosen = Ok(BotReply {
+                    score: (strength != Strength::BASELINE).then_some(Number(best.score)),
+                    depth: (strength != Strength::BASELINE).then_some(ranking.depth),
+                    ..BotReply::bare(best.chosen)
+                });
                 // Any time beyond its own was spent waiting for a core.
                 let max = if let Strength::Time(time) = strength { time } else { Duration::MAX };
                 let timing = Timing { taken: began.elapsed().min(max), stall: Stall::Negligible };

@@ -4,6 +4,7 @@ use outflank_engines::erased::AnyRecord;
 use outflank_rules::game::header::Field;
 use outflank_rules::game::{Outcome, Side};
 
+use super::position::describe_match;
 use super::table::table;
 use super::terminal::printable;
 use crate::wire::engine::{Review, ReviewedMove, Turning};
@@ -11,6 +12,8 @@ use crate::wire::referee::CheckReport;
 
 /// How many of each side's mistakes a review points out.
 const WORST_MOVES: usize = 3;
+/// How many moves of the better line it shows for each.
+const LINE_MOVES: usize = 6;
 /// A game counts as decided where either side's chances are below this.
 const DECIDED_CHANCES: f64 = 0.05;
 /// A mistake in a decided game is said not to matter if it changes the chances by less than this.
@@ -45,6 +48,7 @@ fn describe_outcome(outcome: &Outcome) -> String {
 pub fn review(review: &Review, score_unit: &str) -> String {
     let rows: Vec<_> = review.moves.iter().map(review_row).collect();
     let mut lines = vec![table(&["Move", "Side", "Played", "Score", "Chances", "Best", "Loss", ""], &rows)];
+    lines.extend(review.match_score.map(|score| format!("The moves are judged {}.", describe_match(score))));
     if let Some(disagreement) = &review.disagreement {
         lines.push(disagreement.clone());
         return lines.join("\n");
@@ -75,7 +79,7 @@ fn describe_turning(Turning { side, first_ply, last_ply, before, after }: &Turni
 }
 
 fn describe_mistake(turn: &ReviewedMove) -> String {
-    let ReviewedMove { ply, played, loss, best, .. } = turn;
+    let ReviewedMove { ply, played, loss, pv, .. } = turn;
     let after = turn.win_probability.0;
     let before = after + turn.win_probability_loss.0;
     let effect =
@@ -84,7 +88,8 @@ fn describe_mistake(turn: &ReviewedMove) -> String {
         } else {
             format!("The chances fell from {} to {}", percent(before), percent(after))
         };
-    format!("  Move {}: {played} lost {:.2} against {best}. {effect}.", ply + 1, loss.0)
+    let better = pv[..pv.len().min(LINE_MOVES)].join(" ");
+    format!("  Move {}: {played} lost {:.2} against {better}. {effect}.", ply + 1, loss.0)
 }
 
 pub(super) fn percent(share: f64) -> String {

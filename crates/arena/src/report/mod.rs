@@ -6,6 +6,7 @@ pub mod csv;
 pub mod export;
 pub mod game;
 pub mod grades;
+pub mod labelled;
 mod meetings;
 pub mod position;
 pub mod site;

@@ -16,6 +16,9 @@ with_strength!(request! {
         pub positions: Vec<Box<RawValue>>,
         /// By default `move`.
         pub operation: Option<Operation>,
+        /// For an analysis: score only the best so many moves, and spend the work on them. By default, all.
+        #[schema(minimum = 1)]
+        pub top: Option<u32>,
     }
 });
 

@@ -1,8 +1,9 @@
 //! Requests to the engine, and its answers.
 
-use outflank_engines::engine::TOP_LEVEL;
+use outflank_engines::engine::{Endings, Goal, TOP_LEVEL};
 use outflank_engines::erased::GameType;
 use outflank_rules::game::Side;
+use outflank_rules::game::match_score::MatchScore;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -15,7 +16,11 @@ pub use outflank_engines::strength::Strength;
 
 with_strength!(request_with_game! {
     /// A game, and how hard the engine is to think: one of `level`, `time_ms`, `nodes` and `elo`.
-    struct EngineRequest {}
+    struct EngineRequest {
+        /// For an analysis: score only the best so many moves, and spend the work on them. By default, all.
+        #[schema(minimum = 1)]
+        pub top: Option<u32>,
+    }
 });
 
 /// The ways to ask for a strength, as a request, a bot, a query or the flags give them.
@@ -49,6 +54,52 @@ impl StrengthSpec {
     }
 }
 
+/// Returns the goal of an analysis with this `top`.
+pub fn analysis_goal(top: Option<u32>) -> Result<Goal, Problem> {
+    let Some(top) = top else { return Ok(Goal::EVERY_MOVE) };
+    let count = usize::try_from(top).and_then(TryInto::try_into);
+    count.map(Goal::Top).map_err(|_| Problem::bad_field("top", "has to be at least 1."))
+}
+
+/// Refuses a `top` in a request that is not for an analysis.
+pub fn check_no_top(top: Option<u32>) -> Result<(), Problem> {
+    top.map_or(Ok(()), |_| {
+        Err(Problem::bad_field("top", "is only for an analysis, which scores several moves."))
+    })
+}
+
+/// The chances of each ending of a game of backgammon. Each includes the higher ones.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+pub struct Probabilities {
+    /// The chance of any win.
+    #[schema(value_type = f64)]
+    pub win: Number,
+    /// The chance of winning a gammon or a backgammon.
+    #[schema(value_type = f64)]
+    pub win_gammon: Number,
+    /// The chance of winning a backgammon.
+    #[schema(value_type = f64)]
+    pub win_backgammon: Number,
+    /// The chance of losing a gammon or a backgammon.
+    #[schema(value_type = f64)]
+    pub lose_gammon: Number,
+    /// The chance of losing a backgammon.
+    #[schema(value_type = f64)]
+    pub lose_backgammon: Number,
+}
+
+impl From<Endings> for Probabilities {
+    fn from(endings: Endings) -> Probabilities {
+        Probabilities {
+            win: Number(endings.win),
+            win_gammon: Number(endings.win_gammon),
+            win_backgammon: Number(endings.win_backgammon),
+            lose_gammon: Number(endings.lose_gammon),
+            lose_backgammon: Number(endings.lose_backgammon),
+        }
+    }
+}
+
 /// The engine's move.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct MoveReply {
@@ -64,6 +115,14 @@ pub struct MoveReply {
     /// The mover's expected result, from 0 to 1, a draw counting half. Null where `score` is.
     #[schema(value_type = Option<f64>)]
     pub win_probability: Option<Number>,
+    /// In backgammon, the mover's chances of each ending after the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub probabilities: Option<Probabilities>,
+    /// In a backgammon match, the mover's chance of winning the match after the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>, nullable = false)]
+    pub match_win_probability: Option<Number>,
     /// In Go, the mover's expected margin after the move, komi included.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<f64>, nullable = false)]
@@ -84,6 +143,10 @@ pub struct MoveReply {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<f64>>, nullable = false)]
     pub ownership: Option<Vec<Number>>,
+    /// In a backgammon match, the score and the cube that were supposed. Without it, the game is for money.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub match_score: Option<MatchScore>,
     /// The time from the request to this answer.
     #[schema(value_type = f64)]
     pub elapsed_ms: Number,
@@ -105,6 +168,14 @@ pub struct ScoredMove {
     /// The mover's expected result after it, from 0 to 1, a draw counting half.
     #[schema(value_type = f64)]
     pub win_probability: Number,
+    /// In backgammon, the mover's chances of each ending after the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub probabilities: Option<Probabilities>,
+    /// In a backgammon match, the mover's chance of winning the match after the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>, nullable = false)]
+    pub match_win_probability: Option<Number>,
     /// In Go, the mover's expected margin after the move, komi included.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<f64>, nullable = false)]
@@ -119,11 +190,22 @@ pub struct ScoredMove {
     pub pv: Vec<String>,
 }
 
-/// A score for every legal move.
+/// A score for every legal move, or for the `top` few.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Analysis {
-    /// The legal moves, with the best first.
+    /// The moves, with the best first.
     pub moves: Vec<ScoredMove>,
+    /// The plies searched.
+    pub depth: u32,
+    /// The positions searched.
+    pub nodes: u64,
+    /// In a backgammon match, the score and the cube that were supposed. Without it, the game is for money.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub match_score: Option<MatchScore>,
+    /// The time from the request to this answer.
+    #[schema(value_type = f64)]
+    pub elapsed_ms: Number,
     /// In Go, who is expected to hold each point at the end, in the board's order: from 1 for Black to -1 for White.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<f64>>, nullable = false)]
@@ -143,6 +225,8 @@ pub struct ReviewedMove {
     pub played: String,
     /// The engine's choice; the move played, where that is as good. In Go it is always the engine's choice.
     pub best: String,
+    /// The play that is expected, beginning with `best`.
+    pub pv: Vec<String>,
     /// The score of the move played, from the mover's side.
     #[schema(value_type = f64)]
     pub score: Number,
@@ -158,6 +242,14 @@ pub struct ReviewedMove {
     pub win_probability_loss: Number,
     /// Whether the loss is beyond the engine's own noise. It is never true in a review that has a `disagreement`.
     pub mistake: bool,
+    /// In backgammon, the mover's chances of each ending after the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub probabilities: Option<Probabilities>,
+    /// In a backgammon match, the mover's chance of winning the match after the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>, nullable = false)]
+    pub match_win_probability: Option<Number>,
     /// In Go, the mover's expected margin after the move played, komi included.
     #[schema(value_type = Option<f64>, nullable = false)]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -171,6 +263,10 @@ pub struct ReviewedMove {
 pub struct Review {
     /// The game's moves, in the order of play.
     pub moves: Vec<ReviewedMove>,
+    /// In a backgammon match, the score and the cube that were supposed. Without it, the game is for money.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub match_score: Option<MatchScore>,
     /// In Go, a sentence that is present where the engine's count of the last position disagrees with the game's
     /// result. Its scores are then in doubt, so no move is called a mistake.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -197,4 +293,12 @@ pub struct Turning {
     /// Its expected result after the stretch.
     #[schema(value_type = f64)]
     pub after: Number,
+}
+
+/// What a streamed analysis or review sends before its last line.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Finding<'a> {
+    Analysis(&'a Analysis),
+    Move(&'a ReviewedMove),
 }

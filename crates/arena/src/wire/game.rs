@@ -2,6 +2,7 @@
 
 use outflank_engines::erased::{AnyRecord, BoxedRecord, ForcedPass, GameType};
 use outflank_rules::game::header::Header;
+use outflank_rules::game::match_score::MatchScore;
 use outflank_rules::game::rules::check_turn;
 use outflank_rules::game::text::tidy;
 use outflank_rules::game::{Event, Refusal, Setup, Side};
@@ -19,6 +20,7 @@ pub struct GameSpec {
     pub transcript: Option<String>,
     pub events: Vec<Event>,
     pub dice: Option<[u8; 2]>,
+    pub match_score: Option<MatchScore>,
     /// The players, event and date, which override what a transcript says.
     pub header: Header,
 }
@@ -34,6 +36,11 @@ impl GameSpec {
     /// Whether it names the usual start.
     pub fn is_new(&self) -> bool {
         self.board.is_none() && self.is_bare()
+    }
+
+    /// Whether it is a new game whose dice are left to Outflank, so that loading gives it a random seed.
+    pub fn needs_seed(&self, game_type: GameType) -> bool {
+        game_type.rolls_dice && self.is_new() && self.dice.is_none() && self.start.seed.is_none()
     }
 
     /// Whether it says nothing of how the position came about.
@@ -61,8 +68,8 @@ impl GameSpec {
         self.start.settings.check_declared(game_type.name, game_type.settings)?;
         check_length(self.events.len(), limits).map_err(|refusal| refusal.about("events"))?;
 
-        if game_type.rolls_dice && self.is_new() && self.dice.is_none() {
-            self.start.seed.get_or_insert_with(random_seed);
+        if self.needs_seed(game_type) {
+            self.start.seed = Some(random_seed());
         }
 
         let mut game = if self.is_bare() {
@@ -72,12 +79,16 @@ impl GameSpec {
         } else {
             let record = self.replay(game_type, limits)?;
             self.check_agreement(record.as_ref())?;
+            self.match_score = self.match_score.or_else(|| self.match_score_in_board(record.as_ref()));
             LoadedGame { record, forced_pass: None }
         };
         check_length(game.record.events().len(), limits)?;
 
         if let Some(dice) = self.dice {
             game.record.give_dice(dice).map_err(|refusal| refusal.about("dice"))?;
+        }
+        if let Some(score) = self.match_score {
+            game.record.give_match_score(score).map_err(|refusal| refusal.about("match"))?;
         }
         game.record.header_mut().update(&self.header);
         Ok(game)
@@ -95,6 +106,12 @@ impl GameSpec {
         };
         let start = Setup { max_events: Some(limits.events as usize), ..self.start.clone() };
         game_type.rules.read_transcript(transcript, &start).map_err(|refusal| refusal.about("transcript"))
+    }
+
+    /// Returns the score that a `board` holds, where it stands beside the moves of `record`.
+    fn match_score_in_board(&self, record: &dyn AnyRecord) -> Option<MatchScore> {
+        let board = self.board.as_ref().filter(|&board| *board != record.board())?;
+        record.game_type().rules.start(&Setup::from_board(board, record.turn()?)).ok()?.match_score()
     }
 
     /// Refuses a setting, a board or a turn that the replayed game contradicts.

@@ -57,7 +57,7 @@ macro_rules! request_with_settings {
 macro_rules! request_with_game {
     ($(#[$($attribute:tt)*])* struct $name:ident { $($fields:tt)* }) => {
         $crate::wire::macros::request_with_game! {
-            @ignoring game status phase legal counts men kings bar off proposed_score result result_mismatch;
+            @ignoring game status phase legal counts men kings bar off proposed_score opening result result_mismatch;
             $(#[$($attribute)*])* struct $name { $($fields)* }
         }
     };
@@ -82,6 +82,10 @@ macro_rules! request_with_game {
                 /// Backgammon without a seed: the two dice to play.
                 #[schema(value_type = Option<Vec<u32>>, min_items = 2, max_items = 2)]
                 pub dice: Option<[u8; 2]>,
+                /// Backgammon: the score of the game's match, which the engine then plays to win. It replaces any
+                /// that an XGID, a match ID or the log gives.
+                #[serde(rename = "match")]
+                pub match_score: Option<outflank_rules::game::match_score::MatchScore>,
                 /// The players' names, which the state keeps.
                 pub players: Option<$crate::wire::state::Players>,
                 /// The tournament or other event, which the state keeps.
@@ -113,6 +117,7 @@ macro_rules! request_with_game {
                     transcript: self.transcript.take(),
                     events: self.events.take().unwrap_or_default(),
                     dice: self.dice,
+                    match_score: self.match_score,
                     header: $crate::wire::state::header_of(self.players.take(), self.event.take(), self.date.take()),
                 })
             }

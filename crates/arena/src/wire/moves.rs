@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::json::Number;
 
 /// After this many of its moves, the referee abandons a game. The rules end all but a few long before.
-pub(crate) const MAX_MOVES: usize = 4000;
+pub const MAX_MOVES: usize = 4000;
 /// No game's notation comes near this length.
 const MAX_MOVE_CHARS: usize = 1000;
 /// A bot's comment is cut to this length.

@@ -3,6 +3,7 @@
 use outflank_engines::erased::{BoxedRecord, Tallies};
 use outflank_pictures::View;
 use outflank_rules::game::header::{Field, Header};
+use outflank_rules::game::match_score::MatchScore;
 use outflank_rules::game::{BySide, Event, Outcome, Refusal, Seed, Settings, Side};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -167,6 +168,10 @@ pub struct State {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<u32>>)]
     pub dice: Option<Option<[u8; 2]>>,
+    /// Backgammon: the score of the game's match, where one was given.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub match_score: Option<MatchScore>,
     /// The moves that are open. `resign` is always allowed, and never listed.
     pub legal: Vec<String>,
     /// Discs, pieces, pips or stones captured.
@@ -186,6 +191,10 @@ pub struct State {
     /// Go, while `marking`: the score that the marks so far would give.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proposed_score: Option<Score>,
+    /// Reversi: the name of the last named opening that the game went through, or null.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, examples("Tiger"))]
+    pub opening: Option<Option<&'static str>>,
     /// The moves, in the game's canonical text.
     pub transcript: String,
     /// The event log: the one form of a game that loses nothing.
@@ -233,6 +242,7 @@ impl State {
             turn: record.turn(),
             board: record.board(),
             dice: game_type.rolls_dice.then(|| record.dice()),
+            match_score: record.match_score(),
             legal: record.legal(),
             counts: counts.into(),
             men: extra_count("men"),
@@ -240,6 +250,7 @@ impl State {
             bar: extra_count("bar"),
             off: extra_count("off"),
             proposed_score: proposed_score.map(Score::from),
+            opening: record.opening_name(),
             transcript: record.transcript(),
             seed: record.seed().filter(|_| shows_seed).map(Seed::to_hex),
             result,

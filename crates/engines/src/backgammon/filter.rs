@@ -18,7 +18,7 @@ pub const FILTER_ROWS: usize = BIAS_ROW + 2;
 /// The integer that stands for 1 among the output's weights.
 pub const OUTPUT_ONE: f32 = 256.0;
 /// The most plays that pass.
-pub(crate) const SHORTLIST: usize = 4;
+pub const SHORTLIST: usize = 4;
 /// A score is the logarithm of a play's odds of being the best. One this far below the top is dropped.
 const MARGIN: i32 = (2.5 * FIRST_ONE * OUTPUT_ONE) as i32;
 

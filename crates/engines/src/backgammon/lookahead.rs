@@ -3,7 +3,7 @@
 use outflank_rules::backgammon::position::{HalfBoard, Position};
 
 use super::bearoff::{BEAROFF, Bearoff};
-use super::chances::Chances;
+use super::chances::{Chances, GammonValues};
 use super::filter::Accumulator;
 use super::plays::{Roll, for_each_play};
 use super::weights::Weights;
@@ -46,10 +46,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The chances of the side on roll, looking so many `rolls` ahead; `None` if the budget runs out.
-    /// Each roll on the way is played as is best by static evaluation.
-    pub(crate) fn look_ahead(
+    /// Each roll on the way is played as is best by static evaluation. `values` are those of the side on roll.
+    pub fn look_ahead(
         &mut self,
         position: Position,
+        values: GammonValues,
         rolls: usize,
         budget: &Budget,
     ) -> Option<Chances> {
@@ -61,29 +62,35 @@ impl<'a> Evaluator<'a> {
             return None;
         }
 
-        let mut plays = self.best_plays(position);
+        let mut plays = self.best_plays(position, values);
         if rolls > 1 {
             for play in &mut plays {
-                play.chances = self.look_ahead(play.position, rolls - 1, budget)?;
+                play.chances = self.look_ahead(play.position, values.flipped(), rolls - 1, budget)?;
             }
         }
         Some(mean_over_rolls(&plays))
     }
 
-    /// The play of each of [`Roll::ALL`] that is best by static evaluation.
-    pub fn best_plays(&mut self, position: Position) -> [Play; 21] {
+    /// The play of each of [`Roll::ALL`] that is best by static evaluation, at the mover's `values`.
+    pub fn best_plays(&mut self, position: Position, values: GammonValues) -> [Play; 21] {
         let accumulator = self.weights.filter.accumulator(position);
-        std::array::from_fn(|index| self.best_play(position, &accumulator, Roll::ALL[index]))
+        std::array::from_fn(|index| self.best_play(position, &accumulator, Roll::ALL[index], values))
     }
 
     #[inline]
-    fn best_play(&mut self, position: Position, accumulator: &Accumulator, roll: Roll) -> Play {
+    fn best_play(
+        &mut self,
+        position: Position,
+        accumulator: &Accumulator,
+        roll: Roll,
+        values: GammonValues,
+    ) -> Play {
         // The chances are the opponent's, so the best play has the least equity.
         let mut best = Play { position, chances: Chances([f32::INFINITY, 0.0, 0.0, 0.0, 0.0]) };
         let breadth = self.breadth;
         let mut consider = |position| {
             let chances = self.evaluate(position);
-            if chances.equity() < best.chances.equity() {
+            if chances.equity_at(values.flipped()) < best.chances.equity_at(values.flipped()) {
                 best = Play { position, chances };
             }
         };

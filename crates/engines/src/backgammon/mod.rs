@@ -5,6 +5,7 @@ pub mod chances;
 pub mod features;
 pub mod filter;
 pub mod lookahead;
+pub mod match_equity;
 pub mod network;
 pub mod plays;
 pub mod search;

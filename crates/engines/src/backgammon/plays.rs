@@ -27,7 +27,7 @@ impl Roll {
         if self.high == self.low { 1 } else { 2 }
     }
 
-    pub(crate) fn probability(self) -> f32 {
+    pub fn probability(self) -> f32 {
         f32::from(self.ways()) / 36.0
     }
 }

@@ -6,13 +6,16 @@ use std::sync::LazyLock;
 use outflank_rules::backgammon::position::{OFF, Position};
 use outflank_rules::backgammon::{Backgammon, Turn};
 use outflank_rules::game::rng::Rng;
+use outflank_rules::game::rules::Rules;
 
 use super::bearoff::BEAROFF;
+use super::chances::{Chances, GammonValues};
 use super::filter::SHORTLIST;
 use super::lookahead::{Evaluator, is_over};
+use super::match_equity::Stakes;
 use super::weights::{EMBEDDED, Weights};
 use crate::calibration::Calibration;
-use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LEVEL};
+use crate::engine::{Budget, Effort, Endings, Engine, Ranked, Ranking, TOP_LEVEL, Watcher};
 
 /// Each further roll of look-ahead has a limit on the candidates that get it, and on how far behind the best
 /// they may be. A roll multiplies the work by 21.
@@ -26,28 +29,25 @@ const NOISE_EQUITY: f64 = 0.06;
 const LEVELS: [(usize, f32); TOP_LEVEL as usize] =
     [(0, 0.8), (0, 0.45), (0, 0.27), (0, 0.17), (0, 0.1), (0, 0.05), (0, 0.0), (1, 0.0), (2, 0.0), (3, 0.0)];
 
-/// The most that a game can be worth.
-const BACKGAMMON: f32 = 3.0;
-
 #[derive(Clone, Copy)]
 struct Candidate {
     turn: Turn,
     /// With the opponent on roll.
     position: Position,
-    /// The equity for the side that plays `turn`.
+    /// The chances of the side that plays `turn`.
+    chances: Chances,
+    /// That side's equity, at its gammon values. It has the level's noise in it.
     equity: f32,
 }
 
 impl Engine for Backgammon {
-    fn search(&self, candidates: &[Turn], budget: &Budget) -> Ranking<Turn> {
-        search_with(self, &EMBEDDED, candidates, budget)
+    fn search_watched(&self, candidates: &[Turn], budget: &Budget, watcher: Watcher<Turn>) -> Ranking<Turn> {
+        search_with(self, &EMBEDDED, candidates, budget, watcher)
     }
 
-    /// The log-odds of a win by the network. Equity would not do, since it counts gammons too.
+    /// The log-odds of a win. Equity would not do, since it counts gammons too.
     fn advantage(&self, ranked: &Ranked<Turn>) -> f64 {
-        let position = ranked.chosen.applied_to(self.board.position).flipped();
-        let [win, ..] = Evaluator::new(&EMBEDDED, SHORTLIST).evaluate(position).flipped().0;
-        let win = f64::from(win).clamp(1e-4, 1.0 - 1e-4);
+        let win = ranked.endings.map_or(0.5, |endings| endings.win).clamp(1e-4, 1.0 - 1e-4);
         (win / (1.0 - win)).ln()
     }
 
@@ -69,93 +69,135 @@ pub fn search_with(
     weights: &Weights,
     candidates: &[Turn],
     budget: &Budget,
+    watcher: Watcher<Turn>,
 ) -> Ranking<Turn> {
     let (max_rolls, noise) = match budget.effort {
         Effort::Level(level) => LEVELS[usize::from(level.clamp(1, TOP_LEVEL)) - 1],
         Effort::Until(_) | Effort::Nodes(_) => (STAGES.len(), 0.0),
     };
+    let stakes = game.match_score().map(|score| Stakes::of(score, game.board.mover));
+    let values = stakes.map_or(GammonValues::MONEY, Stakes::gammon_values);
     let mut evaluator = Evaluator::new(weights, SHORTLIST);
 
     let mut ranked = Vec::with_capacity(candidates.len());
     for &turn in candidates {
         let position = turn.applied_to(game.board.position).flipped();
-        let equity = -evaluator.evaluate(position).equity();
-        ranked.push(Candidate { turn, position, equity }.shifted(noise * unit_noise(position)));
+        let candidate = Candidate::new(turn, position, evaluator.evaluate(position), values);
+        ranked.push(candidate.shifted(noise * unit_noise(position), values));
     }
     sort(&mut ranked);
 
-    let depth = deepen(&mut ranked, &mut evaluator, max_rolls, budget);
-    Ranking {
-        moves: ranked.iter().map(Candidate::report).collect(),
-        depth,
-        nodes: evaluator.evaluations,
-        noise: NOISE_EQUITY,
-        ownership: None,
-    }
+    let mut search = Search { ranked, evaluator, stakes, values, depth: 1 };
+    search.deepen(max_rolls, budget, watcher);
+    search.ranking()
 }
 
 impl Candidate {
+    /// `replying` are the chances of the opponent, who is on roll in `position`.
+    fn new(turn: Turn, position: Position, replying: Chances, values: GammonValues) -> Candidate {
+        Candidate {
+            turn,
+            position,
+            chances: replying.flipped(),
+            equity: -replying.equity_at(values.flipped()),
+        }
+    }
+
     /// A finished game's value stays as it is.
-    fn shifted(self, change: f32) -> Candidate {
+    fn shifted(self, change: f32, values: GammonValues) -> Candidate {
         let change = if is_over(self.position) { 0.0 } else { change };
-        Candidate { equity: (self.equity + change).clamp(-BACKGAMMON, BACKGAMMON), ..self }
+        Candidate { equity: values.bound(self.equity + change), ..self }
     }
 
-    fn report(&self) -> Ranked<Turn> {
+    fn report(&self, stakes: Option<Stakes>) -> Ranked<Turn> {
+        // Adding zero turns a negative zero into a plain one.
+        let rounded = |value: f64| (value * 1e6).round() / 1e6 + 0.0;
+        let [win, win_gammon, win_backgammon, lose_gammon, lose_backgammon] =
+            self.chances.consistent().0.map(|chance| rounded(chance.into()));
+        let win_match = stakes.map(|stakes| rounded(stakes.match_chance(self.equity)));
         Ranked {
-            chosen: self.turn,
-            // Adding zero turns a negative zero into a plain one.
-            score: (f64::from(self.equity) * 1e6).round() / 1e6 + 0.0,
-            points: None,
-            visits: None,
-            win_probability: None,
+            endings: Some(Endings {
+                win,
+                win_gammon,
+                win_backgammon,
+                lose_gammon,
+                lose_backgammon,
+                win_match,
+            }),
             exact: is_over(self.position),
-            line: vec![self.turn],
+            ..Ranked::new(vec![self.turn], rounded(self.equity.into()))
         }
     }
 }
 
-/// Takes the leading candidates through the [`STAGES`], and returns the depth that was reached.
-fn deepen(ranked: &mut [Candidate], evaluator: &mut Evaluator, max_rolls: usize, budget: &Budget) -> u32 {
-    let mut depth = 1;
-    for (rolls, &(max_rivals, margin)) in (1..=max_rolls).zip(&STAGES) {
-        let leader = ranked[0];
-        let rivals = if rolls == 1 && budget.goal == Goal::EveryMove {
-            ranked.len()
-        } else {
-            ranked.iter().take(max_rivals).filter(|rival| rival.equity >= leader.equity - margin).count()
-        };
-        if is_over(leader.position) || rivals == 1 && rolls > ROLLS_WITHOUT_RIVAL {
-            break;
-        }
-
-        let look_ahead =
-            |rival: &Candidate| Some(-evaluator.look_ahead(rival.position, rolls, budget)?.equity());
-        let equities: Vec<f32> = ranked[..rivals].iter().map_while(look_ahead).collect();
-
-        // A stage that was cut short still counts for the rivals that it did compare.
-        if equities.len() >= rivals.min(2) {
-            revise(ranked, &equities);
-            depth += 1;
-        }
-        if equities.len() < rivals {
-            break;
-        }
-    }
-    depth
+struct Search<'a> {
+    /// Best first.
+    ranked: Vec<Candidate>,
+    evaluator: Evaluator<'a>,
+    /// What the mover plays for, in a match.
+    stakes: Option<Stakes>,
+    values: GammonValues,
+    /// The turns that the leading candidates have been looked at for.
+    depth: u32,
 }
 
-/// Gives the leading candidates their deeper `equities`. The others keep their distance from the old
-/// leader, so that a shallow guess never overtakes a deep one.
-fn revise(ranked: &mut [Candidate], equities: &[f32]) {
-    let drift = equities[0] - ranked[0].equity;
-    for (rank, candidate) in ranked.iter_mut().enumerate() {
-        match equities.get(rank) {
-            Some(equity) => candidate.equity = equity.clamp(-BACKGAMMON, BACKGAMMON),
-            None => *candidate = candidate.shifted(drift),
+impl Search<'_> {
+    fn ranking(&self) -> Ranking<Turn> {
+        Ranking {
+            moves: self.ranked.iter().map(|candidate| candidate.report(self.stakes)).collect(),
+            depth: self.depth,
+            nodes: self.evaluator.evaluations,
+            noise: NOISE_EQUITY,
+            ownership: None,
         }
     }
-    sort(ranked);
+
+    /// Takes the leading candidates through the [`STAGES`]. All that the goal wants take part in the first.
+    fn deepen(&mut self, max_rolls: usize, budget: &Budget, watcher: Watcher<Turn>) {
+        for (rolls, &(max_rivals, margin)) in (1..=max_rolls).zip(&STAGES) {
+            let leader = self.ranked[0];
+            let is_close = |rival: &&Candidate| rival.equity >= leader.equity - margin;
+            let close = self.ranked.iter().take(max_rivals).filter(is_close).count();
+            let rivals = if rolls == 1 { close.max(budget.goal.scored(self.ranked.len())) } else { close };
+            if is_over(leader.position) || rivals == 1 && rolls > ROLLS_WITHOUT_RIVAL {
+                break;
+            }
+            if let Some(watcher) = watcher {
+                watcher(self.ranking());
+            }
+
+            let look_ahead = |&Candidate { turn, position, .. }: &Candidate| {
+                let replying = self.evaluator.look_ahead(position, self.values.flipped(), rolls, budget)?;
+                Some(Candidate::new(turn, position, replying, self.values))
+            };
+            let deeper: Vec<_> = self.ranked[..rivals].iter().map_while(look_ahead).collect();
+
+            // A stage that was cut short still counts for the rivals that it did compare.
+            if deeper.len() >= rivals.min(2) {
+                self.revise(&deeper);
+                self.depth += 1;
+            }
+            if deeper.len() < rivals {
+                break;
+            }
+        }
+    }
+
+    /// Replaces the leading candidates with their `deeper` selves. The others keep their distance from the old
+    /// leader, so that a shallow guess never overtakes a deep one.
+    fn revise(&mut self, deeper: &[Candidate]) {
+        let (old, new) = (self.ranked[0], deeper[0]);
+        for (rank, candidate) in self.ranked.iter_mut().enumerate() {
+            if let Some(deeper) = deeper.get(rank) {
+                *candidate = deeper.shifted(0.0, self.values);
+            } else if !is_over(candidate.position) {
+                *candidate = candidate.shifted(new.equity - old.equity, self.values);
+                candidate.chances.add(1.0, new.chances);
+                candidate.chances.add(-1.0, old.chances);
+            }
+        }
+        sort(&mut self.ranked);
+    }
 }
 
 /// Best first. Where the result is certain whatever is played, the play that ends the game soonest.

@@ -11,6 +11,7 @@ use outflank_rules::game::rng::Rng;
 use outflank_rules::game::{Game, Record, Setup};
 
 use super::bearoff::BEAROFF;
+use super::chances::GammonValues;
 use super::features::{Inputs, MAX_LEVELS, ROWS};
 use super::filter::SHORTLIST;
 use super::lookahead::{Evaluator, mean_over_rolls};
@@ -98,7 +99,7 @@ fn the_bearoff_table_agrees_with_its_own_look_ahead() {
     for checkers in 6..=15 {
         let mut random_half = || half(&(0..checkers).map(|_| 1 + rng.below(6) as u8).collect::<Vec<_>>());
         let position = Position { mover: random_half(), opponent: random_half() };
-        let ahead = mean_over_rolls(&evaluator.best_plays(position)).equity();
+        let ahead = mean_over_rolls(&evaluator.best_plays(position, GammonValues::MONEY)).equity();
         assert!((evaluator.evaluate(position).equity() - ahead).abs() < 0.004, "{position:?}");
     }
 }
@@ -115,7 +116,7 @@ fn it_makes_the_openings_that_every_book_gives() {
 
 #[test]
 fn only_a_finished_game_is_exact() {
-    let ranking = search(&from_xgid("-AA---------o-------------:0:0:1:21"), 1, Goal::EveryMove);
+    let ranking = search(&from_xgid("-AA---------o-------------:0:0:1:21"), 1, Goal::EVERY_MOVE);
     let found: Vec<_> =
         ranking.moves.iter().map(|ranked| (ranked.chosen.to_string(), ranked.exact)).collect();
     assert!(found.contains(&("2/off 1/off".into(), true)) && found.contains(&("2/1 1/off".into(), false)));
@@ -135,7 +136,7 @@ fn every_candidate_is_ranked_even_with_no_time() {
     let stopped = Budget::new(Effort::Level(TOP_LEVEL));
     stopped.stop.raise();
     for budget in [Budget::new(Effort::Until(Instant::now())), stopped] {
-        let ranking = game.search(&legal, &Budget { goal: Goal::EveryMove, ..budget });
+        let ranking = game.search(&legal, &Budget { goal: Goal::EVERY_MOVE, ..budget });
         assert_eq!((ranking.depth, ranking.moves.len()), (1, legal.len()));
         assert!(ranking.moves.is_sorted_by(|a, b| a.score >= b.score));
     }

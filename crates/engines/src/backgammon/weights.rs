@@ -13,7 +13,7 @@ const NAME: &str = "backgammon";
 /// In the order of [`Network::heads`].
 const HEAD_NAMES: [&str; 2] = ["contact", "race"];
 
-pub(crate) static EMBEDDED: LazyLock<Weights> = LazyLock::new(|| {
+pub static EMBEDDED: LazyLock<Weights> = LazyLock::new(|| {
     Weights::read(include_bytes!("weights.bin")).expect("the embedded weights fit the network")
 });
 

@@ -4,10 +4,11 @@ use outflank_compute::InstructionSet;
 use outflank_rules::game::{Record, Settings, Setup};
 use outflank_rules::reversi::{Reversi, Variant};
 
-use crate::erased::{CatalogEntry, GameType, Openings, Playable, Probe};
+use crate::erased::{CatalogEntry, GameType, OpeningNamer, Openings, Playable, Probe};
 use crate::protocols::console::Controller;
 use crate::protocols::reversi::controller::{GTP, NBOARD};
 use crate::protocols::reversi::fragment::Fragment;
+use crate::reversi::names::opening_name;
 use crate::reversi::perft::perft;
 
 const OTHELLO_OPENINGS: Openings =
@@ -38,6 +39,7 @@ impl Playable for Reversi {
         ..CatalogEntry::of::<Reversi>("Reversi", probes)
     };
     const CONTROLLERS: &'static [Controller<Reversi>] = &[GTP, NBOARD];
+    const OPENING_NAME: Option<OpeningNamer<Reversi>> = Some(opening_name);
 }
 
 fn apply_match_defaults(settings: &mut Settings) {

@@ -14,7 +14,7 @@ use super::score::{MAN, Score, ScoredLine, WIN, is_decisive};
 use super::search::{Host, Search};
 use super::tablebase::{MAX_PIECES, Tablebase, Value};
 use crate::calibration::Calibration;
-use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking};
+use crate::engine::{Budget, Effort, Engine, Ranked, Ranking, Watcher};
 
 const MAX_LINE_PLIES: usize = 16;
 /// A loss of more than this is seldom overturned by a deeper search.
@@ -23,8 +23,8 @@ const NOISE_MEN: f64 = 0.3;
 impl Engine for Checkers {
     const NODES_PER_MS: u32 = 2000;
 
-    fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
-        search_with(self, Network::embedded().evaluator(), candidates, budget)
+    fn search_watched(&self, candidates: &[Move], budget: &Budget, watcher: Watcher<Move>) -> Ranking<Move> {
+        search_with(self, Network::embedded().evaluator(), candidates, budget, watcher)
     }
 
     fn calibration() -> &'static Calibration {
@@ -39,11 +39,12 @@ impl Engine for Checkers {
 }
 
 /// Runs the engine with any evaluation.
-pub fn search_with(
+pub fn search_with<E: Evaluate>(
     game: &Checkers,
-    evaluator: impl Evaluate,
+    evaluator: E,
     candidates: &[Move],
     budget: &Budget,
+    watcher: Watcher<Move>,
 ) -> Ranking<Move> {
     let history = &game.history;
     let mut rng = Rng::new(history.board.key() ^ budget.variety.unwrap_or(0));
@@ -52,7 +53,7 @@ pub fn search_with(
     if budget.variety.is_some() {
         rng.shuffle(&mut actions);
     }
-    let reported = if budget.goal == Goal::BestMove { 1 } else { actions.len() };
+    let reported = budget.goal.scored(actions.len());
 
     let tablebase = || match budget.effort {
         // A repeatable answer must not depend on whether the tablebase was built before it was asked.
@@ -76,14 +77,21 @@ pub fn search_with(
 
         let with_noise = |&action| RootMove::new(action, rng.below(limits.noise as usize + 1) as Score);
         let mut moves: Vec<RootMove> = actions.iter().map(with_noise).collect();
-        depth = search.deepen(history, &mut moves, budget.goal, limits.nodes);
+        let lines_of = |search: &Search<E>, moves: &[RootMove]| -> Vec<ScoredLine> {
+            let line_of = |&RootMove { action, score, .. }: &RootMove| {
+                let exact = is_proven(&history.after(action), score, tablebase);
+                let line = search.principal_variation(history, action, MAX_LINE_PLIES);
+                ScoredLine { action, score, exact, line }
+            };
+            moves[..reported].iter().map(line_of).collect()
+        };
+        depth = search.deepen(history, &mut moves, budget.goal, limits.nodes, |search, moves, depth| {
+            if let Some(watcher) = watcher {
+                watcher(ranking(game, &lines_of(search, moves), depth, search.nodes()));
+            }
+        });
         nodes = search.nodes();
-
-        for &RootMove { action, score, .. } in &moves[..reported] {
-            let exact = is_proven(&history.after(action), score, tablebase);
-            let line = search.principal_variation(history, action, MAX_LINE_PLIES);
-            lines.push(ScoredLine { action, score, exact, line });
-        }
+        lines = lines_of(&search, &moves);
     }
 
     // Not an `else`: the tablebase may have been finished during the search.
@@ -94,28 +102,20 @@ pub fn search_with(
             scored.line = perfect::principal_variation(tablebase, history, scored.action, MAX_LINE_PLIES);
         }
     }
-    Ranking {
-        moves: lines.iter().map(|scored| report(game, scored)).collect(),
-        depth,
-        nodes,
-        noise: NOISE_MEN,
-        ownership: None,
-    }
+    ranking(game, &lines, depth, nodes)
+}
+
+fn ranking(game: &Checkers, lines: &[ScoredLine], depth: u32, nodes: u64) -> Ranking<Move> {
+    let moves = lines.iter().map(|scored| report(game, scored)).collect();
+    Ranking { moves, depth, nodes, noise: NOISE_MEN, ownership: None }
 }
 
 /// Every win is worth the same, so that a slower one is no loss in a review.
-fn report(game: &Checkers, &ScoredLine { action, score, exact, ref line }: &ScoredLine) -> Ranked<Move> {
+fn report(game: &Checkers, &ScoredLine { score, exact, ref line, .. }: &ScoredLine) -> Ranked<Move> {
     let score = if is_decisive(score) { score.signum() * WIN } else { score };
     let movers = [game.mover, !game.mover].into_iter().cycle();
-    Ranked {
-        chosen: Move::of(action, game.mover),
-        score: f64::from(score) / f64::from(MAN),
-        points: None,
-        visits: None,
-        win_probability: None,
-        exact,
-        line: line.iter().zip(movers).map(|(&action, mover)| Move::of(action, mover)).collect(),
-    }
+    let line = line.iter().zip(movers).map(|(&action, mover)| Move::of(action, mover)).collect();
+    Ranked { exact, ..Ranked::new(line, f64::from(score) / f64::from(MAN)) }
 }
 
 /// Whether a search's score for the move that led to `next` is its true value.

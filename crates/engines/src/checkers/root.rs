@@ -53,9 +53,16 @@ impl RootMove {
 }
 
 impl<E: Evaluate> Search<'_, E> {
-    /// Searches ever deeper, and leaves the best move first; for [`Goal::EveryMove`], all of them
-    /// scored and in order. Returns the depth of the last whole iteration.
-    pub fn deepen(&mut self, history: &History, moves: &mut [RootMove], goal: Goal, limit: NodeLimit) -> u32 {
+    /// Searches ever deeper, and leaves the moves that the goal wants first, in order. Returns the depth of the
+    /// last whole iteration. `on_deepening` is given the moves and their depth before each further iteration.
+    pub fn deepen(
+        &mut self,
+        history: &History,
+        moves: &mut [RootMove],
+        goal: Goal,
+        limit: NodeLimit,
+        mut on_deepening: impl FnMut(&Self, &[RootMove], u32),
+    ) -> u32 {
         self.set_root(history, limit.hard);
         for root_move in moves.iter_mut() {
             root_move.score = self.evaluate_move(history.board, root_move.action);
@@ -65,7 +72,7 @@ impl<E: Evaluate> Search<'_, E> {
         for depth in 1..=MAX_DEPTH {
             let scored = match goal {
                 Goal::BestMove => self.find_best(history.board, moves, depth),
-                Goal::EveryMove => self.score_all(history.board, moves, depth),
+                Goal::Top(_) => self.score_best(history.board, moves, goal.scored(moves.len()), depth),
             };
             let Some(scored) = scored else { return depth as u32 - 1 };
 
@@ -73,11 +80,12 @@ impl<E: Evaluate> Search<'_, E> {
             if is_solved || self.nodes() >= limit.soft || (self.host.should_stop)() {
                 return depth as u32;
             }
+            on_deepening(self, moves, depth as u32);
         }
         MAX_DEPTH as u32
     }
 
-    /// One iteration. Like `score_all`, it returns how many moves it scored, unless it was cut short.
+    /// One iteration. Like `score_best`, it returns how many moves it scored, unless it was cut short.
     /// A new best move stands even then, since it beat the old one at the same depth.
     fn find_best(&mut self, board: Board, moves: &mut [RootMove], depth: i32) -> Option<usize> {
         moves[0].score = self.aspiration_search(board, &moves[0], depth)?;
@@ -107,15 +115,34 @@ impl<E: Evaluate> Search<'_, E> {
     }
 
     /// One iteration, which changes nothing unless it is whole: scores of unequal depth compare badly.
-    fn score_all(&mut self, board: Board, moves: &mut [RootMove], depth: i32) -> Option<usize> {
+    fn score_best(
+        &mut self,
+        board: Board,
+        moves: &mut [RootMove],
+        wanted: usize,
+        depth: i32,
+    ) -> Option<usize> {
         let mut scored = moves.to_vec();
-        for root_move in &mut scored {
-            root_move.score = self.aspiration_search(board, root_move, depth)?;
-        }
+        for place in 0..scored.len() {
+            // A null window shows most cheaply that a move is no better than the last one that is wanted.
+            if place >= wanted {
+                let alpha = scored[wanted - 1].score;
+                let bound = self.search_move(board, scored[place].action, depth - 1, alpha, alpha + 1);
+                if self.aborted {
+                    return None;
+                } else if bound <= alpha {
+                    continue;
+                }
+            }
 
-        scored.sort_by_key(|root_move| -root_move.score);
+            let score = self.aspiration_search(board, &scored[place], depth)?;
+            scored[place].score = score;
+            if let Some(higher) = scored[..place.min(wanted)].iter().position(|ahead| score > ahead.score) {
+                scored[higher..=place].rotate_right(1);
+            }
+        }
         moves.copy_from_slice(&scored);
-        Some(moves.len())
+        Some(wanted)
     }
 
     /// A move's score, by a narrow window around its last one, which widens until the score is inside.

@@ -112,7 +112,7 @@ fn the_weaker_side_takes_a_third_repetition_and_the_stronger_avoids_it() {
         let shuffle = "1-5 32-28 5-1 28-32 1-5 32-28";
         let weaker = best(&game(fen, &format!("{shuffle} 5-1")), 7);
         assert_eq!((weaker.chosen.to_string().as_str(), weaker.score, weaker.exact), ("28-32", 0.0, true));
-        let stronger = search(&game(fen, shuffle), 7, Goal::EveryMove).moves;
+        let stronger = search(&game(fen, shuffle), 7, Goal::EVERY_MOVE).moves;
         let careless = stronger.iter().find(|ranked| ranked.chosen.to_string() == "5-1").unwrap();
         assert!(stronger[0].score > 0.3 && careless.score == 0.0, "{stronger:?}");
     }
@@ -129,7 +129,7 @@ fn every_candidate_is_ranked_with_a_legal_line() {
     for record in
         [game("B:W21-32:B1-12", "11-15"), game("B:W6,7,14,15,30:BK2", ""), game("B:WK32,9:BK1,20", "")]
     {
-        let ranking = search(&record, 6, Goal::EveryMove);
+        let ranking = search(&record, 6, Goal::EVERY_MOVE);
         assert_eq!(ranking.moves.len(), record.legal().len());
         assert!(ranking.moves.is_sorted_by(|a, b| a.score >= b.score));
         for ranked in ranking.moves {

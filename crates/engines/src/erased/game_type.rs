@@ -22,7 +22,11 @@ pub trait Playable: Engine + GameFiles + Drawable {
     const TYPE: GameType;
     /// The protocols in which Outflank asks this game's outside engines, the default first.
     const CONTROLLERS: &'static [Controller<Self>] = &[];
+    /// In a game whose openings have names, this finds the last that a game went through.
+    const OPENING_NAME: Option<OpeningNamer<Self>> = None;
 }
+
+pub type OpeningNamer<G> = fn(&Record<G>) -> Option<&'static str>;
 
 /// One of the catalog's games.
 pub type GameType = &'static CatalogEntry;

@@ -7,6 +7,6 @@ mod game_type;
 mod position;
 mod record;
 
-pub use game_type::{AnyRules, CatalogEntry, GameType, Openings, Playable, Probe};
+pub use game_type::{AnyRules, CatalogEntry, GameType, OpeningNamer, Openings, Playable, Probe};
 pub use position::AnyPosition;
 pub use record::{AnyRecord, BoxedRecord, Decision, ForcedPass, Step, Tallies};

@@ -6,7 +6,7 @@ use outflank_rules::game::Side;
 
 use crate::choice;
 use crate::clock::{Allowance, TimeLeft};
-use crate::engine::{Budget, Engine, Ranked, Ranking};
+use crate::engine::{Budget, Engine, Ranked, Ranking, Watcher};
 use crate::strength::Strength;
 
 /// A position of any game.
@@ -19,6 +19,8 @@ pub trait AnyPosition: Send + Sync {
     fn turn(&self) -> Option<Side>;
 
     fn phase(&self) -> &'static str;
+
+    fn dice(&self) -> Option<[u8; 2]>;
 
     /// Returns the legal move that each text names, spelled as the list of legal moves spells it.
     fn legal_spellings(&self, texts: &[String]) -> Vec<Option<String>>;
@@ -34,7 +36,13 @@ pub trait AnyPosition: Send + Sync {
     fn baseline(&self, only: &[String]) -> String;
 
     /// The engine's ranking. The position must have a legal move.
-    fn search(&self, only: &[String], strength: Strength, budget: &Budget) -> Ranking<String>;
+    fn search(
+        &self,
+        only: &[String],
+        strength: Strength,
+        budget: &Budget,
+        watcher: Watcher<String>,
+    ) -> Ranking<String>;
 }
 
 /// Wraps a game, so that the methods of [`AnyPosition`] do not clash with their namesakes on the game.
@@ -63,6 +71,10 @@ impl<G: Engine> AnyPosition for Position<G> {
         self.0.phase()
     }
 
+    fn dice(&self) -> Option<[u8; 2]> {
+        self.0.dice()
+    }
+
     fn turn(&self) -> Option<Side> {
         self.0.turn()
     }
@@ -82,21 +94,31 @@ impl<G: Engine> AnyPosition for Position<G> {
         candidates[self.0.baseline(&candidates)].to_string()
     }
 
-    fn search(&self, only: &[String], strength: Strength, budget: &Budget) -> Ranking<String> {
-        let Ranking { moves, depth, nodes, noise, ownership } =
-            choice::rank(strength, &self.0, &self.candidates(only), budget);
-        Ranking { moves: moves.iter().map(in_notation).collect(), depth, nodes, noise, ownership }
+    fn search(
+        &self,
+        only: &[String],
+        strength: Strength,
+        budget: &Budget,
+        watcher: Watcher<String>,
+    ) -> Ranking<String> {
+        let translator = watcher.map(|watcher| move |so_far| watcher(in_notation(so_far)));
+        let watcher = translator.as_ref().map(|translator| translator as _);
+        in_notation(choice::rank(strength, &self.0, &self.candidates(only), budget, watcher))
     }
 }
 
-fn in_notation(ranked: &Ranked<impl ToString>) -> Ranked<String> {
-    Ranked {
+fn in_notation<M: ToString>(
+    Ranking { moves, depth, nodes, noise, ownership }: Ranking<M>,
+) -> Ranking<String> {
+    let written = |ranked: &Ranked<M>| Ranked {
         chosen: ranked.chosen.to_string(),
         score: ranked.score,
         points: ranked.points,
         visits: ranked.visits,
+        endings: ranked.endings,
         win_probability: ranked.win_probability,
         exact: ranked.exact,
         line: ranked.line.iter().map(ToString::to_string).collect(),
-    }
+    };
+    Ranking { moves: moves.iter().map(written).collect(), depth, nodes, noise, ownership }
 }

@@ -4,6 +4,7 @@
 
 use outflank_pictures::View;
 use outflank_rules::game::header::Header;
+use outflank_rules::game::match_score::MatchScore;
 use outflank_rules::game::text::{quote, tidy};
 use outflank_rules::game::{
     BySide, Cause, Event, Outcome, Record, Refusal, Seed, Settings, Side, Stop, files,
@@ -58,6 +59,7 @@ pub trait AnyRecord: Situation + History + Presentation + Send + Sync {
     fn game_type(&self) -> GameType;
     fn boxed_clone(&self) -> BoxedRecord;
     fn give_dice(&mut self, dice: [u8; 2]) -> Result<(), Refusal>;
+    fn give_match_score(&mut self, score: MatchScore) -> Result<(), Refusal>;
     fn play_text(&mut self, side: Option<Side>, text: &str) -> Result<(), Refusal>;
     fn stop(&mut self, stop: Stop) -> Result<(), Refusal>;
     fn undone(&self, count: usize) -> Result<BoxedRecord, Refusal>;
@@ -81,6 +83,10 @@ impl<G: Playable> AnyRecord for Record<G> {
 
     fn give_dice(&mut self, dice: [u8; 2]) -> Result<(), Refusal> {
         self.give_dice(dice)
+    }
+
+    fn give_match_score(&mut self, score: MatchScore) -> Result<(), Refusal> {
+        self.give_match_score(score)
     }
 
     fn play_text(&mut self, side: Option<Side>, text: &str) -> Result<(), Refusal> {
@@ -132,6 +138,7 @@ pub trait Situation {
     fn tallies(&self) -> Tallies;
     fn settings(&self) -> Settings;
     fn dice(&self) -> Option<[u8; 2]>;
+    fn match_score(&self) -> Option<MatchScore>;
     fn outcome(&self) -> Option<&Outcome>;
     fn moves_left(&self) -> u32;
     fn automatic_move(&self) -> Option<String>;
@@ -179,6 +186,10 @@ impl<G: Playable> Situation for Record<G> {
 
     fn dice(&self) -> Option<[u8; 2]> {
         self.turn().and(self.game().dice())
+    }
+
+    fn match_score(&self) -> Option<MatchScore> {
+        self.game().match_score()
     }
 
     fn outcome(&self) -> Option<&Outcome> {
@@ -275,10 +286,14 @@ pub trait Presentation {
     fn transcript(&self) -> String;
     fn standalone_transcript(&self) -> String;
     fn export(&self) -> String;
+    fn recorded_winner(&self) -> Option<Option<Side>>;
     fn result_mismatch(&self) -> Option<String>;
     fn verdict(&self, recorded: Option<&str>) -> Option<files::Verdict>;
     fn diagram(&self) -> String;
     fn picture(&self, view: &View) -> Result<String, Refusal>;
+
+    /// In a game whose openings have names, returns that of the last one that it went through, if any.
+    fn opening_name(&self) -> Option<Option<&'static str>>;
 
     /// Refuses a game that the line protocol of this name cannot describe.
     fn check_protocol(&self, name: &str) -> Result<(), Refusal>;
@@ -300,6 +315,10 @@ impl<G: Playable> Presentation for Record<G> {
         G::export(self)
     }
 
+    fn recorded_winner(&self) -> Option<Option<Side>> {
+        files::recorded_winner(self)
+    }
+
     fn result_mismatch(&self) -> Option<String> {
         files::result_mismatch(self)
     }
@@ -314,6 +333,10 @@ impl<G: Playable> Presentation for Record<G> {
 
     fn picture(&self, view: &View) -> Result<String, Refusal> {
         outflank_pictures::svg(self, view, G::TYPE.title)
+    }
+
+    fn opening_name(&self) -> Option<Option<&'static str>> {
+        G::OPENING_NAME.map(|name_of| name_of(self))
     }
 
     fn check_protocol(&self, name: &str) -> Result<(), Refusal> {

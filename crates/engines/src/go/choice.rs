@@ -18,12 +18,14 @@ use super::root::Root;
 use super::search::{MAX_CHILDREN, Search};
 use super::tree::Node;
 use super::tuning::from_hundredths;
-use crate::engine::{Budget, Effort, Goal, Ranking};
+use crate::engine::{Budget, Effort, Goal, Ranking, Watcher};
 
 /// The most nodes in a tree, and in one that is kept from move to move. Each takes 32 bytes.
 const MAX_NODES: usize = 1 << 20;
 const MAX_KEPT_NODES: usize = 1 << 22;
 const MAX_THREADS: usize = 64;
+/// The visits after which a watcher is first shown the search.
+const FIRST_MILESTONE: u32 = 4;
 /// What a penalty of 1 takes from the logarithm of a weak player's prior.
 const PENALTY_WEIGHT: f32 = 40.0;
 
@@ -58,7 +60,7 @@ impl Choice<'_> {
         Root::new(self.game, goban, evaluation, &cells, from_hundredths(sharpness))
     }
 
-    pub(super) fn rank(self, budget: &Budget) -> Ranking<Move> {
+    pub(super) fn rank(self, budget: &Budget, watcher: Watcher<Move>) -> Ranking<Move> {
         let seed = self.game.board.hash() ^ mix(budget.variety.unwrap_or(0));
         let mut rng = Rng::new(seed);
         let mut limits = Limits::new(budget);
@@ -77,12 +79,13 @@ impl Choice<'_> {
 
         let is_focus =
             |chosen: &Move| budget.focus.as_ref().is_some_and(|focus| chosen.to_string() == *focus);
-        let focus = self.candidates.iter().position(is_focus).filter(|_| budget.goal == Goal::EveryMove);
+        let focus = self.candidates.iter().position(is_focus).filter(|_| budget.goal == Goal::EVERY_MOVE);
         let plan = match (budget.goal, focus) {
             (Goal::BestMove, _) if budget.is_open_ended => Plan::Explore,
             (Goal::BestMove, _) => Plan::FindBest,
-            (Goal::EveryMove, Some(place)) => Plan::Compare(place),
-            (Goal::EveryMove, None) => Plan::score_all(&root.moves),
+            (Goal::Top(_), Some(place)) => Plan::Compare(place),
+            (Goal::Top(count), None) if count.get() < root.moves.len() => Plan::ScoreBest(count.get()),
+            (Goal::Top(_), None) => Plan::score_all(&root.moves),
         };
 
         let needed_nodes = 1 + root.moves.len() + (MAX_CHILDREN + 1) * limits.max_visits as usize;
@@ -92,8 +95,9 @@ impl Choice<'_> {
             search.resume(kept);
         }
 
-        let depth = grow(&search, &plan, &limits, threads, rng);
-        let ranking = ranking::rank(&search, budget.goal, depth, focus);
+        let ranking_at = |depth| ranking::rank(&search, budget.goal, depth, focus);
+        let on_milestone = |depth| watcher.into_iter().for_each(|watcher| watcher(ranking_at(depth)));
+        let ranking = ranking_at(grow(&search, &plan, &limits, threads, rng, on_milestone));
         if let Some(memory) = memory {
             memory.keep(search.keep());
         }
@@ -102,16 +106,27 @@ impl Choice<'_> {
 }
 
 /// Visits the tree until the plan or the limits end the search. Returns the length of the longest line.
-fn grow(search: &Search, plan: &Plan, limits: &Limits, threads: usize, mut rng: Rng) -> u32 {
+///
+/// A tree search has no iterations. In their place, `on_milestone` is given that length so far whenever the
+/// visits have grown by about half.
+fn grow(
+    search: &Search,
+    plan: &Plan,
+    limits: &Limits,
+    threads: usize,
+    mut rng: Rng,
+    on_milestone: impl Fn(u32),
+) -> u32 {
     let since = Instant::now();
     let begun = AtomicU32::new(0);
     let depth = AtomicUsize::new(0);
-    let work = |mut rng: Rng| loop {
+    let work = |mut rng: Rng, before_visit: &mut dyn FnMut(u32)| loop {
         let done = begun.fetch_add(1, Ordering::Relaxed);
         let left = limits.visits_left(done, since);
         if left == 0 || plan.is_done(&search.findings().tree, left) {
             break;
         }
+        before_visit(done);
         let forced = plan.forced(done, &search.findings().tree);
         depth.fetch_max(search.visit(forced, &mut rng), Ordering::Relaxed);
     };
@@ -120,9 +135,15 @@ fn grow(search: &Search, plan: &Plan, limits: &Limits, threads: usize, mut rng: 
         for _ in 1..threads {
             // A thread that the system refuses only makes the search shorter.
             let rng = Rng::new(rng.next_u64());
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || work(rng));
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || work(rng, &mut |_| {}));
         }
-        work(rng);
+        let mut milestone = FIRST_MILESTONE;
+        work(rng, &mut |done| {
+            if done >= milestone {
+                milestone = done + FIRST_MILESTONE.max(done / 2);
+                on_milestone(depth.load(Ordering::Relaxed) as u32);
+            }
+        });
     });
     depth.into_inner() as u32
 }

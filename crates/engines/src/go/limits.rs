@@ -78,8 +78,8 @@ impl<'a> Limits<'a> {
         let by_time = self.time_left().div_duration_f32(pace.max(Duration::from_micros(1)));
         // Each other thread has a visit under way.
         let under_way = self.budget.threads as u32 - 1;
-        // A score for every move may take one more evaluation when the search is over.
-        let afterwards = u32::from(self.budget.goal == Goal::EveryMove && self.budget.focus.is_none());
+        // A score for a move with no visit may take one more evaluation when the search is over.
+        let afterwards = u32::from(self.budget.goal != Goal::BestMove && self.budget.focus.is_none());
         by_count.min((by_time as u32).saturating_sub(under_way + afterwards))
     }
 

@@ -38,15 +38,15 @@ pub(crate) use self::marking::stones_in_seki;
 use self::network::Network;
 use self::tuning::Tuning;
 use crate::calibration::Calibration;
-use crate::engine::{Budget, Engine, Ranked, Ranking, hashed_choice};
+use crate::engine::{Budget, Engine, Ranked, Ranking, Watcher, hashed_choice};
 use crate::tuning::Tunable;
 
 impl Engine for Go {
     /// A node is a visit to the tree, and those of the full board are the slowest.
     const NODES_PER_MS: u32 = 1;
 
-    fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
-        Player::embedded().rank(self, candidates, budget)
+    fn search_watched(&self, candidates: &[Move], budget: &Budget, watcher: Watcher<Move>) -> Ranking<Move> {
+        Player::embedded().rank(self, candidates, budget, watcher)
     }
 
     /// It never marks or disputes.
@@ -94,11 +94,19 @@ impl<'a> Player<'a> {
         Player::new(&network::EMBEDDED)
     }
 
-    /// As [`Engine::search`].
-    pub fn rank(self, game: &Go, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
+    /// As [`Engine::search_watched`].
+    pub fn rank(
+        self,
+        game: &Go,
+        candidates: &[Move],
+        budget: &Budget,
+        watcher: Watcher<Move>,
+    ) -> Ranking<Move> {
         let mark = |turn, proposal| marking::rank(game, turn, proposal, candidates, self.network, budget);
         match &game.stage {
-            &Stage::Playing { turn, .. } => Choice { game, turn, candidates, player: self }.rank(budget),
+            &Stage::Playing { turn, .. } => {
+                Choice { game, turn, candidates, player: self }.rank(budget, watcher)
+            }
             Stage::Proposing(proposal) => mark(proposal.proposer, proposal),
             Stage::Answering(proposal) => mark(!proposal.proposer, proposal),
             Stage::Scored(..) => unreachable!("a finished game has no candidates"),

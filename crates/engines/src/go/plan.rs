@@ -1,5 +1,7 @@
 //! How the visits of a search are shared among the root's moves, and when they are enough.
 
+use std::cmp::Reverse;
+
 use super::tree::{Node, Tree};
 
 /// A move that is the only one needs just enough visits for a score.
@@ -13,6 +15,8 @@ pub(super) enum Plan {
     Explore,
     /// One visit in three goes to these moves in turn.
     ScoreAll(Vec<usize>),
+    /// One visit in three goes to the so many most visited moves in turn.
+    ScoreBest(usize),
     /// This move is kept just short of the most visited one, so that the two means are alike in depth.
     Compare(usize),
 }
@@ -30,6 +34,14 @@ impl Plan {
         match self {
             Plan::FindBest | Plan::Explore => None,
             Plan::ScoreAll(places) => (visit % 3 == 2).then(|| places[visit as usize / 3 % places.len()]),
+            &Plan::ScoreBest(count) => (visit % 3 == 2).then(|| {
+                let moves = tree.root_moves();
+                let standing = |place: usize| (moves[place].visits, moves[place].prior.to_bits(), place);
+                let mut places: Vec<usize> = (0..moves.len()).collect();
+                *places
+                    .select_nth_unstable_by_key(visit as usize / 3 % count, |&place| Reverse(standing(place)))
+                    .1
+            }),
             &Plan::Compare(place) => {
                 let visits = tree.root_moves()[place].visits;
                 let is_behind = tree.root_moves().iter().any(|node| node.visits > visits + 1);

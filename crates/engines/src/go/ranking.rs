@@ -52,11 +52,11 @@ fn surprise(node: &Node, tree: &Tree) -> f32 {
 
 /// The best move comes first. No other is given a better value, which with fewer visits would be noise.
 ///
-/// Nothing is known in favour of a move that had no visit. Where every move must have a score, such a move is
+/// Nothing is known in favour of a move that had no visit. Where it must have a score, such a move is
 /// given that of not moving at all, or that of the worst visited move if it is lower. Otherwise it is left out.
 fn rank_root_moves(search: &Search, goal: Goal, focus: Option<usize>) -> Vec<Ranked<Move>> {
     let has_unvisited = search.findings().tree.root_moves().iter().any(|node| node.visits == 0);
-    let without_moving = (goal == Goal::EveryMove && focus.is_none() && has_unvisited)
+    let without_moving = (goal != Goal::BestMove && focus.is_none() && has_unvisited)
         .then(|| search.value_without_moving(&mut Rng::new(0)));
 
     let findings = search.findings();
@@ -74,6 +74,9 @@ fn rank_root_moves(search: &Search, goal: Goal, focus: Option<usize>) -> Vec<Ran
     };
     let mut places: Vec<usize> = (0..moves.len()).collect();
     places.sort_by(|&a, &b| key(&moves[b]).total_cmp(&key(&moves[a])));
+    if let Goal::Top(count) = goal {
+        places.truncate(count.get());
+    }
     let best = value_or(&moves[places[0]], tree.value());
 
     let size = search.root.goban.size;

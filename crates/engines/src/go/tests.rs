@@ -141,7 +141,7 @@ fn a_stone_in_the_corner_is_a_mistake_and_a_fair_move_is_not() {
     let record = game(&".".repeat(81), Side::Black, "E5 C4");
     let judge = |played: &str| {
         let budget =
-            Budget { goal: Goal::EveryMove, focus: Some(played.into()), ..Budget::new(Effort::Nodes(200)) };
+            Budget { goal: Goal::EVERY_MOVE, focus: Some(played.into()), ..Budget::new(Effort::Nodes(200)) };
         let ranking = record.game().search(&record.legal(), &budget);
         ranking.is_mistake(ranking.moves.iter().find(|ranked| ranked.chosen.to_string() == played).unwrap())
     };
@@ -151,7 +151,7 @@ fn a_stone_in_the_corner_is_a_mistake_and_a_fair_move_is_not() {
 #[test]
 fn an_untried_pass_is_not_ranked_with_the_best_moves() {
     let record = game(&".".repeat(361), Side::Black, "");
-    let budget = Budget { goal: Goal::EveryMove, ..Budget::new(Effort::Until(Instant::now())) };
+    let budget = Budget { goal: Goal::EVERY_MOVE, ..Budget::new(Effort::Until(Instant::now())) };
     let ranking = record.game().search(&record.legal(), &budget);
     assert_eq!(ranking.moves.last().map(|ranked| ranked.chosen), Some(Move::Pass));
 }
@@ -223,7 +223,7 @@ fn by_area_it_takes_the_last_neutral_point() {
 fn a_level_gives_the_same_ranking_whatever_the_threads() {
     let record = game(&".".repeat(81), Side::Black, "E5 C3");
     let rank = |threads| {
-        let budget = Budget { threads, goal: Goal::EveryMove, ..Budget::new(Effort::Level(5)) };
+        let budget = Budget { threads, goal: Goal::EVERY_MOVE, ..Budget::new(Effort::Level(5)) };
         record.game().search(&record.legal(), &budget)
     };
     let ranking = rank(1);
@@ -270,7 +270,7 @@ fn a_level_is_the_same_everywhere() {
 #[test]
 fn a_move_that_had_no_visit_scores_no_better_than_not_moving() {
     let record = game(&".".repeat(361), Side::Black, "Q16 D4");
-    let budget = Budget { goal: Goal::EveryMove, ..Budget::new(Effort::Level(7)) };
+    let budget = Budget { goal: Goal::EVERY_MOVE, ..Budget::new(Effort::Level(7)) };
     let ranking = record.game().search(&record.legal(), &budget);
     let best = ranking.moves[0].points.unwrap();
     for name in ["A1", "pass"] {

@@ -37,7 +37,7 @@ pub(crate) fn think<G: Engine>(
     let effort = strength.effort(|time| Instant::now() + allowed_of(time).most);
     let usual_time = if let Strength::Time(time) = strength { allowed_of(time).usual } else { None };
     let budget = Budget { effort, usual_time, ..budget };
-    let rank = || choice::rank(strength, game, &legal, &budget);
+    let rank = || choice::rank(strength, game, &legal, &budget, None);
     let Some(usable) = usable.filter(|_| !matches!(strength, Strength::Time(_))) else { return rank() };
 
     // Fixed work reads no clock, so another thread stops it when its time is up.

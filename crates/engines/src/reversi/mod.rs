@@ -18,6 +18,7 @@ mod levels;
 mod midgame;
 pub mod model;
 mod move_list;
+pub(crate) mod names;
 pub mod network;
 mod node;
 pub mod pace;

@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use outflank_compute::InstructionSet;
 use outflank_rules::game::rng::mix;
 use outflank_rules::reversi::bits::Discs;
-use outflank_rules::reversi::square::Square;
+use outflank_rules::reversi::square::{Square, Squares};
 use outflank_rules::reversi::{Move, Reversi};
 use parking_lot::Mutex;
 
 use super::book::{BOOK_DEPTH, Book};
-use super::iteration::Iteration;
+use super::iteration::{Iteration, Limits};
 use super::levels::{Level, baseline_rank};
 use super::model::Model;
 use super::pace;
@@ -21,12 +21,15 @@ use super::search::{Search, SearchResult};
 use super::table::Table;
 use crate::calibration::Calibration;
 use crate::clock::{Allowance, TimeLeft};
-use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LIGHT_LEVEL};
+use crate::engine::{Budget, Effort, Engine, Goal, Ranked, Ranking, TOP_LIGHT_LEVEL, Watcher};
 
 /// Moves within this of the best are near-equal, and a seed chooses among them.
 const NEAR_EQUAL: i32 = DISC / 2;
 /// A loss of more than this is seldom overturned by a deeper search.
 const NOISE_DISCS: f64 = 4.0;
+/// The fewest moves in the line behind a book move, and the depth at which those beyond the book are chosen.
+const MIN_BOOK_LINE: usize = 4;
+const CONTINUATION_DEPTH: u32 = 6;
 
 /// Tables of one size that are kept between searches, since clearing a new one takes milliseconds.
 struct Tables {
@@ -60,30 +63,11 @@ impl Tables {
 impl Engine for Reversi {
     const NODES_PER_MS: u32 = 5000;
 
-    fn search(&self, candidates: &[Move], budget: &Budget) -> Ranking<Move> {
-        let result = search_with(InstructionSet::best(), self.discs(), candidates, budget);
-        let ranked = |(root, line): (RootMove, Vec<_>)| Ranked {
-            chosen: Move::Place(root.square),
-            // Adding zero turns −0 into 0.
-            score: (f64::from(root.score) * 100.0 / f64::from(DISC)).round() / 100.0 + 0.0,
-            points: None,
-            visits: None,
-            win_probability: None,
-            exact: root.iteration == Iteration::Exact,
-            line: line.into_iter().map(Move::Place).collect(),
-        };
-        let depth = match result.iteration {
-            Iteration::Midgame(depth) => depth,
-            Iteration::Selective(_) | Iteration::Exact => self.discs().empty_count(),
-        };
-
-        Ranking {
-            moves: result.moves.into_iter().zip(result.lines).map(ranked).collect(),
-            depth,
-            nodes: result.nodes,
-            noise: NOISE_DISCS,
-            ownership: None,
-        }
+    fn search_watched(&self, candidates: &[Move], budget: &Budget, watcher: Watcher<Move>) -> Ranking<Move> {
+        let discs = self.discs();
+        let translator = watcher.map(|watcher| move |so_far| watcher(as_ranking(discs, so_far)));
+        let watcher = translator.as_ref().map(|translator| translator as _);
+        as_ranking(discs, search_with(InstructionSet::best(), discs, candidates, budget, watcher))
     }
 
     fn allowance(&self, time: TimeLeft) -> Allowance {
@@ -110,11 +94,27 @@ impl Engine for Reversi {
     }
 }
 
+fn as_ranking(discs: Discs, SearchResult { moves, lines, iteration, nodes }: SearchResult) -> Ranking<Move> {
+    let ranked = |(root, line): (RootMove, Vec<_>)| {
+        // Adding zero turns −0 into 0.
+        let score = (f64::from(root.score) * 100.0 / f64::from(DISC)).round() / 100.0 + 0.0;
+        let line = line.into_iter().map(Move::Place).collect();
+        Ranked { exact: root.iteration == Iteration::Exact, ..Ranked::new(line, score) }
+    };
+    let depth = match iteration {
+        Iteration::Midgame(depth) => depth,
+        Iteration::Selective(_) | Iteration::Exact => discs.empty_count(),
+    };
+    let moves = moves.into_iter().zip(lines).map(ranked).collect();
+    Ranking { moves, depth, nodes, noise: NOISE_DISCS, ownership: None }
+}
+
 pub(super) fn search_with(
     set: InstructionSet,
     discs: Discs,
     candidates: &[Move],
     budget: &Budget,
+    watcher: Option<&dyn Fn(SearchResult)>,
 ) -> SearchResult {
     let level = Level::of(budget.effort);
     let moves = root_moves(discs, candidates, &level, budget);
@@ -135,14 +135,14 @@ pub(super) fn search_with(
             table.forget()
         }
         let search = Search::new(Model::embedded(), table, budget, level.limits);
-        Search { set, wants_lines: true, ..search }.run(discs, moves)
+        Search { set, wants_lines: true, watcher, ..search }.run(discs, moves)
     })
 }
 
 /// The candidates, each with its evaluation noise. That follows from the position and the seed alone.
 fn root_moves(discs: Discs, candidates: &[Move], level: &Level, budget: &Budget) -> Vec<RootMove> {
     let max_noise = match (budget.goal, budget.variety) {
-        (Goal::EveryMove, _) => 0,
+        (Goal::Top(_), _) => 0,
         (Goal::BestMove, Some(_)) => level.noise.max(NEAR_EQUAL),
         (Goal::BestMove, None) => level.noise,
     };
@@ -157,9 +157,25 @@ fn root_moves(discs: Discs, candidates: &[Move], level: &Level, budget: &Budget)
 
 fn book_result(discs: Discs, mut moves: Vec<RootMove>, goal: Goal) -> SearchResult {
     moves.sort_by_key(|root| Reverse(root.score + root.noise));
-    if goal == Goal::BestMove {
-        moves.truncate(1);
-    }
-    let lines = moves.iter().map(|root| Book::embedded().line(discs, root.square)).collect();
+    moves.truncate(goal.scored(moves.len()));
+    let line_of = |root: &RootMove| continued(discs, Book::embedded().line(discs, root.square));
+    let lines = moves.iter().map(line_of).collect();
     SearchResult { moves, lines, iteration: Iteration::Midgame(BOOK_DEPTH), nodes: 0 }
+}
+
+/// Lengthens a `line` from the book that is too short to show anything, with the moves of a quick search.
+fn continued(start: Discs, mut line: Vec<Square>) -> Vec<Square> {
+    let budget = Budget::new(Effort::Nodes(u64::MAX));
+    let mut discs = line.iter().fold(start, |discs, &square| discs.played(square));
+    while line.len() < MIN_BOOK_LINE && discs.legal() != 0 {
+        let moves = Squares(discs.legal()).map(RootMove::new).collect();
+        let best = SMALL_TABLES.with_one(|table| {
+            table.forget();
+            let search = Search::new(Model::embedded(), table, &budget, Limits::to_depth(CONTINUATION_DEPTH));
+            search.run(discs, moves).moves[0].square
+        });
+        line.push(best);
+        discs = discs.played(best);
+    }
+    line
 }

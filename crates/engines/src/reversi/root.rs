@@ -9,13 +9,12 @@ use super::kernels::Kernel;
 use super::score::{DISC, INFINITY};
 use super::searcher::{Searched, Searcher};
 use super::table::Key;
-use crate::engine::Goal;
 
 /// A move at the root, and the latest score found for it.
 #[derive(Clone, Copy, Debug)]
 pub struct RootMove {
     pub square: Square,
-    /// In [`DISC`]s. When only the best move is wanted, the others' are upper bounds.
+    /// In [`DISC`]s. That of a move which the goal does not want may be an upper bound.
     pub score: i32,
     /// The iteration that gave `score`; depth 0 where that is only a bound.
     pub iteration: Iteration,
@@ -35,21 +34,25 @@ impl RootMove {
 }
 
 impl<K: Kernel> Searcher<'_, K> {
-    /// Searches `moves`, and puts the best first. Where it is stopped, the first is still the best known.
+    /// Searches `moves`, and puts those that the goal wants first, in order. Where it is stopped, those places
+    /// still hold the best that are known.
     pub(super) fn iterate(
         &mut self,
         discs: Discs,
         moves: &mut [RootMove],
         iteration: Iteration,
     ) -> Searched<()> {
+        let wanted = self.shared.budget.goal.scored(moves.len());
         for index in 0..moves.len() {
-            let (leader, rival) = (moves[0], moves[index]);
+            let rival = moves[index];
             let child = discs.played(rival.square);
-            let to_beat = leader.score + leader.noise_in(iteration) - rival.noise_in(iteration);
+            let to_beat =
+                |ahead: &RootMove| ahead.score + ahead.noise_in(iteration) - rival.noise_in(iteration);
 
-            // A null window shows most cheaply that a move is no better than the leader.
-            let is_scouted = index > 0 && self.shared.budget.goal == Goal::BestMove;
+            // A null window shows most cheaply that a move is no better than the last one that is wanted.
+            let is_scouted = index >= wanted;
             if is_scouted {
+                let to_beat = to_beat(&moves[wanted - 1]);
                 let score = -self.bound(child, -to_beat - 1, iteration)?;
                 moves[index] = RootMove { score, iteration: Iteration::Midgame(0), ..rival };
                 if score <= to_beat {
@@ -60,15 +63,16 @@ impl<K: Kernel> Searcher<'_, K> {
             match self.value(child, -moves[index].score, iteration) {
                 Ok(value) => moves[index] = RootMove { score: -value, iteration, ..rival },
                 Err(stopped) => {
-                    // A rival that has beaten the leader is better, even with its value unknown.
+                    // A rival that has passed the scout is better, even with its value unknown.
                     if is_scouted {
-                        moves[..=index].rotate_right(1);
+                        moves[wanted - 1..=index].rotate_right(1);
                     }
                     return Err(stopped);
                 }
             }
-            if moves[index].score > to_beat {
-                moves[..=index].rotate_right(1);
+            let score = moves[index].score;
+            if let Some(place) = moves[..index.min(wanted)].iter().position(|ahead| score > to_beat(ahead)) {
+                moves[place..=index].rotate_right(1);
             }
         }
         Ok(())

@@ -17,7 +17,7 @@ use super::pace::Pace;
 use super::root::RootMove;
 use super::searcher::{Searched, Searcher, Shared, Stopped};
 use super::table::Table;
-use crate::engine::{Budget, Effort, Goal};
+use crate::engine::{Budget, Effort};
 
 /// Other threads join in once the search has grown past this many nodes.
 const NODES_BEFORE_HELP: u64 = 20_000;
@@ -35,12 +35,14 @@ pub struct Search<'a> {
     pub wants_lines: bool,
     /// A further reason to stop, which is asked as often as the clock is.
     pub interrupt: Option<Interrupt<'a>>,
+    /// It is shown the result so far before each iteration but the first.
+    pub watcher: Option<&'a dyn Fn(SearchResult)>,
 }
 
 pub type Interrupt<'a> = &'a (dyn Fn() -> bool + Sync);
 
 pub struct SearchResult {
-    /// The best move alone, or every move and best first, as the goal says.
+    /// As many moves as the goal wants, with the best first.
     pub moves: Vec<RootMove>,
     /// For each of `moves`, where they were wanted.
     pub lines: Vec<Vec<Square>>,
@@ -53,7 +55,7 @@ impl<'a> Search<'a> {
     /// A search on the best instruction set, that works out no lines.
     pub fn new(model: &'a Model, table: &'a Table, budget: &'a Budget, limits: Limits) -> Self {
         let set = InstructionSet::best();
-        Search { set, model, table, budget, limits, wants_lines: false, interrupt: None }
+        Search { set, model, table, budget, limits, wants_lines: false, interrupt: None, watcher: None }
     }
 
     /// Searches `moves`, which are legal and at least one.
@@ -98,10 +100,13 @@ impl<'a> Search<'a> {
         let empties = discs.empty_count();
         let mut searchers: Vec<_> =
             (0..self.threads()).map(|_| Searcher::new(kernel, shared, empties)).collect();
-        let nodes_of = |searchers: &[Searcher<K>]| searchers.iter().map(|searcher| searcher.nodes).sum();
+        let wanted = self.budget.goal.scored(moves.len());
 
         let mut finished = Iteration::Midgame(0);
         for iteration in self.limits.iterations(empties) {
+            if let Some(watcher) = self.watcher.filter(|_| finished != Iteration::Midgame(0)) {
+                watcher(self.result(&mut searchers, discs, &moves[..wanted], finished));
+            }
             let threads = if searchers[0].nodes < NODES_BEFORE_HELP { 1 } else { searchers.len() };
             if iterate_in_parallel(&mut searchers[..threads], discs, &mut moves, iteration).is_err() {
                 break;
@@ -110,8 +115,8 @@ impl<'a> Search<'a> {
             observer(iteration, moves[0], nodes_of(&searchers));
 
             // Upper bounds say little about the order, but at depth 1 they are true scores.
-            if self.budget.goal == Goal::EveryMove || iteration == Iteration::Midgame(1) {
-                moves[1..].sort_by_key(|root| Reverse(root.score));
+            if iteration == Iteration::Midgame(1) {
+                moves[wanted..].sort_by_key(|root| Reverse(root.score));
             }
             if let Effort::Until(deadline) = self.budget.effort
                 && began.elapsed()
@@ -121,15 +126,24 @@ impl<'a> Search<'a> {
             }
         }
 
-        match self.budget.goal {
-            Goal::BestMove => moves.truncate(1),
-            Goal::EveryMove => moves.sort_by_key(|root| Reverse(root.score)),
-        }
+        self.result(&mut searchers, discs, &moves[..wanted], finished)
+    }
+
+    /// Only the line behind a proven score takes any searching, and no iteration follows a proof.
+    fn result<K: Kernel>(
+        &self,
+        searchers: &mut [Searcher<K>],
+        discs: Discs,
+        wanted: &[RootMove],
+        finished: Iteration,
+    ) -> SearchResult {
+        let mut moves = wanted.to_vec();
+        moves.sort_by_key(|root| Reverse(root.score));
         let mut lines = Vec::new();
         if self.wants_lines {
             lines.extend(moves.iter().map(|root| searchers[0].principal_variation(discs, root)));
         }
-        SearchResult { moves, lines, iteration: finished, nodes: nodes_of(&searchers) }
+        SearchResult { moves, lines, iteration: finished, nodes: nodes_of(searchers) }
     }
 
     /// How much of its `time` a search may have used and still go on, once it has `finished` an iteration.
@@ -148,6 +162,10 @@ impl<'a> Search<'a> {
             Some(usual) => in_time.min(pace.last_start(finished, moves[0], usual, &self.model.tuning)),
         }
     }
+}
+
+fn nodes_of<K: Kernel>(searchers: &[Searcher<K>]) -> u64 {
+    searchers.iter().map(|searcher| searcher.nodes).sum()
 }
 
 /// Every thread runs the whole iteration, and ABDADA keeps them from repeating each other's work.

@@ -61,15 +61,20 @@ fn an_exact_score_is_the_minimax_value_at_any_level_goal_and_deadline() {
             0 => Effort::Until(Instant::now() + Duration::from_micros(rng.below(300) as u64)),
             _ => Effort::Level(1 + rng.below(10) as u8),
         };
-        let goal = [Goal::BestMove, Goal::EveryMove][rng.below(2)];
+        let goal = [Goal::BestMove, Goal::Top(3.try_into().unwrap()), Goal::EVERY_MOVE][rng.below(3)];
         let budget = Budget { goal, variety: Some(case.into()), ..Budget::new(effort) };
-        let result = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget);
+        let result = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget, None);
         for root in result.moves.iter().filter(|root| root.iteration == Iteration::Exact) {
             assert_eq!(root.score, -minimax(discs.played(root.square)) * DISC, "{discs:?} {budget:?}");
             proven += 1;
         }
         if result.iteration == Iteration::Exact {
-            assert_eq!(result.moves[0].score, minimax(discs) * DISC, "{discs:?} {budget:?}");
+            let value = |square| -minimax(discs.played(square)) * DISC;
+            let mut best: Vec<_> = Squares(discs.legal()).map(value).collect();
+            best.sort_by_key(|score| -score);
+            best.truncate(goal.scored(best.len()));
+            let scores: Vec<_> = result.moves.iter().map(|root| root.score).collect();
+            assert_eq!(scores, best, "{discs:?} {budget:?}");
         }
     }
     assert!(proven > 300, "only {proven} scores were proven");
@@ -136,8 +141,13 @@ fn a_proof_is_right_whatever_the_constants() {
 #[test]
 fn a_book_move_comes_with_the_line_that_its_score_was_backed_up_from() {
     let from_book = |discs| {
-        let result =
-            search_with(InstructionSet::best(), discs, &legal_moves(discs), &Budget::new(Effort::Level(9)));
+        let result = search_with(
+            InstructionSet::best(),
+            discs,
+            &legal_moves(discs),
+            &Budget::new(Effort::Level(9)),
+            None,
+        );
         assert_eq!(result.nodes, 0, "{discs:?} is not in the book");
         (result.moves[0].score, result.lines[0].clone())
     };
@@ -145,7 +155,9 @@ fn a_book_move_comes_with_the_line_that_its_score_was_backed_up_from() {
         let (mut score, line) = from_book(discs);
         assert!(line.len() >= 6, "{line:?}");
         for (ply, &square) in line.iter().enumerate() {
-            assert_eq!(from_book(discs), (score, line[ply..].to_vec()));
+            // A search lengthens a line that has become short.
+            let (score_here, line_here) = from_book(discs);
+            assert!(score_here == score && line_here.starts_with(&line[ply..]), "{line_here:?} at ply {ply}");
             (discs, score) = (discs.played(square), -score);
         }
     }
@@ -164,7 +176,7 @@ fn a_search_that_is_cut_short_claims_no_false_proof() {
             _ => Effort::Nodes(5_000 << (case / 2 % 10)),
         };
         let budget = Budget { threads: 2, ..Budget::new(effort) };
-        let best = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).moves[0];
+        let best = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget, None).moves[0];
         if best.iteration == Iteration::Exact {
             assert_eq!(best.score, -solver.solve(discs.played(best.square)).score * DISC, "{discs:?}");
             proven += 1;
@@ -183,7 +195,7 @@ fn fixed_effort_does_the_same_work_on_every_instruction_set_whatever_came_before
         let discs = random_position(empties, &mut rng);
         let search = |set, effort| {
             let budget = Budget { threads: 2, ..Budget::new(effort) };
-            let result = search_with(set, discs, &legal_moves(discs), &budget);
+            let result = search_with(set, discs, &legal_moves(discs), &budget, None);
             (result.moves[0].score, result.lines, result.nodes)
         };
         let first = search(InstructionSet::Portable, effort);
@@ -201,7 +213,7 @@ fn the_search_visits_the_pinned_number_of_nodes() {
     let searches = [(7, 50), (8, 40), (9, 30), (10, 18)].map(|(level, empties)| {
         let discs = random_position(empties, &mut rng);
         let budget = Budget::new(Effort::Level(level));
-        search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).nodes
+        search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget, None).nodes
     });
     assert_eq!(searches, [335, 1560, 42_284, 2_813_715]);
 }
@@ -212,7 +224,7 @@ fn a_node_limit_stops_the_search_just_past_it() {
     for (limit, empties) in [(1, 40), (100, 40), (20_000, 40), (20_000, 22)] {
         let discs = random_position(empties, &mut rng);
         let budget = Budget::new(Effort::Nodes(limit));
-        let nodes = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget).nodes;
+        let nodes = search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget, None).nodes;
         assert!((limit..limit + limit / 4 + 100).contains(&nodes), "{nodes} nodes for a limit of {limit}");
     }
 }

@@ -1,7 +1,10 @@
 //! The three texts of a position: 26 counts, GNU Backgammon's IDs, and the XGID.
 
+use std::ops::Range;
+
 use super::Dice;
 use super::position::{BAR, CHECKERS, HalfBoard, OFF, Position};
+use crate::game::match_score::MatchScore;
 use crate::game::rules::check_turn;
 use crate::game::text::{is_blank, quote, tidy};
 use crate::game::{BySide, Refusal, Setup, Side};
@@ -21,22 +24,42 @@ pub struct Board {
 }
 
 /// What a board text says, before the side to move is known for certain.
-enum Parsed {
-    Coloured { halves: BySide<HalfBoard>, turn: Option<Side>, dice: Option<Dice> },
-    Relative { position: Position, turn: Option<Side>, dice: Option<Dice> },
+struct Parsed {
+    checkers: Checkers,
+    turn: Option<Side>,
+    circumstances: Circumstances,
+}
+
+enum Checkers {
+    Coloured(BySide<HalfBoard>),
+    /// As the side on roll sees them.
+    Relative(Position),
+}
+
+/// What an XGID or a match ID says beside the board.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Circumstances {
+    /// The roll to play.
+    pub dice: Option<Dice>,
+    pub match_score: Option<MatchScore>,
+}
+
+impl From<Checkers> for Parsed {
+    fn from(checkers: Checkers) -> Parsed {
+        Parsed { checkers, turn: None, circumstances: Circumstances::default() }
+    }
 }
 
 impl Board {
-    /// Reads a position to play from, and the roll that an XGID or a match ID may hold.
-    pub(super) fn read(text: &str, setup: &Setup) -> Result<(Board, Option<Dice>), Refusal> {
-        let parsed = parse(text)?;
-        let (Parsed::Coloured { turn, dice, .. } | Parsed::Relative { turn, dice, .. }) = parsed;
+    /// Reads a position to play from.
+    pub(super) fn read(text: &str, setup: &Setup) -> Result<(Board, Circumstances), Refusal> {
+        let Parsed { checkers, turn, circumstances } = parse(text)?;
         let mover = turn.map_or_else(|| setup.required_turn(), Ok)?;
         check_turn(setup.turn.unwrap_or(mover), mover)?;
 
-        let position = match parsed {
-            Parsed::Relative { position, .. } => position,
-            Parsed::Coloured { halves, .. } => Position { mover: halves[mover], opponent: halves[!mover] },
+        let position = match checkers {
+            Checkers::Relative(position) => position,
+            Checkers::Coloured(halves) => Position { mover: halves[mover], opponent: halves[!mover] },
         };
         let board = Board { position, mover };
 
@@ -44,14 +67,14 @@ impl Board {
         if !can_move(board.position) && !can_move(board.position.flipped()) {
             return Err(Refusal::bad_board("Neither side can ever move on this board."));
         }
-        Ok((board, dice))
+        Ok((board, circumstances))
     }
 
     /// Whether `text` has these checkers.
     pub(super) fn is_written_as(self, text: &str) -> Result<bool, Refusal> {
-        Ok(match parse(text)? {
-            Parsed::Coloured { halves, .. } => halves == self.halves(),
-            Parsed::Relative { position, .. } => position == self.position,
+        Ok(match parse(text)?.checkers {
+            Checkers::Coloured(halves) => halves == self.halves(),
+            Checkers::Relative(position) => position == self.position,
         })
     }
 
@@ -86,7 +109,7 @@ impl Board {
             .collect()
     }
 
-    pub(super) fn xgid(self, dice: Option<Dice>) -> String {
+    pub(super) fn xgid(self, Circumstances { dice, match_score }: Circumstances) -> String {
         let characters = self.counts().map(|count| match count {
             0 => '-',
             1.. => char::from(b'A' + count as u8 - 1),
@@ -94,7 +117,11 @@ impl Board {
         });
         let turn = if self.mover == Side::White { 1 } else { -1 };
         let [first, second] = dice.map_or([0, 0], Dice::faces);
-        format!("XGID={}:0:0:{turn}:{first}{second}:0:0:0:0:10", String::from_iter(characters))
+        let money = MatchScore { length: 0, black: 0, white: 0, cube: 1, crawford: false };
+        let MatchScore { length, black, white, cube, crawford } = match_score.unwrap_or(money);
+        let (checkers, doublings, crawford) =
+            (String::from_iter(characters), cube.ilog2(), u8::from(crawford));
+        format!("XGID={checkers}:{doublings}:0:{turn}:{first}{second}:{white}:{black}:{crawford}:{length}:10")
     }
 }
 
@@ -107,7 +134,7 @@ fn parse(text: &str) -> Result<Parsed, Refusal> {
         None if let Some((position_id, match_id)) = two_ids(text) => parse_two_ids(position_id, match_id),
         None if text.split(':').count() > 2 => parse_xgid(text),
         None if text.len() == ID_CHARACTERS => {
-            parse_position_id(text).map(|position| Parsed::Relative { position, turn: None, dice: None })
+            parse_position_id(text).map(|position| Checkers::Relative(position).into())
         }
         None => Err(format!(
             "{} is not 26 counts with commas between them, a position ID of {ID_CHARACTERS} letters, or an XGID",
@@ -123,11 +150,11 @@ fn parse_counts(text: &str) -> Result<Parsed, String> {
         count.map_err(|_| format!("entry {index}, {}, is not a count of checkers", quote(tidy(field))))
     };
     let counts: Vec<i32> = text.split(',').enumerate().map(count).collect::<Result<_, _>>()?;
-    Ok(Parsed::Coloured { halves: halves(&counts)?, turn: None, dice: None })
+    Ok(Checkers::Coloured(halves(&counts)?).into())
 }
 
 fn parse_xgid(text: &str) -> Result<Parsed, String> {
-    let fields: Vec<&str> = text.splitn(6, ':').map(tidy).collect();
+    let fields: Vec<&str> = text.splitn(10, ':').map(tidy).collect();
     let count = |(index, character): (usize, char)| match character {
         '-' => Ok(0),
         'A'..='Z' => Ok(character as i32 - 'A' as i32 + 1),
@@ -149,7 +176,36 @@ fn parse_xgid(text: &str) -> Result<Parsed, String> {
             Some(Dice::read(dice).ok_or_else(|| format!("the XGID's {} is not a roll", quote(dice)))?)
         }
     };
-    Ok(Parsed::Coloured { halves: halves(&counts)?, turn, dice })
+    let circumstances = Circumstances { dice, match_score: score_in_xgid(&fields)? };
+    Ok(Parsed { checkers: Checkers::Coloured(halves(&counts)?), turn, circumstances })
+}
+
+/// An XGID's fields are the checkers, the cube's logarithm, its owner, the turn, the dice, White's score,
+/// Black's score, the Crawford flag, the match's length and the highest cube.
+fn score_in_xgid(fields: &[&str]) -> Result<Option<MatchScore>, String> {
+    /// The length by which eXtreme Gammon sometimes means a money game.
+    const UNLIMITED: &str = "99999";
+
+    let &[_, doublings, _, _, _, white, black, crawford, length, ..] = fields else { return Ok(None) };
+    if ["", "0", UNLIMITED].contains(&length) {
+        return Ok(None);
+    }
+    let number = |name: &str, text: &str| {
+        text.parse::<u32>().map_err(|_| format!("the XGID's {name} is {}, not a whole number", quote(text)))
+    };
+    let points = BySide { black: number("score", black)?, white: number("score", white)? };
+    let is_crawford = number("Crawford flag", crawford)? == 1;
+    pasted_score(number("match length", length)?, points, number("cube", doublings)?, is_crawford).map(Some)
+}
+
+/// Some programs raise the flag for as long as the Crawford rule applies, so it counts only where it can be true.
+fn pasted_score(length: u32, points: BySide<u32>, doublings: u32, flag: bool) -> Result<MatchScore, String> {
+    let BySide { black, white } = points;
+    let score = MatchScore { length, black, white, cube: 2u32.saturating_pow(doublings), crawford: false };
+    let score = MatchScore { crawford: flag && score.is_at_match_point() && doublings == 0, ..score };
+    score
+        .checked()
+        .map_err(|refusal| format!("its score is impossible. {}", refusal.detail.trim_end_matches('.')))
 }
 
 /// The position ID and the match ID of a text that has both, in either order and with or without their labels.
@@ -168,19 +224,28 @@ fn two_ids(text: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// Reads GNU Backgammon's two IDs. Only the side on roll and the dice are taken from the match ID, whose
-/// player 0 is White, as in a `.mat` file.
+/// Reads GNU Backgammon's two IDs. The match ID's player 0 is White, as in a `.mat` file.
 fn parse_two_ids(position_id: &str, match_id: &str) -> Result<Parsed, String> {
-    const ON_ROLL: u32 = 6;
-    const DICE: [u32; 2] = [15, 18];
+    const DOUBLINGS: Range<u32> = 0..4;
+    const ON_ROLL: Range<u32> = 6..7;
+    const CRAWFORD: Range<u32> = 7..8;
+    const DICE: [Range<u32>; 2] = [15..18, 18..21];
+    const LENGTH: Range<u32> = 21..36;
+    const POINTS: BySide<Range<u32>> = BySide { white: 36..51, black: 51..66 };
 
-    let bits = read_base64(match_id)?;
-    let turn = if bits >> ON_ROLL & 1 == 0 { Side::White } else { Side::Black };
-    let dice = match DICE.map(|first_bit| (bits >> first_bit & 7) as u8) {
+    let id = read_base64(match_id)?;
+    let field = |bits: Range<u32>| ((id % (1 << bits.end)) >> bits.start) as u32;
+    let turn = if field(ON_ROLL) == 0 { Side::White } else { Side::Black };
+    let dice = match DICE.map(|bits| field(bits) as u8) {
         [0, 0] => None,
         faces => Some(Dice::new(faces).map_err(|_| format!("the match ID's dice are {faces:?}"))?),
     };
-    Ok(Parsed::Relative { position: parse_position_id(position_id)?, turn: Some(turn), dice })
+    let match_score = match field(LENGTH) {
+        0 => None,
+        length => Some(pasted_score(length, POINTS.map(field), field(DOUBLINGS), field(CRAWFORD) == 1)?),
+    };
+    let checkers = Checkers::Relative(parse_position_id(position_id)?);
+    Ok(Parsed { checkers, turn: Some(turn), circumstances: Circumstances { dice, match_score } })
 }
 
 /// The bytes of a short ID, with the first as the lowest.

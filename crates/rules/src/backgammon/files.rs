@@ -41,8 +41,11 @@ impl GameFiles for Backgammon {
     /// A result is written like `black: Wins 2 points` or `B+2`. The cube changes the points, so only the
     /// winner is compared.
     fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
-        let winner = recorded.split_once([':', '+']).and_then(|(winner, _)| winner.parse::<Side>().ok());
-        winner.is_some_and(|winner| outcome.winner != Some(winner))
+        Self::winner_in(recorded).is_some_and(|winner| winner != outcome.winner)
+    }
+
+    fn winner_in(recorded: &str) -> Option<Option<Side>> {
+        recorded.split_once([':', '+'])?.0.parse().ok().map(Some)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A game as a file lists it, whatever the format, and its verified replay.
 
-use super::board::Board;
+use super::board::{Board, Circumstances};
 use super::position::Position;
 use super::state::Origin;
 use super::{Backgammon, Dice, Opening, dice};
@@ -40,8 +40,8 @@ pub(super) struct Listing {
     pub board: Option<(usize, Board)>,
     pub turns: Vec<ListedTurn>,
     pub result: Option<ListedResult>,
-    /// The roll that came with `board`.
-    pub first_roll: Option<Dice>,
+    /// What came with `board`.
+    pub circumstances: Circumstances,
     /// The header's result is passed on without being checked.
     pub header: Header,
 }
@@ -49,7 +49,9 @@ pub(super) struct Listing {
 impl Listing {
     pub(super) fn replay(self, setup: &Setup) -> Result<Record<Backgammon>, Refusal> {
         let mut record = self.start(&self.own_setup(setup)?)?;
-        if let Some(dice) = self.first_roll.filter(|_| record.seed().is_none() && record.turn().is_some()) {
+        if let Some(dice) =
+            self.circumstances.dice.filter(|_| record.seed().is_none() && record.turn().is_some())
+        {
             record.give_dice(dice.faces())?;
         }
 
@@ -92,8 +94,12 @@ impl Listing {
             (None, given) => (given.clone(), 0),
         };
 
-        let origin =
-            Origin { first: self.turns.first().map(|turn| turn.side), unseeded_turns, seed_sha256: None };
+        let origin = Origin {
+            first: self.turns.first().map(|turn| turn.side),
+            unseeded_turns,
+            seed_sha256: None,
+            match_score: self.circumstances.match_score,
+        };
         let mut events = Vec::new();
         let game = Backgammon::begin(&Setup { seed: seed.clone(), ..setup.clone() }, origin, &mut events)?;
         Ok(Record::begin(game, events, seed).limited_by(setup))

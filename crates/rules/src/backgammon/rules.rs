@@ -8,6 +8,7 @@ use super::position::{BAR, HalfBoard, OFF};
 use super::state::Origin;
 use super::turn::{Sequence, distinct, sequences};
 use super::{Backgammon, Dice, Turn, dice, transcript};
+use crate::game::match_score::MatchScore;
 use crate::game::refereed::Refereed;
 use crate::game::rules::{Rules, check_turn};
 use crate::game::{BySide, Cause, Event, Game, Outcome, Record, Refusal, Seed, Setup, Side};
@@ -77,6 +78,7 @@ impl Rules<Turn> for Backgammon {
             first: start.field("first")?.or(first_player),
             unseeded_turns: start.field("unseeded_turns")?.unwrap_or(0),
             seed_sha256,
+            match_score: start.field("match")?.map(MatchScore::checked).transpose()?,
         };
         let board = start.field("board")?;
         let turn = start.field("turn")?;
@@ -141,6 +143,15 @@ impl Rules<Turn> for Backgammon {
         let dice = Dice::new(dice)?;
         self.turn().ok_or_else(Refusal::game_over)?;
         self.dice = Some(dice);
+        Ok(())
+    }
+
+    fn match_score(&self) -> Option<MatchScore> {
+        self.match_score
+    }
+
+    fn give_match_score(&mut self, score: MatchScore) -> Result<(), Refusal> {
+        self.match_score = Some(score);
         Ok(())
     }
 

@@ -1,9 +1,10 @@
 //! A game in progress: how it begins, and the roll that is waiting.
 
-use super::board::Board;
+use super::board::{Board, Circumstances};
 use super::notation::WrittenTurn;
 use super::position::{BAR, HalfBoard, Position};
 use super::{Dice, Opening, Turn};
+use crate::game::match_score::MatchScore;
 use crate::game::{Cause, Event, Refusal, Seed, Setup, Side};
 
 /// A backgammon position, with the side to move and the roll that it has to play.
@@ -13,6 +14,7 @@ pub struct Backgammon {
     pub board: Board,
     #[doc(hidden)]
     pub dice: Option<Dice>,
+    pub(super) match_score: Option<MatchScore>,
     pub(super) turns_played: usize,
     /// The first turns, whose dice were written down before there was a seed: a set opening.
     pub(super) unseeded_turns: usize,
@@ -26,6 +28,8 @@ pub(super) struct Origin {
     pub unseeded_turns: usize,
     /// The hash of a seed that is not at hand.
     pub seed_sha256: Option<String>,
+    /// The score of the game's match, where a record gives it apart from the board.
+    pub match_score: Option<MatchScore>,
 }
 
 impl Backgammon {
@@ -39,19 +43,22 @@ impl Backgammon {
         self.board.position_id()
     }
 
-    /// eXtreme Gammon's ID of a money game, with White as the lower player.
+    /// eXtreme Gammon's ID, with White as the lower player. It does not say who owns the cube.
     pub fn xgid(&self) -> String {
-        self.board.xgid(self.dice)
+        self.board.xgid(Circumstances { dice: self.dice, match_score: self.match_score })
     }
 
     pub(super) fn begin(setup: &Setup, origin: Origin, log: &mut Vec<Event>) -> Result<Self, Refusal> {
-        let Origin { first, unseeded_turns, seed_sha256 } = origin;
-        let (board, dice) = match &setup.board {
+        let Origin { first, unseeded_turns, seed_sha256, match_score } = origin;
+        let (board, pasted) = match &setup.board {
             Some(text) => Board::read(text, setup)?,
             None => {
                 let thrown = setup.seed.as_ref().filter(|_| unseeded_turns == 0).map(Opening::from_seed);
                 let mover = setup.turn.or(thrown.map(|opening| opening.first)).or(first);
-                (Board { position: Position::START, mover: mover.unwrap_or(Side::White) }, None)
+                (
+                    Board { position: Position::START, mover: mover.unwrap_or(Side::White) },
+                    Circumstances::default(),
+                )
             }
         };
 
@@ -68,10 +75,14 @@ impl Backgammon {
         if unseeded_turns > 0 {
             start = start.with("unseeded_turns", unseeded_turns);
         }
+        let match_score = pasted.match_score.or(match_score);
+        if let Some(score) = match_score {
+            start = start.with("match", serde_json::json!(score));
+        }
         log.push(start);
 
-        let game = Backgammon { board, dice: None, turns_played: 0, unseeded_turns };
-        Ok(Backgammon { dice: dice.filter(|_| game.winner().is_none()), ..game })
+        let game = Backgammon { board, dice: None, match_score, turns_played: 0, unseeded_turns };
+        Ok(Backgammon { dice: pasted.dice.filter(|_| game.winner().is_none()), ..game })
     }
 
     /// Reads a turn that is played with `dice`, unless a roll is already waiting.

@@ -1,7 +1,7 @@
 //! Backgammon's transcript, which is the text form of Game::Backgammon. This file also splits a text into
 //! games, and hands those in `.mat` or SGF to their own readers.
 
-use super::board::Board;
+use super::board::{Board, Circumstances};
 use super::listing::{Line, ListedResult, ListedSeed, ListedTurn, Listing, result_words};
 use super::mat::{self, MatchTags};
 use super::position::Position;
@@ -210,9 +210,9 @@ fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
     let mut listing = Listing::default();
     for &(number, line) in lines.iter().filter(|(_, line)| !is_remark(line)) {
         if listing.turns.is_empty() && listing.result.is_none() && is_board_line(line) {
-            let (board, dice) = read_board_line(line).map_err(|refusal| refusal.on_line(number))?;
+            let (board, circumstances) = read_board_line(line).map_err(|refusal| refusal.on_line(number))?;
             listing.board = Some((number, board));
-            listing.first_roll = dice;
+            listing.circumstances = circumstances;
             continue;
         }
         parse_line(&mut listing, (number, line))
@@ -228,7 +228,7 @@ fn is_board_line(line: &str) -> bool {
 }
 
 /// A board, which the side to move may follow. Where nothing names that side, it is White.
-fn read_board_line(line: &str) -> Result<(Board, Option<Dice>), Refusal> {
+fn read_board_line(line: &str) -> Result<(Board, Circumstances), Refusal> {
     let with_side =
         tidy(line).rsplit_once(is_blank).and_then(|(board, side)| Some((board, side.parse().ok()?)));
     match with_side {

@@ -82,6 +82,12 @@ pub trait GameFiles: Game {
         false
     }
 
+    /// Reads the winner from a `recorded` result. That is `Some(None)` for a draw, and `None` where the result
+    /// cannot be understood.
+    fn winner_in(_recorded: &str) -> Option<Option<Side>> {
+        None
+    }
+
     /// Reads what a `recorded` result says of the last position, in a game whose engine has to estimate that.
     /// A win on time, for example, says nothing of it.
     fn verdict_in(_recorded: &str) -> Option<Verdict> {
@@ -107,6 +113,12 @@ pub fn verdict<G: GameFiles>(record: &Record<G>, recorded: Option<&str>) -> Opti
         Outcome { winner: Some(winner), reason: "resign", .. } => Some(Verdict::Resigned(!*winner)),
         _ => None,
     })
+}
+
+/// Returns the winner that the game's file recorded, as [`GameFiles::winner_in`] does.
+pub fn recorded_winner<G: GameFiles>(record: &Record<G>) -> Option<Option<Side>> {
+    let recorded = record.recorded_result()?;
+    recorded.parse().ok().map(Some).or_else(|| G::winner_in(recorded))
 }
 
 /// Returns a sentence with both results, where a game's moves end it and contradict its recorded result.

@@ -5,6 +5,8 @@ mod event;
 pub mod files;
 #[doc(hidden)]
 pub mod header;
+#[doc(hidden)]
+pub mod match_score;
 mod outcome;
 mod place;
 mod record;

@@ -1,6 +1,7 @@
 //! A game with its history.
 
 use super::header::{Field, Header};
+use super::match_score::MatchScore;
 use super::rules::check_turn;
 use super::text::tidy;
 use super::{Cause, Event, Game, Outcome, Refusal, Seed, Setup, Side, Stop};
@@ -154,6 +155,16 @@ impl<G: Game> Record<G> {
                     .about("dice"))
             }
         }
+    }
+
+    /// Makes the game one of a match, from its start. The score goes into the `start` event, so that it is kept
+    /// wherever the log is. It replaces any that the game had.
+    #[doc(hidden)]
+    pub fn give_match_score(&mut self, score: MatchScore) -> Result<(), Refusal> {
+        self.first.give_match_score(score.checked()?)?;
+        self.game.give_match_score(score)?;
+        self.events[0].payload.insert("match".to_owned(), serde_json::json!(score));
+        Ok(())
     }
 
     /// The position now.

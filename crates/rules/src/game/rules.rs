@@ -2,6 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
+use super::match_score::MatchScore;
 use super::settings::Setting;
 use super::{BySide, Cause, Event, Outcome, Record, Refusal, Seed, Settings, Setup, Side};
 
@@ -105,6 +106,16 @@ pub trait Rules<M>: Sized {
     /// Sets the roll of a game that has none waiting.
     fn give_dice(&mut self, _dice: [u8; 2]) -> Result<(), Refusal> {
         Err(Refusal::bad_request("This game has no `dice`.").about("dice"))
+    }
+
+    /// The score of the match that the game belongs to, if it is known.
+    fn match_score(&self) -> Option<MatchScore> {
+        None
+    }
+
+    /// Makes the game one of a match, whose score has been checked.
+    fn give_match_score(&mut self, _score: MatchScore) -> Result<(), Refusal> {
+        Err(Refusal::bad_request("This game has no `match`."))
     }
 
     /// Adds what the player knew on making `chosen`, such as a roll that came with the move.

@@ -36,10 +36,11 @@ impl GameFiles for Go {
 
     /// Only the winner is compared, since rule sets differ over the margin.
     fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
-        match recorded.split_once('+').map(|(winner, _)| winner.parse::<Side>()) {
-            Some(Ok(winner)) => outcome.winner != Some(winner),
-            _ => outcome.winner.is_some() && is_draw(recorded),
-        }
+        Self::winner_in(recorded).is_some_and(|winner| winner != outcome.winner)
+    }
+
+    fn winner_in(recorded: &str) -> Option<Option<Side>> {
+        if is_draw(recorded) { Some(None) } else { recorded.split_once('+')?.0.parse().ok().map(Some) }
     }
 
     fn verdict_in(recorded: &str) -> Option<Verdict> {

@@ -110,6 +110,20 @@ impl GameFiles for Reversi {
             _ => false,
         }
     }
+
+    fn winner_in(recorded: &str) -> Option<Option<Side>> {
+        let recorded = recorded.replace(' ', "");
+        let lead: f64 = match recorded.split_once(['-', '–', ':']) {
+            Some((black, white)) if black == white => 0.0,
+            Some((black, white))
+                if let (Ok(black), Ok(white)) = (black.parse::<f64>(), white.parse::<f64>()) =>
+            {
+                black - white
+            }
+            _ => recorded.split(':').next()?.parse().ok()?,
+        };
+        Some((lead != 0.0).then_some(if lead > 0.0 { Side::Black } else { Side::White }))
+    }
 }
 
 /// Returns whether a game begins legally. Other games' move lists can begin with a square too, but not with a

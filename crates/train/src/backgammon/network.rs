@@ -198,7 +198,7 @@ mod tests {
         let trained = Weights::read(&trainer.weights().to_file("a test")).unwrap();
 
         let choose = |weights: &Weights, game: &Backgammon| {
-            search_with(game, weights, &game.legal(), &Budget::new(Effort::Level(7))).moves[0].chosen
+            search_with(game, weights, &game.legal(), &Budget::new(Effort::Level(7)), None).moves[0].chosen
         };
         let mut duel = Duel::default();
         for seed in 0..20 {

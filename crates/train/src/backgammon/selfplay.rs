@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use outflank_engines::backgammon::chances::GammonValues;
 use outflank_engines::backgammon::lookahead::{Evaluator, Play, is_over, mean_over_rolls};
 use outflank_engines::backgammon::plays::{Roll, for_each_play};
 use outflank_engines::backgammon::weights::Weights;
@@ -55,7 +56,7 @@ impl ReplayBuffer {
         let mut position = Position::START;
         let mut zero_ply = None;
         while turns.len() < MAX_TURNS && !is_over(position) && !position.is_bearoff() {
-            let plays = evaluator.best_plays(position);
+            let plays = evaluator.best_plays(position, GammonValues::MONEY);
             turns.push(Turn { one_ply: Play { position, chances: mean_over_rolls(&plays) }, zero_ply });
 
             let roll = random_roll(rng);

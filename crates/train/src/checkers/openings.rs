@@ -38,7 +38,7 @@ pub(super) fn run(Options { level, within }: Options) -> Outcome {
 
     for record in records {
         // A forced move is searched in full only where every move is asked for.
-        let goal = if record.legal().len() == 1 { Goal::EveryMove } else { Goal::BestMove };
+        let goal = if record.legal().len() == 1 { Goal::EVERY_MOVE } else { Goal::BestMove };
         let budget = Budget { goal, ..Budget::new(Effort::Level(level)) };
         let ranking = record.game().search(&record.legal(), &budget);
         if ranking.moves[0].score.abs() <= within {

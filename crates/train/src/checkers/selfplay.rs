@@ -84,7 +84,7 @@ pub(super) fn play(evaluator: impl Evaluate, nodes: u64, rng: &mut Rng, samples:
         let noise = if turns.len() < noisy_plies { 25 } else { 3 };
         let mut moves: Vec<RootMove> =
             actions.iter().map(|&action| RootMove::new(action, rng.below(noise) as Score)).collect();
-        search.deepen(&history, &mut moves, Goal::BestMove, NodeLimit::soft(nodes));
+        search.deepen(&history, &mut moves, Goal::BestMove, NodeLimit::soft(nodes), |_, _, _| {});
         let RootMove { action: best, score, .. } = moves[0];
 
         drawish_plies = if score.abs() < 8 && board.piece_count() <= 10 { drawish_plies + 1 } else { 0 };

@@ -64,7 +64,7 @@ impl Player {
         }
         let budget = Budget::new(self.strength.effort(|time| began + time));
         let ranking = if self.material_only {
-            search_with(game, Material, &legal, &budget)
+            search_with(game, Material, &legal, &budget, None)
         } else {
             game.search(&legal, &budget)
         };

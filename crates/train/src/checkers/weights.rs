@@ -169,8 +169,9 @@ mod tests {
         let untrained = Learner::new(&mut Rng::new(1)).network();
 
         let choose = |network: &Network, game: &Checkers| {
-            search_with(game, network.evaluator(), &game.legal(), &Budget::new(Effort::Level(4))).moves[0]
-                .chosen
+            search_with(game, network.evaluator(), &game.legal(), &Budget::new(Effort::Level(4)), None).moves
+                [0]
+            .chosen
         };
         let mut duel = Duel::default();
         for opening in (Checkers::TYPE.openings)(&Settings::default()).lines.lines().take(10) {

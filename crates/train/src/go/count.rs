@@ -42,7 +42,8 @@ pub(super) fn measure(options: &Options) -> Outcome {
             continue;
         }
 
-        let points = player.rank(record.game(), &record.legal(), &budget).moves[0].points.unwrap_or_default();
+        let points =
+            player.rank(record.game(), &record.legal(), &budget, None).moves[0].points.unwrap_or_default();
         let estimate = f64::from(for_side(record.require_turn()?, points as f32));
         let error = (estimate - black_lead).abs();
         if error > FAR_OFF {

@@ -108,8 +108,10 @@ impl Games {
         let budget = Budget::new(Effort::Nodes(self.nodes));
         let mut blacks_scores = Vec::new();
         while let Some(turn) = record.turn() {
-            let best =
-                players[turn as usize].rank(record.game(), &record.legal(), &budget).moves.swap_remove(0);
+            let best = players[turn as usize]
+                .rank(record.game(), &record.legal(), &budget, None)
+                .moves
+                .swap_remove(0);
             blacks_scores.push(f64::from(for_side(turn, 1.0)) * best.score);
             if let Some(latest) = blacks_scores.last_chunk::<DECIDED_MOVES>()
                 && latest.iter().all(|score| score * latest[0].signum() > DECIDED)

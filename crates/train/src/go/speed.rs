@@ -20,8 +20,11 @@ pub(super) fn measure(options: &Options) -> Outcome {
     let record = new_game(options.size)?;
     let game = record.game();
     let search = |variety| {
-        let budget =
-            Budget { goal: Goal::EveryMove, variety: Some(variety), ..Budget::new(Effort::Level(TOP_LEVEL)) };
+        let budget = Budget {
+            goal: Goal::EVERY_MOVE,
+            variety: Some(variety),
+            ..Budget::new(Effort::Level(TOP_LEVEL))
+        };
         game.search(&game.legal(), &budget).nodes
     };
 

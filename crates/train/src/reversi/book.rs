@@ -50,7 +50,7 @@ pub(super) fn grow_file(options: &Options, player: &mut Player) -> Outcome {
     let mut book = Book::read(&stored).ok_or("the file is not a book")?;
     let popular = popular_positions(&read_games(&options.games)?, options.reached_by);
 
-    player.budget.goal = Goal::EveryMove;
+    player.budget.goal = Goal::EVERY_MOVE;
     while book.0.len() < *positions {
         let wanted = (1 + book.0.len() / PARTS).min(positions - book.0.len());
         let unknown = popular.iter().copied().filter(|discs| !book.0.contains_key(discs));

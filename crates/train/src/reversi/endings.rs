@@ -39,7 +39,7 @@ fn sample(player: &mut Player, options: &Options) -> Vec<Discs> {
 }
 
 fn is_close(player: &mut Player, discs: Discs) -> bool {
-    player.budget.goal = Goal::EveryMove;
+    player.budget.goal = Goal::EVERY_MOVE;
     let moves = player.search(discs, Limits { depth: 6, solves_from: 0, ..Limits::NONE }).moves;
     player.budget.goal = Goal::BestMove;
     matches!(moves[..], [best, second, ..] if best.score.abs() <= CLOSE_SCORE && best.score - second.score <= CLOSE_SECOND)

@@ -108,7 +108,7 @@ pub(super) fn make(player: &mut Player, options: &Options) -> Result<Book, &'sta
         let empties = from_empties + rng.below(span as usize + 1) as u32;
         let discs = player.level_position(empties, &mut rng);
 
-        player.budget.goal = Goal::EveryMove;
+        player.budget.goal = Goal::EVERY_MOVE;
         let screened = player.search(discs, Limits::to_depth(SCREENING_DEPTH)).moves;
         let contenders = screened.partition_point(|root| root.score >= screened[0].score - CONTENDING);
         if contenders > 1 {

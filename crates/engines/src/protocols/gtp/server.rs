@@ -291,7 +291,7 @@ impl<T: GtpSession> Server<T> {
 /// Searches for the whole of a `time`, at full strength, going on from the search before.
 fn explore<G: Engine>(game: &G, candidates: &[G::Move], time: Duration, budget: Budget) -> Ranking<G::Move> {
     let budget = Budget { effort: Effort::Until(Instant::now() + time), is_open_ended: true, ..budget };
-    choice::rank(Strength::Time(time), game, candidates, &budget)
+    choice::rank(Strength::Time(time), game, candidates, &budget, None)
 }
 
 /// With no ranking, the move is a pass.

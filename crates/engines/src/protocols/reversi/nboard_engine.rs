@@ -1,6 +1,7 @@
 //! The engine's side of NBoard's protocol, version 2.
 
 use std::io::{self, BufRead, Write};
+use std::num::NonZeroUsize;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -207,8 +208,9 @@ impl Engine<'_> {
         writeln!(self.output, "status Thinking")?;
         self.output.flush()?;
 
-        let Ranking { moves, depth, .. } = rank(self.options(), self.session.now(), Goal::EveryMove, stop);
-        for ranked in moves.iter().take(count.max(1)) {
+        let goal = Goal::Top(NonZeroUsize::new(count).unwrap_or(NonZeroUsize::MIN));
+        let Ranking { moves, depth, .. } = rank(self.options(), self.session.now(), goal, stop);
+        for ranked in &moves {
             let depth = if ranked.exact { "100%".to_owned() } else { depth.to_string() };
             writeln!(self.output, "search {} {:.2} 0 {depth}", notation(&ranked.line), ranked.score)?;
         }

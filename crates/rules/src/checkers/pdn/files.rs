@@ -8,7 +8,7 @@ use crate::checkers::notation::WrittenMove;
 use crate::checkers::{Checkers, Position};
 use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles};
 use crate::game::text::clip;
-use crate::game::{Outcome, Record, Setup};
+use crate::game::{Outcome, Record, Setup, Side};
 
 impl GameFiles for Checkers {
     const FILE_EXTENSION: &'static str = "pdn";
@@ -34,6 +34,10 @@ impl GameFiles for Checkers {
 
     fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
         recorded_winner(recorded).is_some_and(|winner| winner != outcome.winner)
+    }
+
+    fn winner_in(recorded: &str) -> Option<Option<Side>> {
+        recorded_winner(recorded)
     }
 }
 
