@@ -7,8 +7,8 @@ tuning! {
     blend_1 = 23, step 7, in 0..=48;
     blend_2 = 15, step 6, in 0..=48;
     blend_3 = 13, step 5, in 0..=48;
-    blend_4 = 7, step 5, in 0..=48;
-    blend_deeper = 3, step 3, in 0..=48;
+    blend_4 = 6, step 5, in 0..=48;
+    blend_deeper = 0, step 3, in 0..=48;
 
     /// The margin by which the evaluation alone cuts a search to depth 1, in hundredths of a standard
     /// deviation. The other confidences have that unit too.
@@ -21,16 +21,16 @@ tuning! {
     static_bias = 33, step 80, in -512..=512;
 
     /// The margin by which a probe cuts a deeper search, and what each further ply adds to it.
-    probe_confidence = 176, step 20, in 50..=500;
+    probe_confidence = 179, step 20, in 50..=500;
     confidence_per_ply = 9, step 5, in -5..=20;
     /// How far above a probe's score the middle of its margins lies.
-    probe_bias = 103, step 60, in -512..=512;
+    probe_bias = 101, step 60, in -512..=512;
     /// The share of that margin that the evaluation must reach for a probe to be made, in hundredths.
-    lean = 47, step 30, in 0..=200;
+    lean = 51, step 30, in 0..=200;
     /// The margin by which the evaluation cuts a deeper search with no probe.
-    unprobed_confidence = 308, step 45, in 50..=800;
+    unprobed_confidence = 318, step 45, in 50..=800;
     /// The margin by which a shallower table entry does.
-    entry_confidence = 136, step 40, in 10..=800;
+    entry_confidence = 133, step 40, in 10..=800;
 
     /// What each reply that a move leaves takes from its priority.
     reply_penalty = 57, step 35, in 0..=512;
@@ -38,14 +38,14 @@ tuning! {
     priority_by_history = 145, step 120, in 0..=1024;
 
     /// A late move's reduction, in hundredths of a ply, and the terms that change it.
-    reduction = 40, step 40, in -300..=300;
+    reduction = 45, step 40, in -300..=300;
     reduction_per_disc = 22, step 10, in 0..=100;
-    reduction_per_reply = 7, step 8, in 0..=50;
-    reduction_per_ply = 1, step 8, in -20..=50;
+    reduction_per_reply = 9, step 8, in 0..=50;
+    reduction_per_ply = 0, step 8, in -20..=50;
     reduction_by_history = 100, step 50, in 0..=500;
 
     /// Half the width of the first aspiration window.
-    aspiration = 195, step 80, in 16..=1024;
+    aspiration = 227, step 80, in 16..=1024;
     /// From this many empty squares, the midgame search solves a node that it cannot cut.
     solved_from = 8, step 1, in 0..=11;
 
