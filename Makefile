@@ -17,7 +17,7 @@ endif
 override OUTFLANK := $(abspath $(OUTFLANK))
 export OUTFLANK
 
-.PHONY: help build test format lint lint-rust lint-scripts lint-starters links browser clients examples records install-check
+.PHONY: help build test format lint lint-rust lint-scripts lint-starters links browser clients examples exports records install-check
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
@@ -70,6 +70,10 @@ clients: $(BINARY) $(TOOLS)/clients ## Generate clients from the spec and use th
 examples: $(BINARY) ## Have the starter bots play each other
 	.ci/examples
 
+exports: $(BINARY) $(TOOLS)/readers ## Have GNU Backgammon, sgfmill and pydraughts read the exports
+	@source scripts/common/service.sh && need /usr/games/gnubg gnubg
+	$(TOOLS)/bin/python -m scripts.checks.exports
+
 records: $(BINARY) ## Replay the public game files in the folder RECORDS
 	python3 -m scripts.checks.records $(or $(RECORDS),$(error Name a folder: make records RECORDS=FOLDER))
 
@@ -79,7 +83,8 @@ install-check: ## Install from the packaged crates and from Git, and try each bi
 # The Python tools share a virtual environment. An empty file in it marks each list as installed.
 $(TOOLS)/linters: .ci/requirements.txt
 $(TOOLS)/clients: tests/clients/requirements.txt
-$(TOOLS)/linters $(TOOLS)/clients: | $(TOOLS)/bin/pip
+$(TOOLS)/readers: scripts/checks/exports-requirements.txt
+$(TOOLS)/linters $(TOOLS)/clients $(TOOLS)/readers: | $(TOOLS)/bin/pip
 	$(TOOLS)/bin/pip install --quiet --requirement $^
 	@touch $@
 

@@ -17,6 +17,7 @@ use outflank_engines::erased::{BoxedRecord, GameType};
 use outflank_engines::protocols::console::{Console, EngineOptions};
 use outflank_engines::strength::Strength;
 use outflank_rules::encoding::decode;
+use outflank_rules::game::export::Export;
 use outflank_rules::game::files::GameFile;
 use outflank_rules::game::text::tidy;
 use outflank_rules::game::{Setup, Side};
@@ -31,7 +32,7 @@ const LIMITS: Limits = Limits { bots: 8, games: 64, events: 10_000, ..Limits::CO
 pub fn run(target: &str, input: &[u8]) {
     let text = || decode(input);
     match (target, catalog::find(target)) {
-        (_, Some(game_type)) => game(game_type, &GameFile { bytes: input, text: &text() }),
+        (_, Some(game_type)) => game(game_type, &GameFile::new(input, &text())),
         ("requests", _) => games().iter().for_each(|&game_type| _ = request(game_type, input)),
         ("files", _) => user_file(input),
         ("replies", _) => reply(&text()),
@@ -46,7 +47,7 @@ fn check(record: BoxedRecord) {
     let copy =
         record.game_type().rules.read_events(record.events(), record.seed()).expect("a log reads back");
     assert_eq!((copy.board(), copy.outcome()), (record.board(), record.outcome()));
-    let _exported = record.export();
+    let _exported = record.export(&mut Export::default());
     let _shown = State::of(record);
 }
 
@@ -81,8 +82,14 @@ fn request(game_type: GameType, body: &[u8]) -> Result<(), Problem> {
 
 /// Reads the input as a roster, as stored results, as an address rule and as a file of games.
 fn user_file(file: &[u8]) {
-    let _roster =
-        read_roster(file, &ChosenColumns::default(), Commands::Refused, catalog::DEFAULT, &LIMITS, || true);
+    let _roster = read_roster(
+        &file.to_vec().into(),
+        &ChosenColumns::default(),
+        Commands::Refused,
+        catalog::DEFAULT,
+        &LIMITS,
+        || true,
+    );
     if let Ok(mut journal) = Journal::read(file)
         && let Some(game_type) = journal.game_type()
         && let Ok(journal) = journal.verify(game_type, &Setup::default())

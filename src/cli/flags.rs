@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Command};
-use outflank_arena::files;
 use outflank_arena::files::entrant::read_entrant;
 use outflank_arena::files::records::RecordFile;
+use outflank_arena::files::source::Source;
 use outflank_arena::referee::secrets;
 use outflank_arena::wire::contest::{Anchor, Format};
 use outflank_arena::wire::engine::{Strength, StrengthSpec};
@@ -18,12 +18,14 @@ use outflank_arena::wire::{Limits, Problem};
 use outflank_compute::InstructionSet;
 use outflank_engines::catalog;
 use outflank_engines::erased::GameType;
+use outflank_rules::encoding::Encoding;
 use outflank_rules::game::settings::{SettingValue, ValueType};
 use outflank_rules::game::text::tidy;
 use outflank_rules::game::{Settings, Setup};
 
 use super::confinement::Confinement;
 use super::program_flags::ProgramFlags;
+use super::wording::print_notices;
 
 const MAX_HEADER_FILE_BYTES: u64 = 128 << 10;
 
@@ -201,14 +203,42 @@ pub(super) struct RecordFlags {
     /// The game that the file holds [default: recognised from the content]
     #[arg(long, value_parser = parse_game)]
     game: Option<GameType>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
     #[command(flatten, next_help_heading = "Settings, for games that do not state their own")]
     settings: SettingFlags,
 }
 
 impl RecordFlags {
     pub(super) fn open(&self, path: &Path) -> Result<RecordFile, Box<dyn Error>> {
-        let setup = Setup { settings: self.settings.0.clone(), ..Setup::default() };
-        Ok(RecordFile::open(files::read(path)?, self.game, setup)?)
+        self.encoding.open(path, self.game, self.settings.0.clone())
+    }
+}
+
+/// The encoding of the files that a command reads.
+#[derive(clap::Args)]
+pub(super) struct EncodingFlag {
+    /// The encoding of the files that are read, such as windows-1252 or shift_jis [default: detected]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<Encoding>,
+}
+
+impl EncodingFlag {
+    pub(super) fn read(&self, path: &Path) -> io::Result<Source> {
+        Source::at(path, self.encoding)
+    }
+
+    /// Opens a file of games, and prints what is in doubt about it.
+    pub(super) fn open(
+        &self,
+        path: &Path,
+        game_type: Option<GameType>,
+        settings: Settings,
+    ) -> Result<RecordFile, Box<dyn Error>> {
+        let file = RecordFile::open(self.read(path)?, game_type, Setup { settings, ..Setup::default() })
+            .map_err(|problem| problem.within(path.display()))?;
+        print_notices(&file.notice(), path);
+        Ok(file)
     }
 }
 

@@ -173,7 +173,8 @@ impl Arguments {
         let mut openings = self.opening.clone();
         match &self.openings {
             Some(path) => {
-                let read = files::openings::read(files::read(path)?, self.game, self.settings.0.clone());
+                let file = self.roster.encoding.open(path, Some(self.game), self.settings.0.clone())?;
+                let read = files::openings::read(&file, self.game);
                 openings.extend(read.map_err(|problem| problem.within(path.display()))?);
             }
             None if openings.is_empty() => return Ok(None),

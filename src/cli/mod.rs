@@ -6,6 +6,7 @@ mod check;
 mod command;
 mod confinement;
 mod engine;
+mod export;
 mod flags;
 mod gate;
 mod league;

@@ -7,9 +7,11 @@ use outflank_arena::files::read_game::ReadGame;
 use outflank_arena::report;
 use outflank_arena::wire::Problem;
 use outflank_arena::wire::state::State;
+use outflank_rules::game::export::Export;
 use serde::Serialize;
 
 use super::command::{CommandResult, Outcome, print_json, print_line};
+use super::export;
 use super::flags::RecordFlags;
 
 #[derive(clap::Args)]
@@ -46,6 +48,7 @@ struct BadGame {
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let file = arguments.records.open(&arguments.file)?;
 
+    let mut export = Export::default();
     let mut good = 0;
     let mut bad = 0;
     let mut contradicted = 0;
@@ -55,8 +58,9 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
             Ok(_) => good += 1,
             Err(_) => bad += 1,
         }
-        print_game(arguments, number, game)?;
+        print_game(arguments, number, game, &mut export)?;
     }
+    export::warn_of_several_matches(export.part() + 1, "Split it where each match begins.");
 
     if good + bad + contradicted == 0 {
         return Err(format!("{} holds no game", arguments.file.display()).into());
@@ -69,7 +73,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     Ok(Outcome::success_if(bad == 0 && !(arguments.strict && contradicted > 0)))
 }
 
-fn print_game(arguments: &Arguments, number: usize, game: ReadGame) -> io::Result<()> {
+fn print_game(arguments: &Arguments, number: usize, game: ReadGame, export: &mut Export) -> io::Result<()> {
     let place = game.place(number);
     let prints_records = arguments.transcripts || arguments.export;
 
@@ -79,7 +83,7 @@ fn print_game(arguments: &Arguments, number: usize, game: ReadGame) -> io::Resul
             if let Some(mismatch) = record.result_mismatch() {
                 eprintln!("{place}: {mismatch}");
             }
-            print_line(if arguments.export { record.export() } else { record.transcript() })
+            print_line(if arguments.export { record.export(export) } else { record.transcript() })
         }
         Ok(record) => print_line(format_args!("{place}: {}", report::game::summary(record.as_ref()))),
         Err(refusal) if arguments.json => {

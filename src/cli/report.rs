@@ -1,15 +1,13 @@
 //! `outflank report` makes standings, exports and a web site from stored games.
 
 use std::error::Error;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use outflank_arena::files;
-use outflank_arena::report::{export, site};
+use outflank_arena::report::site;
 use outflank_arena::tournament::journal::Journal;
 use outflank_arena::tournament::records::Verified;
 use outflank_arena::wire::contest::Anchor;
-use outflank_arena::wire::tournament::TournamentReport;
 use outflank_engines::catalog;
 use outflank_engines::erased::GameType;
 use outflank_rules::game::Setup;
@@ -18,7 +16,7 @@ use super::command::{CommandResult, Outcome, block_on};
 use super::flags::{parse_anchor, parse_game};
 use super::gate::Gate;
 use super::outputs::{self, Output, cannot_write};
-use super::{progress, results};
+use super::{export, progress, results};
 use crate::ops::report::{DEFAULT_REVIEW_LEVEL, ReportQuery};
 use crate::ops::{self, Context};
 
@@ -48,7 +46,7 @@ pub(super) struct Arguments {
     /// Write the standings to this file as CSV
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write every game to this file, as PGN, PDN, SGF or .mat
+    /// Write every game to this file, as PGN, PDN, SGF or .mat. A folder gets a file for each backgammon match
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     /// Write a web site to this folder; it starts at index.html
@@ -62,17 +60,13 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn check_outputs(&self) -> Result<(), String> {
+    fn check_outputs(&self, game_type: GameType) -> Result<(), String> {
         let inputs = || self.files.iter().map(|path| ("FILE", path));
         if let Some(csv) = &self.csv {
             outputs::check(Output::Csv, csv, inputs())?;
         }
         if let Some(export) = &self.export {
-            outputs::check(
-                Output::Export,
-                export,
-                inputs().chain(self.csv.iter().map(|csv| ("--csv", csv))),
-            )?;
+            export::check(export, game_type, inputs().chain(self.csv.iter().map(|csv| ("--csv", csv))))?;
         }
         self.html.as_deref().and_then(site::foreign_file).map_or(Ok(()), |index| {
             Err(format!(
@@ -103,9 +97,9 @@ pub(super) fn read_journal(path: &Path) -> Result<Journal, Box<dyn Error>> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
-    arguments.check_outputs()?;
     let context = Context::local();
     let (game_type, journals) = arguments.read_journals()?;
+    arguments.check_outputs(game_type)?;
     let level = arguments.review.then_some(arguments.level);
     let query = ReportQuery::of_journals(
         journals,
@@ -135,7 +129,7 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     let Arguments { csv, export, html, .. } = arguments;
     let saved = [
         csv.as_ref().map(|path| results::save_csv(path, &results)),
-        export.as_ref().map(|path| save_games(path, &results, game_type, title).map_err(cannot_write(path))),
+        export.as_ref().map(|path| export::save(path, &results, game_type, title)),
         html.as_ref().map(|path| site::write(&results, game_type, title, path).map_err(cannot_write(path))),
     ];
     results::print(&results, arguments.json)?;
@@ -147,13 +141,4 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
     // A gate does not pass on part of the games.
     let is_cut_short = results.interrupted && arguments.gate.is_set();
     Ok(Outcome::success_if(arguments.gate.is_passed_by(&results) && !is_cut_short))
-}
-
-fn save_games(
-    path: &Path,
-    results: &TournamentReport,
-    game_type: GameType,
-    title: Option<&str>,
-) -> io::Result<()> {
-    outputs::replace(path, |out| export::write(results, game_type, title, out))
 }

@@ -3,18 +3,17 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use outflank_arena::files;
 use outflank_arena::files::roster::{ChosenColumns, ClassList};
 use outflank_arena::referee::address::{AddressRule, RosterHosts};
 use outflank_arena::referee::bot::Bot;
-use outflank_arena::report::terminal::printable;
-use outflank_arena::wire::files::{Remark, Roster};
+use outflank_arena::wire::files::Roster;
 use outflank_arena::wire::referee::BotSpec;
 use outflank_arena::wire::{Limits, Problem};
 use outflank_engines::erased::GameType;
 
 use super::command::block_on;
-use super::wording::worded;
+use super::flags::EncodingFlag;
+use super::wording::{located, print_notices};
 use crate::ops::files::{Commands, read_roster};
 use crate::ops::league::Class;
 
@@ -35,6 +34,8 @@ pub(super) struct RosterFlags {
     /// Where else a roster with public URLs may have bots: loopback, private or CIDR ranges, comma-separated
     #[arg(long, value_name = "RANGES")]
     allow_bots: Option<AddressRule>,
+    #[command(flatten)]
+    pub encoding: EncodingFlag,
 }
 
 impl RosterFlags {
@@ -44,9 +45,15 @@ impl RosterFlags {
         let Some(path) = &self.bots else { return Ok((Vec::new(), AddressRule::anywhere())) };
         let columns = ChosenColumns { name: self.name_column.clone(), bot: self.bot_column.clone() };
         let commands = if self.allow_commands { Commands::Allowed } else { Commands::Refused };
-        let roster =
-            read_roster(&files::read(path)?, &columns, commands, game_type, &Limits::COMMAND_LINE, || true)
-                .map_err(|problem| problem.within(path.display()))?;
+        let roster = read_roster(
+            &self.encoding.read(path)?,
+            &columns,
+            commands,
+            game_type,
+            &Limits::COMMAND_LINE,
+            || true,
+        )
+        .map_err(|problem| problem.within(path.display()))?;
 
         block_on(accept(roster, path, self.allow_bots.as_ref()))
     }
@@ -66,6 +73,8 @@ pub(super) struct ClassFlags {
     /// Where entrants' URLs may lead, beside public addresses: loopback, private or CIDR ranges, comma-separated
     #[arg(long, value_name = "RANGES")]
     pub allow_bots: Option<AddressRule>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 impl ClassFlags {
@@ -79,7 +88,7 @@ impl ClassFlags {
             Some(_) => Bot::check(bot, game_type, &Limits::COMMAND_LINE).map(drop),
             None => Err(Problem::bad_request("A league's roster takes only a URL for a bot.")),
         };
-        let (list, roster) = ClassList::read(&files::read(path)?, &columns, check)
+        let (list, roster) = ClassList::read(&self.encoding.read(path)?, &columns, check)
             .map_err(|problem| problem.within(path.display()))?;
         let (bots, rule) = accept(roster, path, self.allow_bots.as_ref()).await?;
         Ok(Class { list, bots, rule })
@@ -92,12 +101,7 @@ async fn accept(
     path: &Path,
     allowed: Option<&AddressRule>,
 ) -> Result<(Vec<BotSpec>, AddressRule), Box<dyn Error>> {
-    let locate = |Remark { line, detail, .. }: &Remark| {
-        printable(&format!("{}: line {line}: {}", path.display(), worded(detail)))
-    };
-    for notice in &roster.notices {
-        eprintln!("notice: {}", locate(notice));
-    }
+    print_notices(&roster.notices, path);
 
     let hosts = RosterHosts::of(&roster).await;
     let mut problems = roster.problems;
@@ -107,5 +111,5 @@ async fn accept(
         Err(refused) => problems.extend(refused),
     }
     problems.sort_by_key(|problem| problem.line);
-    Err(problems.iter().map(locate).collect::<Vec<_>>().join("\n").into())
+    Err(problems.iter().map(|problem| located(problem, path)).collect::<Vec<_>>().join("\n").into())
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use outflank_arena::files;
 use outflank_compute::InstructionSet;
+use outflank_rules::game::Settings;
 
 use super::command::{CommandResult, Outcome, print_line, print_reply};
-use super::flags::parse_instruction_set;
+use super::flags::{EncodingFlag, parse_instruction_set};
 use super::wording::worded;
 use crate::ops;
-use crate::ops::solve::Solved;
+use crate::ops::solve::{REVERSI, Solved};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -28,12 +28,14 @@ pub(super) struct Arguments {
     /// Print a JSON line for each position
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 pub(super) fn run(arguments: &Arguments) -> CommandResult {
-    let file = files::read(&arguments.file)?;
+    let file = arguments.encoding.open(&arguments.file, Some(REVERSI), Settings::default())?;
     let table_megabytes = arguments.table_mb.map(usize::from);
-    let results = ops::solve::solve(file, arguments.threads.into(), table_megabytes, arguments.simd)?;
+    let results = ops::solve::solve(&file, arguments.threads.into(), table_megabytes, arguments.simd)?;
     if results.len() == 0 {
         return Err(format!("{} holds no position", arguments.file.display()).into());
     }

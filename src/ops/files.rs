@@ -3,9 +3,10 @@
 use outflank_arena::files::read_game::ReadGame;
 use outflank_arena::files::records::RecordFile;
 use outflank_arena::files::roster::{self, ChosenColumns};
+use outflank_arena::files::source::Source;
 use outflank_arena::pool::memory::Footprint;
 use outflank_arena::referee::bot::Bot;
-use outflank_arena::wire::files::{FileGame, GamesParameters, Roster};
+use outflank_arena::wire::files::{FileGame, GamesParameters, Remark, Roster};
 use outflank_arena::wire::limits::within;
 use outflank_arena::wire::referee::BotSpec;
 use outflank_arena::wire::state::{GameResult, Players};
@@ -31,6 +32,7 @@ pub(crate) fn games_need(file: &[u8]) -> usize {
 #[derive(Serialize)]
 pub(crate) struct GamesReply {
     games: Games,
+    notices: Vec<Remark>,
 }
 
 struct Games {
@@ -44,7 +46,7 @@ struct Games {
 
 /// Opens a file of games. `game_type` is the one that `parameters` names; without it, the content decides.
 pub(crate) fn read_games(
-    bytes: Vec<u8>,
+    source: Source,
     game_type: Option<GameType>,
     GamesParameters { number, moves, settings, .. }: GamesParameters,
     limits: &Limits,
@@ -52,8 +54,9 @@ pub(crate) fn read_games(
 ) -> Result<GamesReply, Problem> {
     number.map(|number| within("number", number, 1..=u32::MAX)).transpose()?;
     let setup = Setup { settings, max_events: Some(limits.events as usize), ..Setup::default() };
-    let file = RecordFile::open(bytes, game_type, setup)?;
+    let file = RecordFile::open(source, game_type, setup)?;
     Ok(GamesReply {
+        notices: file.notice().into_iter().collect(),
         games: Games { file, number, has_moves: moves.unwrap_or(true), is_wanted: Box::new(is_wanted) },
     })
 }
@@ -111,7 +114,7 @@ pub(crate) enum Commands {
 /// Reads a roster. Each bot is checked as a tournament of `game_type` would check it, so that all bad rows
 /// are named at once. It gives up when `is_wanted` turns false.
 pub(crate) fn read_roster(
-    bytes: &[u8],
+    file: &Source,
     columns: &ChosenColumns,
     commands: Commands,
     game_type: GameType,
@@ -126,5 +129,5 @@ pub(crate) fn read_roster(
         // A submission is checked once it has been built.
         if spec.submission.is_some() { Ok(()) } else { Bot::check(spec, game_type, limits).map(drop) }
     };
-    roster::read(bytes, columns, check, is_wanted)
+    roster::read(file, columns, check, is_wanted)
 }

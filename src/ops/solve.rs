@@ -10,12 +10,12 @@ use outflank_compute::InstructionSet;
 use outflank_engines::erased::{GameType, Playable};
 use outflank_engines::reversi::problem;
 use outflank_engines::reversi::solver::{Solution, Solver};
-use outflank_rules::game::{Refusal, Setup};
+use outflank_rules::game::Refusal;
 use outflank_rules::reversi::Reversi;
 use outflank_rules::reversi::bits::Discs;
 use serde::Serialize;
 
-const REVERSI: GameType = Reversi::TYPE;
+pub(crate) const REVERSI: GameType = Reversi::TYPE;
 
 /// One position's exact result.
 #[derive(Serialize)]
@@ -37,12 +37,11 @@ pub(crate) struct Solved {
 ///
 /// By default the table's size follows from the deepest position, and the instruction set is the fastest one.
 pub(crate) fn solve(
-    bytes: Vec<u8>,
+    file: &RecordFile,
     threads: usize,
     table_megabytes: Option<usize>,
     simd: Option<InstructionSet>,
-) -> Result<impl ExactSizeIterator<Item = Result<Solved, Problem>>, Problem> {
-    let file = RecordFile::open(bytes, Some(REVERSI), Setup::default())?;
+) -> Result<impl ExactSizeIterator<Item = Result<Solved, Problem>> + use<>, Problem> {
     if let Some(other) = file.apparent_game_type() {
         check_is_reversi(other)?;
     }

@@ -10,16 +10,21 @@ import { join } from "node:path";
 import { buffer, json } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const SERVICE = process.env.SERVICE_URL;
 
 const TEST_TIMEOUT_MS = 300_000;
 
-const browser = await chromium.launch({
-  executablePath: execFileSync("which", [process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const installed = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
+
+// Firefox is the system's own, and not Playwright's patched one, so it is driven through WebDriver BiDi.
+const browser = await (process.env.FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: installed(process.env.FIREFOX) })
+  : chromium.launch({
+      executablePath: installed(process.env.CHROMIUM ?? "chromium"),
+      args: ["--disable-gpu", "--disable-quic"],
+    }));
 after(() => browser.close());
 
 export const folder = await mkdtemp(join(tmpdir(), "outflank-page-"));
@@ -31,26 +36,28 @@ export const outflank = (...words) =>
 export const reportOf = async (...words) => JSON.parse((await outflank(...words, "--json")).stdout);
 
 /**
- * Declares a test that opens `address` in a fresh tab. The test fails on any request to another origin, and
- * on any console error apart from the browser's own notes of the HTTP statuses in `refusals`.
+ * Declares a test that opens `address` in a fresh tab. In any tab, it fails on a request to another origin, and
+ * on a console error apart from the browser's own notes of the HTTP statuses in `refusals`.
  */
 export function pageTest(name, { address, service = SERVICE, refusals = [], ...options }, body) {
   test(name, { timeout: TEST_TIMEOUT_MS }, async (t) => {
-    const context = await browser.newContext({ baseURL: service, reducedMotion: "reduce", ...options });
+    // Firefox cannot be told to prefer less motion.
+    const motion = process.env.FIREFOX ? {} : { reducedMotion: "reduce" };
+    const context = await browser.newContext({ baseURL: service, ...motion, ...options });
     t.after(() => context.close());
     context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
-    const page = await context.newPage();
 
     const errors = [];
-    page.on("pageerror", (error) => errors.push(error.message));
-    page.on("console", (message) => {
+    context.on("weberror", (failure) => errors.push(failure.error().message));
+    context.on("console", (message) => {
       const isExpected = refusals.some((status) => message.text().includes(`status of ${status}`));
       if (message.type() === "error" && !isExpected) errors.push(message.text());
     });
-    page.on("request", (request) => {
+    context.on("request", (request) => {
       if (new URL(request.url()).origin !== service) errors.push(`a request to ${request.url()}`);
     });
 
+    const page = await context.newPage();
     await page.goto(address);
     await body(page, t);
     assert.deepEqual(errors, []);
@@ -113,6 +120,20 @@ export async function drop(page, name, content) {
   );
   await page.dispatchEvent("main", "drop", { dataTransfer });
 }
+
+/** Opens the game that is at the top of "Your games" in a new tab. */
+export async function openLatestGame(context) {
+  const tab = await context.newPage();
+  await tab.goto("/#play");
+  await tab.getByText("Your games").click();
+  await tab.locator("#play-kept li button").first().click();
+  await tab.locator("#play-moves li").first().waitFor();
+  return tab;
+}
+
+/** Returns all that one of the page's stores holds. */
+export const stored = (page, name) =>
+  page.evaluate(async (name) => (await import("/assets/shared/store.js")).getAll(name), name);
 
 /** Makes the next request to a route fail with a 503. */
 export const failOnce = (page, route) =>

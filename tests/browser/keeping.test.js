@@ -10,6 +10,7 @@ import {
   fillArenaForm,
   hasPlayed,
   heldBot,
+  journalOnPage,
   pageTest,
   press,
   pressInDialog,
@@ -30,6 +31,9 @@ pageTest(
     await click(page, "E5");
     await shows(page, "#play-remark", "E5");
     await page.selectOption('#play-game [name="size"]', "13");
+    await shows(page, "#play-pending", "next game");
+    await hasPlayed(page, 1);
+    await press(page, "New game");
     await page.waitForURL(/size=13/);
 
     await page.goBack();
@@ -141,11 +145,12 @@ pageTest("a second tab does not play a tournament over again", arena, async (pag
 
   const second = await page.context().newPage();
   await second.goto(page.url());
+  await shows(second, "#arena-status", "Playing in another tab");
   await press(second, "Resume");
   await shows(second, "#arena-problem", "Another tab");
   release();
   await shows(page, "#arena-status", "Finished");
-  await press(second, "Resume");
+  assert.equal(await journalOnPage(second), await journalOnPage(page));
   await shows(second, "#arena-status", "Finished");
   assert.deepEqual(await downloaded(second, "Download JSON"), await downloaded(page, "Download JSON"));
 });

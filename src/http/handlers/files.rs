@@ -1,6 +1,7 @@
 //! The routes that read users' files.
 
 use outflank_arena::files::roster::ChosenColumns;
+use outflank_arena::files::source::Source;
 use outflank_arena::wire::Problem;
 use outflank_arena::wire::files::{FileGames, GamesParameters, Roster, RosterParameters};
 use outflank_engines::catalog;
@@ -20,6 +21,7 @@ use crate::ops::files::Commands;
 #[utoipa::path(post, path = "/v1/games/read", operation_id = "readGames", tag = "files",
     params(
         ("game" = Option<String>, Query, description = "The game's name. By default it is told from the content."),
+        ("encoding" = Option<String>, Query, description = "The file's encoding, such as `windows-1252`. By default it is detected, and a guess is named in `notices`."),
         ("number" = Option<u32>, Query, description = "Only the game with this number, from 1.", minimum = 1),
         ("moves" = Option<bool>, Query, description = "False leaves out the transcripts and the event logs."),
     ),
@@ -29,11 +31,13 @@ use crate::ops::files::Commands;
 pub(crate) async fn read_games(mut call: Call<()>) -> Reply {
     let parameters: GamesParameters = request::query(call.query(), &["number", "moves"])?;
     let game_type = parameters.game.as_deref().map(find_game).transpose()?;
+    let encoding = parameters.encoding.as_deref().map(str::parse).transpose()?;
 
     let max_bytes = call.limits().file_bytes;
     let is_wanted = call.is_wanted();
-    let read =
-        move |bytes, limits: &_| ops::files::read_games(bytes, game_type, parameters, limits, is_wanted);
+    let read = move |bytes, limits: &_| {
+        ops::files::read_games(Source::uploaded(bytes, encoding), game_type, parameters, limits, is_wanted)
+    };
     let games = call.read_file(max_bytes, ops::files::games_need, read).await?;
     call.reply_in_pieces(games)
 }
@@ -45,20 +49,29 @@ pub(crate) async fn read_games(mut call: Call<()>) -> Reply {
     params(
         ("name_column" = Option<String>, Query, description = "The column of names: its header, or its number from 1."),
         ("bot_column" = Option<String>, Query, description = "The column of addresses: its header, or its number from 1."),
+        ("encoding" = Option<String>, Query, description = "The file's encoding, such as `windows-1252`. By default it is detected, and a guess is named in `notices`."),
         ("game" = Option<String>, Query, description = "The game that the bots are checked for; by default Reversi."),
     ),
     request_body(content = String, content_type = "application/octet-stream", description = "The file.",
         example = "Name,URL\nAnn,level:1\nBo,level:2"),
     responses((status = 200, description = "Its bots, and what is wrong with its other rows.", body = Roster)))]
 pub(crate) async fn read_roster(mut call: Call<()>) -> Reply {
-    let RosterParameters { name_column, bot_column, game } = request::query(call.query(), &[])?;
+    let RosterParameters { name_column, bot_column, encoding, game } = request::query(call.query(), &[])?;
+    let encoding = encoding.as_deref().map(str::parse).transpose()?;
     let game_type = game.as_deref().map_or(Ok(catalog::DEFAULT), find_game)?;
     let columns = ChosenColumns { name: name_column, bot: bot_column };
 
     let max_bytes = call.limits().body_bytes;
     let is_wanted = call.is_wanted();
     let read = move |bytes: Vec<u8>, limits: &_| {
-        ops::files::read_roster(&bytes, &columns, Commands::Refused, game_type, limits, is_wanted)
+        ops::files::read_roster(
+            &Source::uploaded(bytes, encoding),
+            &columns,
+            Commands::Refused,
+            game_type,
+            limits,
+            is_wanted,
+        )
     };
     let roster = call.read_file(max_bytes, ops::files::roster_need, read).await?;
     call.reply(roster)

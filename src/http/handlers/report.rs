@@ -39,7 +39,7 @@ pub(crate) async fn report(mut call: Call) -> Reply {
         Output::Export => {
             let name = format!("games.{}", game_type.file_extension);
             call.reply_with_file(&name, "text/plain; charset=utf-8", move |mut out| {
-                report::export::write(&results, game_type, title.as_deref(), &mut out)
+                report::export::write(&results, game_type, title.as_deref(), &mut out).map(drop)
             })
         }
         Output::Journal => call.reply_with_file("games.ndjson", "application/x-ndjson", move |mut out| {

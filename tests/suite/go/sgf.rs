@@ -22,7 +22,8 @@ fn a_compressed_list_is_a_rectangle() {
 #[test]
 fn a_backslash_escapes_one_character() {
     assert_eq!(moves(r"(;C[\\];B[aa];W[bb])"), ["black A19", "white B18"]);
-    assert_eq!(moves(r"(;C[\];B[aa];W[bb])"), ["white B18"]);
+    assert_eq!(moves(r"(;C[\];B[aa\]];W[bb])"), ["white B18"]);
+    assert!(load(r"(;C[\];B[aa];W[bb])").unwrap_err().detail.contains("runs on into `B`"));
 }
 
 #[test]

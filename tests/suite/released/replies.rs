@@ -73,20 +73,36 @@ fn read_picture(svg: &str) -> Value {
     json!({"metadata": metadata, "pieces": values_of("data-piece="), "spots": values_of("data-spot=")})
 }
 
+/// Amends an exchange whose refusal has since been lifted, or whose reply was wrong.
+fn corrected(mut exchange: Value) -> Value {
+    if exchange["body"] == json!({"size": 10}) {
+        // Go has gained this size, so the refusal is asked of one that it still lacks.
+        exchange["body"]["size"] = 20.into();
+    }
+    if exchange["request"] == "GET /v1/reversi/move" {
+        // That route has gained a GET form, so the refusal is asked of one that still lacks it.
+        exchange["request"] = "GET /v1/reversi/play".into();
+    }
+    if exchange["request"] == "POST /v1/checkers/report" && exchange["body"]["output"] == "export" {
+        // PDN 3.0 has a writer give only a jump's ends, and close each game with `*`.
+        let released = exchange["reply"]["body"].as_str().unwrap();
+        exchange["reply"]["body"] = released.replace("14x23x32 1-0", "14x32 *").into();
+    }
+    if exchange["body"].as_str().is_some_and(|file| file.starts_with("id,winner,moves")) {
+        // The release wrongly took a winner of `1` for a lead of one disc, which the moves contradicted.
+        for game in exchange["reply"]["body"]["games"].as_array_mut().unwrap() {
+            game.as_object_mut().unwrap().remove("result_mismatch");
+        }
+    }
+    exchange
+}
+
 #[tokio::test]
 async fn every_reply_still_holds_what_was_recorded() {
     let (usual, guarded) = (Server::start(), Server::with(GUARDED_FLAGS));
 
     let mut lost = Vec::new();
-    for (index, mut exchange) in exchanges().into_iter().enumerate() {
-        if exchange["body"] == json!({"size": 10}) {
-            // Go has gained this size, so the refusal is asked of one that it still lacks.
-            exchange["body"]["size"] = 20.into();
-        }
-        if exchange["request"] == "GET /v1/reversi/move" {
-            // That route has gained a GET form, so the refusal is asked of one that still lacks it.
-            exchange["request"] = "GET /v1/reversi/play".into();
-        }
+    for (index, exchange) in exchanges().into_iter().map(corrected).enumerate() {
         let exchange = &exchange;
         let mut reply = send(if exchange["guarded"] == true { &guarded } else { &usual }, exchange).await;
         if exchange["request"] == "GET /v1/games" {

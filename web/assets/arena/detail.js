@@ -4,6 +4,7 @@ import { showPicture } from "../board/picture.js";
 import { addressOf } from "../shared/address.js";
 import { call, fetchPicture, readGames } from "../shared/api.js";
 import { byId, html, note } from "../shared/dom.js";
+import { definitionList, faultExchange } from "../shared/faults.js";
 import { addressFields } from "../shared/links.js";
 import { rewordForPage } from "../shared/problems.js";
 import { findGameType } from "../shared/settings.js";
@@ -20,7 +21,8 @@ addEventListener("popstate", () => dialog.close());
  * @returns {Promise<StateRequest>}
  */
 export async function fetchEventLog(gameName, played) {
-  const [{ events, seed, problem }] = await readGames(new Blob([JSON.stringify(played)]), { game: gameName });
+  const { games } = await readGames(new Blob([JSON.stringify(played)]), { game: gameName });
+  const [{ events, seed, problem }] = games;
   if (problem) throw new Error(problem.detail);
   return { events, seed };
 }
@@ -50,7 +52,7 @@ export async function showGame(catalog, { run: { game } }, played) {
     note: fault && describeFault(played[fault.side], fault),
   });
   const replayLink = html("a", { className: "button primary", href }, "Replay this game");
-  showDialog(`${black} – ${white}`, picture, describeResult(result), [...facts, replayLink]);
+  showDialog(`${black} – ${white}`, picture, describeResult(result, state.counts), [...facts, replayLink]);
 }
 
 /**
@@ -82,27 +84,11 @@ function showDialog(title, picture, status, facts) {
  * @param {string} label
  * @param {Fault} fault
  */
-function faultFacts(label, { code, detail, board, dice, legal, reply }) {
-  return [
-    html("p", { className: "bad" }, `${label}: ${FAULT_WORDS[code]}`),
-    note(rewordForPage(detail)),
-    definitionList({
-      "It was sent this board": board,
-      ...(dice && { "It had rolled": dice.join(" and ") }),
-      "It could play": legal.join(", "),
-      "It answered": reply || "(nothing)",
-    }),
-  ];
-}
-
-/** @param {Record<string, string>} entries */
-function definitionList(entries) {
-  const list = html("dl", {});
-  for (const [term, text] of Object.entries(entries)) {
-    list.append(html("dt", {}, term), html("dd", { tabIndex: 0 }, text));
-  }
-  return list;
-}
+const faultFacts = (label, fault) => [
+  html("p", { className: "bad" }, `${label}: ${FAULT_WORDS[fault.code]}`),
+  note(rewordForPage(fault.detail)),
+  faultExchange(fault),
+];
 
 /**
  * Returns the request for the position that the bot was sent.

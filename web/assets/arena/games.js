@@ -1,7 +1,7 @@
 // This module lists a tournament's finished games, with a search and a filter for forfeits.
 
 import { button, byId, disc, html, span } from "../shared/dom.js";
-import { FAULT_WORDS, describeResult } from "../shared/words.js";
+import { FAULT_WORDS, capitalise, describeResult, foldForSearch } from "../shared/words.js";
 import { botWithBuild } from "./labels.js";
 
 /** @typedef {import("./journal.js").PlayedGame} PlayedGame */
@@ -44,13 +44,13 @@ export class GameList {
   /** @param {number} maxListed */
   #list(maxListed) {
     this.#maxListed = maxListed;
-    const wanted = this.#search.value.trim().toLowerCase();
+    const wanted = foldForSearch(this.#search.value.trim());
     // A game that has just ended may have the index of another, until the service has numbered them afresh.
     const areDistinct = new Set(this.#games.map(({ index }) => index)).size === this.#games.length;
     const games = this.#games
       .map((game, place) => ({ game, number: 1 + (areDistinct ? game.index : place) }))
       .filter(({ game }) => game.fault || !this.#onlyFaults.checked)
-      .filter(({ game }) => [game.black, game.white].some((name) => name.toLowerCase().includes(wanted)));
+      .filter(({ game }) => [game.black, game.white].some((name) => foldForSearch(name).includes(wanted)));
 
     const rows = games.slice(0, maxListed).map(({ game, number }) => this.#row(game, number));
     if (games.length > rows.length) rows.push(this.#showMore);
@@ -72,7 +72,7 @@ export class GameList {
       span("number", `${number}`),
       playerLabel(game, "black", this.#builtIn),
       playerLabel(game, "white", this.#builtIn),
-      fault ? span("bad", `Lost by ${FAULT_WORDS[fault.code]}`) : span("note", describeResult(result)),
+      fault ? span("bad", `${capitalise(fault.side)} lost by ${FAULT_WORDS[fault.code]}`) : span("note", describeResult(result)),
     );
     this.#rows.set(game, { number, row });
     return row;

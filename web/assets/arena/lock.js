@@ -23,3 +23,12 @@ export function lockTournament(id, signal) {
       .catch(() => reject(new Error("Another tab is playing this tournament.")));
   });
 }
+
+/**
+ * Returns whether some tab holds a tournament's lock.
+ * @param {string} id
+ */
+export async function isLocked(id) {
+  const { held = [] } = isSecureContext ? await navigator.locks.query() : {};
+  return held.some(({ name }) => name === id);
+}

@@ -8,10 +8,10 @@ import { FAULT_WORDS } from "../shared/words.js";
 import { showFailedWarmUp, showGame } from "./detail.js";
 import { GameList, reconcileChildren } from "./games.js";
 import { stageColumns } from "./stages.js";
-import { crossTable, explainUnplayed, standingsTable } from "./standings.js";
+import { crossTable, standingsTable } from "./standings.js";
 
 /** @typedef {import("./tournament.js").Tournament} Tournament */
-/** @typedef {"Playing…" | "Stopped" | "Finished"} Status */
+/** @typedef {"Calling the bots…" | "Playing…" | "Playing in another tab" | "Stopped" | "Finished"} Status */
 
 /** Refreshes are at least this far apart, because games can end far faster than they can be listed. */
 const MIN_REFRESH_PAUSE_MS = 250;
@@ -40,6 +40,13 @@ export class Results {
   #tournament;
   /** This counts the changes to the tournament, so that a refresh can be skipped when there are none. */
   #version = 0;
+  /** @type {Status} */
+  #status = "Stopped";
+  /**
+   * The latest standings gave this total, if the format has a fixed one.
+   * @type {number | undefined}
+   */
+  #scheduledGames;
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
@@ -50,10 +57,7 @@ export class Results {
       byId(`arena-save-${name}`).onclick = () =>
         this.#downloadProblem.run(() => this.#download(name, output));
     }
-    byId("arena-save-journal").onclick = () => {
-      if (this.#tournament)
-        download(`${this.#tournament.run.game}-journal.ndjson`, this.#tournament.journal.toFile());
-    };
+    byId("arena-save-journal").onclick = () => this.#downloadProblem.run(() => this.#downloadJournal());
   }
 
   /**
@@ -67,6 +71,7 @@ export class Results {
       for (const part of ["standings", "cross", "stages", "excluded", "notices"])
         byId(`arena-${part}`).replaceChildren();
       this.#warmUpRows.clear();
+      this.#scheduledGames = undefined;
       this.#gameList.show([]);
       this.#gameList.markBuiltIn([]);
       for (const problem of [this.#downloadProblem, this.#gameProblem]) problem.clear();
@@ -77,11 +82,7 @@ export class Results {
     if (!tournament) return;
 
     byId("arena-title").textContent = tournament.run.title;
-    byId("arena-status").textContent = status;
-    byId("arena-live").hidden = status !== "Playing…";
-    const toggle = byId("arena-toggle", HTMLButtonElement);
-    toggle.textContent = status === "Playing…" ? "Stop" : "Resume";
-    toggle.disabled = status === "Finished";
+    this.showStatus(status);
 
     const isPlaying = status === "Playing…";
     this.#keepRefreshing(() => this.#showGames(tournament), isPlaying, signal);
@@ -90,6 +91,16 @@ export class Results {
       isPlaying,
       signal,
     );
+  }
+
+  /** @param {Status} status */
+  showStatus(status) {
+    this.#status = status;
+    byId("arena-status").textContent = status;
+    byId("arena-live").hidden = status !== "Playing…";
+    const toggle = byId("arena-toggle", HTMLButtonElement);
+    toggle.textContent = status === "Playing…" ? "Stop" : "Resume";
+    toggle.disabled = status === "Finished" || status === "Calling the bots…";
   }
 
   /** Records that the tournament has changed, so that the next refresh shows it. */
@@ -126,8 +137,9 @@ export class Results {
 
     // The `start` line cannot foresee a knockout's extra rounds, or which bots will be left out.
     const played = games.length;
-    const scheduled = run.isFinished ? played : Math.max(journal.start?.games ?? 0, played);
-    byId("arena-count").textContent = `${played} of ${scheduled} games`;
+    const known = run.isFinished ? played : this.#scheduledGames;
+    const scheduled = Math.max(known ?? journal.start?.games ?? 0, played);
+    byId("arena-count").textContent = `${played} of ${known === undefined ? "about " : ""}${scheduled} games`;
     Object.assign(byId("arena-progress", HTMLProgressElement), { max: scheduled || 1, value: played });
   }
 
@@ -165,9 +177,10 @@ export class Results {
     const hasCrossTable = !hasStages && standings.length <= MAX_CROSS_TABLE_BOTS;
 
     journal.noteRanking(length, report.game_lines ?? []);
+    this.#scheduledGames = report.scheduled_games;
     this.#gameList.markBuiltIn(built_in);
     this.#showGames(tournament);
-    byId("arena-standings").replaceChildren(standingsTable(standings), explainUnplayed(standings));
+    byId("arena-standings").replaceChildren(standingsTable(standings), note(report.legend ?? ""));
     reconcileChildren(byId("arena-excluded"), [
       ...excluded.map((bot) => this.#warmUpRow(run.game, bot, "was left out")),
       ...absent.map((bot) => this.#warmUpRow(run.game, bot, "is absent, with games still to play")),
@@ -189,9 +202,21 @@ export class Results {
    * @param {Schemas["ReportOutput"]} output
    */
   async #download(name, output) {
-    if (!this.#tournament) return;
-    const { run, journal } = this.#tournament;
+    const { run, journal } = await this.#latest();
     const { extension = "json", content } = await fetchReportFile(run.game, journal.requestWith({ output }));
     download(`${run.game}-${name}.${extension}`, content);
+  }
+
+  async #downloadJournal() {
+    const { run, journal } = await this.#latest();
+    download(`${run.game}-journal.ndjson`, journal.toFile());
+  }
+
+  /** Returns the tournament, with all that another tab has added to it. */
+  async #latest() {
+    const tournament = this.#tournament;
+    if (!tournament) throw new Error("No tournament is showing.");
+    if (this.#status !== "Playing…") await tournament.catchUp();
+    return tournament;
   }
 }

@@ -1,6 +1,6 @@
 // This module draws the standings and the cross-table from the service's report.
 
-import { html, note, span, svg } from "../shared/dom.js";
+import { html, span, svg } from "../shared/dom.js";
 import { formatSigned } from "../shared/words.js";
 import { botWithBuild } from "./labels.js";
 
@@ -62,18 +62,6 @@ function pointsLabel({ points, unplayed_wins }) {
   const total = html("b", {}, `${points}`);
   return unplayed_wins ? span("", total, span("unplayed", ` (${unplayed_wins} unplayed)`)) : total;
 }
-
-/**
- * Returns a note that explains any points that come from no game, or else "".
- * @param {Standing[]} standings
- */
-export const explainUnplayed = (standings) =>
-  standings.some(({ unplayed_wins }) => unplayed_wins)
-    ? note(
-        "Unplayed points are for the games of a bye, and for those that an opponent withdrew from. " +
-          "They count in Points, but not in W–D–L or Elo.",
-      )
-    : "";
 
 /**
  * Builds the table of standings. All its error bars share one scale.

@@ -88,16 +88,21 @@ export class Tournament {
       return tournament;
     }
 
-    // The lines are read a block at a time, so that the page stays responsive.
     const tournament = new Tournament(saved);
-    const { journal } = tournament;
+    await tournament.#readNewLines();
+    return tournament;
+  }
+
+  /** Appends the stored lines that the journal lacks, a block at a time so that the page stays responsive. */
+  async #readNewLines() {
+    const { run, journal } = this;
     let block;
     do {
-      block = await getAll("lines", keysOf(id, journal.length), LINES_PER_BLOCK);
-      journal.append(block);
+      block = await getAll("lines", keysOf(run.id, journal.length), LINES_PER_BLOCK);
+      // Another call may have read some of them meanwhile.
+      journal.append(block.filter(({ position }) => position >= journal.length));
+      this.#savedLength = journal.length;
     } while (block.length === LINES_PER_BLOCK);
-    tournament.#savedLength = journal.length;
-    return tournament;
   }
 
   /** @param {string} id */
@@ -114,18 +119,28 @@ export class Tournament {
     return this.journal.start?.players ?? [];
   }
 
-  /** Takes in what another tab has done to the tournament. Call it with the lock held, before `play`. */
+  /**
+   * Takes in what another tab has done to the tournament, and returns whether there was anything. Before `play`,
+   * call it with the lock held.
+   */
   async catchUp() {
     const { id, updated } = this.run;
     const stored = await get("runs", id);
     // If the tournament has been deleted, it is saved again from its first line.
     if (!stored) this.#savedLength = 0;
+    if (!(stored?.updated > updated)) return false;
 
-    const saved = stored?.updated > updated && (await Tournament.load(id));
-    if (!saved) return;
+    if (this.#savedLength > 0 && this.#savedLength === this.journal.length) {
+      await this.#readNewLines();
+      if (stored.updated > this.run.updated) this.run = stored;
+      return true;
+    }
+    const saved = await Tournament.load(id);
+    if (!saved) return false;
     this.run = saved.run;
     this.journal = saved.journal;
     this.#savedLength = saved.#savedLength;
+    return true;
   }
 
   /**
@@ -148,6 +163,7 @@ export class Tournament {
     const body = journal.requestWith({ ...run.request, bots, ...rulings, live: true });
 
     let hasEnded = false;
+    let wasCutOff = false;
     let isStorageWorking = true;
     /** @type {number | undefined} */
     let finalCount;
@@ -161,6 +177,8 @@ export class Tournament {
           Object.assign(run, { isFinished: !line.report.interrupted, notices: line.report.notices ?? [] });
           finalCount = line.report.games.length;
           hasEnded = true;
+          // Otherwise games are left only because a bot is absent, which the standings explain.
+          wasCutOff = line.report.interrupted && !line.report.absent?.length;
         }
       }
 
@@ -173,7 +191,7 @@ export class Tournament {
 
       for (const line of lines) if (line.type === "error") throw new ProblemError(line.problem);
     }
-    if (!hasEnded) throw new Error("The tournament was cut off. Resume it to play the rest.");
+    if (!hasEnded || wasCutOff) throw new Error("The server stopped before the end. Resume the tournament to play the rest.");
   }
 
   /**

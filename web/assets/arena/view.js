@@ -3,14 +3,14 @@
 import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { isConfirmed } from "../shared/dialogs.js";
 import { byId, html, selectOption } from "../shared/dom.js";
-import { LatestTask } from "../shared/latest.js";
+import { LatestTask, sleep } from "../shared/latest.js";
 import { ProblemBox } from "../shared/problems.js";
 import { SavedList } from "../shared/saved.js";
 import { GameChooser, findGameType } from "../shared/settings.js";
 import { loadFromTab, saveInTab } from "../shared/tab.js";
 import { checkBots } from "./checks.js";
 import { LiveBoards } from "./live.js";
-import { lockTournament } from "./lock.js";
+import { isLocked, lockTournament } from "./lock.js";
 import { Results } from "./results.js";
 import { RosterInput, rewordBotsError } from "./roster.js";
 import { askToRerun, askToWithdraw, rewordRefusal } from "./rulings.js";
@@ -19,6 +19,8 @@ import { Tournament } from "./tournament.js";
 
 /** The tab stores the id of the tournament that it is playing under this key, so that a reload resumes it. */
 const PLAYING_KEY = "arena.playing";
+/** A tournament that this tab is not playing is checked this often for what another tab has done to it. */
+const FOLLOW_MS = 1000;
 
 export class ArenaView {
   #chooser;
@@ -51,6 +53,12 @@ export class ArenaView {
    * @type {{tournament: Tournament, controller: AbortController} | undefined}
    */
   #playing;
+  /**
+   * The service is calling this tournament's bots, before it begins to play.
+   * @type {Tournament | undefined}
+   */
+  #starting;
+  #isPlayedElsewhere = false;
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
@@ -76,6 +84,8 @@ export class ArenaView {
     byId("arena-withdraw").onclick = () => this.#botProblem.run(() => this.#askForRuling(askToWithdraw));
 
     this.#restoring = this.#resumeAfterReload();
+    this.#roster.restore();
+    this.#keepFollowing();
   }
 
   /** @param {URLSearchParams} query */
@@ -89,6 +99,7 @@ export class ArenaView {
     const tournament = inMemory ?? (await Tournament.load(id));
     signal.throwIfAborted();
     this.#show(tournament, "replace");
+    this.#followOtherTabs();
     if (!tournament)
       throw new Error("This browser does not have that tournament. Each is kept only where it was run.");
   }
@@ -99,8 +110,28 @@ export class ArenaView {
     const bots = tournament && botsWithSecrets(tournament.run);
     if (!bots || tournament.run.isFinished) return;
 
-    this.#shown = tournament;
+    this.#shown = this.#starting = tournament;
     this.#tournamentProblem.run(() => this.#play(tournament, bots, null));
+  }
+
+  async #keepFollowing() {
+    while (true) {
+      await sleep(FOLLOW_MS);
+      if (!byId("arena").hidden) await this.#followOtherTabs();
+    }
+  }
+
+  /** Shows what another tab has done to the tournament that is showing, and whether that tab is playing it. */
+  async #followOtherTabs() {
+    const tournament = this.#shown;
+    const isIdleHere = () => tournament === this.#shown && ![this.#playing?.tournament, this.#starting].includes(tournament);
+    if (!tournament || !isIdleHere()) return;
+
+    const isPlayedElsewhere = await isLocked(tournament.run.id);
+    const hasChanged = isIdleHere() && (await tournament.catchUp());
+    if (!isIdleHere() || (!hasChanged && isPlayedElsewhere === this.#isPlayedElsewhere)) return;
+    this.#isPlayedElsewhere = isPlayedElsewhere;
+    this.#show(tournament, "replace");
   }
 
   #onInput() {
@@ -249,14 +280,18 @@ export class ArenaView {
     const stream = tournament.play(bots, ruling, controller.signal);
     try {
       await lockTournament(tournament.run.id, controller.signal);
+      this.#setStarting(tournament);
       await tournament.catchUp();
       // The generator sends its request only now, and yields once the service has accepted it.
       await stream.next();
     } catch (error) {
       controller.abort();
+      this.#setStarting(undefined);
       throw error;
     }
 
+    this.#starting = undefined;
+    this.#isPlayedElsewhere = false;
     this.#playing?.controller.abort();
     this.#playing = { tournament, controller };
     saveInTab(PLAYING_KEY, tournament.run.id);
@@ -264,6 +299,21 @@ export class ArenaView {
     this.#show(tournament, tournament === this.#shown ? "replace" : "push");
     if (!byId("arena").hidden) byId("arena-status").scrollIntoView({ block: "nearest" });
     this.#follow(tournament, stream, controller.signal);
+  }
+
+  /** @param {Tournament | undefined} tournament */
+  #setStarting(tournament) {
+    this.#starting = tournament;
+    this.#results.showStatus(this.#status);
+  }
+
+  /** @returns {import("./results.js").Status} */
+  get #status() {
+    const tournament = this.#shown;
+    if (tournament === this.#playing?.tournament) return "Playing…";
+    if (tournament?.run.isFinished) return "Finished";
+    if (tournament === this.#starting) return "Calling the bots…";
+    return this.#isPlayedElsewhere ? "Playing in another tab" : "Stopped";
   }
 
   /**
@@ -298,14 +348,14 @@ export class ArenaView {
    * @param {"push" | "replace"} how
    */
   #show(tournament, how) {
-    if (tournament !== this.#shown)
+    if (tournament !== this.#shown) {
       for (const problem of [this.#tournamentProblem, this.#botProblem]) problem.clear();
+      this.#isPlayedElsewhere = false;
+    }
     this.#shown = tournament;
     this.#address.write({ tournament: tournament?.run.id }, null, how);
 
-    const isPlaying = tournament && tournament === this.#playing?.tournament;
-    const idleStatus = tournament?.run.isFinished ? "Finished" : "Stopped";
-    this.#results.show(tournament, isPlaying ? "Playing…" : idleStatus);
+    this.#results.show(tournament, this.#status);
 
     const chosen = this.#botMenu.value;
     const players = tournament?.players ?? [];

@@ -3,7 +3,7 @@
 
 import { button, hasModifier, svg } from "../shared/dom.js";
 import { LatestTask } from "../shared/latest.js";
-import { blockPointer } from "../shared/taps.js";
+import { DOUBLE_TAP_MS } from "../shared/taps.js";
 import { capitalise } from "../shared/words.js";
 import { Cursor, DIRECTIONS } from "./cursor.js";
 import { centreOf, crosshair, dot, legMarks, numberMarks, outline } from "./marks.js";
@@ -17,6 +17,8 @@ import { showPicture } from "./picture.js";
  * @property {(move: string) => void} onMove
  * @property {(clicked: string[], signal: AbortSignal) => Promise<Picture>} fetchPartialMove
  *   It fetches the position after the legs that have been entered so far.
+ * @property {boolean} [isMarking] The user keeps the turn, so a click that comes while the board is busy with
+ *   the one before waits, and is not lost.
  */
 
 /** With more targets than this, as on a Go board, their dots are small. */
@@ -75,6 +77,17 @@ export class Board {
    */
   #aimed = null;
   #marksSeki = false;
+  /**
+   * These clicks are waiting for the board to take moves again. It is null unless the user is marking.
+   * @type {string[] | null}
+   */
+  #waiting = null;
+  /**
+   * A click on this spot has just made a move, so another there is the rest of a double click.
+   * @type {string | null}
+   */
+  #justPlayed = null;
+  #justPlayedTimer = 0;
 
   /**
    * @param {HTMLElement} container
@@ -103,10 +116,15 @@ export class Board {
     this.#hint = [];
     this.#marksSeki = false;
     this.#startMove();
+
+    this.#waiting = handlers?.isMarking ? (this.#waiting ?? []) : null;
+    // A move locks the board, and the rest wait again.
+    while (this.#handlers && this.#waiting?.length) this.#pick(this.#waiting.shift() ?? "");
   }
 
   clear() {
     this.lock();
+    this.#waiting = null;
     this.#picture = undefined;
     this.#container.replaceChildren();
   }
@@ -180,6 +198,11 @@ export class Board {
   #onClick({ target, detail }) {
     if (!(target instanceof SVGElement) || !target.dataset.spot) return;
     const { spot } = target.dataset;
+    if (spot === this.#justPlayed) return;
+    if (this.#waiting && !this.#handlers) {
+      this.#waiting.push(spot);
+      return this.#guard(spot);
+    }
 
     const isTouch = this.#container.dataset.pointer === "touch";
     const isImpreciseTap = isTouch && target.getBoundingClientRect().width < MIN_TAP_TARGET_PX;
@@ -187,13 +210,20 @@ export class Board {
     // The second click of a double click would otherwise deselect the piece that the first selected.
     const isDoubleClickOnSelected = detail >= 2 && spot === this.#picker.selected;
 
-    if (isImpreciseTap && placesPiece && spot !== this.#aimed) {
+    if (isImpreciseTap && placesPiece && !this.#waiting && spot !== this.#aimed) {
       this.#aimed = spot;
       this.#redraw();
     } else if (!isDoubleClickOnSelected) {
       const hasMoved = this.#pick(spot);
-      if (hasMoved) blockPointer();
+      if (hasMoved) this.#guard(spot);
     }
+  }
+
+  /** @param {string} spot */
+  #guard(spot) {
+    this.#justPlayed = spot;
+    clearTimeout(this.#justPlayedTimer);
+    this.#justPlayedTimer = setTimeout(() => (this.#justPlayed = null), DOUBLE_TAP_MS);
   }
 
   /** @param {KeyboardEvent} event */

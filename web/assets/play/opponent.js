@@ -8,6 +8,7 @@ import { randomSeed } from "../shared/random.js";
 import { RemoteBot } from "./remote.js";
 
 const DEFAULT_LEVEL = "3";
+const RATING_STEP = 50;
 const RATED = /^elo:(\d+)$/;
 
 export class Opponent {
@@ -19,6 +20,8 @@ export class Opponent {
   #levels;
   /** A new seed for each game varies the engine's play. */
   #engineSeed = randomSeed();
+  /** The slider stops at the top of each game's scale, so this remembers what the user had chosen. */
+  #wantedRating = this.#rating.value;
 
   /**
    * The seating says who the opponent is and which side the user has in the current game. The form may
@@ -39,7 +42,10 @@ export class Opponent {
     this.#playerMenu.append(new Option("A bot’s URL", "bot"));
     selectOption(this.#playerMenu, DEFAULT_LEVEL);
 
-    this.#rating.oninput = () => this.#showFields();
+    this.#rating.oninput = () => {
+      this.#wantedRating = this.#rating.value;
+      this.#showFields();
+    };
     for (const control of [this.#playerMenu, this.#sideMenu, this.#rating]) control.onchange = onChange;
   }
 
@@ -53,34 +59,40 @@ export class Opponent {
     this.#bot.newGame(gameType);
 
     for (const [index, level] of this.#levels.entries()) {
-      this.#playerMenu.options[index + 1].text = `Level ${level} (${gameType.level_elos[index]})`;
+      // The scale begins at a random mover's 0, and a measured rating just below that is noise.
+      this.#playerMenu.options[index + 1].text = `Level ${level} (${Math.max(0, gameType.level_elos[index])})`;
     }
     this.#rating.max = `${gameType.level_elos.at(-1)}`;
 
     const rating = query?.get("opponent")?.match(RATED)?.[1];
-    if (rating) this.#rating.value = rating;
+    this.#wantedRating = rating ?? this.#wantedRating;
+    this.#rating.step = Number(this.#wantedRating) % RATING_STEP === 0 ? `${RATING_STEP}` : "1";
+    this.#rating.value = this.#wantedRating;
     selectOption(this.#playerMenu, rating ? "elo" : query?.get("opponent"));
     selectOption(this.#sideMenu, query?.get("you"));
     this.applyForm({ opponent: true, you: true });
   }
 
   /**
-   * Copies from the form the parts of the seating that may still change in this game. If another part
-   * differs, the user is told that it waits for the next game.
+   * Copies from the form the parts of the seating that may still change in this game.
    * @param {{opponent: boolean, you: boolean}} mayChange
    */
   applyForm(mayChange) {
-    const player = this.#playerMenu.value;
-    const wanted = {
-      opponent: player === "elo" ? `elo:${this.#rating.value}` : player,
-      you: this.#sideMenu.value,
-    };
+    const wanted = this.#seatingInForm;
     if (mayChange.opponent) this.seating.opponent = wanted.opponent;
     if (mayChange.you) this.seating.you = wanted.you;
-
-    const isWaiting = wanted.opponent !== this.seating.opponent || wanted.you !== this.seating.you;
-    byId("play-pending").textContent = isWaiting ? "That change is for the next game." : "";
     this.#showFields();
+  }
+
+  /** Returns whether the form has a seating that waits for the next game. */
+  get hasChangeWaiting() {
+    const { opponent, you } = this.#seatingInForm;
+    return opponent !== this.seating.opponent || you !== this.seating.you;
+  }
+
+  get #seatingInForm() {
+    const player = this.#playerMenu.value;
+    return { opponent: player === "elo" ? `elo:${this.#rating.value}` : player, you: this.#sideMenu.value };
   }
 
   /** Returns whether two people share the board, so that the page plays neither side. */
@@ -102,7 +114,7 @@ export class Opponent {
   }
 
   get name() {
-    if (this.#isBot) return this.#bot.name;
+    if (this.isBot) return this.#bot.name;
     const { elo, level } = this.#strength;
     return elo === undefined ? `Level ${level}` : `Rated ${elo}`;
   }
@@ -114,7 +126,7 @@ export class Opponent {
   }
 
   get needsUrl() {
-    return this.#isBot && !this.#bot.url;
+    return this.isBot && !this.#bot.url;
   }
 
   /**
@@ -123,7 +135,7 @@ export class Opponent {
    * @param {AbortSignal} signal
    */
   async move(state, signal) {
-    if (this.#isBot) return this.#bot.move(state, signal);
+    if (this.isBot) return this.#bot.move(state, signal);
 
     // In a game with dice the seed rolls them, so it must stay the game's own.
     const hasDice = state.dice !== undefined;
@@ -132,7 +144,7 @@ export class Opponent {
     return reply.state;
   }
 
-  get #isBot() {
+  get isBot() {
     return this.seating.opponent === "bot";
   }
 

@@ -1,19 +1,19 @@
 // This module words Play's two lines of text about the game: whose turn it is, and what to do.
 
 import { pliesOf } from "../shared/log.js";
-import { capitalise, describePly, describeResult, explainScore } from "../shared/words.js";
+import { capitalise, describePly, describeResult, describeTurn, explainScore } from "../shared/words.js";
+import { remarkOnCount, warnOfAreaCount } from "./counting.js";
 
 /**
  * Returns the status line, which gives the result or says whose turn it is.
  * @param {State} state
  * @param {import("./opponent.js").Opponent} opponent
  */
-export function statusOf({ result, turn, dice }, opponent) {
-  if (result) return describeResult(result);
+export function statusOf(state, opponent) {
+  const { result, turn, counts } = state;
+  if (result) return describeResult(result, counts);
   if (opponent.plays(turn)) return opponent.needsUrl ? "Give the bot’s URL" : "Thinking…";
-
-  const prompt = opponent.isHotSeat ? `${capitalise(turn ?? "")} to move` : "Your move";
-  return dice ? `${prompt}: ${dice.join(" and ")}` : prompt;
+  return describeTurn(opponent.isHotSeat ? `${capitalise(turn ?? "")} to move` : "Your move", state);
 }
 
 /**
@@ -21,10 +21,11 @@ export function statusOf({ result, turn, dice }, opponent) {
  * @param {GameInfo} gameType
  * @param {State} state
  * @param {boolean} isUsersTurn
+ * @param {string} explanation It says why the last move was made, or is empty.
  */
-export function remarkOn(gameType, state, isUsersTurn) {
+export function remarkOn(gameType, state, isUsersTurn, explanation) {
   if (state.result) return explainScore(gameType, state);
-  if (state.proposed_score) return remarkOnScoring(state, state.proposed_score, isUsersTurn);
+  if (state.proposed_score) return `${remarkOnCount(state, state.proposed_score, isUsersTurn)} ${warnOfAreaCount(state)}`.trim();
 
   const last = pliesOf(state).at(-1);
   const sentences = last ? [`${describePly(last)}.`] : [];
@@ -33,22 +34,5 @@ export function remarkOn(gameType, state, isUsersTurn) {
   } else if (state.phase === "opening") {
     sentences.push("The players fill the centre first. Nothing flips yet.");
   }
-  return sentences.join(" ");
-}
-
-/**
- * Returns the remark for Go's scoring phase, in which the players agree on the dead stones.
- * @param {State} state
- * @param {Schemas["Score"]} score
- * @param {boolean} isUsersTurn
- */
-function remarkOnScoring({ legal }, { black, white }, isUsersTurn) {
-  const leader = black > white ? "Black" : "White";
-  const count =
-    black === white ? "As marked, it is a draw." : `As marked, ${leader} wins by ${Math.abs(black - white)}.`;
-
-  if (!isUsersTurn) return count;
-  if (legal.includes("accept"))
-    return `${count} Accept if the faint stones are the dead ones, or dispute and play on.`;
-  return `${count} Click the dead stones, and then Done.`;
+  return [...sentences, explanation, warnOfAreaCount(state)].filter(Boolean).join(" ");
 }

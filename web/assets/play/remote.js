@@ -1,8 +1,10 @@
 // This module lets a bot at a URL be the user's opponent. The URL may be secret, so only the tab stores it.
 
 import { call } from "../shared/api.js";
-import { byId, selectOption } from "../shared/dom.js";
+import { byId, html, note, selectOption } from "../shared/dom.js";
+import { faultExchange } from "../shared/faults.js";
 import { requestFor } from "../shared/log.js";
+import { DetailedError, rewordForPage } from "../shared/problems.js";
 import { randomId } from "../shared/random.js";
 import { loadFromTab, saveInTab } from "../shared/tab.js";
 
@@ -10,6 +12,8 @@ import { loadFromTab, saveInTab } from "../shared/tab.js";
 const TIME_MS = 30_000;
 /** These faults mean that the bot did not answer at all, so another protocol would do no better. */
 const NO_ANSWER_FAULTS = ["timeout", "unreachable"];
+/** Servers refuse a method with these statuses, or a request that lacks what they look for. */
+const STATUSES_OF_A_WRONG_REQUEST = [400, 404, 405, 415, 422, 501];
 
 export class RemoteBot {
   #url = byId("play-url", HTMLInputElement);
@@ -17,10 +21,7 @@ export class RemoteBot {
   #timeMs;
   #gameName = "";
   #gameId = randomId();
-  /**
-   * These are the game type's protocols in the order to try them, with the last one that worked first.
-   * @type {string[]}
-   */
+  /** @type {string[]} */
   #protocols = [];
 
   /**
@@ -59,28 +60,52 @@ export class RemoteBot {
   }
 
   /**
-   * Returns the game after the bot's move. Unless the user has chosen a protocol, each is tried in turn. If
-   * none works, it throws the most informative fault.
+   * Returns the game after the bot's move. Unless the user has chosen a protocol, or one has worked with this
+   * URL, each is tried in turn. If none works, it throws the fault in the protocol that the bot speaks.
    * @param {State} state
    * @param {AbortSignal} signal
    */
   async move(state, signal) {
-    const chosen = this.#protocolMenu.value;
+    const { url } = this;
+    const memoryKey = `play.found.${this.#gameName}`;
+    const found = loadFromTab(memoryKey);
+    const known = this.#protocolMenu.value || (found?.url === url && found.protocol);
+
     const faults = [];
-    for (const protocol of chosen ? [chosen] : this.#protocols) {
-      const fields = { bot: { url: this.url, protocol }, time_ms: this.#timeMs, game_id: this.#gameId };
+    for (const protocol of known ? [known] : this.#protocols) {
+      const fields = { bot: { url, protocol }, time_ms: this.#timeMs, game_id: this.#gameId };
       const request = { ...requestFor(state), ...fields };
       const { fault, state: after } = await call(state.game, "ask", request, signal);
       if (!fault) {
-        this.#protocols = [...new Set([protocol, ...this.#protocols])];
+        saveInTab(memoryKey, { url, protocol });
         return after;
       }
       faults.push(fault);
       if (NO_ANSWER_FAULTS.includes(fault.code)) break;
     }
-
-    // A bot refuses the wrong protocol with an HTTP status, so any other fault says more.
-    const { code, detail, reply } = faults.find(({ code }) => code !== "http_status") ?? faults[0];
-    throw new Error(reply && code !== "http_status" ? `${detail} It answered: ${reply}` : detail);
+    throw errorFor(faults);
   }
+}
+
+/**
+ * Returns the error for the fault in which the bot understood the request best, or for all that are equal in that.
+ * @param {Fault[]} faults
+ */
+function errorFor(faults) {
+  const best = Math.max(...faults.map(understanding));
+  const [first, other] = faults.filter((fault) => understanding(fault) === best);
+  const details = html("div", { className: "stack" }, faultExchange(first));
+  if (other) details.append(note(rewordForPage(`The other protocol failed too. ${other.detail}`)), faultExchange(other));
+  return new DetailedError(first.detail, details);
+}
+
+/**
+ * Returns how strongly a fault shows that the bot understood the request. It is 0 where a server turned the
+ * request away, or served its front page.
+ * @param {Fault} fault
+ */
+function understanding({ code, status, reply }) {
+  if (STATUSES_OF_A_WRONG_REQUEST.includes(status ?? 0)) return 0;
+  if (code === "bad_reply" && reply?.trimStart().startsWith("<")) return 0;
+  return code === "illegal_move" ? 2 : 1;
 }

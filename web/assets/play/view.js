@@ -6,23 +6,27 @@ import { ReviewPanel } from "../review/panel.js";
 import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { call, fetchPicture } from "../shared/api.js";
 import { isConfirmed } from "../shared/dialogs.js";
-import { byId, html } from "../shared/dom.js";
+import { button, byId, html } from "../shared/dom.js";
 import { LatestTask, sleep } from "../shared/latest.js";
-import { addressFields, requestInAddress } from "../shared/links.js";
-import { pliesOf, requestFor, withDice } from "../shared/log.js";
-import { plyLabel, scrollToEntry, showPlayers } from "../shared/panels.js";
+import { addressFields, compress, hasSecretSeed, loadLinkedGame } from "../shared/links.js";
+import { opponentOf, pliesOf, requestFor, withDice } from "../shared/log.js";
+import { plyLabel, revealBoard, scrollToEntry, showPlayers } from "../shared/panels.js";
 import { ProblemBox } from "../shared/problems.js";
-import { randomId } from "../shared/random.js";
 import { SavedList } from "../shared/saved.js";
 import { GameChooser, findGameType, settingsOf, withoutDefaults } from "../shared/settings.js";
-import { get, put, remove } from "../shared/store.js";
-import { describeResult, describeSetting, formatCount } from "../shared/words.js";
+import { get, onChangeElsewhere, remove } from "../shared/store.js";
+import { capitalise, describeResult, describeSetting, formatCount } from "../shared/words.js";
+import { explainDispute, hasJustStopped, isMarking, withProposedMarks } from "./counting.js";
+import { KeptGame, gameInProgress } from "./kept.js";
 import { Opponent } from "./opponent.js";
 import { remarkOn, statusOf } from "./prompts.js";
 
+/** @typedef {import("./kept.js").SavedPlay} SavedPlay */
+
 /**
- * A saved game is stored as its address, which holds the whole game.
- * @typedef {SavedEntry & {address: string}} SavedPlay
+ * This says why a game is being shown: the user has moved or taken a move back, the opponent has moved, or
+ * nothing has changed.
+ * @typedef {"move" | "undo" | "reply" | "nothing"} Change
  */
 
 /** The opponent takes at least this long, so that the user sees each position. */
@@ -40,7 +44,7 @@ export class PlayView {
   #movesProblem = new ProblemBox(byId("play-moves-problem"));
   /** @type {SavedList<SavedPlay>} */
   #savedList = new SavedList(byId("play-kept", HTMLDetailsElement), "plays", {
-    open: ({ id, updated, address }) => navigate(address, { id, updated }),
+    open: openSaved,
     remove: ({ id }) => remove("plays", id),
   });
 
@@ -59,22 +63,29 @@ export class PlayView {
    * @type {Record<string, unknown>}
    */
   #fields = {};
-  /** @type {Bookmark} */
-  #bookmark = { id: "", updated: 0 };
+  /** It says why the engine disputed the user's marks, if it has just done so. */
+  #explanation = "";
+  /** These are the form's settings, as JSON, when they are those of the current game. */
+  #settingsOfGame = "";
+  #kept = new KeptGame();
 
   /** @param {Catalog} catalog */
   constructor(catalog) {
     const setup = byId("play-setup", HTMLFormElement);
     this.#catalog = catalog;
-    this.#chooser = new GameChooser(setup, byId("play-game"), catalog, () => setup.requestSubmit());
+    this.#chooser = new GameChooser(setup, byId("play-game"), catalog, () => this.#onChoice(setup));
     this.#opponent = new Opponent(catalog, () => this.#onSeatingChange());
     this.#review = new ReviewPanel("play", catalog, {
       onSeek: (plyCount) => navigate(this.#replayAddress(plyCount), null),
     });
+    onChangeElsewhere("plays", () => this.#follow());
 
     setup.onsubmit = (event) => {
       event.preventDefault();
-      this.#setupProblem.run(() => this.#startChosenGame());
+      this.#setupProblem.run(async () => {
+        await this.#startChosenGame();
+        if (event.submitter) revealBoard("play");
+      });
     };
     // Enter would submit the form and so start a new game. Leaving the field just applies the URL.
     byId("play-url").onkeydown = (event) => {
@@ -95,38 +106,77 @@ export class PlayView {
 
   /** @param {URLSearchParams} query */
   async open(query) {
-    if (this.#state && this.#address.reclaimEntry()) return;
-    if (this.#state && query.size === 0) return this.#showPanels(this.#state);
+    const isSameGame = () => this.#address.reclaimEntry() || history.state?.id === this.#kept.id;
+    if (this.#state && (isSameGame() || query.size === 0)) {
+      this.#showPanels(this.#state);
+      return this.#follow();
+    }
 
     // Nothing may write to the address until its game has loaded, so that a failure loses no link.
     this.#showNoGame();
-    await this.#gameProblem.runWithRetry(() => this.#openLink(query));
+    const id = history.state?.id;
+    await this.#gameProblem.runWithRetry(() => this.#load(id, query));
+    if (!this.#kept.updated && this.#plies.length === 0) await this.#offerGameInProgress();
   }
 
   /**
-   * Opens the game in an address. If the history entry belongs to a saved game that has been played further
-   * since, the saved game is opened instead.
+   * Shows the saved game with this id, or else the game in an address.
+   * @param {string | undefined} id
    * @param {URLSearchParams} linked
    */
-  async #openLink(linked) {
+  async #load(id, linked) {
     const signal = this.#setupTask.restart();
-    /** @type {Bookmark} */
-    const bookmark = history.state ?? { id: randomId(), updated: 0 };
     /** @type {SavedPlay | undefined} */
-    const saved = history.state ? await get("plays", bookmark.id) : undefined;
-    const isSavedNewer = saved && saved.updated > bookmark.updated;
-    const query = isSavedNewer ? new URLSearchParams(saved.address.split("?")[1]) : linked;
+    const saved = id ? await get("plays", id) : undefined;
+    const query = saved ? new URLSearchParams(saved.address.split("?")[1]) : linked;
 
     const gameType = findGameType(this.#catalog, query.get("game"));
-    const request = await requestInAddress(this.#catalog, query);
-    this.#chooser.show(gameType, {});
-    const isNew = Object.keys(request).length === 0;
-    const state = await call(gameType.name, "state", isNew ? this.#chooser.settings : request, signal);
-    this.#chooser.show(gameType, await withoutDefaults(gameType, settingsOf(this.#catalog, state), signal));
+    const isNew = [...query.keys()].every((name) => ["game", "opponent", "you"].includes(name));
+    if (isNew) this.#chooser.show(gameType, {});
+    const { state, notice } = isNew
+      ? { state: await call(gameType.name, "state", this.#chooser.settings, signal), notice: "" }
+      : await loadLinkedGame(this.#catalog, gameType.name, query, signal);
+    const settings = await withoutDefaults(gameType, settingsOf(this.#catalog, state), signal);
+    signal.throwIfAborted();
 
+    this.#chooser.show(gameType, settings);
+    this.#settingsOfGame = JSON.stringify(this.#chooser.settings);
     this.#opponent.newGame(gameType, query);
-    this.#bookmark = { id: bookmark.id, updated: saved?.updated ?? 0 };
-    this.#playOn(state, this.#gameTask.restart());
+    this.#kept = new KeptGame(id, saved?.updated);
+    byId("play-notice").textContent = notice;
+    this.#playOn(state, "nothing");
+  }
+
+  /** Catches up, if another tab has changed the game. */
+  async #follow() {
+    const kept = this.#kept;
+    if (!(await kept.isBehind()) || kept !== this.#kept || !this.#state) return;
+    this.#gameTask.abort();
+    this.#board.lock();
+    await this.#gameProblem.runWithRetry(() => this.#load(kept.id, new URLSearchParams()));
+  }
+
+  async #offerGameInProgress() {
+    const saved = await gameInProgress();
+    if (!saved || this.#kept.updated) return;
+    byId("play-notice").append(button(() => openSaved(saved), `Go on with ${saved.title}, after ${saved.summary}`));
+  }
+
+  /**
+   * Starts a game when the user chooses another kind, since Back returns to this one. A mere setting waits for
+   * the next game if this one is under way.
+   * @param {HTMLFormElement} setup
+   */
+  #onChoice(setup) {
+    const isUnderWay = this.#state?.turn && this.#plies.some(({ side }) => !this.#opponent.plays(side));
+    if (isUnderWay && this.#state?.game === this.#chooser.gameType.name) this.#showWhatWaits();
+    else setup.requestSubmit();
+  }
+
+  #showWhatWaits() {
+    const hasNewSettings = JSON.stringify(this.#chooser.settings) !== this.#settingsOfGame;
+    const isWaiting = hasNewSettings || this.#opponent.hasChangeWaiting;
+    byId("play-pending").textContent = isWaiting ? "That change is for the next game." : "";
   }
 
   /**
@@ -138,12 +188,14 @@ export class PlayView {
     const state = await call(gameType.name, "state", settings, this.#setupTask.restart());
 
     this.#opponent.newGame(gameType);
+    this.#settingsOfGame = JSON.stringify(settings);
     this.#state = undefined;
     this.#board.lock();
-    this.#bookmark = { id: randomId(), updated: 0 };
+    this.#kept = new KeptGame();
+    byId("play-notice").replaceChildren();
     const fields = { game: gameType.name, ...settings, ...this.#opponent.seating };
-    this.#address.write(fields, this.#bookmark, "push");
-    this.#playOn(state, this.#gameTask.restart());
+    this.#address.write(fields, this.#kept.bookmark, "push");
+    this.#playOn(state, "nothing");
   }
 
   #onSeatingChange() {
@@ -151,11 +203,13 @@ export class PlayView {
     const sideBefore = this.#opponent.seating.you;
     const isActive = Boolean(state?.turn);
     this.#opponent.applyForm({ opponent: isActive, you: isActive && this.#plies.length === 0 });
+    this.#showWhatWaits();
     if (!state || !isActive) return;
 
+    if (this.#kept.updated) this.#save(state, this.#fields);
     // The change may come from a click on the board, which takes the focus from the form and must count.
     if (this.#isUsersTurn && this.#opponent.seating.you === sideBefore) this.#showPanels(state);
-    else this.#playOn(state, this.#gameTask.restart());
+    else this.#playOn(state, "nothing");
   }
 
   async #playTyped() {
@@ -174,7 +228,9 @@ export class PlayView {
 
   async #resign() {
     const state = this.#state;
-    const isSure = await isConfirmed("Resign this game?", "The other side wins.", "Resign");
+    if (!state?.turn) return;
+    const question = this.#opponent.isHotSeat ? `Resign for ${capitalise(state.turn)}?` : "Resign this game?";
+    const isSure = await isConfirmed(question, `${capitalise(opponentOf(state.turn))} wins.`, "Resign");
     if (isSure && state === this.#state) this.#changeGame({ move: "resign" }, "play");
   }
 
@@ -195,11 +251,11 @@ export class PlayView {
 
     try {
       const after = await call(before.game, route, { ...requestFor(before), ...fields }, signal);
-      this.#playOn(after, signal);
+      this.#playOn(after, route === "play" ? "move" : "undo");
       return true;
     } catch (error) {
       if (signal.aborted) return false;
-      this.#playOn(before, signal);
+      this.#playOn(before, "nothing");
       problem.show(error);
       return false;
     }
@@ -208,55 +264,77 @@ export class PlayView {
   /**
    * Shows a game, and lets the opponent move for as long as it has the turn.
    * @param {State} state
-   * @param {AbortSignal} signal
+   * @param {Change} change
    */
-  async #playOn(state, signal) {
+  async #playOn(state, change) {
+    const signal = this.#gameTask.restart();
     this.#gameProblem.clear();
     this.#movesProblem.clear();
     try {
       while (true) {
         state = await withDice(state, signal);
-        await this.#show(state, signal);
+        const needsMarks = hasJustStopped(state) && !this.#opponent.plays(state.turn) && change !== "undo";
+        if (needsMarks) state = await withProposedMarks(state, signal);
+        if (!(await this.#show(state, change, signal))) return;
+        change = "nothing";
+
         if (!this.#opponent.plays(state.turn) || this.#opponent.needsUrl) return;
         [state] = await Promise.all([this.#opponent.move(state, signal), sleep(MIN_REPLY_MS)]);
+        change = "reply";
       }
     } catch (error) {
       if (signal.aborted) return;
       byId("play-status").textContent = "The game is held up";
-      this.#gameProblem.show(error, () => this.#playOn(state, this.#gameTask.restart()));
+      this.#gameProblem.show(error, () => this.#playOn(state, change));
     }
   }
 
   /**
-   * Shows a game. It fetches everything first, so that the whole view changes at once.
+   * Saves a game and shows it. It fetches everything first, so that the whole view changes at once. It returns
+   * false if another tab's change came first.
    * @param {State} state
+   * @param {Change} change
    * @param {AbortSignal} signal
    */
-  async #show(state, signal) {
-    const [picture, fields] = await Promise.all([
+  async #show(state, change, signal) {
+    const isAgainstEngine = !this.#opponent.isHotSeat && !this.#opponent.isBot;
+    const mayExplain = isAgainstEngine && this.#opponent.plays(pliesOf(state).at(-1)?.side);
+    const [picture, fields, explanation] = await Promise.all([
       fetchPicture(state.game, requestFor(state), signal),
       addressFields(this.#catalog, state, signal),
+      mayExplain ? explainDispute(state, signal) : "",
     ]);
     signal.throwIfAborted();
-    this.#hintTask.abort();
 
-    // A game is saved from its first change, so that merely opening a link adds nothing to the list.
-    const hasChanged = this.#state && this.#state.events.length !== state.events.length;
-    if (hasChanged) this.#bookmark.updated = Date.now();
+    // A game is saved from the user's first move, so that merely looking at one adds nothing to the list.
+    const isByUser = change === "move" || change === "undo";
+    if ((isByUser || (change === "reply" && this.#kept.updated)) && !(await this.#save(state, fields))) {
+      if (isByUser) byId("play-notice").textContent = "The game had gone on in another tab, so your move was not made.";
+      return false;
+    }
+    signal.throwIfAborted();
+
+    this.#hintTask.abort();
+    if (isByUser) byId("play-notice").replaceChildren();
     this.#state = state;
     this.#fields = fields;
+    this.#explanation = explanation;
 
     /** @type {import("../board/board.js").MoveHandlers} */
     const turn = {
       onMove: (move) => this.#changeGame({ move }, "play"),
       fetchPartialMove: (clicked, signal) => fetchPicture(state.game, requestFor(state), signal, { clicked }),
+      isMarking: isMarking(state),
     };
-    this.#board.show(picture, this.#opponent.bottom, this.#isUsersTurn ? turn : undefined);
     this.#showPanels(state);
     showMoves(state);
 
     byId("play-ending").hidden = !state.result;
     this.#review.show(state.result ? state : undefined);
+    // This comes last, since a click that was waiting makes the next move at once.
+    this.#board.show(picture, this.#opponent.bottom, this.#isUsersTurn ? turn : undefined);
+    if (state.result && change !== "nothing") revealBoard("play");
+    return true;
   }
 
   /** @param {State} state */
@@ -265,10 +343,11 @@ export class PlayView {
     showPlayers(byId("play-players"), gameType, state, this.#opponent.playerNames);
     byId("play-setting").textContent = describeSetting(state);
     byId("play-status").textContent = statusOf(state, this.#opponent);
-    byId("play-remark").textContent = remarkOn(gameType, state, this.#isUsersTurn);
+    byId("play-remark").textContent = remarkOn(gameType, state, this.#isUsersTurn, this.#explanation);
     byId("play-review", HTMLAnchorElement).href = this.#replayAddress();
     this.#enableButtons();
-    this.#save(gameType, state);
+    this.#showWhatWaits();
+    this.#address.write({ ...this.#fields, ...this.#opponent.seating }, this.#kept.bookmark, "replace");
   }
 
   #showNoGame() {
@@ -277,7 +356,7 @@ export class PlayView {
     this.#state = undefined;
     this.#board.clear();
     this.#review.show(undefined);
-    for (const part of ["players", "setting", "status", "remark", "moves"])
+    for (const part of ["notice", "players", "setting", "status", "remark", "moves"])
       byId(`play-${part}`).replaceChildren();
     byId("play-ending").hidden = true;
     this.#enableButtons();
@@ -291,20 +370,25 @@ export class PlayView {
   }
 
   /**
-   * Puts the game in the address bar, and saves it in the browser if it has ever been changed.
-   * @param {GameInfo} gameType
+   * Saves a game, and returns whether that went ahead. If another tab has changed the game, this one catches up.
    * @param {State} state
+   * @param {Record<string, unknown>} linkFields
    */
-  async #save(gameType, { result }) {
-    const fields = { ...this.#fields, ...this.#opponent.seating };
-    this.#address.write(fields, this.#bookmark, "replace");
-    if (!this.#bookmark.updated) return;
+  async #save(state, linkFields) {
+    const { game, result, counts } = state;
+    const { playerNames, seating } = this.#opponent;
+    const kept = this.#kept;
+    // Unlike a link, a saved game keeps the seed of its dice.
+    const fields = hasSecretSeed(state) ? { game, log: await compress(requestFor(state)) } : linkFields;
 
-    const { black, white } = this.#opponent.playerNames;
-    const title = `${gameType.title}: ${black} – ${white}`;
-    const summary = result ? describeResult(result) : formatCount(this.#plies.length, "move");
-    await put("plays", { ...this.#bookmark, title, summary, address: addressOf("play", fields) });
-    this.#savedList.refresh();
+    const isSaved = await kept.save({
+      title: `${findGameType(this.#catalog, game).title}: ${playerNames.black} – ${playerNames.white}`,
+      summary: result ? describeResult(result, counts) : formatCount(pliesOf(state).length, "move"),
+      address: addressOf("play", { ...fields, ...seating }),
+    });
+    if (isSaved) this.#savedList.refresh();
+    else await this.#follow();
+    return isSaved;
   }
 
   /**
@@ -341,6 +425,14 @@ export class PlayView {
     const lastOwn = plies.findLastIndex(({ side }) => !this.#opponent.plays(side));
     return lastOwn < 0 ? 0 : plies.length - lastOwn;
   }
+}
+
+/**
+ * Goes to a saved game. The bookmark is what finds it, so the address need not show the seed of its dice.
+ * @param {SavedPlay} saved
+ */
+function openSaved({ id, updated }) {
+  navigate(addressOf("play", { saved: id }), { id, updated });
 }
 
 /**

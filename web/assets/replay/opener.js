@@ -3,19 +3,17 @@
 
 import { readGames } from "../shared/api.js";
 import { byId, selectOption } from "../shared/dom.js";
+import { EncodingMenu } from "../shared/encodings.js";
 import { acceptFiles } from "../shared/files.js";
 import { LatestTask } from "../shared/latest.js";
-import { ProblemBox } from "../shared/problems.js";
-import { randomId } from "../shared/random.js";
+import { ProblemBox, rewordForPage } from "../shared/problems.js";
 import { SavedList } from "../shared/saved.js";
 import { drawControl, parseSettings } from "../shared/settings.js";
-import { get, put, remove } from "../shared/store.js";
-import { describeResult, formatCount } from "../shared/words.js";
+import { get, remove } from "../shared/store.js";
+import { describeResult, foldForSearch, formatCount, formatDate } from "../shared/words.js";
+import { choicesIn, keep, read, readAsBestFits } from "./reading.js";
 
-/**
- * A record is saved with `query`, which holds the game type and the settings that it is read with.
- * @typedef {SavedEntry & {content: Blob, query: Settings}} SavedFile
- */
+/** @typedef {import("./reading.js").SavedFile} SavedFile */
 
 /** The menu lists at most this many games, and the search reaches the rest. */
 const MAX_LISTED = 1000;
@@ -26,21 +24,22 @@ export class RecordOpener {
   #onOpen;
   #form = byId("replay-open", HTMLFormElement);
   #text = byId("replay-text", HTMLTextAreaElement);
-  /** This menu overrides the game type that the record's content suggests. */
+  /** This menu names the game type of a record whose content does not tell it. */
   #gameTypeMenu = byId("replay-kind", HTMLSelectElement);
+  #encodingMenu = new EncodingMenu("replay-encoding");
   #gameMenu = byId("replay-entry", HTMLSelectElement);
   #search = byId("replay-search", HTMLInputElement);
   #problem = new ProblemBox(byId("replay-open-problem"));
   #task = new LatestTask();
   /** @type {SavedList<SavedFile>} */
   #savedList = new SavedList(byId("replay-kept", HTMLDetailsElement), "files", {
-    open: (file) => this.#problem.run(() => this.#open(file)),
+    open: (file) => this.#problem.run(() => this.#openSaved(file)),
     remove: ({ id }) => remove("files", id),
   });
 
   /**
    * This is the last record received, even if the service refused it, so it can be read with other settings.
-   * @type {{id: string, title: string, content: Blob} | undefined}
+   * @type {{title: string, content: Blob} | undefined}
    */
   #source;
   /**
@@ -53,6 +52,9 @@ export class RecordOpener {
    * @type {string[]}
    */
   #labels = [];
+  /** @type {string[]} */
+  #searchedLabels = [];
+  #hasGoodGame = false;
   /** This is the number of the game on the board, counting from 1, or 0 if there is none. */
   #number = 0;
 
@@ -67,7 +69,7 @@ export class RecordOpener {
     const gameOptions = catalog.games.map(({ name, title }) => new Option(title, name));
     this.#gameTypeMenu.append(new Option("As the record says", ""), ...gameOptions);
     this.#gameTypeMenu.onchange = () => this.#showSettings({});
-    byId("replay-reading").onchange = () => this.#readSource();
+    byId("replay-reading").onchange = () => this.#readSource({ isNew: false });
 
     this.#search.oninput = () => this.#fillMenu();
     this.#gameMenu.onchange = () => this.#problem.run(() => this.#openGame(Number(this.#gameMenu.value)));
@@ -93,7 +95,7 @@ export class RecordOpener {
     return this.#problem.run(async () => {
       if (bookmark?.id !== this.#file?.id) {
         const file = bookmark && (await get("files", bookmark.id));
-        await this.#listGames(file, signal);
+        this.#listGames(file ?? undefined, file ? await read(file.content, file.query, signal) : undefined);
       }
       this.#number = bookmark?.number ?? 0;
       this.#fillMenu();
@@ -105,54 +107,83 @@ export class RecordOpener {
     const isText = typeof source === "string";
     this.#text.value = isText ? source : "";
     const title = isText ? source.trim().slice(0, TITLE_LENGTH) : source.name;
-    this.#source = { id: randomId(), title, content: new Blob([source]) };
-    this.#readSource();
+    this.#source = { title, content: new Blob([source]) };
+    this.#encodingMenu.show("", []);
+    this.#readSource({ isNew: true });
   }
 
-  #readSource() {
+  /** @param {{isNew: boolean}} how A record that is not new is read again because the user changed a menu. */
+  #readSource({ isNew }) {
     const source = this.#source;
     if (!source) return;
 
     this.#problem.run(async () => {
+      const signal = this.#task.restart();
       // A copy in memory outlasts the file on the disk.
       const content = new Blob([await source.content.arrayBuffer()]);
-      const settings = parseSettings(this.#catalog, new FormData(this.#form));
-      const query = { game: this.#gameTypeMenu.value, ...settings };
-      await this.#open({ ...source, summary: "", updated: 0, content, query });
+      const chosen = this.#choices;
+      const reading = await readAsBestFits(content, chosen, signal);
+
+      // The menus may have been changed for the next record, which leaves this one as it is.
+      const isOverruled = reading.query !== chosen && chosen.encoding === (this.#file?.query.encoding ?? "");
+      if (!isNew && source === this.#file && (isOverruled || (isUseless(reading) && this.#hasGoodGame))) return;
+      await this.#open({ title: source.title, content }, reading, signal);
     });
   }
 
+  /** @param {Settings} query */
+  #isReadWith(query) {
+    return `${choicesIn(query)}` === `${choicesIn(this.#file?.query ?? {})}`;
+  }
+
+  /** @param {SavedFile} file */
+  async #openSaved(file) {
+    const signal = this.#task.restart();
+    await this.#open(file, await read(file.content, file.query, signal), signal);
+  }
+
   /**
-   * Lists a file's games, saves the file, and opens its first game.
-   * @param {SavedFile} file
+   * Saves a record, lists its games, and opens the first.
+   * @param {{title: string, content: Blob}} source
+   * @param {import("./reading.js").Reading} reading
+   * @param {AbortSignal} signal
    */
-  async #open(file) {
-    await this.#listGames(file, this.#task.restart());
-    const summary = formatCount(this.#labels.length, "game");
-    put("files", { ...file, summary, updated: Date.now() }).then(() => this.#savedList.refresh());
+  async #open(source, reading, signal) {
+    const file = await keep(source, reading);
+    this.#savedList.refresh();
+    signal.throwIfAborted();
+    this.#listGames(file, reading);
     await this.#openGame(1);
   }
 
   /**
-   * Makes a file the current one, and reads the labels of its games. Without a file, it empties the list.
-   * @param {SavedFile | null | undefined} file
-   * @param {AbortSignal} signal
+   * Makes a file the current one, and sets the menus as it was read. Without a file, it empties the list.
+   * @param {SavedFile | undefined} file
+   * @param {import("./reading.js").Reading | undefined} reading
    */
-  async #listGames(file, signal) {
-    const games = file ? await readGames(file.content, { ...file.query, moves: false }, signal) : [];
-    if (file && games.length === 0) throw new Error("This record holds no game.");
-
-    this.#file = file ?? undefined;
+  #listGames(file, reading) {
+    const { games = [], notices = [] } = reading ?? {};
+    this.#file = file;
+    this.#hasGoodGame = games.some(({ problem }) => !problem);
     this.#labels = games.map(labelOf);
+    this.#searchedLabels = this.#labels.map(foldForSearch);
     this.#search.value = "";
     byId("replay-which").hidden = games.length < 2;
+    byId("replay-notices").textContent = notices.map(({ detail }) => rewordForPage(detail)).join(" ");
+    this.#encodingMenu.show(`${file?.query.encoding ?? ""}`, notices);
     if (!file) return;
 
     this.#source = file;
     byId("replay-file-name").textContent = file.title;
-    if (this.#gameTypeMenu.value === file.query.game) return;
+    if (this.#gameTypeMenu.value === file.query.game && this.#isReadWith(this.#choices)) return;
     selectOption(this.#gameTypeMenu, `${file.query.game}`);
     this.#showSettings(file.query);
+  }
+
+  /** Returns the query that the menus stand for. */
+  get #choices() {
+    const settings = parseSettings(this.#catalog, new FormData(this.#form));
+    return { game: this.#gameTypeMenu.value, encoding: this.#encodingMenu.value, ...settings };
   }
 
   /** @param {number} number */
@@ -161,8 +192,8 @@ export class RecordOpener {
     const { id, content, query } = this.#file;
     const signal = this.#task.restart();
     try {
-      const [game] = await readGames(content, { ...query, number }, signal);
-      await this.#onOpen(game, { id, number, updated: 0 }, signal);
+      const { games } = await readGames(content, { ...query, number }, signal);
+      await this.#onOpen(games[0], { id, number, updated: 0 }, signal);
       this.#number = number;
     } finally {
       // After a failure, the menu goes back to the game that is still on the board.
@@ -171,9 +202,9 @@ export class RecordOpener {
   }
 
   #fillMenu() {
-    const words = this.#search.value.toLowerCase().split(/\s+/);
-    const fits = (/** @type {string} */ label) => words.every((word) => label.toLowerCase().includes(word));
-    const found = this.#labels.flatMap((label, index) => (fits(label) ? [index + 1] : []));
+    const words = foldForSearch(this.#search.value).split(/\s+/);
+    const fits = (/** @type {string} */ label) => words.every((word) => label.includes(word));
+    const found = this.#searchedLabels.flatMap((label, index) => (fits(label) ? [index + 1] : []));
 
     const options = found
       .slice(0, MAX_LISTED)
@@ -201,6 +232,9 @@ export class RecordOpener {
   }
 }
 
+/** @param {import("./reading.js").Reading} reading */
+const isUseless = ({ games }) => games.every(({ problem }) => problem);
+
 /**
  * @param {FileGame} game
  * @param {number} index
@@ -208,6 +242,6 @@ export class RecordOpener {
 function labelOf({ players, event, date, recorded_result, result, problem }, index) {
   const names = players && `${players.black ?? "Black"} – ${players.white ?? "White"}`;
   const outcome = recorded_result ?? (result && describeResult(result));
-  const parts = [names, event, date, outcome, problem && "has a fault"].filter(Boolean);
+  const parts = [names, event, formatDate(date), outcome, problem && "has a fault"].filter(Boolean);
   return `${index + 1}. ${parts.join(" · ") || "No names"}`;
 }

@@ -5,7 +5,7 @@ import { describeOpinion, shownLine, watchOpinion } from "../review/opinion.js";
 import { fetchPicture } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { pliesOf, requestFor } from "../shared/log.js";
-import { capitalise, describeResult } from "../shared/words.js";
+import { capitalise, describeResult, describeTurn } from "../shared/words.js";
 
 /**
  * @typedef {object} VariationView
@@ -22,7 +22,7 @@ import { capitalise, describeResult } from "../shared/words.js";
  * @param {AbortSignal} signal
  */
 export async function showVariation(state, branch, { board, limits, onMove }, signal) {
-  const { game, turn, dice, result } = state;
+  const { game, turn, result, counts } = state;
   const request = requestFor(state);
   const picture = await fetchPicture(game, request, signal);
   signal.throwIfAborted();
@@ -36,8 +36,8 @@ export async function showVariation(state, branch, { board, limits, onMove }, si
     .slice(branch)
     .map(({ move }) => move);
   const line = moves.length > 0 ? `After ${moves.join(", ")}.` : "Make a move on the board.";
-  const prompt = `${capitalise(turn ?? "")} to move${dice ? `: ${dice.join(" and ")}` : ""}`;
-  byId("replay-status").textContent = result ? describeResult(result) : prompt;
+  const prompt = describeTurn(`${capitalise(turn ?? "")} to move`, state);
+  byId("replay-status").textContent = result ? describeResult(result, counts) : prompt;
   byId("replay-remark").textContent = line;
   if (!turn) return;
 

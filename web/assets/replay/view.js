@@ -7,12 +7,12 @@ import { ViewAddress, addressOf, navigate } from "../shared/address.js";
 import { call, fetchPicture } from "../shared/api.js";
 import { button, byId, hasModifier, html } from "../shared/dom.js";
 import { LatestTask } from "../shared/latest.js";
-import { addressFields, compress, decompress, requestInAddress } from "../shared/links.js";
+import { addressFields, compress, decompress, loadLinkedGame, requestWithoutSeed } from "../shared/links.js";
 import { pliesOf, requestBefore, requestFor, withDice } from "../shared/log.js";
-import { plyLabel, scrollToEntry, showPlayers } from "../shared/panels.js";
+import { plyLabel, revealBoard, scrollToEntry, showPlayers } from "../shared/panels.js";
 import { ProblemBox, rewordForPage } from "../shared/problems.js";
 import { findGameType } from "../shared/settings.js";
-import { describePly, describeResult, describeSetting, explainScore } from "../shared/words.js";
+import { describePly, describeResult, describeSetting, explainScore, formatDate } from "../shared/words.js";
 import { captionOfFileGame, captionOfLink } from "./caption.js";
 import { RecordOpener } from "./opener.js";
 import { showVariation } from "./variation.js";
@@ -32,6 +32,8 @@ import { showVariation } from "./variation.js";
  * @type {Record<string, number | undefined>}
  */
 const KEY_STEPS = { Home: -Infinity, ArrowLeft: -1, ArrowRight: 1, End: Infinity };
+/** These controls use those keys themselves. The list of a file's games needs only Up and Down. */
+const TAKES_ARROW_KEYS = "textarea, select:not(#replay-entry), input:not([type=range])";
 const BUTTON_STEPS = { first: -Infinity, back: -1, forward: 1, last: Infinity };
 /**
  * The address is written after this delay, because browsers refuse to change it as fast as a held key
@@ -57,9 +59,12 @@ export class ReplayView {
   #shown;
   /** This many plies have been played in the position that is showing, or before the variation branches. */
   #plyCount = 0;
+  /** This says whether a side is to move in the position that is showing. */
+  #hasTurn = false;
   /**
-   * This is set while the user tries a variation. `link` is its compressed log, for the address.
-   * @type {{state: State, link: string} | undefined}
+   * This is set while the user tries a variation. `state` is on the board, and `link` is its compressed log, for
+   * the address. `line` has the moves that were stepped back over too, and `plyCount` is where the steps lead.
+   * @type {{state: State, link: string, line: State, plyCount: number} | undefined}
    */
   #variation;
 
@@ -70,7 +75,10 @@ export class ReplayView {
       this.#openFileGame(game, bookmark, signal),
     );
     this.#review = new ReviewPanel("replay", catalog, {
-      onSeek: (plyCount) => this.#seek(plyCount),
+      onSeek: (plyCount) => {
+        this.#seek(plyCount);
+        revealBoard("replay");
+      },
       onChange: () => this.#showReview(),
     });
 
@@ -101,14 +109,15 @@ export class ReplayView {
   async #openLink(query) {
     const signal = this.#linkTask.restart();
     const { name } = findGameType(this.#catalog, query.get("game"));
-    const state = await call(name, "state", await requestInAddress(this.#catalog, query), signal);
+    const { state, notice } = await loadLinkedGame(this.#catalog, name, query, signal);
     const fields = await addressFields(this.#catalog, state, signal);
     const variation = query.get("variation");
     const variationState = variation ? await call(name, "state", await decompress(variation), signal) : null;
 
     const linkedPly = parseInt(query.get("move") ?? "");
     const plyCount = linkedPly >= 0 ? linkedPly : Infinity;
-    this.#load(state, fields, captionOfLink(query, state), history.state, plyCount);
+    const caption = captionOfLink(query, state);
+    this.#load(state, fields, { ...caption, note: notice || caption.note }, history.state, plyCount);
     this.#writeAddress("replace");
     if (variationState) this.#updateVariation(async () => variationState);
   }
@@ -148,7 +157,7 @@ export class ReplayView {
     const plies = pliesOf(state);
     this.#slider.max = `${plies.length}`;
     this.#moveList.replaceChildren(...plies.map((ply, index) => this.#moveListEntry(ply, index)));
-    byId("replay-about").textContent = [caption.event, caption.date].filter(Boolean).join(" · ");
+    byId("replay-about").textContent = [caption.event, formatDate(caption.date)].filter(Boolean).join(" · ");
     byId("replay-note").textContent = rewordForPage(caption.note ?? "");
     byId("replay-reviewed").hidden = plies.length === 0;
     this.#review.show(state, caption.result);
@@ -163,6 +172,7 @@ export class ReplayView {
     };
     this.#setGameVisible(true);
     this.#seek(plyCount);
+    revealBoard("replay");
     const isChoosing = byId("replay-which").contains(document.activeElement);
     if (!isChoosing) this.#slider.focus({ preventScroll: true });
   }
@@ -208,7 +218,7 @@ export class ReplayView {
   #onKey(event) {
     const step = KEY_STEPS[event.key];
     const { target, defaultPrevented } = event;
-    const isTyping = target instanceof Element && target.matches("textarea, select, input:not([type=range])");
+    const isTyping = target instanceof Element && target.matches(TAKES_ARROW_KEYS);
     if (!step || isTyping || defaultPrevented || hasModifier(event) || byId("replay").hidden) return;
 
     event.preventDefault();
@@ -216,18 +226,19 @@ export class ReplayView {
   }
 
   /**
-   * Moves through the record by a number of plies. In a variation, one step back undoes its last move.
+   * Moves through the record by a number of plies, or through the variation if there is one.
    * @param {number} step
    */
   #step(step) {
-    const variationState = this.#variation?.state;
-    if (variationState && step === -1 && pliesOf(variationState).length > this.#plyCount) {
-      this.#updateVariation((signal) =>
-        call(variationState.game, "state", { ...requestFor(variationState), undo: 1 }, signal),
-      );
-    } else {
-      this.#seek(this.#plyCount + step);
-    }
+    const variation = this.#variation;
+    if (!variation) return this.#seek(this.#plyCount + step);
+
+    const { line } = variation;
+    const plies = pliesOf(line);
+    variation.plyCount = Math.max(this.#plyCount, Math.min(variation.plyCount + step, plies.length));
+    const nextPly = plies.at(variation.plyCount);
+    const request = nextPly ? requestBefore(line, nextPly) : requestFor(line);
+    this.#updateVariation((signal) => call(line.game, "state", request, signal), line);
   }
 
   /**
@@ -251,11 +262,11 @@ export class ReplayView {
   }
 
   /**
-   * Returns the request for the record up to the position that is showing.
+   * Returns the request for the record up to a position, which by default is the one that is showing.
    * @param {ShownGame} shown
    */
-  #currentRequest({ state, plies }) {
-    const nextPly = plies.at(this.#plyCount);
+  #currentRequest({ state, plies }, plyCount = this.#plyCount) {
+    const nextPly = plies.at(plyCount);
     return nextPly ? requestBefore(state, nextPly) : requestFor(state);
   }
 
@@ -282,8 +293,14 @@ export class ReplayView {
     const names = { black: caption.black || "Black", white: caption.white || "White" };
     showPlayers(byId("replay-players"), gameType, position, names);
     byId("replay-setting").textContent = describeSetting(position);
-    byId("replay-play", HTMLButtonElement).disabled = !position.turn;
-    byId("replay-try", HTMLButtonElement).disabled = !position.turn && !this.#variation;
+    this.#hasTurn = Boolean(position.turn);
+    this.#enableButtons();
+  }
+
+  #enableButtons() {
+    const canPlay = this.#hasTurn || this.#isAfterMistake;
+    byId("replay-play", HTMLButtonElement).disabled = !canPlay;
+    byId("replay-try", HTMLButtonElement).disabled = !canPlay && !this.#variation;
     byId("replay-try").ariaPressed = `${Boolean(this.#variation)}`;
   }
 
@@ -319,6 +336,7 @@ export class ReplayView {
     if (!this.#shown || this.#variation) return;
     this.#showCurrentPly(this.#shown);
     this.#showBetterMove();
+    this.#enableButtons();
   }
 
   #toggleVariation() {
@@ -327,6 +345,7 @@ export class ReplayView {
 
     // The record's entry is brought up to date, and the variation gets its own, so that Back leaves it.
     this.#writeAddress("replace");
+    if (this.#isAfterMistake) this.#seek(this.#plyCount - 1);
     this.#writeAddress("push");
     this.#updateVariation((signal) =>
       call(shown.gameType.name, "state", this.#currentRequest(shown), signal),
@@ -334,11 +353,17 @@ export class ReplayView {
     byId("replay-board").focus();
   }
 
+  /** Returns whether the last move on the board was a mistake, which is then the move to try again. */
+  get #isAfterMistake() {
+    return !this.#variation && Boolean(this.#review.moves.get(this.#plyCount - 1)?.mistake);
+  }
+
   /**
    * Starts or continues a variation, at the position that `change` fetches.
    * @param {(signal: AbortSignal) => Promise<State>} change
+   * @param {State} [line] The variation keeps these moves, if the change is only a step along them.
    */
-  #updateVariation(change) {
+  #updateVariation(change, line) {
     const shown = this.#shown;
     if (!shown) return;
 
@@ -346,10 +371,10 @@ export class ReplayView {
       const signal = this.#positionTask.restart();
       this.#board.lock();
       const state = await withDice(await change(signal), signal);
-      const link = await compress(requestFor(state));
+      const link = await compress(shown.state.result ? requestFor(state) : requestWithoutSeed(state));
       signal.throwIfAborted();
 
-      this.#variation = { state, link };
+      this.#variation = { state, link, line: line ?? state, plyCount: pliesOf(state).length };
       this.#writeAddress("replace");
       this.#showPlayers(shown, state);
       const onMove = (/** @type {string} */ move) =>
@@ -362,9 +387,8 @@ export class ReplayView {
   async #playFromHere() {
     if (!this.#shown) return;
     this.#writeAddress("replace");
-    const position =
-      this.#variation?.state ??
-      (await call(this.#shown.gameType.name, "state", this.#currentRequest(this.#shown)));
+    const request = this.#currentRequest(this.#shown, this.#plyCount - Number(this.#isAfterMistake));
+    const position = this.#variation?.state ?? (await call(this.#shown.gameType.name, "state", request));
     const fields = await addressFields(this.#catalog, position);
     navigate(addressOf("play", { ...fields, you: position.turn }), null);
   }
@@ -373,7 +397,7 @@ export class ReplayView {
 /** @param {ShownGame} shown */
 function describeEnding({ gameType, state, caption }) {
   const byMoves = state.result
-    ? `${describeResult(state.result)}. ${explainScore(gameType, state)}`.trim()
+    ? `${describeResult(state.result, state.counts)}. ${explainScore(gameType, state)}`.trim()
     : "";
   const byRecord = caption.result ? `The record gives the result as ${caption.result}.` : "";
   return `${byMoves} ${byRecord}`.trim();

@@ -5,7 +5,7 @@ import { button, byId, disc, span } from "../shared/dom.js";
 import { LatestTask } from "../shared/latest.js";
 import { pliesOf, requestFor } from "../shared/log.js";
 import { ProblemBox } from "../shared/problems.js";
-import { capitalise, formatPercent } from "../shared/words.js";
+import { capitalise, formatPercent, isStepOfCount } from "../shared/words.js";
 import { Graph } from "./graph.js";
 import { describeEndings, describeLine, describeValue } from "./opinion.js";
 
@@ -163,7 +163,8 @@ function costliestMistakes(moves, side) {
  * @param {ReviewedMove} reviewed
  */
 export function describeReviewed(reviewed) {
-  const { side, win_probability: after } = reviewed;
+  const { side, move, win_probability: after } = reviewed;
+  if (isStepOfCount(move)) return "";
   const assessment = `${capitalise(side)}’s chances are ${formatPercent(after)} (${describeValue(reviewed)})`;
   return assessment + compareWithBest(reviewed) + describeEndings(reviewed);
 }

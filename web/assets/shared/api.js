@@ -102,11 +102,11 @@ export async function fetchReportFile(gameName, request) {
  * @param {Blob} file
  * @param {Query} query
  * @param {AbortSignal} [signal]
- * @returns {Promise<FileGame[]>}
+ * @returns {Promise<Schemas["FileGames"]>}
  */
 export async function readGames(file, query, signal) {
   const response = await send("v1/games/read", { body: file, query, signal });
-  return (await response.json()).games;
+  return response.json();
 }
 
 /**

@@ -10,6 +10,7 @@ const LABELS = {
   name_column: "Column of names",
   bot_column: "Column of bots",
   game: "Kind of game",
+  encoding: "Encoding",
   games_per_pair: "Games a pair",
   time_ms: "ms a move",
   stages: "Stages",
@@ -35,6 +36,18 @@ export const messageOf = (error) => rewordForPage(error instanceof Error ? error
 /** @param {unknown} error */
 export const isCancellation = (error) => error instanceof DOMException && error.name === "AbortError";
 
+/** An error that has more to show than a sentence. */
+export class DetailedError extends Error {
+  /**
+   * @param {string} message
+   * @param {Node} details
+   */
+  constructor(message, details) {
+    super(message);
+    this.details = details;
+  }
+}
+
 /** Shows the latest error of one part of the page. */
 export class ProblemBox {
   #element;
@@ -56,6 +69,7 @@ export class ProblemBox {
   show(error, retry) {
     if (isCancellation(error)) return;
     this.#element.replaceChildren(html("p", {}, messageOf(error)));
+    if (error instanceof DetailedError) this.#element.append(error.details);
     if (retry) this.#element.append(button(retry, "Try again"));
     this.#element.scrollIntoView({ block: "nearest" });
   }

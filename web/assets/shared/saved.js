@@ -2,7 +2,7 @@
 
 import { isConfirmed } from "./dialogs.js";
 import { button, html, span } from "./dom.js";
-import { getAll } from "./store.js";
+import { getAll, onChangeElsewhere } from "./store.js";
 
 const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -10,6 +10,7 @@ const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", ti
 export class SavedList {
   #details;
   #list = html("ul", { className: "kept" });
+  #listed = "";
   #storeName;
   #actions;
 
@@ -24,6 +25,7 @@ export class SavedList {
     this.#actions = actions;
     details.append(this.#list);
     details.ontoggle = () => this.refresh();
+    onChangeElsewhere(storeName, () => this.refresh());
   }
 
   /** Reloads the list from storage, with the newest entry first. It does nothing while the list is closed. */
@@ -32,7 +34,10 @@ export class SavedList {
     /** @type {Entry[]} */
     const entries = await getAll(this.#storeName);
     entries.sort((a, b) => b.updated - a.updated);
-    this.#list.replaceChildren(...entries.map((entry) => this.#row(entry)));
+    // Rows that are left alone keep the keyboard's focus.
+    const listed = JSON.stringify(entries.map(({ id, updated }) => [id, updated]));
+    if (listed !== this.#listed) this.#list.replaceChildren(...entries.map((entry) => this.#row(entry)));
+    this.#listed = listed;
   }
 
   /** @param {Entry} entry */

@@ -22,6 +22,19 @@ const VERSION = 2;
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
+/** Tabs tell each other here which stores they have written to. A tab does not hear itself. */
+const channel = new BroadcastChannel("outflank");
+
+/**
+ * Calls `listener` whenever another tab may have changed a store. A tab that the browser had put to sleep has
+ * heard nothing, so that includes its return to view.
+ * @param {StoreName} name
+ * @param {() => unknown} listener
+ */
+export function onChangeElsewhere(name, listener) {
+  channel.addEventListener("message", ({ data }) => data.includes(name) && listener());
+  document.addEventListener("visibilitychange", () => document.hidden || listener());
+}
 
 /** @returns {Promise<IDBDatabase>} */
 function openDatabase() {
@@ -50,9 +63,10 @@ function openDatabase() {
  * @param {StoreName[]} names
  * @param {IDBTransactionMode} mode
  * @param {(...stores: IDBObjectStore[]) => IDBRequest | IDBRequest[] | void} work
+ * @param {{isWhole?: boolean}} [options] `isWhole` is false if a request's handler makes further requests.
  * @returns {Promise<any>}
  */
-export async function transact(names, mode, work) {
+export async function transact(names, mode, work, { isWhole = true } = {}) {
   /** @type {IDBTransaction | undefined} */
   let uncommitted;
   try {
@@ -61,12 +75,13 @@ export async function transact(names, mode, work) {
     uncommitted = transaction;
     const request = work(...names.map((name) => transaction.objectStore(name)));
     // Without an explicit commit, a reload could come before the automatic one and lose the writes.
-    transaction.commit();
+    if (isWhole) transaction.commit();
     uncommitted = undefined;
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
     });
+    if (mode === "readwrite") channel.postMessage(names);
     return Array.isArray(request) ? request.map(({ result }) => result) : request?.result;
   } catch {
     // If `work` threw, the browser would otherwise commit the part that it had done.
@@ -87,6 +102,25 @@ export const getAll = async (name, range, count) =>
 
 /** @type {(name: StoreName, value: object) => Promise<unknown>} */
 export const put = (name, value) => transact([name], "readwrite", (store) => store.put(value));
+
+/**
+ * Stores an entry, unless another tab has changed it since it was `seen`. In that case it returns the newer one.
+ * @template {SavedEntry} Entry
+ * @param {StoreName} name
+ * @param {Entry} entry
+ * @param {number} seen This is the `updated` of the version that the entry was made from.
+ * @returns {Promise<Entry | undefined>}
+ */
+export async function putUnlessChanged(name, entry, seen) {
+  /** @param {IDBObjectStore} store */
+  function work(store) {
+    const request = store.get(entry.id);
+    request.onsuccess = () => request.result?.updated > seen || store.put(entry);
+    return request;
+  }
+  const stored = await transact([name], "readwrite", work, { isWhole: false });
+  return stored?.updated > seen ? stored : undefined;
+}
 
 /** @type {(name: StoreName, key: IDBValidKey) => Promise<unknown>} */
 export const remove = (name, key) => transact([name], "readwrite", (store) => store.delete(key));

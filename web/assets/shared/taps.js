@@ -2,12 +2,12 @@
 // on whatever has taken the button's place.
 
 /** Operating systems treat two taps within about this time as a double tap. */
-const DOUBLE_TAP_MS = 400;
+export const DOUBLE_TAP_MS = 400;
 
 let timer = 0;
 
 /** Blocks pointer events on the whole page for a moment. The keyboard goes on working. */
-export function blockPointer() {
+function blockPointer() {
   const { classList } = document.documentElement;
   classList.add("settling");
   clearTimeout(timer);

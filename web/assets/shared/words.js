@@ -30,13 +30,64 @@ export const formatCount = (count, noun) => `${count} ${noun}${count === 1 ? "" 
 export const formatPercent = (probability) => `${Math.round(100 * probability)}%`;
 
 /**
+ * This words the actions that move no piece, by their notation's first word.
+ * @type {Record<string, string | undefined>}
+ */
+const DEEDS = {
+  pass: "passed",
+  "(no": "could not move",
+  mark: "marked the chain at @ as dead",
+  unmark: "marked the chain at @ as alive",
+  seki: "marked the region at @ as a seki",
+  unseki: "took the seki mark off @",
+  done: "finished marking",
+  accept: "accepted the marks",
+  dispute: "disputed the marks",
+};
+
+/**
  * Describes a move, such as “White rolled 6 and 3, and played 24/15”.
  * @param {import("./log.js").Ply} ply
  */
 export function describePly({ side, move, dice }) {
   const roll = dice ? `rolled ${dice.join(" and ")}, and ` : "";
-  return `${capitalise(side)} ${roll}played ${move}`;
+  const [word, point] = move.split(" ");
+  return `${capitalise(side)} ${roll}${DEEDS[word]?.replace("@", point) ?? `played ${move}`}`;
 }
+
+/**
+ * Returns whether a ply is a step in agreeing on a game's count, which is no move to judge.
+ * @param {string} move
+ */
+export const isStepOfCount = (move) => /^(un)?(mark|seki) |^(done|accept|dispute)$/.test(move);
+
+/**
+ * Says whose turn it is, with the roll, or with the rule that leaves only captures.
+ * @param {string} prompt
+ * @param {State} state
+ */
+export function describeTurn(prompt, { dice, legal }) {
+  if (dice) return `${prompt}: ${dice.join(" and ")}`;
+  return legal.length > 0 && legal.every((move) => /\dx\d/.test(move)) ? `${prompt}: a capture is compulsory` : prompt;
+}
+
+/**
+ * Leaves out the parts of a date that its file gave as unknown, as in `1841-??-??`.
+ * @param {string | null | undefined} date
+ */
+export const formatDate = (date) => date?.replace(/([-./]\?+)+$/, "");
+
+/**
+ * Drops the case and the accents of a text, so that a search for “muller” finds “Müller”.
+ * @param {string} text
+ */
+export const foldForSearch = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+/**
+ * Joins words as in “A1, B2 and C3”.
+ * @param {string[]} words
+ */
+export const formatList = (words) => new Intl.ListFormat("en-GB").format(words);
 
 /**
  * Explains who was given the empty squares when a final score differs from the discs on the board. It returns
@@ -84,17 +135,29 @@ const STOPPED_BY = { resign: "by resignation", timeout: "on time", forfeit: "by 
 /**
  * Describes a game's result, such as “Black wins 40–24”.
  * @param {GameResult} result
+ * @param {State["counts"]} [counts] They tell a side that is blocked from one that has lost every piece.
  */
-export function describeResult({ winner, reason, score, margin }) {
+export function describeResult({ winner, reason, score, margin }, counts) {
   if (!winner) return ["score", "draw"].includes(reason) ? "A draw" : `No winner: ${codeToWords(reason)}`;
 
   const wins = `${capitalise(winner)} wins`;
   if (reason in STOPPED_BY) return `${wins} ${STOPPED_BY[reason]}`;
   if (margin) return margin === "single" ? wins : `${wins} a ${margin}`;
+  if (reason === "no_moves") return `${wins}: ${winner === "black" ? "White" : "Black"} ${describeLoser(winner, counts)}`;
   if (!score) return `${wins}: ${codeToWords(reason)}`;
 
   // A score can be negative in Go, where “80–−3” would not read.
   const high = Math.max(score.black, score.white);
   const low = Math.min(score.black, score.white);
   return low < 0 ? `${wins} by ${high - low}` : `${wins} ${high}–${low}`;
+}
+
+/**
+ * Says why the side that lost could not move.
+ * @param {Side} winner
+ * @param {State["counts"] | undefined} counts
+ */
+function describeLoser(winner, counts) {
+  if (!counts) return "has no piece that can move";
+  return counts[winner === "black" ? "white" : "black"] === 0 ? "has no pieces left" : "is blocked";
 }

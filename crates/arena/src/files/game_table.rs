@@ -4,7 +4,7 @@ use outflank_engines::erased::GameType;
 use outflank_rules::game::files::GameFile;
 use outflank_rules::game::header::{Field, Header};
 use outflank_rules::game::text::tidy;
-use outflank_rules::game::{Setup, Side};
+use outflank_rules::game::{Refusal, Setup, Side};
 
 use super::read_game::{ReadGame, read_line, recognise};
 use super::table::{Row, Title, rows, separators_in};
@@ -73,9 +73,34 @@ impl GameTable {
                 header.set(field, row.cell(column).unwrap_or_default());
             }
             let moves = row.cell(self.moves_column).unwrap_or_default();
-            read_line(self.game_type, moves, row.line, setup).with_header(&header)
+            let game = match row.check_width() {
+                Ok(()) => read_line(self.game_type, moves, row.line, setup),
+                Err(refusal) => ReadGame::on_line(self.game_type, row.line, Err(refusal)),
+            };
+            game.with_header(&header)
         })
     }
+}
+
+/// Says what is wrong with a file that begins with a table's header, where [`GameTable::find`] has found no game.
+pub(super) fn check_is_no_broken_table(sample: &str) -> Result<(), Refusal> {
+    const MOVES_TITLES: &[&str] = &["moves", "game moves", "transcript"];
+
+    for separator in separators_in(sample) {
+        let mut rows =
+            rows(sample, separator).filter(|row| !row.is_decoration()).take(SAMPLE_ROWS).peekable();
+        let is_header = |row: &Row| {
+            row.cells.len() >= 2 && row.filled().any(|(_, title)| Title::new(title).is(MOVES_TITLES))
+        };
+        let Some(header) = rows.next_if(is_header) else { continue };
+        if rows.peek().is_none() {
+            return Err(
+                Refusal::bad_request("The table has a header, but no game below it.").on_line(header.line)
+            );
+        }
+        std::iter::once(header).chain(rows).try_for_each(|row| row.check_width())?;
+    }
+    Ok(())
 }
 
 /// Finds the longest cell that reads as a game. A shorter one may be a score, such as `31-27`.

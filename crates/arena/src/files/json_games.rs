@@ -210,6 +210,11 @@ impl<'a> Reader<'a> {
         let record = if value.starts_with('[') {
             self.parse::<Vec<Event>>(value, "an event log")
                 .and_then(|events| self.replay_log(&events, None, None))
+        } else if !value.contains("\"events\"") {
+            Err(Refusal::bad_transcript(
+                "This JSON has no `events`, so it is not a game as Outflank writes one. To read another program's \
+                 game, give its moves as a list, or in one of the game's usual file formats.",
+            ))
         } else {
             self.parse(value, "an event log").and_then(|log| self.replay_state(log))
         };

@@ -9,6 +9,7 @@ pub mod positions;
 pub mod read_game;
 pub mod records;
 pub mod roster;
+pub mod source;
 pub mod start;
 pub(crate) mod stored;
 pub mod stored_game;

@@ -3,23 +3,20 @@
 use std::collections::HashSet;
 
 use outflank_engines::erased::GameType;
-use outflank_rules::game::{Refusal, Settings, Setup};
+use outflank_rules::game::Refusal;
+use outflank_rules::game::files::GameFile;
 
 use super::read_game::ReadGame;
 use super::records::{RecordFile, content_lines, is_whole_game};
 use crate::wire::{Detail, Problem, Remedy};
 
-/// Returns the transcript of each game in a file. From a journal or a report, it returns each distinct
-/// opening.
-pub fn read(bytes: Vec<u8>, game_type: GameType, settings: Settings) -> Result<Vec<String>, Problem> {
-    let setup = Setup { settings, ..Setup::default() };
-    let file = RecordFile::open(bytes, Some(game_type), setup.clone())?;
-
-    // A file with an opening on each line is kept as it is written, since stored games are matched by that
-    // text.
-    let lines = || content_lines(file.text()).map(|(_, line)| line);
-    if !file.is_json() && lines().all(|line| is_whole_game(game_type, line, &setup)) {
-        return Ok(lines().map(str::to_owned).collect());
+/// Returns the transcript of each game in a `file` that was opened for this type of game. From a journal or a
+/// report, it returns each distinct opening.
+pub fn read(file: &RecordFile, game_type: GameType) -> Result<Vec<String>, Problem> {
+    // Such a file is kept as it is written, since stored games are matched by that text.
+    let lines: Vec<_> = content_lines(file.text()).map(|(_, line)| line).collect();
+    if !file.is_json() && has_an_opening_on_each_line(file, &lines, game_type) {
+        return Ok(lines.into_iter().map(str::to_owned).collect());
     }
 
     let apparent = file.apparent_game_type();
@@ -38,6 +35,19 @@ pub fn read(bytes: Vec<u8>, game_type: GameType, settings: Settings) -> Result<V
         openings.retain(|opening| seen.insert(opening.clone()));
     }
     Ok(openings)
+}
+
+/// Moves below a bare position go on from it, unless the file's reader has found that they cannot.
+fn has_an_opening_on_each_line(file: &RecordFile, lines: &[&str], game_type: GameType) -> bool {
+    let setup = file.setup();
+    let has_moves =
+        |line: &str| game_type.rules.read_transcript(line, setup).is_ok_and(|record| record.move_count() > 0);
+    let reads_as_one = |pair: &[&str]| {
+        let text = pair.join("\n");
+        !has_moves(pair[0]) && game_type.rules.read_file(&GameFile::from_text(&text), setup).count() == 1
+    };
+    lines.iter().all(|line| is_whole_game(game_type, line, setup))
+        && (file.is_by_line() || !lines.windows(2).any(reads_as_one))
 }
 
 /// Returns the type of game that an entry seems to be, if that is not the `expected` one.

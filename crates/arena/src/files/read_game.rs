@@ -34,9 +34,9 @@ impl ReadGame {
 
     /// Adds what the file says about the game outside its own text.
     pub(super) fn with_header(mut self, header: &Header) -> ReadGame {
-        self.header.update(header);
+        self.header.update_from_file(header);
         if let Ok(record) = &mut self.record {
-            record.header_mut().update(header);
+            record.header_mut().update_from_file(header);
         }
         self
     }

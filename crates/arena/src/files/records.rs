@@ -1,15 +1,17 @@
 //! The one reader of files of games: it tells the format from the content, and finds each game.
 
 use outflank_engines::erased::{BoxedRecord, GameType};
-use outflank_rules::encoding::decode;
-use outflank_rules::game::files::{FileGame, GameFile};
+use outflank_rules::encoding::{Doubt, Encoding, decode_as};
+use outflank_rules::game::files::{Companion, FileGame, GameFile};
 use outflank_rules::game::text::{clip, is_comment, tidy};
-use outflank_rules::game::{Refusal, Setup};
+use outflank_rules::game::{Cause, Refusal, Setup};
 
-use super::game_table::GameTable;
+use super::game_table::{self, GameTable};
 use super::json_games::{self, Extent};
 use super::read_game::{ReadGame, read_line, recognise};
+use super::source::{self, Source};
 use super::{json_values, stored, table};
+use crate::wire::files::Remark;
 use crate::wire::{Detail, Problem, Remedy};
 
 /// A file's layout is judged from this many of its first characters, and this many of their lines.
@@ -38,6 +40,8 @@ enum Layout {
 pub struct RecordFile {
     bytes: Vec<u8>,
     text: String,
+    doubt: Option<Doubt>,
+    companions: Vec<Companion>,
     layout: Layout,
     setup: Setup,
 }
@@ -45,19 +49,35 @@ pub struct RecordFile {
 impl RecordFile {
     /// Finds the layout of a file. Without `game_type`, the game is told from the content. `setup` supplies
     /// what the file leaves out.
-    pub fn open(bytes: Vec<u8>, game_type: Option<GameType>, setup: Setup) -> Result<RecordFile, Problem> {
-        table::check_is_no_workbook(&bytes)?;
-        let mut text = decode(&bytes).into_owned();
-        if json_values::is_json(&text) && std::str::from_utf8(&bytes).is_err() {
-            drop(text);
-            text = stored::text(&bytes);
-        }
-        let layout = find_layout(&GameFile { bytes: &bytes, text: &text }, game_type, &setup)?;
-        Ok(RecordFile { bytes, text, layout, setup })
+    pub fn open(
+        source: impl Into<Source>,
+        game_type: Option<GameType>,
+        setup: Setup,
+    ) -> Result<RecordFile, Problem> {
+        let source = source.into();
+        table::check_is_no_workbook(&source.bytes)?;
+        let (text, doubt) = decode(&source);
+
+        let file = GameFile::new(&source.bytes, &text);
+        let layout = find_layout(&file, game_type, &setup)?;
+        let wanted =
+            if let Layout::Native(game_type) = layout { game_type.rules.companions(&file) } else { &[] };
+        let companions =
+            source.companions(wanted).map_err(|cause| Problem::bad_request(cause.to_string()))?;
+        Ok(RecordFile { bytes: source.bytes, text, doubt, companions, layout, setup })
+    }
+
+    /// What the user should know of how the file was decoded.
+    pub fn notice(&self) -> Option<Remark> {
+        self.doubt.map(|doubt| source::notice(doubt, &self.text))
     }
 
     pub(super) fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(super) fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     pub(super) fn is_json(&self) -> bool {
@@ -70,7 +90,7 @@ impl RecordFile {
         if self.is_json() {
             return None;
         }
-        recognise(&GameFile { bytes: &self.bytes, text: &self.text })
+        recognise(&GameFile::new(&self.bytes, &self.text))
     }
 
     /// Iterates over the games, and reads each only when it is asked for.
@@ -83,8 +103,24 @@ impl RecordFile {
         self.read(Extent::Opening)
     }
 
+    /// Whether each line is read as a game by itself.
+    pub(super) fn is_by_line(&self) -> bool {
+        matches!(self.layout, Layout::Lines(_))
+    }
+
+    /// A wrong guess at the encoding can break a game's syntax, so such a refusal names the guess.
     fn read(&self, extent: Extent) -> ReadGames<'_> {
-        let RecordFile { bytes, text, layout, setup } = self;
+        let games = self.read_by_layout(extent);
+        let Some(Doubt::Guessed(encoding)) = self.doubt else { return games };
+        let note = format!("The file's encoding was guessed to be {encoding}.");
+        let noted = move |refusal: Refusal| {
+            if refusal.cause() == Cause::BadTranscript { refusal.noting(&note) } else { refusal }
+        };
+        Box::new(games.map(move |game| ReadGame { record: game.record.map_err(&noted), ..game }))
+    }
+
+    fn read_by_layout(&self, extent: Extent) -> ReadGames<'_> {
+        let RecordFile { bytes, text, companions, layout, setup, .. } = self;
         match *layout {
             Layout::Json(game_type) => Box::new(json_games::read(text, game_type, extent, setup)),
             Layout::Table(ref table) => Box::new(table.games(text, setup)),
@@ -92,7 +128,7 @@ impl RecordFile {
                 Box::new(content_lines(text).map(move |(line, text)| read_line(game_type, text, line, setup)))
             }
             Layout::Native(game_type) => {
-                let games = game_type.rules.read_file(&GameFile { bytes, text }, setup);
+                let games = game_type.rules.read_file(&GameFile { bytes, text, companions }, setup);
                 Box::new(games.map(move |game| {
                     let FileGame { line, header, record } = game;
                     ReadGame { game_type, line, header, record, fault: None }
@@ -114,6 +150,21 @@ impl RecordFile {
     }
 }
 
+fn decode(source: &Source) -> (String, Option<Doubt>) {
+    let (text, doubt) = decode_as(&source.bytes, source.encoding);
+    let is_damaged_json = matches!(doubt, Some(Doubt::Guessed(_)))
+        && json_values::is_json(&text)
+        && stored::is_utf8(&source.bytes);
+    let (text, doubt) = if is_damaged_json {
+        drop(text);
+        decode_as(&source.bytes, Some(Encoding::UTF_8))
+    } else {
+        (text, doubt)
+    };
+    let is_binary = text.contains('\0');
+    (text.into_owned(), doubt.filter(|_| !is_binary))
+}
+
 fn find_layout(file: &GameFile, game_type: Option<GameType>, setup: &Setup) -> Result<Layout, Problem> {
     if tidy(file.text).is_empty() {
         return Err(Problem::bad_request("The file is empty."));
@@ -127,6 +178,8 @@ fn find_layout(file: &GameFile, game_type: Option<GameType>, setup: &Setup) -> R
     {
         return Ok(Layout::Table(table));
     }
+
+    game_table::check_is_no_broken_table(sample)?;
 
     let game_type = game_type.or_else(|| recognise(file)).ok_or_else(|| {
         let cause = "The file is in no format that Outflank recognises.";
@@ -150,12 +203,17 @@ fn is_score_sheet(table: &GameTable, sample: &str, setup: &Setup) -> bool {
 fn has_a_game_on_each_line(game_type: GameType, sample: &str, setup: &Setup) -> bool {
     let lines: Vec<_> = content_lines(sample).take(SAMPLE_LINES).map(|(_, line)| line).collect();
     let whole: Vec<_> = lines.iter().copied().filter(|line| is_whole_game(game_type, line, setup)).collect();
-    if 2 * whole.len() <= lines.len() {
+    let has_tag_above_moves = lines.windows(2).any(|pair| is_tag(pair[0]) && !pair[1].starts_with('['));
+    if 2 * whole.len() <= lines.len() || has_tag_above_moves {
         return false;
     }
 
     let together = whole.join("\n");
     game_type.rules.read_file(&GameFile::from_text(&together), setup).any(|game| game.record.is_err())
+}
+
+fn is_tag(line: &str) -> bool {
+    line.starts_with('[') && line.ends_with("\"]")
 }
 
 /// The lines that are neither blank nor comments, with their numbers.

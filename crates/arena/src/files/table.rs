@@ -1,12 +1,12 @@
 //! Tables, as spreadsheets save them.
 
-use outflank_rules::game::Refusal;
 use outflank_rules::game::text::tidy;
+use outflank_rules::game::{Cause, Refusal};
 
 /// Where two separators fit equally well, the later should win, since it is less likely to be part of the
 /// text.
 pub(super) const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
-/// This is as wide as a spreadsheet's sheet. What lies beyond it in a row is not read.
+/// This is as wide as a spreadsheet's sheet. A row with anything beyond it is refused.
 const MAX_COLUMNS: usize = 16_384;
 
 /// Returns the [`SEPARATORS`] that occur in a text.
@@ -31,9 +31,20 @@ pub(super) fn check_is_no_workbook(bytes: &[u8]) -> Result<(), Refusal> {
 pub(super) struct Row {
     pub line: usize,
     pub cells: Vec<String>,
+    /// Whether it had more in it than [`MAX_COLUMNS`] hold.
+    pub is_cut: bool,
 }
 
 impl Row {
+    pub(super) fn check_width(&self) -> Result<(), Refusal> {
+        if !self.is_cut {
+            return Ok(());
+        }
+        let cause =
+            format!("The row has a cell beyond column {MAX_COLUMNS}, which is the last that is read.");
+        Err(Refusal::new(Cause::TooLarge, cause).on_line(self.line))
+    }
+
     /// Returns the cell in `column`, or `None` if it is missing or empty.
     pub(super) fn cell(&self, column: usize) -> Option<&str> {
         self.cells.get(column).map(String::as_str).filter(|cell| !cell.is_empty())
@@ -52,7 +63,7 @@ impl Row {
         self.cells[0].starts_with("# ")
             || self.cells == ["sep="]
             || self.cells[0].starts_with("```")
-            || self.filled().all(|(_, cell)| is_rule(cell))
+            || !self.is_cut && self.filled().all(|(_, cell)| is_rule(cell))
     }
 }
 
@@ -68,10 +79,11 @@ pub(super) fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         while reader.read_record(&mut record).ok()? {
             let mut cells: Vec<_> =
                 record.iter().take(MAX_COLUMNS).map(|cell| unquote(tidy(cell)).to_owned()).collect();
-            if let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()) {
+            let is_cut = record.iter().skip(MAX_COLUMNS).any(|cell| !tidy(cell).is_empty());
+            if let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()).or(is_cut.then_some(0)) {
                 cells.truncate(last + 1);
                 cells.shrink_to_fit();
-                return Some(Row { line: line_of(&record, text), cells });
+                return Some(Row { line: line_of(&record, text), cells, is_cut });
             }
         }
         None

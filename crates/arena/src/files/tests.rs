@@ -2,9 +2,10 @@
 
 use outflank_engines::catalog;
 use outflank_engines::erased::{AnyRecord, BoxedRecord, GameType};
-use outflank_rules::game::header::Field;
+use outflank_rules::game::export::Export;
+use outflank_rules::game::header::{Field, Header};
 use outflank_rules::game::rng::Rng;
-use outflank_rules::game::{Seed, Settings, Setup, Side};
+use outflank_rules::game::{Seed, Settings, Setup, Side, Stop};
 
 use super::positions::{by_game, exercises};
 use super::records::RecordFile;
@@ -14,7 +15,10 @@ use crate::wire::state::State;
 const GAMES: [&str; 4] = ["reversi", "checkers", "backgammon", "go"];
 
 /// Each holds something that one of the formats gives a meaning to.
-const NAMES: [&str; 14] = [
+const NAMES: [&str; 17] = [
+    "level:3",
+    "Ann[3d",
+    "Bo PW[",
     "Ann",
     "Zoé \"the [best]\" \\ bot",
     "山田能",
@@ -77,12 +81,45 @@ fn random_game(game_type: GameType, rng: &mut Rng) -> BoxedRecord {
     }
     play_randomly(record.as_mut(), pick(&[0, 1, 7, 40, 150], rng), rng);
 
-    for field in [Field::Player(Side::Black), Field::Player(Side::White), Field::Event, Field::Date] {
+    for field in [Field::Player(Side::Black), Field::Player(Side::White), Field::Event] {
         if rng.below(4) > 0 {
             record.header_mut().set(field, pick(&NAMES, rng));
         }
     }
+    let date = if game_type.name == "go" { "2026-01-31" } else { "2026.01.31" };
+    record.header_mut().set(Field::Date, pick(&[date, ""], rng));
     record
+}
+
+/// Ends half of the open games, in any of the ways that do not come from the board.
+fn stop_randomly(record: &mut dyn AnyRecord, rng: &mut Rng) {
+    let side = pick(&Side::BOTH, rng);
+    let stops = [
+        Stop::Resign(side),
+        Stop::Timeout(side),
+        Stop::Forfeit(side, "illegal_move".to_owned()),
+        Stop::AbandonedBy(side),
+        Stop::Abandon,
+    ];
+    if let Some(stop) = stops.get(rng.below(2 * stops.len())).filter(|_| record.turn().is_some()) {
+        record.stop(stop.clone()).unwrap();
+    }
+}
+
+/// Four games. In half of such sets they have the same two players, who change colours at random.
+fn random_games(game_type: GameType, rng: &mut Rng) -> Vec<BoxedRecord> {
+    let mut records: Vec<_> = (0..4).map(|_| random_game(game_type, rng)).collect();
+    records.iter_mut().for_each(|record| stop_randomly(record.as_mut(), rng));
+    if rng.below(2) == 0 {
+        let names = [pick(&NAMES, rng), pick(&NAMES, rng)];
+        for record in &mut records {
+            let first = pick(&Side::BOTH, rng);
+            *record.header_mut() = Header::default();
+            record.header_mut().set(Field::Player(first), names[0]);
+            record.header_mut().set(Field::Player(!first), names[1]);
+        }
+    }
+    records
 }
 
 /// All that a file has to keep.
@@ -107,15 +144,15 @@ fn as_saved(text: &str) -> [Vec<u8>; 3] {
     [text.into(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into()]
 }
 
-fn assert_reads_back(write: impl Fn(BoxedRecord) -> String) {
+fn assert_reads_back(write: impl Fn(BoxedRecord, &mut Export) -> String) {
     let mut rng = Rng::new(16);
     for game in GAMES {
-        for _ in 0..25 {
-            let records: Vec<_> =
-                (0..4).map(|_| random_game(catalog::find(game).unwrap(), &mut rng)).collect();
+        for _ in 0..60 {
+            let records = random_games(catalog::find(game).unwrap(), &mut rng);
             let expected: Vec<_> = records.iter().map(|record| essence(record.as_ref())).collect();
 
-            let text: String = records.into_iter().map(&write).collect();
+            let mut export = Export::default();
+            let text: String = records.into_iter().map(|record| write(record, &mut export)).collect();
             for file in as_saved(&text) {
                 assert_eq!(read_back(file), expected, "{text}");
             }
@@ -125,12 +162,12 @@ fn assert_reads_back(write: impl Fn(BoxedRecord) -> String) {
 
 #[test]
 fn exports_read_back_the_same() {
-    assert_reads_back(|record| record.export());
+    assert_reads_back(|record, export| record.export(export));
 }
 
 #[test]
 fn states_read_back_the_same() {
-    assert_reads_back(|record| String::from_utf8(json::line(&State::of(record))).unwrap());
+    assert_reads_back(|record, _| String::from_utf8(json::line(&State::of(record))).unwrap());
 }
 
 #[test]
@@ -159,7 +196,7 @@ fn a_suite_has_each_position_that_taking_back_moves_leads_to() {
             }
             // An export has no seed, so its dice are known only from its moves.
             let text = match rng.below(2) {
-                0 => record.export().into_bytes(),
+                0 => record.export(&mut Export::default()).into_bytes(),
                 _ => json::line(&State::of(record)),
             };
             let file = RecordFile::open(text, None, Setup::default()).unwrap();
@@ -196,7 +233,7 @@ fn a_suite_reads_long_games_in_linear_time_and_refuses_longer_ones() {
             record.play_text(None, chosen).unwrap();
         }
         record.play_text(None, "timeout").unwrap();
-        record.export()
+        record.export(&mut Export::default())
     };
     let open = |text: String| RecordFile::open(text.into_bytes(), None, Setup::default()).unwrap();
 
@@ -206,4 +243,19 @@ fn a_suite_reads_long_games_in_linear_time_and_refuses_longer_ones() {
 
     let refusal = exercises(&open(game(4001))).next().unwrap().err().unwrap();
     assert!(refusal.detail.contains("Game 1") && refusal.detail.contains("4001 moves"), "{refusal}");
+}
+
+/// Whichever `]` is lost, the reader never gives a game that differs from the whole one without a word.
+#[test]
+fn sgf_that_has_lost_a_bracket_is_the_same_game_or_is_refused() {
+    let whole = "(;GM[1]FF[4]SZ[9]PB[Ann]PW[Bo]KM[7.5]RU[Chinese]EV[Cup]AB[aa]C[Hm];B[ee]C[Good](;W[cc];B[gg])(;W[gc]))";
+    let expected = read_back(whole.into());
+    for (index, _) in whole.match_indices(['[', ']', '(', ')']) {
+        let damaged = [&whole[..index], &whole[index + 1..]].concat();
+        let file =
+            RecordFile::open(damaged.clone().into_bytes(), catalog::find("go"), Setup::default()).unwrap();
+        let games: Result<Vec<_>, _> =
+            file.games().map(|game| game.record.map(|record| essence(record.as_ref()))).collect();
+        assert!(games.is_err() || games == Ok(expected.clone()), "{damaged}: {games:?}");
+    }
 }

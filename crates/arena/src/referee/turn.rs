@@ -259,6 +259,7 @@ pub(super) fn judge(
         dice: record.dice(),
         legal: record.legal(),
         reply: (!reply.is_empty()).then(|| excerpt(&reply, MAX_QUOTE_CHARS)),
+        status: failure.status,
         limit: failure.limit,
     };
     Ok(Err(Box::new(fault)))

@@ -31,7 +31,6 @@ const WORDS_OF_WAKING: [&str; 7] =
 struct Miss {
     fault: Box<Fault>,
     hiccup: Option<Hiccup>,
-    status: Option<u16>,
     /// Whether the reply says that the bot is being started.
     says_waking: bool,
 }
@@ -60,7 +59,7 @@ impl Miss {
     }
 
     fn understanding(&self) -> u8 {
-        ProtocolChoice::understanding(self.status, self.fault.code, self.reply())
+        ProtocolChoice::understanding(self.fault.status, self.fault.code, self.reply())
     }
 }
 
@@ -151,7 +150,7 @@ impl Referee {
             }
 
             // A bot may also crash on a request of the wrong kind, which looks like sleep that never ends.
-            let may_have_crashed = miss.status != Some(429)
+            let may_have_crashed = miss.fault.status != Some(429)
                 && matches!(miss.hiccup, Some(Hiccup::NoReply | Hiccup::Declined { retry_after: None }))
                 && began.elapsed() > BRIEF_WAIT;
             let mut other = None;
@@ -188,8 +187,7 @@ impl Referee {
             }
         }
 
-        let (hiccup, status) =
-            answer.chosen.as_ref().err().map_or((None, None), |failure| (failure.hiccup, failure.status));
+        let hiccup = answer.chosen.as_ref().err().and_then(|failure| failure.hiccup);
         let reply = answer.reply.to_lowercase();
         // There is no point in advising the other protocol where the warm-up is about to try it.
         let gives_advice = !player.is_protocol_open();
@@ -200,7 +198,7 @@ impl Referee {
 
         self.start_afresh(player).await;
         let says_waking = fault.code == FaultCode::BadReply && says_waking(&reply);
-        Ok(Some(Miss { fault, hiccup, status, says_waking }))
+        Ok(Some(Miss { fault, hiccup, says_waking }))
     }
 }
 

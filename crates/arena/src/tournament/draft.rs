@@ -36,8 +36,9 @@ impl ReportDraft {
     pub(super) fn into_report(self) -> TournamentReport {
         let (pairer, games) = (&self.pairer, &self.games);
         let contest = &pairer.contest;
-        let (mut standings, pairs) =
-            standings::compute(pairer, games, Order::of(contest.format, self.runs, contest.opponents));
+        let order = Order::of(contest.format, self.runs, contest.opponents);
+        let (mut standings, pairs) = standings::compute(pairer, games, order);
+        let has_fixed_schedule = order == Order::Points && !contest.format.has_stages();
         let pairings = pairer.pairings(games);
 
         let mut notices = Vec::new();
@@ -93,9 +94,11 @@ impl ReportDraft {
             anchor: contest.anchor.clone(),
             built_in,
             stored_games: games.len() as u32,
+            scheduled_games: has_fixed_schedule.then(|| scheduled_games(pairer)),
             games,
             game_lines: None,
             pairings,
+            legend: standings::legend::write(contest, order, &standings),
             standings,
             pairs,
             excluded: self.excluded.into_iter().filter(is_excluded).collect(),
@@ -107,6 +110,14 @@ impl ReportDraft {
             interrupted: self.interrupted,
         }
     }
+}
+
+fn scheduled_games(pairer: &Pairer) -> u32 {
+    let contest = &pairer.contest;
+    let is_ranked =
+        |&bot: &usize| !matches!(contest.field.statuses[bot], Status::Excluded | Status::Withdrawn);
+    let pairs = pairer.scheduled_pairs().filter(|pair| pair.iter().all(is_ranked)).count();
+    (pairs as u32).saturating_mul(2 * contest.rounds)
 }
 
 /// Warns of the games that an older release stored without a version, for a bot that turns out to have one.

@@ -62,6 +62,7 @@ impl World {
 fn fault(side: Side) -> Box<Fault> {
     let (detail, board) = Default::default();
     Box::new(Fault {
+        status: None,
         limit: None,
         side,
         code: FaultCode::BadReply,

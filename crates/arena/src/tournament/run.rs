@@ -298,10 +298,19 @@ impl<P: Players, O: Observer> Progress<'_, P, O> {
     /// Holds a bot to its version. Returns a change in the form of a failed warm-up call.
     fn hold_to_version(&mut self, bot: usize, version: Option<String>) -> Option<Excluded> {
         let changed = self.lineup.hold(bot, version).err()?;
-        let (board, dice, legal, reply, limit) = Default::default();
+        let (board, dice, legal, reply, status, limit) = Default::default();
         let detail = changed.detail.cause;
-        let fault =
-            Fault { side: Side::Black, code: FaultCode::BadReply, detail, board, dice, legal, reply, limit };
+        let fault = Fault {
+            side: Side::Black,
+            code: FaultCode::BadReply,
+            detail,
+            board,
+            dice,
+            legal,
+            reply,
+            status,
+            limit,
+        };
         Some(Excluded { name: self.plan.bots[bot].name.to_string(), fault })
     }
 

@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 pub enum Remedy {
     /// Say which game a file holds. Where the content shows that, it is this one.
     NameGame(Option<GameType>),
+    ChooseEncoding,
     ChooseNameColumn,
     ChooseBotColumn,
     /// Let a roster start programs, which only the command line can.
@@ -34,6 +35,7 @@ impl Remedy {
     pub(super) fn field(self) -> Option<&'static str> {
         match self {
             Remedy::NameGame(_) => Some("game"),
+            Remedy::ChooseEncoding => Some("encoding"),
             Remedy::ChooseNameColumn => Some("name_column"),
             Remedy::ChooseBotColumn => Some("bot_column"),
             _ => None,
@@ -45,6 +47,7 @@ impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Remedy::NameGame(_) => "Name its game in `game`.",
+            Remedy::ChooseEncoding => "If it is in another encoding, name that in `encoding`.",
             Remedy::ChooseNameColumn => "Choose the column with `name_column`.",
             Remedy::ChooseBotColumn => "Choose the column with `bot_column`.",
             Remedy::AllowCommands => "Only the command line runs programs.",

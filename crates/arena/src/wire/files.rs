@@ -15,6 +15,7 @@ use super::{Detail, Problem};
 #[serde(remote = "Self", deny_unknown_fields)]
 pub struct GamesParameters {
     pub game: Option<String>,
+    pub encoding: Option<String>,
     pub number: Option<u32>,
     pub moves: Option<bool>,
     #[serde(skip)]
@@ -36,6 +37,7 @@ impl<'de> Deserialize<'de> for GamesParameters {
 pub struct RosterParameters {
     pub name_column: Option<String>,
     pub bot_column: Option<String>,
+    pub encoding: Option<String>,
     pub game: Option<String>,
 }
 
@@ -45,6 +47,8 @@ pub struct RosterParameters {
 pub struct FileGames {
     /// The games, in the file's order.
     pub games: Vec<FileGame>,
+    /// What was decided in reading it, such as that its encoding was guessed.
+    pub notices: Vec<Remark>,
 }
 
 /// One game of a file. It has either `transcript` and `events`, or `problem`.
@@ -115,6 +119,10 @@ pub struct Remark {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>)]
     pub field: Option<Box<str>>,
+    /// Where a roster's row gives no bot: the name in that row, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub name: Option<String>,
 }
 
 impl Remark {
@@ -123,6 +131,6 @@ impl Remark {
     }
 
     pub(crate) fn of(line: usize, problem: Problem) -> Remark {
-        Remark { line: line as u32, detail: *problem.detail, field: problem.field }
+        Remark { line: line as u32, detail: *problem.detail, field: problem.field, name: None }
     }
 }

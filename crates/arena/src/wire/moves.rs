@@ -92,6 +92,10 @@ impl Moves {
         self.entries.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = TimedMove<'_>> {
         let mut texts = self.texts.as_str();
         let mut next_text = move |length: u16| {

@@ -256,6 +256,10 @@ pub struct Fault {
     pub legal: Vec<String>,
     /// What came back. Beyond 200 characters, its middle is cut out and marked `[...]`.
     pub reply: Option<String>,
+    /// The HTTP status, where that is the fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub status: Option<u16>,
     /// The limit that a confined program went over, where that is what ended it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]

@@ -82,6 +82,10 @@ pub struct ReportRequest {
     /// Part of a report, and ignored here.
     pub stored_games: Option<u32>,
     /// Part of a report, and ignored here.
+    pub scheduled_games: Option<u32>,
+    /// Part of a report, and ignored here.
+    pub legend: Option<String>,
+    /// Part of a report, and ignored here.
     #[schema(value_type = Option<serde_json::Value>)]
     pub game_lines: Option<IgnoredAny>,
     /// Part of a report, and ignored here.

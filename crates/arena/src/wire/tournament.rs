@@ -314,6 +314,10 @@ pub struct TournamentReport {
     /// How many of `games` were not played in this run. In a reply from `report`, that is all of them.
     #[schema(required = false)]
     pub stored_games: u32,
+    /// In one round robin or gauntlet: how many games the bots in the standings have to play in all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub scheduled_games: Option<u32>,
     /// The games, in order of `index`.
     pub games: Vec<TournamentGame>,
     /// Where `games` is left empty for the `output` `standings`: which lines of the request's `journal` hold them.
@@ -325,6 +329,9 @@ pub struct TournamentReport {
     pub pairings: Vec<Pairing>,
     /// The bots' results, in order of `rank`.
     pub standings: Vec<Standing>,
+    /// Sentences that say where the points of the `standings` come from, and what decides their ranks.
+    #[schema(required = false)]
+    pub legend: String,
     pub pairs: Vec<PairResult>,
     /// The bots that failed the warm-up call, and have no games.
     pub excluded: Vec<Excluded>,

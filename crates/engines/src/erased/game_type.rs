@@ -48,6 +48,7 @@ pub struct CatalogEntry {
     pub rule_causes: &'static [Cause],
     pub rolls_dice: bool,
     pub file_extension: &'static str,
+    pub exports_matches: bool,
     pub reader_bytes_per_line: usize,
 
     /// Fills in the settings that a new refereed game has by default.
@@ -87,6 +88,7 @@ impl CatalogEntry {
             rule_causes: G::RULE_CAUSES,
             rolls_dice: G::ROLLS_DICE,
             file_extension: G::FILE_EXTENSION,
+            exports_matches: G::EXPORTS_MATCHES,
             reader_bytes_per_line: G::READER_BYTES_PER_LINE,
             apply_match_defaults: |_| {},
             apply_scale_defaults: |settings| (G::TYPE.apply_match_defaults)(settings),
@@ -159,6 +161,7 @@ pub trait AnyRules: Sync {
     fn read_transcript(&self, text: &str, setup: &Setup) -> Result<BoxedRecord, Refusal>;
     fn read_events(&self, events: &[Event], seed: Option<&Seed>) -> Result<BoxedRecord, Refusal>;
     fn recognise(&self, file: &GameFile) -> Fit;
+    fn companions(&self, file: &GameFile) -> &'static [&'static str];
     fn read_file<'a>(&self, file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, BoxedRecord>;
     fn infer_settings(&self, setup: &mut Setup, first_move: &str);
 }
@@ -182,6 +185,10 @@ impl<G: Playable> AnyRules for PhantomData<G> {
 
     fn recognise(&self, file: &GameFile) -> Fit {
         G::recognise(file)
+    }
+
+    fn companions(&self, file: &GameFile) -> &'static [&'static str] {
+        G::companions(file)
     }
 
     fn read_file<'a>(&self, file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, BoxedRecord> {

@@ -3,6 +3,7 @@
 //! A method with no comment has the contract of its namesake in [`Record`] or in one of the game's traits.
 
 use outflank_pictures::View;
+use outflank_rules::game::export::Export;
 use outflank_rules::game::header::Header;
 use outflank_rules::game::match_score::MatchScore;
 use outflank_rules::game::text::{quote, tidy};
@@ -285,7 +286,7 @@ impl<G: Playable> History for Record<G> {
 pub trait Presentation {
     fn transcript(&self) -> String;
     fn standalone_transcript(&self) -> String;
-    fn export(&self) -> String;
+    fn export(&self, export: &mut Export) -> String;
     fn recorded_winner(&self) -> Option<Option<Side>>;
     fn result_mismatch(&self) -> Option<String>;
     fn verdict(&self, recorded: Option<&str>) -> Option<files::Verdict>;
@@ -311,8 +312,8 @@ impl<G: Playable> Presentation for Record<G> {
         G::standalone_transcript(self)
     }
 
-    fn export(&self) -> String {
-        G::export(self)
+    fn export(&self, export: &mut Export) -> String {
+        G::export(self, export)
     }
 
     fn recorded_winner(&self) -> Option<Option<Side>> {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Dice;
 use super::position::{BAR, CHECKERS, HalfBoard, OFF, Position};
+use super::{Dice, diagram};
 use crate::game::match_score::MatchScore;
 use crate::game::rules::check_turn;
 use crate::game::text::{is_blank, quote, tidy};
@@ -15,6 +15,8 @@ type Counts = [i32; BAR as usize + 1];
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const ID_CHARACTERS: usize = 14;
 const MATCH_ID_CHARACTERS: usize = 12;
+/// A diagram with its analysis is far shorter than this.
+const MAX_DIAGRAM_LINES: usize = 500;
 
 /// A position, with its colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,18 +127,29 @@ impl Board {
     }
 }
 
+/// Reads a board's text, or else the one ID of a pasted diagram.
 fn parse(text: &str) -> Result<Parsed, Refusal> {
+    let lines: Vec<_> = (1..).zip(text.lines()).take(MAX_DIAGRAM_LINES).collect();
+    let ids: Vec<_> = diagram::ids(&lines).collect();
+    match &ids[..] {
+        [(_, id)] if lines.len() > 1 => parse_bare(id),
+        [(_, id)] => parse_bare(text).or_else(|_| parse_bare(id)),
+        _ => parse_bare(text),
+    }
+}
+
+fn parse_bare(text: &str) -> Result<Parsed, Refusal> {
     let text = tidy(text);
     let after_prefix = text.split_at_checked(5).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("xgid="));
-    let parsed = match after_prefix {
-        Some((_, xgid)) => parse_xgid(xgid),
-        None if text.contains(',') => parse_counts(text),
-        None if let Some((position_id, match_id)) = two_ids(text) => parse_two_ids(position_id, match_id),
-        None if text.split(':').count() > 2 => parse_xgid(text),
-        None if text.len() == ID_CHARACTERS => {
+    let parsed = match (after_prefix, two_ids(text)) {
+        (Some((_, xgid)), _) => parse_xgid(xgid),
+        _ if text.contains(',') => parse_counts(text),
+        (_, Some((position_id, match_id))) => parse_two_ids(position_id, match_id),
+        _ if text.split(':').count() > 2 => parse_xgid(text),
+        _ if text.len() == ID_CHARACTERS => {
             parse_position_id(text).map(|position| Checkers::Relative(position).into())
         }
-        None => Err(format!(
+        _ => Err(format!(
             "{} is not 26 counts with commas between them, a position ID of {ID_CHARACTERS} letters, or an XGID",
             quote(text)
         )),

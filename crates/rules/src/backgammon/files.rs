@@ -2,11 +2,13 @@
 
 use super::position::Position;
 use super::{Backgammon, mat_export, transcript};
+use crate::game::export::Export;
 use crate::game::files::{FileGames, Fit, GameFile, GameFiles};
-use crate::game::{Outcome, Record, Setup, Side};
+use crate::game::{Record, Setup, Side};
 
 impl GameFiles for Backgammon {
     const FILE_EXTENSION: &'static str = "mat";
+    const EXPORTS_MATCHES: bool = true;
 
     /// The lines are indexed before they are split into games, and each may be a turn.
     const READER_BYTES_PER_LINE: usize = 192;
@@ -30,20 +32,18 @@ impl GameFiles for Backgammon {
 
     /// Writes a `.mat` file where that can hold the game's start, and otherwise the transcript below the
     /// same tags.
-    fn export(record: &Record<Self>) -> String {
+    fn export(record: &Record<Self>, export: &mut Export) -> String {
         let first = record.first_position().board;
         if first.position == Position::START && (first.mover == Side::White || !record.plies().is_empty()) {
-            return mat_export::write(record);
+            return mat_export::write(record, export);
+        }
+        if export.open_match.is_some() || !export.has_games {
+            export.begin_part(None);
         }
         format!("{}{}\n", mat_export::tags(record.header()), Self::standalone_transcript(record))
     }
 
-    /// A result is written like `black: Wins 2 points` or `B+2`. The cube changes the points, so only the
-    /// winner is compared.
-    fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
-        Self::winner_in(recorded).is_some_and(|winner| winner != outcome.winner)
-    }
-
+    /// A result is written like `black: Wins 2 points` or `B+2`.
     fn winner_in(recorded: &str) -> Option<Option<Side>> {
         recorded.split_once([':', '+'])?.0.parse().ok().map(Some)
     }

@@ -39,6 +39,8 @@ pub(super) struct Listing {
     /// Where the game begins, and the line that says so.
     pub board: Option<(usize, Board)>,
     pub turns: Vec<ListedTurn>,
+    /// Whether the last turn may be a roll that was never played, as where its player resigned on seeing it.
+    pub may_end_on_a_roll: bool,
     pub result: Option<ListedResult>,
     /// What came with `board`.
     pub circumstances: Circumstances,
@@ -56,7 +58,7 @@ impl Listing {
         }
 
         for (index, turn) in self.turns.iter().enumerate() {
-            turn.play(&mut record)
+            turn.play(&mut record, self.may_end_on_a_roll && index + 1 == self.turns.len())
                 .map_err(|refusal| refusal.on_line(turn.line).at(index).after(record.events()))?;
         }
         if let Some(result) = &self.result {
@@ -119,7 +121,7 @@ impl Listing {
 }
 
 impl ListedTurn {
-    fn play(&self, record: &mut Record<Backgammon>) -> Result<(), Refusal> {
+    fn play(&self, record: &mut Record<Backgammon>, may_be_unplayed: bool) -> Result<(), Refusal> {
         check_turn(self.side, record.require_turn()?)?;
         if let Some(rolled) = record.game().other_roll(self.dice) {
             return Err(Refusal::bad_transcript(format!(
@@ -129,6 +131,12 @@ impl ListedTurn {
         }
 
         record.give_dice(self.dice.faces())?;
+        if may_be_unplayed
+            && self.text.is_empty()
+            && record.legal().iter().any(|turn| !turn.steps().is_empty())
+        {
+            return Ok(());
+        }
         let turn = record.game().read_turn(&self.text, None);
         record.play(self.side, turn.map_err(|refusal| refusal.with_legal(|| record.legal_text()))?)
     }

@@ -30,6 +30,8 @@ pub(super) const TAGS: [(&str, Field); 4] = [
     ("Player 2", Field::Player(Side::Black)),
     ("EventDate", Field::Date),
 ];
+/// The note with which an export marks a game whose columns are the other way round.
+pub(super) const BLACK_ON_THE_LEFT: &str = "Black is on the left.";
 /// An action that is indented this far has an empty left column before it.
 const RIGHT_COLUMN: usize = 16;
 const TAB: usize = 8;
@@ -114,11 +116,17 @@ pub(super) fn is_row(line: &str) -> bool {
 pub(super) fn starts(lines: &[Line]) -> Vec<usize> {
     let mut starts = Vec::new();
     for (index, (_, line)) in lines.iter().enumerate() {
-        if is_heading(line) || starts.is_empty() && has_move(line) {
+        if is_heading(line) || starts.is_empty() && (has_move(line) || sets_position(line)) {
             starts.push(index);
         }
     }
     starts
+}
+
+/// A name as the line of the score can hold it. Other programs end a name at these marks.
+pub(super) fn listed_name(name: &str) -> String {
+    let words: Vec<&str> = name.split([':', ',', ';', '#', ' ']).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "?".to_owned() } else { words.join(" ") }
 }
 
 /// The header of the game with these lines, without its result.
@@ -131,12 +139,33 @@ pub(super) fn header(lines: &[Line], tags: &MatchTags) -> Header {
     let after_left = left.and_then(|name| tidy(score_line).strip_prefix(name));
     let after_left = after_left.filter(|rest| tidy(rest).starts_with(':'));
     if let Some(names) = players(after_left.unwrap_or(score_line)) {
-        let set = if after_left.is_some() || names.white == "?" { Header::fill } else { Header::set };
+        let is_in_order = after_left.is_some()
+            || names.white == "?"
+            || left.map(listed_name).as_deref() == Some(names.white);
+        let set = if is_in_order { Header::fill } else { Header::set };
         for side in Side::BOTH {
             set(&mut header, Field::Player(side), names[side]);
         }
     }
-    header
+
+    notes(lines).filter(|&note| note != BLACK_ON_THE_LEFT).for_each(|note| header.set(Field::Stop, note));
+    if left_side(lines) == Side::Black { header.with_swapped_colours() } else { header }
+}
+
+/// The comments on a game's heading.
+fn notes<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = &'a str> {
+    let heading = lines.first().map(|&(_, line)| line).filter(|line| is_heading(line));
+    heading.unwrap_or_default().split(';').skip(1).map(tidy)
+}
+
+fn left_side(lines: &[Line]) -> Side {
+    if notes(lines).any(|note| note == BLACK_ON_THE_LEFT) { Side::Black } else { Side::White }
+}
+
+/// Whether this is eXtreme Gammon's `; Set Pos=…`, which puts the checkers elsewhere.
+fn sets_position(line: &str) -> bool {
+    let text = tidy(tidy(line).trim_start_matches(';'));
+    text.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("set pos"))
 }
 
 /// The line with the players and the score, which follows the heading.
@@ -162,6 +191,11 @@ fn rows<'a>(lines: &[Line<'a>]) -> Result<Vec<Line<'a>>, Refusal> {
             None if words(text).next().is_some_and(|word| word.eq_ignore_ascii_case("wins")) => {
                 rows.push((line, text));
             }
+            None if sets_position(text) => {
+                let detail = "`Set Pos` moves the checkers, and a match file is read only from the usual start. \
+                              Give the position's XGID, with the turns below it.";
+                return Err(Refusal::bad_transcript(detail).on_line(line));
+            }
             None if has_move(text) => {
                 let detail = "A row begins with a number, as in `1)`.";
                 return Err(Refusal::bad_transcript(detail).on_line(line));
@@ -184,7 +218,8 @@ fn split_at_number(row: &str) -> (&str, Option<&str>) {
 
 pub(super) fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
     let rows = rows(lines)?;
-    let mut listing = Listing::default();
+    let left = left_side(lines);
+    let mut listing = Listing { may_end_on_a_roll: true, ..Listing::default() };
     let mut rolling_rows_left = rows.iter().filter(|(_, row)| has_roll(row)).count();
     // A move of `????` was not recorded, and nothing after it can be replayed.
     let mut is_recorded = true;
@@ -193,10 +228,10 @@ pub(super) fn parse(lines: &[Line]) -> Result<Listing, Refusal> {
         rolling_rows_left = rolling_rows_left.saturating_sub(has_roll(row).into());
         let actions = actions(row).map_err(|refusal| refusal.on_line(line))?;
 
-        // Play goes on after a first roll that stands alone only if it is Black's, however it is spaced.
+        // Play goes on after a first roll that stands alone only if it is on the right, however it is spaced.
         let is_opening_row = listing.turns.is_empty() && rolling_rows_left > 0;
-        let is_blacks_alone = actions.len() == 1 && (indent(row) >= RIGHT_COLUMN || is_opening_row);
-        let columns = [Side::White, Side::Black].into_iter().skip(is_blacks_alone.into());
+        let is_right_alone = actions.len() == 1 && (indent(row) >= RIGHT_COLUMN || is_opening_row);
+        let columns = [left, !left].into_iter().skip(is_right_alone.into());
 
         for (side, action) in columns.zip(actions) {
             match action {

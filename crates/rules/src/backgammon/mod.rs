@@ -31,6 +31,7 @@
 //! ```
 
 mod board;
+mod diagram;
 mod dice;
 mod files;
 mod listing;

@@ -23,7 +23,7 @@ pub(super) fn parse(game: &MainLine) -> Result<Listing, Refusal> {
         return Err(edit.refuse("sets checkers up, but only games from the usual start are read from SGF"));
     }
 
-    let mut listing = Listing { header: game.header(), ..Listing::default() };
+    let mut listing = Listing { header: game.header(), may_end_on_a_roll: true, ..Listing::default() };
     for (side, property) in game.moves() {
         let text = property.text().to_ascii_lowercase();
         if !CUBE_ACTIONS.contains(&text.as_str()) {

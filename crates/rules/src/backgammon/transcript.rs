@@ -1,11 +1,13 @@
 //! Backgammon's transcript, which is the text form of Game::Backgammon. This file also splits a text into
 //! games, and hands those in `.mat` or SGF to their own readers.
 
+use std::collections::BTreeMap;
+
 use super::board::{Board, Circumstances};
 use super::listing::{Line, ListedResult, ListedSeed, ListedTurn, Listing, result_words};
 use super::mat::{self, MatchTags};
 use super::position::Position;
-use super::{Backgammon, Dice, Opening, sgf};
+use super::{Backgammon, Dice, Opening, diagram, sgf};
 use crate::game::files::{FileGame, FileGames, Fit};
 use crate::game::rules::Rules;
 use crate::game::sgf::{Trees, first_tree};
@@ -58,6 +60,9 @@ pub(super) fn split(text: &str) -> FileGames<'_, Listing> {
     }
 
     let lines: Vec<Line> = lines(text).collect();
+    if is_diagram(&lines) {
+        return Box::new(positions_in_diagrams(&lines).into_iter());
+    }
     let starts = all_starts(&lines);
 
     let mut tags = MatchTags::default();
@@ -89,6 +94,43 @@ pub(super) fn split(text: &str) -> FileGames<'_, Listing> {
         }
         FileGame { line: Some(game[0].0), header, record: listing }
     }))
+}
+
+/// Whether a text has a labelled ID among other matter, and nothing of a game. A list of bare boards is no
+/// diagram, so that a faulty one among them is reported.
+fn is_diagram(lines: &[Line]) -> bool {
+    let is_of_game = |line: &str| {
+        turn_parts(line).is_some() || mat::is_row(line) || tag(line).is_some_and(|words| is_own_tag(&words))
+    };
+    let is_prose = |line: &str| !is_remark(line) && tidy(line).contains(is_blank) && !is_bare_board(line);
+    diagram::ids(lines).next().is_some()
+        && lines.iter().any(|(_, line)| is_prose(line))
+        && !lines.iter().any(|(_, line)| is_of_game(line))
+}
+
+fn is_own_tag(words: &[String]) -> bool {
+    words.first().is_some_and(|name| ["seed", "board", "result"].contains(&name.as_str()))
+}
+
+/// Whether a line is a board, perhaps with a side, that has no label before it.
+fn is_bare_board(line: &str) -> bool {
+    tidy(line).split(is_blank).next().is_some_and(is_board_line) && tidy(line).split(is_blank).count() <= 2
+}
+
+/// Returns a game for each ID, and for each board on a line of its own. A diagram may give its position in two
+/// forms, and then the first is kept.
+fn positions_in_diagrams(lines: &[Line]) -> Vec<FileGame<Listing>> {
+    let mut boards: BTreeMap<usize, String> = diagram::ids(lines).collect();
+    let own_lines = lines.iter().filter(|(_, line)| is_bare_board(line) || line.matches(',').count() > 20);
+    boards.extend(own_lines.map(|&(number, line)| (number, line.to_owned())));
+
+    let mut listings: Vec<_> =
+        boards.iter().map(|(&line, board)| (line, board.contains('='), parse(&[(line, board)]))).collect();
+    let position = |listing: &Result<Listing, Refusal>| Some(listing.as_ref().ok()?.board?.1.position);
+    listings.dedup_by(|(_, is_xgid, listing), (_, was_xgid, earlier)| {
+        is_xgid != was_xgid && position(listing).is_some() && position(listing) == position(earlier)
+    });
+    listings.into_iter().map(|(line, _, listing)| FileGame::on_line(line, listing)).collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -145,6 +187,11 @@ pub(super) fn recognise(text: &str) -> Fit {
         has_players || is_tag || turn_parts(line).is_some() || mat::is_row(line)
     };
     if lines(text).take(SAMPLE_LINES).any(is_ours) {
+        return Fit::Certain;
+    }
+
+    let sample: Vec<Line> = lines(text).take(SAMPLE_LINES).collect();
+    if is_diagram(&sample) && positions_in_diagrams(&sample).iter().any(|game| game.record.is_ok()) {
         return Fit::Certain;
     }
 

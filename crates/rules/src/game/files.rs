@@ -1,5 +1,6 @@
 //! Files of games: what each game supplies to recognise, read and write its own formats.
 
+use super::export::Export;
 use super::header::Header;
 use super::{Game, Outcome, Record, Refusal, Setup, Side};
 
@@ -32,11 +33,23 @@ pub type FileGames<'a, R> = Box<dyn Iterator<Item = FileGame<R>> + 'a>;
 pub struct GameFile<'a> {
     pub bytes: &'a [u8],
     pub text: &'a str,
+    /// Those of the files that [`GameFiles::companions`] asked for that were found beside it.
+    pub companions: &'a [Companion],
 }
 
-impl GameFile<'_> {
-    pub fn from_text(text: &str) -> GameFile<'_> {
-        GameFile { bytes: text.as_bytes(), text }
+/// A file that belongs with a file of games, such as a list of its players.
+pub struct Companion {
+    pub name: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+impl<'a> GameFile<'a> {
+    pub fn new(bytes: &'a [u8], text: &'a str) -> GameFile<'a> {
+        GameFile { bytes, text, companions: &[] }
+    }
+
+    pub fn from_text(text: &'a str) -> GameFile<'a> {
+        GameFile::new(text.as_bytes(), text)
     }
 }
 
@@ -58,8 +71,16 @@ pub trait GameFiles: Game {
     /// game that it is reading.
     const READER_BYTES_PER_LINE: usize = 0;
 
+    /// Whether an export is made of matches, so that the games of two players should be given to it together.
+    const EXPORTS_MATCHES: bool = false;
+
     /// Judges how likely it is that a file holds this game.
     fn recognise(file: &GameFile) -> Fit;
+
+    /// Names the files, in the same folder, that say more about the games of this one.
+    fn companions(_file: &GameFile) -> &'static [&'static str] {
+        &[]
+    }
 
     /// Splits a file into its games. A faulty game does not hide those after it. `setup` supplies what the
     /// file leaves out, as it does for a transcript.
@@ -70,16 +91,17 @@ pub trait GameFiles: Game {
         record.transcript()
     }
 
-    /// Writes the game in its usual file format, with its players, event and date. Several exports may be
-    /// concatenated into one file.
-    fn export(record: &Record<Self>) -> String {
+    /// Writes the game in its usual file format, with its players, event and date, and with why it stopped. The
+    /// texts of one `export` are concatenated into a file.
+    fn export(record: &Record<Self>, _export: &mut Export) -> String {
         Self::standalone_transcript(record) + "\n"
     }
 
-    /// Returns whether a `recorded` result, as this game's files write it, contradicts this position's
-    /// `outcome`. A result that cannot be read contradicts nothing.
-    fn contradicts(&self, _outcome: &Outcome, _recorded: &str) -> bool {
-        false
+    /// Returns whether a `recorded` result, as this game's files write it, contradicts the game's `outcome`. A
+    /// result that cannot be understood contradicts nothing. By default only the winner is compared, since rule
+    /// sets differ over the margin.
+    fn contradicts(_record: &Record<Self>, outcome: &Outcome, recorded: &str) -> bool {
+        Self::winner_in(recorded).is_some_and(|winner| winner != outcome.winner)
     }
 
     /// Reads the winner from a `recorded` result. That is `Some(None)` for a draw, and `None` where the result
@@ -129,7 +151,7 @@ pub fn result_mismatch<G: GameFiles>(record: &Record<G>) -> Option<String> {
     // In any game, a table may give just the winner's colour.
     let is_contradicted = match recorded.parse::<Side>() {
         Ok(winner) => outcome.winner != Some(winner),
-        Err(_) => record.game().contradicts(outcome, recorded),
+        Err(_) => G::contradicts(record, outcome, recorded),
     };
     if !is_contradicted {
         return None;

@@ -1,6 +1,9 @@
 //! What all games share: the [`Game`] rules, and the [`Record`] that keeps a game's log.
 
+pub(crate) mod date;
 mod event;
+#[doc(hidden)]
+pub mod export;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
@@ -25,6 +28,7 @@ pub mod settings;
 mod setup;
 pub(crate) mod sgf;
 mod side;
+pub(crate) mod stop_note;
 pub(crate) mod tag_pair;
 #[doc(hidden)]
 pub mod text;

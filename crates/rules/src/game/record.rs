@@ -4,7 +4,7 @@ use super::header::{Field, Header};
 use super::match_score::MatchScore;
 use super::rules::check_turn;
 use super::text::tidy;
-use super::{Cause, Event, Game, Outcome, Refusal, Seed, Setup, Side, Stop};
+use super::{Cause, Event, Game, Outcome, Refusal, Seed, Setup, Side, Stop, stop_note};
 
 /// One move of a game, and who made it.
 #[derive(Clone, Debug, PartialEq)]
@@ -242,7 +242,13 @@ impl<G: Game> Record<G> {
         &mut self.header
     }
 
-    pub(crate) fn with_header(self, header: Header) -> Self {
+    /// Adds what a file says of the game. An export's note on why it stopped becomes that stop, in the log.
+    pub(crate) fn with_header(mut self, mut header: Header) -> Self {
+        let noted = header.get(Field::Stop).and_then(stop_note::read::<G>);
+        header.remove(Field::Stop);
+        if let Some((stop, margin)) = noted.filter(|_| self.turn().is_some()) {
+            self.concede(stop, margin).expect("a game with a side to move can be stopped");
+        }
         Record { header, ..self }
     }
 

@@ -193,6 +193,12 @@ impl Refusal {
         self.reworded()
     }
 
+    /// Adds a sentence to the reason.
+    pub fn noting(mut self, sentence: &str) -> Refusal {
+        self.diagnosis.reason.extend([" ", sentence]);
+        self.reworded()
+    }
+
     pub fn on_line(self, line: usize) -> Refusal {
         self.within(Place::Line(line))
     }

@@ -37,6 +37,12 @@ impl<G: Game> Record<G> {
         Ok(record)
     }
 
+    /// Returns what ended the game, if that was not the board.
+    pub(crate) fn stopped_by(&self) -> Option<Stop> {
+        let [.., cause, _end] = self.events() else { return None };
+        read_stop::<G>(cause).ok().flatten()
+    }
+
     /// Compares a given event with the record's own at `index`. Where the rules have not generated
     /// that one already, the given event is applied to make it.
     fn verify_event(&mut self, index: usize, given: &Event) -> Result<(), Refusal> {

@@ -1,8 +1,9 @@
 //! The `[Name "value"]` tags that PGN, PDN and `.mat` files share.
 
-use super::Side;
+use super::date::Date;
 use super::header::{Field, Header};
 use super::text::{is_blank, tidy};
+use super::{Game, Record, Side, Stop, stop_note};
 
 /// The length of the bracketed text with which `text` begins. It ends with its line at the latest.
 pub(crate) fn bracket_length(text: &str) -> usize {
@@ -52,25 +53,51 @@ const HEADER_TAGS: [(&str, Field); 4] = [
     ("White", Field::Player(Side::White)),
 ];
 
-/// Adds a tag to `header`, if it gives the event, the date or a player.
+/// The tag that holds an export's note on why the game stopped.
+const STOP_TAG: &str = "Stopped";
+
+/// Adds a tag to `header`, if it gives the event, the date, a player or why the game stopped.
 pub(crate) fn read_into(header: &mut Header, name: &str, value: &str) {
     // Some servers number the players, and P1 moves first.
-    let others =
-        [("P1", Field::Player(Side::Black)), ("P2", Field::Player(Side::White)), ("UTCDate", Field::Date)];
+    let others = [
+        ("P1", Field::Player(Side::Black)),
+        ("P2", Field::Player(Side::White)),
+        ("UTCDate", Field::Date),
+        (STOP_TAG, Field::Stop),
+    ];
     let mut known = HEADER_TAGS.into_iter().chain(others);
     if let Some((_, field)) = known.find(|(known, _)| known.eq_ignore_ascii_case(name)) {
         header.fill(field, &unescape(value));
     }
 }
 
-/// Writes every field of `header`, except the result, as tags. `Event` is always written, and first, since it
-/// begins a game.
+/// Returns a field of `header` as a tag holds it. A date that cannot be understood is unknown.
+pub(crate) fn value_of(header: &Header, field: Field) -> Option<String> {
+    let text = header.get(field)?;
+    if field == Field::Date { Date::read(text).map(Date::dotted) } else { Some(text.to_owned()) }
+}
+
+/// Writes the event, the date and the players as tags. `Event` is always written, and first, since it begins a
+/// game.
 pub(crate) fn write_header(header: &Header) -> String {
     let tags = HEADER_TAGS.into_iter().filter_map(|(name, field)| {
-        let unknown = (field == Field::Event).then_some("?");
-        Some(write(name, header.get(field).or(unknown)?))
+        let unknown = (field == Field::Event).then(|| "?".to_owned());
+        Some(write(name, &value_of(header, field).or(unknown)?))
     });
     tags.collect()
+}
+
+/// Writes the tags that say how and why a game was stopped, if it was. `Termination` has one of the PGN standard's
+/// values.
+pub(crate) fn write_stop<G: Game>(record: &Record<G>) -> String {
+    let Some((stop, note)) = record.stopped_by().zip(stop_note::write(record)) else { return String::new() };
+    let termination = match stop {
+        Stop::Resign(_) => "normal",
+        Stop::Timeout(_) => "time forfeit",
+        Stop::Forfeit(..) => "rules infraction",
+        Stop::Abandon | Stop::AbandonedBy(_) => "abandoned",
+    };
+    write("Termination", termination) + &write(STOP_TAG, &note)
 }
 
 /// Whether a text opens with a tag, as `.mat` files do behind a `;`. Brackets further on are then not SGF's.

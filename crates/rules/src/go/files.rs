@@ -1,9 +1,10 @@
 //! Files of Go games: SGF, and lists of moves.
 
 use super::{Go, move_list, sgf};
+use crate::game::export::Export;
 use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles, Verdict};
 use crate::game::sgf::{Trees, first_tree};
-use crate::game::{Outcome, Record, Setup, Side};
+use crate::game::{Record, Setup, Side};
 
 impl GameFiles for Go {
     const FILE_EXTENSION: &'static str = "sgf";
@@ -22,7 +23,7 @@ impl GameFiles for Go {
 
     fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Go>> {
         let trees = Trees::new(file.text);
-        if trees.next_tree().is_none() {
+        if trees.is_empty() {
             let read = |(line, list)| FileGame::on_line(line, move_list::read(list, line, setup));
             return Box::new(move_list::split(file.text).map(read));
         }
@@ -30,13 +31,8 @@ impl GameFiles for Go {
         trees.games(|game| sgf::read(game, setup))
     }
 
-    fn export(record: &Record<Go>) -> String {
+    fn export(record: &Record<Go>, _export: &mut Export) -> String {
         sgf::export(record)
-    }
-
-    /// Only the winner is compared, since rule sets differ over the margin.
-    fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
-        Self::winner_in(recorded).is_some_and(|winner| winner != outcome.winner)
     }
 
     fn winner_in(recorded: &str) -> Option<Option<Side>> {

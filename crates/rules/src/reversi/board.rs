@@ -2,7 +2,7 @@
 
 use super::bits::Discs;
 use super::square::{Square, Squares};
-use crate::game::text::{is_blank, quote};
+use crate::game::text::{is_blank, quote, tidy};
 use crate::game::{BySide, Refusal, Side};
 
 /// Each side's discs. No square is in both sets.
@@ -73,6 +73,7 @@ impl Board {
 
         // An OBF line goes on after a `;`.
         let text = text.split(';').next().unwrap_or_default();
+        let text = inside_ggs_brackets(text).unwrap_or(text);
         let is_b_or_w = |character: char| matches!(character, 'b' | 'B' | 'w' | 'W');
         let mut board = Board::default();
         let mut filled = 0;
@@ -121,4 +122,10 @@ impl Board {
         let runs_from_a8 = first_character.is_some_and(is_b_or_w);
         Ok((if runs_from_a8 { board.upside_down() } else { board }, turn))
     }
+}
+
+/// The squares and the side to move of a board as the game servers write it: `[8 … *]`, perhaps after `BO`.
+pub(super) fn inside_ggs_brackets(text: &str) -> Option<&str> {
+    let text = tidy(text);
+    text.strip_prefix("BO").unwrap_or(text).strip_prefix("[8 ")?.strip_suffix(']')
 }

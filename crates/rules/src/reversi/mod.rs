@@ -19,6 +19,7 @@
 pub mod bits;
 #[doc(hidden)]
 pub mod board;
+mod claim;
 mod files;
 mod illegal;
 mod log;
@@ -29,6 +30,7 @@ mod rules;
 pub mod square;
 mod transcript;
 mod variant;
+mod wthor;
 
 pub use moves::Move;
 pub use position::Reversi;

@@ -86,7 +86,8 @@ fn read_games(paths: &[PathBuf]) -> Result<Vec<Vec<Discs>>, String> {
     let mut games = Vec::new();
     for path in paths {
         let bytes = std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
-        let file = GameFile { bytes: &bytes, text: &decode(&bytes) };
+        let text = decode(&bytes);
+        let file = GameFile::new(&bytes, &text);
         let before = games.len();
         for record in Reversi::read_file(&file, &Setup::default()).filter_map(|game| game.record.ok()) {
             let positions = record.history().map(|(game, _)| game.discs().canonical().0);

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use outflank_rules::encoding::decode;
 use outflank_rules::game::text::quote;
 
 use super::columns::{ChosenColumns, Columns};
 use super::entry::Entry;
 use super::repeats;
 use super::sheet::Sheet;
-use crate::files::table;
+use crate::files::source::Source;
 use crate::wire::files::{Remark, Roster};
 use crate::wire::names::appearance;
 use crate::wire::referee::BotSpec;
@@ -40,13 +39,12 @@ pub fn key(name: &str) -> String {
 impl ClassList {
     /// Reads a roster. The rows that have a URL are also the bots of the second result, which has its problems too.
     pub fn read(
-        bytes: &[u8],
+        file: &Source,
         chosen: &ChosenColumns,
         check: impl Fn(&BotSpec) -> Result<(), Problem>,
     ) -> Result<(ClassList, Roster), Problem> {
-        table::check_is_no_workbook(bytes)?;
         let (mut class, mut roster) = (ClassList::default(), Roster::default());
-        let sheet = Sheet::read(&decode(bytes), &mut roster.notices)?;
+        let sheet = Sheet::read(file, &mut roster.notices)?;
         let shared = match Columns::of_sheet(&sheet, chosen, &mut roster.notices) {
             Ok(columns) => columns,
             Err(detail) => {

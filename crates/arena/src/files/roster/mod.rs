@@ -11,9 +11,7 @@ mod sheet;
 mod tests;
 mod titles;
 
-use outflank_rules::encoding::decode;
-
-use super::table;
+use super::source::Source;
 use crate::wire::Problem;
 use crate::wire::files::{Remark, Roster};
 use crate::wire::referee::BotSpec;
@@ -29,14 +27,13 @@ use sheet::Sheet;
 ///
 /// It gives up, with an error, as soon as `is_wanted` says that nobody waits for the roster any more.
 pub fn read(
-    bytes: &[u8],
+    file: &Source,
     chosen: &ChosenColumns,
     check: impl Fn(&BotSpec) -> Result<(), Problem>,
     is_wanted: impl Fn() -> bool,
 ) -> Result<Roster, Problem> {
-    table::check_is_no_workbook(bytes)?;
     let mut roster = Roster::default();
-    let sheet = Sheet::read(&decode(bytes), &mut roster.notices)?;
+    let sheet = Sheet::read(file, &mut roster.notices)?;
 
     let columns = match Columns::of_sheet(&sheet, chosen, &mut roster.notices) {
         Ok(columns) => columns,
@@ -61,7 +58,7 @@ pub fn read(
     roster.notices.extend(first_unused.map(|line| Remark::new(line, unused)));
 
     let mut first_unnamed = None;
-    for Entry { row, mut bot, .. } in entries.into_iter().take_while(|_| is_wanted()) {
+    for Entry { row, name, mut bot, .. } in entries.into_iter().take_while(|_| is_wanted()) {
         // A name is shown to everyone, so an e-mail address is one only where the user has chosen its column.
         if let Ok(bot) = &mut bot
             && bot.name.take_if(|name| chosen.name.is_none() && Content::of(name) == Content::Email).is_some()
@@ -73,7 +70,10 @@ pub fn read(
                 roster.bots.push(bot);
                 roster.lines.push(row.line as u32);
             }
-            Err(problem) => roster.problems.push(Remark::of(row.line, problem)),
+            Err(problem) => {
+                let name = name.filter(|name| chosen.name.is_some() || Content::of(name) != Content::Email);
+                roster.problems.push(Remark { name, ..Remark::of(row.line, problem) });
+            }
         }
     }
     if !is_wanted() {

@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use outflank_rules::encoding::decode_as;
 use outflank_rules::game::text::{quote, tidy};
 use outflank_rules::game::{Cause, Refusal};
 
 use super::contents::{Content, looks_like_address};
 use super::titles::{ADDRESS, BOT, NAME, PERSON, TEAM};
 use crate::files::entrant::is_entrant;
+use crate::files::source::{self, Source};
 use crate::files::table::{self, Row, Title};
 use crate::wire::files::Remark;
 use crate::wire::{Detail, Remedy};
@@ -51,13 +53,19 @@ impl Column {
 }
 
 impl Sheet {
-    /// Splits a text into its header and rows. Whatever stands above the header is the sheet's title, and is
+    /// Splits a file into its header and rows. Whatever stands above the header is the sheet's title, and is
     /// dropped.
-    pub(super) fn read(text: &str, notices: &mut Vec<Remark>) -> Result<Sheet, Refusal> {
+    pub(super) fn read(file: &Source, notices: &mut Vec<Remark>) -> Result<Sheet, Refusal> {
+        table::check_is_no_workbook(&file.bytes)?;
+        let (text, doubt) = &decode_as(&file.bytes, file.encoding);
+        notices.extend(doubt.map(|doubt| source::notice(doubt, text)));
+
         let mut rows: Vec<Row> = content_rows(text, find_separator(text)).take(MAX_ROWS + 1).collect();
         if rows.len() > MAX_ROWS {
             return Err(Refusal::new(Cause::TooLarge, format!("The roster has more than {MAX_ROWS} rows.")));
         }
+
+        rows.iter().try_for_each(Row::check_width)?;
 
         let header = find_header(&rows).and_then(|at| rows.drain(..=at).next_back());
         if let Some(header) = &header {
@@ -137,7 +145,7 @@ fn split_at_last_space(row: Row) -> Row {
     match line.rsplit_once(char::is_whitespace) {
         Some((name, address)) if !is_entrant(line) && is_entrant(address) => {
             let name = tidy(name).trim_end_matches(':');
-            Row { cells: vec![name.to_owned(), address.to_owned()], line: row.line }
+            Row { cells: vec![name.to_owned(), address.to_owned()], ..row }
         }
         _ => row,
     }

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 use outflank_rules::game::rng::Rng;
 
 use super::*;
+use crate::files::table;
 use crate::wire::referee::{BotClock, Protocol};
 
 fn read_with(text: &str, name: Option<&str>, bot: Option<&str>) -> Roster {
     let chosen = ChosenColumns { name: name.map(str::to_owned), bot: bot.map(str::to_owned) };
-    read(text.as_bytes(), &chosen, |_| Ok(()), || true).unwrap()
+    read(&Vec::from(text).into(), &chosen, |_| Ok(()), || true).unwrap()
 }
 
 fn read_text(text: &str) -> Roster {
@@ -268,6 +269,6 @@ fn reading_stops_when_the_roster_is_no_longer_wanted() {
         Ok(())
     };
     let text = "level:0\n".repeat(100);
-    assert!(read(text.as_bytes(), &ChosenColumns::default(), check, || checked.get() < 3).is_err());
+    assert!(read(&Vec::from(text).into(), &ChosenColumns::default(), check, || checked.get() < 3).is_err());
     assert_eq!(checked.get(), 3);
 }

@@ -204,18 +204,22 @@ fn is_event_log(list: &str) -> bool {
     first.is_some_and(|item| matches!(Item::of(item), Item::Event(_)))
 }
 
-/// Decodes a file of JSON. Outflank writes UTF-8, in which a damaged byte spoils only its own character. A file
-/// with more such bytes than sound letters has been saved in another encoding, which is then detected.
-pub(crate) fn text(bytes: &[u8]) -> String {
-    let is_utf8 = std::str::from_utf8(bytes).is_ok() || {
+/// Whether a file of JSON is in UTF-8, as Outflank writes it, though perhaps damaged. One with more damaged bytes
+/// than sound letters has been saved in another encoding.
+pub(crate) fn is_utf8(bytes: &[u8]) -> bool {
+    std::str::from_utf8(bytes).is_ok() || {
         let (mut sound, mut damaged) = (0, 0);
         for chunk in bytes.utf8_chunks() {
             sound += chunk.valid().chars().filter(|character| !character.is_ascii()).count();
             damaged += usize::from(!chunk.invalid().is_empty());
         }
         sound >= damaged
-    };
-    if !is_utf8 {
+    }
+}
+
+/// Decodes a file of JSON. In UTF-8, a damaged byte spoils only its own character.
+pub(crate) fn text(bytes: &[u8]) -> String {
+    if !is_utf8(bytes) {
         return decode(bytes).into_owned();
     }
     let text = json::text(bytes);

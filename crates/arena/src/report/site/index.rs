@@ -6,8 +6,6 @@ use super::bars::Bar;
 use super::{Site, explain};
 use crate::report::bot_list::ListedBot;
 use crate::report::meetings::{Meetings, stage_name, stages_so_far};
-use crate::tournament::standings::Order;
-use crate::tournament::standings::tiebreaks::tiebreak_name;
 use crate::wire::contest::{Format, Pairing};
 use crate::wire::tournament::{Standing, TournamentReport};
 
@@ -19,7 +17,6 @@ const MAX_CROSS_TABLE_BOTS: usize = 200;
 pub(super) struct IndexPage<'a> {
     site: &'a Site<'a>,
     format: String,
-    ranking: String,
     rows: Vec<Row<'a>>,
     is_reviewed: bool,
     is_league: bool,
@@ -67,7 +64,6 @@ impl<'a> IndexPage<'a> {
         IndexPage {
             site,
             format: describe_format(report),
-            ranking: describe_ranking(site),
             rows: rows(site),
             is_reviewed: report.standings.iter().any(|bot| bot.mean_loss.is_some()),
             is_league: report.opponents.is_some(),
@@ -88,20 +84,6 @@ fn describe_format(report: &TournamentReport) -> String {
         Format::Gauntlet => format!("Gauntlet, with {games} games for each pair"),
         Format::Swiss => format!("Swiss in {} stages of {games} games", report.stages.unwrap_or(1)),
         Format::Knockout => format!("Knockout, with {games} games for each pair, and more if they are level"),
-    }
-}
-
-fn describe_ranking(Site { report, game_type, .. }: &Site) -> String {
-    let tiebreak = tiebreak_name(game_type, report.format);
-    match Order::of(report.format, report.runs, report.opponents) {
-        Order::Points => format!("Ranks go by points, and then by the tie-break ({tiebreak})."),
-        Order::Progress => {
-            format!("Ranks go by how far each bot got. The tie-break ({tiebreak}) only orders the list.")
-        }
-        Order::Elo if report.opponents.is_some() && report.anchor.is_some() => {
-            "Ranks go by Elo, on the game's own scale, where a random mover is 0.".to_owned()
-        }
-        Order::Elo => "Ranks go by Elo.".to_owned(),
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each pair's games are counted in a [`tally`], from which the ratings are fitted. Points and their
 //! [`tiebreaks`] are counted bot by bot.
 
+pub(super) mod legend;
 pub(super) mod tally;
 pub(crate) mod tiebreaks;
 

@@ -1,14 +1,15 @@
 //! Files of checkers games, which are in PDN.
 
 use super::game_text::{GameText, games};
-use super::replay::replay;
+use super::replay::{header_of, replay};
 use super::variant::Rules;
-use super::write::{UNFINISHED, recorded_winner, result, write_with};
+use super::write::{self, recorded_winner};
 use crate::checkers::notation::WrittenMove;
 use crate::checkers::{Checkers, Position};
+use crate::game::export::Export;
 use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles};
 use crate::game::text::clip;
-use crate::game::{Outcome, Record, Setup, Side};
+use crate::game::{Record, Setup, Side};
 
 impl GameFiles for Checkers {
     const FILE_EXTENSION: &'static str = "pdn";
@@ -21,19 +22,13 @@ impl GameFiles for Checkers {
     fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Self>> {
         Box::new(games(file.text).map(|game| FileGame {
             line: Some(game.first_line),
-            header: game.header(),
+            header: header_of(&game, setup),
             record: replay(&game, setup),
         }))
     }
 
-    /// An open game keeps the result that its file recorded.
-    fn export(record: &Record<Self>) -> String {
-        let result = record.outcome().map(result).or(record.recorded_result()).unwrap_or(UNFINISHED);
-        write_with(record, record.header(), result) + "\n"
-    }
-
-    fn contradicts(&self, outcome: &Outcome, recorded: &str) -> bool {
-        recorded_winner(recorded).is_some_and(|winner| winner != outcome.winner)
+    fn export(record: &Record<Self>, _export: &mut Export) -> String {
+        write::export(record)
     }
 
     fn winner_in(recorded: &str) -> Option<Option<Side>> {

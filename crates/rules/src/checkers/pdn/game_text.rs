@@ -28,6 +28,7 @@ pub(super) struct GameText<'a> {
     game_type: Option<OnLine<'a>>,
     variant: Option<OnLine<'a>>,
     red: Option<OnLine<'a>>,
+    set_up: Option<OnLine<'a>>,
     result_tag: Option<OnLine<'a>>,
     final_result: Option<&'a str>,
 }
@@ -72,6 +73,7 @@ impl<'a> GameText<'a> {
             ("GameType", &mut self.game_type),
             ("Variant", &mut self.variant),
             ("FEN", &mut self.fen),
+            ("SetUp", &mut self.set_up),
             ("Red", &mut self.red),
             ("Result", &mut self.result_tag),
         ];
@@ -105,6 +107,19 @@ impl<'a> GameText<'a> {
             header.fill(Field::Result, &tag_pair::unescape(result));
         }
         header
+    }
+
+    /// Numbered players have no colours, and Black against Red is the first player wherever the men stand.
+    pub(super) fn may_call_first_player_white(&self) -> bool {
+        let is_black_against_red =
+            self.red.is_some() && self.header.get(Field::Player(Side::Black)).is_some();
+        !self.numbers_players && !is_black_against_red
+    }
+
+    /// The line of a `SetUp` tag that announces a position, if the game has none.
+    pub(super) fn lacking_fen(&self) -> Option<usize> {
+        let has_fen = self.fen.is_some_and(|(_, fen)| !fen.is_empty());
+        self.set_up.filter(|&(_, value)| value == "1" && !has_fen).map(|(line, _)| line)
     }
 
     /// The rules that its tags name, and the line that says so. A name outranks a number, since servers

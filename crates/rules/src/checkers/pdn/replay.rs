@@ -6,6 +6,7 @@ use super::variant::Rules;
 use crate::checkers::notation::WrittenMove;
 use crate::checkers::state::first_position;
 use crate::checkers::{Checkers, Position};
+use crate::game::header::Header;
 use crate::game::rules::check_turn;
 use crate::game::text::quote;
 use crate::game::{Record, Refusal, Setup, Side};
@@ -22,8 +23,20 @@ pub(super) fn replay(game: &GameText, setup: &Setup) -> Result<Record<Checkers>,
         return Err(Refusal::bad_transcript(cause).on_line(line));
     }
 
+    if let Some(line) = game.lacking_fen().filter(|_| setup.board.is_none()) {
+        let cause = "The `SetUp` tag says that the game begins from a position, but no `FEN` tag gives it.";
+        return Err(Refusal::bad_transcript(cause).on_line(line));
+    }
+
     let replay = Replay { game, setup, is_turned: has_black_at_the_bottom(game, setup) };
-    Ok(replay.play(true)?.with_header(game.header()))
+    Ok(replay.play(true)?.with_header(header_of(game, setup)))
+}
+
+/// The game's header, in Outflank's colours. The first player is Black here, so where a board is turned because
+/// its White begins, the names go with the men. `1-0` is the first player's win either way.
+pub(super) fn header_of(game: &GameText, setup: &Setup) -> Header {
+    let is_swapped = game.may_call_first_player_white() && has_black_at_the_bottom(game, setup);
+    if is_swapped { game.header().with_swapped_colours() } else { game.header() }
 }
 
 /// Whether a game's algebraic squares are those of a board with the first player at the bottom.

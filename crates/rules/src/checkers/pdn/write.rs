@@ -6,11 +6,36 @@ use crate::game::header::Header;
 use crate::game::{Game, Outcome, Record, Side, tag_pair};
 
 const LINE_WIDTH: usize = 79;
-pub(super) const UNFINISHED: &str = "*";
+const UNFINISHED: &str = "*";
 
-/// Writes the transcript, which is PDN without the players, the event or the date.
+/// Writes the transcript, which is PDN without the players, the event or the date. Each jump has its whole path.
 pub(in crate::checkers) fn write(record: &Record<Checkers>) -> String {
-    write_with(record, &Header::default(), record.outcome().map_or(UNFINISHED, result))
+    let result = record.outcome().map_or(UNFINISHED, result);
+    let moves = record.plies().iter().filter(|ply| ply.played != Move::DRAW);
+    tags(record, &Header::default(), result)
+        + &move_text(moves.map(|ply| (ply.side, ply.played.to_string())), result)
+}
+
+/// Writes the game as PDN 3.0 asks of a writer: the result is only in its tag, and a jump has its whole path only
+/// where its ends are ambiguous. An open game keeps the result that its file recorded.
+pub(super) fn export(record: &Record<Checkers>) -> String {
+    let recorded = record.recorded_result().map(|text| text.parse().map_or(text, |winner| win_for(winner)));
+    let result = record.outcome().map(result).or(recorded).unwrap_or(UNFINISHED);
+    let moves = record.history().filter(|(_, ply)| ply.played != Move::DRAW);
+    let moves = moves.map(|(faced, ply)| (ply.side, shortest_notation(&ply.played, &faced.position())));
+    tags(record, record.header(), result)
+        + &tag_pair::write_stop(record)
+        + &move_text(moves, UNFINISHED)
+        + "\n"
+}
+
+fn shortest_notation(played: &Move, position: &Position) -> String {
+    let ends = |whole: &Move| (whole.path().first().copied(), whole.path().last().copied());
+    let is_unique = || position.legal().iter().filter(|other| ends(other) == ends(played)).count() == 1;
+    match played.path() {
+        [from, _, .., to] if is_unique() => format!("{from}x{to}"),
+        _ => played.to_string(),
+    }
 }
 
 /// Reads the winner from a result. Returns `Some(None)` for a draw, and `None` for a result that cannot be
@@ -24,16 +49,19 @@ pub(super) fn recorded_winner(recorded: &str) -> Option<Option<Side>> {
     }
 }
 
-pub(super) fn result(outcome: &Outcome) -> &'static str {
+fn result(outcome: &Outcome) -> &'static str {
     match outcome.winner {
-        Some(Side::Black) => "1-0",
-        Some(Side::White) => "0-1",
+        Some(winner) => win_for(winner),
         None if outcome.reason == "abandoned" => UNFINISHED,
         None => "1/2-1/2",
     }
 }
 
-pub(super) fn write_with(record: &Record<Checkers>, header: &Header, result: &str) -> String {
+fn win_for(winner: Side) -> &'static str {
+    if winner == Side::Black { "1-0" } else { "0-1" }
+}
+
+fn tags(record: &Record<Checkers>, header: &Header, result: &str) -> String {
     let mut text = tag_pair::write_header(header);
     text += &tag_pair::write("GameType", ENGLISH);
     text += &tag_pair::write("Result", result);
@@ -42,16 +70,18 @@ pub(super) fn write_with(record: &Record<Checkers>, header: &Header, result: &st
         text += &tag_pair::write("SetUp", "1");
         text += &tag_pair::write("FEN", &first.board());
     }
+    text
+}
 
-    let moves = record.plies().iter().filter(|ply| ply.played != Move::DRAW);
-    let words = moves.enumerate().map(|(index, ply)| match ply.side {
-        Side::Black => format!("{}. {}", index.div_ceil(2) + 1, ply.played),
-        Side::White if index == 0 => format!("1... {}", ply.played),
-        Side::White => ply.played.to_string(),
+/// Numbers the moves, and wraps them into lines below a blank one.
+fn move_text(moves: impl Iterator<Item = (Side, String)>, last_word: &str) -> String {
+    let words = moves.enumerate().map(|(index, (side, notation))| match side {
+        Side::Black => format!("{}. {notation}", index.div_ceil(2) + 1),
+        Side::White if index == 0 => format!("1... {notation}"),
+        Side::White => notation,
     });
-    // Another way of writing a result is safe only inside a tag.
-    let last_word = if recorded_winner(result).is_some() { result } else { UNFINISHED };
 
+    let mut text = String::new();
     let mut column = LINE_WIDTH;
     for word in words.chain([last_word.to_owned()]) {
         let fits = column + 1 + word.len() <= LINE_WIDTH;

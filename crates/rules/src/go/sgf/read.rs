@@ -44,13 +44,10 @@ fn start(game: &MainLine, asked: &Setup, moves: &mut Vec<WrittenMove>) -> Result
         if file.is_own && file.handicap.is_some() {
             // Outflank lists every stone that a game begins with, so there is none.
             board = Some(Board::empty(file.size));
-        } else if let Some(stones) = moves.get(..handicap)
-            && stones.iter().all(|(side, _)| *side == Side::Black)
-        {
-            // Some servers write free handicap stones as moves.
-            board = Some(place_handicap(stones, file.size)?);
+        } else if let Some(length) = handicap_moves(moves, handicap, file.size) {
+            board = Some(place_handicap(&moves[..length], file.size)?);
             turn = Some(Side::White);
-            moves.drain(..handicap);
+            moves.drain(..length);
         }
     }
 
@@ -72,9 +69,18 @@ fn start(game: &MainLine, asked: &Setup, moves: &mut Vec<WrittenMove>) -> Result
     Ok(Record::begin(first, events, asked.seed.clone()).limited_by(asked))
 }
 
-fn place_handicap(stones: &[WrittenMove], size: Size) -> Result<Board, Refusal> {
+/// Some servers write free handicap stones as Black's moves, with or without White's passes between them. Returns
+/// how many of the first `moves` do that.
+fn handicap_moves(moves: &[WrittenMove], handicap: usize, size: Size) -> Option<usize> {
+    let is_pass = |property| read_move(property, size) == Ok(Move::Pass);
+    let opening = moves.iter().take_while(|&&(side, property)| is_pass(property) == (side == Side::White));
+    let mut stones = (1..).zip(opening).filter(|(_, (side, _))| *side == Side::Black);
+    stones.nth(handicap - 1).map(|(length, _)| length)
+}
+
+fn place_handicap(moves: &[WrittenMove], size: Size) -> Result<Board, Refusal> {
     let mut board = Board::empty(size);
-    for (_, stone) in stones {
+    for (_, stone) in moves.iter().filter(|(side, _)| *side == Side::Black) {
         board.stones.black |= read_cells(stone, size)?;
     }
     board.checked()
@@ -102,7 +108,7 @@ fn read_setup(game: &MainLine, size: Size) -> Result<(Option<Board>, Option<Side
             "AB" => Some(Side::Black),
             "AW" => Some(Side::White),
             "AE" => None,
-            "PL" if !is_late => {
+            "PL" if !is_late && !property.text().is_empty() => {
                 turn = Some(read_side(property)?);
                 continue;
             }

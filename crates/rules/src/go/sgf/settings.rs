@@ -66,6 +66,7 @@ impl FileSettings {
             if self.is_own { written } else { self.in_points(written, text.contains('.'), game) }
         });
         points
+            .or_else(|| komi_in_words(&text))
             .filter(|&points| is_komi(points))
             .ok_or_else(|| property.refuse("is not a multiple of 0.5 from -1000 to 1000"))
     }
@@ -80,10 +81,31 @@ impl FileSettings {
         let komi = if is_in_hundredths { written / 100.0 } else { written };
 
         let has_quarter = (2.0 * komi).fract().abs() == 0.5;
-        let is_by_area = self.rule_set.is_some_and(|rule_set| rule_set.counting() == Counting::Area);
-        let is_in_stones = komi.abs() < 5.0 && (has_quarter || is_in_hundredths && is_by_area && komi > 2.0);
+        // Fox counts in stones under Chinese rules. Where the rules are not named, a komi this small is taken so too.
+        let counting = self.rule_set.map(RuleSet::counting);
+        let is_chinese = counting == Some(Counting::Area) || counting.is_none() && komi <= 4.0;
+        let is_in_stones = komi.abs() < 5.0 && (has_quarter || is_in_hundredths && is_chinese && komi > 2.0);
         if is_in_stones { 2.0 * komi } else { komi }
     }
+}
+
+/// Reads a komi such as `黑贴3又3/4子`, which is 3¾ stones, or `6目半`, which is 6½ points.
+fn komi_in_words(text: &str) -> Option<f64> {
+    const BLACK_GIVES: [&str; 6] = ["黑贴", "黑貼", "贴", "貼", "コミ", "덤"];
+
+    let amount = BLACK_GIVES.iter().find_map(|words| text.strip_prefix(words)).unwrap_or(text);
+    let amount =
+        amount.replace("points", "").replace(['又', '子', '目', '집'], " ").replace(['半', '반'], " 1/2");
+    let number = |digits: &str| digits.parse::<f64>().ok().filter(|number| number.is_sign_positive());
+    let total = match amount.split_whitespace().collect::<Vec<_>>()[..] {
+        [whole] => number(whole)?,
+        [whole, fraction] => {
+            let (numerator, denominator) = fraction.split_once('/')?;
+            number(whole)? + number(numerator)? / number(denominator)?
+        }
+        _ => return None,
+    };
+    Some(if text.contains('子') { 2.0 * total } else { total })
 }
 
 fn read_size(property: &Property) -> Result<Size, Refusal> {

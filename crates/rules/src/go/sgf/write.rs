@@ -1,7 +1,7 @@
 //! From a game to SGF.
 
 use super::settings::APPLICATION;
-use crate::game::{Game, Outcome, Record, Side, sgf};
+use crate::game::{Game, Outcome, Record, Side, sgf, stop_note};
 use crate::go::point::Size;
 use crate::go::rule_set::RuleSet;
 use crate::go::terms::first_turn;
@@ -18,6 +18,7 @@ pub(in crate::go) fn write(record: &Record<Go>) -> String {
 pub(in crate::go) fn export(record: &Record<Go>) -> String {
     let mut about = format!("CA[UTF-8]AP[{APPLICATION}:{}]", env!("CARGO_PKG_VERSION"));
     about += &sgf::write_header(record.header());
+    about.extend(stop_note::write(record).map(|note| sgf::write_property(sgf::STOP_PROPERTY, &note)));
     if let (None, Some(result)) = (record.outcome(), record.recorded_result()) {
         about += &sgf::write_property("RE", result);
     }

@@ -40,6 +40,7 @@ pub(super) fn next_game<'a>(scanner: &mut Scanner<'a>) -> Option<WrittenGame<'a>
             "PW" => game.header.set(Field::Player(Side::White), value),
             "EV" => game.header.set(Field::Event, value),
             "DT" => game.header.set(Field::Date, value),
+            "KM" => game.header.set(Field::Komi, value),
             "RE" => game.header.set(Field::Result, value),
             mover @ ("B" | "W") if game.fault.is_none() => {
                 // An evaluation and a time may follow the move.

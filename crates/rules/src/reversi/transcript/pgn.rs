@@ -109,7 +109,8 @@ impl<'a> GameReader<'a> {
                 self.game.header.fill(Field::Result, score);
                 self.is_closed = true;
             }
-            (Token::Unreadable(word), None) => {
+            (Token::Name(_), None) if self.one_a_line && !self.has_tags => self.is_closed = true,
+            (Token::Name(word) | Token::Unreadable(word), None) => {
                 let detail = format!("{} is not a move, a tag or a comment.", quote(word));
                 self.game.refuse(line, Refusal::bad_transcript(detail));
             }

@@ -3,13 +3,15 @@
 use crate::game::Side;
 use crate::game::scanner::Scanner;
 use crate::game::tag_pair::{bracket_length, unquote};
-use crate::game::text::is_blank;
+use crate::game::text::{clip, is_blank};
+use crate::reversi::board::inside_ggs_brackets;
 use crate::reversi::{Move, Square};
 
 const DISCS: &str = "XxOo*BbWw";
 const EMPTY_SQUARES: &str = ".-…";
 /// A run of this many squares is taken for a board, though perhaps a faulty one.
 const MIN_BOARD_SQUARES: usize = 16;
+const MAX_NAME_CHARACTERS: usize = 100;
 
 pub(super) enum Token<'a> {
     Tag {
@@ -20,6 +22,8 @@ pub(super) enum Token<'a> {
     Board(&'a str),
     Move(Move),
     Result(&'a str),
+    /// Words that end a line of moves, such as an opening's name.
+    Name(&'a str),
     OpeningBracket,
     ClosingBracket,
     Unreadable(&'a str),
@@ -30,11 +34,13 @@ pub(super) struct Tokens<'a> {
     scanner: Scanner<'a>,
     /// The last line whose start was searched for a board.
     searched_line: usize,
+    /// The last line that had a move.
+    line_of_moves: usize,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a str) -> Tokens<'a> {
-        Tokens { scanner: Scanner::new(text), searched_line: 0 }
+        Tokens { scanner: Scanner::new(text), searched_line: 0, line_of_moves: 0 }
     }
 }
 
@@ -42,17 +48,24 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = (usize, Token<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Tokens { scanner, searched_line } = self;
+        let Tokens { scanner, searched_line, line_of_moves } = self;
         loop {
-            scanner.take_while(is_blank);
+            let is_set_apart = !scanner.take_while(is_blank).is_empty();
             let line = scanner.line;
             if scanner.rest.is_empty() {
                 return None;
             }
 
             let begins_line = std::mem::replace(searched_line, line) < line;
-            let board = if begins_line { take_board(scanner) } else { None };
-            if let Some(token) = board.or_else(|| take_word(scanner)) {
+            let whole = match (begins_line, is_set_apart && line == *line_of_moves) {
+                (true, _) => take_board(scanner),
+                (false, true) => take_name(scanner),
+                (false, false) => None,
+            };
+            if let Some(token) = whole.or_else(|| take_word(scanner)) {
+                if matches!(token, Token::Move(_)) {
+                    *line_of_moves = line;
+                }
                 return Some((line, token));
             }
         }
@@ -111,6 +124,20 @@ fn take_word<'a>(scanner: &mut Scanner<'a>) -> Option<Token<'a>> {
     }
 }
 
+/// Takes the rest of a line if it begins with a word, and has nothing in it that could be meant for a move.
+fn take_name<'a>(scanner: &mut Scanner<'a>) -> Option<Token<'a>> {
+    let first_word = scanner.rest.split(|character: char| !character.is_alphabetic()).next()?;
+    if first_word.len() < 3 || first_word.eq_ignore_ascii_case("pass") {
+        return None;
+    }
+
+    let name = clip(scanner.rest, MAX_NAME_CHARACTERS).lines().next()?;
+    let ends_line = matches!(scanner.rest.as_bytes().get(name.len()), None | Some(b'\n'));
+    let has_square =
+        name.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit());
+    (ends_line && !has_square).then(|| Token::Name(scanner.take(name.len())))
+}
+
 /// Whether a line goes on with a game's first two moves as row and column, such as `56 64`. They would
 /// otherwise pass for move numbers.
 fn has_moves_in_digits(rest: &str) -> bool {
@@ -136,6 +163,11 @@ fn take_tag<'a>(scanner: &mut Scanner<'a>) -> Token<'a> {
 /// Takes a board and its side to move, if a line begins with them. What follows a `;` is OBF's annotation.
 fn take_board<'a>(scanner: &mut Scanner<'a>) -> Option<Token<'a>> {
     let line = scanner.rest.lines().next()?;
+    if let Some(board) = inside_ggs_brackets(line) {
+        scanner.take(line.len());
+        return Some(Token::Board(board));
+    }
+
     let is_of_board =
         |character| DISCS.contains(character) || EMPTY_SQUARES.contains(character) || is_blank(character);
     let after_run = line.trim_start_matches(is_of_board);

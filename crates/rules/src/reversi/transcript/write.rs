@@ -34,6 +34,7 @@ pub(in crate::reversi) fn pgn(record: &Record<Reversi>) -> String {
 
     let mut text = tag_pair::write_header(record.header());
     text += &tag_pair::write("Result", &result);
+    text += &tag_pair::write_stop(record);
     text += &tag_pair::write("Variant", &record.game().variant().to_string());
     if let Some(start) = unusual_start(record) {
         text += &tag_pair::write("FEN", &start);
