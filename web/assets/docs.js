@@ -10,7 +10,9 @@ addEventListener("change", ({ target }) => {
 
   // An example's key is a number and its game's name, as in `2-checkers`.
   const gameOf = (/** @type {{value: string}} */ { value }) => value.replace(/^\d+-/, "");
-  const other = target.closest(".opblock")?.querySelector(target.matches(GAME_MENU) ? EXAMPLE_MENU : GAME_MENU);
+  const other = target
+    .closest(".opblock")
+    ?.querySelector(target.matches(GAME_MENU) ? EXAMPLE_MENU : GAME_MENU);
   if (!(other instanceof HTMLSelectElement)) return;
   const matching = [...other.options].find((option) => gameOf(option) === gameOf(target));
   if (!matching || matching.selected) return;

@@ -72,7 +72,9 @@ export class GameList {
       span("number", `${number}`),
       playerLabel(game, "black", this.#builtIn),
       playerLabel(game, "white", this.#builtIn),
-      fault ? span("bad", `${capitalise(fault.side)} lost by ${FAULT_WORDS[fault.code]}`) : span("note", describeResult(result)),
+      fault
+        ? span("bad", `${capitalise(fault.side)} lost by ${FAULT_WORDS[fault.code]}`)
+        : span("note", describeResult(result)),
     );
     this.#rows.set(game, { number, row });
     return row;

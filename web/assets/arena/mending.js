@@ -26,7 +26,8 @@ export async function mended({ bots, lines, notices, problems }, mends, gameName
     if (typed === null) continue;
 
     const read = typed ? await readRoster(new Blob([typed]), { game: gameName }) : undefined;
-    if (read?.bots.length === 1) rows.push({ bot: { ...read.bots[0], name: name ?? read.bots[0].name }, line });
+    if (read?.bots.length === 1)
+      rows.push({ bot: { ...read.bots[0], name: name ?? read.bots[0].name }, line });
     else left.push({ ...problem, detail: read ? "That is no URL that can be called." : problem.detail });
   }
   rows.sort((a, b) => a.line - b.line);
@@ -42,13 +43,33 @@ export async function mended({ bots, lines, notices, problems }, mends, gameName
 export function drawBadRow({ line, name, detail }, mend, onMend) {
   const row = name ? `Line ${line} (${name})` : `Line ${line}`;
   if (mend === null) {
-    const undo = Object.assign(button(() => onMend(undefined), "Put it back"), { className: "quiet" });
+    const undo = Object.assign(
+      button(() => onMend(undefined), "Put it back"),
+      { className: "quiet" },
+    );
     return html("div", { className: "heading" }, note(`${row} is skipped.`), undo);
   }
 
-  const url = html("input", { value: mend ?? "", inputMode: "url", spellcheck: false, ariaLabel: `URL for ${row}`, placeholder: "https://…" });
+  const url = html("input", {
+    value: mend ?? "",
+    inputMode: "url",
+    spellcheck: false,
+    ariaLabel: `URL for ${row}`,
+    placeholder: "https://…",
+  });
   const use = () => onMend(url.value.trim());
   url.onkeydown = ({ key }) => key !== "Enter" || use();
-  const controls = html("div", { className: "row" }, url, button(use, "Use"), button(() => onMend(null), "Skip"));
-  return html("div", { className: "stack" }, html("p", { className: "bad" }, `${row}: ${rewordForPage(detail)}`), controls);
+  const controls = html(
+    "div",
+    { className: "row" },
+    url,
+    button(use, "Use"),
+    button(() => onMend(null), "Skip"),
+  );
+  return html(
+    "div",
+    { className: "stack" },
+    html("p", { className: "bad" }, `${row}: ${rewordForPage(detail)}`),
+    controls,
+  );
 }

@@ -191,7 +191,8 @@ export class Tournament {
 
       for (const line of lines) if (line.type === "error") throw new ProblemError(line.problem);
     }
-    if (!hasEnded || wasCutOff) throw new Error("The server stopped before the end. Resume the tournament to play the rest.");
+    if (!hasEnded || wasCutOff)
+      throw new Error("The server stopped before the end. Resume the tournament to play the rest.");
   }
 
   /**

@@ -124,7 +124,8 @@ export class ArenaView {
   /** Shows what another tab has done to the tournament that is showing, and whether that tab is playing it. */
   async #followOtherTabs() {
     const tournament = this.#shown;
-    const isIdleHere = () => tournament === this.#shown && ![this.#playing?.tournament, this.#starting].includes(tournament);
+    const isIdleHere = () =>
+      tournament === this.#shown && ![this.#playing?.tournament, this.#starting].includes(tournament);
     if (!tournament || !isIdleHere()) return;
 
     const isPlayedElsewhere = await isLocked(tournament.run.id);

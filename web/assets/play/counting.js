@@ -66,7 +66,8 @@ const deadChains = ({ legal }) => legal.flatMap((move) => move.match(/^unmark (.
  */
 export function warnOfAreaCount({ events, proposed_score }) {
   const disputes = events.filter(({ kind }) => kind === "dispute").length;
-  if (disputes >= MAX_DISPUTES) return "Every stone now counts as alive, so capture the dead ones before you pass.";
+  if (disputes >= MAX_DISPUTES)
+    return "Every stone now counts as alive, so capture the dead ones before you pass.";
   const isLastChance = disputes === MAX_DISPUTES - 1 && proposed_score;
   return isLastChance ? "After one more dispute, the game is counted by area with no stones removed." : "";
 }
@@ -83,6 +84,7 @@ export function remarkOnCount(state, { black, white }, isUsersTurn) {
     black === white ? "As marked, it is a draw." : `As marked, ${leader} wins by ${Math.abs(black - white)}.`;
 
   if (!isUsersTurn) return count;
-  if (isMarking(state)) return `${count} Click a chain to change whether it is among the dead stones, and then Done.`;
+  if (isMarking(state))
+    return `${count} Click a chain to change whether it is among the dead stones, and then Done.`;
   return `${count} Accept if the faint stones are the dead ones, or dispute and play on.`;
 }

@@ -60,7 +60,8 @@ export class Opponent {
 
     for (const [index, level] of this.#levels.entries()) {
       // The scale begins at a random mover's 0, and a measured rating just below that is noise.
-      this.#playerMenu.options[index + 1].text = `Level ${level} (${Math.max(0, gameType.level_elos[index])})`;
+      this.#playerMenu.options[index + 1].text =
+        `Level ${level} (${Math.max(0, gameType.level_elos[index])})`;
     }
     this.#rating.max = `${gameType.level_elos.at(-1)}`;
 

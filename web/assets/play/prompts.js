@@ -25,7 +25,8 @@ export function statusOf(state, opponent) {
  */
 export function remarkOn(gameType, state, isUsersTurn, explanation) {
   if (state.result) return explainScore(gameType, state);
-  if (state.proposed_score) return `${remarkOnCount(state, state.proposed_score, isUsersTurn)} ${warnOfAreaCount(state)}`.trim();
+  if (state.proposed_score)
+    return `${remarkOnCount(state, state.proposed_score, isUsersTurn)} ${warnOfAreaCount(state)}`.trim();
 
   const last = pliesOf(state).at(-1);
   const sentences = last ? [`${describePly(last)}.`] : [];

@@ -95,7 +95,11 @@ function errorFor(faults) {
   const best = Math.max(...faults.map(understanding));
   const [first, other] = faults.filter((fault) => understanding(fault) === best);
   const details = html("div", { className: "stack" }, faultExchange(first));
-  if (other) details.append(note(rewordForPage(`The other protocol failed too. ${other.detail}`)), faultExchange(other));
+  if (other)
+    details.append(
+      note(rewordForPage(`The other protocol failed too. ${other.detail}`)),
+      faultExchange(other),
+    );
   return new DetailedError(first.detail, details);
 }
 

@@ -159,7 +159,9 @@ export class PlayView {
   async #offerGameInProgress() {
     const saved = await gameInProgress();
     if (!saved || this.#kept.updated) return;
-    byId("play-notice").append(button(() => openSaved(saved), `Go on with ${saved.title}, after ${saved.summary}`));
+    byId("play-notice").append(
+      button(() => openSaved(saved), `Go on with ${saved.title}, after ${saved.summary}`),
+    );
   }
 
   /**
@@ -309,7 +311,8 @@ export class PlayView {
     // A game is saved from the user's first move, so that merely looking at one adds nothing to the list.
     const isByUser = change === "move" || change === "undo";
     if ((isByUser || (change === "reply" && this.#kept.updated)) && !(await this.#save(state, fields))) {
-      if (isByUser) byId("play-notice").textContent = "The game had gone on in another tab, so your move was not made.";
+      if (isByUser)
+        byId("play-notice").textContent = "The game had gone on in another tab, so your move was not made.";
       return false;
     }
     signal.throwIfAborted();

@@ -126,7 +126,8 @@ export class RecordOpener {
 
       // The menus may have been changed for the next record, which leaves this one as it is.
       const isOverruled = reading.query !== chosen && chosen.encoding === (this.#file?.query.encoding ?? "");
-      if (!isNew && source === this.#file && (isOverruled || (isUseless(reading) && this.#hasGoodGame))) return;
+      if (!isNew && source === this.#file && (isOverruled || (isUseless(reading) && this.#hasGoodGame)))
+        return;
       await this.#open({ title: source.title, content }, reading, signal);
     });
   }

@@ -72,7 +72,9 @@ export async function keep({ title, content }, { games, query }) {
  * @param {Settings} query
  */
 export const choicesIn = (query) =>
-  Object.entries(query).flatMap(([name, value]) => (value === "" || value === undefined ? [] : `${name} ${value}`)).sort();
+  Object.entries(query)
+    .flatMap(([name, value]) => (value === "" || value === undefined ? [] : `${name} ${value}`))
+    .sort();
 
 /**
  * @param {Blob} content

@@ -55,7 +55,10 @@ export async function loadLinkedGame(catalog, gameName, query, signal) {
     throw promised && error instanceof ProblemError ? new Error(`${error.message} ${CUT_SHORT}`) : error;
   });
   const found = pliesOf(state).length;
-  return { state, notice: found < promised ? `This link has ${found} of its ${promised} moves. ${CUT_SHORT}` : "" };
+  return {
+    state,
+    notice: found < promised ? `This link has ${found} of its ${promised} moves. ${CUT_SHORT}` : "",
+  };
 }
 
 /**

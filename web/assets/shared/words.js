@@ -68,7 +68,9 @@ export const isStepOfCount = (move) => /^(un)?(mark|seki) |^(done|accept|dispute
  */
 export function describeTurn(prompt, { dice, legal }) {
   if (dice) return `${prompt}: ${dice.join(" and ")}`;
-  return legal.length > 0 && legal.every((move) => /\dx\d/.test(move)) ? `${prompt}: a capture is compulsory` : prompt;
+  return legal.length > 0 && legal.every((move) => /\dx\d/.test(move))
+    ? `${prompt}: a capture is compulsory`
+    : prompt;
 }
 
 /**
@@ -143,7 +145,8 @@ export function describeResult({ winner, reason, score, margin }, counts) {
   const wins = `${capitalise(winner)} wins`;
   if (reason in STOPPED_BY) return `${wins} ${STOPPED_BY[reason]}`;
   if (margin) return margin === "single" ? wins : `${wins} a ${margin}`;
-  if (reason === "no_moves") return `${wins}: ${winner === "black" ? "White" : "Black"} ${describeLoser(winner, counts)}`;
+  if (reason === "no_moves")
+    return `${wins}: ${winner === "black" ? "White" : "Black"} ${describeLoser(winner, counts)}`;
   if (!score) return `${wins}: ${codeToWords(reason)}`;
 
   // A score can be negative in Go, where “80–−3” would not read.
