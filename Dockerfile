@@ -33,7 +33,8 @@ FROM ${RUN_IMAGE}
 COPY --from=build /build/target/release/outflank /usr/local/bin/outflank
 USER 65532:65532
 # On this address the server makes a token and prints it, unless OUTFLANK_TOKEN gives one.
-ENV OUTFLANK_BIND=0.0.0.0:8080
+# The port is 8080, unless a host sets PORT.
+ENV OUTFLANK_BIND=0.0.0.0
 EXPOSE 8080
 ENTRYPOINT ["outflank"]
 CMD ["serve"]

@@ -10,6 +10,7 @@ services:
     environment:
       # Without this, each replica would make a token of its own.
       OUTFLANK_TOKEN: "${OUTFLANK_TOKEN:?set it to a secret, which the replicas share}"
+      OUTFLANK_BEHIND_PROXY: "true"
     mem_limit: 512m
     read_only: true
     restart: unless-stopped

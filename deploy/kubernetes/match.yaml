@@ -1,5 +1,6 @@
-# One Swiss in four shards, and their merge. The shards play a stage at a time, and then wait for each other,
-# since its results decide the next one's pairings. A shard that is restarted resumes from its files.
+# One Swiss in four shards. They play a stage at a time, and then wait for each other, since its results decide
+# the next one's pairings. Shard 0 then merges the results. A shard that is restarted resumes from its files.
+# It needs Kubernetes 1.29 or later.
 # `SHARDS` must equal `completions` and `parallelism`. `STAGES` is the tournament's: 1 for a round robin or a gauntlet.
 # Each shard may give a bot one game at a time.
 apiVersion: v1
@@ -25,14 +26,22 @@ spec:
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: outflank-match-shards
+  name: outflank-match
 spec:
   completionMode: Indexed
   completions: 4
   parallelism: 4
+  # Each shard has tries of its own. One that has used them fails the Job, which ends those that wait for it.
+  backoffLimitPerIndex: 3
+  maxFailedIndexes: 0
+  podFailurePolicy:
+    rules:
+      # An eviction is no fault of the shard's.
+      - action: Ignore
+        onPodConditions: [{type: DisruptionTarget}]
   template:
     spec:
-      restartPolicy: OnFailure
+      restartPolicy: Never
       securityContext: {runAsNonRoot: true}
       initContainers:
         # Kubernetes does not apply `fsGroup` to most ReadWriteMany volumes. One that squashes root must be
@@ -55,52 +64,28 @@ spec:
           command: [sh, -efc]
           args:
             - |
+              # Process 1 gets only the signals that it traps, and passes none on by itself.
+              trap 'set +e; kill "$!"; wait "$!"; exit 143' TERM
+              run() { "$@" & wait "$!"; }
+
               shard=$JOB_COMPLETION_INDEX
               for stage in $(seq "$STAGES"); do
                 own=stage-$stage-shard-$shard
-                outflank match $MATCH --shard "$shard/$SHARDS" --out "$own.ndjson" $finished
+                [ -e "$own.done" ] || run outflank match $MATCH --shard "$shard/$SHARDS" --out "$own.ndjson" $finished
                 touch "$own.done"
 
                 # Each file holds the earlier stages' games too.
                 finished=--finished
                 for other in $(seq 0 "$(expr "$SHARDS" - 1)"); do
-                  until [ -e "stage-$stage-shard-$other.done" ]; do sleep 5; done
+                  until [ -e "stage-$stage-shard-$other.done" ]; do run sleep 1; done
                   finished="$finished stage-$stage-shard-$other.ndjson"
                 done
               done
-          envFrom:
-            - configMapRef: {name: outflank-match}
-          resources:
-            limits: {cpu: "1", memory: 512Mi}
-          volumeMounts:
-            - {name: results, mountPath: /results}
-      volumes:
-        - name: results
-          persistentVolumeClaim: {claimName: outflank-match}
----
-apiVersion: batch/v1
-kind: Job
-metadata:
-  name: outflank-match-merge
-spec:
-  template:
-    spec:
-      restartPolicy: OnFailure
-      securityContext: {runAsNonRoot: true}
-      containers:
-        - name: merge
-          image: outflank:latest
-          imagePullPolicy: IfNotPresent
-          workingDir: /results
-          command: [sh, -efc]
-          args:
-            - |
-              for shard in $(seq 0 "$(expr "$SHARDS" - 1)"); do
-                until [ -e "stage-$STAGES-shard-$shard.done" ]; do sleep 5; done
-                files="$files stage-$STAGES-shard-$shard.ndjson"
-              done
-              outflank match $MATCH --out all.ndjson --finished $files
-              outflank report all.ndjson --csv standings.csv --html site
+
+              if [ "$shard" = 0 ]; then
+                run outflank match $MATCH --out all.ndjson $finished
+                run outflank report all.ndjson --csv standings.csv --html site
+              fi
           envFrom:
             - configMapRef: {name: outflank-match}
           resources:

@@ -21,12 +21,13 @@ from scripts.common import outflank
 from scripts.common.cli import parser_for
 from scripts.common.process import LONG_SECONDS, output_of
 
-# This bot plays a few moves, and then resigns or gives an illegal move, so that every kind of ending occurs.
+# This bot plays a few moves, and then resigns or crashes, so that every kind of ending occurs.
 QUITTER = """
 import json, sys
 for number, line in enumerate(sys.stdin):
-    endings = {6: "resign", 13: "nonsense"}
-    print(json.dumps({"move": endings.get(number % 14) or json.loads(line)["legal"][0]}), flush=True)
+    if number == 13:
+        sys.exit()
+    print(json.dumps({"move": "resign" if number == 6 else json.loads(line)["legal"][0]}), flush=True)
 """
 POINTS = {"single": 1, "gammon": 2, "backgammon": 3}
 
@@ -72,8 +73,8 @@ def by_pydraughts(path: Path) -> Iterator[Game]:
         board = draughts.Board(variant="english")
         for move in game.moves:
             board.push(draughts.Move(board, pdn_move=move))
-        # Its WHITE is the side that begins. Where the board ends the game, its own judgement is compared.
-        by_board = {draughts.WHITE: "b", draughts.BLACK: "w"}.get(board.winner())
+        # Where the board ends the game, its own judgement is compared.
+        by_board = {draughts.BLACK: "b", draughts.WHITE: "w"}.get(board.winner())
         winner = by_board or {"1-0": "b", "0-1": "w"}.get(game.tags["Result"])
         yield game_of(game.tags["Black"], game.tags["White"], winner, None, len(game.moves))
 

@@ -34,9 +34,9 @@ start_service() {
   export "$1=http://127.0.0.1:$port"
 }
 
-# need COMMAND PACKAGE: installs the Debian package unless the command is there.
+# need COMMAND PACKAGE: installs the Debian package unless the command, or a file with that path, is there.
 need() {
-  command -v "$1" >/dev/null && return
+  command -v "$1" >/dev/null || [[ $1 == /* && -e $1 ]] && return
   local as_root=()
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq

@@ -15,7 +15,7 @@ pub(super) struct Arguments {
     /// Plies from the usual start
     #[arg(value_parser = clap::value_parser!(u32).range(..=64))]
     depth: u32,
-    /// Reversi's instruction set: avx512, avx2 or portable [default: the fastest]
+    /// Reversi's instruction set: avx512, avx2, neon-dot, neon or portable [default: the fastest]
     #[arg(long, value_parser = parse_instruction_set)]
     simd: Option<InstructionSet>,
     /// Print the count and the time as JSON

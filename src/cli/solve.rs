@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     /// The transposition table's size [default: by the deepest position, at most 512]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
     table_mb: Option<u16>,
-    /// The instruction set: avx512, avx2 or portable [default: the fastest]
+    /// The instruction set: avx512, avx2, neon-dot, neon or portable [default: the fastest]
     #[arg(long, value_parser = parse_instruction_set)]
     simd: Option<InstructionSet>,
     /// Print a JSON line for each position

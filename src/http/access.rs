@@ -4,23 +4,23 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use actix_web::HttpRequest;
-use actix_web::http::header::AUTHORIZATION;
 use outflank_arena::random::random_seed;
 use outflank_arena::wire::{ErrorCode, Problem};
-use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::callers::{Caller, Holder, bearer_token, hash_of};
 use super::config::Config;
 use super::hosts::HostRule;
-use super::request::{header, media_type};
+use super::request::media_type;
 
-/// Makes a token for a server that other machines can reach, unless its operator has given one or declined it.
+/// Makes a token for a server that other machines can reach, unless its operator has given one, or keys, or has declined it.
 pub(super) fn token_to_make(config: &Config, addresses: &[SocketAddr]) -> Option<String> {
     let is_reachable = addresses.iter().any(|address| !address.ip().to_canonical().is_loopback());
-    (is_reachable && config.token.is_none() && !config.no_token).then(|| random_seed().to_hex())
+    (is_reachable && config.token.is_none() && config.keys.is_none() && !config.no_token)
+        .then(|| random_seed().to_hex())
 }
 
-/// Checks the token or else the `Host`, and the content type, and bounds the requests that are under way.
+/// Checks the key, the token or else the `Host`, and the content type, and bounds the requests that are under way.
 pub(super) struct Gate {
     token: Option<String>,
     hosts: HostRule,
@@ -44,14 +44,26 @@ impl Gate {
     }
 
     /// Refuses a request that may not call bots. It looks only at the headers.
-    pub(super) fn check(&self, request: &HttpRequest) -> Result<(), Problem> {
-        match &self.token {
-            Some(token) if bears_token(header(request, AUTHORIZATION), token) => {}
-            Some(_) => {
+    pub(super) fn check(&self, request: &HttpRequest, caller: &Caller) -> Result<(), Problem> {
+        match (caller.holder.as_deref(), &self.token) {
+            (Some(Holder { may_referee: true, is_anonymous: false, .. }), _) => {}
+            (Some(Holder { may_referee: true, .. }), _) | (None, None) => self.hosts.check(request)?,
+            (Some(Holder { is_anonymous: true, .. }), _) => {
+                let detail = "This route calls bots, and needs a key that may, as `Authorization: Bearer …`.";
+                return Err(Problem::new(ErrorCode::Unauthorized, detail));
+            }
+            (Some(Holder { name, .. }), _) => {
+                return Err(Problem::new(
+                    ErrorCode::Forbidden,
+                    format!("The key of {name} may not have bots called."),
+                ));
+            }
+            // Hashes are compared, so the time taken says nothing about the token.
+            (None, Some(token)) if bearer_token(request).map(hash_of) == Some(hash_of(token)) => {}
+            (None, Some(_)) => {
                 let detail = "This route needs the server's token, as `Authorization: Bearer …`.";
                 return Err(Problem::new(ErrorCode::Unauthorized, detail));
             }
-            None => self.hosts.check(request)?,
         }
 
         // A browser sends this type to another site only after a preflight, which these routes refuse.
@@ -70,12 +82,6 @@ impl Gate {
     pub(super) fn enter(&self) -> Result<OwnedSemaphorePermit, Problem> {
         self.permits.clone().try_acquire_owned().map_err(|_| Problem::overloaded("refereed games"))
     }
-}
-
-fn bears_token(authorization: &str, token: &str) -> bool {
-    let Some((scheme, given)) = authorization.split_once(' ') else { return false };
-    // Hashes are compared, so the time taken says nothing about the token.
-    scheme.eq_ignore_ascii_case("bearer") && Sha256::digest(given.trim()) == Sha256::digest(token.trim())
 }
 
 #[cfg(test)]

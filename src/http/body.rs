@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use actix_web::HttpRequest;
 use actix_web::dev::Payload;
-use actix_web::http::header::CONTENT_LENGTH;
+use actix_web::http::header::{CONTENT_ENCODING, CONTENT_LENGTH};
 use futures_util::StreamExt;
 use outflank_arena::pool::memory::Reservation;
 use outflank_arena::wire::{ErrorCode, Limits, Problem};
@@ -28,6 +28,10 @@ pub(super) async fn receive(
     max_bytes: usize,
     limits: &Limits,
 ) -> Result<Vec<u8>, Problem> {
+    if !["", "identity"].contains(&header(request, CONTENT_ENCODING).trim().to_ascii_lowercase().as_str()) {
+        let detail = "The body is compressed, as `Content-Encoding` says. Send it uncompressed.";
+        return Err(Problem::new(ErrorCode::UnsupportedMediaType, detail));
+    }
     let declared = header(request, CONTENT_LENGTH).parse().ok();
     check_size(declared.unwrap_or(0), max_bytes)?;
 

@@ -18,6 +18,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::body::{self, MAX_INLINE_BODY_BYTES, UNCOUNTED_BYTES};
+use super::callers::Caller;
 use super::connections::Connection;
 use super::download;
 use super::metrics::Meter;
@@ -58,6 +59,7 @@ pub(crate) struct Call<K = GameType> {
     /// This covers what the request holds at each step: first its body, then what that is parsed into, and
     /// last its reply.
     pub(super) memory: Reservation,
+    pub(super) caller: Arc<Caller>,
     mount: Rc<Mount>,
     payload: Payload,
     /// This is dropped when the caller leaves. Only a request that asks [`Call::is_wanted`] has one.
@@ -98,6 +100,7 @@ impl<K> Call<K> {
             request: request.clone(),
             arrived: Instant::now(),
             memory: mount.service.context.pool().empty_reservation(),
+            caller: mount.service.identify(request)?,
             mount,
             payload: payload.take(),
             presence: None,
@@ -109,7 +112,7 @@ impl<K> Call<K> {
     }
 
     pub(super) fn context(&self) -> &Context {
-        &self.service().context
+        &self.caller.context
     }
 
     pub(super) fn limits(&self) -> &Limits {

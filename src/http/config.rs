@@ -1,6 +1,8 @@
 //! The server's settings, which are the flags of `outflank serve`.
 
+use std::net::IpAddr;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::{Arg, ArgMatches, Command};
 use outflank_arena::referee::address::AddressRule;
@@ -23,9 +25,18 @@ pub(crate) enum Logging {
 
 #[derive(Clone, clap::Args)]
 pub(crate) struct Config {
-    /// The address to listen on
-    #[arg(long, env = "OUTFLANK_BIND", default_value = "127.0.0.1:8080")]
-    pub bind: String,
+    /// The address to listen on, with or without a port
+    #[arg(long, env = "OUTFLANK_BIND", default_value = "127.0.0.1")]
+    bind: String,
+    /// The port, where --bind names none
+    #[arg(long, env = "PORT", default_value = "8080")]
+    port: String,
+    /// CSV of name, key, think_ms_per_minute and referee. Every /v1 and /bot route then needs a key
+    #[arg(long, env = "OUTFLANK_KEYS", value_name = "FILE")]
+    pub keys: Option<PathBuf>,
+    /// Tell callers apart by the last address in X-Forwarded-For. Only for a server that nobody can reach directly
+    #[arg(long, env = "OUTFLANK_BEHIND_PROXY", value_parser = clap::builder::BoolishValueParser::new())]
+    pub behind_proxy: bool,
     /// Where bots may be besides public addresses: loopback, private or CIDR ranges, comma-separated
     #[arg(long, env = "OUTFLANK_ALLOW_BOTS", value_name = "RANGES")]
     pub allow_bots: Option<AddressRule>,
@@ -60,6 +71,19 @@ pub(crate) struct Config {
     pub grace_seconds: u64,
     #[command(flatten)]
     pub limits: LimitFlags,
+}
+
+impl Config {
+    /// The address to listen on, with its port. `PORT` is read only here, so that a value meant for some other
+    /// program does no harm where it is not used.
+    pub(crate) fn address(&self) -> String {
+        let Config { bind, port, .. } = self;
+        match bind.trim_matches(['[', ']']).parse() {
+            Ok(IpAddr::V6(address)) => format!("[{address}]:{}", port.trim()),
+            _ if bind.contains(':') => bind.clone(),
+            _ => format!("{bind}:{}", port.trim()),
+        }
+    }
 }
 
 /// Each limit, such as `body_bytes`, is the flag `--max-body-bytes` and the variable `OUTFLANK_MAX_BODY_BYTES`.

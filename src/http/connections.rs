@@ -5,7 +5,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::mem::MaybeUninit;
 use std::net::Shutdown;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use actix_web::HttpRequest;
@@ -14,6 +14,8 @@ use actix_web::rt::net::TcpStream;
 use outflank_arena::pool::memory::Allowance;
 use parking_lot::Mutex;
 use socket2::{SockRef, Socket};
+
+use super::callers::Caller;
 
 /// This is longer than a proxy's own idle time, so that the proxy closes first.
 pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(75);
@@ -45,6 +47,8 @@ pub(super) struct Connection {
     /// Whether it arrived when nearly all connections were at work. If so, it is given no work, and is closed
     /// after one reply.
     pub is_surplus: bool,
+    /// Whoever is at its other end, once a request has had to know.
+    pub caller: OnceLock<Arc<Caller>>,
 }
 
 impl Connection {
@@ -128,8 +132,12 @@ impl Connections {
             return;
         };
 
-        let connection =
-            Arc::new(Connection { socket, phase: Mutex::new(Phase::Idle(Instant::now())), is_surplus });
+        let connection = Arc::new(Connection {
+            socket,
+            phase: Mutex::new(Phase::Idle(Instant::now())),
+            is_surplus,
+            caller: OnceLock::new(),
+        });
         self.open.lock().insert(key(&connection), connection.clone());
         data.insert(Registration { connections: self.clone(), connection });
     }

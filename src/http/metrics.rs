@@ -1,6 +1,7 @@
-//! Prometheus metrics. Every label is from a fixed list.
+//! Prometheus metrics. Every label is from a fixed list, or is a key's name.
 
 use std::cell::OnceCell;
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use actix_web::http::StatusCode;
@@ -10,6 +11,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
+
+use super::callers::{Callers, Holder};
 
 #[derive(Clone, Debug, Hash, PartialEq, Eq, EncodeLabelSet)]
 struct RequestLabels {
@@ -23,7 +26,19 @@ struct DurationLabels {
     route: &'static str,
 }
 
+#[derive(Clone, Debug, Hash, PartialEq, Eq, EncodeLabelSet)]
+struct KeyRequestLabels {
+    key: String,
+    status: u16,
+}
+
+#[derive(Clone, Debug, Hash, PartialEq, Eq, EncodeLabelSet)]
+struct KeyLabels {
+    key: String,
+}
+
 pub(super) struct Metrics {
+    key_requests: Family<KeyRequestLabels, Counter>,
     requests: Family<RequestLabels, Counter>,
     durations: Family<DurationLabels, Histogram>,
 }
@@ -31,18 +46,35 @@ pub(super) struct Metrics {
 impl Metrics {
     pub(super) fn new() -> Metrics {
         Metrics {
+            key_requests: Family::default(),
             requests: Family::default(),
             durations: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 2.0, 16))),
         }
     }
 
+    pub(super) fn count_for_key(&self, holder: &Holder, status: StatusCode) {
+        self.key_requests
+            .get_or_create(&KeyRequestLabels { key: holder.name.clone(), status: status.as_u16() })
+            .inc();
+    }
+
     /// Writes the metrics in Prometheus's text format, version 0.0.4. Each gauge is a name, a help text and
     /// the present value.
-    pub(super) fn render(&self, gauges: &[(&str, &str, usize)]) -> String {
+    pub(super) fn render(&self, callers: &Callers, gauges: &[(&str, &str, usize)]) -> String {
         let mut registry = Registry::with_prefix("outflank");
         registry.register("requests", "Requests answered", self.requests.clone());
         registry.register("request_duration_seconds", "Time until the reply begins", self.durations.clone());
 
+        if callers.has_keys() {
+            let thinking = Family::<KeyLabels, Counter<f64, AtomicU64>>::default();
+            for holder in callers.holders() {
+                thinking
+                    .get_or_create(&KeyLabels { key: holder.name.clone() })
+                    .inc_by(holder.thinking.get().as_secs_f64());
+            }
+            registry.register("key_requests", "Requests answered for each key", self.key_requests.clone());
+            registry.register("key_think_seconds", "The engine's thinking time for each key", thinking);
+        }
         for &(name, help, value) in gauges {
             registry.register(name, help, ConstGauge::new(value as i64));
         }

@@ -1,23 +1,24 @@
 //! What every request gets: an id, CORS where it is safe, a metric, a log line, and a mark on its connection.
 
 use std::rc::Rc;
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use actix_web::Error;
 use actix_web::dev::{Service, ServiceRequest, ServiceResponse};
 use actix_web::http::ConnectionType;
 use actix_web::http::header::{
     ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_EXPOSE_HEADERS, HeaderName, HeaderValue, ORIGIN,
 };
 use actix_web::web::Data;
+use actix_web::{Error, HttpMessage};
 use futures_util::TryFutureExt;
 use outflank_arena::random::random_seed;
 use outflank_rules::game::text::clip;
 
 use super::call::Mount;
+use super::callers::Holder;
 use super::config::Logging;
 use super::connections::{Connection, Phase, enter_phase};
 use super::reply::{EXPOSED_HEADERS, Rejection};
@@ -66,9 +67,14 @@ fn finish(mut response: ServiceResponse, id: HeaderValue, began: Instant) -> Ser
 
     let Some(mount) = find_mount(&response) else { return response };
     mount.meter.count(&mount.service.metrics, response.status(), taken);
+    let has_keys = mount.service.callers.has_keys();
+    let holder = has_keys.then(|| response.request().extensions().get::<Arc<Holder>>().cloned()).flatten();
+    if let Some(holder) = &holder {
+        mount.service.metrics.count_for_key(holder, response.status());
+    }
     let level = log_level(mount.route, &response);
     if level <= mount.service.config.log {
-        log(level, &mount, &response, &id, taken);
+        log(level, &mount, &response, &id, holder.as_deref(), taken);
     }
 
     let is_from_page = response.request().headers().contains_key(ORIGIN);
@@ -104,7 +110,15 @@ fn log_level(route: &Route, response: &ServiceResponse) -> Logging {
 
 /// Logs one request. Its query, its body and a problem's detail are left out, since any of them may hold a
 /// seed or a credential.
-fn log(level: Logging, mount: &Mount, response: &ServiceResponse, id: &HeaderValue, taken: Duration) {
+fn log(
+    level: Logging,
+    mount: &Mount,
+    response: &ServiceResponse,
+    id: &HeaderValue,
+    holder: Option<&Holder>,
+    taken: Duration,
+) {
+    let key = holder.map(|holder| holder.name.as_str());
     let id = id.to_str().ok();
     let method = clip(response.request().method().as_str(), 8);
     let route = mount.meter.route;
@@ -115,8 +129,8 @@ fn log(level: Logging, mount: &Mount, response: &ServiceResponse, id: &HeaderVal
     let ms = taken.as_micros() as f64 / 1000.0;
 
     if level == Logging::Warn {
-        tracing::warn!(id, method, route, game, status, code, ms, "request");
+        tracing::warn!(id, key, method, route, game, status, code, ms, "request");
     } else {
-        tracing::info!(id, method, route, game, status, code, ms, "request");
+        tracing::info!(id, key, method, route, game, status, code, ms, "request");
     }
 }

@@ -7,6 +7,7 @@ mod body;
 pub(crate) mod bridge;
 mod caching;
 mod call;
+mod callers;
 pub(crate) mod config;
 mod connections;
 mod download;

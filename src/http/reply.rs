@@ -105,6 +105,9 @@ impl ResponseError for Rejection {
         let mut response = HttpResponse::build(self.status_code());
         match self.0.code {
             ErrorCode::Overloaded => response.insert_header((header::RETRY_AFTER, "1")),
+            ErrorCode::OverBudget { retry_after_seconds } => {
+                response.insert_header((header::RETRY_AFTER, retry_after_seconds))
+            }
             ErrorCode::Unauthorized => response.insert_header((header::WWW_AUTHENTICATE, "Bearer")),
             // The rest of the body may yet come, and would be read as the next request.
             ErrorCode::RequestTimeout => response.force_close(),

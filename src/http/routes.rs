@@ -133,7 +133,8 @@ async fn guard_bot_calls(
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
-    match service.gate.check(request.request()) {
+    let caller = service.identify(request.request());
+    match caller.and_then(|caller| service.gate.check(request.request(), &caller)) {
         Ok(()) => next.call(request).await,
         Err(problem) => Ok(request.error_response(Rejection(problem))),
     }

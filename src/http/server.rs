@@ -5,6 +5,7 @@ use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
 use actix_web::dev::Server;
 use actix_web::{App, HttpServer, web};
+use outflank_arena::files::keys::Key;
 use outflank_arena::pool::resources;
 use outflank_arena::referee::host::Host;
 use outflank_engines::catalog::games;
@@ -28,8 +29,12 @@ pub(crate) struct Bound {
 }
 
 /// Binds the address. The server runs until `stop` comes.
-pub(crate) fn bind(mut config: Config, stop: impl Future<Output = ()> + Send + 'static) -> io::Result<Bound> {
-    let listeners = listen(&config.bind)?;
+pub(crate) fn bind(
+    mut config: Config,
+    keys: Vec<Key>,
+    stop: impl Future<Output = ()> + Send + 'static,
+) -> io::Result<Bound> {
+    let listeners = listen(&config.address())?;
     let addresses = listeners.iter().map(TcpListener::local_addr).collect::<io::Result<Vec<_>>>()?;
     let address = addresses[0];
     let new_token = access::token_to_make(&config, &addresses);
@@ -45,7 +50,8 @@ pub(crate) fn bind(mut config: Config, stop: impl Future<Output = ()> + Send + '
     let workers = config.workers.map_or_else(resources::cores, usize::from);
     let grace_seconds = config.grace_seconds;
     let (stopping, is_stopping) = watch::channel(false);
-    let service = web::Data::new(Service::new(config, workers, Host { addresses, is_stopping }, spec::json));
+    let service =
+        web::Data::new(Service::new(config, keys, workers, Host { addresses, is_stopping }, spec::json));
 
     let connections = service.connections.clone();
     let max_connections = service.context.limits.connections as usize;

@@ -3,14 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use actix_web::HttpRequest;
+use outflank_arena::files::keys::Key;
 use outflank_arena::pool::Pool;
 use outflank_arena::pool::resources::{self, Resources};
 use outflank_arena::referee::Referee;
 use outflank_arena::referee::host::Host;
+use outflank_arena::wire::Problem;
 use tokio::sync::watch;
 
 use super::access::Gate;
 use super::body::Parsers;
+use super::callers::{Caller, Callers};
 use super::config::{Config, Logging};
 use super::connections::Connections;
 use super::metrics::Metrics;
@@ -20,7 +24,9 @@ use crate::ops::Context;
 /// The state of one server, which every worker refers to.
 pub(crate) struct Service {
     pub(super) config: Config,
+    /// This is nobody's in particular. A request's work uses its caller's.
     pub(super) context: Context,
+    pub(super) callers: Callers,
     pub(super) metrics: Metrics,
     pub(super) gate: Gate,
     pub(super) parsers: Parsers,
@@ -34,7 +40,13 @@ pub(crate) struct Service {
 
 impl Service {
     /// Limits and slots are lowered to what the process has memory and descriptors for.
-    pub(super) fn new(config: Config, workers: usize, host: Host, spec: fn() -> &'static str) -> Service {
+    pub(super) fn new(
+        config: Config,
+        keys: Vec<Key>,
+        workers: usize,
+        host: Host,
+        spec: fn() -> &'static str,
+    ) -> Service {
         let mut resources = Resources::of_process();
         if let Some(megabytes) = config.memory_mb {
             resources.memory = (megabytes as usize) << 20;
@@ -58,7 +70,10 @@ impl Service {
         let is_stopping = host.is_stopping.clone();
         let rule = config.allow_bots.clone().unwrap_or_default();
         let referee = Referee::new(pool, rule, limits.bot_calls as usize, Some(host));
+        let context = Context { referee, limits };
+        let limits = &context.limits;
         Service {
+            callers: Callers::new(keys, config.behind_proxy, &context),
             metrics: Metrics::new(),
             gate: Gate::new(&config),
             parsers: Parsers::new(),
@@ -67,11 +82,15 @@ impl Service {
                 limits.connections as usize,
                 Duration::from_millis(limits.read_ms.into()),
             ),
-            context: Context { referee, limits },
+            context,
             spec,
             is_stopping,
             config,
         }
+    }
+
+    pub(super) fn identify(&self, request: &HttpRequest) -> Result<Arc<Caller>, Problem> {
+        self.callers.identify(request, &self.context)
     }
 
     /// Returns a future that completes when the server begins to stop.

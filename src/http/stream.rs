@@ -58,11 +58,11 @@ pub(super) async fn of_engine<R: Serialize + Send + 'static>(
     let (feed, lines) = Feed::new(&call);
     let mut has_lines = feed.backlog.subscribe();
     let mut memory = call.take_memory();
-    let service = call.service().clone();
+    let caller = call.caller.clone();
     let task = AbortOnDropHandle::new(actix_rt::spawn(async move {
         let report = tokio::select! {
-            report = work(&service.context, &feed, &mut memory) => report?,
-            problem = count_backlog(Some(&feed), service.context.pool().empty_reservation()) => return Err(problem),
+            report = work(&caller.context, &feed, &mut memory) => report?,
+            problem = count_backlog(Some(&feed), caller.context.pool().empty_reservation()) => return Err(problem),
         };
         Ok((report, memory))
     }));
@@ -107,14 +107,14 @@ where
     W: AsyncFnOnce(&Context, &Option<Feed>, &mut Reservation) -> Result<R, Problem> + Send + 'static,
 {
     let mut memory = call.take_memory();
-    let service = call.service().clone().into_inner();
-    let permit = service.gate.enter()?;
+    let caller = call.caller.clone();
+    let permit = call.service().gate.enter()?;
 
     Ok(call.service().referee_threads.run(async move || {
         let _permit = permit;
         let report = tokio::select! {
-            report = work(&service.context, &feed, &mut memory) => report?,
-            problem = count_backlog(feed.as_ref(), service.context.pool().empty_reservation()) => return Err(problem),
+            report = work(&caller.context, &feed, &mut memory) => report?,
+            problem = count_backlog(feed.as_ref(), caller.context.pool().empty_reservation()) => return Err(problem),
         };
         Ok((report, memory))
     }))

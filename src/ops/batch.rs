@@ -11,7 +11,7 @@ use outflank_arena::pool::Job;
 use outflank_arena::pool::memory::{EVENT_BYTES, Footprint, Reservation};
 use outflank_arena::wire::batch::{BatchPosition, BatchReply, BatchRequest, BatchResult, Operation};
 use outflank_arena::wire::engine::{Strength, analysis_goal, check_no_top};
-use outflank_arena::wire::{Limits, Problem, json};
+use outflank_arena::wire::{ErrorCode, Limits, Problem, json};
 use outflank_engines::engine::{Goal, Ranking};
 use outflank_engines::erased::GameType;
 use serde_json::value::RawValue;
@@ -113,8 +113,8 @@ impl Footprint for Batch {
     }
 }
 
-/// Answers a batch on as many search slots as are free. If searches of fixed work take too long in all, each
-/// position that remains gets a problem as its result.
+/// Answers a batch on as many search slots as are free. If searches of fixed work take too long in all, or
+/// the caller's budget runs out, each position that remains gets a problem as its result.
 pub(crate) async fn batch(
     context: &Context,
     batch: Batch,
@@ -136,8 +136,17 @@ pub(crate) async fn batch(
             .buffer_unordered(workers.max(1))
     );
 
+    let mut cause_of_rest = Problem::too_large(
+        "The batch has had all the work that this server gives one: send this position in another.",
+    );
     while let Some(turn) = turns.next().await {
-        let (answered, taken) = turn?;
+        let (answered, taken) = match turn {
+            Err(problem) if matches!(problem.code, ErrorCode::OverBudget { .. }) => {
+                cause_of_rest = problem;
+                break;
+            }
+            turn => turn?,
+        };
         for (index, result) in answered {
             bytes += listed_moves(&result) * MOVE_BYTES + listed_points(&result) * size_of::<f64>();
             results[index] = Some(result);
@@ -150,11 +159,7 @@ pub(crate) async fn batch(
         }
     }
 
-    let unanswered = |index| {
-        let detail =
-            "The batch has had all the work that this server gives one: send this position in another.";
-        failure(index, Problem::too_large(detail))
-    };
+    let unanswered = |index| failure(index, cause_of_rest.clone());
     let results = (0..).zip(results).map(|(index, result)| result.unwrap_or_else(|| unanswered(index)));
     Ok(BatchReply { results: results.collect() })
 }

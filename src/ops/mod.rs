@@ -25,8 +25,8 @@ pub(crate) mod submission;
 pub(crate) mod suite;
 pub(crate) mod tournament;
 
-use outflank_arena::pool::Pool;
 use outflank_arena::pool::resources::{self, Resources};
+use outflank_arena::pool::{Account, Pool};
 use outflank_arena::referee::Referee;
 use outflank_arena::referee::address::AddressRule;
 use outflank_arena::referee::bot::Bot;
@@ -54,13 +54,21 @@ impl Context {
         Context { referee: Referee::new(pool, rule, bot_calls, None), limits }
     }
 
+    /// Returns this context for the caller with this account.
+    pub(crate) fn for_account(&self, account: Account) -> Context {
+        Context { referee: self.referee.for_account(account), limits: self.limits.clone() }
+    }
+
     pub(crate) fn pool(&self) -> &Pool {
         &self.referee.pool
     }
 
-    /// Checks the addresses of the bots in `work`. It is a step of its own, so that a front end can refuse a
+    /// Checks the addresses of the bots in `work`, and the budget for any that are built in. It is a step of its own, so that a front end can refuse a
     /// request before it begins to stream the reply.
     pub(crate) async fn admit<T: HasBots>(&self, work: T) -> Result<Admitted<T>, Problem> {
+        if work.bots().iter().any(|bot| bot.player.thinks()) {
+            self.pool().check_budget()?;
+        }
         self.referee.check_addresses(work.bots()).await?;
         Ok(Admitted(work))
     }

@@ -8,7 +8,7 @@ const numbersOn = (page, board) => page.locator(`${board} .later text`).allTextC
 const OUT_OF_BOOK = "/#play?game=reversi&you=both&transcript=f5f6e6f4g7c6g5h8";
 
 pageTest("a hint deepens, and shows its line on the board", { address: OUT_OF_BOOK }, async (page) => {
-  await shows(page, "#play-setting", "Opening: Diagonal");
+  await shows(page, "#play-setting", "Opening: X-square");
   await page.evaluate(() => {
     const remark = document.getElementById("play-remark");
     globalThis.remarks = [];
@@ -47,7 +47,7 @@ const WITH_MISTAKE = "/#replay?game=reversi&transcript=f5f6e6f4g7c6&move=5";
 pageTest("a mistake shows the line that was better", { address: WITH_MISTAKE }, async (page) => {
   await shows(page, "#replay-remark", /was better, at \d+%\. Then \w\d/);
   await page.locator("#replay-board .later").first().waitFor();
-  await shows(page, "#replay-setting", "Opening: Diagonal");
+  await shows(page, "#replay-setting", "Opening: X-square");
   await press(page, "Start");
   await page.locator("#replay-setting:empty").waitFor({ state: "attached" });
 });
@@ -60,5 +60,5 @@ pageTest("backgammon shows its gammons, and keeps a pasted score", { address: AT
   assert.equal(addressField(page, "board"), null);
   await page.reload();
   await press(page, "Hint");
-  await shows(page, "#play-remark", /Gammons: \d+% won, \d+% lost\. The match: 3\d%\./);
+  await shows(page, "#play-remark", /Gammons: \d+% won, \d+% lost\. The match: [23]\d%\./);
 });

@@ -64,8 +64,15 @@ export function pageTest(name, { address, service = SERVICE, refusals = [], ...o
   });
 }
 
-/** Waits until an element has some text. */
-export const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+/** Waits until an element has some text, and says what it has instead if it never does. */
+export async function shows(page, selector, hasText) {
+  try {
+    await page.locator(selector, { hasText }).first().waitFor();
+  } catch (cause) {
+    const texts = await page.locator(selector).allTextContents();
+    throw new Error(`${selector} shows ${JSON.stringify(texts)}, and not ${hasText}`, { cause });
+  }
+}
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 

@@ -39,7 +39,7 @@ pageTest("a variation is tried, outlasts a reload, and is left", { address }, as
   await page.goto("/#replay?game=reversi&transcript=f5d6c3d3&move=1");
   await press(page, "Try a variation");
   await click(page, "f6", "e6");
-  await shows(page, "#replay-remark", /^After f6, e6\. White’s chances are \d+%/);
+  await shows(page, "#replay-remark", /^After f6, e6\. With \w\d, White’s chances are \d+%/);
   await page.reload();
   await shows(page, "#replay-remark", "After f6, e6.");
   await press(page, "Back");
@@ -136,7 +136,7 @@ pageTest("a backgammon move has its names, its roll and its mover's numbers", { 
 pageTest("a game of checkers is marked where it was lost, and not after", { address }, async (page) => {
   const { games } = await reportOf(..."match level:5 elo:0 --game checkers --seed 01".split(" "));
   const [reply] = await Promise.all([page.waitForResponse(/review$/), open(page, games[0].transcript)]);
-  const { moves } = await reply.json();
+  const { moves } = JSON.parse((await reply.text()).trim().split("\n").at(-1));
   await page.locator("#replay-worst button").first().waitFor();
 
   const marked = (await page.locator("#replay-worst button").allTextContents()).map(

@@ -51,7 +51,7 @@ pageTest("a tab that has heard nothing cannot overwrite later moves", hotSeat, a
 
 pageTest(
   "a menu never spoils a kept record, and its choice does not stick",
-  { address: "/#replay" },
+  { address: "/#replay", refusals: [400] },
   async (page) => {
     await drop(page, "club.pgn", PGN);
     await shows(page, "#replay-status", "2. White played d6");
@@ -88,7 +88,7 @@ pageTest(
 
     await page.selectOption("#play-opponent", "1");
     await page.getByRole("link", { name: "Arena" }).click();
-    await page.getByRole("link", { name: "Play" }).click();
+    await page.getByRole("link", { name: "Play", exact: true }).click();
     await page.selectOption("#play-opponent", "2");
     await page.goBack();
     await page.goBack();
@@ -100,7 +100,8 @@ pageTest(
   "a link to an unfinished game of backgammon tells no roll to come",
   { address: "/#play?game=backgammon&seed=5ec2e7&you=both" },
   async (page) => {
-    await page.fill("#play-typed", await page.locator("#play-legal option").first().getAttribute("value"));
+    const move = await page.locator("#play-legal option").first().evaluate(({ value }) => value);
+    await page.fill("#play-typed", move);
     await press(page, "Move");
     await hasPlayed(page, 1);
     const inLink = await page.evaluate(
@@ -140,7 +141,7 @@ for (const seed of [11, 2026]) {
       const movesIn = (tab) =>
         tab.$$eval("#play-moves li", (items) => items.map((item) => item.lastChild.textContent).join(""));
       async function settle(tab) {
-        await tab.getByRole("link", { name: "Play" }).click();
+        await tab.getByRole("link", { name: "Play", exact: true }).click();
         await tab.waitForURL(/#play.*you=both/);
         await shows(tab, "#play-status", "to move");
         const known = games.get(await idIn(tab));
@@ -148,7 +149,7 @@ for (const seed of [11, 2026]) {
       }
       async function typeMove(tab) {
         const options = tab.locator("#play-legal option");
-        await tab.fill("#play-typed", await options.nth(below(await options.count())).getAttribute("value"));
+        await tab.fill("#play-typed", await options.nth(below(await options.count())).evaluate(({ value }) => value));
         await tab.press("#play-typed", "Enter");
       }
       async function move(tab) {

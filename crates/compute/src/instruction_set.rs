@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+#[cfg(target_arch = "aarch64")]
+use crate::Neon;
 #[cfg(target_arch = "x86_64")]
 use crate::{Avx2, Avx512};
 
@@ -12,6 +14,10 @@ pub enum InstructionSet {
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    NeonDot(Neon<true>),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon<false>),
     Portable,
 }
 
@@ -23,6 +29,10 @@ impl InstructionSet {
             Avx512::detect().map(InstructionSet::Avx512),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(InstructionSet::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(InstructionSet::NeonDot),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(InstructionSet::Neon),
             Some(InstructionSet::Portable),
         ];
         sets.into_iter().flatten().collect()
@@ -40,6 +50,10 @@ impl InstructionSet {
             InstructionSet::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::NeonDot(_) => "neon-dot",
+            #[cfg(target_arch = "aarch64")]
+            InstructionSet::Neon(_) => "neon",
             InstructionSet::Portable => "portable",
         }
     }
@@ -63,6 +77,10 @@ macro_rules! with_simd {
             $crate::InstructionSet::Avx512($simd) => $work,
             #[cfg(target_arch = "x86_64")]
             $crate::InstructionSet::Avx2($simd) => $work,
+            #[cfg(target_arch = "aarch64")]
+            $crate::InstructionSet::NeonDot($simd) => $work,
+            #[cfg(target_arch = "aarch64")]
+            $crate::InstructionSet::Neon($simd) => $work,
             $crate::InstructionSet::Portable => {
                 let $simd = $crate::Portable;
                 $work

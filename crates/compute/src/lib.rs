@@ -16,6 +16,8 @@ mod instruction_set;
 pub mod layers;
 pub mod math;
 mod memory;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 mod simd;
 #[cfg(test)]
@@ -24,6 +26,8 @@ pub mod weights;
 
 pub use instruction_set::InstructionSet;
 pub use memory::{Aligned, AlignedVec, large_table, prefetch};
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
 pub use portable::Portable;
 pub use simd::Simd;
 #[cfg(target_arch = "x86_64")]

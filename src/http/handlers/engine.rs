@@ -111,8 +111,7 @@ pub(crate) async fn review(mut call: Call) -> Reply {
         .await;
     }
 
-    let service = call.service().clone();
-    let review = ops::review::review(&service.context, query, |_| {}, &mut call.memory, arrived).await?;
+    let review = ops::review::review(&call.caller.context, query, |_| {}, &mut call.memory, arrived).await?;
     call.reply(review)
 }
 
@@ -124,7 +123,6 @@ pub(crate) async fn review(mut call: Call) -> Reply {
     responses((status = 200, description = "A result for each position.", body = BatchReply)))]
 pub(crate) async fn batch(mut call: Call) -> Reply {
     let batch = call.read_json(Batch::new).await?;
-    let service = call.service().clone();
-    let reply = ops::batch::batch(&service.context, batch, &mut call.memory).await?;
+    let reply = ops::batch::batch(&call.caller.context, batch, &mut call.memory).await?;
     call.reply(reply)
 }

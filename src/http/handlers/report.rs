@@ -27,8 +27,7 @@ pub(crate) async fn report(mut call: Call) -> Reply {
     let output = query.output;
     let title = query.title.take();
 
-    let service = call.service().clone();
-    let results = ops::report::report(&service.context, query, &mut call.memory, |_, _| {}).await?;
+    let results = ops::report::report(&call.caller.context, query, &mut call.memory, |_, _| {}).await?;
     let game_type = call.game_type;
     match output {
         Output::Report => call.reply(results),

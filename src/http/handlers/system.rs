@@ -4,14 +4,15 @@ use actix_web::http::header;
 use actix_web::{HttpResponse, web};
 use outflank_arena::wire::catalog::Catalog;
 
+use crate::http::call::Call;
 use crate::http::service::Service;
 use crate::ops;
 
 /// List the games, levels and limits
 #[utoipa::path(get, path = "/v1/games", operation_id = "listGames", tag = "service",
     responses((status = 200, description = "What this server offers.", body = Catalog)))]
-pub(crate) async fn catalog(service: web::Data<Service>) -> HttpResponse {
-    HttpResponse::Ok().json(ops::catalog::catalog(&service.context))
+pub(crate) async fn catalog(call: Call<()>) -> HttpResponse {
+    HttpResponse::Ok().json(ops::catalog::catalog(call.context()))
 }
 
 /// Check that the service is alive
@@ -26,13 +27,16 @@ pub(crate) async fn health() -> &'static str {
     responses((status = 200, description = "The metrics.", body = String, content_type = "text/plain")))]
 pub(crate) async fn metrics(service: web::Data<Service>) -> HttpResponse {
     let pool = service.context.pool();
-    let text = service.metrics.render(&[
-        ("searches", "Searches that run or wait", pool.load()),
-        ("refereed", "Refereed games, tournaments and checks under way", service.gate.under_way()),
-        ("connections", "Open connections from callers", service.connections.count()),
-        ("reserved_bytes", "Memory that requests have reserved", pool.memory.reserved()),
-        ("allowance_bytes", "Memory that requests may reserve", pool.memory.size()),
-    ]);
+    let text = service.metrics.render(
+        &service.callers,
+        &[
+            ("searches", "Searches that run or wait", pool.load()),
+            ("refereed", "Refereed games, tournaments and checks under way", service.gate.under_way()),
+            ("connections", "Open connections from callers", service.connections.count()),
+            ("reserved_bytes", "Memory that requests have reserved", pool.memory.reserved()),
+            ("allowance_bytes", "Memory that requests may reserve", pool.memory.size()),
+        ],
+    );
     HttpResponse::Ok().content_type("text/plain; version=0.0.4; charset=utf-8").body(text)
 }
 

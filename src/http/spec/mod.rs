@@ -61,7 +61,9 @@ const ERRORS: &[(ErrorCode, &str)] = &[
     (ErrorCode::MethodNotAllowed, "The route does not take this method for this game."),
     (ErrorCode::RequestTimeout, "The body did not arrive in time."),
     (ErrorCode::Refused(Cause::TooLarge), "The request is beyond one of the server's limits."),
+    (ErrorCode::UnsupportedMediaType, "The body is compressed."),
     (ErrorCode::Refused(Cause::BadTranscript), "The game refuses; `code` says why."),
+    (ErrorCode::OverBudget { retry_after_seconds: 1 }, "The caller has used its budget of thinking time."),
     (ErrorCode::Overloaded, "The server is full."),
 ];
 
@@ -73,13 +75,13 @@ const ERRORS_OF_FILES: &[(ErrorCode, &str)] = &[
     ),
     (ErrorCode::RequestTimeout, "The file did not arrive in time."),
     (ErrorCode::Refused(Cause::TooLarge), "The file is beyond one of the server's limits."),
+    (ErrorCode::UnsupportedMediaType, "The file is sent compressed."),
     (ErrorCode::Overloaded, "The server is full."),
 ];
 
 /// The further errors of a route that calls bots.
 const ERRORS_OF_CALLING_BOTS: &[(ErrorCode, &str)] = &[
-    (ErrorCode::Unauthorized, "The server's token is missing or wrong."),
-    (ErrorCode::AddressNotAllowed, "A bot's address, or the request's `Host`, is not allowed."),
+    (ErrorCode::AddressNotAllowed, "A bot's address, the request's `Host` or its key is not allowed."),
     (ErrorCode::UnsupportedMediaType, "The content type is not `application/json`."),
 ];
 
@@ -95,7 +97,7 @@ fn build() -> Value {
     let mut spec = json!(api);
     spec["info"]["description"] = INTRODUCTION.into();
     spec["components"]["securitySchemes"]["bearer"] = json!({
-        "type": "http", "scheme": "bearer", "description": "Needed where the server has a token.",
+        "type": "http", "scheme": "bearer", "description": "A key, where the server has keys; or its token, for the routes that call bots.",
     });
     complete_schemas(&mut spec["components"]["schemas"]);
 
@@ -121,12 +123,13 @@ fn build() -> Value {
     spec
 }
 
-/// `POST /bot/{game}` takes a form too, and answers it as it does a `GET`.
+/// `POST /bot/{game}` takes a form too, and answers it as it does a `GET`. Its schema is spelled out, since some
+/// generators make no model for a form, and then refer to it.
 fn add_fragment_form(path: &mut Value) {
     let board = path["get"]["responses"]["200"].clone();
     let post = &mut path["post"];
     post["requestBody"]["content"]["application/x-www-form-urlencoded"] =
-        json!({"schema": reference("FragmentForm")});
+        json!({"schema": schemas::fragment_form()});
     post["responses"]["200"]["content"]["text/plain"] = board["content"]["text/plain"].clone();
     post["responses"]["200"]["headers"] = board["headers"].clone();
 }
@@ -286,12 +289,17 @@ fn complete_operation(route: &Route, operation: &mut Value) {
         operation["requestBody"]["content"]["application/octet-stream"]["schema"]["format"] = "binary".into();
         add_errors(operation, ERRORS_OF_FILES);
     }
-    if operation["responses"].get("503").is_some() {
-        operation["responses"]["503"]["headers"] = header("Retry-After", "integer", "The seconds to wait.");
+    for status in ["429", "503"] {
+        if let Some(response) = operation["responses"].get_mut(status) {
+            response["headers"] = header("Retry-After", "integer", "The seconds to wait.");
+        }
     }
 
-    if route.access == Access::CallsBots {
+    if ["/v1/", "/bot/"].iter().any(|prefix| route.path.starts_with(prefix)) {
         operation["security"] = json!([{}, {"bearer": []}]);
+        add_errors(operation, &[(ErrorCode::Unauthorized, "The key or the token is missing or wrong.")]);
+    }
+    if route.access == Access::CallsBots {
         add_errors(operation, ERRORS_OF_CALLING_BOTS);
     }
 }

@@ -31,7 +31,8 @@ pub(super) fn add_to(schemas: &mut Value) {
         "description": "On a player's event: the squares flipped or captured, in the game's notation. It is ignored in a request.",
     });
     let payload = &mut schemas["Event"]["properties"]["payload"];
-    payload["properties"] = payload_fields().into();
+    // With both named and additional properties, some generated clients send each key back in two spellings.
+    *payload = json!({"type": "object", "examples": payload["examples"], "properties": payload_fields()});
     payload["properties"]["match"] = reference("MatchScore");
     payload["description"] =
         "The facts that go with this kind of event. Each game's page lists its events.".into();
@@ -123,7 +124,7 @@ fn batch_result(schemas: &Value) -> Value {
     })
 }
 
-fn fragment_form() -> Value {
+pub(super) fn fragment_form() -> Value {
     json!({
         "type": "object",
         "description": "Reversi only: a request in the `fragment` protocol, which is answered with a board as text.",

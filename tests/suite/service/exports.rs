@@ -7,8 +7,8 @@ use super::harness::{assert_exits, file, json_of, run, scratch, words};
 /// A program gets one warm-up call each time that it is started.
 const FAILS_AFTER_ITS_WARM_UP: &str = "
 import json
-for number, line in enumerate(open(0)):
-    print(json.dumps({'move': 'nonsense' if number else json.loads(line)['legal'][0]}), flush=True)
+print(json.dumps({'move': json.loads(input())['legal'][0]}), flush=True)
+input()
 ";
 
 fn exported(name: &str, content: &str) -> String {

@@ -23,6 +23,7 @@ pub(crate) mod harness;
 mod hosting;
 mod identities;
 mod journal;
+mod keys;
 mod labelling;
 mod league;
 mod match_play;

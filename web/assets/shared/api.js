@@ -50,11 +50,13 @@ async function send(path, options) {
   if (response.ok) return response;
   if (response.status === 401) {
     if (await replaceToken(token)) return send(path, options);
-    throw new Error("This server calls bots only with its token.");
+    throw new Error("This server needs a key or its token for that.");
   }
 
   // A proxy's error page is not JSON.
   const problem = await response.json().catch(() => null);
+  // A caller with no key may have one that gives it a larger budget.
+  if (response.status === 429 && !token && (await replaceToken(token, problem?.detail))) return send(path, options);
   throw new ProblemError(
     problem?.detail ? problem : { detail: `The server answered with status ${response.status}.` },
   );

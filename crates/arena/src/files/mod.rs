@@ -4,6 +4,7 @@ pub mod entrant;
 mod game_table;
 mod json_games;
 mod json_values;
+pub mod keys;
 pub mod openings;
 pub mod positions;
 pub mod read_game;

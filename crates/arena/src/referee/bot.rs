@@ -95,6 +95,11 @@ impl Player {
         matches!(self, Player::Engine { .. })
     }
 
+    /// Whether it is built in and searches, as every level above 0 does.
+    pub fn thinks(&self) -> bool {
+        matches!(self, Player::Engine { strength, .. } if *strength != Strength::BASELINE)
+    }
+
     /// Whether a warm-up call would try both of its game's protocols.
     pub fn is_protocol_open(&self) -> bool {
         self.remote().is_some_and(|remote| remote.choice.is_open())

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use outflank_rules::game::text::clip;
 
+use super::command_line;
 use super::concealment::conceal_secrets;
 use super::log;
 use super::process_group::{Hold, ProcessGroup};
@@ -47,7 +48,7 @@ pub fn missing_tool(recipe: &ProgramRecipe, sandbox: Option<&Sandbox>) -> Option
 /// the build. An error is the machine's own, and says nothing about the submission.
 pub async fn build(recipe: &ProgramRecipe, folder: &Path, sandbox: Option<&Sandbox>) -> io::Result<Build> {
     let Some(words) = &recipe.build else { return Ok(Build::default()) };
-    let ended = |output, failure| Build { command: join(words), output, failure };
+    let ended = |output, failure| Build { command: command_line::join(words), output, failure };
 
     // A confined build cannot change a file's mode. So all files may be run, both before it and after.
     folders::open_to_owner(folder)?;
@@ -119,13 +120,9 @@ pub fn enter(bot: &mut BotSpec, recipe: &Recipe, digest: &str, folder: &Path, me
                 // Left to itself, Java sizes its heap by the whole machine. An author's own option comes later.
                 words.insert(1, format!("-Xmx{}m", (memory_mb / 4 * HEAP_QUARTERS).max(8)));
             }
-            bot.command = Some(BotCommand { protocol: speaks.name(), line: join(&words) });
+            bot.command = Some(BotCommand { protocol: speaks.name(), line: command_line::join(&words) });
             bot.program.folder = Some(folder.to_owned());
             bot.program.origin = Origin::HandedIn { version: version_of(digest).to_owned() };
         }
     }
-}
-
-fn join(words: &[String]) -> String {
-    shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
 }

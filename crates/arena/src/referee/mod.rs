@@ -10,6 +10,7 @@ mod bot_thread;
 mod call;
 mod client;
 pub mod clock;
+pub(crate) mod command_line;
 mod concealment;
 mod connections;
 mod error_output;
@@ -40,9 +41,11 @@ mod version;
 mod warm_up;
 mod workload;
 
+use std::sync::Arc;
+
 use futures_util::future::try_join_all;
 
-use crate::pool::Pool;
+use crate::pool::{Account, Pool};
 use crate::wire::Problem;
 use crate::wire::stream::Line;
 use address::AddressRule;
@@ -53,10 +56,10 @@ use host::Host;
 
 /// What it takes to play games: connections for remote bots, and search slots for built-in ones.
 pub struct Referee {
-    connections: Connections,
+    connections: Arc<Connections>,
     pub pool: Pool,
     /// The server in which the referee runs. It is `None` on the command line.
-    host: Option<Host>,
+    host: Option<Arc<Host>>,
 }
 
 impl Referee {
@@ -66,7 +69,17 @@ impl Referee {
         // This starts the thread while the process still has descriptors to spare.
         timing::calls_thread();
         let clients = Clients { rule, uses_proxies: host.is_none() };
-        Referee { connections: Connections::new(clients, bot_calls, pool.bot_threads), pool, host }
+        let connections = Arc::new(Connections::new(clients, bot_calls, pool.bot_threads));
+        Referee { connections, pool, host: host.map(Arc::new) }
+    }
+
+    /// Returns a handle on this referee whose built-in players think at the expense of `account`.
+    pub fn for_account(&self, account: Account) -> Referee {
+        Referee {
+            connections: self.connections.clone(),
+            pool: self.pool.for_account(account),
+            host: self.host.clone(),
+        }
     }
 
     /// Refuses bots that the address rule forbids, before any is called.

@@ -1,9 +1,9 @@
 //! A child and all that it starts, which are paused together, and end with Outflank however Outflank ends.
 
-#[cfg(not(unix))]
-pub(super) use elsewhere::ProcessGroup;
 #[cfg(unix)]
 pub(super) use unix::ProcessGroup;
+#[cfg(windows)]
+pub(super) use windows::ProcessGroup;
 
 use crate::sandbox::{Job, Sandbox};
 
@@ -134,22 +134,34 @@ mod unix {
     }
 }
 
-/// Other systems have no such group, so nothing is paused, and only the child itself is ended.
-#[cfg(not(unix))]
-mod elsewhere {
+/// Windows has no way to pause a group of processes.
+#[cfg(windows)]
+mod windows {
     use std::io;
+    use std::os::windows::io::AsRawHandle;
     use std::process::{Child, Command, ExitStatus};
+
+    use win32job::{ExtendedLimitInfo, Job};
 
     use super::Hold;
     use crate::sandbox::{Breach, Monitor};
 
     pub struct ProcessGroup {
         pub leader: Child,
+        /// The system ends the job's processes when this is closed, as it is even when Outflank is killed.
+        job: Option<Job>,
     }
 
     impl ProcessGroup {
         pub fn spawn(command: &mut Command, _: Hold) -> io::Result<ProcessGroup> {
-            Ok(ProcessGroup { leader: command.spawn()? })
+            let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+            let mut group = ProcessGroup { leader: command.spawn()?, job: None };
+            // A child that has ended already cannot be assigned, and its silence is then the fault to report.
+            match job.assign_process(group.leader.as_raw_handle() as isize) {
+                Err(error) if !group.has_exited() => return Err(error.into()),
+                _ => group.job = Some(job),
+            }
+            Ok(group)
         }
 
         pub fn monitor(&self) -> Option<Monitor> {
@@ -165,7 +177,9 @@ mod elsewhere {
         }
 
         pub fn kill(&mut self) -> (Option<ExitStatus>, Option<Breach>) {
-            (self.leader.kill().and_then(|()| self.leader.wait()).ok(), None)
+            let status = self.leader.kill().and_then(|()| self.leader.wait()).ok();
+            self.job = None;
+            (status, None)
         }
     }
 }

@@ -16,6 +16,7 @@ use tokio::sync::{Mutex, MutexGuard, OwnedMutexGuard};
 
 use super::answer::Answer;
 use super::blame::{Blame, Failure, is_shortage};
+use super::command_line;
 use super::launch::{Post, ProgramSpec};
 use super::question::Question;
 use super::secrets::Secrets;
@@ -38,7 +39,7 @@ pub fn line_protocols(game_type: GameType) -> Vec<&'static str> {
 
 /// Returns the first word of a command, which is empty if the command cannot be read.
 pub fn executable_of(command: &BotCommand) -> String {
-    shlex::Shlex::new(&command.line).next().unwrap_or_default()
+    command_line::split(&command.line).and_then(|words| words.into_iter().next()).unwrap_or_default()
 }
 
 fn greeter(game_type: GameType, protocol: &str) -> Greet {
@@ -124,7 +125,8 @@ impl Program {
         if !line_protocols(game_type).contains(protocol) {
             return Err(format!("{} engines do not speak {protocol}.", game_type.title));
         }
-        let words = shlex::split(line).ok_or("The command has a quotation mark that is not closed.")?;
+        let words =
+            command_line::split(line).ok_or("The command has a quotation mark that is not closed.")?;
         let (executable, arguments) = words.split_first().ok_or("The command is empty.")?;
         if let Some(folder) = bot.program.folder.as_ref().filter(|folder| !folder.is_dir()) {
             return Err(format!(

@@ -164,6 +164,9 @@ impl Referee {
             &Player::Engine { strength, book } => {
                 let job = within_clock(Job { book, ..Job::in_game(question.record, strength) }, question);
                 let strength = job.strength;
+                if strength != Strength::BASELINE {
+                    self.pool.await_budget().await;
+                }
                 let began = Instant::now();
                 let mut ranking = self.pool.play(job).await?;
                 let best = ranking.moves.swap_remove(0);

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::command_line;
+
 use outflank_rules::game::text::{clip, tidy};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
@@ -66,7 +68,7 @@ pub(super) fn files_of_command(
 /// `python3 bot.py` that a shell is given.
 fn possible_paths(argument: &str) -> Vec<String> {
     let mut paths = vec![argument.to_owned()];
-    paths.extend(shlex::split(argument).filter(|words| words.len() > 1).unwrap_or_default());
+    paths.extend(command_line::split(argument).filter(|words| words.len() > 1).unwrap_or_default());
     let values: Vec<_> = paths.iter().filter_map(|word| Some(word.split_once('=')?.1.to_owned())).collect();
     paths.extend(values);
     paths

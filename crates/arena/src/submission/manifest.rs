@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 use super::rejection::{printable, shown};
 use super::tree::{Files, composed};
 use super::{MAX_MANIFEST_BYTES, Rejection, Speaks, kind};
+use crate::referee::command_line;
 use crate::wire::referee::Protocol;
 
 /// A command that has one of these, or that begins with one of the words, means what a shell makes of it.
@@ -143,7 +144,7 @@ fn split(line: &str) -> Result<Vec<String>, &'static str> {
     if line.contains(SHELL_MARKS) && !line.starts_with('-') {
         return through_shell();
     }
-    let words = shlex::split(line).ok_or("has a quote that is never closed.")?;
+    let words = command_line::split(line).ok_or("has a quote that is never closed.")?;
     match words.first() {
         Some(first) if first.contains('=') || kind::is_one_of(first, SHELL_WORDS) => through_shell(),
         _ => Ok(words),

@@ -22,6 +22,10 @@ pub enum ErrorCode {
     MethodNotAllowed,
     RequestTimeout,
     UnsupportedMediaType,
+    /// The caller has had all the thinking time that its key allows.
+    OverBudget {
+        retry_after_seconds: u32,
+    },
     Internal,
     /// A program behind `outflank bridge` gave no move.
     EngineFailed,
@@ -30,7 +34,7 @@ pub enum ErrorCode {
 
 impl ErrorCode {
     /// Every code that is not a game's refusal.
-    pub const SERVICE_CODES: [ErrorCode; 10] = [
+    pub const SERVICE_CODES: [ErrorCode; 11] = [
         ErrorCode::Unauthorized,
         ErrorCode::Forbidden,
         ErrorCode::AddressNotAllowed,
@@ -38,6 +42,7 @@ impl ErrorCode {
         ErrorCode::MethodNotAllowed,
         ErrorCode::RequestTimeout,
         ErrorCode::UnsupportedMediaType,
+        ErrorCode::OverBudget { retry_after_seconds: 1 },
         ErrorCode::Internal,
         ErrorCode::EngineFailed,
         ErrorCode::Overloaded,
@@ -53,6 +58,7 @@ impl ErrorCode {
             ErrorCode::MethodNotAllowed => "method_not_allowed",
             ErrorCode::RequestTimeout => "request_timeout",
             ErrorCode::UnsupportedMediaType => "unsupported_media_type",
+            ErrorCode::OverBudget { .. } => "over_budget",
             ErrorCode::Internal => "internal_error",
             ErrorCode::EngineFailed => "engine_failed",
             ErrorCode::Overloaded => "overloaded",
@@ -71,6 +77,7 @@ impl ErrorCode {
             ErrorCode::Refused(Cause::TooLarge) => (413, "Content Too Large"),
             ErrorCode::UnsupportedMediaType => (415, "Unsupported Media Type"),
             ErrorCode::Refused(_) => (422, "Unprocessable Content"),
+            ErrorCode::OverBudget { .. } => (429, "Too Many Requests"),
             ErrorCode::Internal => (500, "Internal Server Error"),
             ErrorCode::EngineFailed => (502, "Bad Gateway"),
             ErrorCode::Overloaded => (503, "Service Unavailable"),

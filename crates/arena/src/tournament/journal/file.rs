@@ -207,7 +207,7 @@ fn lock(may_create: bool, path: &Path) -> io::Result<File> {
 }
 
 fn try_lock(file: &File) -> io::Result<()> {
-    match file.try_lock() {
+    match super::lock::try_lock(file) {
         Err(TryLockError::WouldBlock) => Err(io::Error::other(IN_USE)),
         // Some network file systems have no locks, and a run on one has to do without.
         Ok(()) | Err(TryLockError::Error(_)) => Ok(()),

@@ -5,6 +5,7 @@
 //! function that gives a line its meaning.
 
 mod file;
+mod lock;
 mod read;
 mod write;
 

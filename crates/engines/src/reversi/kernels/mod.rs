@@ -8,6 +8,8 @@ mod avx2;
 mod avx512;
 mod kernel;
 mod last_flips;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod stability;
 #[cfg(test)]
 mod tests;

@@ -54,9 +54,9 @@ impl<'a> Trees<'a> {
                 let begins_tree = inside.starts_with(';') || name.is_some_and(|name| name.len() == 2);
                 return begins_tree.then_some(Start { offset: index + 1, fault: None });
             }
-            name.map(|_| {
-                let fault = rest[..index].contains('[').then_some("a game does not begin with `(;`");
-                Start { offset: index, fault }
+            name.map(|name| {
+                let has_lost_more = is_move(name) || rest[..index].contains('[');
+                Start { offset: index, fault: has_lost_more.then_some("a game does not begin with `(;`") }
             })
         })
     }
@@ -103,7 +103,7 @@ impl<'a> Trees<'a> {
                     continue;
                 }
                 'A'..='Z' | 'a'..='z' => {
-                    has_moves |= matches!(name.insert(self.name()).as_str(), "B" | "W");
+                    has_moves |= is_move(name.insert(self.name()));
                     if !self.scanner.rest.trim_start_matches(is_blank).starts_with('[') {
                         fault
                             .get_or_insert_with(|| self.refuse("a property has no value in square brackets"));
@@ -122,7 +122,7 @@ impl<'a> Trees<'a> {
                     name = None;
                 }
                 ')' if depth == 1
-                    && matches!(first_name_of_node(&self.scanner.rest[1..]), Some("B" | "W")) =>
+                    && first_name_of_node(&self.scanner.rest[1..]).is_some_and(is_move) =>
                 {
                     fault.get_or_insert_with(|| self.refuse("the moves go on after the game's closing `)`"));
                 }
@@ -144,6 +144,10 @@ impl<'a> Trees<'a> {
 
             self.scanner.take(character.len_utf8());
             if depth == 0 {
+                let begins_with_move = properties.first().is_some_and(|first| is_move(&first.name));
+                if begins_with_move && self.scanner.rest.trim_start_matches(is_blank).starts_with(')') {
+                    fault.get_or_insert_with(|| self.refuse("this variation is outside any game, since a `(` is missing"));
+                }
                 return fault.map_or(Ok(MainLine { properties }), Err);
             }
         }
@@ -177,6 +181,10 @@ impl<'a> Trees<'a> {
         self.scanner.take_while(|character| character == ']');
         Ok(text)
     }
+}
+
+fn is_move(name: &str) -> bool {
+    name == "B" || name == "W"
 }
 
 /// The name of the property with which `text` begins, if it has one or two capitals and a value.

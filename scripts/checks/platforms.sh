@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Checks what can be checked of the other platforms from x86-64 Linux.
+#   arm:      runs the kernels' tests under emulation, and compares the engines' searches with this machine's.
+#   desktops: type-checks the whole program for macOS and Windows.
+# A target's standard library comes from rustup, or else from conda-forge through micromamba.
+set -euo pipefail
+
+# shellcheck source=scripts/common/service.sh
+source "$(dirname "$0")/../common/service.sh"
+cd "$root"
+build_folder=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}")
+# The other checks keep the lock on the usual folder.
+export CARGO_TARGET_DIR=$build_folder/platforms
+
+# from_conda FOLDER PACKAGE...: installs packages in a folder of their own, unless it is there.
+from_conda() {
+  [[ -d $1/conda-meta ]] || micromamba create --yes --quiet --override-channels --channel conda-forge --no-deps --prefix "$@"
+}
+
+arm() {
+  local target=aarch64-unknown-linux-gnu
+  need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+  need /usr/aarch64-linux-gnu/lib/crt1.o libc6-dev-arm64-cross
+  need qemu-aarch64 qemu-user
+  cargo run --quiet --locked -p outflank-engines --example searches --target-dir "$build_folder" >"$scratch/here"
+
+  if ! rustup target add $target 2>/dev/null; then
+    # This is the newest Rust for which conda-forge has both the compiler and this target.
+    from_conda "$CARGO_TARGET_DIR/rust" {rust,rust-std-x86_64-unknown-linux-gnu,rust-std-$target}=1.94 libzlib libgcc
+    export RUSTC=$CARGO_TARGET_DIR/rust/bin/rustc
+  fi
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+
+  local crates=(--quiet --locked --target "$target" -p outflank-compute -p outflank-engines)
+  QEMU_CPU=neoverse-n1 cargo test "${crates[@]}" --lib -- instruction_set layers convolution kernels
+  # The first of these processors has the dot product, and the second does not.
+  for processor in neoverse-n1 cortex-a72; do
+    QEMU_CPU=$processor cargo run "${crates[@]}" --example searches | diff "$scratch/here" -
+  done
+  echo "ok    ARM makes the same $(wc --lines <"$scratch/here") searches"
+}
+
+desktops() {
+  local version target
+  version=$(rustc --version | cut --delimiter ' ' --fields 2)
+  for target in aarch64-apple-darwin x86_64-pc-windows-msvc; do
+    # Nothing is linked, so the two libraries of C are taken as built.
+    local settings=(--config="target.$target."{mimalloc,ring_core_0_17_14_}".rustc-link-lib=[]")
+    if ! rustup target add $target 2>/dev/null; then
+      from_conda "$CARGO_TARGET_DIR/$target-$version" "rust-std-$target=$version"
+      settings+=(--config "target.$target.rustflags=['--sysroot', '$CARGO_TARGET_DIR/$target-$version']")
+    fi
+    cargo clippy --quiet --locked --target $target "${settings[@]}" -p outflank -- --deny warnings
+    echo "ok    it type-checks for $target"
+  done
+}
+
+case ${1:-} in
+  arm) arm ;;
+  desktops) desktops ;;
+  *) echo "usage: scripts/checks/platforms.sh arm|desktops" >&2 && exit 2 ;;
+esac
