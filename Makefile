@@ -17,7 +17,7 @@ endif
 override OUTFLANK := $(abspath $(OUTFLANK))
 export OUTFLANK
 
-.PHONY: help build test format lint lint-rust lint-scripts lint-starters links browser clients examples exports records install-check
+.PHONY: help build test format lint lint-rust lint-scripts lint-starters links browser clients examples exports records arm desktops wheel install-check
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
@@ -30,7 +30,7 @@ test: ## Run every crate's tests
 
 format: $(TOOLS)/linters ## Format the Rust and Python code
 	cargo fmt --all
-	rustfmt --edition 2024 fuzz/parsers.rs
+	rustfmt --edition 2024 fuzz/parsers.rs tests/clients/with_rust.rs
 	rustfmt --edition 2021 $(STARTERS)/bot.rs
 	ruff format scripts examples tests $(STARTERS)
 
@@ -40,16 +40,17 @@ lint-rust: ## Check the Rust code's format, lints and docs, and which crates dep
 	@cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
 	@cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 	cargo fmt --all --check
-	rustfmt --check --edition 2024 fuzz/parsers.rs
+	rustfmt --check --edition 2024 fuzz/parsers.rs tests/clients/with_rust.rs
 	scripts/checks/dependencies.sh
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	cargo check --locked -p outflank --no-default-features
 	RUSTDOCFLAGS='--deny warnings' cargo doc --locked --no-deps -p outflank-rules
 	RUSTDOCFLAGS='--deny warnings' cargo doc --locked --no-deps -p outflank --lib --no-default-features
 
-lint-scripts: $(TOOLS)/linters ## Check the shell and Python scripts
+lint-scripts: $(TOOLS)/linters ## Check the shell and Python scripts, and the workflows
 	@source scripts/common/service.sh && need shellcheck shellcheck
 	shellcheck --external-sources .ci/{run,browser,clients,examples} fuzz/run scripts/*/*.sh
+	scripts/checks/platforms.sh workflows
 	ruff check .
 	ruff format --check scripts examples tests $(STARTERS)
 	mypy
@@ -61,7 +62,7 @@ lint-starters: ## Check the compiled starters of `outflank new`; lint-scripts an
 links: $(TOOLS)/linters ## Check the relative links and anchors of every Markdown file, offline
 	lychee --offline --include-fragments --no-progress --extensions md .
 
-browser: $(BINARY) ## Lint the web page, and drive it in Chromium
+browser: $(BINARY) ## Lint the web page, and drive it in Chromium and Firefox
 	.ci/browser
 
 clients: $(BINARY) $(TOOLS)/clients ## Generate clients from the spec and use them, then run Schemathesis
@@ -76,6 +77,15 @@ exports: $(BINARY) $(TOOLS)/readers ## Have GNU Backgammon, sgfmill and pydraugh
 
 records: $(BINARY) ## Replay the public game files in the folder RECORDS
 	python3 -m scripts.checks.records $(or $(RECORDS),$(error Name a folder: make records RECORDS=FOLDER))
+
+arm: ## Run the kernels' tests and the engines' searches for ARM, under emulation
+	scripts/checks/platforms.sh arm
+
+desktops: ## Type-check the program for macOS and Windows
+	scripts/checks/platforms.sh desktops
+
+wheel: ## Build the wheel, and try it where there is no Rust; CI leaves this out
+	scripts/checks/wheel.sh
 
 install-check: ## Install from the packaged crates and from Git, and try each binary; CI leaves this out
 	scripts/checks/install.sh

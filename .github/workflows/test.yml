@@ -18,6 +18,7 @@ jobs:
         with: {python-version: "3.11"}
       - uses: actions/setup-node@v5
         with: {node-version: "20"}
+      - uses: mamba-org/setup-micromamba@v2
       - run: rustup default 1.95
       # The runner comes with these browsers, under other names than Debian's.
       - run: .ci/run

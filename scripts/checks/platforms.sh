@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Checks what can be checked of the other platforms from x86-64 Linux.
-#   arm:      runs the kernels' tests under emulation, and compares the engines' searches with this machine's.
-#   desktops: type-checks the whole program for macOS and Windows.
+#   arm:       runs the kernels' tests under emulation, and compares the engines' searches with this machine's.
+#   desktops:  type-checks the whole program for macOS and Windows.
+#   workflows: lints the workflows that build on each of them.
 # A target's standard library comes from rustup, or else from conda-forge through micromamba.
 set -euo pipefail
 
@@ -56,8 +57,13 @@ desktops() {
   done
 }
 
+workflows() {
+  PATH=$PATH:$CARGO_TARGET_DIR/actionlint/bin
+  command -v actionlint >/dev/null || from_conda "$CARGO_TARGET_DIR/actionlint" actionlint
+  actionlint
+}
+
 case ${1:-} in
-  arm) arm ;;
-  desktops) desktops ;;
-  *) echo "usage: scripts/checks/platforms.sh arm|desktops" >&2 && exit 2 ;;
+  arm | desktops | workflows) "$1" ;;
+  *) echo "usage: scripts/checks/platforms.sh arm|desktops|workflows" >&2 && exit 2 ;;
 esac

@@ -13,12 +13,24 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     for game in [GameName::Reversi, GameName::Checkers, GameName::Backgammon, GameName::Go] {
         let size = (game == GameName::Go).then_some(Some(7));
-        let mut state = rules_api::get_state(&service, game, StateRequest { seed: seed(), size, ..StateRequest::new() }).await?;
+        let mut state =
+            rules_api::get_state(&service, game, StateRequest { seed: seed(), size, ..StateRequest::new() })
+                .await?;
         while !state.legal.is_empty() {
             let events = Some(Some(state.events));
-            let question = EngineRequest { events: events.clone(), seed: seed(), level: Some(Some(3)), ..EngineRequest::new() };
+            let question = EngineRequest {
+                events: events.clone(),
+                seed: seed(),
+                level: Some(Some(3)),
+                ..EngineRequest::new()
+            };
             let chosen = engine_api::get_move(&service, game, question).await?.r#move;
-            state = rules_api::play(&service, game, PlayRequest { events, seed: seed(), ..PlayRequest::new(chosen) }).await?;
+            state = rules_api::play(
+                &service,
+                game,
+                PlayRequest { events, seed: seed(), ..PlayRequest::new(chosen) },
+            )
+            .await?;
         }
         assert!(state.result.flatten().is_some(), "{game}");
     }
