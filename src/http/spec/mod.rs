@@ -123,13 +123,17 @@ fn build() -> Value {
     spec
 }
 
-/// `POST /bot/{game}` takes a form too, and answers it as it does a `GET`. Its schema is spelled out, since some
-/// generators make no model for a form, and then refer to it.
+/// `POST /bot/{game}` takes a form too, and answers it as it does a `GET`.
 fn add_fragment_form(path: &mut Value) {
     let board = path["get"]["responses"]["200"].clone();
     let post = &mut path["post"];
     post["requestBody"]["content"]["application/x-www-form-urlencoded"] =
-        json!({"schema": schemas::fragment_form()});
+        json!({"schema": reference("FragmentForm")});
+    // OpenAPI Generator makes no model of a schema that only a form uses, though its TypeScript imports one.
+    parameters(post).push(json!({
+        "name": "form", "in": "query", "style": "form", "explode": true, "schema": reference("FragmentForm"),
+        "description": "The fields that a form in the body leaves out.",
+    }));
     post["responses"]["200"]["content"]["text/plain"] = board["content"]["text/plain"].clone();
     post["responses"]["200"]["headers"] = board["headers"].clone();
 }

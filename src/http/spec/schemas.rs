@@ -124,7 +124,7 @@ fn batch_result(schemas: &Value) -> Value {
     })
 }
 
-pub(super) fn fragment_form() -> Value {
+fn fragment_form() -> Value {
     json!({
         "type": "object",
         "description": "Reversi only: a request in the `fragment` protocol, which is answered with a board as text.",

@@ -8,7 +8,8 @@ use super::harness::{assert_exits, file, json_of, run, scratch, words};
 const FAILS_AFTER_ITS_WARM_UP: &str = "
 import json
 print(json.dumps({'move': json.loads(input())['legal'][0]}), flush=True)
-input()
+while input():
+    print(json.dumps({'move': 'nonsense'}), flush=True)
 ";
 
 fn exported(name: &str, content: &str) -> String {

@@ -37,7 +37,8 @@ async fn every_route_of_the_api_needs_a_key_and_only_its_name_is_shown() {
     let spec: Value = serde_json::from_str(&server.text("/openapi.json").await).unwrap();
     for (path, methods) in spec["paths"].as_object().unwrap() {
         for method in methods.as_object().unwrap().keys() {
-            let request = || server.request(method.to_uppercase().parse().unwrap(), &path.replace("{game}", "reversi"));
+            let request =
+                || server.request(method.to_uppercase().parse().unwrap(), &path.replace("{game}", "reversi"));
             let expected = if ["/healthz", "/metrics"].contains(&path.as_str()) { 200 } else { 401 };
             assert_eq!(send(request()).await.status(), expected, "{method} {path}");
             assert_eq!(send(request().bearer_auth("s3cret")).await.status(), expected, "{method} {path}");
@@ -58,10 +59,18 @@ async fn every_route_of_the_api_needs_a_key_and_only_its_name_is_shown() {
 #[tokio::test]
 async fn no_kind_of_work_goes_on_beyond_the_budget() {
     let endless = json!({"transcript": long_think()["transcript"], "nodes": 300_000_000, "book": false});
-    let batch = json!({"positions": [{"transcript": endless["transcript"]}], "nodes": 300_000_000, "book": false});
-    for (route, request, status) in [("move", long_think(), 200), ("analyse", endless.clone(), 429), ("review", endless, 429), ("batch", batch, 200)] {
+    let batch =
+        json!({"positions": [{"transcript": endless["transcript"]}], "nodes": 300_000_000, "book": false});
+    for (route, request, status) in [
+        ("move", long_think(), 200),
+        ("analyse", endless.clone(), 429),
+        ("review", endless, 429),
+        ("batch", batch, 200),
+    ] {
         let (server, _log) = with_keys(KEYS, &[]);
-        let by = |key, route: &str, request: &Value| server.posting(&format!("/v1/reversi/{route}"), request).bearer_auth(key);
+        let by = |key, route: &str, request: &Value| {
+            server.posting(&format!("/v1/reversi/{route}"), request).bearer_auth(key)
+        };
         let reply = send(by("s3cret-a", route, &request)).await;
         assert_eq!(reply.status(), status, "{route}");
         assert_eq!(reply.text().await.unwrap().contains("over_budget"), route != "move");
@@ -69,8 +78,12 @@ async fn no_kind_of_work_goes_on_beyond_the_budget() {
 
         let level = json!({"level": 5});
         let refused = send(by("s3cret-a", "move", &level)).await;
-        assert!(refused.status() == 429 && refused.headers()["retry-after"].to_str().unwrap().parse::<u32>().unwrap() > 30);
-        problem(by("s3cret-a", "tournament", &json!({"bots": [level, {"level": 0}]})), 429, "over_budget").await;
+        assert!(
+            refused.status() == 429
+                && refused.headers()["retry-after"].to_str().unwrap().parse::<u32>().unwrap() > 30
+        );
+        problem(by("s3cret-a", "tournament", &json!({"bots": [level, {"level": 0}]})), 429, "over_budget")
+            .await;
         assert_eq!(send(by("s3cret-a", "state", &json!({}))).await.status(), 200);
         assert_eq!(send(by("s3cret-b", "move", &level)).await.status(), 200);
     }
@@ -79,7 +92,12 @@ async fn no_kind_of_work_goes_on_beyond_the_budget() {
 #[tokio::test]
 async fn a_tournaments_built_in_players_are_charged_and_so_is_a_caller_who_leaves() {
     let (server, _log) = with_keys("name,key,think_ms_per_minute,referee\nann,a,,yes\nbo,b,,no\n", &[]);
-    let report = body(server.posting("/v1/reversi/tournament", &json!({"bots": [{"level": 5}, {"level": 0}]})).bearer_auth("a")).await;
+    let report = body(
+        server
+            .posting("/v1/reversi/tournament", &json!({"bots": [{"level": 5}, {"level": 0}]}))
+            .bearer_auth("a"),
+    )
+    .await;
     assert_eq!(column(&report["standings"], "faults"), json!([0, 0]));
     assert!(seconds_thought(&server, "ann").await > 0.0 && seconds_thought(&server, "bo").await == 0.0);
 
@@ -94,7 +112,8 @@ async fn a_tournaments_built_in_players_are_charged_and_so_is_a_caller_who_leave
 async fn each_anonymous_address_has_its_own_budget_and_cannot_forge_another() {
     for (flags, status_of_another) in [(&["--behind-proxy"][..], 200), (&[], 429)] {
         let (server, _log) = with_keys(&format!("{KEYS}anonymous,,100,no"), flags);
-        let from = |addresses, request: &Value| server.posting(MOVE, request).header("x-forwarded-for", addresses);
+        let from =
+            |addresses, request: &Value| server.posting(MOVE, request).header("x-forwarded-for", addresses);
         assert_eq!(send(from("192.0.2.1", &long_think())).await.status(), 200);
         problem(from("192.0.2.9, 192.0.2.1", &json!({"level": 5})), 429, "over_budget").await;
         assert_eq!(send(from("192.0.2.2", &json!({"level": 5}))).await.status(), status_of_another);
@@ -105,7 +124,8 @@ async fn each_anonymous_address_has_its_own_budget_and_cannot_forge_another() {
 #[tokio::test]
 async fn with_no_keys_one_callers_long_searches_shut_nobody_out() {
     // This memory has just one table to spare.
-    let server = Server::with(&["--search-slots", "1", "--workers", "1", "--memory-mb", "350", "--behind-proxy"]);
+    let server =
+        Server::with(&["--search-slots", "1", "--workers", "1", "--memory-mb", "350", "--behind-proxy"]);
     let _queue = server.fill_search_queue().await;
     server.refuse(MOVE, json!({"level": 8}), 503, "overloaded").await;
     let endless = json!({"positions": [{"transcript": long_think()["transcript"]}], "nodes": 300_000_000, "book": false});
@@ -139,5 +159,10 @@ async fn the_port_comes_from_the_environment_unless_the_address_has_one() {
 #[tokio::test]
 async fn a_compressed_body_is_refused_as_such() {
     let server = Server::start();
-    problem(server.uploading(MOVE, *b"\x1f\x8b\x08").header("content-encoding", "gzip"), 415, "unsupported_media_type").await;
+    problem(
+        server.uploading(MOVE, *b"\x1f\x8b\x08").header("content-encoding", "gzip"),
+        415,
+        "unsupported_media_type",
+    )
+    .await;
 }

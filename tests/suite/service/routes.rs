@@ -223,7 +223,9 @@ async fn the_token_cors_and_the_metrics_agree_with_the_spec_on_every_route() {
             let request = server.request(method, &path.replace("{game}", "reversi"));
             let response = request.send().await.unwrap();
 
-            let needs_token = operation.get("security").is_some();
+            // Any route may take a key, but only those that call bots may forbid their caller.
+            let needs_token = operation["responses"].get("403").is_some();
+            assert!(!needs_token || operation.get("security").is_some(), "{path}");
             assert_eq!(response.status() == 401, needs_token, "{path}");
             assert_eq!(
                 response.headers().contains_key("access-control-allow-origin"),

@@ -121,9 +121,7 @@ impl<'a> Trees<'a> {
                     depth += 1;
                     name = None;
                 }
-                ')' if depth == 1
-                    && first_name_of_node(&self.scanner.rest[1..]).is_some_and(is_move) =>
-                {
+                ')' if depth == 1 && first_name_of_node(&self.scanner.rest[1..]).is_some_and(is_move) => {
                     fault.get_or_insert_with(|| self.refuse("the moves go on after the game's closing `)`"));
                 }
                 ')' => {
@@ -146,7 +144,9 @@ impl<'a> Trees<'a> {
             if depth == 0 {
                 let begins_with_move = properties.first().is_some_and(|first| is_move(&first.name));
                 if begins_with_move && self.scanner.rest.trim_start_matches(is_blank).starts_with(')') {
-                    fault.get_or_insert_with(|| self.refuse("this variation is outside any game, since a `(` is missing"));
+                    fault.get_or_insert_with(|| {
+                        self.refuse("this variation is outside any game, since a `(` is missing")
+                    });
                 }
                 return fault.map_or(Ok(MainLine { properties }), Err);
             }
