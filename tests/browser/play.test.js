@@ -244,6 +244,7 @@ pageTest(
     await press(page, "Pass");
     await shows(page, "#play-remark", "dead stones");
     await page.locator('#play-board [data-spot="J9"]').click();
+    await click(page, "A1");
     await shows(page, "#play-remark", "As marked, Black wins by 74.5.");
     await shows(page, "#play-players", /80 points.*5.5 points/);
     assert.equal(await moveCount(page), 5);

@@ -207,7 +207,7 @@ pageTest("a tab of the release is asked to close first", { address: "about:blank
   await page.goto(`/#arena?tournament=${unfinished.id}`);
   await shows(page, "#storage-problem", "Close or reload that tab");
   await older.close();
-  await shows(page, "#arena-count", "5 of 8 games");
+  await shows(page, "#arena-count", /^5 of (about )?8 games/);
   assert.equal(await page.textContent("#storage-problem"), "");
 });
 

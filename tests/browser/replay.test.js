@@ -46,11 +46,13 @@ pageTest("a variation is tried, outlasts a reload, and is left", { address }, as
   await shows(page, "#replay-remark", "After f6.");
 
   await press(page, "Forward");
-  await shows(page, "#replay-status", "2. White played d6");
+  await shows(page, "#replay-remark", "After f6, e6.");
+  await press(page, "Try a variation");
+  await shows(page, "#replay-status", "1. Black played f5");
   await page.goBack();
-  await shows(page, "#replay-remark", "After f6.");
+  await shows(page, "#replay-remark", "After f6, e6.");
   await press(page, "Play from here");
-  await page.waitForURL(/#play.*transcript=f5f6&/);
+  await page.waitForURL(/#play.*transcript=f5f6e6&/);
 });
 
 const copying = { address, permissions: ["clipboard-read", "clipboard-write"] };
@@ -136,7 +138,7 @@ pageTest("a backgammon move has its names, its roll and its mover's numbers", { 
 pageTest("a game of checkers is marked where it was lost, and not after", { address }, async (page) => {
   const { games } = await reportOf(..."match level:5 elo:0 --game checkers --seed 01".split(" "));
   const [reply] = await Promise.all([page.waitForResponse(/review$/), open(page, games[0].transcript)]);
-  const { moves } = JSON.parse((await reply.text()).trim().split("\n").at(-1));
+  const { moves } = JSON.parse((await reply.text()).trim().split("\n").at(-1)).report;
   await page.locator("#replay-worst button").first().waitFor();
 
   const marked = (await page.locator("#replay-worst button").allTextContents()).map(

@@ -9,7 +9,7 @@ const areInView = (page, ...selectors) =>
   page.waitForFunction(
     (selectors) =>
       selectors.every((selector) => {
-        const { top, bottom } = document.querySelector(selector).getBoundingClientRect();
+        const { top, bottom } = document.querySelector(selector)?.getBoundingClientRect() ?? {};
         return top >= 0 && bottom <= innerHeight && bottom > top;
       }),
     selectors,

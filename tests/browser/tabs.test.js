@@ -100,7 +100,10 @@ pageTest(
   "a link to an unfinished game of backgammon tells no roll to come",
   { address: "/#play?game=backgammon&seed=5ec2e7&you=both" },
   async (page) => {
-    const move = await page.locator("#play-legal option").first().evaluate(({ value }) => value);
+    const move = await page
+      .locator("#play-legal option")
+      .first()
+      .evaluate(({ value }) => value);
     await page.fill("#play-typed", move);
     await press(page, "Move");
     await hasPlayed(page, 1);
@@ -149,7 +152,10 @@ for (const seed of [11, 2026]) {
       }
       async function typeMove(tab) {
         const options = tab.locator("#play-legal option");
-        await tab.fill("#play-typed", await options.nth(below(await options.count())).evaluate(({ value }) => value));
+        await tab.fill(
+          "#play-typed",
+          await options.nth(below(await options.count())).evaluate(({ value }) => value),
+        );
         await tab.press("#play-typed", "Enter");
       }
       async function move(tab) {

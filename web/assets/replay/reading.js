@@ -43,14 +43,33 @@ export async function readAsBestFits(content, chosen, signal) {
       }),
     ),
   );
-  const better = goodGames(asTold) > goodGames(asChosen) ? asTold : asChosen;
+  const better = (await isBetter(content, asTold, asChosen, signal)) ? asTold : asChosen;
   if (better instanceof ProblemError) throw better;
   return better;
 }
 
-/** @param {Reading | ProblemError} reading */
-const goodGames = (reading) =>
-  reading instanceof ProblemError ? 0 : reading.games.filter(({ problem }) => !problem).length;
+/**
+ * Returns whether one reading has more good games than another, or has moves where that has none. Another game's
+ * reader may skip all the moves as stray words, and find an empty game.
+ * @param {Blob} content
+ * @param {Reading | ProblemError} one
+ * @param {Reading | ProblemError} other
+ * @param {AbortSignal} signal
+ */
+async function isBetter(content, one, other, signal) {
+  if (one instanceof ProblemError || goodGames(one) === 0) return false;
+  if (other instanceof ProblemError) return true;
+  if (goodGames(one) !== goodGames(other)) return goodGames(one) > goodGames(other);
+
+  const hasMoves = async (/** @type {Reading} */ { query }) => {
+    const { games } = await readGames(content, { ...query, number: 1 }, signal);
+    return Boolean(games[0].events?.some(({ actor }) => actor !== "sys"));
+  };
+  return !(await hasMoves(other)) && (await hasMoves(one));
+}
+
+/** @param {Reading} reading */
+const goodGames = ({ games }) => games.filter(({ problem }) => !problem).length;
 
 /**
  * Saves a reading of a record. It never replaces another reading, and is not saved a second time.

@@ -56,7 +56,8 @@ async function send(path, options) {
   // A proxy's error page is not JSON.
   const problem = await response.json().catch(() => null);
   // A caller with no key may have one that gives it a larger budget.
-  if (response.status === 429 && !token && (await replaceToken(token, problem?.detail))) return send(path, options);
+  if (response.status === 429 && !token && (await replaceToken(token, problem?.detail)))
+    return send(path, options);
   throw new ProblemError(
     problem?.detail ? problem : { detail: `The server answered with status ${response.status}.` },
   );
