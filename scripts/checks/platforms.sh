@@ -9,9 +9,7 @@ set -euo pipefail
 # shellcheck source=scripts/common/service.sh
 source "$(dirname "$0")/../common/service.sh"
 cd "$root"
-build_folder=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}")
-# The other checks keep the lock on the usual folder.
-export CARGO_TARGET_DIR=$build_folder/platforms
+tools=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}/platforms")
 
 # from_conda FOLDER PACKAGE...: installs packages in a folder of their own, unless it is there.
 from_conda() {
@@ -23,12 +21,12 @@ arm() {
   need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
   need /usr/aarch64-linux-gnu/lib/crt1.o libc6-dev-arm64-cross
   need qemu-aarch64 qemu-user
-  cargo run --quiet --locked -p outflank-engines --example searches --target-dir "$build_folder" >"$scratch/here"
+  cargo run --quiet --locked --example searches >"$scratch/here"
 
   if ! rustup target add $target 2>/dev/null; then
     # This is the newest Rust for which conda-forge has both the compiler and this target.
-    from_conda "$CARGO_TARGET_DIR/rust" {rust,rust-std-x86_64-unknown-linux-gnu,rust-std-$target}=1.94 libzlib libgcc
-    export RUSTC=$CARGO_TARGET_DIR/rust/bin/rustc
+    from_conda "$tools/rust" {rust,rust-std-x86_64-unknown-linux-gnu,rust-std-$target}=1.94 libzlib libgcc
+    export RUSTC=$tools/rust/bin/rustc CARGO_TARGET_DIR=$tools/build
   fi
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
@@ -49,8 +47,8 @@ desktops() {
     # Nothing is linked, so the two libraries of C are taken as built.
     local settings=(--config="target.$target."{mimalloc,ring_core_0_17_14_}".rustc-link-lib=[]")
     if ! rustup target add $target 2>/dev/null; then
-      from_conda "$CARGO_TARGET_DIR/$target-$version" "rust-std-$target=$version"
-      settings+=(--config "target.$target.rustflags=['--sysroot', '$CARGO_TARGET_DIR/$target-$version']")
+      from_conda "$tools/$target-$version" "rust-std-$target=$version"
+      settings+=(--config "target.$target.rustflags=['--sysroot', '$tools/$target-$version']")
     fi
     cargo clippy --quiet --locked --target $target "${settings[@]}" -p outflank -- --deny warnings
     echo "ok    it type-checks for $target"
@@ -58,8 +56,8 @@ desktops() {
 }
 
 workflows() {
-  PATH=$PATH:$CARGO_TARGET_DIR/actionlint/bin
-  command -v actionlint >/dev/null || from_conda "$CARGO_TARGET_DIR/actionlint" actionlint
+  PATH=$PATH:$tools/actionlint/bin
+  command -v actionlint >/dev/null || from_conda "$tools/actionlint" actionlint
   actionlint
 }
 

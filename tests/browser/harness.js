@@ -19,6 +19,7 @@ const TEST_TIMEOUT_MS = 300_000;
 const installed = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
 
 // Firefox is the system's own, and not Playwright's patched one, so it is driven through WebDriver BiDi.
+// Playwright stays at 1.64, since later ones need a command of that protocol which Firefox 153 lacks.
 const browser = await (process.env.FIREFOX
   ? firefox.launch({ channel: "moz-firefox", executablePath: installed(process.env.FIREFOX) })
   : chromium.launch({
@@ -97,8 +98,11 @@ export const chooseGame = (page, view, title) =>
 /** Fills in the arena's form, with a clock that no slow machine misses. */
 export async function fillArenaForm(page, gamesPerPair, ...bots) {
   await page.fill("#arena-bots", bots.join("\n"));
-  await page.fill("#arena-games", `${gamesPerPair}`);
-  await page.fill("#arena-time", "60000");
+  for (const [field, value] of Object.entries({ "#arena-games": gamesPerPair, "#arena-time": 60_000 })) {
+    // In Firefox, Playwright would otherwise add to the number that is there.
+    await page.$eval(field, (input) => (input.value = ""));
+    await page.fill(field, `${value}`);
+  }
 }
 
 export async function runToItsEnd(page) {

@@ -252,6 +252,8 @@ pageTest(
     await press(page, "Mark a seki");
     await click(page, "J9");
     await shows(page, "#play-players", /Black0 points/);
+    // Any sooner, a second click on the same point would be half of a double click.
+    await page.waitForTimeout(500);
     await click(page, "J9");
     await hasPlayed(page, 7);
     await page.reload();

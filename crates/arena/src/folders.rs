@@ -43,12 +43,12 @@ pub fn remove(folder: &Path) -> io::Result<()> {
 
 /// Keeps the machine's other users out of a file or a folder, where the system has such permissions.
 pub(crate) fn make_private(path: &Path) -> io::Result<()> {
-    let mut permissions = path.metadata()?.permissions();
+    let permissions = path.metadata()?.permissions();
     #[cfg(unix)]
-    {
+    let permissions = {
         use std::os::unix::fs::PermissionsExt;
-        permissions.set_mode(permissions.mode() & 0o700);
-    }
+        fs::Permissions::from_mode(permissions.mode() & 0o700)
+    };
     fs::set_permissions(path, permissions)
 }
 

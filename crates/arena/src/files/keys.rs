@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use outflank_rules::encoding::decode;
 use outflank_rules::game::Refusal;
 
@@ -75,6 +76,7 @@ fn read_row(row: &Row, columns: [usize; 4], width: usize) -> Result<Key, &'stati
 
     let is_plain = |character: char| character.is_alphanumeric() || " ._-@'".contains(character);
     let name = name
+        .map(|name| ComposingNormalizerBorrowed::new_nfc().normalize(name))
         .filter(|name| name.chars().count() <= MAX_NAME_CHARACTERS && name.chars().all(is_plain))
         .ok_or("`name` must have 1 to 64 letters, digits, spaces or the marks `._-@'`.")?;
     let is_anonymous = name.eq_ignore_ascii_case(ANONYMOUS);
@@ -100,7 +102,7 @@ fn read_row(row: &Row, columns: [usize; 4], width: usize) -> Result<Key, &'stati
         _ => return Err("`referee` must be yes or no."),
     };
     Ok(Key {
-        name: if is_anonymous { ANONYMOUS } else { name }.to_owned(),
+        name: if is_anonymous { ANONYMOUS } else { &name }.to_owned(),
         secret: secret.map(str::to_owned),
         per_minute: milliseconds.map(|milliseconds| Duration::from_millis(milliseconds.into())),
         may_referee,
@@ -116,7 +118,7 @@ mod tests {
     #[test]
     fn a_spreadsheets_file_reads_as_a_plain_one() {
         let keys = read(
-            "\u{feff}Referee;Name;Key;think_ms_per_minute\r\nTRUE; Zoé ;s3cret;\r\n\r\n;Anonymous;;500\r\n"
+            "\u{feff}Referee;Name;Key;think_ms_per_minute\r\nTRUE; Zoe\u{301} ;s3cret;\r\n\r\n;Anonymous;;500\r\n"
                 .as_bytes(),
         );
         let rows: Vec<_> = keys

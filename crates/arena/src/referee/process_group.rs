@@ -15,6 +15,7 @@ pub(super) enum Hold<'a> {
     /// It has its user's files and network, but [cannot bend the clocks](crate::referee::restraint).
     Restrained,
     /// It is in the sandbox, on the core with this number.
+    #[cfg_attr(windows, expect(dead_code, reason = "no sandbox can be made there"))]
     Confined { sandbox: &'a Sandbox, job: Job<'a>, core: usize },
 }
 

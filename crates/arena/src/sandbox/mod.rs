@@ -20,8 +20,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+#[cfg(unix)]
+pub(crate) use system::Cell;
 pub use system::Sandbox;
-pub(crate) use system::{Cell, Monitor, usable_cores};
+pub(crate) use system::{Monitor, usable_cores};
 
 const MB: u64 = 1 << 20;
 pub const DEFAULT_MEMORY_MB: u32 = 512;

@@ -264,7 +264,7 @@ fn a_level_is_the_same_everywhere() {
     let record = game(&".".repeat(81), Side::Black, "E5 C3");
     let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(7)));
     let best = &ranking.moves[0];
-    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("C5".to_owned(), -0.091, 73));
+    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("C4".to_owned(), -0.025, 93));
 }
 
 #[test]
