@@ -3,7 +3,7 @@
 #   arm:       runs the kernels' tests under emulation, and compares the engines' searches with this machine's.
 #   desktops:  type-checks the whole program for macOS and Windows.
 #   workflows: lints the workflows that build on each of them.
-# A target's standard library comes from rustup, or else from conda-forge through micromamba.
+# It needs micromamba, with which it installs from conda-forge what rustup does not give it.
 set -euo pipefail
 
 # shellcheck source=scripts/common/service.sh
@@ -23,16 +23,16 @@ arm() {
   need qemu-aarch64 qemu-user
   cargo run --quiet --locked --example searches >"$scratch/here"
 
-  if ! rustup target add $target 2>/dev/null; then
-    # This is the newest Rust for which conda-forge has both the compiler and this target.
-    from_conda "$tools/rust" {rust,rust-std-x86_64-unknown-linux-gnu,rust-std-$target}=1.94 libzlib libgcc
-    export RUSTC=$tools/rust/bin/rustc CARGO_TARGET_DIR=$tools/build
-  fi
+  # This is the oldest Rust that the engine crates promise, and conda-forge has it with this target.
+  from_conda "$tools/rust" {rust,rust-std-x86_64-unknown-linux-gnu,rust-std-$target}=1.94 libzlib libgcc
+  export RUSTC=$tools/rust/bin/rustc CARGO_TARGET_DIR=$tools/build
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
 
   local crates=(--quiet --locked --target "$target" -p outflank-compute -p outflank-engines)
-  QEMU_CPU=neoverse-n1 cargo test "${crates[@]}" --lib -- instruction_set layers convolution kernels
+  # The tests that search are left out, since emulation makes them take minutes. The searches below stand for them.
+  QEMU_CPU=neoverse-n1 cargo test "${crates[@]}" --lib -- instruction_set layers every_kernel \
+    --skip deeper_endings --skip fixed_effort --skip perft
   # The first of these processors has the dot product, and the second does not.
   for processor in neoverse-n1 cortex-a72; do
     QEMU_CPU=$processor cargo run "${crates[@]}" --example searches | diff "$scratch/here" -
@@ -47,7 +47,10 @@ desktops() {
     # Nothing is linked, so the two libraries of C are taken as built.
     local settings=(--config="target.$target."{mimalloc,ring_core_0_17_14_}".rustc-link-lib=[]")
     if ! rustup target add $target 2>/dev/null; then
-      from_conda "$tools/$target-$version" "rust-std-$target=$version"
+      if ! from_conda "$tools/$target-$version" "rust-std-$target=$version"; then
+        echo "skip  neither rustup nor conda-forge has $target for Rust $version"
+        continue
+      fi
       settings+=(--config "target.$target.rustflags=['--sysroot', '$tools/$target-$version']")
     fi
     cargo clippy --quiet --locked --target $target "${settings[@]}" -p outflank -- --deny warnings
