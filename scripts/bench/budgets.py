@@ -54,7 +54,9 @@ def measure_shares(server: outflank.Server, minutes: int) -> None:
 
     metrics = outflank.DIRECT.open(f"{server.url}/metrics").read().decode()
     thought = float(re.findall(r'key_think_seconds_total\{key="greedy"} (\S+)', metrics)[0])
-    print(f"greedy: {1000 * thought / (minutes * BUDGET_MS):.1%} of its budget; {refused} of {len(greedy)} refused")
+    print(
+        f"greedy: {1000 * thought / (minutes * BUDGET_MS):.1%} of its budget; {refused} of {len(greedy)} refused"
+    )
     percentile = statistics.quantiles(modest.result(), n=100)[98]
     print(f"modest: {len(modest.result())} moves of 100 ms, with 99% within {percentile:.0f} ms")
 
@@ -65,7 +67,10 @@ def measure_memory(server: outflank.Server, header: str, callers: int) -> None:
     with socket.create_connection(server.address, REPLY_SECONDS) as connection:
         for first in range(0, callers, 10):
             lines = (header.format(*number.to_bytes(4)) for number in range(first, first + 10))
-            requests = (f"GET /v1/reversi/move?level=1 HTTP/1.1\r\nHost: localhost\r\n{line}\r\n\r\n" for line in lines)
+            requests = (
+                f"GET /v1/reversi/move?level=1 HTTP/1.1\r\nHost: localhost\r\n{line}\r\n\r\n"
+                for line in lines
+            )
             connection.sendall("".join(requests).encode())
             replies = b""
             while replies.count(b"HTTP/1.1 ") < 10:

@@ -55,7 +55,9 @@ def by_outflank(state: Any) -> Game:
     result = state["result"]
     score = result.get("score")
     points = abs(score["black"] - score["white"]) if score else POINTS.get(result.get("margin"))
-    moves = sum(event["actor"] != "sys" and event["kind"] in ("move", "play", "pass") for event in state["events"])
+    moves = sum(
+        event["actor"] != "sys" and event["kind"] in ("move", "play", "pass") for event in state["events"]
+    )
     return game_of(state["players"]["black"], state["players"]["white"], result["winner"], points, moves)
 
 
@@ -100,7 +102,9 @@ def agrees(game: str, flags: list[str], read: Callable[[Path], Iterator[Game]], 
     quitter.write_text(QUITTER)
     bots = ["level:0", "Zoé, the [best]=level:4", "level:2", f"quitter=cmd:{sys.executable} {quitter}"]
     clock = ["--time-ms", "60000"]
-    outflank.match(*bots, "--game", game, "--games", "8", "--seed", "01", "--out", str(journal), *clock, *flags)
+    outflank.match(
+        *bots, "--game", game, "--games", "8", "--seed", "01", "--out", str(journal), *clock, *flags
+    )
     output_of([outflank.OUTFLANK, "report", str(journal), "--export", str(exported)])
 
     ours = Counter(map(by_outflank, outflank.json_lines("replay", journal)))
@@ -109,7 +113,9 @@ def agrees(game: str, flags: list[str], read: Callable[[Path], Iterator[Game]], 
         for differing in difference:
             print(f"      {label}: {differing}")
     points = json.dumps(sorted({game.points for game in ours if game.points})[:6])
-    print(f"{'ok  ' if ours == theirs else 'FAIL'}  {game}: {ours.total()} games, with points such as {points}")
+    print(
+        f"{'ok  ' if ours == theirs else 'FAIL'}  {game}: {ours.total()} games, with points such as {points}"
+    )
     return ours == theirs
 
 

@@ -32,7 +32,16 @@ def main() -> None:
 
         # Only Linux has the sandbox.
         confinement = [] if sys.platform == "linux" else ["--no-sandbox"]
-        league = [binary, "league", str(folder / "class"), "--out", str(folder / "out"), "--games", "2", "--json"]
+        league = [
+            binary,
+            "league",
+            str(folder / "class"),
+            "--out",
+            str(folder / "out"),
+            "--games",
+            "2",
+            "--json",
+        ]
         standings = json.loads(output_of([*league, *confinement]))["standings"]
         assert sorted((bot["name"], bot["faults"]) for bot in standings) == [("ada", 0), ("bo", 0)], standings
     print("ok    it serves, plays, referees and runs a league")

@@ -46,7 +46,13 @@ def api_server(folder: Path) -> Iterator[list[str]]:
     tokens.write_text("check,admin,admin,system:masters\n")
     settings.touch()
 
-    etcd = ["etcd", f"--data-dir={folder}/etcd", f"--listen-client-urls={store}", f"--advertise-client-urls={store}", f"--listen-peer-urls={peers}"]
+    etcd = [
+        "etcd",
+        f"--data-dir={folder}/etcd",
+        f"--listen-client-urls={store}",
+        f"--advertise-client-urls={store}",
+        f"--listen-peer-urls={peers}",
+    ]
     server = [
         *("kube-apiserver", f"--etcd-servers={store}", f"--cert-dir={folder}", f"--token-auth-file={tokens}"),
         *("--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", f"--secure-port={port}"),
@@ -60,7 +66,10 @@ def api_server(folder: Path) -> Iterator[list[str]]:
     ]
     with running(etcd, **QUIET), running(server, **QUIET):
         is_ready = [*kubectl, "get", "namespace", "default"]
-        wait_until(lambda: subprocess.run(is_ready, capture_output=True, check=False).returncode == 0, "the API server")
+        wait_until(
+            lambda: subprocess.run(is_ready, capture_output=True, check=False).returncode == 0,
+            "the API server",
+        )
         yield kubectl
 
 
@@ -69,7 +78,14 @@ class Shards:
 
     def __init__(self, job: Any, settings: dict[str, str], volume: Path, stack: ExitStack) -> None:
         [container] = job["spec"]["template"]["spec"]["containers"]
-        self.command = ["unshare", "--user", "--pid", "--kill-child", *container["command"], *container["args"]]
+        self.command = [
+            "unshare",
+            "--user",
+            "--pid",
+            "--kill-child",
+            *container["command"],
+            *container["args"],
+        ]
         self.settings, self.volume, self.stack = settings, volume, stack
         tools = volume.parent / "bin"
         tools.mkdir()
@@ -114,7 +130,9 @@ def check_job(shards: Shards) -> None:
     whole = outflank.match(*shards.settings["MATCH"].split())
     points = [[(bot["name"], bot["points"]) for bot in report["standings"]] for report in (merged, whole)]
     assert points[0] == points[1] and (shards.volume / "site/index.html").exists(), points
-    print(f"ok    after SIGTERM, SIGKILL and a failure, the shards' {len(merged['games'])} games equal one run's")
+    print(
+        f"ok    after SIGTERM, SIGKILL and a failure, the shards' {len(merged['games'])} games equal one run's"
+    )
 
 
 def main() -> None:
@@ -122,7 +140,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, ExitStack() as stack:
         folder = Path(name)
         with api_server(folder) as kubectl:
-            print(output_of([*kubectl, "apply", "--validate=strict", "--warnings-as-errors", "-f", str(MANIFESTS)]))
+            print(
+                output_of(
+                    [*kubectl, "apply", "--validate=strict", "--warnings-as-errors", "-f", str(MANIFESTS)]
+                )
+            )
             job, settings = (
                 json.loads(output_of([*kubectl, "get", kind, "outflank-match", "--output=json"]))
                 for kind in ("job", "configmap")

@@ -29,13 +29,13 @@ arm() {
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
 
-  local crates=(--quiet --locked --target "$target" -p outflank-compute -p outflank-engines)
+  local flags=(--quiet --locked --target "$target" -p outflank-engines)
   # The tests that search are left out, since emulation makes them take minutes. The searches below stand for them.
-  QEMU_CPU=neoverse-n1 cargo test "${crates[@]}" --lib -- instruction_set layers every_kernel \
+  QEMU_CPU=neoverse-n1 cargo test "${flags[@]}" -p outflank-compute --lib -- instruction_set layers every_kernel \
     --skip deeper_endings --skip fixed_effort --skip perft
   # The first of these processors has the dot product, and the second does not.
   for processor in neoverse-n1 cortex-a72; do
-    QEMU_CPU=$processor cargo run "${crates[@]}" --example searches | diff "$scratch/here" -
+    QEMU_CPU=$processor cargo run "${flags[@]}" --example searches | diff "$scratch/here" -
   done
   echo "ok    ARM makes the same $(wc --lines <"$scratch/here") searches"
 }
