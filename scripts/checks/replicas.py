@@ -1,5 +1,6 @@
-"""Checks deploy/nginx.conf in nginx: its cache, its log, and a match in which one of two replicas is killed."""
+"""Checks deploy/nginx.conf in nginx: its cache, its log, a large file, and a match in which a replica is killed."""
 
+import json
 import os
 import re
 import signal
@@ -109,10 +110,19 @@ def caches_only_fixed_work() -> bool:
     return is_right
 
 
+def passes_a_large_file_on() -> bool:
+    file = b"f5d6c3\n" + (b"#" * 999 + b"\n") * 40_000
+    with outflank.listening("serve", "--log", "off") as server, nginx(balancer_config(server)) as url:
+        games = json.load(outflank.DIRECT.open(f"{url}/v1/games/read", file, REPLY_SECONDS))["games"]
+    print(f"games read from a file of 40 MB: {len(games)} of 1")
+    return len(games) == 1
+
+
 def main() -> int:
     parser_for(__doc__).parse_args()
     results = [survives(protocol) for protocol in ("fragment", "json")]
-    return 0 if all(results) and caches_only_fixed_work() and keeps_queries_out_of_its_log() else 1
+    results += [caches_only_fixed_work(), keeps_queries_out_of_its_log(), passes_a_large_file_on()]
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":

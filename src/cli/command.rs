@@ -49,6 +49,10 @@ pub(super) fn block_on<T>(work: impl Future<Output = T>) -> T {
 
 /// Returns a future that completes on Ctrl-C or SIGTERM. It has to be called inside a runtime, and catches
 /// SIGTERM from then on.
+#[cfg_attr(
+    windows,
+    expect(clippy::manual_async_fn, reason = "only Unix has work to do before the first poll")
+)]
 pub(super) fn stop_signal() -> impl Future<Output = ()> + Send + 'static {
     #[cfg(unix)]
     let terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate());

@@ -9,13 +9,14 @@ use outflank_engines::erased::{BoxedRecord, GameType};
 use outflank_engines::strength::Strength;
 use outflank_rules::game::{Refusal, Seed, Setup};
 
-const PLIES: usize = 24;
+/// Emulation is slow, so the games are short.
+const PLIES: usize = 12;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     eprintln!("The instruction set is {}.", InstructionSet::best().name());
     if let [_, game, nodes] = &std::env::args().collect::<Vec<_>>()[..] {
         let mut record = start(catalog::find(game).ok_or("there is no such game")?)?;
-        for _ in 0..PLIES / 2 {
+        for _ in 0..PLIES {
             record.play_text(None, &record.position().baseline(&[]))?;
         }
         search(&record, Strength::Nodes(nodes.parse()?));
@@ -24,7 +25,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     for &game_type in catalog::games() {
         let mut record = start(game_type)?;
-        for level in (3..=8).cycle().take(PLIES) {
+        for level in (3..=7).rev().cycle().take(PLIES) {
             let best = search(&record, Strength::Level(level));
             record.play_text(None, &best)?;
         }
