@@ -71,14 +71,7 @@ pub fn dense_bytes<S: Simd, const N: usize, const ROWS: usize>(
 #[inline(always)]
 pub fn dense_words<S: Simd>(simd: S, inputs: &[i16], rows: &[WordRow]) -> [i32; DENSE_OUTPUTS] {
     debug_assert_eq!(inputs.len(), 2 * rows.len());
-    let [mut low, mut high] = [simd.zero(); 2];
-    for (&pair, &row) in cast_slice::<i16, [i16; 2]>(inputs).iter().zip(rows) {
-        let inputs = simd.splat_i32(must_cast(pair));
-        let weights: [S::Vector; 2] = must_cast(row);
-        low = simd.add_i32(low, simd.dot_pairs(inputs, weights[0]));
-        high = simd.add_i32(high, simd.dot_pairs(inputs, weights[1]));
-    }
-    must_cast([low, high])
+    must_cast(simd.sum_dot_pairs(cast_slice(inputs), rows))
 }
 
 /// Adds `factor` times `row` to `sums`.

@@ -8,6 +8,7 @@ use std::arch::{asm, is_aarch64_feature_detected};
 use bytemuck::{Pod, must_cast};
 
 use crate::Simd;
+use crate::layers::WordRow;
 
 /// Proof that the processor has NEON and, if `DOT` is true, its dot-product instructions.
 #[derive(Clone, Copy, Debug)]
@@ -165,6 +166,24 @@ impl<const DOT: bool> Simd for Neon<DOT> {
         each_register(a, b, |a, b| unsafe {
             vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b))
         })
+    }
+
+    /// Each product has a sum of its own until the end, so that one instruction both multiplies and adds.
+    #[inline(always)]
+    fn sum_dot_pairs(self, pairs: &[[i16; 2]], rows: &[WordRow]) -> [Vector; 2] {
+        let mut sums: [[int32x4_t; 2]; 8] = must_cast([self.zero(); 4]);
+        for (&pair, &row) in pairs.iter().zip(rows) {
+            let [inputs, ..] = self.splat_i32(must_cast(pair));
+            for ([low, high], weights) in sums.iter_mut().zip(must_cast::<_, [int16x8_t; 8]>(row)) {
+                // SAFETY: `self` proves that the processor has NEON.
+                unsafe {
+                    *low = vmlal_s16(*low, vget_low_s16(inputs), vget_low_s16(weights));
+                    *high = vmlal_high_s16(*high, inputs, weights);
+                }
+            }
+        }
+        // SAFETY: `self` proves that the processor has NEON.
+        must_cast(sums.map(|[low, high]| unsafe { vpaddq_s32(low, high) }))
     }
 
     #[inline(always)]

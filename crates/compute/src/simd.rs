@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, must_cast};
 
+use crate::layers::WordRow;
+
 /// Arithmetic on vectors of 64 bytes. A value of the type proves that the processor has the
 /// instruction set, so the operations are safe to call. Every set gives the same numbers.
 ///
@@ -62,6 +64,19 @@ pub trait Simd: Copy + Send + Sync {
 
     /// Multiplies `i16` lanes, and adds each pair of products into an `i32` (`pmaddwd`).
     fn dot_pairs(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// Sums the [`dot_pairs`](Simd::dot_pairs) of each pair, in every lane, with the two vectors of its row.
+    #[inline(always)]
+    fn sum_dot_pairs(self, pairs: &[[i16; 2]], rows: &[WordRow]) -> [Self::Vector; 2] {
+        let [mut low, mut high] = [self.zero(); 2];
+        for (&pair, &row) in pairs.iter().zip(rows) {
+            let inputs = self.splat_i32(must_cast(pair));
+            let weights: [Self::Vector; 2] = must_cast(row);
+            low = self.add_i32(low, self.dot_pairs(inputs, weights[0]));
+            high = self.add_i32(high, self.dot_pairs(inputs, weights[1]));
+        }
+        [low, high]
+    }
 
     /// Multiplies `u8` inputs by `i8` weights, and adds each four products to an `i32` of `sums`
     /// (`vpdpbusd`). The inputs must be below 128: without VNNI, larger ones can saturate.
