@@ -17,7 +17,7 @@ endif
 override OUTFLANK := $(abspath $(OUTFLANK))
 export OUTFLANK
 
-.PHONY: help build test format lint lint-rust lint-scripts lint-starters links browser clients examples exports records arm desktops wheel install-check
+.PHONY: help build test format lint lint-rust lint-scripts lint-starters links browser clients examples exports records arm windows macos wheel install-check
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
@@ -81,8 +81,11 @@ records: $(BINARY) ## Replay the public game files in the folder RECORDS
 arm: ## Run the kernels' tests and the engines' searches for ARM, under emulation
 	scripts/checks/platforms.sh arm
 
-desktops: ## Type-check the program for macOS and Windows
-	scripts/checks/platforms.sh desktops
+windows: ## Type-check the program for Windows
+	scripts/checks/platforms.sh windows
+
+macos: ## Type-check the program for macOS; CI leaves this out, to keep within its time
+	scripts/checks/platforms.sh macos
 
 wheel: ## Build the wheel, and try it where there is no Rust; CI leaves this out
 	scripts/checks/wheel.sh

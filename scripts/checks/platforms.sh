@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks what can be checked of the other platforms from x86-64 Linux.
 #   arm:       runs the kernels' tests under emulation, and compares the engines' searches with this machine's.
-#   desktops:  type-checks the whole program for macOS and Windows.
+#   windows:   type-checks the whole program for that system, as `macos` does for its own.
 #   workflows: lints the workflows that build on each of them.
 # It needs micromamba, with which it installs from conda-forge what rustup does not give it.
 set -euo pipefail
@@ -40,22 +40,18 @@ arm() {
   echo "ok    ARM makes the same $(wc --lines <"$scratch/here") searches"
 }
 
-desktops() {
-  local version target
+# type_check TARGET: lints the whole program for a target.
+type_check() {
+  local target=$1 version
   version=$(rustc --version | cut --delimiter ' ' --fields 2)
-  for target in aarch64-apple-darwin x86_64-pc-windows-msvc; do
-    # Nothing is linked, so the two libraries of C are taken as built.
-    local settings=(--config="target.$target."{mimalloc,ring_core_0_17_14_}".rustc-link-lib=[]")
-    if ! rustup target add $target 2>/dev/null; then
-      if ! from_conda "$tools/$target-$version" "rust-std-$target=$version"; then
-        echo "skip  neither rustup nor conda-forge has $target for Rust $version"
-        continue
-      fi
-      settings+=(--config "target.$target.rustflags=['--sysroot', '$tools/$target-$version']")
-    fi
-    cargo clippy --quiet --locked --target $target "${settings[@]}" -p outflank -- --deny warnings
-    echo "ok    it type-checks for $target"
-  done
+  # Nothing is linked, so the two libraries of C are taken as built.
+  local settings=(--config="target.$target."{mimalloc,ring_core_0_17_14_}".rustc-link-lib=[]")
+  if ! rustup target add "$target" 2>/dev/null; then
+    from_conda "$tools/$target-$version" "rust-std-$target=$version"
+    settings+=(--config "target.$target.rustflags=['--sysroot', '$tools/$target-$version']")
+  fi
+  cargo clippy --quiet --locked --target "$target" "${settings[@]}" -p outflank -- --deny warnings
+  echo "ok    it type-checks for $target"
 }
 
 workflows() {
@@ -65,6 +61,8 @@ workflows() {
 }
 
 case ${1:-} in
-  arm | desktops | workflows) "$1" ;;
-  *) echo "usage: scripts/checks/platforms.sh arm|desktops|workflows" >&2 && exit 2 ;;
+  arm | workflows) "$1" ;;
+  windows) type_check x86_64-pc-windows-msvc ;;
+  macos) type_check aarch64-apple-darwin ;;
+  *) echo "usage: scripts/checks/platforms.sh arm|windows|macos|workflows" >&2 && exit 2 ;;
 esac

@@ -39,6 +39,8 @@ need() {
   command -v "$1" >/dev/null || [[ $1 == /* && -e $1 ]] && return
   local as_root=()
   ((EUID == 0)) || as_root=(sudo)
+  # Checks may run side by side, and apt-get refuses to.
+  as_root+=(flock /var/lib/apt)
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$2" >/dev/null
 }
