@@ -1,7 +1,9 @@
 //! `outflank analyse` scores the moves in each position of a file, or in every position of its games.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::iter;
 use std::num::NonZeroUsize;
 use std::pin::pin;
 
@@ -15,7 +17,7 @@ use outflank_arena::wire::{Problem, json};
 use outflank_engines::engine::Goal;
 
 use super::command::{CommandResult, Outcome, block_on};
-use super::wording::worded;
+use super::wording::{print_notices, worded};
 use super::{positions, progress};
 use crate::ops::Context;
 use crate::ops::label::{self, Labelling};
@@ -48,15 +50,23 @@ pub(super) fn run(arguments: &Arguments) -> CommandResult {
 /// A bad game is named on standard error, so that the output holds nothing but positions.
 fn label_every_position(arguments: &Arguments, goal: Goal) -> CommandResult {
     let flags = &arguments.positions;
-    let file = flags.open()?;
-    let bar = progress::of_games(&file);
+    let open = || flags.records.open_in_pieces(&flags.file);
+    let mut pieces = open()?;
+    let first = pieces.next().expect("every file has a piece")?;
+    flags.ready_engine(&first)?;
+
+    // A pipe cannot be read twice.
+    let count = || Some(open().ok()?.flatten().map(|piece| piece.games().count()).sum());
+    let bar = progress::of_games(|| flags.file.is_file().then(count)?);
     let is_all_read = Cell::new(true);
 
     let positions_of = |number, game: ReadGame| -> Result<_, Problem> {
         let strength = flags.strength.check(game.game_type)?.unwrap_or(Strength::DEFAULT);
         label::positions(number, game.record?.as_ref(), Labelling { goal, strength, book: !flags.no_book })
     };
-    let positions = (1..).zip(file.games()).flat_map(|(number, game)| {
+    let mut number = 0;
+    let mut positions_of_next = |game: ReadGame| {
+        number += 1;
         let place = game.place(number);
         positions_of(number, game).unwrap_or_else(|mut problem| {
             is_all_read.set(false);
@@ -64,20 +74,28 @@ fn label_every_position(arguments: &Arguments, goal: Goal) -> CommandResult {
             bar.suspend(|| eprintln!("{}", describe_problem(&place, &problem)));
             Vec::new()
         })
-    });
+    };
 
     let mut output = Output::new(arguments.csv)?;
     let shares_screen = io::stdout().is_terminal();
     let context = Context::local();
     block_on(async {
-        let mut labelled = pin!(label::each(&context, positions));
-        while let Some(line) = labelled.next().await.transpose()? {
-            if shares_screen {
-                bar.suspend(|| output.write(&line).and_then(|()| output.flush()))?;
-            } else {
-                output.write(&line)?;
+        let mut noticed = HashSet::new();
+        for piece in iter::once(Ok(first)).chain(pieces) {
+            let piece = piece?;
+            let mut notices = piece.notices();
+            notices.retain(|notice| noticed.insert(notice.field.clone()));
+            bar.suspend(|| print_notices(&notices, &flags.file));
+
+            let mut labelled = pin!(label::each(&context, piece.games().flat_map(&mut positions_of_next)));
+            while let Some(line) = labelled.next().await.transpose()? {
+                if shares_screen {
+                    bar.suspend(|| output.write(&line).and_then(|()| output.flush()))?;
+                } else {
+                    output.write(&line)?;
+                }
+                bar.set_position(line.position.number as u64 - 1);
             }
-            bar.set_position(line.position.number as u64 - 1);
         }
         bar.finish_and_clear();
         output.flush()?;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Command};
 use outflank_arena::files::entrant::read_entrant;
+use outflank_arena::files::pieces::Pieces;
 use outflank_arena::files::records::RecordFile;
 use outflank_arena::files::source::Source;
 use outflank_arena::referee::secrets;
@@ -213,6 +214,11 @@ impl RecordFlags {
     pub(super) fn open(&self, path: &Path) -> Result<RecordFile, Box<dyn Error>> {
         self.encoding.open(path, self.game, self.settings.0.clone())
     }
+
+    pub(super) fn open_in_pieces(&self, path: &Path) -> io::Result<Pieces> {
+        let setup = Setup { settings: self.settings.0.clone(), ..Setup::default() };
+        Pieces::open(path, self.encoding.encoding, self.game, setup)
+    }
 }
 
 /// The encoding of the files that a command reads.
@@ -237,7 +243,7 @@ impl EncodingFlag {
     ) -> Result<RecordFile, Box<dyn Error>> {
         let file = RecordFile::open(self.read(path)?, game_type, Setup { settings, ..Setup::default() })
             .map_err(|problem| problem.within(path.display()))?;
-        print_notices(&file.notice(), path);
+        print_notices(&file.notices(), path);
         Ok(file)
     }
 }

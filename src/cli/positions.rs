@@ -23,7 +23,7 @@ use crate::ops::{self, Context};
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// Boards or games, in any file that `replay` reads. Each gets 100 ms, unless a flag says otherwise
-    file: PathBuf,
+    pub file: PathBuf,
     #[command(flatten)]
     pub strength: StrengthFlags,
     /// Turn the opening book off
@@ -33,22 +33,22 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    records: RecordFlags,
+    pub records: RecordFlags,
 }
 
 impl Arguments {
-    /// Opens the file, and readies the engine for its first game.
-    pub(super) fn open(&self) -> Result<RecordFile, Box<dyn Error>> {
-        let file = self.records.open(&self.file)?;
+    /// Readies the engine for a file's first game.
+    pub(super) fn ready_engine(&self, file: &RecordFile) -> Result<(), Box<dyn Error>> {
         let first = file.games().next().ok_or_else(|| format!("{} holds no game", self.file.display()))?;
         self.strength.check(first.game_type)?;
         (first.game_type.load_engine)();
-        Ok(file)
+        Ok(())
     }
 }
 
 pub(super) fn run(arguments: &Arguments, goal: Goal) -> CommandResult {
-    let file = arguments.open()?;
+    let file = arguments.records.open(&arguments.file)?;
+    arguments.ready_engine(&file)?;
     let query = |game: ReadGame| -> Result<EngineQuery, Problem> {
         let strength = arguments.strength.check(game.game_type)?;
         Ok(EngineQuery::about(last_position(game.record?), goal, strength, !arguments.no_book))
@@ -56,7 +56,7 @@ pub(super) fn run(arguments: &Arguments, goal: Goal) -> CommandResult {
     let queries = (1..).zip(file.games()).map(|(number, game)| (game.place(number), query(game)));
 
     let context = Context::local();
-    let bar = progress::of_games(&file);
+    let bar = progress::of_games(|| Some(file.games().count()));
     block_on(async {
         let mut is_all_answered = true;
         let mut results = pin!(ops::batch::each(&context, queries));

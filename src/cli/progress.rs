@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use outflank_arena::files::records::RecordFile;
 use outflank_arena::report::terminal::printable;
 use outflank_arena::tournament::Games;
 use outflank_arena::wire::stream::Start;
@@ -27,12 +26,17 @@ pub(super) fn bar(length: usize) -> ProgressBar {
     ProgressBar::new(length as u64).with_style(style)
 }
 
-/// Makes a progress bar for the games of a file.
-pub(super) fn of_games(file: &RecordFile) -> ProgressBar {
+/// Makes a progress bar for the games of a file. `count` gives their number, if that can be known.
+pub(super) fn of_games(count: impl FnOnce() -> Option<usize>) -> ProgressBar {
     let bar = bar(0);
     // Counting the games reads the whole file, which is only worth doing for a bar that shows.
     if !bar.is_hidden() {
-        bar.set_length(file.games().count() as u64);
+        match count() {
+            Some(games) => bar.set_length(games as u64),
+            None => {
+                bar.set_style(ProgressStyle::with_template("{pos} games").expect("the template is valid"))
+            }
+        }
     }
     bar
 }

@@ -31,6 +31,7 @@ pub(super) fn worded(Detail { cause, remedy }: &Detail) -> String {
         Some(Remedy::NameGame(Some(game))) => &format!("Add `--game {}`.", game.name),
         Some(Remedy::NameGame(None)) => "Name its game with `--game`.",
         Some(Remedy::ChooseEncoding) => "If it is in another encoding, name that with `--encoding`.",
+        Some(Remedy::GiveSetting(name)) => &format!("To choose another, add `--{name}`."),
         Some(Remedy::ChooseNameColumn) => "Choose the column with `--name-column`.",
         Some(Remedy::ChooseBotColumn) => "Choose the column with `--bot-column`.",
         Some(Remedy::AllowCommands) => "If you have read the roster, run it with `--allow-commands`.",

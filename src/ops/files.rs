@@ -56,7 +56,7 @@ pub(crate) fn read_games(
     let setup = Setup { settings, max_events: Some(limits.events as usize), ..Setup::default() };
     let file = RecordFile::open(source, game_type, setup)?;
     Ok(GamesReply {
-        notices: file.notice().into_iter().collect(),
+        notices: file.notices(),
         games: Games { file, number, has_moves: moves.unwrap_or(true), is_wanted: Box::new(is_wanted) },
     })
 }

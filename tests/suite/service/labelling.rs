@@ -37,6 +37,21 @@ fn every_position_of_every_good_game_is_labelled_in_order() {
 }
 
 #[test]
+fn a_long_file_keeps_its_numbers_and_lines_from_piece_to_piece() {
+    let game = format!("(;SZ[5]C[{}]\n;B[cc])\n", "x".repeat(20_000));
+    let games = file("long.sgf", game.repeat(40) + "(;SZ[5];B[cc]\n;W[cc])\n" + &game);
+    let (code, output, errors) = label(&games, "--level 1 --top 1");
+
+    let [notice, problem] = errors.lines().collect::<Vec<_>>()[..] else { panic!("{errors}") };
+    assert!(
+        notice.contains("line 1: This game is the first that has no komi") && notice.ends_with("`--komi`.")
+    );
+    assert!(problem.starts_with("Game 41 (line 81) is bad") && problem.contains("Line 82"), "{problem}");
+    let lines = json_lines(&output);
+    assert_eq!((code, lines.len(), &lines[81]["number"]), (1, 82, &json!(42)));
+}
+
+#[test]
 fn a_game_that_was_given_up_has_the_winner_that_its_file_names() {
     for (name, text, winner) in [
         ("resigned.sgf", "(;GM[1]SZ[9]RE[W+R];B[ee];W[cc])", "white"),

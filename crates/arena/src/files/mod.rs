@@ -6,6 +6,7 @@ mod json_games;
 mod json_values;
 pub mod keys;
 pub mod openings;
+pub mod pieces;
 pub mod positions;
 pub mod read_game;
 pub mod records;
@@ -19,17 +20,25 @@ mod table;
 mod tests;
 pub mod whole;
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 /// Reads a whole file, or standard input for `-`. An error names the file.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let bytes = if path == Path::new("-") { read_standard_input() } else { std::fs::read(path) };
-    bytes.map_err(|cause| io::Error::other(format!("cannot read {}: {cause}", path.display())))
+    let mut bytes = Vec::new();
+    open(path)?.read_to_end(&mut bytes).map_err(|cause| unreadable(path, &cause))?;
+    Ok(bytes)
 }
 
-fn read_standard_input() -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    Ok(bytes)
+fn open(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let file = File::open(path).map_err(|cause| unreadable(path, &cause))?;
+    Ok(Box::new(BufReader::new(file)))
+}
+
+fn unreadable(path: &Path, cause: &io::Error) -> io::Error {
+    io::Error::other(format!("cannot read {}: {cause}", path.display()))
 }

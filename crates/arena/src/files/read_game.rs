@@ -41,6 +41,15 @@ impl ReadGame {
         self
     }
 
+    /// Renumbers its lines, for a text that comes after so many `lines` of its file.
+    pub(super) fn moved_down(self, lines: usize) -> ReadGame {
+        let move_down = |refusal: Refusal| match refusal.line() {
+            Some(_) => refusal.in_file_from_line(1 + lines),
+            None => refusal,
+        };
+        ReadGame { line: self.line.map(|line| line + lines), record: self.record.map_err(move_down), ..self }
+    }
+
     /// Names the file's game with this `number` for a message, as in `Game 3 (line 12)`.
     pub fn place(&self, number: usize) -> String {
         match self.line {

@@ -2,7 +2,7 @@
 
 use outflank_engines::erased::{BoxedRecord, GameType};
 use outflank_rules::encoding::{Doubt, Encoding, decode_as};
-use outflank_rules::game::files::{Companion, FileGame, GameFile};
+use outflank_rules::game::files::{Companion, FileGame, GameFile, Guess};
 use outflank_rules::game::text::{clip, is_comment, tidy};
 use outflank_rules::game::{Cause, Refusal, Setup};
 
@@ -44,6 +44,8 @@ pub struct RecordFile {
     companions: Vec<Companion>,
     layout: Layout,
     setup: Setup,
+    /// Where this is a [piece](super::pieces) of a longer file, the lines of that which come before it.
+    lines_before: usize,
 }
 
 impl RecordFile {
@@ -64,12 +66,37 @@ impl RecordFile {
             if let Layout::Native(game_type) = layout { game_type.rules.companions(&file) } else { &[] };
         let companions =
             source.companions(wanted).map_err(|cause| Problem::bad_request(cause.to_string()))?;
-        Ok(RecordFile { bytes: source.bytes, text, doubt, companions, layout, setup })
+        Ok(RecordFile { bytes: source.bytes, text, doubt, companions, layout, setup, lines_before: 0 })
     }
 
-    /// What the user should know of how the file was decoded.
-    pub fn notice(&self) -> Option<Remark> {
-        self.doubt.map(|doubt| source::notice(doubt, &self.text))
+    /// What the user should know of the guesses that reading the file takes.
+    pub fn notices(&self) -> Vec<Remark> {
+        let of_encoding = self.doubt.map(|doubt| source::notice(doubt, &self.text));
+        let guess = match self.layout {
+            Layout::Native(game_type) | Layout::Lines(game_type) => {
+                game_type.rules.first_guess(&GameFile::from_text(&self.text), &self.setup)
+            }
+            Layout::Json(_) | Layout::Table(_) => None,
+        };
+        let of_setting = guess.map(|Guess { line, setting, account }| {
+            Remark::new(line, Detail::with_remedy(account, Remedy::GiveSetting(setting)))
+        });
+        let in_whole_file =
+            |notice: Remark| Remark { line: notice.line + self.lines_before as u32, ..notice };
+        of_encoding.into_iter().chain(of_setting).map(in_whole_file).collect()
+    }
+
+    /// Reads other `bytes` of the same file in the same way. They come after so many of its lines. Returns `None`
+    /// where a game depends on more than its own lines, as it does on a table's header or a match's score.
+    pub(super) fn piece(&self, source: Source, lines_before: usize) -> Option<RecordFile> {
+        let layout = match self.layout {
+            Layout::Lines(game_type) => Layout::Lines(game_type),
+            Layout::Native(game_type) if !game_type.exports_matches => Layout::Native(game_type),
+            Layout::Native(_) | Layout::Json(_) | Layout::Table(_) => return None,
+        };
+        let (text, doubt) = decode(&source);
+        let (bytes, setup) = (source.bytes, self.setup.clone());
+        Some(RecordFile { bytes, text, doubt, companions: Vec::new(), layout, setup, lines_before })
     }
 
     pub(super) fn text(&self) -> &str {
@@ -110,7 +137,7 @@ impl RecordFile {
 
     /// A wrong guess at the encoding can break a game's syntax, so such a refusal names the guess.
     fn read(&self, extent: Extent) -> ReadGames<'_> {
-        let games = self.read_by_layout(extent);
+        let games = Box::new(self.read_by_layout(extent).map(|game| game.moved_down(self.lines_before)));
         let Some(Doubt::Guessed(encoding)) = self.doubt else { return games };
         let note = format!("The file's encoding was guessed to be {encoding}.");
         let noted = move |refusal: Refusal| {

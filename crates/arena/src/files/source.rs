@@ -32,9 +32,13 @@ impl Source {
 
     /// Reads a file as [`super::read`] does.
     pub fn at(path: &Path, encoding: Option<Encoding>) -> io::Result<Source> {
+        Ok(Source::read_from(path, super::read(path)?, encoding))
+    }
+
+    pub(super) fn read_from(path: &Path, bytes: Vec<u8>, encoding: Option<Encoding>) -> Source {
         let file = std::path::absolute(path).ok().filter(|file| file.is_file());
         let folder = file.and_then(|file| Some(file.parent()?.to_owned()));
-        Ok(Source { bytes: super::read(path)?, encoding, folder })
+        Source { bytes, encoding, folder }
     }
 
     /// Reads those of the files with these `names`, in any letter case, that are beside this one.

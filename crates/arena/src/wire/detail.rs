@@ -12,6 +12,8 @@ pub enum Remedy {
     /// Say which game a file holds. Where the content shows that, it is this one.
     NameGame(Option<GameType>),
     ChooseEncoding,
+    /// Give the setting of this name, which a file leaves out.
+    GiveSetting(&'static str),
     ChooseNameColumn,
     ChooseBotColumn,
     /// Let a roster start programs, which only the command line can.
@@ -36,6 +38,7 @@ impl Remedy {
         match self {
             Remedy::NameGame(_) => Some("game"),
             Remedy::ChooseEncoding => Some("encoding"),
+            Remedy::GiveSetting(name) => Some(name),
             Remedy::ChooseNameColumn => Some("name_column"),
             Remedy::ChooseBotColumn => Some("bot_column"),
             _ => None,
@@ -48,6 +51,7 @@ impl fmt::Display for Remedy {
         f.write_str(match self {
             Remedy::NameGame(_) => "Name its game in `game`.",
             Remedy::ChooseEncoding => "If it is in another encoding, name that in `encoding`.",
+            Remedy::GiveSetting(name) => return write!(f, "To choose another, give `{name}`."),
             Remedy::ChooseNameColumn => "Choose the column with `name_column`.",
             Remedy::ChooseBotColumn => "Choose the column with `bot_column`.",
             Remedy::AllowCommands => "Only the command line runs programs.",

@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use outflank_pictures::Drawable;
-use outflank_rules::game::files::{FileGames, Fit, GameFile, GameFiles};
+use outflank_rules::game::files::{FileGames, Fit, GameFile, GameFiles, Guess};
 use outflank_rules::game::settings::Setting;
 use outflank_rules::game::{Cause, Event, Record, Refusal, Seed, Settings, Setup, Side};
 
@@ -163,6 +163,7 @@ pub trait AnyRules: Sync {
     fn recognise(&self, file: &GameFile) -> Fit;
     fn companions(&self, file: &GameFile) -> &'static [&'static str];
     fn read_file<'a>(&self, file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, BoxedRecord>;
+    fn first_guess(&self, file: &GameFile, setup: &Setup) -> Option<Guess>;
     fn infer_settings(&self, setup: &mut Setup, first_move: &str);
 }
 
@@ -193,6 +194,10 @@ impl<G: Playable> AnyRules for PhantomData<G> {
 
     fn read_file<'a>(&self, file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, BoxedRecord> {
         Box::new(G::read_file(file, setup).map(|game| game.and_then(|record| Ok(Box::new(record) as _))))
+    }
+
+    fn first_guess(&self, file: &GameFile, setup: &Setup) -> Option<Guess> {
+        G::first_guess(file, setup)
     }
 
     fn infer_settings(&self, setup: &mut Setup, first_move: &str) {

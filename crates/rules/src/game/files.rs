@@ -53,6 +53,15 @@ impl<'a> GameFile<'a> {
     }
 }
 
+/// A setting that a game's file leaves out, and that has been guessed.
+pub struct Guess {
+    /// The line on which the game begins, from 1.
+    pub line: usize,
+    pub setting: &'static str,
+    /// Whole sentences, which say what was taken.
+    pub account: String,
+}
+
 /// How well a file fits a game's formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
@@ -85,6 +94,11 @@ pub trait GameFiles: Game {
     /// Splits a file into its games. A faulty game does not hide those after it. `setup` supplies what the
     /// file leaves out, as it does for a transcript.
     fn read_file<'a>(file: &GameFile<'a>, setup: &'a Setup) -> FileGames<'a, Record<Self>>;
+
+    /// Finds the first game of a file for which [`GameFiles::read_file`] has to guess at a setting.
+    fn first_guess(_file: &GameFile, _setup: &Setup) -> Option<Guess> {
+        None
+    }
 
     /// Writes a transcript that can be read back without a `start_board` beside it.
     fn standalone_transcript(record: &Record<Self>) -> String {

@@ -2,7 +2,7 @@
 
 use super::{Go, move_list, sgf};
 use crate::game::export::Export;
-use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles, Verdict};
+use crate::game::files::{FileGame, FileGames, Fit, GameFile, GameFiles, Guess, Verdict};
 use crate::game::sgf::{Trees, first_tree};
 use crate::game::{Record, Setup, Side};
 
@@ -29,6 +29,14 @@ impl GameFiles for Go {
         }
 
         trees.games(|game| sgf::read(game, setup))
+    }
+
+    fn first_guess(file: &GameFile, setup: &Setup) -> Option<Guess> {
+        if setup.settings.komi.is_some() {
+            return None;
+        }
+        let (line, _) = Trees::new(file.text).find(|(_, game)| game.as_ref().is_ok_and(sgf::lacks_komi))?;
+        Some(Guess { line, setting: "komi", account: sgf::KOMI_GUESS.to_owned() })
     }
 
     fn export(record: &Record<Go>, _export: &mut Export) -> String {
@@ -64,6 +72,7 @@ fn is_draw(recorded: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Settings;
 
     #[test]
     fn a_bad_game_does_not_hide_the_next() {
@@ -73,6 +82,20 @@ mod tests {
             .map(|game| (game.line.unwrap(), game.record.err().map(|refusal| refusal.code)));
         let expected = [(1, None), (2, Some("bad_transcript")), (3, Some("point_taken")), (5, None)];
         assert_eq!(games.collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_missing_komi_follows_the_result_and_is_named_as_a_guess() {
+        let text = "(;KM[7.5])\n(;RE[B+3])(;RE[Jigo])(;HA[2]RE[W+R])(;RE[W+2.5])(;RE[?])(;B[aa])";
+        let file = GameFile::from_text(text);
+        let read = |setup: &Setup| {
+            let komis = Go::read_file(&file, setup).skip(1).map(|game| game.record.unwrap().game().komi());
+            (komis.collect::<Vec<_>>(), Go::first_guess(&file, setup).map(|guess| guess.line))
+        };
+        assert_eq!(read(&Setup::default()), (vec![0.0, 0.0, 0.0, 6.5, 6.5, 6.5], Some(2)));
+
+        let settings = Settings { komi: Some(5.5), ..Settings::default() };
+        assert_eq!(read(&Setup { settings, ..Setup::default() }), (vec![5.5; 6], None));
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! A game's settings, from the properties of its SGF.
 
+use crate::game::header::Field;
 use crate::game::sgf::{MainLine, Property};
 use crate::game::{Refusal, Settings, Side};
 use crate::go::Counting;
@@ -18,10 +19,20 @@ const FOX_APPLICATIONS: [&str; 2] = ["foxwq", "yuanyu"];
 /// From here up a komi is in hundredths, whoever wrote it.
 const SURELY_HUNDREDTHS: f64 = 200.0;
 
+/// Tells a user what [`FileSettings::with`] does for a game that [`lacks_komi`].
+pub(in crate::go) const KOMI_GUESS: &str = "This game is the first that has no komi (`KM`). Such a game is taken to have \
+     had none, unless its result has a half point or is missing, in which case it gets the default komi.";
+
+pub(in crate::go) fn lacks_komi(game: &MainLine) -> bool {
+    game.find("KM").is_none()
+}
+
 /// What a file says of its game's settings.
 pub(super) struct FileSettings {
     pub size: Size,
     pub komi: Option<f64>,
+    /// The komi if neither the file nor the request gives one. `None` stands for the default.
+    likely_komi: Option<f64>,
     pub handicap: Option<u8>,
     pub rule_set: Option<RuleSet>,
     /// Whether Outflank wrote it, so that it means exactly what it says.
@@ -33,6 +44,7 @@ impl FileSettings {
         let mut file = FileSettings {
             size: game.find("SZ").map_or(Ok(Size::LARGEST), read_size)?,
             komi: None,
+            likely_komi: likely_komi(game),
             handicap: read_handicap(game)?,
             rule_set: game.find("RU").and_then(|rules| RuleSet::read(&rules.text())),
             is_own: is_transcript(game) || was_written_by(game, &APPLICATION.to_lowercase()),
@@ -52,7 +64,8 @@ impl FileSettings {
         };
         asked.check_agree(&written)?;
 
-        let mut settings = Settings { ko: Some("simple".to_owned()), ..Settings::default() };
+        let mut settings =
+            Settings { ko: Some("simple".to_owned()), komi: self.likely_komi, ..Settings::default() };
         for (name, value) in asked.iter().chain(written.iter()) {
             settings.set(name, value);
         }
@@ -87,6 +100,14 @@ impl FileSettings {
         let is_in_stones = komi.abs() < 5.0 && (has_quarter || is_in_hundredths && is_chinese && komi > 2.0);
         if is_in_stones { 2.0 * komi } else { komi }
     }
+}
+
+/// The record of a finished game leaves its komi out because it had none, as other programs also suppose. But a
+/// margin with a half point shows that it had one, and moves without a result may have been typed for a new game.
+fn likely_komi(game: &MainLine) -> Option<f64> {
+    let header = game.header();
+    let result = header.get(Field::Result)?;
+    (![".5", ",5", "半", "반"].iter().any(|half| result.contains(half))).then_some(0.0)
 }
 
 /// Reads a komi such as `黑贴3又3/4子`, which is 3¾ stones, or `6目半`, which is 6½ points.
