@@ -137,7 +137,7 @@ struct Search<'a> {
     /// What the mover plays for, in a match.
     stakes: Option<Stakes>,
     values: GammonValues,
-    /// The turns that the leading candidates have been looked at for.
+    /// The turns for which the candidates that are scored have been looked at.
     depth: u32,
 }
 
@@ -152,13 +152,14 @@ impl Search<'_> {
         }
     }
 
-    /// Takes the leading candidates through the [`STAGES`]. All that the goal wants take part in the first.
+    /// Takes the leading candidates through the [`STAGES`], together with those that [`scored_at`] asks for.
     fn deepen(&mut self, max_rolls: usize, budget: &Budget, watcher: Watcher<Turn>) {
         for (rolls, &(max_rivals, margin)) in (1..=max_rolls).zip(&STAGES) {
             let leader = self.ranked[0];
             let is_close = |rival: &&Candidate| rival.equity >= leader.equity - margin;
             let close = self.ranked.iter().take(max_rivals).filter(is_close).count();
-            let rivals = if rolls == 1 { close.max(budget.goal.scored(self.ranked.len())) } else { close };
+            let scored = scored_at(rolls, budget, self.ranked.len());
+            let rivals = close.max(scored);
             if is_over(leader.position) || rivals == 1 && rolls > ROLLS_WITHOUT_RIVAL {
                 break;
             }
@@ -175,7 +176,7 @@ impl Search<'_> {
             // A stage that was cut short still counts for the rivals that it did compare.
             if deeper.len() >= rivals.min(2) {
                 self.revise(&deeper);
-                self.depth += 1;
+                self.depth += u32::from(deeper.len() >= scored);
             }
             if deeper.len() < rivals {
                 break;
@@ -198,6 +199,14 @@ impl Search<'_> {
         }
         sort(&mut self.ranked);
     }
+}
+
+/// How many of the `candidates` must be looked at for so many `rolls`, whether or not they are close to the best. An
+/// analysis spends its time or its nodes on all the moves that it lists. A level, and a review of one move, take those
+/// through the first roll only, and so stay quick.
+fn scored_at(rolls: usize, budget: &Budget, candidates: usize) -> usize {
+    let is_quick = matches!(budget.effort, Effort::Level(_)) || budget.focus.is_some();
+    if is_quick && rolls > 1 { 1 } else { budget.goal.scored(candidates) }
 }
 
 /// Best first. Where the result is certain whatever is played, the play that ends the game soonest.

@@ -142,6 +142,14 @@ fn every_candidate_is_ranked_even_with_no_time() {
     }
 }
 
+#[test]
+fn fewer_moves_are_scored_more_deeply_for_the_same_nodes() {
+    let game = from_xgid("-b----E-C---eE---c-e----B-:0:0:1:43");
+    let depth_for =
+        |goal| game.search(&game.legal(), &Budget { goal, ..Budget::new(Effort::Nodes(200_000)) }).depth;
+    assert_eq!([Goal::Top(3.try_into().unwrap()), Goal::EVERY_MOVE].map(depth_for), [4, 3]);
+}
+
 /// A change here changes what every level plays, and needs new measurements.
 #[test]
 fn levels_do_the_same_work_on_every_machine() {
