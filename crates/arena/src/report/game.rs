@@ -40,7 +40,11 @@ pub fn summary(record: &dyn AnyRecord) -> String {
 
 fn describe_outcome(outcome: &Outcome) -> String {
     let winner = outcome.winner.map_or_else(|| "no winner".to_owned(), |side| format!("{side} wins"));
-    let score = outcome.score.map(|score| format!(" {}-{}", score.black, score.white)).unwrap_or_default();
+    let score = outcome.score.map_or_else(String::new, |score| {
+        // A dash beside a minus sign would be hard to read.
+        let between = if score.black.min(score.white) < 0.0 { " to " } else { "-" };
+        format!(" {}{between}{}", score.black, score.white)
+    });
     format!("{winner}{score} ({})", outcome.reason)
 }
 

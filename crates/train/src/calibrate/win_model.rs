@@ -135,21 +135,25 @@ fn likeliest(samples: &[Sample]) -> WinModel {
 
 /// The forecasts by tenths against the results, and the Brier score beside that of a constant half.
 fn print_reliability(model: &WinModel, samples: &[Sample]) {
-    let mut total_error = 0.0;
+    let mut errors = Vec::new();
     for tenth in 0..10 {
         let is_in_tenth = |sample: &&Sample| ((10.0 * sample.forecast(model)) as usize).min(9) == tenth;
         let members: Vec<&Sample> = samples.iter().filter(is_in_tenth).collect();
+        if members.is_empty() {
+            println!("no positions");
+            continue;
+        }
         let forecast = mean(members.iter().map(|sample| sample.forecast(model)));
         let result = mean(members.iter().map(|sample| sample.result));
         println!("{} positions: forecast {forecast:.3}, result {result:.3}", members.len());
-        total_error += (forecast - result).abs();
+        errors.push((forecast - result).abs());
     }
 
     let brier = mean(samples.iter().map(|sample| (sample.forecast(model) - sample.result).powi(2)));
     let constant = mean(samples.iter().map(|sample| (0.5 - sample.result).powi(2)));
     println!(
         "off by {:.3} on average; Brier score {brier:.3}, and a constant's {constant:.3}",
-        total_error / 10.0
+        mean(errors.into_iter())
     );
 }
 
