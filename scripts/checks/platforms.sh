@@ -21,21 +21,22 @@ arm() {
   need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
   need /usr/aarch64-linux-gnu/lib/crt1.o libc6-dev-arm64-cross
   need qemu-aarch64 qemu-user
-  cargo run --quiet --locked --example searches >"$scratch/here"
 
   # This is the oldest Rust that the engine crates promise, and conda-forge has it with this target.
   from_conda "$tools/rust" {rust,rust-std-x86_64-unknown-linux-gnu,rust-std-$target}=1.94 libzlib libgcc
-  export RUSTC=$tools/rust/bin/rustc CARGO_TARGET_DIR=$tools/build
-  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
+  local cross=(env "RUSTC=$tools/rust/bin/rustc" "CARGO_TARGET_DIR=$tools/build"
+    CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc cargo)
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
 
   local flags=(--quiet --locked --target "$target" -p outflank-engines)
   # The tests that search are left out, since emulation makes them take minutes. The searches below stand for them.
-  QEMU_CPU=neoverse-n1 cargo test "${flags[@]}" -p outflank-compute --lib -- instruction_set layers every_kernel \
+  QEMU_CPU=neoverse-n1 "${cross[@]}" test "${flags[@]}" -p outflank-compute --lib -- instruction_set layers every_kernel \
     --skip deeper_endings --skip fixed_effort --skip perft
+  cargo run --quiet --locked --example searches >"$scratch/here"
   # The first of these processors has the dot product, and the second does not.
   for processor in neoverse-n1 cortex-a72; do
-    QEMU_CPU=$processor cargo run "${flags[@]}" --example searches | diff "$scratch/here" -
+    QEMU_CPU=$processor "${cross[@]}" run "${flags[@]}" --example searches | diff "$scratch/here" -
   done
   echo "ok    ARM makes the same $(wc --lines <"$scratch/here") searches"
 }
