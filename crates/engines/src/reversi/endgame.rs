@@ -23,7 +23,7 @@ use super::table::{Entry, Key};
 /// From this many empty squares, threads keep out of each other's nodes.
 const SHARING_FROM: u32 = 13;
 /// The fewest empty squares at which a node is worth the table and the evaluation.
-const DEEP_EXACT_FROM: u32 = 12;
+const DEEP_EXACT_FROM: u32 = 13;
 const DEEP_SELECTIVE_FROM: u32 = 10;
 /// The further confidence at which the static evaluation cuts a line with no probe.
 const EXTRA_CONFIDENCE_UNPROBED: i32 = 7;
@@ -201,6 +201,9 @@ impl<K: Kernel> Searcher<'_, K> {
 
         let mut fastest_first = MoveList::new();
         self.list_by_replies(node.discs, moves, &mut fastest_first);
+        for candidate in &fastest_first {
+            self.table.prefetch_eval(Key::of(node.discs.after(candidate.square, candidate.flips)));
+        }
 
         let mut highest = i32::MIN;
         while let Some(mut candidate) = pop_best(&mut fastest_first) {

@@ -1,10 +1,11 @@
 //! One thread's recent results near the end of the game: a transposition table that is small enough
 //! to stay in the processor's cache.
 
+use outflank_compute::prefetch;
 use outflank_rules::reversi::bits::Discs;
 use outflank_rules::reversi::square::Square;
 
-const MAX_BITS: u32 = 13;
+const MAX_BITS: u32 = 14;
 
 /// Proven bounds on a position's final disc difference.
 #[derive(Clone, Copy, Default)]
@@ -39,6 +40,11 @@ impl EndgameCache {
     pub(super) fn slot(&self, discs: Discs) -> usize {
         let hash = discs.own.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ discs.other.rotate_left(29);
         (hash.wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (64 - self.bits)) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, discs: Discs) {
+        prefetch(&self.slots[self.slot(discs)]);
     }
 
     /// What is known of `discs`, which is nothing if the slot holds another position.

@@ -49,7 +49,8 @@ macro_rules! best_of {
 impl<K: Kernel> Searcher<'_, K> {
     #[inline(always)]
     fn try_move(&self, discs: Discs, square: Square) -> Option<Discs> {
-        if NEIGHBOURS[square.index()] & discs.other == 0 {
+        // With the widest vectors, finding the flips costs less than this branch does.
+        if !K::HAS_EIGHT_LANES && NEIGHBOURS[square.index()] & discs.other == 0 {
             return None;
         }
         let flips = self.kernel.flips(discs, square);

@@ -6,6 +6,7 @@
 //! `tuning` has their constants.
 
 mod abdada;
+mod batch;
 mod blend;
 pub mod book;
 mod endgame;

@@ -1,4 +1,4 @@
-//! The exact solver for about ten empty squares, where most of its time goes.
+//! The exact solver for up to a dozen empty squares, where most of its time goes.
 //!
 //! Every search has a null window, `alpha..alpha + 1`, and scores are whole discs. These nodes are
 //! too cheap for the evaluation, the shared table or the clock.
@@ -7,16 +7,17 @@ use outflank_compute::compiled_for;
 use outflank_rules::reversi::bits::{CORNERS, Discs, NEXT_TO_CORNERS};
 use outflank_rules::reversi::square::{Square, Squares};
 
+use super::batch::{Batch, Hints};
 use super::endgame_cache::Bounds;
 use super::kernels::{Kernel, stable_discs};
-use super::move_list::{Candidate, MoveList, first_preferring, pop_best};
+use super::move_list::first_preferring;
 use super::score::NO_SCORE;
 use super::searcher::Searcher;
 
 /// From this many empty squares, sorting the moves saves more than it costs.
 const SORTED_FROM: u32 = 6;
-/// The squares that touch a corner diagonally.
-const X_SQUARES: u64 = 0x0042_0000_0000_4200;
+/// The positions after so many of a batch's moves are fetched from the cache ahead. Most batches have no more.
+const PREFETCHED: usize = 4;
 
 /// The quadrant that holds a square.
 #[inline(always)]
@@ -40,8 +41,9 @@ fn odd_quadrants(discs: Discs) -> u64 {
 #[inline(always)]
 pub(super) fn stability_bound(discs: Discs, alpha: i32, empties: u32) -> Option<i32> {
     let bound_from = |stable: u64| 64 - 2 * stable.count_ones() as i32;
-    // With many moves to come, few discs are stable yet, and only a high `alpha` is out of reach.
-    if alpha < 2 * empties as i32 - 4 || bound_from(discs.other) > alpha - 8 {
+    // With many moves to come, few discs are stable yet, and only a high `alpha` is out of reach. The two tests
+    // share one branch, since neither can be predicted.
+    if (alpha < 2 * empties as i32 - 8) | (bound_from(discs.other) > alpha - 12) {
         return None;
     }
     Some(bound_from(stable_discs(discs.passed()))).filter(|&bound| bound <= alpha)
@@ -52,20 +54,6 @@ pub(super) fn stability_bound(discs: Discs, alpha: i32, empties: u32) -> Option<
 pub(super) const fn neighbourhood(set: u64) -> u64 {
     let row = set | (set << 1 & 0xfefe_fefe_fefe_fefe) | (set >> 1 & 0x7f7f_7f7f_7f7f_7f7f);
     row | row << 8 | row >> 8
-}
-
-/// Fastest first: a move that leaves few replies is the cheapest to search, and often the best. So is
-/// one that flips few discs beside the `empty` squares, since those open replies later. Parity and
-/// the kind of square settle close cases. The weights were tuned to the fewest nodes.
-#[inline(always)]
-fn priority(candidate: &Candidate, empty: u64, odd: u64, remembered: Option<Square>) -> i32 {
-    let Candidate { square, flips, replies, .. } = *candidate;
-    let is_in = |set: u64| (set >> square.index() & 1) as i32;
-
-    let mobility = (replies.count_ones() + (replies & CORNERS).count_ones()) as i32;
-    let exposed = (flips & neighbourhood(empty ^ square.bit())).count_ones() as i32;
-    let place = 8 * is_in(odd) + 9 * is_in(CORNERS) - 6 * is_in(X_SQUARES);
-    place - 16 * mobility - 3 * exposed + 200 * i32::from(remembered == Some(square))
 }
 
 impl<K: Kernel> Searcher<'_, K> {
@@ -122,9 +110,9 @@ impl<K: Kernel> Searcher<'_, K> {
         best
     }
 
-    /// Tries the moves by [`priority`], and caches the result.
+    /// Tries the moves in the order of their [`Batch`], and caches the result.
     #[inline(always)]
-    fn sorted(&mut self, discs: Discs, moves: u64, alpha: i32, odd: u64) -> i32 {
+    fn sorted(&mut self, discs: Discs, mut moves: u64, alpha: i32, odd: u64) -> i32 {
         self.nodes += 1;
         let slot = self.endgame_cache.slot(discs);
         let known = self.endgame_cache.get(slot, discs);
@@ -138,22 +126,22 @@ impl<K: Kernel> Searcher<'_, K> {
             return self.shallow_pass(discs, alpha, odd);
         }
 
-        let mut list = MoveList::new();
-        for square in Squares(moves) {
-            let candidate = Candidate::new(self.kernel, discs, square);
-            list.push(Candidate {
-                priority: priority(&candidate, discs.empty(), odd, known.best),
-                ..candidate
-            });
-        }
-
+        let hints = Hints { odd, remembered: known.best.map_or(0, Square::bit) };
         let mut best = NO_SCORE;
-        while let Some(Candidate { square, flips, replies, .. }) = pop_best(&mut list) {
-            let child = discs.after(square, flips);
-            best = best.max(-self.shallow_child(child, replies, -alpha - 1, odd ^ quadrant(square)));
-            if best > alpha {
-                self.endgame_cache.set(slot, Bounds { lower: best as i8, best: Some(square), ..known });
-                return best;
+        while moves != 0 {
+            let mut batch = Batch::take(self.kernel, discs, &mut moves, hints);
+            if discs.empty_count() > SORTED_FROM {
+                (0..PREFETCHED).for_each(|place| self.endgame_cache.prefetch(batch.child(place)));
+            }
+
+            for child in &mut batch {
+                let child_odd = odd ^ quadrant(child.square);
+                best = best.max(-self.shallow_child(child.discs, child.moves, -alpha - 1, child_odd));
+                if best > alpha {
+                    let bounds = Bounds { lower: best as i8, best: Some(child.square), ..known };
+                    self.endgame_cache.set(slot, bounds);
+                    return best;
+                }
             }
         }
         self.endgame_cache.set(slot, Bounds { upper: best as i8, ..known });

@@ -143,6 +143,11 @@ impl Table {
     }
 
     #[inline(always)]
+    pub(super) fn prefetch_eval(&self, key: Key) {
+        prefetch(&self.evals[key.index as usize % EVAL_SLOTS]);
+    }
+
+    #[inline(always)]
     pub(super) fn cached_eval(&self, key: Key) -> Option<i32> {
         let slot = self.evals[key.index as usize % EVAL_SLOTS].load(Relaxed);
         (slot >> 16 == key.check >> 16).then_some(i32::from(slot as i16))

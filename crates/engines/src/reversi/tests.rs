@@ -215,7 +215,7 @@ fn the_search_visits_the_pinned_number_of_nodes() {
         let budget = Budget::new(Effort::Level(level));
         search_with(InstructionSet::best(), discs, &legal_moves(discs), &budget, None).nodes
     });
-    assert_eq!(searches, [327, 1742, 67_561, 2_807_047]);
+    assert_eq!(searches, [327, 1742, 67_561, 2_893_562]);
 }
 
 #[test]

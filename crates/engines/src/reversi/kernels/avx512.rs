@@ -13,6 +13,8 @@ use super::avx2::{lanes, union_of};
 use super::kernel::Kernel;
 
 impl Kernel for Avx512 {
+    const HAS_EIGHT_LANES: bool = true;
+
     /// All eight directions at once: a rotation by 64 − n is a shift down by n.
     #[inline(always)]
     fn moves(self, discs: Discs) -> u64 {

@@ -6,6 +6,9 @@ use outflank_rules::reversi::square::Square;
 
 /// It knows nothing of the historic opening's placements.
 pub trait Kernel: Simd {
+    /// Whether one register holds eight bitboards, so that eight moves cost little more than one.
+    const HAS_EIGHT_LANES: bool = false;
+
     /// The empty squares on which the side to move would flip a disc.
     fn moves(self, discs: Discs) -> u64;
 

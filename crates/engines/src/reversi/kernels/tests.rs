@@ -1,11 +1,12 @@
 //! The fast bitboard code against a slow, obvious implementation.
 
-use outflank_compute::{InstructionSet, with_simd};
+use outflank_compute::{InstructionSet, Portable, with_simd};
 use outflank_rules::game::rng::Rng;
 use outflank_rules::reversi::bits::{Discs, reflect};
 use outflank_rules::reversi::square::{Square, Squares};
 
 use super::*;
+use crate::reversi::batch::{Batch, Child, Hints};
 
 fn slow_flips(discs: Discs, square: Square) -> u64 {
     let bit = |column: i32, row: i32| {
@@ -54,6 +55,29 @@ fn every_kernel_agrees_with_the_slow_rules() {
                     Squares(discs.empty()).map(|square| kernel.flips(discs, square)).collect();
                 assert_eq!((kernel.moves(discs), &flips), (moves, &expected), "{set:?} on {discs:?}");
             });
+        }
+    }
+}
+
+#[test]
+fn every_kernel_batches_the_legal_moves_in_one_order() {
+    for discs in random_boards() {
+        let hints =
+            Hints { odd: discs.own.rotate_left(9), remembered: Portable.moves(discs) & discs.other >> 1 };
+        let orders = InstructionSet::available().into_iter().map(|set| {
+            let (mut moves, mut children) = (Portable.moves(discs), Vec::new());
+            while moves != 0 {
+                children.extend(with_simd!(set, |kernel| Batch::take(kernel, discs, &mut moves, hints)));
+            }
+            children
+        });
+        let orders: Vec<Vec<Child>> = orders.collect();
+        assert!(orders.iter().all(|order| *order == orders[0]), "{discs:?}");
+
+        assert_eq!(orders[0].iter().map(|child| child.square.bit()).sum::<u64>(), Portable.moves(discs));
+        for child in &orders[0] {
+            let after = discs.after(child.square, slow_flips(discs, child.square));
+            assert_eq!((child.discs, child.moves), (after, Portable.moves(after)));
         }
     }
 }

@@ -3,11 +3,11 @@
 use super::geometry::{INNER_COLUMNS, RAYS};
 use crate::reversi::square::Square;
 
-/// The squares just beyond each run of `flippable` discs that begins beside one of `own`.
+/// The runs of `flippable` discs that begin beside one of `from`: those that go up by `step`, and those that go down.
 #[inline(always)]
-fn beyond_runs(own: u64, flippable: u64, step: u32) -> u64 {
-    let mut up = flippable & own << step;
-    let mut down = flippable & own >> step;
+fn runs(from: u64, flippable: u64, step: u32) -> (u64, u64) {
+    let mut up = flippable & from << step;
+    let mut down = flippable & from >> step;
     up |= flippable & up << step;
     down |= flippable & down >> step;
 
@@ -17,16 +17,38 @@ fn beyond_runs(own: u64, flippable: u64, step: u32) -> u64 {
         up |= pairs & up << (2 * step);
         down |= pairs >> step & down >> (2 * step);
     }
-    up << step | down >> step
+    (up, down)
+}
+
+/// Each axis's step, with the discs of `other` that can be flipped along it. Leaving out the outer columns keeps a
+/// run from wrapping into the next row.
+#[inline(always)]
+fn axes(other: u64) -> [(u32, u64); 4] {
+    let inner = other & INNER_COLUMNS;
+    [(1, inner), (8, other), (7, inner), (9, inner)]
 }
 
 #[inline(always)]
 pub fn moves(own: u64, other: u64) -> u64 {
-    // Leaving out the outer columns keeps a run from wrapping into the next row.
-    let inner = other & INNER_COLUMNS;
-    let straight = beyond_runs(own, inner, 1) | beyond_runs(own, other, 8);
-    let diagonal = beyond_runs(own, inner, 7) | beyond_runs(own, inner, 9);
-    (straight | diagonal) & !(own | other)
+    let mut beyond_runs = 0;
+    for (step, flippable) in axes(other) {
+        let (up, down) = runs(own, flippable, step);
+        beyond_runs |= up << step | down >> step;
+    }
+    beyond_runs & !(own | other)
+}
+
+/// As [`flips`], for the square of one `bit`. It takes more steps, but reads no table, so the compiler can do it
+/// for many moves at once.
+#[inline(always)]
+pub fn flips_by_shifts(own: u64, other: u64, bit: u64) -> u64 {
+    let mut flips = 0;
+    for (step, flippable) in axes(other) {
+        let (up, down) = runs(bit, flippable, step);
+        flips |= if up << step & own == 0 { 0 } else { up };
+        flips |= if down >> step & own == 0 { 0 } else { down };
+    }
+    flips
 }
 
 #[inline(always)]
