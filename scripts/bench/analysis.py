@@ -86,9 +86,11 @@ def main() -> None:
         ]
         subprocess.run(play, check=True, stdout=subprocess.DEVNULL)
         games = subprocess.check_output([outflank.OUTFLANK, "replay", "--transcripts", journal])
-        for copies in (1, 10):
-            file.write_bytes(games * copies)
-            print(describe_labelling(file), flush=True)
+        for copies, comment_bytes in ((1, 0), (1, 100_000), (10, 0)):
+            with file.open("wb") as lines:
+                for transcript in games.splitlines() * copies:
+                    lines.write(b"%s\n# %s\n" % (transcript, b"x" * comment_bytes))
+            print(f"{file.stat().st_size / 1e6:.1f} MB: {describe_labelling(file)}", flush=True)
 
     with outflank.listening("serve", "--log", "off", "--search-threads", "1") as server:
         for game in GAMES:
