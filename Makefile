@@ -81,7 +81,7 @@ records: $(BINARY) ## Replay the public game files in the folder RECORDS
 arm: ## Run the kernels' tests and the engines' searches for ARM, under emulation
 	scripts/checks/platforms.sh arm
 
-windows: ## Type-check the program for Windows
+windows: ## Type-check the program for Windows; CI leaves this out, to keep within its time
 	scripts/checks/platforms.sh windows
 
 macos: ## Type-check the program for macOS; CI leaves this out, to keep within its time

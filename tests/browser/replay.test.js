@@ -137,9 +137,16 @@ pageTest("a backgammon move has its names, its roll and its mover's numbers", { 
 
 pageTest("a game of checkers is marked where it was lost, and not after", { address }, async (page) => {
   const { games } = await reportOf(..."match level:5 elo:0 --game checkers --seed 01".split(" "));
-  const [reply] = await Promise.all([page.waitForResponse(/review$/), open(page, games[0].transcript)]);
-  const { moves } = JSON.parse((await reply.text()).trim().split("\n").at(-1)).report;
+  // The browser does not always keep a stream's body, so it is read on its way to the page.
+  let stream = "";
+  await page.route(/review$/, async (route) => {
+    const response = await route.fetch();
+    stream = await response.text();
+    await route.fulfill({ response });
+  });
+  await open(page, games[0].transcript);
   await page.locator("#replay-worst button").first().waitFor();
+  const { moves } = JSON.parse(stream.trim().split("\n").at(-1)).report;
 
   const marked = (await page.locator("#replay-worst button").allTextContents()).map(
     (text) => moves[parseInt(text) - 1],

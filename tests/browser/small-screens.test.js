@@ -1,6 +1,6 @@
 // These tests check that what an action changes is in view, on a phone in either orientation and on a laptop.
 
-import { click, drop, pageTest, shows } from "./harness.js";
+import { click, drop, hasPlayed, pageTest, shows } from "./harness.js";
 
 const GAME = "e6f4e3f6g5d6e7f5c5";
 
@@ -41,6 +41,7 @@ for (const viewport of [
     { address: `/#play?transcript=${GAME.slice(0, -6)}&you=both`, viewport },
     async (page) => {
       await click(page, "e7", "f5");
+      await hasPlayed(page, 8);
       await page.fill("#play-typed", "c5");
       await page.keyboard.press("Enter");
       await shows(page, "#play-status", "Black wins");
