@@ -1,23 +1,26 @@
 #!/usr/bin/env bash
-# Trains one more generation of Go's network, from the embedded weights, in a folder of your choice.
-# It leaves new.bin there, and plays it against the embedded weights. Run it again to resume.
+# Trains one more generation of Go's two networks, from the embedded weights, in a folder of your choice.
+# It leaves small.bin and large.bin there, and plays them against the embedded weights. Run it again to resume.
 # GAMES is a folder of SGF files. Those of the folder EXCEPT, if one is given, are not learned from.
 set -euo pipefail
 
 usage='usage: scripts/train/go.sh FOLDER GAMES SEED [EXCEPT]'
 trainer=${TRAINER:-target/release/outflank-train}
-embedded=crates/engines/src/go/network.bin
 folder=${1:?$usage}
 games=${2:?$usage}
 seed=${3:?$usage}
 
+# train NETWORK SIZE RATE SOURCE...: fits one network, and then plays its match on that size of board.
+train() {
+  "$trainer" go fit "${@:4}" --records "$folder" --from "crates/engines/src/go/$1.bin" --out "$folder/$1.bin" \
+    --steps "${STEPS:-24000}" --rate "$3" --seed "$seed" --checkpoint "$folder/$1.checkpoint"
+  "$trainer" go duel "$folder/$1.bin" --size "$2" --rounds 100
+}
+
 [[ -e $folder/records.done ]] || "$trainer" go records "$games" --out "$folder" ${4:+--except "$4"}
 touch "$folder/records.done"
 
-"$trainer" go fit records:19=0.55 records:9=0.015 selfplay:19:0=0.22 selfplay:13:0=0.02 \
-  selfplay:9:24=0.17 selfplay:7:24=0.0125 selfplay:11:24=0.0125 \
-  --records "$folder" --from $embedded --out "$folder/new.bin" \
-  --steps "${STEPS:-50000}" --rate 0.0012 --seed "$seed" --checkpoint "$folder/fit.checkpoint"
-for size in 9 19; do
-  "$trainer" go duel "$folder/new.bin" --size $size --rounds 50
-done
+train small 9 0.0016 selfplay:9:24=0.91 records:9=0.005 selfplay:7:24=0.03 selfplay:8:24=0.015 \
+  selfplay:10:24=0.025 selfplay:6:24=0.01 selfplay:5:24=0.005
+train large 19 0.0012 records:19=0.4 continued:19:16=0.42 selfplay:19:0=0.08 selfplay:13:16=0.07 \
+  selfplay:13:0=0.01 selfplay:11:16=0.02

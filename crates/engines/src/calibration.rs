@@ -9,6 +9,7 @@ use crate::scale::Scale;
 /// An engine's `calibration.json`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Calibration {
+    #[serde(default)]
     pub scale: Scale,
     /// The models, keyed by the level to whose games each was fitted. The same lead is safer between stronger
     /// players.

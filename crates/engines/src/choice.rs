@@ -35,7 +35,7 @@ fn finished<G: Engine>(game: &G, mut ranking: Ranking<G::Move>, budget: &Budget)
     if let Goal::Top(count) = budget.goal {
         ranking.moves.truncate(count.get());
     }
-    let model = G::calibration().win_model(match budget.effort {
+    let model = game.win_model(match budget.effort {
         Effort::Level(level) => level,
         Effort::Until(_) | Effort::Nodes(_) => TOP_LEVEL,
     });

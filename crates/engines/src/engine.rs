@@ -11,7 +11,7 @@ use outflank_rules::game::refereed::Refereed;
 use outflank_rules::game::rng::{hash_text, mix};
 use parking_lot::Mutex;
 
-use crate::calibration::Calibration;
+use crate::calibration::{Calibration, WinModel};
 use crate::clock::{Allowance, TimeLeft};
 pub use crate::scale::TOP_LEVEL;
 
@@ -277,6 +277,11 @@ pub trait Engine: Refereed {
     fn calibration() -> &'static Calibration {
         static UNMEASURED: LazyLock<Calibration> = LazyLock::new(Calibration::default);
         &UNMEASURED
+    }
+
+    /// Returns the model that turns this game's advantages into win probabilities, between players of a level.
+    fn win_model(&self, level: u8) -> WinModel {
+        Self::calibration().win_model(level)
     }
 
     /// Unpacks the weights, so that the first search is on time. It takes some milliseconds at most.

@@ -41,7 +41,8 @@ pub(super) struct Choice<'a> {
 impl Choice<'_> {
     /// The logarithm of each candidate's prior, less its penalty.
     pub(super) fn quick_scores(self, budget: &Budget) -> Vec<f32> {
-        let root = self.root(&Limits::new(budget), &mut Rng::new(self.game.board.hash()));
+        let root =
+            self.root(&Limits::new(budget, self.game.terms.size), &mut Rng::new(self.game.board.hash()));
         let score =
             |node: &Node| math::rough_ln(node.prior.max(MIN_PRIOR)) - PENALTY_WEIGHT * node.penalty.min(1.0);
         root.moves.iter().map(score).collect()
@@ -63,7 +64,7 @@ impl Choice<'_> {
     pub(super) fn rank(self, budget: &Budget, watcher: Watcher<Move>) -> Ranking<Move> {
         let seed = self.game.board.hash() ^ mix(budget.variety.unwrap_or(0));
         let mut rng = Rng::new(seed);
-        let mut limits = Limits::new(budget);
+        let mut limits = Limits::new(budget, self.game.terms.size);
         let mut root = self.root(&limits, &mut rng);
         if let Some(temperature) = limits.temperature.filter(|_| budget.goal == Goal::BestMove) {
             root.keep_random_move(temperature, &mut rng);

@@ -3,13 +3,16 @@
 //! The point that a needless stone costs under territory scoring is lost in the noise of an
 //! evaluation. The moves at the root therefore get penalties, which the search overrules
 //! only where it finds a real gain.
+//!
+//! Territory is judged by the ownership, which takes for granted that every threat will be answered. So the one
+//! move that keeps a territory may lie deep inside it. The priors tell such a move from a needless one.
 
 use outflank_rules::game::{BySide, Side};
 use outflank_rules::go::board::Board;
 use outflank_rules::go::cells::Cells;
 use outflank_rules::go::{Counting, Go};
 
-use super::goban::{Goban, PASS};
+use super::goban::{Goban, Grid, PASS};
 use super::ownership::Ownership;
 
 /// An enclosed region is territory where the encloser's mean ownership of it is above this.
@@ -17,10 +20,16 @@ const SETTLED: f32 = 0.5;
 /// An ownership above which nothing can happen at a point.
 const CERTAIN: f32 = 0.9;
 
+/// A stone has its whole penalty once its logit is this far below that of the likeliest open point.
+const NEEDLESS_BELOW: f32 = 6.0;
+/// Where no point is open, a stone may be needed if its logit is this near to the highest.
+const PERHAPS_NEEDED_WITHIN: f32 = 1.0;
+
 // The penalties, on the scale of a score: from -1 for a loss to 1 for a win.
 const EARLY_PASS: f32 = 0.3;
 const INSIDE_OWN_TERRITORY: f32 = 0.15;
 const INSIDE_OTHER_TERRITORY: f32 = 0.25;
+const PERHAPS_NEEDED: f32 = 0.25;
 const POINTLESS: f32 = 0.8;
 /// More than any difference in utility.
 const NEVER: f32 = 10.0;
@@ -97,7 +106,29 @@ impl Endgame {
         self.open.is_empty()
     }
 
-    pub(super) fn penalty(&self, goban: &Goban, cell: usize) -> f32 {
+    /// The penalties of the moves on `cells`. A stone has none if the network likes it as much as any open
+    /// point, unless it fills an eye.
+    pub(super) fn penalties(&self, goban: &Goban, cells: &[usize], logits: &Grid<f32>) -> Vec<f32> {
+        let stones = cells.iter().filter(|&&cell| cell != PASS);
+        let likeliest = stones.map(|&cell| logits[cell]).fold(f32::MIN, f32::max);
+        // The capture of a dead stone is no yardstick, since the network thinks it needless.
+        let contested = self.open - self.territory.black - self.territory.white;
+        let likeliest_open = contested.iter().map(|cell| logits[cell]).reduce(f32::max);
+
+        let penalty = |&cell: &usize| {
+            let whole = self.whole_penalty(goban, cell);
+            match likeliest_open {
+                _ if cell == PASS || goban.fills_eye(cell) => whole,
+                Some(open) => whole * ((open - logits[cell]) / NEEDLESS_BELOW).clamp(0.0, 1.0).powi(2),
+                // The network cannot pass, so now it prefers some stone even if none is needed.
+                None if logits[cell] > likeliest - PERHAPS_NEEDED_WITHIN => whole.min(PERHAPS_NEEDED),
+                None => whole,
+            }
+        };
+        cells.iter().map(penalty).collect()
+    }
+
+    fn whole_penalty(&self, goban: &Goban, cell: usize) -> f32 {
         let is_in = |side: Side| self.territory[side].contains(cell);
         match cell {
             PASS if self.is_over() => 0.0,

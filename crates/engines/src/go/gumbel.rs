@@ -14,6 +14,9 @@ use super::tree::Node;
 const HALVINGS: u32 = 3;
 /// What a utility of 1 adds to the logarithm of a move's odds.
 const UTILITY_WEIGHT: f32 = 8.0;
+/// How much of its noise a move keeps when one is chosen. All of it would draw the move by the improved policy,
+/// which plays so loosely that the result of a game says little of its positions.
+const NOISE_IN_THE_CHOICE: f32 = 0.4;
 
 /// Spends about so many `visits`. Returns the place of the move to play, and each move's improved probability.
 pub(super) fn improve(search: &Search, visits: u32, rng: &mut Rng) -> (usize, Vec<f32>) {
@@ -34,8 +37,14 @@ pub(super) fn improve(search: &Search, visits: u32, rng: &mut Rng) -> (usize, Ve
             }
         }
     }
-    keep_best(&mut contenders, 1);
-    (contenders[0], softmax(improved_logits(search).into_iter()))
+
+    let logits = improved_logits(search);
+    let findings = search.findings();
+    let visited = (0..noise.len()).filter(|&place| findings.tree.root_moves()[place].visits > 0);
+    let standing = |place: usize| logits[place] + NOISE_IN_THE_CHOICE * noise[place];
+    let chosen =
+        visited.max_by(|&a, &b| standing(a).total_cmp(&standing(b))).expect("a contender was visited");
+    (chosen, softmax(logits.into_iter()))
 }
 
 /// The logarithm of each move's prior, raised by what the visits have shown it to gain on a typical move.

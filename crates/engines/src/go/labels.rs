@@ -120,7 +120,8 @@ pub fn study(game: &Go, turn: Side, network: &Network, manner: Manner, rng: &mut
     let legal = game.legal();
     let player = Player::new(network);
     let one_view = Budget::new(Effort::Level(1));
-    let mut root = Choice { game, turn, candidates: &legal, player }.root(&Limits::new(&one_view), rng);
+    let mut root =
+        Choice { game, turn, candidates: &legal, player }.root(&Limits::new(&one_view, game.terms.size), rng);
 
     let planes = std::mem::take(&mut root.evaluation.planes);
     let mut expectation = Expectation::of(&root.evaluation, &root.goban);

@@ -2,24 +2,28 @@
 
 use std::time::{Duration, Instant};
 
+use outflank_rules::go::point::Size;
+
+use super::network::is_small;
 use super::temperature::Temperature;
 use crate::engine::{Budget, Effort, Goal};
 
 /// What a level does.
 #[derive(Clone, Copy)]
 enum Level {
-    /// It draws a move by the network's priors, at this temperature in eighths.
-    Draws(u8),
+    /// It draws a move by the network's priors, at a temperature in sixteenths. The small network's priors are
+    /// sharper and better, so they are evened out more.
+    Draws { small: u8, large: u8 },
     /// It searches, with this many visits.
     Searches(u32),
 }
 
 const LEVELS: [Level; 10] = [
-    Level::Draws(2),
-    Level::Draws(3),
-    Level::Draws(4),
-    Level::Draws(6),
-    Level::Draws(18),
+    Level::Draws { small: 3, large: 4 },
+    Level::Draws { small: 4, large: 6 },
+    Level::Draws { small: 5, large: 8 },
+    Level::Draws { small: 7, large: 12 },
+    Level::Draws { small: 12, large: 36 },
     Level::Searches(30),
     Level::Searches(100),
     Level::Searches(300),
@@ -41,10 +45,12 @@ pub(super) struct Limits<'a> {
 }
 
 impl<'a> Limits<'a> {
-    pub(super) fn new(budget: &'a Budget) -> Limits<'a> {
+    pub(super) fn new(budget: &'a Budget, size: Size) -> Limits<'a> {
         let (max_visits, temperature) = match budget.effort {
             Effort::Level(level) => match LEVELS[usize::from(level.clamp(1, 10)) - 1] {
-                Level::Draws(eighths) => (FEW_VISITS, Some(Temperature { eighths })),
+                Level::Draws { small, large } => {
+                    (FEW_VISITS, Some(Temperature { sixteenths: if is_small(size) { small } else { large } }))
+                }
                 Level::Searches(visits) => (visits, None),
             },
             Effort::Until(_) => (MAX_VISITS, None),

@@ -10,7 +10,7 @@ use outflank_rules::go::{Counting, Go, Move};
 use super::evaluation::Evaluation;
 use super::goban::Goban;
 use super::limits::Limits;
-use super::network::{EMBEDDED, Network};
+use super::network::Network;
 use super::ownership::Ownership;
 use super::playout::Playouts;
 use super::value::{Reckoning, Value, as_points, as_score};
@@ -49,7 +49,7 @@ impl Judgement {
     fn new(game: &Go, turn: Side, proposal: &Proposal, network: &Network, budget: &Budget) -> Judgement {
         let board = &game.board;
         let goban = Goban::new(game, turn);
-        let limits = Limits::new(budget);
+        let limits = Limits::new(budget, game.terms.size);
         let views = || (0..VIEWS).take_while(|&done| done == 0 || limits.has_time_for(6.0));
         let evaluation = Evaluation::new(network, &goban, views());
 
@@ -159,7 +159,8 @@ fn can_be_saved(stopped: &Goban, owner: Side, chain: Cells, budget: &Budget) -> 
 /// to mark.
 pub(crate) fn stones_in_seki(game: &Go) -> Cells {
     let proposal = Proposal::new(Side::Black, &game.board);
-    Judgement::new(game, Side::Black, &proposal, &EMBEDDED, &Budget::new(Effort::Level(1))).in_seki
+    let network = Network::embedded(game.terms.size);
+    Judgement::new(game, Side::Black, &proposal, network, &Budget::new(Effort::Level(1))).in_seki
 }
 
 /// Ranks legal moves of the confirmation phase.

@@ -30,14 +30,15 @@ pub mod weights;
 
 use std::sync::LazyLock;
 
+use outflank_rules::go::point::Size;
 use outflank_rules::go::position::Stage;
 use outflank_rules::go::{Go, Move};
 
 use self::choice::Choice;
 pub(crate) use self::marking::stones_in_seki;
-use self::network::Network;
+use self::network::{Network, is_small};
 use self::tuning::Tuning;
-use crate::calibration::Calibration;
+use crate::calibration::{Calibration, WinModel};
 use crate::engine::{Budget, Engine, Ranked, Ranking, Watcher, hashed_choice};
 use crate::tuning::Tunable;
 
@@ -46,7 +47,7 @@ impl Engine for Go {
     const NODES_PER_MS: u32 = 1;
 
     fn search_watched(&self, candidates: &[Move], budget: &Budget, watcher: Watcher<Move>) -> Ranking<Move> {
-        Player::embedded().rank(self, candidates, budget, watcher)
+        Player::embedded(self).rank(self, candidates, budget, watcher)
     }
 
     /// It never marks or disputes.
@@ -58,7 +59,7 @@ impl Engine for Go {
     /// Even a random mover marks dead stones honestly.
     fn quick_scores(&self, candidates: &[Move], budget: &Budget) -> Option<Vec<f32>> {
         let Stage::Playing { turn, .. } = self.stage else { return None };
-        Some(Choice { game: self, turn, candidates, player: Player::embedded() }.quick_scores(budget))
+        Some(Choice { game: self, turn, candidates, player: Player::embedded(self) }.quick_scores(budget))
     }
 
     /// A score is nearly wins less losses, whose inverse tanh is half the log-odds.
@@ -72,9 +73,19 @@ impl Engine for Go {
         &CALIBRATION
     }
 
+    /// The scale is that of 9x9, but each network's scores need models of their own.
+    fn win_model(&self, level: u8) -> WinModel {
+        static LARGE: LazyLock<Calibration> =
+            LazyLock::new(|| Calibration::embedded(include_str!("calibration-large.json")));
+        let calibration = if is_small(self.terms.size) { Go::calibration() } else { &LARGE };
+        calibration.win_model(level)
+    }
+
     fn load() {
         LazyLock::force(&pattern::PATTERNS);
-        LazyLock::force(&network::EMBEDDED);
+        for size in Size::all() {
+            Network::embedded(size);
+        }
     }
 }
 
@@ -90,8 +101,8 @@ impl<'a> Player<'a> {
         Player { network, tuning: Tuning::BEST }
     }
 
-    fn embedded() -> Player<'static> {
-        Player::new(&network::EMBEDDED)
+    fn embedded(game: &Go) -> Player<'static> {
+        Player::new(Network::embedded(game.terms.size))
     }
 
     /// As [`Engine::search_watched`].

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use outflank_compute::convolution::{CHANNELS, Image, convolve};
 use outflank_compute::{InstructionSet, Simd, compiled_for, math, weights, with_simd};
+use outflank_rules::go::point::Size;
 
 use super::planes::Planes;
 use super::pooling::{FIRST_POOLED, POOLED, Pooling, chain_leaders};
@@ -20,9 +21,14 @@ const CEILING: i32 = 127 << TRUNK_BITS;
 /// A weight of 1.0 in the head.
 const HEAD_ONE: f32 = 2048.0;
 
-pub static EMBEDDED: LazyLock<Network> = LazyLock::new(|| {
-    Network::read(include_bytes!("network.bin")).expect("the embedded weights fit the network")
-});
+/// Whether a board is one of those on which the small network plays.
+pub(super) fn is_small(size: Size) -> bool {
+    size.lines() <= 10
+}
+
+/// The two networks have one shape. Each has learned from boards of its own sizes.
+static SMALL: LazyLock<Network> = LazyLock::new(|| Network::built_in(include_bytes!("small.bin")));
+static LARGE: LazyLock<Network> = LazyLock::new(|| Network::built_in(include_bytes!("large.bin")));
 
 pub struct Network {
     pub weights: Weights,
@@ -43,6 +49,15 @@ pub struct Prediction {
 }
 
 impl Network {
+    /// The network that plays on boards of this size.
+    pub fn embedded(size: Size) -> &'static Network {
+        if is_small(size) { &SMALL } else { &LARGE }
+    }
+
+    fn built_in(file: &[u8]) -> Network {
+        Network::read(file).expect("the embedded weights fit the network")
+    }
+
     pub fn read(file: &[u8]) -> Result<Network, weights::Error> {
         Weights::read(file).map(Network::new)
     }
@@ -186,7 +201,6 @@ fn pool_means(image: &mut Image, area: usize) {
 #[cfg(test)]
 mod tests {
     use outflank_rules::game::rng::Rng;
-    use outflank_rules::go::point::Size;
 
     use super::*;
 
@@ -196,15 +210,16 @@ mod tests {
         for size in [5, 8, 19].into_iter().filter_map(Size::with_lines) {
             let sparse_bits = |_| rng.next_u64() & rng.next_u64() & rng.next_u64();
             let planes: Vec<Planes> = (0..size.area()).map(sparse_bits).collect();
-            let portable = EMBEDDED.predict(InstructionSet::Portable, &planes);
+            let network = Network::embedded(size);
+            let portable = network.predict(InstructionSet::Portable, &planes);
             for set in InstructionSet::all_paths() {
-                assert_eq!(EMBEDDED.predict(set, &planes), portable, "{set:?}");
+                assert_eq!(network.predict(set, &planes), portable, "{set:?}");
             }
         }
     }
 
     #[test]
     fn the_weights_take_under_three_megabytes() {
-        assert!(include_bytes!("network.bin").len() < 3_000_000);
+        assert!(include_bytes!("small.bin").len() + include_bytes!("large.bin").len() < 3_000_000);
     }
 }

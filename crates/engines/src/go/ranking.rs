@@ -70,7 +70,7 @@ fn rank_root_moves(search: &Search, goal: Goal, focus: Option<usize>) -> Vec<Ran
     // Visits decide (the "robust child"), and the other terms matter only after a short search.
     let key = |node: &Node| {
         node.visits as f32 + 4.0 * (search.utility.of(value_or(node, worst)) + node.prior)
-            - 100.0 * node.penalty
+            - 20.0 * node.penalty
     };
     let mut places: Vec<usize> = (0..moves.len()).collect();
     places.sort_by(|&a, &b| key(&moves[b]).total_cmp(&key(&moves[a])));

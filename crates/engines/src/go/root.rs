@@ -38,10 +38,11 @@ impl Root {
         let mut priors = evaluation.policy(&stones, sharpness).into_iter();
         let pass_prior = if endgame.is_late { PASS_PRIOR } else { 0.0 };
         let mut moves = Vec::with_capacity(cells.len());
-        for &cell in cells {
+        let penalties = endgame.penalties(&goban, cells, &evaluation.policy_logits);
+        for (&cell, penalty) in cells.iter().zip(penalties) {
             let prior = if cell == PASS { None } else { priors.next() };
             let mut node = Node::new(cell, prior.unwrap_or(pass_prior));
-            node.penalty = endgame.penalty(&goban, cell);
+            node.penalty = penalty;
             moves.push(node);
         }
         Root { reckoning: Reckoning::new(game, goban.turn), goban, evaluation, endgame, moves }
@@ -54,10 +55,11 @@ impl Root {
     }
 
     /// Keeps one move alone, drawn by its prior from those that have no penalty. Where a pass is one of them,
-    /// all are kept, for the search to settle.
+    /// those are all kept, for the search to settle.
     pub(super) fn keep_random_move(&mut self, temperature: Temperature, rng: &mut Rng) {
         let sound: Vec<&Node> = self.moves.iter().filter(|node| node.penalty == 0.0).collect();
         if sound.iter().any(|node| node.cell() == PASS) {
+            self.moves.retain(|node| node.penalty == 0.0);
             return;
         }
 

@@ -5,8 +5,8 @@ use outflank_rules::game::rng::Rng;
 /// How far a random choice strays from the priors, whose powers give its odds.
 #[derive(Clone, Copy, Debug)]
 pub struct Temperature {
-    /// The power, in eighths: 8 follows the priors, fewer even them out, and more favour the likeliest.
-    pub eighths: u8,
+    /// The power, in sixteenths: 16 follows the priors, fewer even them out, and more favour the likeliest.
+    pub sixteenths: u8,
 }
 
 impl Temperature {
@@ -22,7 +22,7 @@ impl Temperature {
 
     /// Square roots and products are the same on every machine, where `powf` is not.
     fn power(self, base: f32) -> f32 {
-        let eighth_root = base.sqrt().sqrt().sqrt();
-        (0..self.eighths).map(|_| eighth_root).product()
+        let sixteenth_root = base.sqrt().sqrt().sqrt().sqrt();
+        (0..self.sixteenths).map(|_| sixteenth_root).product()
     }
 }

@@ -8,7 +8,10 @@ use outflank_rules::game::{Game, Record, Settings, Setup, Side};
 use outflank_rules::go::point::Size;
 use outflank_rules::go::{Counting, Go, Move};
 
+use super::Player;
+use super::choice::Choice;
 use super::goban::{Goban, PASS};
+use super::limits::Limits;
 use crate::engine::{Budget, Effort, Engine, Goal, Memory, Ranking};
 
 /// Black leads by 1.5 once the stone on B5 is taken off, and nothing is left to play.
@@ -111,6 +114,50 @@ fn it_closes_a_border_before_it_passes() {
     let open = FINISHED.replacen(".O..XO...", ".O.......", 1);
     for level in [1, 2, 5] {
         assert_ne!(choice(&game(&open, Side::White, "pass"), level), Move::Pass, "level {level}");
+    }
+}
+
+/// Black's four stones from F4 to F7 are in atari, and F3, which connects them, is inside its territory.
+#[test]
+fn it_answers_a_threat_inside_its_territory_whether_or_not_a_point_is_open() {
+    let closed = "
+        .X.XOO.O.
+        .XXXOO.O.
+        .X.XOXOOO
+        .XXXOXO..
+        ..XOOXO..
+        ..XOOXOO.
+        .XXXX.XO.
+        .X..XXXO.
+        .X..XOOO.";
+    let open = closed.replacen(".X..XOOO.", ".X..X.OO.", 1);
+    for (board, level) in [closed, &open].into_iter().flat_map(|board| [6, 7].map(|level| (board, level))) {
+        assert_eq!(choice(&game(board, Side::Black, ""), level).to_string(), "F3", "level {level}: {board}");
+    }
+}
+
+#[test]
+fn a_move_that_the_network_prefers_to_every_open_point_has_no_penalty() {
+    let mut rng = Rng::new(1);
+    let budget = Budget::new(Effort::Level(1));
+    for _ in 0..4 {
+        let mut record = game(&".".repeat(81), Side::Black, "");
+        while let Some(turn) = record.turn().filter(|_| record.plies().len() < 120) {
+            let (game, legal) = (record.game(), record.legal());
+            let choice = Choice { game, turn, candidates: &legal, player: Player::embedded(game) };
+            let root = choice.root(&Limits::new(&budget, game.terms.size), &mut rng);
+            if root.endgame.is_over() {
+                break;
+            }
+
+            let stones = &root.moves[..legal.len() - 1];
+            let likeliest = stones.iter().max_by(|a, b| a.prior.total_cmp(&b.prior)).unwrap();
+            let is_spared = likeliest.penalty == 0.0 || root.goban.fills_eye(likeliest.cell());
+            assert!(is_spared, "{}", record.transcript());
+
+            let priors: Vec<f32> = stones.iter().map(|node| node.prior).collect();
+            record.play(turn, legal[rng.weighted(&priors)]).unwrap();
+        }
     }
 }
 
@@ -264,7 +311,7 @@ fn a_level_is_the_same_everywhere() {
     let record = game(&".".repeat(81), Side::Black, "E5 C3");
     let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(7)));
     let best = &ranking.moves[0];
-    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("C4".to_owned(), -0.025, 93));
+    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("C6".to_owned(), -0.062, 100));
 }
 
 #[test]

@@ -4,12 +4,12 @@ use crate::tuning::tuning;
 
 tuning! {
     /// The weight of the PUCT term: a bonus for likely moves that have had few visits.
-    exploration = 65, step 20, in 10..=500;
+    exploration = 74, step 20, in 10..=500;
     /// First-play urgency: a move with no visits is taken to be this much worse than its parent, once all the
     /// likely moves have been tried.
-    first_play_reduction = 15, step 8, in 0..=150;
+    first_play_reduction = 13, step 8, in 0..=150;
     /// The factor on the policy's logits. Below 1, it spreads the visits over more moves.
-    policy_sharpness = 78, step 15, in 30..=200;
+    policy_sharpness = 68, step 15, in 30..=200;
     /// The weight of points in the utility of a level game, and what is added in a decided one.
     points_weight = 30, step 20, in 0..=300;
     decided_points_weight = 90, step 40, in 0..=300;

@@ -59,7 +59,8 @@ impl Board {
         }
     }
 
-    pub(crate) fn text(&self) -> String {
+    /// The points row by row from the top left, as a request gives them.
+    pub fn text(&self) -> String {
         let character = |cell| match self.stone(cell) {
             Some(Side::Black) => 'X',
             Some(Side::White) => 'O',

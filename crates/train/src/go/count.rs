@@ -9,7 +9,7 @@ use outflank_rules::game::files::Verdict;
 
 use super::archive;
 use super::records::up_to_last_stone;
-use super::start::load_network;
+use super::start::Networks;
 use crate::Outcome;
 
 /// A count that is further from the record than this has a group's life or death wrong, as a rule.
@@ -30,7 +30,7 @@ pub(crate) struct Options {
 }
 
 pub(super) fn measure(options: &Options) -> Outcome {
-    let player = Player::new(load_network(options.weights.as_deref())?);
+    let networks = Networks::load(options.weights.as_deref())?;
     let budget = Budget::new(Effort::Nodes(options.visits));
     let mut errors = Vec::new();
     let mut right_winners = 0;
@@ -42,6 +42,7 @@ pub(super) fn measure(options: &Options) -> Outcome {
             continue;
         }
 
+        let player = Player::new(networks.for_game(&record));
         let points =
             player.rank(record.game(), &record.legal(), &budget, None).moves[0].points.unwrap_or_default();
         let estimate = f64::from(for_side(record.require_turn()?, points as f32));

@@ -5,20 +5,20 @@ use std::path::PathBuf;
 use outflank_engines::engine::{Budget, Effort};
 use outflank_engines::go::Player;
 use outflank_engines::go::labels::{self, Manner, Temperature, for_side};
-use outflank_engines::go::network::EMBEDDED;
+use outflank_engines::go::network::Network;
 use outflank_engines::go::tuning::Tuning;
 use outflank_rules::game::rng::{Rng, mix};
 use outflank_rules::game::{Record, Refusal, Side};
 use outflank_rules::go::Go;
 
-use super::start::{load_network, new_game};
+use super::start::{Networks, new_game};
 use crate::Outcome;
 use crate::duel::Duel;
 use crate::tuning::{Tuner, parse_tuning};
 
 /// The moves of an opening, and how the embedded network draws them.
 const OPENING_MOVES: usize = 4;
-const OPENING: Manner = Manner::Drawn(Temperature { eighths: 6 });
+const OPENING: Manner = Manner::Drawn(Temperature { sixteenths: 12 });
 /// A game is over once both sides' scores have been beyond this, for the same side, for some moves in a row.
 const DECIDED: f64 = 0.9;
 const DECIDED_MOVES: usize = 6;
@@ -68,9 +68,10 @@ pub(crate) struct TuningOptions {
 }
 
 pub(super) fn play(options: &Options) -> Outcome {
-    let first = Player { network: load_network(options.first.as_deref())?, tuning: options.first_with };
-    let second = Player { network: load_network(options.second.as_deref())?, tuning: options.second_with };
     let start = new_game(options.games.size)?;
+    let networks = [Networks::load(options.first.as_deref())?, Networks::load(options.second.as_deref())?];
+    let first = Player { network: networks[0].for_game(&start), tuning: options.first_with };
+    let second = Player { network: networks[1].for_game(&start), tuning: options.second_with };
     let mut duel = Duel::default();
     for round in 0..options.rounds {
         duel.add_round(options.games.round(&start, round, [first, second]));
@@ -81,8 +82,9 @@ pub(super) fn play(options: &Options) -> Outcome {
 }
 
 pub(super) fn tune(options: &TuningOptions) -> Outcome {
-    let network = load_network(options.weights.as_deref())?;
     let start = new_game(options.games.size)?;
+    let networks = Networks::load(options.weights.as_deref())?;
+    let network = networks.for_game(&start);
     let mut round = 0;
     let compare = |settings: [Tuning; 2]| {
         round += 1;
@@ -126,10 +128,11 @@ impl Games {
 }
 
 fn opening(start: &Record<Go>, rng: &mut Rng) -> Result<Record<Go>, Refusal> {
+    let network = Network::embedded(start.game().terms.size);
     let mut record = start.clone();
     for _ in 0..OPENING_MOVES {
         let turn = record.require_turn()?;
-        if let Some(stone) = labels::study(record.game(), turn, &EMBEDDED, OPENING, rng).stone {
+        if let Some(stone) = labels::study(record.game(), turn, network, OPENING, rng).stone {
             record.play(turn, stone)?;
         }
     }

@@ -14,7 +14,7 @@ use outflank_rules::go::{Counting, Go};
 const TOLERANCE: f64 = 2.0;
 /// How often the network may try to finish a game, and how it draws its moves.
 const ATTEMPTS: usize = 2;
-const FINISHING: Manner = Manner::Drawn(Temperature { eighths: 24 });
+const FINISHING: Manner = Manner::Drawn(Temperature { sixteenths: 48 });
 
 /// Black's ownership of each point, once the `dead` stones are removed.
 pub(super) fn owners(board: &Board, dead: Cells) -> Vec<i8> {

@@ -11,7 +11,7 @@ use outflank_rules::game::Game;
 use super::archive;
 use super::records::up_to_last_stone;
 use super::sample::turned;
-use super::start::load_network;
+use super::start::Networks;
 use crate::Outcome;
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub(crate) struct Options {
 }
 
 pub(super) fn measure(options: &Options) -> Outcome {
-    let network = load_network(options.weights.as_deref())?;
+    let networks = Networks::load(options.weights.as_deref())?;
     let (mut seen, mut count, mut by_one, mut by_all) = (0_u32, 0, 0, 0);
     for game in archive::read(&options.games)? {
         let Some(record) = up_to_last_stone(&game?.record).filter(|record| record.game().size() == 19) else {
@@ -39,7 +39,7 @@ pub(super) fn measure(options: &Options) -> Outcome {
             let played = labels::index(first, ply.played);
             seen += 1;
             if played.is_some() && seen.is_multiple_of(options.one_in) {
-                let [one, all] = first_choices(network, &replay.planes());
+                let [one, all] = first_choices(networks.for_game(&record), &replay.planes());
                 by_one += u32::from(one == played);
                 by_all += u32::from(all == played);
                 count += 1;

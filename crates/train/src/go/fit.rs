@@ -14,7 +14,7 @@ use super::model::Model;
 use super::records::{TRAINING_FILE, VALIDATION_FILE};
 use super::sample::Sample;
 use super::source::{Recipe, Source};
-use super::start::load_network;
+use super::start::read_network;
 use crate::Outcome;
 use crate::checkpoint::{Checkpoint, write_whole};
 
@@ -26,7 +26,8 @@ const STEPS_PER_PLAYER: u32 = 50;
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Where the positions come from, each with its share of the steps: `records:19=0.6` for the recorded
-    /// games on 19x19, or `selfplay:9:24=0.2` for games on 9x9 with 24 visits a move.
+    /// games on 19x19, `selfplay:9:24=0.2` for new games on 9x9 with 24 visits a move, or
+    /// `continued:19:16=0.2` for stretches of play, with 16 visits a move, from positions of the recorded games.
     #[arg(required = true, value_name = "SOURCE=SHARE")]
     sources: Vec<Recipe>,
     /// The folder that `records` has written.
@@ -68,8 +69,8 @@ pub(super) fn fit(options: &Options) -> Outcome {
     let mut rng = Rng::new(options.seed);
     let (model, provenance) = match &options.from {
         Some(path) => {
-            let weights = &load_network(Some(path))?.weights;
-            (Model::from_weights(weights), format!("{}; then {}", weights.provenance, options.describe()))
+            let weights = read_network(path)?.weights;
+            (Model::from_weights(&weights), format!("{}; then {}", weights.provenance, options.describe()))
         }
         None => (Model::random(&mut rng), options.describe()),
     };

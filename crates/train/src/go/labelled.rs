@@ -5,9 +5,10 @@ use std::path::Path;
 use outflank_engines::go::labels::Replay;
 use outflank_engines::go::network::Network;
 use outflank_rules::game::rng::Rng;
-use outflank_rules::game::{BySide, Side};
+use outflank_rules::game::{BySide, Record, Refusal, Setup, Side};
 use outflank_rules::go::board::Board;
 use outflank_rules::go::point::Size;
+use outflank_rules::go::{Go, Move};
 use serde::{Deserialize, Serialize};
 
 use super::sample::{Ending, Sample, only, ownership_for};
@@ -17,6 +18,9 @@ const POSITIONS: usize = 6;
 /// A counted game also gives this many of its last positions, of which the engine must be surest.
 const LATE_POSITIONS: usize = 2;
 const LAST_MOVES: usize = 30;
+/// The share of the games that the network plays on from their last move. No record shows what follows that:
+/// the capture that a player resigned to, or the defences that are needed as the last liberties are filled.
+const PLAYED_ON_FROM_THE_END: f64 = 0.3;
 
 /// A line of a file of games. Points are numbered row by row from the top left.
 #[derive(Serialize, Deserialize)]
@@ -55,15 +59,40 @@ impl LabelledGame {
         fits.then_some(size)
     }
 
-    fn replay(&self, moves: usize) -> Replay {
+    /// The first board, and the side to move on it.
+    fn start(&self) -> (Board, Side) {
         let size = self.size().expect("`read` has checked the game");
         let stones = BySide::from_fn(|side| {
             self.setup[side as usize].iter().map(|&point| size.cell_at_index(point)).collect()
         });
-        let mut replay =
-            Replay::new(&Board { size, stones }, if self.black_begins { Side::Black } else { Side::White });
+        (Board { size, stones }, if self.black_begins { Side::Black } else { Side::White })
+    }
+
+    fn replay(&self, moves: usize) -> Replay {
+        let (board, turn) = self.start();
+        let mut replay = Replay::new(&board, turn);
         self.moves[..moves].iter().for_each(|point| replay.play(point.map(usize::from)));
         replay
+    }
+
+    /// The game up to a random move, for the network to play on from, with area scoring.
+    pub(super) fn cut_short(&self, rng: &mut Rng) -> Result<Record<Go>, Refusal> {
+        let (board, turn) = self.start();
+        let mut setup = Setup::from_board(board.text(), turn);
+        setup.settings.scoring = Some("area".into());
+        let mut record = Record::<Go>::start(&setup)?;
+
+        let is_whole = rng.unit() < PLAYED_ON_FROM_THE_END;
+        let share = if is_whole { 1.0 } else { rng.unit().powf(0.7) };
+        for point in &self.moves[..(share * self.moves.len() as f64) as usize] {
+            let stone =
+                point.map(|point| Move::Play(board.size.point(board.size.cell_at_index(point.into()))));
+            // A game that was played under another rule of ko may have a move that is illegal here.
+            if record.play(record.require_turn()?, stone.unwrap_or(Move::Pass)).is_err() {
+                break;
+            }
+        }
+        Ok(record)
     }
 
     /// A few positions, drawn at random.
@@ -106,7 +135,7 @@ impl LabelledGame {
             reply: choice(moves + 1),
             ownership: ownership.map(|ownership| ownership_for(replay.turn(), ownership)),
             area_lead: None,
-            ending: self.ending.for_side(replay.turn()),
+            ending: Some(self.ending.for_side(replay.turn())),
         }
     }
 }

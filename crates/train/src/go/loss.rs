@@ -15,7 +15,7 @@ use super::sample::{Ending, Sample};
 const REPLY_WEIGHT: f32 = 0.2;
 const OWNERSHIP_WEIGHT: f32 = 8.0;
 const ENDING_WEIGHT: f32 = 0.2;
-const LEAD_WEIGHT: f32 = 0.6;
+const LEAD_WEIGHT: f32 = 1.0;
 
 /// What the head says of a point, or the gradients of that.
 pub(super) type Outputs = [f32; HEAD_OUTPUTS];
@@ -92,24 +92,27 @@ impl Losses {
         let spread = variance.sqrt();
 
         // Each loss is a function of how many spreads its target lies above the mean, and has a slope in that.
-        let (Ending::Exactly(target) | Ending::Above(target) | Ending::Below(target)) = sample.ending;
-        let distance = (target - mean) / spread;
-        let (density, density_slope) = (2.0 * ln_2_cosh(distance / 2.0), tanh(distance / 2.0));
-        let (loss, slope, log_spread_slope) = match sample.ending {
-            Ending::Exactly(_) => (density + spread.ln(), density_slope, 1.0),
-            Ending::Above(_) => ((density + distance) / 2.0, (density_slope + 1.0) / 2.0, 0.0),
-            Ending::Below(_) => ((density - distance) / 2.0, (density_slope - 1.0) / 2.0, 0.0),
-        };
-        self.ending = Mean::of(Some(loss));
-        let by_log_spread = ENDING_WEIGHT * (log_spread_slope - slope * distance);
-        let mut by_mean = -ENDING_WEIGHT * slope / spread;
-
+        let (mut by_mean, mut by_log_spread) = (0.0, 0.0);
+        if let Some(ending) = sample.ending {
+            let (Ending::Exactly(target) | Ending::Above(target) | Ending::Below(target)) = ending;
+            let distance = (target - mean) / spread;
+            let (density, density_slope) = (2.0 * ln_2_cosh(distance / 2.0), tanh(distance / 2.0));
+            let (loss, slope, log_spread_slope) = match ending {
+                Ending::Exactly(_) => (density + spread.ln(), density_slope, 1.0),
+                Ending::Above(_) => ((density + distance) / 2.0, (density_slope + 1.0) / 2.0, 0.0),
+                Ending::Below(_) => ((density - distance) / 2.0, (density_slope - 1.0) / 2.0, 0.0),
+            };
+            self.ending = Mean::of(Some(loss));
+            by_log_spread = ENDING_WEIGHT * (log_spread_slope - slope * distance);
+            by_mean = -ENDING_WEIGHT * slope / spread;
+        }
         if let Some(target) = sample.area_lead {
             let distance = (target - mean) / spread;
             self.lead = Mean::of(Some(2.0 * ln_2_cosh(distance / 2.0)));
             by_mean = -LEAD_WEIGHT * tanh(distance / 2.0) / spread;
         }
-        let known = sample.area_lead.or(matches!(sample.ending, Ending::Exactly(_)).then_some(target));
+        let counted = if let Some(Ending::Exactly(lead)) = sample.ending { Some(lead) } else { None };
+        let known = sample.area_lead.or(counted);
         self.lead_error = Mean::of(known.map(|lead| (lead - mean).abs()));
 
         for ((outputs, gradients), owner) in outputs.iter().zip(gradients).zip(owners) {

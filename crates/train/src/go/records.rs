@@ -16,7 +16,7 @@ use super::archive::{self, ArchivedGame};
 use super::finish;
 use super::labelled::LabelledGame;
 use super::sample::Ending;
-use super::start::load_network;
+use super::start::Networks;
 use crate::Outcome;
 
 /// Of so many games, one is held back for the figures that are reported, and one for watching a run.
@@ -44,7 +44,7 @@ pub(crate) struct Options {
 }
 
 pub(super) fn extract(options: &Options) -> Outcome {
-    let network = load_network(options.weights.as_deref())?;
+    let networks = Networks::load(options.weights.as_deref())?;
     let mut seen = HashSet::new();
     for game in options.except.as_deref().map(archive::read).transpose()?.into_iter().flatten() {
         seen.insert(game?.identity);
@@ -71,7 +71,7 @@ pub(super) fn extract(options: &Options) -> Outcome {
             _ => &mut training,
         };
 
-        let Some(labelled) = label(&game, network) else { continue };
+        let Some(labelled) = label(&game, networks.for_game(&game.record)) else { continue };
         writeln!(file, "{}", serde_json::to_string(&labelled)?)?;
         games += 1;
         counted += u32::from(matches!(labelled.ending, Ending::Exactly(_)));

@@ -18,7 +18,7 @@ pub(super) struct Sample {
     pub ownership: Option<Vec<f32>>,
     /// An estimate of the final lead in area, which has less noise than `ending`.
     pub area_lead: Option<f32>,
-    pub ending: Ending,
+    pub ending: Option<Ending>,
 }
 
 /// What is known of a side's lead in area at the end of a game.

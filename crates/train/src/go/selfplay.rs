@@ -1,6 +1,6 @@
 //! Games of the network against itself, which teach it who will own each point and what a search prefers.
 //!
-//! Each game begins with careless play, so that the network meets the bad moves and the lopsided positions that
+//! A new game begins with careless play, so that the network meets the bad moves and the lopsided positions that
 //! a search or a review asks it about. It learns from the careful play after that. A position's labels blend
 //! the network's opinions of the positions that followed, and in the end the count (TD(λ)).
 
@@ -14,11 +14,16 @@ use outflank_rules::go::{Go, Move};
 use super::finish;
 use super::sample::{Ending, Sample, only, ownership_for};
 
-const CAREFUL: Manner = Manner::Drawn(Temperature { eighths: 20 });
+const CAREFUL: Manner = Manner::Drawn(Temperature { sixteenths: 40 });
 /// A move that strays is plausible, but seldom the best.
-const STRAYING: Manner = Manner::Drawn(Temperature { eighths: 5 });
+const STRAYING: Manner = Manner::Drawn(Temperature { sixteenths: 10 });
 /// The share of the moves that stray, in a game that is not searched.
 const STRAYING_SHARE: f64 = 0.04;
+/// The moves that are added to a recorded game. Many short stretches teach more than a few whole games do.
+const CONTINUED_MOVES: usize = 36;
+const USUAL_KOMI: f32 = 7.0;
+/// A lead of this many points for each line of the board is a rout, on which no search is spent.
+const ROUT_PER_LINE: f32 = 3.0;
 
 struct Step {
     turn: Side,
@@ -37,24 +42,58 @@ pub(super) fn play(
 ) -> Result<Vec<Sample>, Refusal> {
     let mut record = start(size, rng)?;
     play_carelessly(&mut record, network, rng)?;
+    play_for(2 * size.area(), record, visits, network, rng)
+}
 
-    let mut steps = Vec::new();
+/// Plays a stretch of moves that might have followed those of a record, and returns its positions.
+pub(super) fn play_on(
+    record: Record<Go>,
+    visits: u32,
+    network: &Network,
+    rng: &mut Rng,
+) -> Result<Vec<Sample>, Refusal> {
+    play_for(CONTINUED_MOVES, record, visits, network, rng)
+}
+
+/// Plays until the game is over, or for so many `moves`.
+fn play_for(
+    moves: usize,
+    mut record: Record<Go>,
+    visits: u32,
+    network: &Network,
+    rng: &mut Rng,
+) -> Result<Vec<Sample>, Refusal> {
+    let size = record.game().terms.size;
+    let mut steps: Vec<Step> = Vec::new();
     loop {
         let turn = record.require_turn()?;
         let is_careful = visits > 0 || rng.unit() >= STRAYING_SHARE;
+        let is_rout = steps.last().is_some_and(|step| is_rout(&step.study.expectation, size));
         let manner = match visits {
             0 if is_careful => CAREFUL,
             0 => STRAYING,
+            _ if is_rout => CAREFUL,
             _ => Manner::Searched(visits),
         };
+
         let study = labels::study(record.game(), turn, network, manner, rng);
-        let stone = study.stone.filter(|_| record.plies().len() < 2 * size.area());
-        steps.push(Step { turn, study, is_careful: is_careful || stone.is_none() });
-        match stone {
-            Some(stone) => record.play(turn, stone)?,
-            None => return Ok(label(steps, record.game(), turn, network, rng)),
+        let Some(stone) = study.stone else {
+            steps.push(Step { turn, study, is_careful: true });
+            let count = count(record.game(), turn, network, rng);
+            let ending = Ending::Exactly(count.area_lead);
+            return Ok(label(steps, record.game(), count, Some(ending)));
         };
+        if steps.len() == moves {
+            return Ok(label(steps, record.game(), study.expectation, None));
+        }
+        steps.push(Step { turn, study, is_careful });
+        record.play(turn, stone)?;
     }
+}
+
+/// Whether one side leads by far more than a game between equals would be won by.
+fn is_rout(expectation: &Expectation, size: Size) -> bool {
+    (expectation.area_lead - USUAL_KOMI).abs() > ROUT_PER_LINE * size.lines() as f32
 }
 
 /// One game in eight has a handicap.
@@ -73,42 +112,45 @@ fn start(size: Size, rng: &mut Rng) -> Result<Record<Go>, Refusal> {
 fn play_carelessly(record: &mut Record<Go>, network: &Network, rng: &mut Rng) -> Result<(), Refusal> {
     let area = record.game().terms.size.area() as f64;
     let is_beginner = rng.below(8) == 0;
-    let (moves, eighths) = if is_beginner {
-        (area * rng.unit(), 1 + rng.below(4) as u8)
+    let (moves, sixteenths) = if is_beginner {
+        (area * rng.unit(), 2 + 2 * rng.below(4) as u8)
     } else {
-        (0.3 * area * rng.unit().powi(2), 7)
+        (0.3 * area * rng.unit().powi(2), 14)
     };
     for _ in 0..=moves as usize {
         let turn = record.require_turn()?;
-        let manner = Manner::Drawn(Temperature { eighths });
+        let manner = Manner::Drawn(Temperature { sixteenths });
         let Some(stone) = labels::study(record.game(), turn, network, manner, rng).stone else { break };
         record.play(turn, stone)?;
     }
     Ok(())
 }
 
-/// Carries the count back through the steps, last first. `turn` is to move in the last position, `end`.
-fn label(steps: Vec<Step>, end: &Go, turn: Side, network: &Network, rng: &mut Rng) -> Vec<Sample> {
-    let size = end.terms.size;
+/// What Black has in a game that is over, with `turn` to move.
+fn count(end: &Go, turn: Side, network: &Network, rng: &mut Rng) -> Expectation {
     let [dead, ..] = labels::dead_stones(end, turn, network, rng);
     let ownership: Vec<f32> = finish::owners(&end.board, dead).into_iter().map(f32::from).collect();
-    let final_lead: f32 = ownership.iter().sum();
-    // A label looks about as many moves ahead as the board has lines.
-    let own_share = 1.0 / size.lines() as f32;
+    Expectation { area_lead: ownership.iter().sum(), ownership }
+}
+
+/// Carries what lies `ahead` of the last step back through the steps of `game`, last first. `ending` is Black's.
+fn label(steps: Vec<Step>, game: &Go, mut ahead: Expectation, ending: Option<Ending>) -> Vec<Sample> {
+    let size = game.terms.size;
+    // A label looks about two thirds as many moves ahead as the board has lines.
+    let own_share = 1.5 / size.lines() as f32;
 
     let mut samples = Vec::new();
-    let mut ahead = Expectation { ownership, area_lead: final_lead };
     let mut reply: Option<Move> = None;
     for Step { turn, study, is_careful } in steps.into_iter().rev() {
         if is_careful {
             let searched_reply = reply.filter(|_| study.policy.is_some());
             samples.push(Sample {
                 planes: study.planes,
-                reply: searched_reply.and_then(|reply| Some(only(labels::index(end, reply)?, size.area()))),
+                reply: searched_reply.and_then(|reply| Some(only(labels::index(game, reply)?, size.area()))),
                 policy: study.policy,
                 ownership: Some(ownership_for(turn, &ahead.ownership)),
                 area_lead: Some(for_side(turn, ahead.area_lead)),
-                ending: Ending::Exactly(final_lead).for_side(turn),
+                ending: ending.map(|ending| ending.for_side(turn)),
             });
         }
 

@@ -24,14 +24,30 @@ const KEPT_OF_UNSEARCHED: f64 = 0.5;
 /// A board that a request gives has no history, so this share of the positions is learned without theirs.
 const WITHOUT_HISTORY: f64 = 0.08;
 
+/// Who plays a source's games. The network plays with so many visits a move.
+#[derive(Clone, Copy)]
+enum Play {
+    Recorded,
+    /// The network, from the empty board.
+    New(u16),
+    /// The network, from some point of a recorded game.
+    Continued(u16),
+}
+
 /// A source as the command line names it.
 #[derive(Clone, Copy)]
 pub(super) struct Recipe {
     size: Size,
-    /// The visits for each move of self-play, or `None` for the recorded games.
-    visits: Option<u32>,
+    play: Play,
     /// Its share of the steps.
     pub share: f32,
+}
+
+impl Recipe {
+    /// How often each of its positions is learned from.
+    fn uses(self) -> u32 {
+        if matches!(self.play, Play::New(1..) | Play::Continued(1..)) { USES_OF_SEARCHED } else { 1 }
+    }
 }
 
 impl FromStr for Recipe {
@@ -40,25 +56,29 @@ impl FromStr for Recipe {
     fn from_str(text: &str) -> Result<Recipe, &'static str> {
         let read = || {
             let (name, share) = text.split_once('=')?;
-            let (lines, visits) = match name.split(':').collect::<Vec<_>>()[..] {
-                ["records", lines] => (lines, None),
-                ["selfplay", lines, visits] => (lines, Some(visits.parse::<u16>().ok()?.into())),
+            let (lines, play) = match name.split(':').collect::<Vec<_>>()[..] {
+                ["records", lines] => (lines, Play::Recorded),
+                ["selfplay", lines, visits] => (lines, Play::New(visits.parse().ok()?)),
+                ["continued", lines, visits] => (lines, Play::Continued(visits.parse().ok()?)),
                 _ => return None,
             };
             let share = share.parse().ok().filter(|&share: &f32| 0.0 < share && share <= 1.0)?;
-            Some(Recipe { size: Size::with_lines(lines.parse().ok()?)?, visits, share })
+            Some(Recipe { size: Size::with_lines(lines.parse().ok()?)?, play, share })
         };
         read().ok_or(
-            "expected records:SIZE=SHARE or selfplay:SIZE:VISITS=SHARE, with a share above 0 and up to 1",
+            "expected records:SIZE=SHARE, selfplay:SIZE:VISITS=SHARE or continued:SIZE:VISITS=SHARE, \
+             with a share above 0 and up to 1",
         )
     }
 }
 
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.visits {
-            None => write!(f, "records:{}={}", self.size.lines(), self.share),
-            Some(visits) => write!(f, "selfplay:{}:{visits}={}", self.size.lines(), self.share),
+        let (lines, share) = (self.size.lines(), self.share);
+        match self.play {
+            Play::Recorded => write!(f, "records:{lines}={share}"),
+            Play::New(visits) => write!(f, "selfplay:{lines}:{visits}={share}"),
+            Play::Continued(visits) => write!(f, "continued:{lines}:{visits}={share}"),
         }
     }
 }
@@ -73,7 +93,7 @@ pub(super) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(super) fn new(recipe: Recipe, games: &'a [LabelledGame]) -> Result<Source<'a>, String> {
         let games: Vec<_> = games.iter().filter(|game| game.lines == recipe.size.lines()).collect();
-        if recipe.visits.is_none() && games.is_empty() {
+        if !matches!(recipe.play, Play::New(_)) && games.is_empty() {
             return Err(format!("{recipe}: no recorded game has that size"));
         }
         Ok(Source { recipe, games, stock: Vec::new() })
@@ -88,7 +108,7 @@ impl<'a> Source<'a> {
         rng: &mut Rng,
     ) -> Result<Vec<Sample>, Refusal> {
         let length = BATCH_POINTS / self.recipe.size.area();
-        let uses = if self.recipe.visits > Some(0) { USES_OF_SEARCHED } else { 1 };
+        let uses = self.recipe.uses();
         let batches_ahead = self.recipe.share * STEPS_AHEAD.min(steps_left as f32);
         while self.stock.len() < length + length * batches_ahead as usize / uses as usize {
             let samples = self.next_game(network, rng)?;
@@ -98,11 +118,16 @@ impl<'a> Source<'a> {
     }
 
     fn next_game(&self, network: &Network, rng: &mut Rng) -> Result<Vec<Sample>, Refusal> {
-        let Some(visits) = self.recipe.visits else {
-            return Ok(self.games[rng.below(self.games.len())].samples(network, rng));
+        let recorded = |rng: &mut Rng| self.games[rng.below(self.games.len())];
+        let mut samples = match self.recipe.play {
+            Play::Recorded => return Ok(recorded(rng).samples(network, rng)),
+            Play::New(visits) => selfplay::play(self.recipe.size, visits.into(), network, rng)?,
+            Play::Continued(visits) => {
+                selfplay::play_on(recorded(rng).cut_short(rng)?, visits.into(), network, rng)?
+            }
         };
-        let mut samples = selfplay::play(self.recipe.size, visits, network, rng)?;
-        samples.retain(|_| visits > 0 || rng.unit() < KEPT_OF_UNSEARCHED);
+        let kept_of_unsearched = KEPT_OF_UNSEARCHED / f64::from(self.recipe.uses());
+        samples.retain(|sample| sample.policy.is_some() || rng.unit() < kept_of_unsearched);
         Ok(samples)
     }
 

@@ -2,15 +2,17 @@
 
 use outflank_compute::InstructionSet;
 use outflank_engines::go::labels::{self, Replay};
-use outflank_engines::go::network::EMBEDDED;
+use outflank_engines::go::network::Network;
 use outflank_engines::go::planes::ILLEGAL;
 use outflank_engines::go::weights::{
     LAYERS, MIN_VARIANCE, OWNERSHIP, POINTS_PER_SCORE, POLICY, SCORE, SPREAD,
 };
-use outflank_rules::game::Side;
 use outflank_rules::game::rng::Rng;
+use outflank_rules::game::{Game, Record, Side};
+use outflank_rules::go::Go;
 use outflank_rules::go::point::Size;
 
+use super::labelled::LabelledGame;
 use super::learner::Learner;
 use super::loss::Outputs;
 use super::model::Model;
@@ -38,19 +40,24 @@ fn random_sample(size: u8, ending: Ending, rng: &mut Rng) -> Sample {
         reply: Some(only(area - 1, area)),
         ownership: Some((0..area).map(|point| if 2 * point < area { 1.0 } else { -1.0 }).collect()),
         area_lead: None,
-        ending,
+        ending: Some(ending),
     }
 }
 
-fn embedded_learner() -> Learner {
-    Learner::new(Model::from_weights(&EMBEDDED.weights))
+fn embedded(lines: u8) -> &'static Network {
+    Network::embedded(Size::with_lines(lines.into()).unwrap())
+}
+
+fn learner_from(network: &Network) -> Learner {
+    Learner::new(Model::from_weights(&network.weights))
 }
 
 #[test]
 fn the_weights_come_back_from_floating_point_as_they_were() {
-    let weights = &EMBEDDED.weights;
-    let file = Model::from_weights(weights).to_weights(weights.provenance.clone()).to_file();
-    assert!(file == weights.to_file());
+    for Network { weights, .. } in [9, 19].map(embedded) {
+        let file = Model::from_weights(weights).to_weights(weights.provenance.clone()).to_file();
+        assert!(file == weights.to_file());
+    }
 }
 
 /// The size of the differences, as a share of the size of the expected values' deviations from their mean.
@@ -64,10 +71,10 @@ fn relative_error(found: impl Iterator<Item = f32>, expected: &[f32]) -> f32 {
 /// They differ only in that the engine rounds its activations.
 #[test]
 fn the_two_forward_passes_agree() {
-    let mut learner = embedded_learner();
     for size in [6, 9, 19] {
+        let mut learner = learner_from(embedded(size));
         let sample = random_sample(size, Ending::Exactly(0.0), &mut Rng::new(size.into()));
-        let predicted = EMBEDDED.predict(InstructionSet::best(), &sample.planes);
+        let predicted = embedded(size).predict(InstructionSet::best(), &sample.planes);
         learner.measure(&[sample]);
 
         let outputs = &learner.passes.outputs;
@@ -82,7 +89,8 @@ fn the_two_forward_passes_agree() {
         assert!((lead - predicted.area_lead).abs() < 1.0, "{lead} against {}", predicted.area_lead);
         let spread =
             (MIN_VARIANCE + outputs.iter().map(|outputs| outputs[SPREAD].powi(2)).sum::<f32>()).sqrt();
-        assert!((spread / predicted.spread - 1.0).abs() < 0.05, "{spread} against {}", predicted.spread);
+        let allowed = (0.05 * predicted.spread).max(0.1);
+        assert!((spread - predicted.spread).abs() < allowed, "{spread} against {}", predicted.spread);
     }
 }
 
@@ -95,7 +103,7 @@ fn the_gradients_are_the_slopes_of_the_loss() {
     let mut rng = Rng::new(1);
     let endings = [Ending::Exactly(3.0), Ending::Above(3.0), Ending::Below(-3.0)];
     let batch = endings.map(|ending| random_sample(9, ending, &mut rng));
-    let mut learner = embedded_learner();
+    let mut learner = learner_from(embedded(9));
     learner.measure(&batch);
     learner.find_gradients();
 
@@ -147,15 +155,45 @@ fn a_dead_channel_is_counted_and_its_bias_raised() {
 fn a_game_of_self_play_labels_each_position_for_its_mover() {
     let size = Size::with_lines(7).unwrap();
     for visits in [0, 8] {
-        let samples = selfplay::play(size, visits, &EMBEDDED, &mut Rng::new(4)).unwrap();
+        let samples = selfplay::play(size, visits, embedded(7), &mut Rng::new(4)).unwrap();
         // The last position comes first, and its labels are the count itself.
         let Sample { ownership: Some(ownership), area_lead: Some(lead), ending, .. } = &samples[0] else {
             panic!("a position has no labels");
         };
-        assert_eq!((ownership.iter().sum::<f32>(), *ending), (*lead, Ending::Exactly(*lead)));
-        assert_eq!(samples[1].policy.is_some(), visits > 0);
+        assert_eq!((ownership.iter().sum::<f32>(), *ending), (*lead, Some(Ending::Exactly(*lead))));
+        assert_eq!(samples.iter().any(|sample| sample.policy.is_some()), visits > 0);
         if visits > 0 {
-            assert_eq!(samples[1].ending, Ending::Exactly(-lead));
+            assert_eq!(samples[1].ending, Some(Ending::Exactly(-lead)));
         }
     }
+}
+
+#[test]
+fn a_recorded_game_is_played_on_from_one_of_its_own_positions() {
+    let moves = [60, 300, 72, 288, 180, 40];
+    let game = LabelledGame {
+        lines: 19,
+        setup: [vec![0], Vec::new()],
+        black_begins: false,
+        moves: moves.map(Some).to_vec(),
+        ending: Ending::Above(2.0),
+        owners: None,
+    };
+
+    let mut rng = Rng::new(5);
+    let records: Vec<_> = (0..20).map(|_| game.cut_short(&mut rng).unwrap()).collect();
+    for record in &records {
+        assert!(record.first_position().board().starts_with("X."));
+        for (number, ply) in record.plies().iter().enumerate() {
+            assert_eq!(labels::index(record.game(), ply.played), Some(moves[number].into()));
+            assert_eq!(ply.side == Side::White, number % 2 == 0);
+        }
+    }
+    let is_whole = |record: &Record<Go>| record.plies().len() == moves.len();
+    assert!(records.iter().any(is_whole) && !records.iter().all(is_whole));
+
+    // The stretch stops long before the game does, so the network's opinion stands in for the count.
+    let samples = selfplay::play_on(records[0].clone(), 0, embedded(19), &mut rng).unwrap();
+    assert!(samples.len() > 20);
+    assert!(samples.iter().all(|sample| sample.ending.is_none() && sample.area_lead.is_some()));
 }

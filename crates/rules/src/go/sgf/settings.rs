@@ -44,7 +44,7 @@ impl FileSettings {
         let mut file = FileSettings {
             size: game.find("SZ").map_or(Ok(Size::LARGEST), read_size)?,
             komi: None,
-            likely_komi: likely_komi(game),
+            likely_komi: lacks_komi(game).then(|| likely_komi(game)).flatten(),
             handicap: read_handicap(game)?,
             rule_set: game.find("RU").and_then(|rules| RuleSet::read(&rules.text())),
             is_own: is_transcript(game) || was_written_by(game, &APPLICATION.to_lowercase()),
