@@ -17,7 +17,7 @@ endif
 override OUTFLANK := $(abspath $(OUTFLANK))
 export OUTFLANK
 
-.PHONY: help build test format lint lint-rust lint-scripts lint-starters links browser clients examples exports records arm windows macos wheel install-check
+.PHONY: help build test format lint lint-rust lint-scripts lint-starters links browser clients examples exports records arm arm-brief windows macos wheel install-check
 
 help: ## List the tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
@@ -80,6 +80,9 @@ records: $(BINARY) ## Replay the public game files in the folder RECORDS
 
 arm: ## Run the kernels' tests and the engines' searches for ARM, under emulation
 	scripts/checks/platforms.sh arm
+
+arm-brief: ## The same without the engines' own tests, as CI runs it to keep within its time
+	scripts/checks/platforms.sh arm-brief
 
 windows: ## Type-check the program for Windows; CI leaves this out, to keep within its time
 	scripts/checks/platforms.sh windows

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Checks what can be checked of the other platforms from x86-64 Linux.
 #   arm:       runs the kernels' tests under emulation, and compares the engines' searches with this machine's.
+#   arm-brief: does the same without the engines' own tests of their kernels, which take a second build of them.
 #   windows:   type-checks the whole program for that system, as `macos` does for its own.
 #   workflows: lints the workflows that build on each of them.
 # It needs micromamba, with which it installs from conda-forge what rustup does not give it.
@@ -16,6 +17,7 @@ from_conda() {
   [[ -d $1/conda-meta ]] || micromamba create --yes --quiet --override-channels --channel conda-forge --no-deps --prefix "$@"
 }
 
+# arm [FLAG...]: the flags name more packages to test.
 arm() {
   local target=aarch64-unknown-linux-gnu
   need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
@@ -29,14 +31,14 @@ arm() {
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
 
-  local flags=(--quiet --locked --target "$target" -p outflank-engines)
+  local flags=(--quiet --locked --target "$target")
   # The tests that search are left out, since emulation makes them take minutes. The searches below stand for them.
-  QEMU_CPU=neoverse-n1 "${cross[@]}" test "${flags[@]}" -p outflank-compute --lib -- instruction_set layers every_kernel \
+  QEMU_CPU=neoverse-n1 "${cross[@]}" test "${flags[@]}" "$@" -p outflank-compute --lib -- instruction_set layers every_kernel \
     --skip deeper_endings --skip fixed_effort --skip perft
   cargo run --quiet --locked --example searches >"$scratch/here"
   # The first of these processors has the dot product, and the second does not.
   for processor in neoverse-n1 cortex-a72; do
-    QEMU_CPU=$processor "${cross[@]}" run "${flags[@]}" --example searches | diff "$scratch/here" -
+    QEMU_CPU=$processor "${cross[@]}" run "${flags[@]}" -p outflank-engines --example searches | diff "$scratch/here" -
   done
   echo "ok    ARM makes the same $(wc --lines <"$scratch/here") searches"
 }
@@ -62,8 +64,10 @@ workflows() {
 }
 
 case ${1:-} in
-  arm | workflows) "$1" ;;
+  arm) arm -p outflank-engines ;;
+  arm-brief) arm ;;
+  workflows) workflows ;;
   windows) type_check x86_64-pc-windows-msvc ;;
   macos) type_check aarch64-apple-darwin ;;
-  *) echo "usage: scripts/checks/platforms.sh arm|windows|macos|workflows" >&2 && exit 2 ;;
+  *) echo "usage: scripts/checks/platforms.sh arm|arm-brief|windows|macos|workflows" >&2 && exit 2 ;;
 esac
