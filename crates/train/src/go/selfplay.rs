@@ -19,7 +19,7 @@ const CAREFUL: Manner = Manner::Drawn(Temperature { sixteenths: 40 });
 const STRAYING: Manner = Manner::Drawn(Temperature { sixteenths: 10 });
 /// The share of the moves that stray, in a game that is not searched.
 const STRAYING_SHARE: f64 = 0.04;
-/// The moves that are added to a recorded game. Many short stretches teach more than a few whole games do.
+/// The moves that are added to a recorded game. They are few, so that a run meets many different games.
 const CONTINUED_MOVES: usize = 36;
 const USUAL_KOMI: f32 = 7.0;
 /// A lead of this many points for each line of the board is a rout, on which no search is spent.
