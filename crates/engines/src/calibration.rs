@@ -11,10 +11,14 @@ use crate::scale::Scale;
 pub struct Calibration {
     #[serde(default)]
     pub scale: Scale,
-    /// The models, keyed by the level to whose games each was fitted. The same lead is safer between stronger
-    /// players.
-    pub win_models: BTreeMap<u8, WinModel>,
+    pub win_models: WinModels,
+    /// The models of each [variant](crate::engine::Engine::variant) that has its own.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub variants: BTreeMap<String, WinModels>,
 }
+
+/// Models, keyed by the level to whose games each was fitted. The same lead is safer between stronger players.
+pub type WinModels = BTreeMap<u8, WinModel>;
 
 impl Calibration {
     pub(crate) fn embedded(json: &str) -> Calibration {
@@ -23,9 +27,18 @@ impl Calibration {
 
     /// Returns the model for a level. A level with no model of its own takes the nearest, and the lower of
     /// two that are equally near.
-    pub fn win_model(&self, level: u8) -> WinModel {
-        let nearest = self.win_models.iter().min_by_key(|(fitted, _)| fitted.abs_diff(level));
+    pub fn win_model(&self, variant: Option<&str>, level: u8) -> WinModel {
+        let models = variant.and_then(|name| self.variants.get(name)).unwrap_or(&self.win_models);
+        let nearest = models.iter().min_by_key(|(fitted, _)| fitted.abs_diff(level));
         nearest.map(|(_, &model)| model).unwrap_or_default()
+    }
+
+    pub fn set_win_model(&mut self, variant: Option<&str>, level: u8, model: WinModel) {
+        let models = match variant {
+            Some(name) => self.variants.entry(name.to_owned()).or_default(),
+            None => &mut self.win_models,
+        };
+        models.insert(level, model);
     }
 }
 
@@ -59,10 +72,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_level_takes_its_own_win_model_or_the_nearest() {
-        let with_slope = |slope| WinModel { slope, ..WinModel::default() };
-        let win_models = BTreeMap::from([(2, with_slope(2.0)), (4, with_slope(5.0))]);
-        let calibration = Calibration { win_models, ..Calibration::default() };
-        assert_eq!([1, 3, 4, 10].map(|level| calibration.win_model(level).slope), [2.0, 2.0, 5.0, 5.0]);
+    fn a_level_takes_its_own_win_model_or_the_nearest_of_its_variant() {
+        let mut calibration = Calibration::default();
+        for (variant, level, slope) in [(None, 2, 2.0), (None, 4, 5.0), (Some("large"), 3, 7.0)] {
+            calibration.set_win_model(variant, level, WinModel { slope, ..WinModel::default() });
+        }
+        let slopes = |variant| [1, 3, 4, 10].map(|level| calibration.win_model(variant, level).slope);
+        assert_eq!(slopes(None), [2.0, 2.0, 5.0, 5.0]);
+        assert_eq!(slopes(Some("large")), [7.0; 4]);
     }
 }

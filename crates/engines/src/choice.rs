@@ -35,10 +35,13 @@ fn finished<G: Engine>(game: &G, mut ranking: Ranking<G::Move>, budget: &Budget)
     if let Goal::Top(count) = budget.goal {
         ranking.moves.truncate(count.get());
     }
-    let model = game.win_model(match budget.effort {
-        Effort::Level(level) => level,
-        Effort::Until(_) | Effort::Nodes(_) => TOP_LEVEL,
-    });
+    let model = G::calibration().win_model(
+        game.variant(),
+        match budget.effort {
+            Effort::Level(level) => level,
+            Effort::Until(_) | Effort::Nodes(_) => TOP_LEVEL,
+        },
+    );
     for ranked in &mut ranking.moves {
         ranked.win_probability = Some(win_probability(game, &model, ranked));
     }

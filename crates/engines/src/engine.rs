@@ -11,7 +11,7 @@ use outflank_rules::game::refereed::Refereed;
 use outflank_rules::game::rng::{hash_text, mix};
 use parking_lot::Mutex;
 
-use crate::calibration::{Calibration, WinModel};
+use crate::calibration::Calibration;
 use crate::clock::{Allowance, TimeLeft};
 pub use crate::scale::TOP_LEVEL;
 
@@ -279,9 +279,9 @@ pub trait Engine: Refereed {
         &UNMEASURED
     }
 
-    /// Returns the model that turns this game's advantages into win probabilities, between players of a level.
-    fn win_model(&self, level: u8) -> WinModel {
-        Self::calibration().win_model(level)
+    /// Names the kind of game that this is, if the scores of that kind need win models of their own.
+    fn variant(&self) -> Option<&'static str> {
+        None
     }
 
     /// Unpacks the weights, so that the first search is on time. It takes some milliseconds at most.

@@ -11,7 +11,7 @@ use outflank_rules::go::{Go, Move};
 use super::Player;
 use super::evaluation::{Evaluation, SYMMETRIES};
 use super::goban::{Goban, PASS};
-use super::limits::Limits;
+use super::limits::{Limits, temperature};
 use super::plan::Plan;
 use super::ranking::{self, MIN_PRIOR};
 use super::root::Root;
@@ -41,8 +41,7 @@ pub(super) struct Choice<'a> {
 impl Choice<'_> {
     /// The logarithm of each candidate's prior, less its penalty.
     pub(super) fn quick_scores(self, budget: &Budget) -> Vec<f32> {
-        let root =
-            self.root(&Limits::new(budget, self.game.terms.size), &mut Rng::new(self.game.board.hash()));
+        let root = self.root(&Limits::new(budget), &mut Rng::new(self.game.board.hash()));
         let score =
             |node: &Node| math::rough_ln(node.prior.max(MIN_PRIOR)) - PENALTY_WEIGHT * node.penalty.min(1.0);
         root.moves.iter().map(score).collect()
@@ -57,16 +56,19 @@ impl Choice<'_> {
         let cell = |chosen: &Move| chosen.point().and_then(|point| goban.size.cell(point).ok());
         let cells: Vec<usize> = self.candidates.iter().map(|chosen| cell(chosen).unwrap_or(PASS)).collect();
         // A level that draws its moves has a temperature of its own.
-        let sharpness = if limits.temperature.is_some() { 100 } else { self.player.tuning.policy_sharpness };
+        let is_drawn = temperature(limits.budget.effort, goban.size).is_some();
+        let sharpness = if is_drawn { 100 } else { self.player.tuning.policy_sharpness };
         Root::new(self.game, goban, evaluation, &cells, from_hundredths(sharpness))
     }
 
     pub(super) fn rank(self, budget: &Budget, watcher: Watcher<Move>) -> Ranking<Move> {
         let seed = self.game.board.hash() ^ mix(budget.variety.unwrap_or(0));
         let mut rng = Rng::new(seed);
-        let mut limits = Limits::new(budget, self.game.terms.size);
+        let mut limits = Limits::new(budget);
         let mut root = self.root(&limits, &mut rng);
-        if let Some(temperature) = limits.temperature.filter(|_| budget.goal == Goal::BestMove) {
+        if let Some(temperature) =
+            temperature(budget.effort, root.goban.size).filter(|_| budget.goal == Goal::BestMove)
+        {
             root.keep_random_move(temperature, &mut rng);
             if root.moves.len() == 1 {
                 limits.max_visits = 0;

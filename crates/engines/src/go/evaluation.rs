@@ -4,7 +4,7 @@ use outflank_compute::{InstructionSet, math};
 use outflank_rules::game::Side;
 use outflank_rules::go::point::Size;
 
-use super::goban::{Goban, Grid};
+use super::goban::{Goban, Grid, PASS};
 use super::network::Network;
 use super::ownership::Ownership;
 use super::planes::{self, Planes};
@@ -21,6 +21,12 @@ pub fn points_under(symmetry: usize, lines: usize) -> impl Iterator<Item = (usiz
     points.map(move |(column, row)| if symmetry & 4 == 0 { (column, row) } else { (row, column) })
 }
 
+/// The lead in area that the network expects under one symmetry.
+pub(super) struct View {
+    pub symmetry: usize,
+    pub area_lead: f32,
+}
+
 /// The mean of one or more predictions.
 pub(super) struct Evaluation {
     size: Size,
@@ -32,6 +38,7 @@ pub(super) struct Evaluation {
     pub area_lead: f32,
     /// The scale of that lead's logistic distribution.
     pub spread: f32,
+    pub views: Vec<View>,
 }
 
 impl Evaluation {
@@ -42,7 +49,8 @@ impl Evaluation {
         let planes = planes::describe(goban);
         let mut policy_logits = Grid::filled(0.0);
         let mut ownership = Grid::filled(0.0);
-        let (mut area_lead, mut spread, mut count) = (0.0, 0.0, 0.0);
+        let mut spread = 0.0;
+        let mut views = Vec::new();
 
         for symmetry in symmetries {
             let points: Vec<_> = points_under(symmetry, size.lines()).collect();
@@ -53,19 +61,28 @@ impl Evaluation {
                 policy_logits[size.cell_at(column, row)] += prediction.policy_logits[point];
                 ownership[size.cell_at(column, row)] += prediction.ownership[point];
             }
-            area_lead += prediction.area_lead;
             spread += prediction.spread;
-            count += 1.0;
+            views.push(View { symmetry, area_lead: prediction.area_lead });
         }
 
+        let count = views.len() as f32;
         Evaluation {
             size,
             planes,
             policy_logits: policy_logits.map(|logit| logit / count),
             ownership: Ownership::new(goban.turn, ownership.map(|owner| owner / count)),
-            area_lead: area_lead / count,
+            area_lead: views.iter().map(|view| view.area_lead).sum::<f32>() / count,
             spread: spread / count,
+            views,
         }
+    }
+
+    /// The cell of the likeliest stone on the board that was evaluated, or a pass if there is none to play.
+    pub(super) fn likeliest_move(&self, goban: &Goban) -> usize {
+        goban
+            .playable()
+            .max_by(|&a, &b| self.policy_logits[a].total_cmp(&self.policy_logits[b]))
+            .unwrap_or(PASS)
     }
 
     /// The probabilities of the moves on `cells`, in order: the softmax of their logits times `sharpness`.

@@ -91,7 +91,7 @@ pub fn dead_stones(game: &Go, turn: Side, network: &Network, rng: &mut Rng) -> [
     }
 
     let mut together = playouts.ownership();
-    together.blend(&by_network, 0.5);
+    together.blend(&by_network, 0.4);
     [together, by_network, playouts.ownership()].map(|ownership| ownership.dead(&game.board))
 }
 
@@ -108,6 +108,8 @@ pub enum Manner {
 pub struct Study {
     pub planes: Vec<Planes>,
     pub expectation: Expectation,
+    /// How unsure the network is of the lead, in points.
+    pub spread: f32,
     /// The probabilities that a search gives the moves.
     pub policy: Option<Vec<f32>>,
     /// The stone to play, unless nothing is left to play for.
@@ -120,11 +122,11 @@ pub fn study(game: &Go, turn: Side, network: &Network, manner: Manner, rng: &mut
     let legal = game.legal();
     let player = Player::new(network);
     let one_view = Budget::new(Effort::Level(1));
-    let mut root =
-        Choice { game, turn, candidates: &legal, player }.root(&Limits::new(&one_view, game.terms.size), rng);
+    let mut root = Choice { game, turn, candidates: &legal, player }.root(&Limits::new(&one_view), rng);
 
     let planes = std::mem::take(&mut root.evaluation.planes);
     let mut expectation = Expectation::of(&root.evaluation, &root.goban);
+    let spread = root.evaluation.spread;
     let (place, policy) = match manner {
         _ if root.endgame.is_over() => (None, None),
         Manner::Drawn(temperature) => {
@@ -155,5 +157,5 @@ pub fn study(game: &Go, turn: Side, network: &Network, manner: Manner, rng: &mut
         }
     };
     let stone = place.map(|place| legal[place]).filter(|&chosen| chosen != Move::Pass);
-    Study { planes, expectation, policy, stone }
+    Study { planes, expectation, spread, policy, stone }
 }

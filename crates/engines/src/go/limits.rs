@@ -11,19 +11,19 @@ use crate::engine::{Budget, Effort, Goal};
 /// What a level does.
 #[derive(Clone, Copy)]
 enum Level {
-    /// It draws a move by the network's priors, at a temperature in sixteenths. The small network's priors are
-    /// sharper and better, so they are evened out more.
+    /// It draws a move by the network's priors, at a temperature in sixteenths. Each network has its own, since
+    /// their priors differ in sharpness.
     Draws { small: u8, large: u8 },
     /// It searches, with this many visits.
     Searches(u32),
 }
 
 const LEVELS: [Level; 10] = [
-    Level::Draws { small: 3, large: 4 },
-    Level::Draws { small: 4, large: 6 },
-    Level::Draws { small: 5, large: 8 },
-    Level::Draws { small: 7, large: 12 },
-    Level::Draws { small: 12, large: 36 },
+    Level::Draws { small: 3, large: 3 },
+    Level::Draws { small: 4, large: 4 },
+    Level::Draws { small: 5, large: 6 },
+    Level::Draws { small: 7, large: 9 },
+    Level::Draws { small: 12, large: 15 },
     Level::Searches(30),
     Level::Searches(100),
     Level::Searches(300),
@@ -32,36 +32,49 @@ const LEVELS: [Level; 10] = [
 ];
 /// The visits of a level that draws its moves, where it has to search: to pass, or to score every move.
 const FEW_VISITS: u32 = 8;
+/// Each symmetry that a search uses takes two evaluations before its first visit, so it must serve this many.
+const VISITS_PER_SYMMETRY: u32 = 24;
 /// A mean in `f32` takes in enough of each visit up to here.
 const MAX_VISITS: u32 = 1 << 20;
 
+impl Level {
+    fn numbered(level: u8) -> Level {
+        LEVELS[usize::from(level.clamp(1, 10)) - 1]
+    }
+}
+
+/// The temperature at which the move is drawn at random, if it is.
+pub(super) fn temperature(effort: Effort, size: Size) -> Option<Temperature> {
+    let Effort::Level(level) = effort else { return None };
+    let Level::Draws { small, large } = Level::numbered(level) else { return None };
+    Some(Temperature { sixteenths: if is_small(size) { small } else { large } })
+}
+
 /// The limits of a search.
 pub(super) struct Limits<'a> {
-    budget: &'a Budget,
+    pub budget: &'a Budget,
     started: Instant,
     pub max_visits: u32,
-    /// Present where the move is drawn at random.
-    pub temperature: Option<Temperature>,
 }
 
 impl<'a> Limits<'a> {
-    pub(super) fn new(budget: &'a Budget, size: Size) -> Limits<'a> {
-        let (max_visits, temperature) = match budget.effort {
-            Effort::Level(level) => match LEVELS[usize::from(level.clamp(1, 10)) - 1] {
-                Level::Draws { small, large } => {
-                    (FEW_VISITS, Some(Temperature { sixteenths: if is_small(size) { small } else { large } }))
-                }
-                Level::Searches(visits) => (visits, None),
+    pub(super) fn new(budget: &'a Budget) -> Limits<'a> {
+        let max_visits = match budget.effort {
+            Effort::Level(level) => match Level::numbered(level) {
+                Level::Draws { .. } => FEW_VISITS,
+                Level::Searches(visits) => visits,
             },
-            Effort::Until(_) => (MAX_VISITS, None),
-            Effort::Nodes(nodes) => (nodes.clamp(1, MAX_VISITS.into()) as u32, None),
+            Effort::Until(_) => MAX_VISITS,
+            Effort::Nodes(nodes) => nodes.clamp(1, MAX_VISITS.into()) as u32,
         };
-        Limits { budget, started: Instant::now(), max_visits, temperature }
+        Limits { budget, started: Instant::now(), max_visits }
     }
 
     /// Whether the root is worth evaluating under more than `done` symmetries: a small part of the work.
     pub(super) fn wants_root_symmetry(&self, done: usize) -> bool {
-        done == 0 || 12 * done as u32 <= self.max_visits && self.has_time_for(12.0)
+        done == 0
+            || VISITS_PER_SYMMETRY * done as u32 <= self.max_visits
+                && self.has_time_for(VISITS_PER_SYMMETRY as f32)
     }
 
     /// Whether the time that is left is this many times the time that has gone.

@@ -49,7 +49,7 @@ impl Judgement {
     fn new(game: &Go, turn: Side, proposal: &Proposal, network: &Network, budget: &Budget) -> Judgement {
         let board = &game.board;
         let goban = Goban::new(game, turn);
-        let limits = Limits::new(budget, game.terms.size);
+        let limits = Limits::new(budget);
         let views = || (0..VIEWS).take_while(|&done| done == 0 || limits.has_time_for(6.0));
         let evaluation = Evaluation::new(network, &goban, views());
 

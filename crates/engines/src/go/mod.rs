@@ -1,10 +1,12 @@
 //! The engine: Monte Carlo tree search guided by a network.
 
+mod bias;
 mod choice;
 pub mod counting;
 mod endgame;
 mod evaluation;
 mod goban;
+mod groups;
 mod gumbel;
 pub mod labels;
 mod limits;
@@ -38,7 +40,7 @@ use self::choice::Choice;
 pub(crate) use self::marking::stones_in_seki;
 use self::network::{Network, is_small};
 use self::tuning::Tuning;
-use crate::calibration::{Calibration, WinModel};
+use crate::calibration::Calibration;
 use crate::engine::{Budget, Engine, Ranked, Ranking, Watcher, hashed_choice};
 use crate::tuning::Tunable;
 
@@ -74,11 +76,8 @@ impl Engine for Go {
     }
 
     /// The scale is that of 9x9, but each network's scores need models of their own.
-    fn win_model(&self, level: u8) -> WinModel {
-        static LARGE: LazyLock<Calibration> =
-            LazyLock::new(|| Calibration::embedded(include_str!("calibration-large.json")));
-        let calibration = if is_small(self.terms.size) { Go::calibration() } else { &LARGE };
-        calibration.win_model(level)
+    fn variant(&self) -> Option<&'static str> {
+        (!is_small(self.terms.size)).then_some("large boards")
     }
 
     fn load() {

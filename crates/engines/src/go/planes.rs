@@ -1,10 +1,12 @@
 //! The network's input: 48 binary feature planes, from the view of the side to move.
 
-use outflank_rules::game::BySide;
+use outflank_rules::game::{BySide, Side};
+use outflank_rules::go::board::Board;
 use outflank_rules::go::cells::Cells;
 use outflank_rules::go::point::Size;
 
 use super::goban::{Goban, PASS};
+use super::groups::{Group, groups};
 
 /// The features of one point, a bit for each plane.
 pub type Planes = u64;
@@ -29,9 +31,8 @@ const STARTS_LADDER: u32 = 23;
 const RUNS_INTO_LADDER: u32 = 24;
 /// The first to the fourth line.
 const LINES: u32 = 25;
-/// Set everywhere on a board of up to 10 lines, and on one of 11 to 15.
-const SMALL_BOARD: u32 = 29;
-const MEDIUM_BOARD: u32 = 30;
+/// That a stone's group has room of at most 4 points, and of 2 to 11. Together they tell four amounts apart.
+const ROOMS: u32 = 29;
 /// That a stone's chain has at least 5 stones, at least 12, and no other.
 const LONG_CHAIN: u32 = 31;
 const VERY_LONG_CHAIN: u32 = 32;
@@ -64,10 +65,8 @@ const MAX_EYE_SPACE: u32 = 8;
 pub(super) fn describe(goban: &Goban) -> Vec<Planes> {
     let size = goban.size;
     let ladders = Ladders::read(goban);
-    let eyes = Eyes::find(goban);
-    let everywhere = 1 << ON_BOARD
-        | plane_if(size.lines() <= 10, SMALL_BOARD)
-        | plane_if((11..=15).contains(&size.lines()), MEDIUM_BOARD);
+    let board = goban.board();
+    let eyes = Eyes::find(goban, &board);
 
     let mut points = Vec::with_capacity(size.area());
     for row in 0..size.lines() {
@@ -78,10 +77,14 @@ pub(super) fn describe(goban: &Goban) -> Vec<Planes> {
             } else {
                 stone(goban, &ladders, cell)
             };
-            points.push(everywhere | line(size, column, row) | contents | eyes.planes(goban, cell));
+            points.push(1 << ON_BOARD | line(size, column, row) | contents | eyes.planes(goban, cell));
         }
     }
 
+    for Group { stones, room } in Side::BOTH.into_iter().flat_map(|side| groups(&board, side)) {
+        let planes = plane_if(room <= 4, ROOMS) | plane_if((2..=11).contains(&room), ROOMS + 1);
+        stones.iter().for_each(|cell| points[size.index(cell)] |= planes);
+    }
     for (age, &cell) in (0..).zip(&goban.recent).filter(|&(_, &cell)| cell != PASS) {
         points[size.index(cell)] |= 1 << (RECENT_MOVES + age);
     }
@@ -151,8 +154,7 @@ struct Eyes {
 }
 
 impl Eyes {
-    fn find(goban: &Goban) -> Eyes {
-        let board = goban.board();
+    fn find(goban: &Goban, board: &Board) -> Eyes {
         let mut eyes = Eyes { spaces: BySide::default(), chains: [Cells::NONE; 2] };
         for region in board.components(board.vacant()).filter(|region| region.len() <= MAX_EYE_SPACE) {
             let Some(side) = board.encloser(region) else { continue };

@@ -3,6 +3,7 @@
 use outflank_rules::game::rng::Rng;
 use outflank_rules::go::Go;
 
+use super::bias::Bias;
 use super::endgame::Endgame;
 use super::evaluation::Evaluation;
 use super::goban::{Goban, PASS};
@@ -49,8 +50,8 @@ impl Root {
     }
 
     /// The network's value, for the side to move.
-    pub(super) fn value(&self) -> Value {
-        let lead = self.reckoning.lead(self.evaluation.area_lead);
+    pub(super) fn value(&self, bias: &Bias) -> Value {
+        let lead = self.reckoning.lead(self.evaluation.area_lead - bias.for_moving());
         Value::expected(lead, self.evaluation.spread, self.goban.size.area())
     }
 

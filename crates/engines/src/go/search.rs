@@ -8,7 +8,8 @@ use outflank_rules::go::{Counting, Go, Score};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::Player;
-use super::evaluation::{Evaluation, SYMMETRIES};
+use super::bias::Bias;
+use super::evaluation::Evaluation;
 use super::goban::{Goban, PASS};
 use super::ownership::Ownership;
 use super::root::Root;
@@ -36,6 +37,7 @@ pub(super) struct Findings {
     /// The mean over the positions that were evaluated, and their number.
     pub ownership: Ownership,
     evaluations: u32,
+    bias: Bias,
 }
 
 /// A finished search, which the next one of the same game may go on from.
@@ -48,9 +50,11 @@ pub(super) struct KeptSearch {
 
 impl<'a> Search<'a> {
     pub(super) fn new(game: &'a Go, player: Player<'a>, root: Root, max_nodes: usize) -> Self {
-        let utility = Utility::around(root.value(), root.goban.size.lines(), &player.tuning);
-        let tree = Tree::new(root.moves.clone(), root.value(), max_nodes);
-        let findings = Findings { tree, ownership: root.evaluation.ownership.clone(), evaluations: 1 };
+        let bias = Bias::measure(&root.goban, &root.evaluation, player);
+        let value = root.value(&bias);
+        let utility = Utility::around(value, root.goban.size.lines(), &player.tuning);
+        let tree = Tree::new(root.moves.clone(), value, max_nodes);
+        let findings = Findings { tree, ownership: root.evaluation.ownership.clone(), evaluations: 1, bias };
         Search { game, player, root, utility, findings: Mutex::new(findings) }
     }
 
@@ -120,6 +124,9 @@ impl<'a> Search<'a> {
         let children = if has_stopped { Vec::new() } else { self.children(&goban, &evaluation) };
 
         let findings = &mut *self.findings();
+        if let Some(before) = findings.tree.first_impression_before(&path) {
+            findings.bias.observe(value.lead - before.lead, evaluation.spread);
+        }
         findings.tree.expand(path[path.len() - 1], children);
         findings.tree.backpropagate(&path, value);
         findings.evaluations += 1;
@@ -141,8 +148,10 @@ impl<'a> Search<'a> {
 
     /// The network's opinion, and the value that it gives the side to move. `lead` reckons that side's lead.
     fn evaluate(&self, goban: &Goban, lead: impl Fn(f32) -> f32, rng: &mut Rng) -> (Evaluation, Value) {
-        let evaluation = Evaluation::new(self.player.network, goban, [rng.below(SYMMETRIES)]);
-        let value = Value::expected(lead(evaluation.area_lead), evaluation.spread, goban.size.area());
+        let lens = self.findings().bias.lens(goban.turn, rng);
+        let evaluation = Evaluation::new(self.player.network, goban, [lens.symmetry]);
+        let lead = lead(evaluation.area_lead - lens.excess);
+        let value = Value::expected(lead, evaluation.spread, goban.size.area());
         (evaluation, value)
     }
 
@@ -155,9 +164,7 @@ impl<'a> Search<'a> {
     }
 
     fn children(&self, goban: &Goban, evaluation: &Evaluation) -> Vec<Node> {
-        let vacancies = goban.vacancies().iter().map(|&cell| usize::from(cell));
-        let mut cells: Vec<_> =
-            vacancies.filter(|&cell| goban.is_legal(cell) && !goban.fills_eye(cell)).collect();
+        let mut cells: Vec<_> = goban.playable().collect();
         let logits = &evaluation.policy_logits;
         let likeliest_first = |&a: &usize, &b: &usize| logits[b].total_cmp(&logits[a]).then(a.cmp(&b));
         if cells.len() > MAX_CHILDREN {

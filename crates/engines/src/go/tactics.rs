@@ -16,6 +16,12 @@ impl Goban {
         self.pattern(cell).directions_to(side).map(move |direction| self.neighbours(cell)[direction])
     }
 
+    /// The cells on which the side to move may play without filling an eye.
+    pub(super) fn playable(&self) -> impl Iterator<Item = usize> {
+        let vacancies = self.vacancies().iter().map(|&cell| usize::from(cell));
+        vacancies.filter(|&cell| self.is_legal(cell) && !self.fills_eye(cell))
+    }
+
     /// The liberties that a stone of `side` on a vacant cell would have. Of the stones that it
     /// captures, only those next to it are counted.
     pub(super) fn liberties_after(&self, side: Side, cell: usize) -> Cells {

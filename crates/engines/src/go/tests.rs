@@ -145,7 +145,7 @@ fn a_move_that_the_network_prefers_to_every_open_point_has_no_penalty() {
         while let Some(turn) = record.turn().filter(|_| record.plies().len() < 120) {
             let (game, legal) = (record.game(), record.legal());
             let choice = Choice { game, turn, candidates: &legal, player: Player::embedded(game) };
-            let root = choice.root(&Limits::new(&budget, game.terms.size), &mut rng);
+            let root = choice.root(&Limits::new(&budget), &mut rng);
             if root.endgame.is_over() {
                 break;
             }
@@ -311,7 +311,7 @@ fn a_level_is_the_same_everywhere() {
     let record = game(&".".repeat(81), Side::Black, "E5 C3");
     let ranking = record.game().search(&record.legal(), &Budget::new(Effort::Level(7)));
     let best = &ranking.moves[0];
-    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("C6".to_owned(), -0.062, 100));
+    assert_eq!((best.chosen.to_string(), best.score, ranking.nodes), ("F3".to_owned(), -0.068, 92));
 }
 
 #[test]

@@ -158,6 +158,13 @@ impl Tree {
         best.map(|(place, _)| parent.children().start + place)
     }
 
+    /// The value of the position before the end of a path, for the side that moved into it, if that is still the
+    /// network's own. The path then ends in the first move to be tried there, which is the likeliest.
+    pub(super) fn first_impression_before(&self, path: &[usize]) -> Option<Value> {
+        let &[parent, _] = path.last_chunk()?;
+        (self.nodes[parent].visits == 1).then_some(self.nodes[parent].value)
+    }
+
     /// Gives a leaf its children, unless the tree is full or another thread was first.
     pub(super) fn expand(&mut self, leaf: usize, children: Vec<Node>) {
         if self.nodes[leaf].child_count == 0 && self.nodes.len() + children.len() <= self.capacity {

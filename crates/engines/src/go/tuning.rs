@@ -13,6 +13,9 @@ tuning! {
     /// The weight of points in the utility of a level game, and what is added in a decided one.
     points_weight = 30, step 20, in 0..=300;
     decided_points_weight = 90, step 40, in 0..=300;
+    /// The shares of a symmetry's bias, and of that for the side to move, which are taken out of a lead.
+    view_correction = 85, step 20, in 0..=150;
+    turn_correction = 90, step 30, in 0..=150;
 }
 
 pub(super) fn from_hundredths(constant: i32) -> f32 {

@@ -58,16 +58,17 @@ fn calibrate<G: Playable>(Options { file, part, .. }: &Options) -> Outcome {
 
     G::load();
     match part {
-        Part::Scale(options) => ladder::measure::<G>(options, calibration.scale, |scale| {
-            save(file, &Calibration { scale: scale.clone(), win_models: calibration.win_models.clone() })
+        Part::Scale(options) => ladder::measure::<G>(options, calibration.scale.clone(), |scale| {
+            save(file, &Calibration { scale: scale.clone(), ..calibration.clone() })
         }),
         Part::WinModel(options) => {
-            calibration.win_models.insert(options.level, win_model::fit::<G>(options)?);
+            calibration.set_win_model(options.variant::<G>()?, options.level, win_model::fit::<G>(options)?);
             save(file, &calibration)
         }
-        Part::CheckWinModel(options) => {
-            Ok(win_model::check::<G>(options, &calibration.win_model(options.level))?)
-        }
+        Part::CheckWinModel(options) => Ok(win_model::check::<G>(
+            options,
+            &calibration.win_model(options.variant::<G>()?, options.level),
+        )?),
     }
 }
 

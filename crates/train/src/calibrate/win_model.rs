@@ -33,6 +33,15 @@ pub(super) struct Options {
 }
 
 impl Options {
+    /// The variant whose models these games are for.
+    pub(super) fn variant<G: Playable>(&self) -> Result<Option<&'static str>, Refusal> {
+        Ok(self.start::<G>(self.first)?.game().variant())
+    }
+
+    fn start<G: Playable>(&self, number: u64) -> Result<Record<G>, Refusal> {
+        games::start::<G>(number, &Settings { size: self.size, ..Settings::default() })
+    }
+
     fn numbers(&self) -> Range<u64> {
         self.first..self.first.saturating_add(self.games)
     }
@@ -76,7 +85,7 @@ pub(super) fn check<G: Playable>(options: &Options, model: &WinModel) -> Result<
 }
 
 fn play<G: Playable>(number: u64, options: &Options) -> Result<Vec<Sample>, Refusal> {
-    let start = games::start::<G>(number, &Settings { size: options.size, ..Settings::default() })?;
+    let start = options.start::<G>(number)?;
     let careful_from = start.plies().len() + Rng::new(number).below(WEAK_MOVES);
 
     let mut moves = Vec::new();

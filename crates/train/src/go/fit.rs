@@ -13,21 +13,22 @@ use super::loss::Losses;
 use super::model::Model;
 use super::records::{TRAINING_FILE, VALIDATION_FILE};
 use super::sample::Sample;
-use super::source::{Recipe, Source};
+use super::source::{Recipe, Source, restock_during};
 use super::start::read_network;
 use crate::Outcome;
 use crate::checkpoint::{Checkpoint, write_whole};
 
 const WARM_UP_STEPS: f32 = 200.0;
 const STEPS_PER_CHECKPOINT: u32 = 2000;
-/// How long the weights that play the new games may lag behind those that are learning.
-const STEPS_PER_PLAYER: u32 = 50;
+/// While the network learns for a round of this many steps, its weights from before the round play new games.
+const STEPS_PER_ROUND: u32 = 100;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Where the positions come from, each with its share of the steps: `records:19=0.6` for the recorded
     /// games on 19x19, `selfplay:9:24=0.2` for new games on 9x9 with 24 visits a move, or
-    /// `continued:19:16=0.2` for stretches of play, with 16 visits a move, from positions of the recorded games.
+    /// `continued:19:24=0.2` for the recorded games played on from any position, with 24 visits for the
+    /// moves that are searched for.
     #[arg(required = true, value_name = "SOURCE=SHARE")]
     sources: Vec<Recipe>,
     /// The folder that `records` has written.
@@ -52,6 +53,11 @@ pub(crate) struct Options {
 }
 
 impl Options {
+    fn rate_after(&self, steps: u32) -> f32 {
+        let warmth = ((steps + 1) as f32 / WARM_UP_STEPS).min(1.0);
+        self.rate * warmth * (self.steps - steps) as f32 / self.steps as f32
+    }
+
     fn describe(&self) -> String {
         let sources: Vec<String> = self.sources.iter().map(Recipe::to_string).collect();
         format!("{} steps from rate {}, seed {}, on {}", self.steps, self.rate, self.seed, sources.join(" "))
@@ -80,19 +86,24 @@ pub(super) fn fit(options: &Options) -> Outcome {
 
     let started = Instant::now();
     let player_of = |learner: &Learner| Network::new(learner.model.to_weights(provenance.clone()));
-    let mut player = player_of(&learner);
     let mut losses = vec![Losses::default(); sources.len()];
+    while sources.iter().any(|source| source.games_wanted(options.steps - learner.steps) > 0) {
+        restock_during(&mut sources, &player_of(&learner), options.steps - learner.steps, &mut rng, || {})?;
+    }
     while learner.steps < options.steps {
-        let steps_left = options.steps - learner.steps;
-        let drawn = rng.weighted(&shares);
-        let batch = sources[drawn].batch(&player, steps_left, &mut rng)?;
-        let warmth = ((learner.steps + 1) as f32 / WARM_UP_STEPS).min(1.0);
-        losses[drawn] +=
-            learner.learn(&batch, options.rate * warmth * steps_left as f32 / options.steps as f32);
-
-        if learner.steps.is_multiple_of(STEPS_PER_PLAYER) {
-            player = player_of(&learner);
+        let player = player_of(&learner);
+        let round = STEPS_PER_ROUND.min(options.steps - learner.steps);
+        let mut batches = Vec::new();
+        for _ in 0..round {
+            let drawn = rng.weighted(&shares);
+            batches.push((drawn, sources[drawn].batch(&player, &mut rng)?));
         }
+        restock_during(&mut sources, &player, options.steps - learner.steps - round, &mut rng, || {
+            for (drawn, batch) in batches {
+                losses[drawn] += learner.learn(&batch, options.rate_after(learner.steps));
+            }
+        })?;
+
         if learner.steps.is_multiple_of(STEPS_PER_CHECKPOINT) || learner.steps == options.steps {
             let seconds = started.elapsed().as_secs();
             println!("{} steps, {seconds} s, {} dead channels", learner.steps, learner.dead_channels());

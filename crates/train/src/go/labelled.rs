@@ -20,7 +20,10 @@ const LATE_POSITIONS: usize = 2;
 const LAST_MOVES: usize = 30;
 /// The share of the games that the network plays on from their last move. No record shows what follows that:
 /// the capture that a player resigned to, or the defences that are needed as the last liberties are filled.
-const PLAYED_ON_FROM_THE_END: f64 = 0.3;
+const PLAYED_ON_FROM_THE_END: f64 = 0.2;
+/// The share of the positions, the last ones apart, that teach how their game ended. A group that a professional
+/// leaves alone nearly always lives, so these alone would teach the network that weak groups are safe.
+const WITH_THEIR_END: f64 = 0.5;
 
 /// A line of a file of games. Points are numbered row by row from the top left.
 #[derive(Serialize, Deserialize)]
@@ -83,7 +86,7 @@ impl LabelledGame {
         let mut record = Record::<Go>::start(&setup)?;
 
         let is_whole = rng.unit() < PLAYED_ON_FROM_THE_END;
-        let share = if is_whole { 1.0 } else { rng.unit().powf(0.7) };
+        let share = if is_whole { 1.0 } else { rng.unit() };
         for point in &self.moves[..(share * self.moves.len() as f64) as usize] {
             let stone =
                 point.map(|point| Move::Play(board.size.point(board.size.cell_at_index(point.into()))));
@@ -98,16 +101,23 @@ impl LabelledGame {
     /// A few positions, drawn at random.
     pub(super) fn samples(&self, network: &Network, rng: &mut Rng) -> Vec<Sample> {
         let length = self.moves.len();
-        // The first moves are much the same in every game, so they are drawn less often.
-        let mut numbers: Vec<usize> =
-            (0..POSITIONS).map(|_| (length as f64 * rng.unit().powf(0.8)) as usize).collect();
+        let ownership = self.ownership(network, rng);
+        let mut samples = Vec::new();
+        for _ in 0..POSITIONS {
+            // The first moves are much the same in every game, so they are drawn less often.
+            let mut sample =
+                self.sample((length as f64 * rng.unit().powf(0.8)) as usize, ownership.as_deref());
+            if rng.unit() >= WITH_THEIR_END {
+                (sample.ownership, sample.ending) = (None, None);
+            }
+            samples.push(sample);
+        }
         if self.owners.is_some() {
             let late = |_| length - (LAST_MOVES.min(length) as f64 * rng.unit().powi(2)) as usize;
-            numbers.extend((0..LATE_POSITIONS).map(late));
+            samples
+                .extend((0..LATE_POSITIONS).map(late).map(|moves| self.sample(moves, ownership.as_deref())));
         }
-
-        let ownership = self.ownership(network, rng);
-        numbers.into_iter().map(|moves| self.sample(moves, ownership.as_deref())).collect()
+        samples
     }
 
     pub(super) fn confirmed_ownership(&self) -> Option<Vec<f32>> {

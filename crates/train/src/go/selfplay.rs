@@ -1,8 +1,8 @@
 //! Games of the network against itself, which teach it who will own each point and what a search prefers.
 //!
-//! A new game begins with careless play, so that the network meets the bad moves and the lopsided positions that
-//! a search or a review asks it about. It learns from the careful play after that. A position's labels blend
-//! the network's opinions of the positions that followed, and in the end the count (TD(λ)).
+//! A game begins with careless play, so that the network meets the bad moves and the weak groups that a search
+//! or a review asks it about. It learns from the careful play after that, which goes on to the end of the game.
+//! A position's labels blend the count with the network's opinions of the positions that followed (TD(λ)).
 
 use outflank_engines::go::labels::{self, Expectation, Manner, Study, Temperature, for_side};
 use outflank_engines::go::network::Network;
@@ -14,26 +14,39 @@ use outflank_rules::go::{Go, Move};
 use super::finish;
 use super::sample::{Ending, Sample, only, ownership_for};
 
-const CAREFUL: Manner = Manner::Drawn(Temperature { sixteenths: 40 });
-/// A move that strays is plausible, but seldom the best.
-const STRAYING: Manner = Manner::Drawn(Temperature { sixteenths: 10 });
-/// The share of the moves that stray, in a game that is not searched.
-const STRAYING_SHARE: f64 = 0.04;
-/// The moves that are added to a recorded game. They are few, so that a run meets many different games.
-const CONTINUED_MOVES: usize = 36;
+/// How a move is chosen that is not searched for.
+const AT_A_GLANCE: Manner = Manner::Drawn(Temperature { sixteenths: 48 });
 const USUAL_KOMI: f32 = 7.0;
-/// A lead of this many points for each line of the board is a rout, on which no search is spent.
+/// A lead of this many points for each line of the board is a rout, in which few moves are searched for.
 const ROUT_PER_LINE: f32 = 3.0;
+/// The most careless moves that are added to a recorded game, and how they are drawn.
+const MOST_STRAYS: usize = 5;
+const STRAYING: Temperature = Temperature { sixteenths: 6 };
+/// The share of the moves that are searched for in any case, where a recorded game is played on.
+const SEARCHED_SHARE: f64 = 0.04;
+/// A move is regretted if it seems to have lost the sum of these. Less may be the network's noise.
+const REGRET_IN_POINTS: f32 = 1.5;
+const REGRET_IN_SPREADS: f32 = 0.4;
+/// How many moves ahead a label looks: for the lead, by the board's lines, and for the owners, by its points. A
+/// dead group may look alive for most of a game, and only the distant end then tells the network that it is wrong.
+const LEAD_HORIZON: f32 = 0.7;
+const OWNERSHIP_HORIZON: f32 = 0.15;
 
-struct Step {
-    turn: Side,
-    study: Study,
-    /// Whether its move was as good as the player could find, so that what followed says something of it.
-    is_careful: bool,
+/// Which of a game's moves are searched for, beside those that are regretted.
+#[derive(Clone, Copy)]
+struct Searching {
+    visits: u32,
+    share: f64,
 }
 
-/// Plays a game, and returns its positions. With no `visits`, the moves are drawn by their priors, and the
-/// positions teach no policy.
+struct Step {
+    /// The game before the move.
+    record: Record<Go>,
+    turn: Side,
+    study: Study,
+}
+
+/// Plays a new game, with a search of so many `visits` for each move, and returns its positions.
 pub(super) fn play(
     size: Size,
     visits: u32,
@@ -41,54 +54,63 @@ pub(super) fn play(
     rng: &mut Rng,
 ) -> Result<Vec<Sample>, Refusal> {
     let mut record = start(size, rng)?;
-    play_carelessly(&mut record, network, rng)?;
-    play_for(2 * size.area(), record, visits, network, rng)
+    let (moves, temperature) = careless_opening(size, rng);
+    play_carelessly(&mut record, moves, temperature, network, rng)?;
+    play_out(record, Searching { visits, share: 1.0 }, network, rng)
 }
 
-/// Plays a stretch of moves that might have followed those of a record, and returns its positions.
+/// Plays a game on to its end, and returns the new positions. A search for every move of a long game would
+/// leave time for too few games, so most moves are played at a glance.
 pub(super) fn play_on(
-    record: Record<Go>,
-    visits: u32,
-    network: &Network,
-    rng: &mut Rng,
-) -> Result<Vec<Sample>, Refusal> {
-    play_for(CONTINUED_MOVES, record, visits, network, rng)
-}
-
-/// Plays until the game is over, or for so many `moves`.
-fn play_for(
-    moves: usize,
     mut record: Record<Go>,
     visits: u32,
     network: &Network,
     rng: &mut Rng,
 ) -> Result<Vec<Sample>, Refusal> {
+    play_carelessly(&mut record, rng.below(MOST_STRAYS + 1), STRAYING, network, rng)?;
+    play_out(record, Searching { visits, share: SEARCHED_SHARE }, network, rng)
+}
+
+fn play_out(
+    mut record: Record<Go>,
+    searching: Searching,
+    network: &Network,
+    rng: &mut Rng,
+) -> Result<Vec<Sample>, Refusal> {
     let size = record.game().terms.size;
     let mut steps: Vec<Step> = Vec::new();
+    let mut is_second_try = false;
     loop {
         let turn = record.require_turn()?;
-        let is_careful = visits > 0 || rng.unit() >= STRAYING_SHARE;
         let is_rout = steps.last().is_some_and(|step| is_rout(&step.study.expectation, size));
-        let manner = match visits {
-            0 if is_careful => CAREFUL,
-            0 => STRAYING,
-            _ if is_rout => CAREFUL,
-            _ => Manner::Searched(visits),
-        };
-
+        let is_searched = is_second_try || !is_rout && rng.unit() < searching.share;
+        let manner = if is_searched { Manner::Searched(searching.visits) } else { AT_A_GLANCE };
         let study = labels::study(record.game(), turn, network, manner, rng);
-        let Some(stone) = study.stone else {
-            steps.push(Step { turn, study, is_careful: true });
-            let count = count(record.game(), turn, network, rng);
-            let ending = Ending::Exactly(count.area_lead);
-            return Ok(label(steps, record.game(), count, Some(ending)));
-        };
-        if steps.len() == moves {
-            return Ok(label(steps, record.game(), study.expectation, None));
+
+        let regretted = regretted(&steps, &study.expectation);
+        is_second_try = regretted.is_some();
+        if let Some(number) = regretted {
+            record = steps.split_off(number).swap_remove(0).record;
+            continue;
         }
-        steps.push(Step { turn, study, is_careful });
-        record.play(turn, stone)?;
+
+        let stone = study.stone.filter(|_| steps.len() < 2 * size.area());
+        steps.push(Step { record: record.clone(), turn, study });
+        match stone {
+            Some(stone) => record.play(turn, stone)?,
+            None => return Ok(label(steps, count(record.game(), turn, network, rng))),
+        }
     }
+}
+
+/// The number of the move before last, if it was played at a glance and its mover now expects much less than it
+/// did. Such a move is taken back and searched for, since a blunder would spoil the labels of the whole game, and
+/// since the priors have most to learn there.
+fn regretted(steps: &[Step], now: &Expectation) -> Option<usize> {
+    let number = steps.len().checked_sub(2)?;
+    let Step { turn, study, .. } = &steps[number];
+    let loss = for_side(*turn, study.expectation.area_lead - now.area_lead);
+    (study.policy.is_none() && loss > REGRET_IN_POINTS + REGRET_IN_SPREADS * study.spread).then_some(number)
 }
 
 /// Whether one side leads by far more than a game between equals would be won by.
@@ -108,19 +130,28 @@ fn start(size: Size, rng: &mut Rng) -> Result<Record<Go>, Refusal> {
     Record::start(&Setup { settings, ..Setup::default() })
 }
 
-/// Mostly a few natural moves. One game in eight plays much of its length as a beginner would.
-fn play_carelessly(record: &mut Record<Go>, network: &Network, rng: &mut Rng) -> Result<(), Refusal> {
-    let area = record.game().terms.size.area() as f64;
-    let is_beginner = rng.below(8) == 0;
-    let (moves, sixteenths) = if is_beginner {
-        (area * rng.unit(), 2 + 2 * rng.below(4) as u8)
+/// The length of a new game's opening, and how its moves are drawn. It is mostly a few natural moves, but one
+/// game in eight plays much of its length as a beginner would.
+fn careless_opening(size: Size, rng: &mut Rng) -> (usize, Temperature) {
+    let (share_of_area, sixteenths) = if rng.below(8) == 0 {
+        (0.7 * rng.unit(), 2 + rng.below(8) as u8)
     } else {
-        (0.3 * area * rng.unit().powi(2), 14)
+        (0.3 * rng.unit().powi(2), 14)
     };
-    for _ in 0..=moves as usize {
+    (1 + (share_of_area * size.area() as f64) as usize, Temperature { sixteenths })
+}
+
+fn play_carelessly(
+    record: &mut Record<Go>,
+    moves: usize,
+    temperature: Temperature,
+    network: &Network,
+    rng: &mut Rng,
+) -> Result<(), Refusal> {
+    for _ in 0..moves {
         let turn = record.require_turn()?;
-        let manner = Manner::Drawn(Temperature { sixteenths });
-        let Some(stone) = labels::study(record.game(), turn, network, manner, rng).stone else { break };
+        let study = labels::study(record.game(), turn, network, Manner::Drawn(temperature), rng);
+        let Some(stone) = study.stone else { break };
         record.play(turn, stone)?;
     }
     Ok(())
@@ -133,31 +164,30 @@ fn count(end: &Go, turn: Side, network: &Network, rng: &mut Rng) -> Expectation 
     Expectation { area_lead: ownership.iter().sum(), ownership }
 }
 
-/// Carries what lies `ahead` of the last step back through the steps of `game`, last first. `ending` is Black's.
-fn label(steps: Vec<Step>, game: &Go, mut ahead: Expectation, ending: Option<Ending>) -> Vec<Sample> {
-    let size = game.terms.size;
-    // A label looks about two thirds as many moves ahead as the board has lines.
-    let own_share = 1.5 / size.lines() as f32;
-
+/// Carries the `count` back through the steps of a game, last first.
+fn label(steps: Vec<Step>, count: Expectation) -> Vec<Sample> {
+    let ending = Ending::Exactly(count.area_lead);
+    let mut ahead = count;
     let mut samples = Vec::new();
     let mut reply: Option<Move> = None;
-    for Step { turn, study, is_careful } in steps.into_iter().rev() {
-        if is_careful {
-            let searched_reply = reply.filter(|_| study.policy.is_some());
-            samples.push(Sample {
-                planes: study.planes,
-                reply: searched_reply.and_then(|reply| Some(only(labels::index(game, reply)?, size.area()))),
-                policy: study.policy,
-                ownership: Some(ownership_for(turn, &ahead.ownership)),
-                area_lead: Some(for_side(turn, ahead.area_lead)),
-                ending: ending.map(|ending| ending.for_side(turn)),
-            });
-        }
+    for Step { record, turn, study } in steps.into_iter().rev() {
+        let size = record.game().terms.size;
+        let searched_reply = reply.filter(|_| study.policy.is_some());
+        samples.push(Sample {
+            planes: study.planes,
+            reply: searched_reply
+                .and_then(|reply| Some(only(labels::index(record.game(), reply)?, size.area()))),
+            policy: study.policy,
+            ownership: Some(ownership_for(turn, &ahead.ownership)),
+            area_lead: Some(for_side(turn, ahead.area_lead)),
+            ending: Some(ending.for_side(turn)),
+        });
 
-        let share = if is_careful { own_share } else { 1.0 };
-        ahead.area_lead += share * (study.expectation.area_lead - ahead.area_lead);
+        let horizon = LEAD_HORIZON * size.lines() as f32;
+        ahead.area_lead += (study.expectation.area_lead - ahead.area_lead) / horizon;
+        let horizon = OWNERSHIP_HORIZON * size.area() as f32;
         for (label, own) in ahead.ownership.iter_mut().zip(study.expectation.ownership) {
-            *label += share * (own - *label);
+            *label += (own - *label) / horizon;
         }
         reply = study.stone;
     }

@@ -1,14 +1,16 @@
 //! Where a run's positions come from: recorded games, or games that the network plays as it learns.
 
 use std::fmt;
+use std::num::NonZeroU16;
 use std::str::FromStr;
 
 use outflank_engines::go::labels::SYMMETRIES;
 use outflank_engines::go::network::Network;
 use outflank_engines::go::planes::HISTORY;
 use outflank_rules::game::Refusal;
-use outflank_rules::game::rng::Rng;
+use outflank_rules::game::rng::{Rng, mix};
 use outflank_rules::go::point::Size;
+use rayon::prelude::*;
 
 use super::backprop::BATCH_POINTS;
 use super::labelled::LabelledGame;
@@ -17,21 +19,21 @@ use super::selfplay;
 
 /// A source holds the positions for about this many of a run's steps, so that a batch mixes many games.
 const STEPS_AHEAD: f32 = 1200.0;
-/// A searched position costs much more than learning from it does, so it is used this often.
-const USES_OF_SEARCHED: u32 = 4;
-/// Neighbouring positions are much alike, so this share is kept of a game that was not searched.
-const KEPT_OF_UNSEARCHED: f64 = 0.5;
+/// A position of self-play costs much more than learning from it does, so it is used this often.
+const USES_OF_PLAYED: u32 = 4;
+/// Neighbouring positions are much alike, so this share is kept of those whose move was not searched for.
+const KEPT_OF_UNSEARCHED: f64 = 0.2;
 /// A board that a request gives has no history, so this share of the positions is learned without theirs.
 const WITHOUT_HISTORY: f64 = 0.08;
 
-/// Who plays a source's games. The network plays with so many visits a move.
+/// Who plays a source's games. The network searches with so many visits.
 #[derive(Clone, Copy)]
 enum Play {
     Recorded,
     /// The network, from the empty board.
-    New(u16),
+    New(NonZeroU16),
     /// The network, from some point of a recorded game.
-    Continued(u16),
+    Continued(NonZeroU16),
 }
 
 /// A source as the command line names it.
@@ -46,7 +48,7 @@ pub(super) struct Recipe {
 impl Recipe {
     /// How often each of its positions is learned from.
     fn uses(self) -> u32 {
-        if matches!(self.play, Play::New(1..) | Play::Continued(1..)) { USES_OF_SEARCHED } else { 1 }
+        if matches!(self.play, Play::Recorded) { 1 } else { USES_OF_PLAYED }
     }
 }
 
@@ -67,7 +69,7 @@ impl FromStr for Recipe {
         };
         read().ok_or(
             "expected records:SIZE=SHARE, selfplay:SIZE:VISITS=SHARE or continued:SIZE:VISITS=SHARE, \
-             with a share above 0 and up to 1",
+             with at least one visit, and a share above 0 and up to 1",
         )
     }
 }
@@ -88,6 +90,9 @@ pub(super) struct Source<'a> {
     games: Vec<&'a LabelledGame>,
     /// The positions in hand, each with the number of uses that it has left.
     stock: Vec<(Sample, u32)>,
+    /// How many games it has had, and how many positions they gave.
+    games_played: usize,
+    positions_given: usize,
 }
 
 impl<'a> Source<'a> {
@@ -96,39 +101,55 @@ impl<'a> Source<'a> {
         if !matches!(recipe.play, Play::New(_)) && games.is_empty() {
             return Err(format!("{recipe}: no recorded game has that size"));
         }
-        Ok(Source { recipe, games, stock: Vec::new() })
+        Ok(Source { recipe, games, stock: Vec::new(), games_played: 0, positions_given: 0 })
     }
 
-    /// Random positions, each under a random symmetry. New ones come from `network`, but no more than the run's
-    /// `steps_left` can use.
-    pub(super) fn batch(
-        &mut self,
-        network: &Network,
-        steps_left: u32,
-        rng: &mut Rng,
-    ) -> Result<Vec<Sample>, Refusal> {
-        let length = BATCH_POINTS / self.recipe.size.area();
-        let uses = self.recipe.uses();
-        let batches_ahead = self.recipe.share * STEPS_AHEAD.min(steps_left as f32);
-        while self.stock.len() < length + length * batches_ahead as usize / uses as usize {
-            let samples = self.next_game(network, rng)?;
-            self.stock.extend(samples.into_iter().map(|sample| (sample, uses)));
+    fn batch_length(&self) -> usize {
+        BATCH_POINTS / self.recipe.size.area()
+    }
+
+    /// About how many games would fill the stock, but with no more than the run's `steps_left` can use.
+    pub(super) fn games_wanted(&self, steps_left: u32) -> usize {
+        let steps = self.recipe.share * STEPS_AHEAD.min(steps_left as f32);
+        let positions = self.batch_length() * steps as usize / self.recipe.uses() as usize;
+        let per_game = (self.positions_given / self.games_played.max(1)).max(1);
+        // A few games tell little of the next ones' lengths.
+        positions.saturating_sub(self.stock.len()).div_ceil(per_game).min(self.games_played + 1)
+    }
+
+    /// Plays so many games, on every thread that is free. The positions do not depend on how many those are.
+    fn play(&self, games: usize, network: &Network, seed: u64) -> Result<Vec<Vec<Sample>>, Refusal> {
+        let game = |number: usize| self.next_game(network, &mut Rng::new(mix(seed ^ number as u64)));
+        (0..games).into_par_iter().with_max_len(1).map(game).collect()
+    }
+
+    fn store(&mut self, games: Vec<Vec<Sample>>) {
+        self.games_played += games.len();
+        for samples in games {
+            self.positions_given += samples.len();
+            self.stock.extend(samples.into_iter().map(|sample| (sample, self.recipe.uses())));
         }
-        Ok((0..length).map(|_| self.draw(rng)).collect())
     }
 
     fn next_game(&self, network: &Network, rng: &mut Rng) -> Result<Vec<Sample>, Refusal> {
         let recorded = |rng: &mut Rng| self.games[rng.below(self.games.len())];
         let mut samples = match self.recipe.play {
             Play::Recorded => return Ok(recorded(rng).samples(network, rng)),
-            Play::New(visits) => selfplay::play(self.recipe.size, visits.into(), network, rng)?,
+            Play::New(visits) => selfplay::play(self.recipe.size, visits.get().into(), network, rng)?,
             Play::Continued(visits) => {
-                selfplay::play_on(recorded(rng).cut_short(rng)?, visits.into(), network, rng)?
+                selfplay::play_on(recorded(rng).cut_short(rng)?, visits.get().into(), network, rng)?
             }
         };
-        let kept_of_unsearched = KEPT_OF_UNSEARCHED / f64::from(self.recipe.uses());
-        samples.retain(|sample| sample.policy.is_some() || rng.unit() < kept_of_unsearched);
+        samples.retain(|sample| sample.policy.is_some() || rng.unit() < KEPT_OF_UNSEARCHED);
         Ok(samples)
+    }
+
+    /// Random positions, each under a random symmetry. Where those in hand are too few, `network` plays more.
+    pub(super) fn batch(&mut self, network: &Network, rng: &mut Rng) -> Result<Vec<Sample>, Refusal> {
+        while self.stock.len() < self.batch_length() {
+            self.store(self.play(1, network, rng.next_u64())?);
+        }
+        Ok((0..self.batch_length()).map(|_| self.draw(rng)).collect())
     }
 
     fn draw(&mut self, rng: &mut Rng) -> Sample {
@@ -145,4 +166,19 @@ impl<'a> Source<'a> {
         }
         sample
     }
+}
+
+/// Lets `network` play the games that the sources want, while the caller's `work` is done.
+pub(super) fn restock_during(
+    sources: &mut [Source],
+    network: &Network,
+    steps_left: u32,
+    rng: &mut Rng,
+    work: impl FnOnce() + Send,
+) -> Result<(), Refusal> {
+    let orders: Vec<_> = sources.iter().map(|source| (source, rng.next_u64())).collect();
+    let play = |(source, seed): (&Source, u64)| source.play(source.games_wanted(steps_left), network, seed);
+    let ((), played) = rayon::join(work, || orders.into_par_iter().map(play).collect::<Result<Vec<_>, _>>());
+    sources.iter_mut().zip(played?).for_each(|(source, games)| source.store(games));
+    Ok(())
 }

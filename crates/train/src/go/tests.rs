@@ -18,6 +18,7 @@ use super::loss::Outputs;
 use super::model::Model;
 use super::sample::{Ending, Sample, only};
 use super::selfplay;
+use super::source::{Source, restock_during};
 use super::start::new_game;
 
 /// A position of random stones, whose first legal point is the move to learn, and whose upper half is the mover's.
@@ -87,10 +88,27 @@ fn the_two_forward_passes_agree() {
         let lead_at = |outputs: &Outputs| outputs[OWNERSHIP].tanh() + POINTS_PER_SCORE * outputs[SCORE];
         let lead: f32 = outputs.iter().map(lead_at).sum();
         assert!((lead - predicted.area_lead).abs() < 1.0, "{lead} against {}", predicted.area_lead);
-        let spread =
-            (MIN_VARIANCE + outputs.iter().map(|outputs| outputs[SPREAD].powi(2)).sum::<f32>()).sqrt();
-        let allowed = (0.05 * predicted.spread).max(0.1);
-        assert!((spread - predicted.spread).abs() < allowed, "{spread} against {}", predicted.spread);
+    }
+}
+
+/// A small spread may come from a single point, whose rounding nothing evens out. So it is measured over
+/// several positions, as the priors and the ownership are over several points.
+#[test]
+fn the_two_forward_passes_agree_on_the_spread() {
+    const POSITIONS: u8 = 8;
+
+    let mut rng = Rng::new(1);
+    for size in [6, 9, 19] {
+        let mut learner = learner_from(embedded(size));
+        let error = |_| {
+            let sample = random_sample(size, Ending::Exactly(0.0), &mut rng);
+            let predicted = embedded(size).predict(InstructionSet::best(), &sample.planes);
+            learner.measure(&[sample]);
+            let variance: f32 = learner.passes.outputs.iter().map(|outputs| outputs[SPREAD].powi(2)).sum();
+            ((MIN_VARIANCE + variance).sqrt() / predicted.spread - 1.0).abs()
+        };
+        let mean_error = (0..POSITIONS).map(error).sum::<f32>() / f32::from(POSITIONS);
+        assert!(mean_error < 0.05, "{size}: {mean_error}");
     }
 }
 
@@ -154,18 +172,14 @@ fn a_dead_channel_is_counted_and_its_bias_raised() {
 #[test]
 fn a_game_of_self_play_labels_each_position_for_its_mover() {
     let size = Size::with_lines(7).unwrap();
-    for visits in [0, 8] {
-        let samples = selfplay::play(size, visits, embedded(7), &mut Rng::new(4)).unwrap();
-        // The last position comes first, and its labels are the count itself.
-        let Sample { ownership: Some(ownership), area_lead: Some(lead), ending, .. } = &samples[0] else {
-            panic!("a position has no labels");
-        };
-        assert_eq!((ownership.iter().sum::<f32>(), *ending), (*lead, Some(Ending::Exactly(*lead))));
-        assert_eq!(samples.iter().any(|sample| sample.policy.is_some()), visits > 0);
-        if visits > 0 {
-            assert_eq!(samples[1].ending, Some(Ending::Exactly(-lead)));
-        }
-    }
+    let samples = selfplay::play(size, 8, embedded(7), &mut Rng::new(4)).unwrap();
+    // The last position comes first, and its labels are the count itself.
+    let Sample { ownership: Some(ownership), area_lead: Some(lead), ending, .. } = &samples[0] else {
+        panic!("a position has no labels");
+    };
+    assert_eq!((ownership.iter().sum::<f32>(), *ending), (*lead, Some(Ending::Exactly(*lead))));
+    assert_eq!(samples[1].ending, Some(Ending::Exactly(-lead)));
+    assert!(samples.iter().any(|sample| sample.policy.is_some()));
 }
 
 #[test]
@@ -181,7 +195,7 @@ fn a_recorded_game_is_played_on_from_one_of_its_own_positions() {
     };
 
     let mut rng = Rng::new(5);
-    let records: Vec<_> = (0..20).map(|_| game.cut_short(&mut rng).unwrap()).collect();
+    let records: Vec<_> = (0..60).map(|_| game.cut_short(&mut rng).unwrap()).collect();
     for record in &records {
         assert!(record.first_position().board().starts_with("X."));
         for (number, ply) in record.plies().iter().enumerate() {
@@ -192,8 +206,25 @@ fn a_recorded_game_is_played_on_from_one_of_its_own_positions() {
     let is_whole = |record: &Record<Go>| record.plies().len() == moves.len();
     assert!(records.iter().any(is_whole) && !records.iter().all(is_whole));
 
-    // The stretch stops long before the game does, so the network's opinion stands in for the count.
-    let samples = selfplay::play_on(records[0].clone(), 0, embedded(19), &mut rng).unwrap();
-    assert!(samples.len() > 20);
-    assert!(samples.iter().all(|sample| sample.ending.is_none() && sample.area_lead.is_some()));
+    let samples = selfplay::play_on(records[0].clone(), 8, embedded(19), &mut rng).unwrap();
+    let searched = samples.iter().filter(|sample| sample.policy.is_some()).count();
+    assert!(0 < searched && searched < samples.len() / 2, "{searched} of {}", samples.len());
+    assert!(samples.iter().all(|sample| sample.ending.is_some()));
+}
+
+#[test]
+fn the_positions_do_not_depend_on_the_number_of_threads() {
+    let batch_with = |threads| {
+        let mut rng = Rng::new(6);
+        let mut sources = [Source::new("selfplay:5:1=1".parse().unwrap(), &[]).unwrap()];
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            for _ in 0..4 {
+                restock_during(&mut sources, embedded(5), 100, &mut rng, || {}).unwrap();
+            }
+        });
+        let batch = sources[0].batch(embedded(5), &mut rng).unwrap();
+        batch.into_iter().map(|sample| (sample.planes, sample.area_lead)).collect::<Vec<_>>()
+    };
+    assert!(batch_with(1) == batch_with(3));
 }

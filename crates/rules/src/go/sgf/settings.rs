@@ -44,7 +44,7 @@ impl FileSettings {
         let mut file = FileSettings {
             size: game.find("SZ").map_or(Ok(Size::LARGEST), read_size)?,
             komi: None,
-            likely_komi: lacks_komi(game).then(|| likely_komi(game)).flatten(),
+            likely_komi: likely_komi(game),
             handicap: read_handicap(game)?,
             rule_set: game.find("RU").and_then(|rules| RuleSet::read(&rules.text())),
             is_own: is_transcript(game) || was_written_by(game, &APPLICATION.to_lowercase()),
@@ -106,7 +106,7 @@ impl FileSettings {
 /// margin with a half point shows that it had one, and moves without a result may have been typed for a new game.
 fn likely_komi(game: &MainLine) -> Option<f64> {
     let header = game.header();
-    let result = header.get(Field::Result)?;
+    let result = header.get(Field::Result).filter(|_| lacks_komi(game))?;
     (![".5", ",5", "半", "반"].iter().any(|half| result.contains(half))).then_some(0.0)
 }
 
