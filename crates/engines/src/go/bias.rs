@@ -86,7 +86,7 @@ mod tests {
     /// The rule: a move or two later, the symmetries agree better after the correction than before it.
     #[test]
     fn the_symmetries_agree_better_in_the_positions_that_follow() {
-        let record = Record::<Go>::start(&Setup::from_board(&".".repeat(361), Side::Black)).unwrap();
+        let record = Record::<Go>::start(&Setup::from_board(".".repeat(361), Side::Black)).unwrap();
         let player = Player::embedded(record.game());
         let evaluate = |goban: &Goban| Evaluation::new(player.network, goban, 0..SYMMETRIES);
         let mut rng = Rng::new(1);
