@@ -20,7 +20,7 @@ use super::tree::Node;
 use super::tuning::from_hundredths;
 use crate::engine::{Budget, Effort, Goal, Ranking, Watcher};
 
-/// The most nodes in a tree, and in one that is kept from move to move. Each takes 32 bytes.
+/// The most nodes in a tree, and in one that is kept from move to move. Each takes 36 bytes.
 const MAX_NODES: usize = 1 << 20;
 const MAX_KEPT_NODES: usize = 1 << 22;
 const MAX_THREADS: usize = 64;

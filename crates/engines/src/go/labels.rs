@@ -19,9 +19,11 @@ use super::planes::{self, Planes};
 use super::playout::Playouts;
 use super::search::{MAX_CHILDREN, Search};
 pub use super::temperature::Temperature;
+use super::tuning::Tuning;
 use super::value::Reckoning;
 use super::{Player, gumbel};
 use crate::engine::{Budget, Effort};
+use crate::tuning::Tunable;
 
 /// What a penalty of 1 takes from the logarithm of a drawn move's odds.
 const PENALTY_WEIGHT: f32 = 20.0;
@@ -120,7 +122,9 @@ pub struct Study {
 /// made this position level, however the game stands.
 pub fn study(game: &Go, turn: Side, network: &Network, manner: Manner, rng: &mut Rng) -> Study {
     let legal = game.legal();
-    let player = Player::new(network);
+    // A search that leant on the priors would teach the network little that it does not know, and a playout's
+    // opinion is to be no part of a label.
+    let player = Player { network, tuning: Tuning { wariness: 0, playout_weight: 0, ..Tuning::BEST } };
     let one_view = Budget::new(Effort::Level(1));
     let mut root = Choice { game, turn, candidates: &legal, player }.root(&Limits::new(&one_view), rng);
 

@@ -21,6 +21,7 @@ pub mod pooling;
 mod ranking;
 mod root;
 mod search;
+mod second_opinion;
 mod tactics;
 mod temperature;
 #[cfg(test)]
@@ -28,6 +29,7 @@ mod tests;
 mod tree;
 pub mod tuning;
 mod value;
+mod wariness;
 pub mod weights;
 
 use std::sync::LazyLock;

@@ -7,6 +7,7 @@ use super::bias::Bias;
 use super::endgame::Endgame;
 use super::evaluation::Evaluation;
 use super::goban::{Goban, PASS};
+use super::second_opinion::SecondOpinion;
 use super::temperature::Temperature;
 use super::tree::{Node, PASS_PRIOR};
 use super::value::{Reckoning, Value};
@@ -49,9 +50,9 @@ impl Root {
         Root { reckoning: Reckoning::new(game, goban.turn), goban, evaluation, endgame, moves }
     }
 
-    /// The network's value, for the side to move.
-    pub(super) fn value(&self, bias: &Bias) -> Value {
-        let lead = self.reckoning.lead(self.evaluation.area_lead - bias.for_moving());
+    /// The first value, for the side to move.
+    pub(super) fn value(&self, bias: &Bias, playouts: SecondOpinion) -> Value {
+        let lead = self.reckoning.lead(self.evaluation.area_lead - bias.for_moving() + playouts.points);
         Value::expected(lead, self.evaluation.spread, self.goban.size.area())
     }
 

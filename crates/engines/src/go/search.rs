@@ -13,9 +13,11 @@ use super::evaluation::Evaluation;
 use super::goban::{Goban, PASS};
 use super::ownership::Ownership;
 use super::root::Root;
+use super::second_opinion::SecondOpinion;
 use super::tree::{Node, PASS_PRIOR, Tree};
 use super::tuning::from_hundredths;
 use super::value::{Reckoning, Utility, Value};
+use super::wariness::with_wariness;
 
 /// Below the root, only this many of the likeliest moves are kept.
 pub(super) const MAX_CHILDREN: usize = 24;
@@ -27,6 +29,8 @@ pub(super) struct Search<'a> {
     pub root: Root,
     /// The utility for the root's mover.
     pub utility: Utility,
+    /// What playouts said of the root before the first visit.
+    first_playouts: SecondOpinion,
     /// It is locked only to walk it, which is far quicker than an evaluation.
     findings: Mutex<Findings>,
 }
@@ -51,11 +55,13 @@ pub(super) struct KeptSearch {
 impl<'a> Search<'a> {
     pub(super) fn new(game: &'a Go, player: Player<'a>, root: Root, max_nodes: usize) -> Self {
         let bias = Bias::measure(&root.goban, &root.evaluation, player);
-        let value = root.value(&bias);
+        let first_playouts = SecondOpinion::at_root(&root.goban, &root.evaluation, &player.tuning);
+        let value = root.value(&bias, first_playouts);
         let utility = Utility::around(value, root.goban.size.lines(), &player.tuning);
-        let tree = Tree::new(root.moves.clone(), value, max_nodes);
+        let moves = with_wariness(root.moves.clone(), root.goban.size, &player.tuning);
+        let tree = Tree::new(moves, value, max_nodes);
         let findings = Findings { tree, ownership: root.evaluation.ownership.clone(), evaluations: 1, bias };
-        Search { game, player, root, utility, findings: Mutex::new(findings) }
+        Search { game, player, root, utility, first_playouts, findings: Mutex::new(findings) }
     }
 
     /// Goes on from an earlier search, if this position is its root or follows it by a move or two.
@@ -107,6 +113,7 @@ impl<'a> Search<'a> {
         let mut findings = self.findings();
         let path = findings.tree.select_path(forced, self.utility, &self.player.tuning);
         let line: Vec<usize> = path.iter().map(|&node| findings.tree.cell(node)).collect();
+        let (in_tree, along_line) = findings.tree.second_opinions(&path);
         drop(findings);
 
         let (goban, reckoning) = self.after(&line);
@@ -114,13 +121,17 @@ impl<'a> Search<'a> {
         if has_stopped && !self.game.will_mark_dead_stones() {
             let value =
                 Value::certain(reckoning.final_lead(area_lead_as_it_stands(&goban)), goban.size.area());
-            self.findings().tree.backpropagate(&path, value);
+            self.findings().tree.backpropagate(&path, value, 0.0);
             return line.len();
         }
 
         // Where play has stopped, either side may dispute the marks, so the value is that of playing on.
         let lead = if has_stopped { Reckoning::final_lead } else { Reckoning::lead };
-        let (evaluation, value) = self.evaluate(&goban, |area_lead| lead(reckoning, area_lead), rng);
+        let (evaluation, area_lead) = self.evaluate(&goban, rng);
+        let playout = SecondOpinion::hear(1, &goban, &evaluation, &self.player.tuning, rng);
+        let playout_points = self.first_playouts.along(in_tree, along_line.into_iter().chain([playout]));
+        let lead = lead(reckoning, area_lead + playout_points);
+        let value = Value::expected(lead, evaluation.spread, goban.size.area());
         let children = if has_stopped { Vec::new() } else { self.children(&goban, &evaluation) };
 
         let findings = &mut *self.findings();
@@ -128,7 +139,7 @@ impl<'a> Search<'a> {
             findings.bias.observe(value.lead - before.lead, evaluation.spread);
         }
         findings.tree.expand(path[path.len() - 1], children);
-        findings.tree.backpropagate(&path, value);
+        findings.tree.backpropagate(&path, value, playout.points);
         findings.evaluations += 1;
         findings.ownership.blend(&evaluation.ownership, 1.0 / findings.evaluations as f32);
         line.len()
@@ -137,7 +148,9 @@ impl<'a> Search<'a> {
     /// The network's value for the root's mover, were it to let the other side move first.
     pub(super) fn value_without_moving(&self, rng: &mut Rng) -> Value {
         let (goban, reckoning) = self.after(&[PASS]);
-        -self.evaluate(&goban, |area_lead| reckoning.lead(area_lead), rng).1
+        let (evaluation, area_lead) = self.evaluate(&goban, rng);
+        let lead = reckoning.lead(area_lead - self.first_playouts.points);
+        -Value::expected(lead, evaluation.spread, goban.size.area())
     }
 
     fn after(&self, line: &[usize]) -> (Goban, Reckoning) {
@@ -146,13 +159,12 @@ impl<'a> Search<'a> {
         (goban, line.iter().fold(self.root.reckoning, |reckoning, &cell| reckoning.after(cell)))
     }
 
-    /// The network's opinion, and the value that it gives the side to move. `lead` reckons that side's lead.
-    fn evaluate(&self, goban: &Goban, lead: impl Fn(f32) -> f32, rng: &mut Rng) -> (Evaluation, Value) {
+    /// The network's opinion, and the lead in area of the side to move, without its bias.
+    fn evaluate(&self, goban: &Goban, rng: &mut Rng) -> (Evaluation, f32) {
         let lens = self.findings().bias.lens(goban.turn, rng);
         let evaluation = Evaluation::new(self.player.network, goban, [lens.symmetry]);
-        let lead = lead(evaluation.area_lead - lens.excess);
-        let value = Value::expected(lead, evaluation.spread, goban.size.area());
-        (evaluation, value)
+        let area_lead = evaluation.area_lead - lens.excess;
+        (evaluation, area_lead)
     }
 
     /// Whether a line from the root ends in a second pass.
@@ -179,7 +191,7 @@ impl<'a> Search<'a> {
         if self.root.endgame.is_late || children.len() < MAX_CHILDREN / 2 {
             children.push(Node::new(PASS, PASS_PRIOR));
         }
-        children
+        with_wariness(children, goban.size, &self.player.tuning)
     }
 }
 

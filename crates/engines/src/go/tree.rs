@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::goban::PASS;
+use super::second_opinion::SecondOpinion;
 use super::tuning::{Tuning, from_hundredths};
 use super::value::{Utility, Value};
 
@@ -23,8 +24,9 @@ pub(super) struct Node {
     pub visits: u32,
     /// The visits whose evaluations are under way.
     pending: u32,
-    /// The mean over its visits.
+    /// The means over its visits: of the value, and of the points that their playouts would add to the lead.
     pub value: Value,
+    playout_points: f32,
 }
 
 impl Node {
@@ -38,11 +40,17 @@ impl Node {
             visits: 0,
             pending: 0,
             value: Value::default(),
+            playout_points: 0.0,
         }
     }
 
     pub(super) fn cell(&self) -> usize {
         usize::from(self.cell)
+    }
+
+    /// For the side to move after it.
+    fn second_opinion(&self) -> SecondOpinion {
+        SecondOpinion { points: -self.playout_points, playouts: self.visits }
     }
 
     fn children(&self) -> Range<usize> {
@@ -84,9 +92,9 @@ impl Tree {
         let counterpart = |new: usize| Some((new, earlier.child(old_root, self.nodes[new].cell())?));
         let mut uncopied: Vec<_> = self.nodes[Tree::ROOT].children().filter_map(counterpart).collect();
         for &(new, old) in &uncopied {
-            let Node { visits, value, .. } = earlier.nodes[old];
-            (self.nodes[new].visits, self.nodes[new].value) = (visits, value);
-            self.credit(Tree::ROOT, -value, visits);
+            let Node { visits, value, playout_points, .. } = earlier.nodes[old];
+            self.nodes[new] = Node { visits, value, playout_points, ..self.nodes[new] };
+            self.credit(Tree::ROOT, -value, -playout_points, visits);
         }
         while let Some((new, old)) = uncopied.pop() {
             let old_children = earlier.nodes[old].children();
@@ -165,6 +173,12 @@ impl Tree {
         (self.nodes[parent].visits == 1).then_some(self.nodes[parent].value)
     }
 
+    /// What the playouts so far say of the root, and of each position of a path before its last.
+    pub(super) fn second_opinions(&self, path: &[usize]) -> (SecondOpinion, Vec<SecondOpinion>) {
+        let before_leaf = path[..path.len() - 1].iter().map(|&node| self.nodes[node].second_opinion());
+        (self.nodes[Tree::ROOT].second_opinion(), before_leaf.collect())
+    }
+
     /// Gives a leaf its children, unless the tree is full or another thread was first.
     pub(super) fn expand(&mut self, leaf: usize, children: Vec<Node>) {
         if self.nodes[leaf].child_count == 0 && self.nodes.len() + children.len() <= self.capacity {
@@ -174,21 +188,23 @@ impl Tree {
         }
     }
 
-    /// Credits an evaluation, given for the side to move at the leaf, to a path from `select_path`.
-    pub(super) fn backpropagate(&mut self, path: &[usize], mut value: Value) {
+    /// Credits an evaluation and a playout, given for the side to move at the leaf, to a path from `select_path`.
+    pub(super) fn backpropagate(&mut self, path: &[usize], mut value: Value, mut playout_points: f32) {
         for &node in path.iter().rev() {
-            value = -value;
+            (value, playout_points) = (-value, -playout_points);
             self.nodes[node].pending -= 1;
-            self.credit(node, value, 1);
+            self.credit(node, value, playout_points, 1);
         }
-        self.credit(Tree::ROOT, -value, 1);
+        self.credit(Tree::ROOT, -value, -playout_points, 1);
     }
 
-    /// Adds some visits with this mean to a node.
-    fn credit(&mut self, node: usize, value: Value, visits: u32) {
+    /// Adds some visits with these means to a node.
+    fn credit(&mut self, node: usize, value: Value, playout_points: f32, visits: u32) {
         let node = &mut self.nodes[node];
         node.visits += visits;
-        node.value = node.value + (value + -node.value) * (visits as f32 / node.visits as f32);
+        let share = visits as f32 / node.visits as f32;
+        node.value = node.value + (value + -node.value) * share;
+        node.playout_points += (playout_points - node.playout_points) * share;
     }
 
     /// The cells of the most visited line of play, beginning with the root's move at `place`.

@@ -16,6 +16,10 @@ tuning! {
     /// The shares of a symmetry's bias, and of that for the side to move, which are taken out of a lead.
     view_correction = 85, step 20, in 0..=150;
     turn_correction = 90, step 30, in 0..=150;
+    /// On a large board, what a playout's disagreement about a stone adds to the lead, were the board full.
+    playout_weight = 300, step 80, in 0..=1000;
+    /// On a large board, the penalty of a move that is e times less likely than the likeliest.
+    wariness = 10, step 4, in 0..=50;
 }
 
 pub(super) fn from_hundredths(constant: i32) -> f32 {

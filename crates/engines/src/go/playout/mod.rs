@@ -25,6 +25,13 @@ impl Playouts {
         Playouts { balance: Grid::filled(0), neutral: Grid::filled(0), count: 0 }
     }
 
+    /// Runs so many playouts from this position.
+    pub(super) fn run(count: u32, start: &Goban, rng: &mut Rng) -> Playouts {
+        let mut playouts = Playouts::none();
+        (0..count).for_each(|_| playouts.add(start.clone(), rng));
+        playouts
+    }
+
     pub(super) fn count(&self) -> u32 {
         self.count
     }
