@@ -54,6 +54,7 @@ pub(super) struct KeptSearch {
 
 impl<'a> Search<'a> {
     pub(super) fn new(game: &'a Go, player: Player<'a>, root: Root, max_nodes: usize) -> Self {
+        let player = Player { tuning: player.tuning.for_views(root.evaluation.views.len()), ..player };
         let bias = Bias::measure(&root.goban, &root.evaluation, player);
         let first_playouts = SecondOpinion::at_root(&root.goban, &root.evaluation, &player.tuning);
         let value = root.value(&bias, first_playouts);
@@ -128,8 +129,9 @@ impl<'a> Search<'a> {
         // Where play has stopped, either side may dispute the marks, so the value is that of playing on.
         let lead = if has_stopped { Reckoning::final_lead } else { Reckoning::lead };
         let (evaluation, area_lead) = self.evaluate(&goban, rng);
-        let playout = SecondOpinion::hear(1, &goban, &evaluation, &self.player.tuning, rng);
-        let playout_points = self.first_playouts.along(in_tree, along_line.into_iter().chain([playout]));
+        let playout = SecondOpinion::of_visit(&goban, &evaluation, &self.player.tuning, rng);
+        let playout_points =
+            self.first_playouts.along(in_tree, along_line.into_iter().chain([playout]), &self.player.tuning);
         let lead = lead(reckoning, area_lead + playout_points);
         let value = Value::expected(lead, evaluation.spread, goban.size.area());
         let children = if has_stopped { Vec::new() } else { self.children(&goban, &evaluation) };

@@ -1,8 +1,8 @@
 //! What playouts add to the network's lead, on a large board.
 //!
 //! The network often misjudges a large group that has no room for two eyes, and a search would seek such errors
-//! out. Playouts are poor judges of territory, but they do capture such a group. So each position of a search has
-//! one playout, which is heard on the stones that the network is in doubt about.
+//! out. Playouts are poor judges of territory, but they do capture such a group. So a search begins with some
+//! playouts, and a long one has another for each visit. They are heard on the stones that the network is in doubt about.
 
 use outflank_rules::game::rng::Rng;
 
@@ -12,8 +12,9 @@ use super::network::is_small;
 use super::playout::Playouts;
 use super::tuning::{Tuning, from_hundredths};
 
-/// The playouts from the root, for each symmetry that it was seen under.
+/// The playouts from the root, for each symmetry that it was seen under, and the fewest in all.
 const PLAYOUTS_PER_VIEW: u32 = 4;
+const FEWEST_PLAYOUTS: u32 = 8;
 /// What is known of a position counts as much for the next one as this many playouts of its own.
 const INHERITED_PLAYOUTS: f32 = 4.0;
 
@@ -26,13 +27,25 @@ pub(super) struct SecondOpinion {
 
 impl SecondOpinion {
     pub(super) fn at_root(goban: &Goban, evaluation: &Evaluation, tuning: &Tuning) -> SecondOpinion {
-        let playouts = PLAYOUTS_PER_VIEW * evaluation.views.len() as u32;
+        let playouts = FEWEST_PLAYOUTS.max(PLAYOUTS_PER_VIEW * evaluation.views.len() as u32);
         let heard = SecondOpinion::hear(playouts, goban, evaluation, tuning, &mut Rng::new(playouts.into()));
-        SecondOpinion { points: heard.beside(0.0, INHERITED_PLAYOUTS), playouts }
+        SecondOpinion { points: heard.beside(1.0, 0.0, INHERITED_PLAYOUTS), playouts }
+    }
+
+    pub(super) fn of_visit(
+        goban: &Goban,
+        evaluation: &Evaluation,
+        tuning: &Tuning,
+        rng: &mut Rng,
+    ) -> SecondOpinion {
+        if tuning.visit_playout == 0 {
+            return SecondOpinion::default();
+        }
+        SecondOpinion::hear(1, goban, evaluation, tuning, rng)
     }
 
     /// Runs so many playouts. The network of the small boards needs none.
-    pub(super) fn hear(
+    fn hear(
         count: u32,
         goban: &Goban,
         evaluation: &Evaluation,
@@ -57,14 +70,20 @@ impl SecondOpinion {
     /// The points to add at the end of a line of play. One playout is mostly chance, so each position begins from
     /// the estimate for the one before it, and moves away as its own playouts grow in number. `self` is the root's
     /// first opinion, `in_tree` is all that the search has heard, and `line` has the positions after the root.
-    pub(super) fn along(self, in_tree: SecondOpinion, line: impl Iterator<Item = SecondOpinion>) -> f32 {
-        let at_root = in_tree.beside(self.points, self.playouts as f32);
-        line.fold(at_root, |before, heard| heard.beside(-before, INHERITED_PLAYOUTS))
+    pub(super) fn along(
+        self,
+        in_tree: SecondOpinion,
+        line: impl Iterator<Item = SecondOpinion>,
+        tuning: &Tuning,
+    ) -> f32 {
+        let worth = from_hundredths(tuning.visit_playout);
+        let at_root = in_tree.beside(worth, self.points, self.playouts as f32);
+        line.fold(at_root, |before, heard| heard.beside(worth, -before, INHERITED_PLAYOUTS))
     }
 
-    /// Its mean with some `points` that count as so many `playouts`.
-    fn beside(self, points: f32, playouts: f32) -> f32 {
-        let own = self.playouts as f32;
+    /// Its mean with some `points` that count as so many `playouts`, where each of its own counts as `worth`.
+    fn beside(self, worth: f32, points: f32, playouts: f32) -> f32 {
+        let own = worth * self.playouts as f32;
         (own * self.points + playouts * points) / (own + playouts)
     }
 }
@@ -114,7 +133,11 @@ mod tests {
     #[test]
     fn a_position_moves_from_the_estimate_before_it_as_its_own_playouts_grow() {
         let opinion = |points, playouts| SecondOpinion { points, playouts };
-        let after_a_move = |own| opinion(6.0, 8).along(opinion(0.0, 0), [own].into_iter());
-        assert_eq!([0, 4, 12].map(|playouts| after_a_move(opinion(2.0, playouts))), [-6.0, -2.0, 0.0]);
+        let after_a_move = |playouts, visit_playout| {
+            let tuning = Tuning { visit_playout, ..Tuning::BEST };
+            opinion(6.0, 8).along(opinion(0.0, 0), [opinion(2.0, playouts)].into_iter(), &tuning)
+        };
+        assert_eq!([0, 4, 12].map(|playouts| after_a_move(playouts, 100)), [-6.0, -2.0, 0.0]);
+        assert_eq!([0, 50].map(|visit_playout| after_a_move(8, visit_playout)), [-6.0, -2.0]);
     }
 }
