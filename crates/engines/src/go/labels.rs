@@ -122,9 +122,9 @@ pub struct Study {
 /// made this position level, however the game stands.
 pub fn study(game: &Go, turn: Side, network: &Network, manner: Manner, rng: &mut Rng) -> Study {
     let legal = game.legal();
-    // A search that leant on the priors would teach the network little that it does not know, and a playout's
-    // opinion is to be no part of a label.
-    let player = Player { network, tuning: Tuning { wariness: 0, playout_weight: 0, ..Tuning::BEST } };
+    // A playout's opinion is to be no part of a label. With one view the search has no wariness either, and so
+    // can teach the network what its priors do not know.
+    let player = Player { network, tuning: Tuning { playout_weight: 0, ..Tuning::BEST } };
     let one_view = Budget::new(Effort::Level(1));
     let mut root = Choice { game, turn, candidates: &legal, player }.root(&Limits::new(&one_view), rng);
 
